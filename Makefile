@@ -1,0 +1,29 @@
+PROFILE ?= pr-fast
+PYTHON ?= python3
+
+READY := .venv/.ready
+# DVC starts each stage with the `python` on PATH.
+RUN := PATH="$(CURDIR)/.venv/bin:$$PATH"
+
+.PHONY: ci test lint setup
+
+ci: $(READY)
+	$(RUN) dvc repro gate@$(PROFILE)
+
+test: $(READY)
+	$(RUN) pytest
+
+lint: $(READY)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+setup: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(RUN) pip install --quiet --constraint constraints.txt torch
+	$(RUN) pip install --quiet --constraint constraints.txt --editable '.[hf,dev]'
+	$(RUN) alteron setup
+	touch $@

@@ -1,0 +1,1 @@
+"""Relations for natural language inference."""

@@ -1,0 +1,106 @@
+"""Reading YAML into pydantic classes, with errors that name the file, the key and the nearest valid one."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from alteron.errors import AlteronError, excerpt, unknown
+
+
+def _name(value: str) -> str:
+    if not (value[:1].isalnum() and all(char.isalnum() or char in "._+-" for char in value)):
+        raise ValueError(f"{excerpt(value)} names a folder, so use letters, digits and . _ + - only.")
+    return value
+
+
+def _not_a_bool(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("expected a number, not yes or no.")
+    return value
+
+
+Task = Literal["sentiment", "nli", "topic"]
+Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
+Name = Annotated[str, AfterValidator(_name)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(_not_a_bool)]
+# Below 1, because no rate can fall by more than 1: such a bound would pass everything.
+Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), BeforeValidator(_not_a_bool)]
+
+
+class Section(BaseModel):
+    """A YAML mapping with a fixed set of keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: object) -> object:
+        if data is None:  # an empty file, or a key with nothing under it
+            return {}
+        if isinstance(data, Mapping):
+            for key in data:
+                if key not in cls.model_fields:
+                    raise ValueError(unknown("key", key, cls.model_fields))
+        return data
+
+
+S = TypeVar("S", bound=Section)
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, where PyYAML would keep the last and silently drop a setting."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"the key {key.value!r} is repeated", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def load_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise AlteronError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+    except yaml.reader.ReaderError as error:
+        raise AlteronError(f"{path}: not text at byte {error.position} ({error.reason}). Save it as UTF-8.") from error
+    except (yaml.YAMLError, ValueError) as error:  # PyYAML raises ValueError for a date such as 2027-02-30
+        detail = str(error).replace('in "<byte string>", ', "at ")
+        raise AlteronError(f"{path}: not valid YAML. Correct this: {detail}") from error
+
+
+def parse(section: type[S], data: object, origin: object) -> S:
+    """Validate `data`. Errors start with `origin`, the file or flag that it came from."""
+    try:
+        return section.model_validate(data)
+    except ValidationError as error:
+        raise AlteronError("\n".join(f"{origin}: {_describe(problem)}" for problem in error.errors())) from error
+
+
+def read_yaml(section: type[S], path: Path) -> S:
+    return parse(section, load_yaml(path), path)
+
+
+def _describe(problem: ErrorDetails) -> str:
+    place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+    found = excerpt(problem["input"])
+    match problem["type"]:
+        case "value_error":
+            cause = str(problem["ctx"]["error"])
+        case "missing":
+            cause = "this key is required. Add it."
+        case "model_type" | "dict_type":
+            cause = f"expected lines of `key: value`, not {found}."
+        case "tuple_type":
+            cause = f"expected a list such as [a, b], not {found}."
+        case "string_type":
+            cause = f"expected text, not {found}. Put it in quotes."
+        case _:
+            cause = f"{problem['msg'].replace('Input should', 'should')}, not {found}."
+    return f"{place}: {cause}" if place else cause

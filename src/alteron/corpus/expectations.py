@@ -1,0 +1,31 @@
+"""What each relation expects of a model's two answers."""
+
+from typing import Literal, NamedTuple, assert_never
+
+Expectation = Literal["same-label", "not-weaker", "label-flips", "entailment-reversed"]
+
+SCORE_PLACES = 4
+NOT_WEAKER_TOLERANCE = 0.05
+
+
+class Answer(NamedTuple):
+    label: str
+    score: float
+
+
+def holds(expectation: Expectation, source: Answer, followup: Answer, tolerance: float | None = None) -> bool:
+    """Whether the answers meet the expectation. `tolerance` bounds how far confidence may move."""
+    # Rounding makes the difference of two four-place scores the same float as a tolerance written in decimal.
+    fall = round(source.score - followup.score, SCORE_PLACES)
+    match expectation:
+        case "same-label":
+            return followup.label == source.label and (tolerance is None or abs(fall) <= tolerance)
+        case "not-weaker":
+            return followup.label == source.label and fall <= (NOT_WEAKER_TOLERANCE if tolerance is None else tolerance)
+        case "label-flips":
+            return followup.label != source.label
+        case "entailment-reversed":
+            # A negated contradiction may be entailed or merely possible, so only "not a contradiction" is owed.
+            return source.label != "neutral" and (followup.label == "contradiction") == (source.label == "entailment")
+        case _:
+            assert_never(expectation)

@@ -1,0 +1,108 @@
+"""A corpus on disk."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from alteron.config.params import CorpusParams
+from alteron.config.schema import Task
+from alteron.corpus.generate import Generated
+from alteron.corpus.records import Pair, Rejection, RelationInfo
+from alteron.corpus.registry import Relation
+from alteron.errors import AlteronError
+from alteron.sources.source import Source
+from alteron.storage.folders import Manifest, hash_files, staging
+from alteron.storage.hashing import hash_file
+from alteron.storage.tables import read_table, write_table
+
+SOURCES_FILE = "sources.csv"
+REJECTIONS_FILE = "rejection_log.csv"
+REVIEW_SAMPLE = 25  # pairs a relation
+
+
+class CorpusManifest(Manifest):
+    """Holds no library version: an upgrade that leaves every pair as it was must leave stored snapshots valid."""
+
+    file_name = "corpus_manifest.json"
+    remedy = "Make the corpus with `alteron corpus generate` or `dvc repro`."
+
+    task: Task
+    seed: int
+    tokenizer_check: bool
+    labels: tuple[str, ...]
+    n_sources: int
+    relations: dict[str, RelationInfo]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A verified corpus. Pairs are read one relation at a time, since together they can outgrow memory."""
+
+    folder: Path
+    manifest: CorpusManifest
+    sha256: str
+    """Of the manifest, and so of everything."""
+    sources: Sequence[Source]
+
+    def pairs(self, mr_id: str) -> list[Pair]:
+        path = self.folder / f"{mr_id}.csv"
+        pairs = read_table(path, Pair)
+        refuse_duplicates(path, ((pair.input_id, pair.variant) for pair in pairs), CorpusManifest.remedy)
+        info = self.manifest.relations[mr_id]
+        paired = {pair.input_id for pair in pairs}
+        known = {source.input_id for source in self.sources}
+        if (len(pairs), len(paired)) != (info.n_pairs, info.n_sources) or not paired <= known:
+            raise AlteronError(f"{path}: its rows are not those that the manifest counts. {CorpusManifest.remedy}")
+        return pairs
+
+
+def refuse_duplicates(path: Path, keys: Iterable[tuple[Hashable, ...]], remedy: str) -> None:
+    """Each key starts with an input id."""
+    for key, count in Counter(keys).items():
+        if count > 1:
+            raise AlteronError(f"{path}: duplicate id {key[0]!r}. {remedy}")
+
+
+def write_corpus(
+    folder: Path,
+    generated: Generated,
+    relations: Sequence[Relation],
+    params: CorpusParams,
+    labels: tuple[str, ...],
+    tokenizer_check: bool,
+) -> None:
+    unused = () if params.task == "nli" else ("text_pair", "source_text_pair", "followup_text_pair")
+    total = len(generated.sources)
+    infos = {}
+    with staging(folder, CorpusManifest) as scratch:
+        write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
+        write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
+        for relation in relations:
+            pairs, entry = generated.pairs[relation.mr_id], relation.entry
+            write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
+            write_table(scratch / "samples" / f"{relation.mr_id}.csv", Pair, pairs[:REVIEW_SAMPLE], (*unused, "edits"))
+            paired = len({pair.input_id for pair in pairs})
+            infos[relation.mr_id] = RelationInfo(entry.expectation, entry.severity, paired, len(pairs), total - paired)
+        CorpusManifest(
+            files=hash_files(scratch),
+            task=params.task,
+            seed=params.seed,
+            tokenizer_check=tokenizer_check,
+            labels=labels,
+            n_sources=total,
+            relations=infos,
+        ).write(scratch)
+
+
+def read_corpus(folder: Path) -> Corpus:
+    manifest = CorpusManifest.read(folder)
+    manifest.verify(folder, [SOURCES_FILE, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
+    path = folder / SOURCES_FILE
+    sources = read_table(path, Source)
+    refuse_duplicates(path, ((source.input_id,) for source in sources), manifest.remedy)
+    if len(sources) != manifest.n_sources:
+        raise AlteronError(
+            f"{path}: {len(sources)} rows, but the manifest counts {manifest.n_sources}. {manifest.remedy}"
+        )
+    return Corpus(folder, manifest, hash_file(folder / manifest.file_name), sources)

@@ -1,0 +1,38 @@
+"""A labelled example, as the rest of the library sees it."""
+
+from dataclasses import dataclass
+
+Texts = tuple[str, ...]
+"""One input to a model: a single text, or a premise and a hypothesis."""
+
+NLI_LABELS = ("contradiction", "entailment", "neutral")
+
+
+def label_name(label: object) -> str:
+    """The form in which labels are compared: by name, ignoring case and outer spaces."""
+    return str(label).strip().casefold()
+
+
+def as_texts(text: str, text_pair: str) -> Texts:
+    return (text, text_pair) if text_pair else (text,)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    input_id: str
+    dataset: str
+    label: str
+    text: str
+    text_pair: str = ""
+
+    @property
+    def texts(self) -> Texts:
+        return as_texts(self.text, self.text_pair)
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A row that cannot serve as a source."""
+
+    source: Source
+    reason: str

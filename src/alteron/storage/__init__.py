@@ -1,0 +1,1 @@
+"""Plain files, written atomically and checked when read."""

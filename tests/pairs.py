@@ -1,0 +1,26 @@
+"""Run one relation through the real generator, for tests written as tables of sentences in and out."""
+
+from alteron.config.params import CorpusParams
+from alteron.corpus.generate import generate
+from alteron.corpus.registry import read_registry
+from alteron.sources.pool import Pool
+from alteron.sources.source import Source
+
+
+def run_relation(mr_id, *texts, label="positive", seed=42):
+    task = "nli" if len(texts) == 2 else "sentiment"
+    pool = Pool([Source("1", "test", label, *texts)], [], (label,))
+    return generate(pool, [read_registry().load(mr_id)], CorpusParams(task=task, seed=seed))
+
+
+def followups(mr_id, *texts, **options):
+    """Each variant's follow-up: a string, or a (premise, hypothesis) tuple."""
+    pairs = run_relation(mr_id, *texts, **options).pairs[mr_id]
+    return [pair.followup if len(texts) == 2 else pair.followup_text for pair in pairs]
+
+
+def skip_reason(mr_id, *texts, **options):
+    """Why the source got no pair. Fails if it got one."""
+    generated = run_relation(mr_id, *texts, **options)
+    assert not generated.pairs[mr_id], generated.pairs[mr_id][0].followup
+    return generated.rejections[0].reason
