@@ -1,0 +1,111 @@
+"""English words that carry a gender: those that swap, and those that stop a swap."""
+
+import regex
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+# Male to female. Both words of a pair take the same indefinite article, so a swap never has to touch "a" or "an".
+SINGULARS = _pairs("""
+    man:woman boy:girl guy:gal gentleman:lady male:female lad:lass father:mother dad:mom daddy:mommy son:daughter
+    brother:sister husband:wife boyfriend:girlfriend uncle:aunt nephew:niece grandfather:grandmother grandpa:grandma
+    grandson:granddaughter stepfather:stepmother stepson:stepdaughter stepbrother:stepsister king:queen
+    prince:princess waiter:waitress businessman:businesswoman policeman:policewoman salesman:saleswoman
+    spokesman:spokeswoman sportsman:sportswoman congressman:congresswoman schoolboy:schoolgirl cowboy:cowgirl
+""")
+PLURALS = _pairs("""
+    men:women boys:girls guys:gals gentlemen:ladies males:females lads:lasses fathers:mothers dads:moms
+    sons:daughters brothers:sisters husbands:wives boyfriends:girlfriends uncles:aunts nephews:nieces
+    grandfathers:grandmothers grandsons:granddaughters kings:queens princes:princesses waiters:waitresses
+    businessmen:businesswomen policemen:policewomen salesmen:saleswomen schoolboys:schoolgirls cowboys:cowgirls
+""")
+NOUNS = SINGULARS | PLURALS
+PRONOUNS = word_set("he him his himself she her hers herself")
+
+MALE = frozenset(NOUNS) | word_set("he him his himself")
+FEMALE = frozenset(NOUNS.values()) | word_set("she her hers herself")
+GENDERED = MALE | FEMALE
+
+# "his" and "her" each have a second counterpart, which their place in the sentence selects.
+COUNTERPART = (
+    NOUNS
+    | {female: male for male, female in NOUNS.items()}
+    | _pairs("he:she she:he him:her his:her her:his hers:his himself:herself herself:himself")
+)
+
+ADULTS = word_set("man men woman women guy guys gal gals gentleman gentlemen lady ladies")
+CHILDREN = word_set("boy boys girl girls lad lads lass lasses")
+
+# Things that readers tie to one sex, so that a label may rest on them.
+SEX_LINKED = word_set("""
+    pregnant pregnancy birth childbirth maternity paternity abortion abortions breast breasts breastfeeding
+    breastfeeds womb ovary ovaries uterus menopause menstrual prostate sperm penis vagina testicles cleavage
+    beard beards bearded goatee mustache mustaches mustached moustache moustached sideburns stubble balding
+    bikini bikinis bra bras panties lingerie dress dresses sundress sundresses gown gowns skirt skirts miniskirt
+    blouse blouses tutu tutus sari saris hijab hijabs burka burkas burqa headscarf headscarves veil veils veiled
+    lipstick mascara makeup heels stilettos pigtails tiara tuxedo tuxedos tux speedo topless
+    nun nuns monk monks priest priests pope bishop friar rabbi imam ballerina ballerinas geisha geishas
+    cheerleader cheerleaders sumo gay gays lesbian lesbians fraternity sorority
+""")
+
+# Gendered, but with no counterpart that differs in gender alone. The last line holds common misspellings.
+UNPAIRED = word_set("""
+    mr mrs ms sir madam madame mister mademoiselle monsieur lord lords dame duke duchess baron baroness countess
+    emperor emperors empress god gods goddess goddesses actor actors actress actresses hostess hostesses stewardess
+    heroine heiress seamstress mistress mistresses bride brides bridal groom grooms bridegroom bridesmaid bridesmaids
+    widow widows widower bachelor bachelorette fiance fiancee fiancé fiancée maid maids maiden housewife housewives
+    midwife nanny witch witches wizard mermaid diva dude dudes bloke blokes chap chaps fella fellas fellow gent gents
+    bro chick chicks mum mums mummy momma mama papa granny grandmas grandpas granddad grandad auntie hubby godfather
+    godmother masculine feminine feminist feminists feminism manly womanly girly boyish girlish maternal paternal
+    motherly fatherly motherhood fatherhood brotherhood sisterhood manhood womanhood boyhood girlhood mankind
+    hed hes shes mans mens womans womens ladys wifes hisself
+""")
+
+_COMPOUND = regex.compile(r".(?:m[ae]n|boys?|girls?|wife|wives|husbands?|lady|ladies)$")
+_NOT_COMPOUNDS = word_set("""
+    human inhuman superhuman malady german roman ottoman shaman talisman caiman cayman doberman walkman snowman snowmen
+    omen amen ramen yemen oman abdomen specimen regimen acumen stamen semen
+""")
+
+
+def is_unpaired(word: str) -> bool:
+    """Whether a lower-case word has a gender and no counterpart, as "fireman" and "widow" do."""
+    compound = _COMPOUND.search(word) is not None and word not in _NOT_COMPOUNDS
+    return word not in GENDERED and (compound or word in UNPAIRED)
+
+
+# Set phrases in which the gendered word is not simply a person of that gender.
+IDIOMS = regex.compile(
+    r"""\b(?:
+      mother \s (?:tongue|nature|earth|country|ship|lode|board|church|superior|goose|of\s(?:pearl|all))
+    | father \s (?:time|christmas) | (?:founding|church|city|holy) \s fathers? | (?:mother|father) \s?['’]?s \s day
+    | (?:boy|girl) \s (?:scouts?|guides?|bands?) | (?:ball|bat|bus|paper|altar|water|bell|call|cow) \s (?:boy|girl)s?
+    | flower \s girls? | man \s (?:made|power|hours?|holes?|caves?|kind|of\swar) | no \s man \s?['’]?s
+    | (?:best|straw|middle|snow|gingerbread|spider|bat|super|iron|cave|con|hit|front|hand|stunt|camera|fire|mail
+        |post|handy|repair|delivery|business|police|sales|work|fisher|garbage) \s (?:wo)?m[ae]n
+    | lady \s (?:bugs?|birds?|luck|liberty) | (?:first|my|our|leading|cleaning|lunch|bag) \s lady
+    | ladies \s and \s gentlemen | (?:you|those|bad|good) \s guys | (?:bad|good|fall|wise) \s guy | guy \s wires?
+    | (?:oh|hey|yeah|uh|um|well) ,? \s (?:boy|man|brother|girl) | big \s brother | sons? \s of \s a
+    | sister \s (?:city|cities|company|companies|ships?|stations?) | (?:drag|beauty|drama|prom) \s queens?
+    | (?:king|queen) \s (?:sized?|beds?|bees?|crabs?) | cowboy \s (?:hats?|boots?) | old \s wives
+    | (?:he|she|his|her|him|himself|herself|s) (?:\sor\s|/) (?:he|she|his|hers?|him|himself|herself)
+    | his \s and \s hers | (?:his|her) \s (?:majesty|highness|holiness|excellency|honou?r)
+    )\b""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+
+# Given names that a tagger misses when they are in lower case, or that are also ordinary words when they are not.
+GIVEN_NAMES = word_set("""
+    adam alan albert alice amanda amy andrew ann anna anne anthony barbara ben betty brian carl caroline charles
+    charlie chris daniel dave david diana donald edward elizabeth emily emma eric fred george hannah harry helen henry
+    hillary jacob james jane jason jeff jennifer jesus jessica jim joe john jon joseph julia julie karen kate kevin
+    larry laura linda lisa lucy margaret maria mary matthew michael michelle mike monica nancy patrick paul peter
+    rachel richard robert ronald sally sam sarah scott steve steven susan thomas tim tom tommy tony william
+""")
+WORDLIKE_NAMES = word_set("bill bob daisy dawn frank grace holly jack lily mark nick pat ray rob rose ruby sue victor")
