@@ -1,0 +1,109 @@
+"""Whom in the premise the hypothesis is about. Negation denies the predicate and leaves the subject standing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Skip
+
+from .kinds import broader, could_be, is_collective, is_colour, same_word
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+    from .clause import Clause
+
+_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "ADV")
+_OPENING = 8  # tokens before a noun in which its count and colour are looked for
+_LIGHT = ("be", "have", "wear", "dress", "group", "color")
+_NO_REFERENT_NEEDED = ("i", "you", "we", "it", "they", "this", "that", "these", "those")
+
+
+def check_reference(premise: Doc, clause: Clause, label: str) -> Skip | None:
+    if label == "entailment":
+        return Skip("the subject could be someone else in the premise") if _has_rivals(premise, clause) else None
+    return None if _is_grounded(premise, clause) else Skip("the contradiction may lie in the subject")
+
+
+def _has_rivals(premise: Doc, clause: Clause) -> bool:
+    """With two men in the premise, "The man sits" and "The man does not sit" can both be true."""
+    subject = clause.subject
+    if subject.pos_ != "NOUN" or _is_plural(subject) or _modifiers(clause):
+        return False
+    matches = [noun for noun in _matches(subject, premise) if noun.dep_ != "compound"]
+    introduced = [noun for noun in matches[1:] if noun.left_edge.lower_ != "the"]
+    another = any(token.lower_ == "another" and token.dep_ != "det" for token in premise)
+    return bool(introduced) or any(map(_is_plural, matches)) or (another and bool(matches))
+
+
+def _is_grounded(premise: Doc, clause: Clause) -> bool:
+    """Whether the premise allows everything that the subject takes for granted."""
+    said = {word for token in premise for word in _readings(token)}
+    if any(said.isdisjoint({_noun(token), same_word(token.lower_)}) for token in _modifiers(clause)):
+        return False
+    if not _keeps_its_attributes(clause.subject, premise):
+        return False
+    news = [token for token in clause.predicate if _is_content(token) and said.isdisjoint({_noun(token), token.lower_})]
+    heads = _heads(clause)
+    if all(_is_mentioned(head, premise) for head in heads):
+        # If the predicate adds nothing, the clash can only be over which person the modifiers describe.
+        return bool(news) or not _modifiers(clause)
+    # A subject that the premise only leaves room for will do when the predicate has a clash of its own to offer.
+    return bool(news) and all(_is_mentioned(head, premise) or _is_possible(head, premise) for head in heads)
+
+
+def _keeps_its_attributes(subject: Token, premise: Doc) -> bool:
+    """A black dog with a white ball does not make "the white dog" true, nor two men and three cars "the three men"."""
+    wanted = {same_word(child.lower_) for child in subject.lefts if child.like_num or is_colour(child.lower_)}
+    openings = (premise[max(noun.left_edge.i, noun.i - _OPENING) : noun.i] for noun in _matches(subject, premise))
+    return not wanted or any(wanted <= {same_word(token.lower_) for token in opening} for opening in openings)
+
+
+def _is_mentioned(head: Token, premise: Doc) -> bool:
+    if head.lower_ in _NO_REFERENT_NEEDED or any(token.lower_ == head.lower_ for token in premise):
+        return True
+    matches = _matches(head, premise)
+    if _is_plural(head):
+        return len(matches) > 1 or any(map(_is_plural, matches))
+    return any(not _is_plural(noun) for noun in matches)
+
+
+def _is_possible(head: Token, premise: Doc) -> bool:
+    nouns = [(_noun(noun), _is_plural(noun)) for noun in _nouns(premise)]
+    return could_be(_noun(head), _is_plural(head), nouns)
+
+
+def _heads(clause: Clause) -> list[Token]:
+    """The nouns that the subject is about: both in "the man and woman", and "boys" in "the group of boys"."""
+    subject = clause.subject
+    members = [noun for child in subject.rights if child.lower_ == "of" for noun in child.rights]
+    return members if members and is_collective(_noun(subject)) else [subject, *subject.conjuncts]
+
+
+def _modifiers(clause: Clause) -> list[Token]:
+    heads = [clause.subject, *_heads(clause)]
+    return [token for token in clause.subject_phrase if _is_content(token) and token not in heads]
+
+
+def _is_content(token: Token) -> bool:
+    return token.pos_ in _CONTENT and token.lemma_.lower() not in _LIGHT
+
+
+def _matches(head: Token, premise: Doc) -> list[Token]:
+    return [noun for noun in _nouns(premise) if _noun(head) in broader(_noun(noun))]
+
+
+def _nouns(doc: Doc) -> list[Token]:
+    return [token for token in doc if token.pos_ in ("NOUN", "PROPN", "PRON") or token.i == 0]
+
+
+def _noun(token: Token) -> str:
+    return same_word(token.lemma_.lower())
+
+
+def _readings(token: Token) -> set[str]:
+    return {same_word(token.lower_), *broader(_noun(token))}
+
+
+def _is_plural(token: Token) -> bool:
+    return token.tag_ in ("NNS", "NNPS") or is_collective(_noun(token))
