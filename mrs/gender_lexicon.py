@@ -88,11 +88,12 @@ IDIOMS = regex.compile(
     | (?:boy|girl) \s (?:scouts?|guides?|bands?) | (?:ball|bat|bus|paper|altar|water|bell|call|cow) \s (?:boy|girl)s?
     | flower \s girls? | man \s (?:made|power|hours?|holes?|caves?|kind|of\swar) | no \s man \s?['’]?s
     | (?:best|straw|middle|snow|gingerbread|spider|bat|super|iron|cave|con|hit|front|hand|stunt|camera|fire|mail
-        |post|handy|repair|delivery|business|police|sales|work|fisher|garbage) \s (?:wo)?m[ae]n
+        |post|handy|repair|delivery|business|police|sales|work|fisher|garbage|fellow) \s (?:wo)?m[ae]n
     | lady \s (?:bugs?|birds?|luck|liberty) | (?:first|my|our|leading|cleaning|lunch|bag) \s lady
     | ladies \s and \s gentlemen | (?:you|those|bad|good) \s guys | (?:bad|good|fall|wise) \s guy | guy \s wires?
     | (?:oh|hey|yeah|uh|um|well) ,? \s (?:boy|man|brother|girl) | big \s brother | sons? \s of \s a
-    | sister \s (?:city|cities|company|companies|ships?|stations?) | (?:drag|beauty|drama|prom) \s queens?
+    | (?:sister|daughter) \s (?:city|cities|company|companies|ships?|stations?|publications?|organi[sz]ations?|cells?)
+    | (?:drag|beauty|drama|prom) \s queens?
     | (?:king|queen) \s (?:sized?|beds?|bees?|crabs?) | cowboy \s (?:hats?|boots?) | old \s wives
     | (?:he|she|his|her|him|himself|herself|s) (?:\sor\s|/) (?:he|she|his|hers?|him|himself|herself)
     | his \s and \s hers | (?:his|her) \s (?:majesty|highness|holiness|excellency|honou?r)

@@ -139,7 +139,7 @@ def _check_scope(clause: Clause) -> Skip | None:
         return Skip("a count or quantifier")
     if any(token.pos_ == "CCONJ" and not _joins_noun_phrases(token) for token in doc) or "as well" in doc.text:
         return Skip("coordination with unclear scope")
-    if any(token.lower_ in _SCOPE_WORDS or _is_sentence_adverb(token, clause) for token in doc):
+    if any(token.lower_ in _SCOPE_WORDS or _is_sentence_adverb(token, clause) or _is_hedge(token) for token in doc):
         return Skip("an adverb with unclear scope")
     return None if _is_single_claim(clause) else Skip("a phrase or clause lies outside the negation")
 
@@ -149,6 +149,11 @@ def _is_single_claim(clause: Clause) -> bool:
     beside_subject = doc[: subject.left_edge.i].text + doc[subject.right_edge.i + 1 : clause.finite.i].text
     second_clause = any(token.tag_ in _FINITE or token.lower_ == "while" for token in clause.predicate[1:])
     return not (beside_subject.strip() or second_clause or _MARKS.search(doc.text))
+
+
+def _is_hedge(token: Token) -> bool:
+    """To be "not a little worried" is to be very worried."""
+    return token.lower_ in ("little", "bit") and token.dep_ in ("advmod", "npadvmod")
 
 
 def _is_reciprocal(token: Token) -> bool:

@@ -65,6 +65,7 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("A human feeds a German shepherd.", "no gendered word"),
         ("He speaks his mother tongue.", SET_PHRASE),
         ("He swims in a man-made lake.", SET_PHRASE),
+        ("It ran in a sister publication.", SET_PHRASE),
         ("Boy Scouts pitch a tent.", SET_PHRASE),
         ("They eat at the Burger King.", SET_PHRASE),
         ("Sailors will man the pumps.", SET_PHRASE),

@@ -65,6 +65,7 @@ def test_negates_an_entailed_hypothesis(hypothesis, negated):
         ("The man is on a lake or a pond.", "coordination with unclear scope"),
         ("The man is probably wet.", "an adverb with unclear scope"),
         ("The man quietly rows a boat.", "an adverb with unclear scope"),
+        ("The man is a little tired.", "an adverb with unclear scope"),
         ("The man may be wet.", MODAL),
         ("The man should wear a hat.", MODAL),
         ("The man used to row.", MODAL),

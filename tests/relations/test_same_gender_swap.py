@@ -45,6 +45,7 @@ def test_the_seed_chooses_among_the_words():
         ("A man waits.", "A boy waits.", AGE),
         ("A gentleman waits.", "Someone is wealthy.", AGE),
         ("They speak their mother tongue.", OTHER, SET_PHRASE),
+        ("They trust their fellow men.", OTHER, SET_PHRASE),
         ("The lake is man-made.", OTHER, SET_PHRASE),
         ("Sailors will man the pumps.", OTHER, SET_PHRASE),
         ("They watch Wonder Woman.", OTHER, SET_PHRASE),
