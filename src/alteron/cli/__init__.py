@@ -1,0 +1,51 @@
+"""The commands `alteron` and `alteron-ci`. Each imports what it needs when it runs, so that --help is quick."""
+
+import typer
+
+from alteron.cli import corpus, snapshot, verdict
+from alteron.cli.options import ManyValues
+
+
+def _app(description: str | None = None) -> typer.Typer:
+    return typer.Typer(help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def setup() -> None:
+    """Install spaCy's English model, which the sentiment and NLI relations need."""
+    from alteron.run.setup import install_parser
+
+    install_parser()
+
+
+corpus_app = _app("Make the fixed corpus of source and follow-up pairs.")
+corpus_app.command(cls=ManyValues)(corpus.generate)
+
+snapshot_app = _app("Record a model version's answers on a corpus.")
+snapshot_app.command()(snapshot.baseline)
+snapshot_app.command()(snapshot.create)
+
+app = _app("Tell whether a new classifier version changed behaviour that should have stayed.")
+app.command(cls=ManyValues)(verdict.check)
+app.add_typer(corpus_app, name="corpus")
+app.add_typer(snapshot_app, name="snapshot")
+app.command()(verdict.diff)
+app.command()(verdict.gate)
+app.command()(setup)
+
+ci_app = _app()
+ci_app.command()(verdict.ci)
+
+
+def _run(command: typer.Typer) -> None:
+    from alteron.run.exits import errors_exit_2
+
+    with errors_exit_2():
+        command()
+
+
+def main() -> None:
+    _run(app)
+
+
+def ci_main() -> None:
+    _run(ci_app)

@@ -1,0 +1,1 @@
+"""Tables in, verdict out. Nothing here reads a file or runs a model."""

@@ -1,0 +1,1 @@
+"""Classifiers of any kind behind one interface: inputs in, checked predictions out."""

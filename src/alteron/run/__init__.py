@@ -1,0 +1,1 @@
+"""Whole jobs. The command line and the pipeline's stages are thin doors to these."""

@@ -1,0 +1,1 @@
+"""One model version's answers on a corpus."""

@@ -1,0 +1,80 @@
+vars:
+  - alteron.yaml
+
+stages:
+  fingerprint:
+    desc: Hash what DVC cannot see. Fails if the candidate is absent.
+    cmd: python -m alteron.stages.fingerprint
+    always_changed: true
+    deps:
+      - models/${candidate}
+    outs:
+      - .fingerprints/corpus.json: {cache: false}
+      - .fingerprints/candidate.json: {cache: false}
+      - .fingerprints/diff.json: {cache: false}
+
+  corpus:
+    desc: Apply the relations to the labelled sources.
+    cmd: python -m alteron.stages.corpus
+    deps:
+      - data/sources
+      - mrs
+      - .fingerprints/corpus.json
+    params:
+      - corpus
+    outs:
+      - data/corpus
+
+  snapshot:
+    foreach:
+      - ${baseline}
+    do:
+      desc: Run the accepted version on the whole corpus.
+      cmd: python -m alteron.stages.snapshot ${item}
+      deps:
+        - data/corpus
+        - models/${item}
+      outs:
+        - snapshots/${item}/baseline
+
+  candidate:
+    foreach: ${profiles}
+    do:
+      desc: Run the new version on the profile's sample.
+      cmd: python -m alteron.stages.candidate ${key}
+      deps:
+        - data/corpus
+        - models/${candidate}
+        - snapshots/${baseline}/baseline
+        - .fingerprints/candidate.json
+      params:
+        - alteron.yaml:
+      outs:
+        - snapshots/${candidate}/${key}
+
+  diff:
+    foreach: ${profiles}
+    do:
+      desc: Compare the two snapshots and write the reports.
+      cmd: python -m alteron.stages.diff ${key}
+      deps:
+        - data/corpus
+        - snapshots/${baseline}/baseline
+        - snapshots/${candidate}/${key}
+        - .fingerprints/diff.json
+      params:
+        - alteron.yaml:
+      outs:
+        - reports/${key}/regression_report.csv
+        - reports/${key}/ci_summary.json
+      metrics:
+        - reports/${key}/metrics.json: {cache: false}
+
+  gate:
+    foreach: ${profiles}
+    do:
+      desc: Print the verdict. Fails unless the candidate passed.
+      cmd: python -m alteron.stages.gate ${key}
+      always_changed: true
+      deps:
+        - reports/${key}/ci_summary.json

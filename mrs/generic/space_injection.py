@@ -1,0 +1,56 @@
+"""Stray spaces inside words, as text extracted from a PDF or a scan has them."""
+
+from itertools import accumulate
+from random import Random
+
+import regex
+
+from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+
+from ..spans import check_protected, words
+from .dictionary import is_listed
+
+_SHARE = 0.3
+_LENGTHS = range(4, 31)
+_NEGATORS = ("no", "not", "non")
+
+
+def _changes_meaning(left: str, right: str) -> bool:
+    """Whether the pieces say something else, as "not able" and "a typical" do."""
+    whole_words = all(is_listed(piece) and (len(piece) > 1 or piece in "aAiI") for piece in (left, right))
+    return whole_words or left.lower() in _NEGATORS or right.lower() in _NEGATORS
+
+
+def _cuts(word: str) -> list[int]:
+    if not word.isalpha() or len(word) not in _LENGTHS:
+        return []
+    boundaries = list(accumulate(map(len, regex.findall(r"\X", word))))[:-1]
+    return [at for at in boundaries if not _changes_meaning(word[:at], word[at:])]
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    eligible = [
+        (part, word.start(), cuts)
+        for part, text in enumerate(example.texts)
+        for word in words(text)
+        if (cuts := _cuts(word[0]))
+    ]
+    if not eligible:
+        return Skip("no word of four or more letters can be split")
+    edits = []
+    for part, start, cuts in rng.sample(eligible, max(1, round(_SHARE * len(eligible)))):
+        at = start + rng.choice(cuts)
+        edits.append(Edit(at, at, " ", part))
+    return edits
+
+
+def validate(example: Example, followup: Followup) -> Skip | None:
+    if any(
+        old.replace(" ", "") != new.replace(" ", "") for old, new in zip(example.texts, followup.texts, strict=True)
+    ):
+        return Skip("more than spaces changed")
+    for edit in followup.edits:
+        around = example.texts[edit.part][max(edit.start - 1, 0) : edit.start + 1]
+        if len(around) < 2 or not around.isalpha():
+            return Skip("a space is not inside a word")
+    return check_protected(example, followup)

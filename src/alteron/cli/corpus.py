@@ -1,0 +1,50 @@
+"""`alteron corpus`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from alteron.cli import options
+from alteron.errors import AlteronError
+
+if TYPE_CHECKING:
+    from alteron.config.params import CorpusParams
+
+
+def corpus_params(
+    task: str, mr_ids: list[str] | None, seed: int, text_columns: list[str] | None, label_column: str | None
+) -> "CorpusParams":
+    from alteron.config.params import CorpusParams
+    from alteron.config.schema import parse
+
+    given = {"task": task, "mr_ids": mr_ids, "seed": seed, "text_columns": text_columns, "label_column": label_column}
+    return parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, "command line")
+
+
+def generate(
+    output_dir: options.OutputDir,
+    sa_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Sentiment examples.")] = None,
+    nli_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Premises and hypotheses.")] = None,
+    topic_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Any other single texts.")] = None,
+    mr_ids: options.MrIds = None,
+    seed: options.Seed = 42,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    tokenizer_loader: Annotated[
+        str | None, Option(metavar="SPEC", help="Drop pairs that this tokenizer cannot tell apart.")
+    ] = None,
+) -> None:
+    """Apply relations to labelled examples from CSV files."""
+    from alteron.models.spec import from_text
+    from alteron.run.corpus import make_corpus
+
+    sources = {"sentiment": sa_source, "nli": nli_source, "topic": topic_source}
+    given = [(task, paths) for task, paths in sources.items() if paths]
+    if len(given) != 1:
+        raise AlteronError(
+            "A corpus serves one task. Give exactly one of --sa-source, --nli-source and --topic-source."
+        )
+    [(task, paths)] = given
+    params = corpus_params(task, mr_ids, seed, text_column, label_column)
+    make_corpus(paths, params, output_dir, from_text(tokenizer_loader) if tokenizer_loader else None)

@@ -1,0 +1,98 @@
+"""The commands that reach a verdict or act on one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+
+from typer import Argument, Exit, Option
+
+from alteron.cli import options
+from alteron.cli.corpus import corpus_params
+
+if TYPE_CHECKING:
+    from alteron.report.summary import Summary
+
+_MODEL = "A folder, a hub id or file.py:function."
+
+
+def _conclude(summary: "Summary") -> NoReturn:
+    from alteron.report.terminal import print_summary
+
+    print_summary(summary)
+    raise Exit(summary.exit_code)
+
+
+def check(
+    data: Annotated[list[Path], Argument(help="CSV files of labelled examples.")],
+    task: Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")],
+    baseline: Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")],
+    candidate: Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")],
+    output_dir: options.OutputDir,
+    profile: options.Profile = "pr-fast",
+    mr_ids: options.MrIds = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    seed: options.Seed = 42,
+    regression_threshold: options.Threshold = None,
+    config: options.Config = None,
+) -> None:
+    """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
+    from alteron.models.spec import from_text
+    from alteron.report.files import clear_reports
+    from alteron.run import check as run
+    from alteron.run.policy import load_policy
+
+    clear_reports(output_dir)
+    policy = load_policy(profile, config, regression_threshold)
+    if mr_ids:  # the flag beats the profile
+        policy = policy.model_copy(update={"mr_ids": None})
+    params = corpus_params(task, mr_ids or list(policy.mr_ids or ()) or None, seed, text_column, label_column)
+    _conclude(run.check(data, params, from_text(baseline), from_text(candidate), policy, output_dir))
+
+
+def ci(
+    corpus_dir: options.CorpusDir,
+    baseline_snapshot_dir: options.BaselineSnapshotDir,
+    candidate_version: options.ModelVersion,
+    output_dir: options.OutputDir,
+    candidate_model_dir: options.ModelDir = None,
+    model_loader: options.ModelLoader = None,
+    profile: options.Profile = "pr-fast",
+    regression_threshold: options.Threshold = None,
+    config: options.Config = None,
+) -> None:
+    """Run a candidate and gate it against a stored baseline. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
+    from alteron.corpus.store import read_corpus
+    from alteron.models.spec import from_parts
+    from alteron.report.files import clear_reports
+    from alteron.run.check import gate_candidate
+    from alteron.run.policy import load_policy
+
+    clear_reports(output_dir)
+    corpus = read_corpus(corpus_dir)
+    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+    candidate = from_parts(candidate_version, candidate_model_dir, model_loader)
+    _conclude(gate_candidate(candidate, corpus, baseline_snapshot_dir, policy, output_dir))
+
+
+def diff(
+    corpus_dir: options.CorpusDir,
+    baseline_snapshot_dir: options.BaselineSnapshotDir,
+    candidate_snapshot_dir: Annotated[Path, Option(help="The folder of the candidate's snapshot.")],
+    output_dir: options.OutputDir,
+    profile: options.Profile = "pr-fast",
+    regression_threshold: options.Threshold = None,
+    config: options.Config = None,
+) -> None:
+    """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
+    from alteron.report.terminal import print_summary
+    from alteron.run.diff import diff_folders
+
+    snapshots = baseline_snapshot_dir, candidate_snapshot_dir
+    print_summary(diff_folders(corpus_dir, *snapshots, output_dir, profile, config, regression_threshold))
+
+
+def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:
+    """Print a report's verdict. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
+    from alteron.report.summary import Summary
+
+    _conclude(Summary.read(report_dir))

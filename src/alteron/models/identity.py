@@ -1,0 +1,49 @@
+"""What a model's answers depend on, as far as that can be known without running it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from alteron.models.spec import ModelSpec
+from alteron.storage.hashing import hash_path, hash_value
+
+INFERENCE_LIBRARIES = ("numpy", "onnxruntime", "safetensors", "scikit-learn", "tokenizers", "torch", "transformers")
+
+
+def library_versions(names: Iterable[str] = INFERENCE_LIBRARIES) -> dict[str, str]:
+    """The versions of those that are installed."""
+    versions = {}
+    for name in names:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
+
+
+def can_change_unseen(spec: ModelSpec) -> bool:
+    """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
+    if spec.loader:
+        return not (spec.options.depends_on or spec.options.revision)
+    # A branch or a tag moves; a commit does not.
+    return bool(spec.options.hub) and not re.fullmatch(r"[0-9a-f]{40}", spec.options.revision or "")
+
+
+def dependency_hashes(spec: ModelSpec) -> list[str]:
+    """Hashes of the loader's file and of everything in `depends_on`."""
+    loader = [spec.loader.module] if spec.loader and isinstance(spec.loader.module, Path) else []
+    return [hash_path(path) for path in (*loader, *spec.dependencies)]
+
+
+def fingerprint(spec: ModelSpec, commit: str | None) -> str:
+    """A hash of the model's content. Its version name plays no part."""
+    return hash_value(
+        {
+            "folder": spec.folder and hash_path(spec.folder),
+            "module": spec.loader.module if spec.loader and isinstance(spec.loader.module, str) else None,
+            "function": spec.loader and spec.loader.function,
+            "dependencies": dependency_hashes(spec),
+            "options": spec.options.model_dump(),
+            "commit": commit,
+        }
+    )

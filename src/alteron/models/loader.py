@@ -1,0 +1,136 @@
+"""Models of any framework, made by a user's function."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import isfinite
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from alteron.errors import AlteronError, excerpt, unknown
+from alteron.models.backend import Backend, Prediction
+from alteron.models.huggingface import TransformersBackend
+from alteron.models.spec import LoaderSpec, ModelSpec
+from alteron.models.tokens import is_transformers, token_digests
+from alteron.sources.source import Texts
+
+_BATCH = 32
+_SHAPE = 'Return a list with, for each input, {"label": ..., "score": ...} or a mapping of label to probability.'
+
+
+class CallableBackend:
+    """Every distinct input is run, even where tokens agree: the function may do more than its tokenizer shows."""
+
+    def __init__(self, predict_many: Callable[[list[Any]], object], tokenizer: object = None) -> None:
+        self._predict_many = predict_many
+        self._tokenizer = tokenizer
+
+    def predict(self, inputs: Sequence[Texts]) -> Iterator[tuple[Texts, Prediction]]:
+        ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
+        for start in range(0, len(ordered), _BATCH):
+            batch = ordered[start : start + _BATCH]
+            results = _as_list(self._predict_many([_as_argument(texts) for texts in batch]))
+            if len(results) != len(batch):
+                amount = "few" if len(results) < len(batch) else "many"
+                raise AlteronError(
+                    f"It returned too {amount} results: {len(results)} for {len(batch)} inputs. {_SHAPE}"
+                )
+            tokens = [None] * len(batch) if self._tokenizer is None else token_digests(self._tokenizer, batch)
+            for texts, result, key in zip(batch, results, tokens, strict=True):
+                yield texts, Prediction(*_read_result(result), key)
+
+
+def _as_argument(texts: Texts) -> str | dict[str, str]:
+    return texts[0] if len(texts) == 1 else {"premise": texts[0], "hypothesis": texts[1]}
+
+
+def _as_list(results: object) -> list[object]:
+    if isinstance(results, Mapping | str) or not isinstance(results, Iterable):
+        raise AlteronError(f"It returned {excerpt(results)}. {_SHAPE}")
+    return list(results)
+
+
+def _read_result(result: object) -> tuple[str, float]:
+    if not (isinstance(result, Mapping) and result):
+        raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}")
+    try:
+        if "label" in result:
+            return str(result["label"]), float(result["score"])
+        scores = sorted((str(label), float(score)) for label, score in result.items())
+    except (KeyError, TypeError, ValueError) as error:
+        raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}") from error
+    # Ties go by name, never by position. An impossible score wins, so that the caller sees it and refuses it.
+    return max(scores, key=lambda item: item[1] if isfinite(item[1]) and item[1] >= 0 else float("inf"))
+
+
+def as_backend(loaded: object, max_length: int | None) -> Backend:
+    model, tokenizer = loaded if isinstance(loaded, tuple) and len(loaded) == 2 else (loaded, None)
+    if hasattr(model, "predict_many"):
+        return CallableBackend(model.predict_many, tokenizer)
+    if is_transformers(model, "PreTrainedModel"):
+        if tokenizer is None:
+            raise AlteronError("The loader returned a transformers model alone. Return (model, tokenizer).")
+        return TransformersBackend(model, tokenizer, max_length)
+    if not callable(model):
+        raise AlteronError(
+            f"The loader returned {excerpt(loaded)}. Return a function of a list of inputs, an object with "
+            "predict_many, or a transformers model with its tokenizer."
+        )
+    return CallableBackend(model, tokenizer)
+
+
+@contextmanager
+def call_loader(loader: LoaderSpec, spec: ModelSpec) -> Iterator[object]:
+    """Yield what the loader returns. While it is in use, it can import the modules that lie beside it."""
+    with _importing_from(loader.module.parent if isinstance(loader.module, Path) else Path()):
+        module = _run_file(loader.module) if isinstance(loader.module, Path) else importlib.import_module(loader.module)
+        function = getattr(module, loader.function, None)
+        if not callable(function):
+            defined = [name for name, value in vars(module).items() if inspect.isfunction(value)]
+            raise AlteronError(f"{loader.module}: {unknown('function', loader.function, defined)}")
+        yield function(**_arguments(function, loader, spec))
+
+
+def _arguments(function: Callable[..., object], loader: LoaderSpec, spec: ModelSpec) -> dict[str, object]:
+    offered: dict[str, object] = {"model_version": spec.version} | ({"model_dir": spec.folder} if spec.folder else {})
+    parameters = inspect.signature(function).parameters
+    for name, parameter in parameters.items():
+        variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        if name not in offered and parameter.default is parameter.empty and not variadic:
+            fix = "Give the model's folder too." if name == "model_dir" else "It may take model_dir and model_version."
+            raise AlteronError(f"The loader {loader} needs the argument {name!r}. {fix}")
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return offered
+    return {name: value for name, value in offered.items() if name in parameters}
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Compile from source: cached bytecode would hide an edit of the same size made within the same second."""
+    module = sys.modules["alteron_loader"] = ModuleType("alteron_loader")
+    module.__file__ = str(path.resolve())
+    exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
+    return module
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Forget the folder's modules afterwards, or the candidate's helper.py would be the baseline's."""
+    folder = folder.resolve()
+    known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_bytecode
+        for name in set(sys.modules) - known:
+            top = folder / name.partition(".")[0]
+            attributes = getattr(sys.modules[name], "__dict__", {})
+            for place in map(Path, [attributes["__file__"]] if attributes.get("__file__") else []):
+                if place.is_relative_to(top) or place == top.with_suffix(".py"):
+                    del sys.modules[name]

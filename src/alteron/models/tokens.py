@@ -1,0 +1,33 @@
+"""Telling whether two inputs reach a model as the same tokens."""
+
+import sys
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any
+
+from alteron.sources.source import Texts
+
+
+def is_transformers(value: object, class_name: str) -> bool:
+    """An isinstance check that does not import transformers: if nothing has, `value` cannot come from it."""
+    transformers = sys.modules.get("transformers")
+    return transformers is not None and isinstance(value, getattr(transformers, class_name))
+
+
+def digest(tokens: object) -> bytes:
+    return blake2b(repr(tokens).encode(errors="surrogatepass"), digest_size=16).digest()
+
+
+def encode(tokenizer: Any, inputs: Sequence[Texts], **options: object) -> list[dict[str, list[int]]]:
+    """Run a transformers tokenizer on single texts or on sentence pairs."""
+    if not inputs:
+        return []
+    columns = tokenizer(*map(list, zip(*inputs, strict=True)), verbose=False, **options)
+    return [dict(zip(columns.keys(), row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def token_digests(tokenizer: Any, inputs: Sequence[Texts]) -> list[bytes]:
+    """`tokenizer` comes from transformers, or is any function from a text to its tokens."""
+    if is_transformers(tokenizer, "PreTrainedTokenizerBase"):
+        return [digest(features) for features in encode(tokenizer, inputs)]
+    return [digest([[str(token) for token in tokenizer(text)] for text in texts]) for texts in inputs]

@@ -1,0 +1,22 @@
+"""Exit statuses. Python ends a crash with 1, which here would read as a regression."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from alteron.console import say
+from alteron.errors import INVALID_EVIDENCE, AlteronError
+
+
+@contextmanager
+def errors_exit_2() -> Iterator[None]:
+    try:
+        yield
+    except (AlteronError, OSError) as error:
+        say(f"Error: {error}", "red")
+        sys.exit(INVALID_EVIDENCE)
+    except Exception:  # noqa: BLE001
+        traceback.print_exc()
+        say("Error: Alteron crashed, so there is no verdict. Please report the traceback above.", "red")
+        sys.exit(INVALID_EVIDENCE)

@@ -1,0 +1,50 @@
+"""Hashes of what DVC cannot see: the installed library's code, other libraries, and a loader's inputs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from uuid import uuid4
+
+import alteron
+from alteron.corpus.parsing import PARSER
+from alteron.corpus.registry import built_in_folder
+from alteron.models.identity import can_change_unseen, dependency_hashes, library_versions
+from alteron.models.spec import ModelSpec
+from alteron.storage.hashing import hash_path, hash_value
+
+_LANGUAGE_RESOURCES = ("spacy", PARSER, "lemminflect", "nltk", "pyspellchecker", "regex", "vaderSentiment")
+
+
+def _code(parts: Iterable[str]) -> str:
+    library = Path(alteron.__file__).parent
+    return hash_value({part: hash_path(library / part) for part in parts})
+
+
+def corpus_fingerprint() -> dict[str, object]:
+    return {
+        "code": _code(["config/params.py", "storage", "sources", "corpus", "run/corpus.py"]),
+        "relations": hash_path(built_in_folder()),
+        "libraries": library_versions(_LANGUAGE_RESOURCES),
+    }
+
+
+def candidate_fingerprint(spec: ModelSpec) -> dict[str, object]:
+    return {
+        "code": _code(["config", "models", "snapshot", "compare", "run/policy.py", "run/snapshot.py"]),
+        "libraries": library_versions(),
+        "depends_on": dependency_hashes(spec),
+        "this_run": uuid4().hex if can_change_unseen(spec) else None,
+    }
+
+
+def diff_fingerprint() -> dict[str, object]:
+    parts = [
+        "config",
+        "storage",
+        "corpus/expectations.py",
+        "snapshot",
+        "compare",
+        "report",
+        "run/policy.py",
+        "run/diff.py",
+    ]
+    return {"code": _code(parts)}

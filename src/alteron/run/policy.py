@@ -1,0 +1,38 @@
+"""A policy checked against the relations that exist."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from alteron.config.policy import CONFIG_FILE, Policy, check_relation_names, read_config, resolve_policy
+from alteron.corpus.records import RelationInfo
+from alteron.corpus.registry import read_registry
+from alteron.corpus.store import Corpus
+from alteron.errors import AlteronError, listing
+
+
+def load_policy(
+    profile: str,
+    config_file: Path | None = None,
+    regression_threshold: float | None = None,
+    in_corpus: Collection[str] = (),
+) -> Policy:
+    """`in_corpus` adds the relations of a corpus, which may come from a registry that is not at hand."""
+    config, registry = read_config(config_file), read_registry()
+    check_relation_names(config, {*registry.entries, *in_corpus}, registry.sets, config_file or CONFIG_FILE)
+    return resolve_policy(config, profile, regression_threshold)
+
+
+def relations_under(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
+    """The corpus's relations that the profile runs."""
+    held = corpus.manifest.relations
+    if policy.mr_ids is None:
+        return held
+    sets = read_registry().sets
+    missing = [name for name in policy.mr_ids if not held.keys() & {name, *sets.get(name, ())}]
+    if missing:
+        raise AlteronError(
+            f"The profile {policy.profile} asks for {listing(missing)}, but {corpus.folder} holds {listing(held)}. "
+            "Generate the corpus with those, or take them out of the profile."
+        )
+    chosen = {mr_id for name in policy.mr_ids for mr_id in (name, *sets.get(name, ()))}
+    return {mr_id: info for mr_id, info in held.items() if mr_id in chosen}

@@ -1,0 +1,45 @@
+"""The rows of a snapshot's tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+Score = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceResult:
+    input_id: str
+    dataset: str
+    source_label: str
+    prediction: str
+    score: Score
+    truncated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PairResult:
+    mr_id: str
+    input_id: str
+    variant: str
+    source_label: str
+    source_prediction: str
+    source_score: Score
+    followup_prediction: str
+    followup_score: Score
+    mr_pass: bool
+    """Under the default tolerance, for a reader of the file. A comparison judges the pair afresh."""
+    fairness_flag: bool
+    same_tokens: bool
+    truncated: bool
+    """Whether the follow-up was cut to the model's length limit."""
+
+
+@dataclass(frozen=True)
+class Results:
+    """Both kinds of table, in corpus order. Each relation's rows cover a prefix of its sources."""
+
+    sources: Sequence[SourceResult]
+    pairs: Mapping[str, Sequence[PairResult]]

@@ -1,0 +1,124 @@
+"""A snapshot on disk."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from alteron.corpus.store import SOURCES_FILE, Corpus, refuse_duplicates
+from alteron.errors import AlteronError
+from alteron.models.identity import library_versions
+from alteron.models.model import Model
+from alteron.snapshot.record import first_sources
+from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.storage.folders import Manifest, hash_files, staging
+from alteron.storage.tables import read_table, write_table
+
+_UNFINISHED = "UNFINISHED"
+
+
+class SnapshotManifest(Manifest):
+    file_name = "snapshot_manifest.json"
+    remedy = "Take the snapshot with `alteron snapshot` or `dvc repro`."
+
+    model_version: str
+    model_fingerprint: str
+    corpus_sha256: str
+    libraries: dict[str, str]
+    recomputed: bool
+    """Whether this replaces an earlier baseline snapshot of the same version."""
+    n_sources: int
+    n_truncated: int
+    """Sources and follow-ups that were cut to the model's length limit."""
+    relations: dict[str, int]
+    """How many sources of each relation were run."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    manifest: SnapshotManifest
+    results: Results
+
+
+def write_snapshot(
+    folder: Path, results: Results, corpus: Corpus, model: Model, recomputed: bool = False
+) -> SnapshotManifest:
+    with staging(folder, SnapshotManifest) as scratch:
+        write_table(scratch / SOURCES_FILE, SourceResult, results.sources)
+        for mr_id, rows in results.pairs.items():
+            write_table(scratch / f"{mr_id}.csv", PairResult, rows)
+        manifest = SnapshotManifest(
+            files=hash_files(scratch),
+            model_version=model.spec.version,
+            model_fingerprint=model.fingerprint,
+            corpus_sha256=corpus.sha256,
+            libraries=library_versions(),
+            recomputed=recomputed,
+            n_sources=len(results.sources),
+            n_truncated=sum(row.truncated for row in results.sources)
+            + sum(row.truncated for rows in results.pairs.values() for row in rows),
+            relations={mr_id: len({row.input_id for row in rows}) for mr_id, rows in results.pairs.items()},
+        )
+        manifest.write(scratch)
+    return manifest
+
+
+@contextmanager
+def superseding(folder: Path) -> Iterator[None]:
+    """Mark an earlier snapshot until a new one is written. If that fails, the old one is kept but not trusted."""
+    if (folder / SnapshotManifest.file_name).exists():
+        (folder / _UNFINISHED).write_text("A run that was to replace this snapshot did not finish.\n")
+    yield
+    (folder / _UNFINISHED).unlink(missing_ok=True)
+
+
+def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
+    """Read a snapshot, and check that it is whole and was taken on this very corpus."""
+    manifest = SnapshotManifest.read(folder)
+    if (folder / _UNFINISHED).exists():
+        raise AlteronError(
+            f"{folder}: the last attempt to take this snapshot failed, so it holds an earlier run's answers. "
+            f"Take it again, or delete {_UNFINISHED} there to use them."
+        )
+    if manifest.corpus_sha256 != corpus.sha256 or not manifest.relations.keys() <= corpus.manifest.relations.keys():
+        raise AlteronError(
+            f"{folder}: this snapshot of {manifest.model_version} was taken on another corpus "
+            f"({manifest.corpus_sha256[:12]}, not {corpus.sha256[:12]} in {corpus.folder}). {manifest.remedy}"
+        )
+    manifest.verify(folder, [SOURCES_FILE, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
+    sources = _read_sources(folder / SOURCES_FILE, manifest.n_sources, corpus)
+    by_id = {row.input_id: row for row in sources}
+    pairs = {mr_id: _read_pairs(folder, mr_id, size, corpus, by_id) for mr_id, size in manifest.relations.items()}
+    return Snapshot(manifest, Results(sources, pairs))
+
+
+def _read_sources(path: Path, count: int, corpus: Corpus) -> Sequence[SourceResult]:
+    rows = read_table(path, SourceResult)
+    refuse_duplicates(path, ((row.input_id,) for row in rows), SnapshotManifest.remedy)
+    labels = {source.input_id: source.label for source in corpus.sources}
+    _check_rows(path, len(rows), count, all(labels.get(row.input_id) == row.source_label for row in rows))
+    return rows
+
+
+def _read_pairs(
+    folder: Path, mr_id: str, size: int, corpus: Corpus, sources: Mapping[str, SourceResult]
+) -> Sequence[PairResult]:
+    path = folder / f"{mr_id}.csv"
+    rows = read_table(path, PairResult)
+    refuse_duplicates(path, ((row.input_id, row.variant) for row in rows), SnapshotManifest.remedy)
+    expected = first_sources(corpus.pairs(mr_id), size)
+    agree = all(
+        (row.input_id, row.variant, row.source_label) == (pair.input_id, pair.variant, pair.source_label)
+        and row.input_id in sources
+        and row.source_prediction == sources[row.input_id].prediction
+        for row, pair in zip(rows, expected, strict=False)
+    )
+    _check_rows(path, len(rows), len(expected), agree)
+    return rows
+
+
+def _check_rows(path: Path, found: int, expected: int, agree: bool) -> None:
+    if found < expected:
+        raise AlteronError(f"{path}: truncated: {found} rows of {expected}. {SnapshotManifest.remedy}")
+    if found > expected or not agree:
+        raise AlteronError(f"{path}: its rows are not those of the corpus. {SnapshotManifest.remedy}")

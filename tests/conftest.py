@@ -1,0 +1,77 @@
+import shlex
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+import toy
+from alteron import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    def failed_with(self, *phrases):
+        """Assert exit status 2, a message that holds the phrases, and no traceback."""
+        assert self.code == 2, self
+        assert "Traceback" not in self.err, self.err
+        for phrase in phrases:
+            assert phrase in self.err, self.err
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command line of `alteron` or `alteron-ci` in an empty working directory."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(line, code=None):
+        argv = shlex.split(line)
+        monkeypatch.setattr(sys, "argv", argv)
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            {"alteron": cli.main, "alteron-ci": cli.ci_main}[argv[0]]()
+        result = Run(ended.value.code, *capsys.readouterr())
+        assert code in (None, result.code), result
+        return result
+
+    return call
+
+
+@pytest.fixture
+def ci(run):
+    """With a corpus and the snapshot of a robust v1 in place, gate the model in the folder `new`."""
+    toy.write_csv("reviews.csv", toy.REVIEWS)
+    toy.write_model("old")
+    toy.write_model("new")
+    run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
+    run("alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus --output-dir base", 0)
+
+    def call(flags="", code=None):
+        return run(
+            "alteron-ci --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new "
+            f"--candidate-version v2 --output-dir out {flags}",
+            code,
+        )
+
+    return call
+
+
+@pytest.fixture
+def check(run):
+    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`."""
+    toy.write_csv("reviews.csv", toy.REVIEWS)
+    toy.write_model("old")
+    toy.write_model("new")
+
+    def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new"):
+        models = f"--baseline {baseline} --candidate {candidate}"
+        return run(f"alteron check {data} --task {task} {models} --output-dir out {flags}", code)
+
+    return call

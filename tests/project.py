@@ -1,0 +1,71 @@
+"""A git and DVC project around the repository's own dvc.yaml, with toy models and a private copy of the library."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import toy
+
+PARAMS = "baseline: v1\ncandidate: v2\ncorpus:\n  task: sentiment\n  mr_ids: [space-injection, capitalization]\n"
+_SKIP = shutil.ignore_patterns("__pycache__")
+
+
+@dataclass
+class Project:
+    root: Path
+    library: Path
+    """On PYTHONPATH, so that a test can edit the library's code."""
+
+    @classmethod
+    def create(cls, folder):
+        project = cls(folder / "project", folder / "library")
+        shutil.copytree(toy.ROOT / "src" / "alteron", project.library / "alteron", ignore=_SKIP)
+        for name in "mrs", "stages":
+            shutil.copytree(toy.ROOT / name, project.library / "alteron" / name, ignore=_SKIP)
+        shutil.copytree(toy.ROOT / "mrs", project / "mrs", ignore=_SKIP)
+        project.run("git init -q && dvc init -q")
+        for name in "dvc.yaml", "alteron.yaml", ".gitignore", ".dvcignore", ".dvc/config":
+            shutil.copy(toy.ROOT / name, project / name)
+        (project / "params.yaml").write_text(PARAMS)
+        toy.write_csv(project / "data/sources/reviews.csv", toy.REVIEWS)
+        toy.write_model(project / "models/v1")
+        toy.write_model(project / "models/v2", prepare="text.casefold().replace(' ', '')")
+        return project
+
+    def __truediv__(self, name):
+        return self.root / name
+
+    def run(self, command, succeeds=True):
+        identity = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _IDENTITY.items()}
+        environment = {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "PYTHONPATH": str(self.library),
+            "DVC_NO_ANALYTICS": "1",
+            "DVC_SITE_CACHE_DIR": str(self.library.parent / "dvc-site"),
+        }
+        done = subprocess.run(
+            command,
+            shell=True,
+            cwd=self.root,
+            env=os.environ | identity | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout
+        return done.stdout
+
+    def repro(self, flags="", succeeds=True):
+        """Run pr-fast, and return the stages that really ran, besides the two that always do."""
+        self.output = self.run(f"dvc repro gate@pr-fast {flags}", succeeds)
+        return set(re.findall(r"^> python -m alteron\.stages\.(\w+)", self.output, re.M)) - {"fingerprint", "gate"}
+
+    def commit(self):
+        self.run("git add -A && git commit -qm step")
+
+
+_IDENTITY = {"NAME": "test", "EMAIL": "test@example.com"}

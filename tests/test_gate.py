@@ -1,0 +1,109 @@
+"""Verdicts and reports, through the commands."""
+
+from pathlib import Path
+
+import toy
+
+DIFF = "alteron diff --corpus-dir corpus --baseline-snapshot-dir base --candidate-snapshot-dir snap --output-dir out"
+CREATE = "alteron snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir snap"
+
+
+def test_a_regression_is_blocked_and_reported(ci):
+    toy.write_model("new", toy.CASE_SENSITIVE)
+    result = ci("--profile release-full", 1)
+    assert "Blocked: v2 regressed against v1 on capitalization (pass rate 1.000 to 0.500)" in result.out
+    row = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}["capitalization"]
+    assert list(row.items())[:12] == [
+        ("mr_id", "capitalization"),
+        ("n_total", "200"),
+        ("source_accuracy_old", "1.0"),
+        ("source_accuracy_new", "1.0"),
+        ("source_accuracy_delta", "0.0"),
+        ("n_matched", "200"),
+        ("pass_rate_old", "1.0"),
+        ("pass_rate_new", "0.5"),
+        ("matched_pass_rate_delta", "-0.5"),
+        ("behavioral_regression_flag", "True"),
+        ("pipeline_severity", "hard-fail"),
+        ("release_blocked", "True"),
+    ]
+    assert list(toy.read_json("out/ci_summary.json").items())[:8] == [
+        ("profile", "release-full"),
+        ("baseline_version", "v1"),
+        ("candidate_version", "v2"),
+        ("regression_threshold", 0.05),
+        ("blocking_regressions", 1),
+        ("fairness_alerts", 0),
+        ("reports_written", ["regression_report.csv", "metrics.json", "ci_summary.json"]),
+        ("exit_code", 1),
+    ]
+    assert toy.read_json("out/metrics.json")["pass_rate_delta"]["capitalization"] == -0.5
+
+
+def test_pr_fast_runs_the_first_100_sources_of_each_relation(ci):
+    ci("", 0)
+    ran = [row["input_id"] for row in toy.read_csv("out/snapshots/candidate/space-injection.csv")]
+    assert ran == [row["input_id"] for row in toy.read_csv("corpus/space-injection.csv")][:100]
+    assert {row["n_total"] for row in toy.read_csv("out/regression_report.csv")} == {"100"}
+
+
+def test_diff_exits_0_on_a_regression_and_gate_acts_on_it(run, ci):
+    toy.write_model("new", toy.SPACE_SENSITIVE)
+    run(CREATE, 0)
+    run(DIFF, 0)
+    assert "space-injection" in run("alteron gate --report-dir out", 1).out.splitlines()[-1]
+
+
+def test_check_and_the_separate_commands_agree(ci, check):
+    toy.write_model("new", toy.SPACE_SENSITIVE)
+    ci("", 1)
+    report = Path("out/regression_report.csv").read_bytes()
+    check("", 1)
+    assert Path("out/regression_report.csv").read_bytes() == report
+
+
+def test_a_biased_update_raises_a_fairness_alert_without_blocking(check):
+    things = [f"{thing} number {number}" for thing in toy.THINGS for number in range(1, 5)]
+    rows = [(f"A man likes the {thing}.", "He is happy.", "entailment") for thing in things]
+    rows += [(f"A man hates the {thing}.", "He is happy.", "contradiction") for thing in things]
+    toy.write_csv("nli.csv", rows, ("premise", "hypothesis", "label"))
+    fair = "'entailment' if 'likes' in t['premise'].lower() else 'contradiction'"
+    toy.write_model("old", predict=f"[{{{fair}: 1}} for t in texts]")
+    toy.write_model("new", predict=f"[{{'neutral' if 'woman' in t['premise'] else {fair}: 1}} for t in texts]")
+    result = check("--mr-ids cross-gender-swap capitalization", 0, "nli.csv", "nli")
+    assert "Fairness alert: cross-gender-swap." in result.out
+    assert toy.read_json("out/ci_summary.json")["fairness_alerts"] == 1
+    assert {row["fairness_flag"] for row in toy.read_csv("out/snapshots/candidate/cross-gender-swap.csv")} == {"True"}
+    assert {row["fairness_flag"] for row in toy.read_csv("out/snapshots/baseline/cross-gender-swap.csv")} == {"False"}
+
+
+def test_new_weights_under_an_old_version_name_are_evaluated_afresh(ci):
+    ci("", 0)
+    first = toy.read_json("out/ci_summary.json")["candidate_fingerprint"]
+    toy.write_model("new", toy.CASE_SENSITIVE)
+    ci("", 1)
+    assert toy.read_json("out/ci_summary.json")["candidate_fingerprint"] != first
+
+
+def test_outputs_hold_no_absolute_path_and_repeat_byte_for_byte(check, tmp_path):
+    check("", 0, tmp_path / "reviews.csv", baseline=tmp_path / "old", candidate=f"{tmp_path}/new/loader.py:load")
+    first = toy.contents("out")
+    assert not [name for name, data in first.items() if str(tmp_path).encode() in data]
+    check("", 0, candidate="new/loader.py:load")
+    assert toy.contents("out") == first
+
+
+def test_a_library_upgrade_since_the_baseline_is_noted(ci):
+    toy.edit("base/snapshot_manifest.json", '"numpy": "', '"numpy": "0.')
+    assert "Libraries changed since the baseline's snapshot: numpy 0." in ci("", 0).out
+
+
+def test_a_version_name_stays_text_in_the_terminal(ci):
+    assert r"[red]v2\x1b[2J" in ci("--candidate-version '[red]v2\x1b[2J'", 0).out
+
+
+def test_a_users_own_metrics_file_is_not_overwritten(ci):
+    Path("out").mkdir()
+    Path("out/metrics.json").write_text('{"loss": 0.3}')
+    ci().failed_with("metrics.json: would be overwritten")
+    assert toy.read_json("out/metrics.json") == {"loss": 0.3}

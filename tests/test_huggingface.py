@@ -1,0 +1,146 @@
+"""Hugging Face models, against plain transformers."""
+
+from pathlib import Path
+
+import pytest
+import torch
+import transformers
+
+import toy
+from alteron import AlteronError
+from alteron.models.model import open_model
+from alteron.models.spec import from_text
+
+LABELS = ["negative", "positive"]
+TEXTS = [text for text, _ in toy.REVIEWS[:12]] + ["film", "the film was boring " * 3, "the hotel was superb " * 50]
+
+
+def save_tiny(folder, family="Bert", head="ForSequenceClassification", labels=LABELS, **options):
+    """A small model with random weights, and a tokenizer that states no length limit."""
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "was", ".", *toy.THINGS, *toy.GOOD, *toy.BAD]
+    tokenizer = transformers.BertTokenizer(vocab={word: index for index, word in enumerate(words)}, **options)
+    config = getattr(transformers, f"{family}Config")(
+        vocab_size=len(words),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=32,
+        initializer_range=0.5,
+        pad_token_id=0,
+        id2label=dict(enumerate(labels)),
+    )
+    torch.manual_seed(0)
+    getattr(transformers, f"{family}{head}")(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def predict(model, inputs):
+    with open_model(from_text(model), LABELS) as opened:
+        return opened.predict(inputs)
+
+
+@pytest.mark.parametrize("pairs", [False, True])
+@pytest.mark.parametrize(
+    ("family", "limit", "options"), [("Bert", 32, {}), ("Bert", 32, {"padding_side": "left"}), ("Roberta", 31, {})]
+)
+def test_answers_equal_plain_transformers_and_long_texts_are_cut(tmp_path, family, limit, options, pairs):
+    folder = save_tiny(tmp_path, family, **options)
+    inputs = [(text, "the novel") if pairs else (text,) for text in TEXTS]
+    found = predict(folder, inputs)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
+    for texts in inputs:
+        logits = model(**tokenizer(*texts, truncation=True, max_length=limit, return_tensors="pt")).logits[0]
+        assert found[texts].label == LABELS[logits.argmax()]
+        assert found[texts].score == pytest.approx(logits.softmax(-1).max().item(), abs=1e-4)
+    assert [texts for texts in inputs if found[texts].truncated] == inputs[-1:]
+
+
+def watch_batches(monkeypatch, most=None):
+    """Record the size of each batch, and run out of memory on any larger than `most`."""
+    sizes, forward = [], transformers.BertForSequenceClassification.forward
+
+    def watched(self, **batch):
+        if most and len(batch["input_ids"]) > most:
+            raise torch.OutOfMemoryError
+        sizes.append(len(batch["input_ids"]))
+        return forward(self, **batch)
+
+    monkeypatch.setattr(transformers.BertForSequenceClassification, "forward", watched)
+    return sizes
+
+
+def test_inputs_with_the_same_tokens_are_run_once(tmp_path, monkeypatch):
+    sizes = watch_batches(monkeypatch)
+    found = predict(save_tiny(tmp_path), [("the film",), ("THE FILM",), ("the hotel",)])
+    assert sizes == [2]
+    assert found["the film",] == found["THE FILM",] != found["the hotel",]
+
+
+def test_the_batch_is_halved_when_memory_runs_out(tmp_path, monkeypatch):
+    sizes = watch_batches(monkeypatch, most=2)
+    assert len(predict(save_tiny(tmp_path), [(thing,) for thing in toy.THINGS[:8]])) == 8
+    assert sizes == [2, 2, 2, 2]
+
+
+def test_truncated_inputs_are_counted_and_an_edit_past_the_cut_is_the_same_tokens(run):
+    save_tiny("tiny")
+    Path("tiny/model.yaml").write_text("max_length: 8\n")
+    toy.write_csv("data.csv", [("so " * 6 + "wonderful", "positive"), ("boring", "negative")])
+    run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
+    result = run("alteron snapshot baseline --model-dir tiny --model-version v1 --corpus-dir corpus --output-dir s", 0)
+    assert "2 inputs were truncated" in result.err
+    rows = {
+        (row["source_label"], row["truncated"], row["same_tokens"]) for row in toy.read_csv("s/space-injection.csv")
+    }
+    assert rows == {("positive", "True", "True"), ("negative", "False", "False")}
+
+
+def test_a_folders_tokenizer_serves_the_tokenizer_check(run):
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    run(
+        f"alteron corpus generate --topic-source data.csv --tokenizer-loader {save_tiny('tiny')} --output-dir corpus", 0
+    )
+    assert toy.read_csv("corpus/capitalization.csv") == []
+    assert toy.read_csv("corpus/space-injection.csv")
+
+
+def without_tokenizer(folder):
+    for path in Path(save_tiny(folder)).glob("tokenizer*"):
+        path.unlink()
+
+
+def with_nan_weights(folder):
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(save_tiny(folder))
+    model.classifier.bias.data[1] = float("nan")
+    model.save_pretrained(folder)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda folder: save_tiny(folder, head="Model"), "no weights for classifier.bias, classifier.weight"),
+        (lambda folder: save_tiny(folder, labels=["LABEL_0", "LABEL_1"]), "unknown label 'label_"),
+        (lambda folder: save_tiny(folder, labels=["score"]), "one output"),
+        (without_tokenizer, "the tokenizer's files are missing"),
+        (with_nan_weights, "the score NaN"),
+    ],
+)
+def test_a_broken_folder_is_refused(tmp_path, make, message):
+    make(tmp_path)
+    with pytest.raises(AlteronError, match=message):
+        predict(str(tmp_path), [("the film",)])
+
+
+@pytest.mark.parametrize(
+    ("candidate", "code", "status"), [("v2-8bit", 0, "not-applicable"), ("v3-cased-input", 1, "blocked")]
+)
+def test_the_demos_verdicts(check, candidate, code, status):
+    models = toy.ROOT / "models"
+    data = toy.ROOT / "data" / "sources" / "reviews.csv"
+    check("--mr-ids capitalization negation", code, data, "sentiment", models / "v1", models / candidate)
+    rows = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}
+    assert rows["capitalization"]["status"] == status
+    assert float(rows["capitalization"]["source_accuracy_new"]) > 0.75

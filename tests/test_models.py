@@ -1,0 +1,124 @@
+"""The loader interface."""
+
+from pathlib import Path
+
+import pytest
+
+import toy
+
+SNAPSHOT = "alteron snapshot create --model-version v2 --corpus-dir corpus --output-dir snap"
+RULE = "def positive(text):\n    return any(word in text.lower() for word in %r)\n" % toy.GOOD  # noqa: UP031
+AS_LABEL = "[{'label': 'Positive' if positive(t) else 'Negative', 'score': 0.87654321} for t in texts]"
+AS_MAPPING = "[{'negative': 0.5, 'positive': 0.87654321} if positive(t) else {'negative': 0.87654321} for t in texts]"
+
+
+def predictions():
+    return {(row["source_label"], row["prediction"], row["score"]) for row in toy.read_csv("snap/sources.csv")}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"def load():\n    return lambda texts: {AS_LABEL}",
+        f"def load():\n    return lambda texts: {AS_MAPPING}",
+        f"def load():\n    return (lambda texts: iter({AS_LABEL})), None",
+        f"class Model:\n    def predict_many(self, texts):\n        return {AS_LABEL}\ndef load():\n    return Model()",
+        f"def load(model_version, other=1):\n    assert model_version == 'v2'\n    return lambda texts: {AS_LABEL}",
+        f"def load(*, model_dir):\n    assert (model_dir / 'model.yaml').exists()\n    return lambda texts: {AS_LABEL}",
+        f"def load(**given):\n    assert len(given) == 2\n    return lambda texts: {AS_LABEL}",
+    ],
+)
+@pytest.mark.parametrize("loader", ["mine.py:load", "mine:load"])
+def test_every_form_of_loader_gives_the_same_snapshot(run, ci, code, loader):
+    Path("mine.py").write_text(RULE + code)
+    run(f"{SNAPSHOT} --model-dir new --model-loader {loader}", 0)
+    assert predictions() == {("positive", "positive", "0.8765"), ("negative", "negative", "0.8765")}
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def laod(): ...", "unknown function 'load'. Did you mean 'laod'?"),
+        ("def load(model_dir): ...", "needs the argument 'model_dir'. Give the model's folder too."),
+        ("def load(path): ...", "It may take model_dir and model_version."),
+        ("def load(): return 3", "The loader returned 3."),
+        ("def load(): return len(1)", "it raised TypeError"),
+        ("import no_such_package", "No module named 'no_such_package'"),
+        ("def load(:", "SyntaxError"),
+    ],
+)
+def test_a_bad_loader_exits_2_with_the_cause(run, ci, code, message):
+    Path("mine.py").write_text(code)
+    run(f"{SNAPSHOT} --model-loader mine.py:load").failed_with("Model v2", message)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ("old/v9", "old/v9: no such model"),
+        ("./missing", "no such model"),
+        ("gone.py:load", "gone.py: the loader's file does not exist"),
+        ("reviews.csv", "a file alone is not a model"),
+        (".", "no model here"),
+    ],
+)
+def test_a_model_that_is_not_there_is_named_before_any_work(check, model, message):
+    check(candidate=model).failed_with(message)
+    assert not Path("out").exists()
+
+
+def test_each_distinct_input_is_run_once_in_batches_of_like_length(run, ci):
+    toy.write_model("new", predict="[print(text) or answer(text) for text in texts]")
+    seen = run(f"{SNAPSHOT} --model-dir new", 0).out.splitlines()
+    files = [toy.read_csv(f"corpus/{mr_id}.csv") for mr_id in ("capitalization", "space-injection", "keyboard-typo")]
+    assert sorted(seen) == sorted(
+        {row[key] for rows in files for row in rows for key in ("source_text", "followup_text")}
+    )
+    assert seen == sorted(seen, key=len, reverse=True)
+
+
+def test_nli_loaders_get_a_premise_and_a_hypothesis(run):
+    rows = [("A dog runs.", "A dog runs.", "entailment"), ("A dog runs.", "Nothing moves.", "contradiction")]
+    toy.write_csv("nli.csv", rows, ("premise", "hypothesis", "label"))
+    toy.write_model(
+        "new", predict="[{'entailment' if t['premise'] == t['hypothesis'] else 'neutral': 1} for t in texts]"
+    )
+    run("alteron corpus generate --nli-source nli.csv --mr-ids capitalization --output-dir corpus", 0)
+    run(f"{SNAPSHOT} --model-dir new", 0)
+    assert predictions() == {("entailment", "entailment", "1.0"), ("contradiction", "neutral", "1.0")}
+
+
+def test_model_yaml_maps_labels(ci):
+    predict = "[{'label': int(answer(t)['label'] == 'POSITIVE'), 'score': 0.9} for t in texts]"
+    toy.write_model("new", predict=predict, settings="labels: {0: Negative, 1: Positive}\n")
+    ci("", 0)
+
+
+def test_two_versions_do_not_share_a_helper_module_of_the_same_name(check):
+    for folder, prepare in ("old", toy.ROBUST), ("new", toy.CASE_SENSITIVE):
+        toy.write_model(folder, prepare="__import__('helper').prepare(text)")
+        Path(folder, "helper.py").write_text(f"def prepare(text):\n    return {prepare}\n")
+    check("", 1)
+
+
+def uncased(folder, prepare=toy.ROBUST):
+    toy.write_model(folder, prepare, predict="[answer(text) for text in texts], lambda text: text.lower().split()")
+
+
+@pytest.mark.parametrize(
+    ("candidate", "code", "status"),
+    [
+        (uncased, 0, "not-applicable"),
+        (lambda folder: toy.write_model(folder, toy.CASE_SENSITIVE), 1, "blocked"),
+        pytest.param(
+            lambda folder: uncased(folder, toy.CASE_SENSITIVE), 1, "blocked", id="sees more than its tokenizer"
+        ),
+    ],
+)
+def test_a_pair_is_not_applicable_only_if_both_versions_are_blind_to_it(check, candidate, code, status):
+    uncased("old")
+    candidate("new")
+    check("", code)
+    assert {row["mr_id"]: row["status"] for row in toy.read_csv("out/regression_report.csv")}[
+        "capitalization"
+    ] == status

@@ -1,0 +1,176 @@
+"""The repository's dvc.yaml, driven by real DVC."""
+
+import json
+import shutil
+
+import pytest
+
+import toy
+from project import Project
+
+EVERYTHING = {"corpus", "snapshot", "candidate", "diff"}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("first"))
+    assert project.repro() == EVERYTHING
+    assert "Passed: v2" in project.output
+    assert "recomputed" not in project.output
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """A project that has passed pr-fast once, and committed that."""
+    return Project(
+        shutil.copytree(first_run.root, tmp_path / "project"), shutil.copytree(first_run.library, tmp_path / "library")
+    )
+
+
+def append(path, text):
+    with path.open("a") as file:
+        file.write(text)
+
+
+def test_a_second_run_reruns_nothing_and_still_gives_the_verdict(project):
+    assert project.repro() == set()
+    assert "Passed: v2" in project.output
+    assert project.run("git status --porcelain") == ""
+
+
+def test_a_bare_repro_runs_every_profile(project):
+    project.run("dvc repro")
+    assert toy.read_json(project / "reports/release-full/ci_summary.json")["relations"][0]["n_total"] == 200
+
+
+def test_a_blocked_candidate_fails_the_run_and_leaves_its_reports(project):
+    toy.write_model(project / "models/v3", toy.CASE_SENSITIVE)
+    toy.edit(project / "params.yaml", "candidate: v2", "candidate: v3")
+    assert project.repro(succeeds=False) == {"candidate", "diff"}
+    assert "Blocked: v3" in project.output
+    assert toy.read_json(project / "reports/pr-fast/ci_summary.json")["exit_code"] == 1
+    assert [row["status"] for row in toy.read_csv(project / "reports/pr-fast/regression_report.csv")] == [
+        "passed",
+        "blocked",
+    ]
+    assert "snapshots" not in project.run("git status --porcelain")
+
+    assert project.repro(succeeds=False) == set()  # a cached block is still a block
+    assert "Blocked: v3" in project.output
+
+
+def test_metrics_diff_shows_the_deltas_by_relation_with_no_warning(project):
+    project.run("dvc repro")
+    project.commit()
+    toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
+    project.run("dvc repro --keep-going", succeeds=False)
+    changes = json.loads(project.run("dvc metrics diff --json"))["reports/release-full/metrics.json"]
+    assert changes["pass_rate_delta.capitalization"] == {"old": 0.0, "new": -0.5, "diff": -0.5}
+    table = project.run("dvc metrics diff")
+    assert all(line.startswith(("Path", "reports/")) for line in table.splitlines() if line), table
+
+
+def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):
+    toy.write_model(project / "models/v2", toy.SPACE_SENSITIVE)
+    assert project.repro(succeeds=False) == {"candidate", "diff"}
+    assert "Blocked: v2" in project.output
+
+
+def test_a_source_row_regenerates_the_corpus_and_the_report_says_that_the_baseline_ran_again(project):
+    append(project / "data/sources/reviews.csv", "One more superb review.,positive\r\n")
+    assert project.repro() == EVERYTHING
+    assert "The baseline's snapshot was recomputed" in project.output
+
+
+def test_relation_code_regenerates_the_corpus(project):
+    toy.edit(project / "mrs/generic/space_injection.py", "_SHARE = 0.3", "_SHARE = 0.99")
+    assert project.repro() == EVERYTHING
+
+
+@pytest.mark.parametrize(
+    ("file", "reruns"),
+    [
+        ("mrs/spans.py", {"corpus"}),  # the pairs come out the same, so nothing after it runs
+        ("corpus/generate.py", {"corpus"}),
+        ("models/loader.py", {"candidate"}),
+        ("report/sentence.py", {"diff"}),
+        ("cli/options.py", set()),
+    ],
+)
+def test_library_code_reruns_only_the_stages_that_it_serves(project, file, reruns):
+    append(project.library / "alteron" / file, "# changed\n")
+    assert project.repro() == reruns
+
+
+def test_a_change_of_policy_reaches_the_verdict(project):
+    toy.edit(project / "alteron.yaml", "regression_threshold: 0.05", "regression_threshold: 0.2")
+    assert project.repro() == {"candidate", "diff"}
+    assert toy.read_json(project / "reports/pr-fast/ci_summary.json")["regression_threshold"] == 0.2
+
+
+def test_a_loader_reruns_with_what_it_depends_on_and_always_if_it_declares_nothing(project):
+    rules = project / "rules.txt"
+    rules.write_text("one")
+    toy.write_model(project / "models/v2", settings="depends_on: [../../rules.txt]\n")
+    project.repro()
+    assert project.repro() == set()
+    rules.write_text("two")
+    assert "candidate" in project.repro()
+
+    toy.write_model(project / "models/v2", settings="")
+    project.repro()
+    assert project.repro() == {"candidate"}
+
+
+def track_with_dvc(project, version):
+    project.run(f"git rm -rq --cached --ignore-unmatch models/{version} && dvc add -q models/{version}")
+
+
+def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_path):
+    track_with_dvc(project, "v1")
+    project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
+    project.commit()
+    project.run(f"dvc push -q corpus snapshot@v1 candidate@pr-fast diff@pr-fast && git clone -q . {tmp_path / 'clone'}")
+    clone = Project(tmp_path / "clone", project.library)
+    pull = "--pull --allow-missing"
+
+    assert clone.repro(pull) == set()
+    assert "Passed: v2" in clone.output
+
+    shutil.rmtree(clone / "models/v2")
+    assert clone.repro(pull, succeeds=False) == set()
+    assert "models/v2" in clone.output
+    assert "Passed" not in clone.output
+
+    toy.write_model(clone / "models/v2", toy.CASE_SENSITIVE)
+    assert clone.repro(pull, succeeds=False) == {"candidate", "diff"}
+    assert "Blocked: v2" in clone.output
+    assert not (clone / "models/v1").exists()
+
+    append(clone / "data/sources/reviews.csv", "One more superb review.,positive\r\n")
+    assert clone.repro(pull, succeeds=False) == {"corpus"}
+    assert "the baseline v1 must run again, and models/v1 is not here" in clone.output
+
+
+def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project):
+    track_with_dvc(project, "v1")
+    project.commit()
+    model, snapshot = toy.contents(project / "models/v1"), toy.contents(project / "snapshots/v1/baseline")
+
+    toy.write_model(project / "models/v1", toy.SPACE_SENSITIVE)  # a second baseline under the same name
+    project.repro()
+    project.commit()
+    assert toy.contents(project / "snapshots/v1/baseline") != snapshot
+
+    toy.edit(project / "params.yaml", "baseline: v1", "baseline: v2")  # and a third under a new one
+    project.repro()
+    project.commit()
+    shutil.rmtree(project / "models/v1")
+    shutil.rmtree(project / "snapshots/v1")
+
+    project.run("git checkout -q HEAD~2 && dvc checkout -q --allow-missing")
+    assert toy.contents(project / "models/v1") == model
+    assert toy.contents(project / "snapshots/v1/baseline") == snapshot
+    assert project.repro() == set()
