@@ -1,0 +1,29 @@
+"""What a label's name says about sentiment."""
+
+import regex
+
+from alteron.corpus import Skip
+
+POSITIVE, NEGATIVE = 1, -1
+
+NEUTRAL_LABEL = Skip("the label is neutral")
+
+_SIDES = {"positive": POSITIVE, "pos": POSITIVE, "negative": NEGATIVE, "neg": NEGATIVE}
+_DEGREES = {"very", "strongly", "highly", "extremely", "mostly", "somewhat", "slightly", "weakly", "mildly"}
+_NEUTRAL = {"neutral", "neu", "mixed"}
+
+
+def _parts(label: str) -> list[str]:
+    return regex.findall(r"[^\W_]+", regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", label).casefold())
+
+
+def is_neutral(label: str) -> bool:
+    return not _NEUTRAL.isdisjoint(_parts(label))
+
+
+def side_of(label: str) -> int | Skip:
+    """POSITIVE or NEGATIVE. Numbers name neither: data sets disagree on what 0 and 1 mean."""
+    if is_neutral(label):
+        return NEUTRAL_LABEL
+    name = " ".join(part for part in _parts(label) if part not in _DEGREES)
+    return _SIDES.get(name) or Skip("the label names no polarity")

@@ -1,0 +1,94 @@
+"""Which side a word takes: POSITIVE, NEGATIVE, or 0 for neither."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, VERBS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+# VADER rates words from -4 to 4. Its faint adjectives often judge, but its faint nouns and verbs ("create") seldom do.
+_FAINT, _CLEAR = 1.0, 1.8
+_CURLY = {"’s": "be", "’re": "be", "’m": "be", "’ve": "have"}
+
+
+def word_at(token: Token, offset: int) -> str:
+    """A neighbouring token in lower case, or "" beyond the text."""
+    index = token.i + offset
+    return token.doc[index].lower_ if 0 <= index < len(token.doc) else ""
+
+
+def lemma(token: Token) -> str:
+    """spaCy leaves contractions with a curly apostrophe as they are."""
+    return _CURLY.get(token.lower_) or token.lemma_.lower()
+
+
+def is_name(token: Token) -> bool:
+    """A capital inside a sentence marks a name or title, whatever the tagger thinks."""
+    return token.is_title and not token.is_sent_start and _continues(word_at(token, -1))
+
+
+def _continues(word: str) -> bool:
+    return word == "," or any(map(str.isalnum, word))
+
+
+def compound(token: Token) -> tuple[int, int]:
+    """The token range of the hyphenated word that holds this token, which spaCy splits up."""
+    doc, first, last = token.doc, token.i, token.i
+
+    def joins(index: int) -> bool:
+        return 0 < index < len(doc) - 1 and doc[index].text_with_ws == "-" and not doc[index - 1].whitespace_
+
+    # No listed word is longer, and an endless chain of hyphens would cost quadratic time.
+    while joins(first - 1) and token.i - first < 8:
+        first -= 2
+    while joins(last + 1) and last - token.i < 8:
+        last += 2
+    return first, last + 1
+
+
+def spelling(token: Token) -> str:
+    """The whole word in lower case, with the rest of its compound."""
+    first, end = compound(token)
+    return token.lower_ if end - first == 1 else token.doc[first:end].text.lower()
+
+
+def adverb_side(word: str) -> int:
+    if word == "well":
+        return ADJECTIVES["good"]
+    if not word.endswith("ly"):
+        return 0
+    stems = (word[:-2], word[:-1] + "e", word[:-3] + "y", word[:-4])  # deft-ly, terrib-ly, lazi-ly, idiotic-ally
+    return next((side for stem in stems if (side := ADJECTIVES.get(stem) or PREDICATIVE.get(stem))), 0)
+
+
+def verdict(token: Token) -> int:
+    """The side of a word that surely judges. Precise enough to choose what to edit."""
+    word = spelling(token)
+    if is_name(token) or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+        return 0
+    if token.pos_ == "VERB" and token.dep_ not in ("amod", "acomp") and token.lemma_ in VERBS:
+        return VERBS[token.lemma_]
+    if token.pos_ == "NOUN" and (side := NOUNS.get(word) or NOUNS.get(token.lemma_)):
+        return side
+    return ADJECTIVES.get(word) or (adverb_side(word) if token.pos_ == "ADV" else 0)
+
+
+def leaning(token: Token) -> int:
+    """The side of a word that may judge. Broad enough to find what an edit would leave behind."""
+    if is_name(token) or token.pos_ not in ("ADJ", "ADV", "NOUN", "VERB", "PROPN", "INTJ"):
+        return 0
+    valence = _vader().get(token.lower_) or _vader().get(token.lemma_, 0.0)
+    floor = _FAINT if token.pos_ == "ADJ" else _CLEAR
+    return verdict(token) or PREDICATIVE.get(token.lower_) or (valence >= floor) - (valence <= -floor)
+
+
+@cache
+def _vader() -> Mapping[str, float]:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return dict(SentimentIntensityAnalyzer().lexicon)

@@ -1,0 +1,55 @@
+"""Which words of a text state the writer's own verdict, as against what is denied, conceded, supposed or quoted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .lexicon import word_set
+from .opinion import word_at
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
+
+NEGATORS = word_set("""
+    not n't n’t nt no never neither nor none nothing nobody nowhere without hardly barely scarcely rarely seldom cannot
+""")
+_DENIALS = NEGATORS | word_set("lack lacks lacked lacking devoid fail fails failed few less than instead avoid avoids")
+_SUPPOSITIONS = word_set("""
+    if unless whether would could should might wish wished hope hoped hoping expect expected expecting supposed
+    supposedly
+""")
+_CONCESSIONS = word_set("although though despite spite while whilst whereas except aside apart albeit")
+_TURNS = word_set("but yet however")
+_BREAKS = _TURNS | word_set("; : -- — –")
+_QUOTES = word_set("\" “ ” `` ''")
+
+NEGATED = "the opinion word is negated"
+CONCEDED = "the opinion word is in the opposing clause"
+UNASSERTED = "the opinion word is asked about, supposed or quoted"
+
+
+def scopes(doc: Doc) -> Iterator[tuple[Token, str]]:
+    """Each token, with the reason why it is not the writer's verdict, or "" if it is."""
+    for sentence in doc.sents:
+        yield from _scan(sentence)
+
+
+def _scan(sentence: Span) -> Iterator[tuple[Token, str]]:
+    # Word order decides, because the parser misplaces the ends of clauses too often in reviews.
+    last_turn = max((token.i for token in sentence if token.lower_ in _TURNS), default=-1)
+    question = any("?" in token.text for token in sentence)
+    reason, quoted = "", False
+    for token in sentence:
+        word = token.lower_
+        if word in _QUOTES:
+            quoted = not quoted
+        elif word in _BREAKS or (word == "," and reason == CONCEDED and token.head.pos_ in ("VERB", "AUX")):
+            reason = ""
+        elif word in _DENIALS or (word, word_at(token, 1)) == ("far", "from"):
+            reason = NEGATED
+        elif word in _SUPPOSITIONS:
+            reason = reason or UNASSERTED
+        elif word in _CONCESSIONS:
+            reason = reason or CONCEDED
+        yield token, reason or (UNASSERTED if question or quoted else CONCEDED if token.i < last_turn else "")
