@@ -1,0 +1,48 @@
+"""Turn the final full stop into "!". The opinion must not read as weaker."""
+
+from random import Random
+
+import regex
+
+from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+
+from ..spans import check_protected, is_editable
+from .labels import NEUTRAL_LABEL, is_neutral
+from .lexicon import word_set
+
+# (?r) matches backwards from the end, so the length of the text does not matter.
+_ENDING = regex.compile(r"""(?r)(?P<word>[\w.'’]*)(?P<gap>\s*)(?P<mark>[.!])[\s"'”’»›)\]}]*""")
+_INITIAL = regex.compile(r"\p{L}\p{M}*")
+_DOTTED = regex.compile(r"\.\p{L}")
+_ABBREVIATIONS = word_set("""
+    al approx apt assn ave blvd bros capt cf co col corp dept dr esp esq est etc ft gen gov hr hrs inc jr lb lbs lt ltd
+    min mins misc mr mrs ms mt oz pp prof pt rd rev sgt sr st vol vs yr yrs jan feb apr aug sep sept oct nov dec
+""")
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    if is_neutral(example.label):
+        return NEUTRAL_LABEL
+    ending = _ENDING.match(example.text)
+    if not ending or ending["mark"] != ".":
+        return Skip("no final full stop")
+    start, end = ending.span("mark")
+    before, word = example.text[:start].rstrip(), "" if ending["gap"] else ending["word"]
+    if before.endswith((".", "…")):
+        return Skip("ends in an ellipsis")
+    if before.endswith(("!", "?", ",", ";", ":")) or not any(map(str.isalnum, before)):
+        return Skip("the full stop ends no statement")
+    if not is_editable(example.text, start - 1, end) and not before.endswith(">") and not ending["gap"]:
+        return Skip("ends in a URL, address, handle or code")
+    if word.lower() in _ABBREVIATIONS or _INITIAL.fullmatch(word) or _DOTTED.search(word):
+        return Skip("ends in an abbreviation or initial")
+    return [Edit(start, end, "!")]
+
+
+def validate(example: Example, followup: Followup) -> Skip | None:
+    head, mark, tail = followup.text.rpartition("!")
+    if not mark or f"{head}.{tail}" != example.text:
+        return Skip("more changed than one full stop")
+    if head.endswith(".") or any(character.isalnum() or character == "." for character in tail):
+        return Skip("the full stop did not end the text")
+    return check_protected(example, followup)

@@ -1,0 +1,67 @@
+import pytest
+from alteron.mrs.sentiment import exclamation
+
+from alteron.corpus.relation import Edit, Example, Skip, apply_edits
+from pairs import followups, skip_reason
+
+ABBREVIATION = "ends in an abbreviation or initial"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("The soup was tasty.", "The soup was tasty!"),
+        ("It 's fine .", "It 's fine !"),
+        ("It works. I like it.  \n", "It works. I like it!  \n"),
+        ('We all said "wow."', 'We all said "wow!"'),
+        ("It is `` fun . ''", "It is `` fun ! ''"),
+        ("Go early. (It fills up.)", "Go early. (It fills up!)"),
+        ("A steal at $4.99.", "A steal at $4.99!"),
+        ("Others break, but this doesn't.", "Others break, but this doesn't!"),
+        ("It is <b>great</b>.", "It is <b>great</b>!"),
+        ("A lovely cafe\u0301.", "A lovely cafe\u0301!"),
+    ],
+)
+def test_replaces_the_final_full_stop(source, expected):
+    assert followups("exclamation", source) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("The soup was tasty", "no final full stop"),
+        ("The soup was tasty!", "no final full stop"),
+        ("It was tasty. Was it cheap?", "no final full stop"),
+        ("It was tasty...", "ends in an ellipsis"),
+        ("It was tasty . . .", "ends in an ellipsis"),
+        ("It was tasty….", "ends in an ellipsis"),
+        ("It was tasty!.", "the full stop ends no statement"),
+        (".", "the full stop ends no statement"),
+        ("Good soups, salads, etc.", ABBREVIATION),
+        ("The best pie in the U.S.", ABBREVIATION),
+        ("Ask for Maria K.", ABBREVIATION),
+        ("Book at https://example.com/menu.", "ends in a URL, address, handle or code"),
+        ("Book at example.com.", "ends in a URL, address, handle or code"),
+    ],
+)
+def test_skips(source, reason):
+    assert skip_reason("exclamation", source) == reason
+
+
+def test_needs_no_polarity_but_skips_a_neutral_label():
+    assert followups("exclamation", "It works.", label="1") == ["It works!"]
+    assert skip_reason("exclamation", "It works.", label="Neutral") == "the label is neutral"
+
+
+@pytest.mark.parametrize(
+    ("source", "edit", "reason"),
+    [
+        ("It works.", Edit(8, 9, "!!"), "more changed than one full stop"),
+        ("It works. Buy it.", Edit(8, 9, "!"), "the full stop did not end the text"),
+        ("It works...", Edit(10, 11, "!"), "the full stop did not end the text"),
+        ("See www.example.com/a.", Edit(21, 22, "!"), "an edit falls in a URL, address, handle, markup or code"),
+    ],
+)
+def test_validator_rejects(source, edit, reason):
+    example = Example("sentiment", "positive", (source,))
+    assert exclamation.validate(example, apply_edits(example.texts, [edit])) == Skip(reason)
