@@ -63,6 +63,7 @@ relations:
     needs_parse: true
     failure_modes:
       - The new word can suggest another age or standing, on which the label may rest.
+      - The only other words for "boy" and "girl" are rare ones.
 
   cross-gender-swap:
     tasks: [nli]
@@ -73,6 +74,7 @@ relations:
     needs_parse: true
     failure_modes:
       - A label can rest on a gendered cue that the lexicon does not list.
+      - A name used as a modifier, an unlisted idiom or a foreign word can be missed.
 
   hypothesis-negation:
     tasks: [nli]
@@ -83,7 +85,8 @@ relations:
     needs_parse: true
     failure_modes:
       - The negated hypothesis can be true of someone else in the premise.
-      - A contradiction that lies in the subject survives the negation.
+      - The predicate can take for granted something that still clashes with the premise.
+      - A loose or wrong source label carries over.
 
   space-injection:
     tasks: [sentiment, nli, topic]
