@@ -23,6 +23,8 @@ relations:
     failure_modes:
       - A negated complaint can read as faint praise or as neutral.
       - An opinion that the lexicon does not know can survive in another phrase.
+      - Negated strong praise can read as lukewarm.
+      - A sentence that retells the plot can be taken for an opinion.
 
   exclamation:
     tasks: [sentiment]

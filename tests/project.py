@@ -27,8 +27,8 @@ class Project:
         for name in "mrs", "stages":
             shutil.copytree(toy.ROOT / name, project.library / "alteron" / name, ignore=_SKIP)
         shutil.copytree(toy.ROOT / "mrs", project / "mrs", ignore=_SKIP)
-        project.run("git init -q && dvc init -q")
-        for name in "dvc.yaml", "alteron.yaml", ".gitignore", ".dvcignore", ".dvc/config":
+        project.run("git init -q && dvc init -q && mkdir snapshots")
+        for name in "dvc.yaml", "alteron.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config":
             shutil.copy(toy.ROOT / name, project / name)
         (project / "params.yaml").write_text(PARAMS)
         toy.write_csv(project / "data/sources/reviews.csv", toy.REVIEWS)

@@ -55,6 +55,7 @@ def test_a_file_as_people_save_it_gives_the_same_corpus(generate, saved):
         ("text,label,label\nGood,a,b\n", "two columns are named 'label'"),
         ("text;label\nGood, fine;a\n", "separated by semicolons"),
         ("My reviews\n" + CLEAN, "Remove any lines above the header"),
+        ("My reviews,\n" + CLEAN, "If that is a title above the header, remove it."),
         ("text,label\nGood, fine,a\n", "line 2: 3 cells"),
         ('text,label\nGood,a\n"Bad,b\nWorse,b\n', "line 3: not valid CSV"),
         ("text,label\ncafé,a\n".encode("cp1252"), "not UTF-8"),

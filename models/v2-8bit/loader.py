@@ -3,13 +3,14 @@
 from typing import Any
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
 HUB_ID = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 COMMIT = "714eb0fa89d2f80546fda750413ed43d93601a13"
 
 
 def load() -> tuple[Any, Any]:
+    logging.disable_progress_bar()
     model = AutoModelForSequenceClassification.from_pretrained(HUB_ID, revision=COMMIT)
     for layer in model.modules():
         if isinstance(layer, torch.nn.Linear):

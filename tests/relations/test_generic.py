@@ -60,9 +60,7 @@ def test_typos_fall_anywhere_in_a_word_and_keep_its_case():
     assert all(typo.istitle() for typo in typos)
 
 
-@pytest.mark.parametrize(
-    ("word", "real"), [("loved", {"lived"}), ("films", {"fills"}), ("good", {"food", "hood"})]
-)
+@pytest.mark.parametrize(("word", "real"), [("loved", {"lived"}), ("films", {"fills"}), ("good", {"food", "hood"})])
 def test_a_typo_is_never_a_real_word(word, real):
     assert not real & {followups("keyboard-typo", word, seed=seed)[0] for seed in range(200)}
 

@@ -1,5 +1,6 @@
 """From source files to a corpus folder."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,6 +10,7 @@ from alteron.console import say
 from alteron.corpus.generate import generate
 from alteron.corpus.registry import read_registry
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus, write_corpus
+from alteron.errors import listing
 from alteron.models.model import open_tokenizer
 from alteron.models.spec import ModelSpec
 from alteron.sources.pool import describe_dropped, read_sources
@@ -26,5 +28,6 @@ def make_corpus(
         generated = generate(pool, relations, params, tokenize)
     write_corpus(folder, generated, relations, params, pool.labels, tokenizer_check=tokenizer is not None)
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())
-    say(f"Corpus of {len(pool.sources):,} sources in {folder}. Pairs: {counts}.")
+    classes = listing(f"{label} {n:,}" for label, n in Counter(source.label for source in pool.sources).most_common())
+    say(f"Corpus of {len(pool.sources):,} sources in {folder}. Labels: {classes}. Pairs: {counts}.")
     return read_corpus(folder)

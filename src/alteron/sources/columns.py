@@ -47,7 +47,8 @@ def _require(table: Table, role: str, usual: Sequence[str], chosen: str | None, 
     if position is None:
         missing = f"{role} column" if chosen is None else f"column {chosen!r}"
         found = listing(name[:40] for name in table.header)
-        raise AlteronError(f"{table.path}: no {missing}. Found: {found}. Name one with {flag}.")
+        title = "" if all(table.header) else " If that is a title above the header, remove it."
+        raise AlteronError(f"{table.path}: no {missing}. Found: {found}. Name one with {flag}.{title}")
     return position
 
 
