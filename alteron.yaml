@@ -1,8 +1,12 @@
-# A relation is flagged when its pass rate falls by more than this.
+# A relation is flagged when its pass rate falls by more than this, and blocks when that is more than noise.
 regression_threshold: 0.05
+
+# Deltas are also reported by label, by length, by data set and by these columns of the sources.
+slices:
+  domain: {}
 
 # Each profile is a gate in dvc.yaml: `make ci PROFILE=release-full`.
 profiles:
   pr-fast:
-    sample_size: 100
+    looks: [100, 200, 400, 800]
   release-full: {}

@@ -26,10 +26,11 @@ stages:
       - data/corpus
 
   snapshot:
-    foreach:
+    foreach: # one stage while the two are the same
       - ${baseline}
+      - ${reference}
     do:
-      desc: Run the accepted version on the whole corpus.
+      desc: Run an accepted version on the whole corpus.
       cmd: python -m alteron.stages.snapshot ${item}
       deps:
         - data/corpus
@@ -40,12 +41,13 @@ stages:
   candidate:
     foreach: ${profiles}
     do:
-      desc: Run the new version on the profile's sample.
+      desc: Run the new version until the profile has enough.
       cmd: python -m alteron.stages.candidate ${key}
       deps:
         - data/corpus
         - models/${candidate}
         - snapshots/${baseline}/baseline
+        - snapshots/${reference}/baseline
         - .fingerprints/candidate.json
       params:
         - alteron.yaml:
@@ -55,17 +57,21 @@ stages:
   diff:
     foreach: ${profiles}
     do:
-      desc: Compare the two snapshots and write the reports.
+      desc: Compare the snapshots and write the reports.
       cmd: python -m alteron.stages.diff ${key}
       deps:
         - data/corpus
         - snapshots/${baseline}/baseline
+        - snapshots/${reference}/baseline
         - snapshots/${candidate}/${key}
         - .fingerprints/diff.json
       params:
         - alteron.yaml:
       outs:
         - reports/${key}/regression_report.csv
+        - reports/${key}/guards.csv
+        - reports/${key}/slices.csv
+        - reports/${key}/drift.csv
         - reports/${key}/ci_summary.json
       metrics:
         - reports/${key}/metrics.json: {cache: false}

@@ -1,6 +1,8 @@
 # Each version is a folder in models/.
-baseline: v1
+baseline: &baseline v1
 candidate: v2-8bit
+# This follows the baseline. Name a version instead to pin it, and slow drift from it will block.
+reference: *baseline
 
 # Made from every CSV file in data/sources.
 corpus:

@@ -1,4 +1,4 @@
-"""Run the candidate on a profile's sample."""
+"""Run the candidate until the profile has enough for a verdict."""
 
 import sys
 
@@ -6,13 +6,14 @@ from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
 from alteron.models.spec import from_parts
 from alteron.run import layout
-from alteron.run.exits import errors_exit_2
 from alteron.run.policy import load_policy
-from alteron.run.snapshot import make_snapshot
+from alteron.run.snapshot import Accepted, snapshot_sample
+from alteron.run.stage import stage
 
-with errors_exit_2():
+with stage():
     [profile] = sys.argv[1:]
-    version = read_params().candidate
+    params, corpus = read_params(), read_corpus(layout.CORPUS)
 
-    spec = from_parts(version, layout.model(version))
-    make_snapshot(spec, read_corpus(layout.CORPUS), layout.snapshot(version, profile), load_policy(profile))
+    spec = from_parts(params.candidate, layout.model(params.candidate))
+    accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
+    snapshot_sample(spec, corpus, accepted, load_policy(profile), layout.snapshot(params.candidate, profile))

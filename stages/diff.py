@@ -1,16 +1,19 @@
-"""Compare the two snapshots. A regression exits 0 here, so that DVC keeps the reports."""
+"""Compare the snapshots. A regression exits 0 here, so that DVC keeps the reports."""
 
 import sys
 
 from alteron.config.params import read_params
-from alteron.config.policy import BASELINE_FOLDER
+from alteron.corpus.store import read_corpus
 from alteron.run import layout
-from alteron.run.diff import diff_folders
-from alteron.run.exits import errors_exit_2
+from alteron.run.diff import make_reports
+from alteron.run.policy import load_policy
+from alteron.run.snapshot import Accepted
+from alteron.run.stage import stage
 
-with errors_exit_2():
+with stage():
     [profile] = sys.argv[1:]
-    params = read_params()
+    params, corpus = read_params(), read_corpus(layout.CORPUS)
 
-    baseline, candidate = layout.snapshot(params.baseline, BASELINE_FOLDER), layout.snapshot(params.candidate, profile)
-    diff_folders(layout.CORPUS, baseline, candidate, layout.reports(profile), profile)
+    accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
+    candidate = layout.snapshot(params.candidate, profile)
+    make_reports(corpus, accepted, candidate, load_policy(profile), layout.reports(profile))

@@ -2,20 +2,27 @@
 
 from alteron.config.params import read_params
 from alteron.config.policy import DEFAULT_PROFILE
+from alteron.errors import AlteronError
 from alteron.models.spec import from_parts
 from alteron.run import layout
-from alteron.run.exits import errors_exit_2
 from alteron.run.fingerprints import candidate_fingerprint, corpus_fingerprint, diff_fingerprint
 from alteron.run.policy import load_policy
+from alteron.run.stage import stage
+from alteron.run.tracked import require_current, trackers
 from alteron.storage.folders import write_json
 
-with errors_exit_2():
+with stage():
     params = read_params()
-    load_policy(DEFAULT_PROFILE)  # a typo in alteron.yaml should not wait for the models to run
-    # This fails without the candidate. `dvc repro --allow-missing` would otherwise pass it on an old result.
+    policy = load_policy(DEFAULT_PROFILE)  # any profile: what is read from it here holds for all
+
+    # `dvc repro --allow-missing` would pass on an old result if these were absent or out of date.
     candidate = from_parts(params.candidate, layout.model(params.candidate))
+    if not (layout.SOURCES.exists() or trackers(layout.SOURCES)):
+        raise AlteronError(f"{layout.SOURCES}: no such folder. Add labelled examples there.")
+    require_current(layout.model(params.candidate))
+    require_current(layout.SOURCES)
 
     layout.FINGERPRINTS.mkdir(exist_ok=True)
-    write_json(layout.FINGERPRINTS / "corpus.json", corpus_fingerprint())
-    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(candidate))
-    write_json(layout.FINGERPRINTS / "diff.json", diff_fingerprint())
+    write_json(layout.FINGERPRINTS / "corpus.json", corpus_fingerprint(policy))
+    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(candidate, policy))
+    write_json(layout.FINGERPRINTS / "diff.json", diff_fingerprint(policy))

@@ -1,22 +1,17 @@
 """Run an accepted version on the whole corpus."""
 
 import sys
-from pathlib import Path
 
-from alteron.config.policy import BASELINE_FOLDER
-from alteron.config.schema import load_yaml
 from alteron.corpus.store import read_corpus
 from alteron.models.spec import from_parts
 from alteron.run import layout
-from alteron.run.exits import errors_exit_2
-from alteron.run.snapshot import make_snapshot
+from alteron.run.snapshot import snapshot_whole
+from alteron.run.stage import stage
+from alteron.run.tracked import locked_stages
 
-with errors_exit_2():
+with stage():
     [version] = sys.argv[1:]
-    lock = Path("dvc.lock")
-    recorded_before = lock.exists() and f"snapshot@{version}" in load_yaml(lock)["stages"]
+    recorded_before = f"snapshot@{version}" in locked_stages()
 
     spec = from_parts(version, layout.model(version))
-    make_snapshot(
-        spec, read_corpus(layout.CORPUS), layout.snapshot(version, BASELINE_FOLDER), recomputed=recorded_before
-    )
+    snapshot_whole(spec, read_corpus(layout.CORPUS), layout.snapshot(version), recomputed=recorded_before)

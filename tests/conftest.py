@@ -1,4 +1,6 @@
+import gc
 import shlex
+import shutil
 import sys
 from dataclasses import dataclass
 
@@ -7,9 +9,14 @@ from hypothesis import settings
 
 import toy
 from alteron import cli
+from project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # statsmodels collects garbage on every correction, which is slow once torch is on the heap
 
 
 @dataclass
@@ -75,3 +82,21 @@ def check(run):
         return run(f"alteron check {data} --task {task} {models} --output-dir out {flags}", code)
 
     return call
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("first"))
+    assert project.repro() == {"corpus", "snapshot", "candidate", "diff"}
+    assert "Passed: v2" in project.output
+    assert "recomputed" not in project.output
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """A project that has passed pr-fast once, and committed that."""
+    return Project(
+        shutil.copytree(first_run.root, tmp_path / "project"), shutil.copytree(first_run.library, tmp_path / "library")
+    )

@@ -10,7 +10,14 @@ from pathlib import Path
 
 import toy
 
-PARAMS = "baseline: v1\ncandidate: v2\ncorpus:\n  task: sentiment\n  mr_ids: [space-injection, capitalization]\n"
+PARAMS = """baseline: &baseline v1
+candidate: v2
+reference: *baseline
+corpus:
+  task: sentiment
+  mr_ids: [space-injection, capitalization]
+"""
+POLICY = "regression_threshold: 0.05\nprofiles:\n  pr-fast: {}\n  release-full: {}\n"
 _SKIP = shutil.ignore_patterns("__pycache__")
 
 
@@ -28,8 +35,9 @@ class Project:
             shutil.copytree(toy.ROOT / name, project.library / "alteron" / name, ignore=_SKIP)
         shutil.copytree(toy.ROOT / "mrs", project / "mrs", ignore=_SKIP)
         project.run("git init -q && dvc init -q && mkdir snapshots")
-        for name in "dvc.yaml", "alteron.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config":
+        for name in "dvc.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config":
             shutil.copy(toy.ROOT / name, project / name)
+        (project / "alteron.yaml").write_text(POLICY)
         (project / "params.yaml").write_text(PARAMS)
         toy.write_csv(project / "data/sources/reviews.csv", toy.REVIEWS)
         toy.write_model(project / "models/v1")

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from alteron.compare.terms import Terms
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.records import RelationInfo
 from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.sources.source import Source
 
 LABELS = ["entailment", "contradiction", "neutral"]
 label = st.sampled_from(LABELS)
@@ -41,8 +43,11 @@ def results(cases, side):
 
 
 def judge(cases, expectation="same-label", severity="hard-fail", **settings):
+    """Under the paper's rule. Evidence adds to these figures and changes none of them."""
     info = RelationInfo(expectation, severity, len(cases), len(cases), 0)
-    return compare(results(cases, 1), results(cases, 2), {"mr": info}, Policy(profile="test", **settings))
+    sources = [Source(str(index), "set", case[0], "text") for index, case in enumerate(cases)]
+    terms = Terms(Policy(profile="test", require_evidence=False, **settings), {"mr": info}, LABELS, sources)
+    return compare(results(cases, 1), results(cases, 2), terms)
 
 
 def naive_pass(expectation, tolerance, source, followup):
@@ -77,29 +82,31 @@ def test_the_figures_equal_a_naive_recomputation(cases, expectation, severity, t
         relations={"mr": {"tolerance": tolerance}},
     )
     sample = cases[:size]
-    right_old = right_new = matched = pass_old = pass_new = 0
+    right_old = right_new = matched = pass_old = pass_new = failing = 0
     for gold, (old, old_followups), (new, new_followups) in sample:
         right_old += old[0] == gold
         right_new += new[0] == gold
         seen = [at for at in range(len(old_followups)) if not (old_followups[at][1] and new_followups[at][1])]
         if seen and old[0] == new[0] == gold:
             matched += 1
-            pass_old += all(naive_pass(expectation, tolerance, old, old_followups[at][0]) for at in seen)
-            pass_new += all(naive_pass(expectation, tolerance, new, new_followups[at][0]) for at in seen)
+            before = all(naive_pass(expectation, tolerance, old, old_followups[at][0]) for at in seen)
+            after = all(naive_pass(expectation, tolerance, new, new_followups[at][0]) for at in seen)
+            pass_old, pass_new, failing = pass_old + before, pass_new + after, failing + (before and not after)
     flagged = matched > 0 and Decimal(pass_new - pass_old) / matched < -Decimal(threshold)
 
     [row] = verdict.relations
-    assert (row.n_total, row.n_matched) == (len(sample), matched)
+    assert (row.n_total, row.n) == (len(sample), matched)
     assert (row.source_accuracy_old, row.source_accuracy_new, row.source_accuracy_delta) == pytest.approx(
         [count / len(sample) for count in (right_old, right_new, right_new - right_old)], abs=1e-6
     )
-    assert (row.pass_rate_old, row.pass_rate_new, row.matched_pass_rate_delta) == pytest.approx(
+    assert (row.rate_old, row.rate_new, row.delta) == pytest.approx(
         [count / matched if matched else None for count in (pass_old, pass_new, pass_new - pass_old)], abs=1e-6
     )
-    assert row.behavioral_regression_flag == flagged
-    assert row.release_blocked == (flagged and severity == "hard-fail")
+    assert (row.newly_failing, row.newly_passing) == (failing, pass_new - pass_old + failing)
+    assert row.flagged == flagged
+    assert (row.status == "blocked") == (flagged and severity == "hard-fail")
     judged = matched and severity == "hard-fail"
-    assert verdict.decision == ("blocked" if row.release_blocked else "passed" if judged else "inconclusive")
+    assert verdict.decision == ("blocked" if row.status == "blocked" else "passed" if judged else "inconclusive")
 
 
 def drop(total, newly_failing):
@@ -112,5 +119,5 @@ def drop(total, newly_failing):
     ("total", "failing", "threshold"), [(100, 5, 0.05), (20, 1, 0.05), (10, 3, 0.3), (100, 29, 0.29), (9, 0, 0)]
 )
 def test_a_drop_of_exactly_the_threshold_is_not_flagged(total, failing, threshold):
-    assert not judge(drop(total, failing), regression_threshold=threshold).relations[0].behavioral_regression_flag
-    assert judge(drop(total, failing + 1), regression_threshold=threshold).relations[0].behavioral_regression_flag
+    assert not judge(drop(total, failing), regression_threshold=threshold).relations[0].flagged
+    assert judge(drop(total, failing + 1), regression_threshold=threshold).relations[0].flagged

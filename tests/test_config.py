@@ -48,7 +48,7 @@ def test_a_profile_changes_one_setting_of_a_relation_and_keeps_the_others(ci):
 def test_a_profile_can_run_some_of_the_relations(ci):
     Path("alteron.yaml").write_text("profiles: {spaces: {mr_ids: [space-injection]}, other: {mr_ids: [negation]}}")
     ci("--profile spaces", 0)
-    assert [row["mr_id"] for row in summary()["relations"]] == ["space-injection"]
+    assert [row["measure"] for row in summary()["relations"]] == ["space-injection"]
     ci("--profile other").failed_with("asks for negation, but corpus holds space-injection")
 
 
@@ -65,6 +65,8 @@ def test_a_profile_can_run_some_of_the_relations(ci):
         ("regression_threshold: no", "expected a number"),
         ("regression_threshold: 0,05", "not '0,05'"),
         ("regression_threshold: 0.1\nregression_threshold: 0.2", "the key 'regression_threshold' is repeated"),
+        ("profiles: {quick: {looks: [200, 100]}}", "give rising numbers from 30 up"),
+        ("guards: {acuracy: {}}", "Did you mean 'accuracy'?"),
         ("profiles: {baseline: {}}", "names the baseline's snapshot"),
         ("profiles: {../up: {}}", "names a folder"),
         ("profiles:\n\tpr-fast: {}", "not valid YAML"),
@@ -91,7 +93,9 @@ def test_a_bad_flag_exits_2_with_the_cause(check, flags, message):
 
 def test_params_leave_other_stages_keys_alone_but_notice_a_typo(tmp_path):
     path = tmp_path / "params.yaml"
-    path.write_text("baseline: v1\ncandidate: v2\ncorpus: {task: topic, label_column: 2}\ntrain: {epochs: 3}\n")
+    path.write_text(
+        "baseline: v1\ncandidate: v2\nreference: v1\ncorpus: {task: topic, label_column: 2}\ntrain: {epochs: 3}\n"
+    )
     assert read_params(path).corpus.label_column == "2"
     toy.edit(path, "candidate", "canddiate")
     with pytest.raises(AlteronError, match=r"unknown key 'canddiate'\. Did you mean 'candidate'"):

@@ -122,6 +122,9 @@ def test_a_projects_relations_load_on_top_of_the_built_in_ones(run, reviews):
     }
     toy.write_csv(reviews, [("Meh", "negative"), ("Very good", "positive")])
     run(f"{GENERATE} --mr-ids polite").failed_with("'polite' failed on 'Meh'", "ZeroDivisionError")
+    toy.edit("mrs/registry.yaml", "polite.py", "quits.py")
+    Path("mrs/quits.py").write_text("raise SystemExit(0)")
+    run(f"{GENERATE} --mr-ids polite").failed_with("does not load")
 
 
 def test_writing_again_removes_our_outdated_files_and_keeps_the_users(run, reviews):
@@ -132,6 +135,8 @@ def test_writing_again_removes_our_outdated_files_and_keeps_the_users(run, revie
         *("corpus_manifest.json", "sources.csv", "rejection_log.csv"),
         *("capitalization.csv", "samples/capitalization.csv", "notes.csv"),
     }
+    Path("corpus/keyboard-typo.csv").write_text("mine")
+    run(f"{GENERATE} --mr-ids generic").failed_with("keyboard-typo.csv: would be overwritten")
 
 
 def test_a_users_file_is_never_overwritten(run):

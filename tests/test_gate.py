@@ -1,6 +1,10 @@
 """Verdicts and reports, through the commands."""
 
+import subprocess
+import sys
 from pathlib import Path
+
+import pytest
 
 import toy
 
@@ -11,7 +15,7 @@ CREATE = "alteron snapshot create --model-dir new --model-version v2 --corpus-di
 def test_a_regression_is_blocked_and_reported(ci):
     toy.write_model("new", toy.CASE_SENSITIVE)
     result = ci("--profile release-full", 1)
-    assert "Blocked: v2 regressed against v1 on capitalization (pass rate 1.000 to 0.500)" in result.out
+    assert "Blocked: v2 regressed against v1 on capitalization (1.000 to 0.500)" in result.out
     row = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}["capitalization"]
     assert list(row.items())[:12] == [
         ("mr_id", "capitalization"),
@@ -34,7 +38,10 @@ def test_a_regression_is_blocked_and_reported(ci):
         ("regression_threshold", 0.05),
         ("blocking_regressions", 1),
         ("fairness_alerts", 0),
-        ("reports_written", ["regression_report.csv", "metrics.json", "ci_summary.json"]),
+        (
+            "reports_written",
+            ["regression_report.csv", "guards.csv", "slices.csv", "drift.csv", "metrics.json", "ci_summary.json"],
+        ),
         ("exit_code", 1),
     ]
     assert toy.read_json("out/metrics.json")["pass_rate_delta"]["capitalization"] == -0.5
@@ -102,8 +109,22 @@ def test_a_version_name_stays_text_in_the_terminal(ci):
     assert r"[red]v2\x1b[2J" in ci("--candidate-version '[red]v2\x1b[2J'", 0).out
 
 
-def test_a_users_own_metrics_file_is_not_overwritten(ci):
+@pytest.mark.parametrize("name", ["metrics.json", "regression_report.csv", "ci_summary.json", "slices.csv"])
+def test_a_users_own_file_with_a_reports_name_is_kept(ci, name):
     Path("out").mkdir()
-    Path("out/metrics.json").write_text('{"loss": 0.3}')
-    ci().failed_with("metrics.json: would be overwritten")
-    assert toy.read_json("out/metrics.json") == {"loss": 0.3}
+    Path("out", name).write_text('{"loss": 0.3}')
+    ci().failed_with(f"{name}: would be overwritten")
+    assert toy.contents("out") == {name: b'{"loss": 0.3}'}
+
+
+def test_the_exit_status_survives_a_closed_pipe(ci):
+    ci("", 0)
+    command = [Path(sys.executable).with_name("alteron"), "gate", "--report-dir", "out"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as gate:
+        gate.stdout.close()
+    assert gate.returncode == 0
+
+
+def test_two_versions_of_the_same_name_are_told_apart(check):
+    out = check("", 0, baseline="old/loader.py:load", candidate="new/loader.py:load").out
+    assert "earlier loader.py:load (old) against loader.py:load (new)" in out

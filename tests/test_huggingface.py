@@ -8,7 +8,7 @@ import transformers
 
 import toy
 from alteron import AlteronError
-from alteron.models.model import open_model
+from alteron.models.model import load_model
 from alteron.models.spec import from_text
 
 LABELS = ["negative", "positive"]
@@ -37,8 +37,7 @@ def save_tiny(folder, family="Bert", head="ForSequenceClassification", labels=LA
 
 
 def predict(model, inputs):
-    with open_model(from_text(model), LABELS) as opened:
-        return opened.predict(inputs)
+    return load_model(from_text(model), LABELS).predict(inputs)
 
 
 @pytest.mark.parametrize("pairs", [False, True])

@@ -105,6 +105,7 @@ def test_a_damaged_or_newer_manifest(refused, name):
         ("['positive' for t in texts]", "returned 'positive' for an input"),
         ("[{'label': 'positive'} for t in texts]", "returned {'label': 'positive'} for an input"),
         ("None", "returned None"),
+        ("(_ for _ in ()).throw(__import__('asyncio').CancelledError)", "CancelledError"),
         ("1 / 0", "ZeroDivisionError"),
         ("__import__('sys').exit(0)", "SystemExit"),
     ],
@@ -123,6 +124,9 @@ def test_no_matched_examples_and_nothing_else_that_blocks(run, ci):
     toy.write_model(
         "new", predict="[{'negative' if answer(t)['label'] == 'POSITIVE' else 'positive': 1} for t in texts]"
     )
+    Path("alteron.yaml").write_text(
+        "guards: {accuracy: {severity: soft-warning}, class_recall: {severity: soft-warning}}"
+    )
     assert "no matched examples" in ci("", 2).out
     assert "no matched examples" in run("alteron gate --report-dir out", 2).out
 
@@ -133,7 +137,7 @@ def test_no_blocking_relation(check):
 
 def test_a_sample_too_short_for_the_profile(run, ci):
     Path("alteron.yaml").write_text("profiles: {small: {sample_size: 40}}")
-    run(f"{CREATE} --profile small", 0)
+    run(f"{CREATE} --profile small --baseline-snapshot-dir base", 0)
     run(f"{DIFF} --profile release-full").failed_with("candidate's snapshot is too short", "40 sources")
 
 
@@ -145,6 +149,13 @@ def test_an_old_snapshot_does_not_stand_in_for_a_model_that_failed(run, ci):
     toy.write_model("new")
     run(CREATE, 0)
     run(DIFF, 0)
+
+
+def test_nor_does_the_candidate_of_an_earlier_ci_run(run, ci):
+    ci("", 0)
+    toy.write_model("new", predict="1 / 0")
+    ci("", 2)
+    run(DIFF.replace("-dir snap", "-dir out/snapshots/candidate")).failed_with("the last attempt")
 
 
 def test_a_summary_edited_to_pass(run, ci):

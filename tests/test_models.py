@@ -69,7 +69,7 @@ def test_a_model_that_is_not_there_is_named_before_any_work(check, model, messag
 
 def test_each_distinct_input_is_run_once_in_batches_of_like_length(run, ci):
     toy.write_model("new", predict="[print(text) or answer(text) for text in texts]")
-    seen = run(f"{SNAPSHOT} --model-dir new", 0).out.splitlines()
+    seen = run(f"{SNAPSHOT} --model-dir new", 0).out.splitlines()[3 * 32 :]  # after the probe's three runs
     files = [toy.read_csv(f"corpus/{mr_id}.csv") for mr_id in ("capitalization", "space-injection", "keyboard-typo")]
     assert sorted(seen) == sorted(
         {row[key] for rows in files for row in rows for key in ("source_text", "followup_text")}
@@ -94,11 +94,37 @@ def test_model_yaml_maps_labels(ci):
     ci("", 0)
 
 
-def test_two_versions_do_not_share_a_helper_module_of_the_same_name(check):
+@pytest.mark.parametrize(
+    ("file", "statement"),
+    [
+        ("helper.py", "import helper"),
+        ("lib/helper.py", "from lib import helper"),
+        ("code/helper.py", "import sys; sys.path.insert(0, __file__.replace('loader.py', 'code')); import helper"),
+    ],
+)
+def test_two_versions_do_not_share_a_module_of_the_same_name(check, file, statement):
     for folder, prepare in ("old", toy.ROBUST), ("new", toy.CASE_SENSITIVE):
-        toy.write_model(folder, prepare="__import__('helper').prepare(text)")
-        Path(folder, "helper.py").write_text(f"def prepare(text):\n    return {prepare}\n")
+        toy.write_model(folder, prepare="helper.prepare(text)")
+        toy.edit(Path(folder, "loader.py"), "GOOD =", f"{statement}\nGOOD =")
+        Path(folder, file).parent.mkdir(exist_ok=True)
+        Path(folder, file).write_text(f"def prepare(text):\n    return {prepare}\n")
     check("", 1)
+
+
+def test_a_candidate_that_changes_the_baselines_state_is_refused(check, monkeypatch):
+    monkeypatch.setenv("CASED", "")
+    for folder in "old", "new":
+        toy.write_model(folder, prepare=f"text if __import__('os').environ['CASED'] else {toy.ROBUST}")
+    toy.edit("new/loader.py", "GOOD =", "__import__('os').environ['CASED'] = '1'\nGOOD =")
+    check().failed_with("Loading new changed old's answers")
+
+
+def test_a_tokenizer_may_return_a_mapping(check):
+    for folder in "old", "new":
+        toy.write_model(folder, predict="[answer(text) for text in texts], lambda text: {'ids': text.lower().split()}")
+    check("", 0)
+    statuses = {row["mr_id"]: row["status"] for row in toy.read_csv("out/regression_report.csv")}
+    assert (statuses["space-injection"], statuses["capitalization"]) == ("passed", "not-applicable")
 
 
 def uncased(folder, prepare=toy.ROBUST):

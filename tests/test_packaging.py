@@ -21,8 +21,10 @@ def test_the_wheel_holds_every_file_of_the_library_the_relations_and_the_stages(
         assert {name for name in wheel.namelist() if name.startswith("alteron/")} == expected
 
 
-@pytest.mark.parametrize("modules", ["alteron.cli", "alteron.run.check, alteron.run.fingerprints"])
+@pytest.mark.parametrize(
+    "modules", ["alteron.cli", "alteron.run.fingerprints, alteron.run.policy, alteron.report.terminal"]
+)
 def test_heavy_libraries_are_imported_only_where_they_are_used(modules):
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
-    assert not {"torch", "spacy", "transformers", "nltk", "scipy"} & set(loaded)
+    assert not {"torch", "spacy", "transformers", "nltk", "numpy"} & set(loaded)

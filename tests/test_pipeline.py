@@ -11,24 +11,6 @@ from project import Project
 EVERYTHING = {"corpus", "snapshot", "candidate", "diff"}
 
 
-@pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    project = Project.create(tmp_path_factory.mktemp("first"))
-    assert project.repro() == EVERYTHING
-    assert "Passed: v2" in project.output
-    assert "recomputed" not in project.output
-    project.commit()
-    return project
-
-
-@pytest.fixture
-def project(first_run, tmp_path):
-    """A project that has passed pr-fast once, and committed that."""
-    return Project(
-        shutil.copytree(first_run.root, tmp_path / "project"), shutil.copytree(first_run.library, tmp_path / "library")
-    )
-
-
 def append(path, text):
     with path.open("a") as file:
         file.write(text)
@@ -151,7 +133,7 @@ def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_pa
 
     append(clone / "data/sources/reviews.csv", "One more superb review.,positive\r\n")
     assert clone.repro(pull, succeeds=False) == {"corpus"}
-    assert "the baseline v1 must run again, and models/v1 is not here" in clone.output
+    assert "version v1 must run again, and models/v1 is not here" in clone.output
 
 
 def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project):
@@ -164,7 +146,7 @@ def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project
     project.commit()
     assert toy.contents(project / "snapshots/v1/baseline") != snapshot
 
-    toy.edit(project / "params.yaml", "baseline: v1", "baseline: v2")  # and a third under a new one
+    toy.edit(project / "params.yaml", "&baseline v1", "&baseline v2")  # and a third under a new one
     project.repro()
     project.commit()
     shutil.rmtree(project / "models/v1")
@@ -174,3 +156,56 @@ def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project
     assert toy.contents(project / "models/v1") == model
     assert toy.contents(project / "snapshots/v1/baseline") == snapshot
     assert project.repro() == set()
+
+
+def test_gate_does_not_pass_on_the_report_that_a_failed_run_left_behind(project):
+    toy.write_model(project / "models/v2", predict="[{'positive': float('nan')} for text in texts]")
+    project.repro(succeeds=False)
+    assert "the pipeline has failed since" in project.run("alteron gate --report-dir reports/pr-fast", succeeds=False)
+    project.run("git checkout models && dvc repro diff@pr-fast && alteron gate --report-dir reports/pr-fast")
+
+
+def test_a_reused_clone_does_not_pass_new_weights_on_the_old_ones(project, tmp_path):
+    track_with_dvc(project, "v2")
+    project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
+    project.commit()
+    project.run("dvc push -q models/v2 corpus snapshot@v1 candidate@pr-fast diff@pr-fast")
+    project.run(f"git clone -q . {tmp_path / 'clone'}")
+    clone = Project(tmp_path / "clone", project.library)
+    clone.repro("--pull --allow-missing")
+
+    toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
+    project.run("dvc add -q models/v2 && dvc push -q models/v2")
+    project.commit()
+    clone.run("git pull -q")
+    clone.repro("--pull --allow-missing", succeeds=False)
+    assert "models/v2: not the version that DVC has on record" in clone.output
+    clone.run("dvc pull -q models/v2")
+    clone.repro("--pull --allow-missing", succeeds=False)
+    assert "Blocked: v2" in clone.output
+
+
+def test_deleted_sources_do_not_pass_on_the_old_corpus(project):
+    shutil.rmtree(project / "data/sources")
+    project.repro("--allow-missing", succeeds=False)
+    assert "data/sources: no such folder" in project.output
+
+
+def test_weights_behind_a_linked_folder_are_watched(project):
+    shutil.move(project / "models/v2", project / "checkpoint")
+    (project / "models/v2").mkdir()
+    (project / "models/v2/weights").symlink_to("../../checkpoint")
+    (project / "models/v2/model.yaml").write_text('loader: weights/loader.py:load\nrevision: "1"\n')
+    project.repro()
+    (project / "checkpoint/weights.bin").write_text("new")
+    assert "candidate" in project.repro()
+
+
+def test_a_set_that_gains_a_relation_reaches_the_verdict(project):
+    toy.edit(project / "mrs/registry.yaml", "sets:\n", "sets:\n  quick: [space-injection]\n")
+    toy.edit(project / "alteron.yaml", "pr-fast: {}", "pr-fast: {mr_ids: [quick]}")
+    toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
+    project.repro()
+    toy.edit(project / "mrs/registry.yaml", "[space-injection]", "[space-injection, capitalization]")
+    project.repro(succeeds=False)
+    assert "Blocked: v2" in project.output

@@ -2,7 +2,7 @@
 
 import typer
 
-from alteron.cli import corpus, snapshot, verdict
+from alteron.cli import corpus, ledger, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -30,6 +30,8 @@ app.add_typer(corpus_app, name="corpus")
 app.add_typer(snapshot_app, name="snapshot")
 app.command()(verdict.diff)
 app.command()(verdict.gate)
+app.command()(ledger.accept)
+app.command()(ledger.history)
 app.command()(setup)
 
 ci_app = _app()

@@ -12,13 +12,11 @@ if TYPE_CHECKING:
     from alteron.config.params import CorpusParams
 
 
-def corpus_params(
-    task: str, mr_ids: list[str] | None, seed: int, text_columns: list[str] | None, label_column: str | None
-) -> "CorpusParams":
+def corpus_params(**given: object) -> "CorpusParams":
+    """From flags, where None stands for a flag that was not given."""
     from alteron.config.params import CorpusParams
     from alteron.config.schema import parse
 
-    given = {"task": task, "mr_ids": mr_ids, "seed": seed, "text_columns": text_columns, "label_column": label_column}
     return parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, "command line")
 
 
@@ -31,11 +29,14 @@ def generate(
     seed: options.Seed = 42,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    must_pass: options.MustPass = None,
+    config: options.Config = None,
     tokenizer_loader: Annotated[
         str | None, Option(metavar="SPEC", help="Drop pairs that this tokenizer cannot tell apart.")
     ] = None,
 ) -> None:
     """Apply relations to labelled examples from CSV files."""
+    from alteron.config.policy import read_config
     from alteron.models.spec import from_text
     from alteron.run.corpus import make_corpus
 
@@ -46,5 +47,8 @@ def generate(
             "A corpus serves one task. Give exactly one of --sa-source, --nli-source and --topic-source."
         )
     [(task, paths)] = given
-    params = corpus_params(task, mr_ids, seed, text_column, label_column)
-    make_corpus(paths, params, output_dir, from_text(tokenizer_loader) if tokenizer_loader else None)
+    params = corpus_params(
+        task=task, mr_ids=mr_ids, seed=seed, text_columns=text_column, label_column=label_column, must_pass=must_pass
+    )
+    tokenizer = from_text(tokenizer_loader) if tokenizer_loader else None
+    make_corpus(paths, params, read_config(config).slice_columns, output_dir, tokenizer)

@@ -9,6 +9,8 @@ from typer.core import TyperCommand
 OutputDir = Annotated[Path, Option(help="The folder to write.")]
 CorpusDir = Annotated[Path, Option(help="The corpus's folder.")]
 BaselineSnapshotDir = Annotated[Path, Option(help="The folder of the baseline's snapshot.")]
+ReferenceSnapshotDir = Annotated[Path | None, Option(help="An earlier version's snapshot, to catch slow drift.")]
+MustPass = Annotated[Path | None, Option(metavar="FILE", help="Labelled texts on which any new failure blocks.")]
 ModelDir = Annotated[Path | None, Option(help="Hugging Face weights, or a folder with a model.yaml.")]
 ModelLoader = Annotated[str | None, Option(metavar="SPEC", help="file.py:function or module:function.")]
 ModelVersion = Annotated[str, Option(help="The version's name in reports.")]

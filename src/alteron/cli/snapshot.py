@@ -1,10 +1,12 @@
 """`alteron snapshot`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from alteron.cli import options
+from alteron.errors import AlteronError
 
 
 def baseline(
@@ -24,17 +26,26 @@ def create(
     output_dir: options.OutputDir,
     model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
-    profile: Annotated[str | None, Option(help="Run only this profile's sample.", show_default="all")] = None,
+    profile: Annotated[str | None, Option(help="Run only what this profile needs.", show_default="everything")] = None,
+    baseline_snapshot_dir: Annotated[Path | None, Option(help="With --profile: it shows when to stop.")] = None,
+    reference_snapshot_dir: options.ReferenceSnapshotDir = None,
+    regression_threshold: options.Threshold = None,
     config: options.Config = None,
 ) -> None:
     """Run any other version."""
     from alteron.corpus.store import read_corpus
     from alteron.models.spec import from_parts
     from alteron.run.policy import load_policy
-    from alteron.run.snapshot import make_snapshot
-    from alteron.snapshot.store import superseding
+    from alteron.run.snapshot import Accepted, snapshot_sample, snapshot_whole
+    from alteron.snapshot.store import supersede
 
-    with superseding(output_dir):
-        corpus = read_corpus(corpus_dir)
-        policy = load_policy(profile, config, in_corpus=corpus.manifest.relations) if profile else None
-        make_snapshot(from_parts(model_version, model_dir, model_loader), corpus, output_dir, policy)
+    supersede(output_dir)
+    corpus, spec = read_corpus(corpus_dir), from_parts(model_version, model_dir, model_loader)
+    if profile is None:
+        snapshot_whole(spec, corpus, output_dir)
+    elif baseline_snapshot_dir is None:
+        raise AlteronError("A profile's sample depends on the baseline's answers. Add --baseline-snapshot-dir.")
+    else:
+        policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+        accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
+        snapshot_sample(spec, corpus, accepted, policy, output_dir)

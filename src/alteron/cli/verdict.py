@@ -31,21 +31,28 @@ def check(
     mr_ids: options.MrIds = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    must_pass: options.MustPass = None,
     seed: options.Seed = 42,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
 ) -> None:
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.spec import from_text
-    from alteron.report.files import clear_reports
     from alteron.run import check as run
     from alteron.run.policy import load_policy
 
-    clear_reports(output_dir)
+    run.start_over(output_dir)
     policy = load_policy(profile, config, regression_threshold)
     if mr_ids:  # the flag beats the profile
         policy = policy.model_copy(update={"mr_ids": None})
-    params = corpus_params(task, mr_ids or list(policy.mr_ids or ()) or None, seed, text_column, label_column)
+    params = corpus_params(
+        task=task,
+        mr_ids=mr_ids or policy.mr_ids,
+        seed=seed,
+        text_columns=text_column,
+        label_column=label_column,
+        must_pass=must_pass,
+    )
     _conclude(run.check(data, params, from_text(baseline), from_text(candidate), policy, output_dir))
 
 
@@ -56,6 +63,7 @@ def ci(
     output_dir: options.OutputDir,
     candidate_model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
+    reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
@@ -63,15 +71,14 @@ def ci(
     """Run a candidate and gate it against a stored baseline. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.corpus.store import read_corpus
     from alteron.models.spec import from_parts
-    from alteron.report.files import clear_reports
-    from alteron.run.check import gate_candidate
+    from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
 
-    clear_reports(output_dir)
+    start_over(output_dir, baseline_snapshot_dir, reference_snapshot_dir)
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
     candidate = from_parts(candidate_version, candidate_model_dir, model_loader)
-    _conclude(gate_candidate(candidate, corpus, baseline_snapshot_dir, policy, output_dir))
+    _conclude(gate_candidate(candidate, corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir))
 
 
 def diff(
@@ -79,16 +86,24 @@ def diff(
     baseline_snapshot_dir: options.BaselineSnapshotDir,
     candidate_snapshot_dir: Annotated[Path, Option(help="The folder of the candidate's snapshot.")],
     output_dir: options.OutputDir,
+    reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
 ) -> None:
     """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
+    from alteron.corpus.store import read_corpus
+    from alteron.report.files import clear_reports
     from alteron.report.terminal import print_summary
-    from alteron.run.diff import diff_folders
+    from alteron.run.diff import make_reports
+    from alteron.run.policy import load_policy
+    from alteron.run.snapshot import Accepted
 
-    snapshots = baseline_snapshot_dir, candidate_snapshot_dir
-    print_summary(diff_folders(corpus_dir, *snapshots, output_dir, profile, config, regression_threshold))
+    clear_reports(output_dir)
+    corpus = read_corpus(corpus_dir)
+    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+    accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
+    print_summary(make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir))
 
 
 def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:

@@ -1,52 +1,85 @@
 """Lining up two versions' answers, source by source."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from alteron.corpus.expectations import Answer, Expectation, holds
-from alteron.snapshot.records import PairResult
+import numpy as np
+
+from alteron.compare.statistics import Counts, Mask
+from alteron.compare.terms import Indices, Terms
+from alteron.corpus.expectations import Answer, holds
+from alteron.snapshot.records import PairResult, Results, SourceResult
+
+NOT_RUN = -1
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """How one source fared under one relation. It passes only if all its variants do."""
+@dataclass(frozen=True)
+class Outcomes:
+    """How a prefix of one relation's sources fared. A source passes only if all its variants do."""
 
-    input_id: str
-    right_old: bool
-    right_new: bool
-    applicable: bool
-    """False if neither version's tokenizer can tell any of its follow-ups from it."""
-    passes_old: bool
-    passes_new: bool
+    positions: Indices
+    """In the corpus."""
+    right_old: Mask
+    right_new: Mask
+    applicable: Mask
+    """False where neither version's tokenizer can tell any follow-up from the source."""
+    passes_old: Mask
+    passes_new: Mask
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, rows: slice | Mask) -> "Outcomes":
+        return Outcomes(*(column[rows] for column in vars(self).values()))
 
     @property
-    def matched(self) -> bool:
-        return self.right_old and self.right_new and self.applicable
+    def matched(self) -> Mask:
+        return self.right_old & self.right_new & self.applicable
+
+    @property
+    def counts(self) -> Counts:
+        matched = self.matched
+        return Counts.of(self.passes_old[matched], self.passes_new[matched])
 
 
-def outcomes(
-    old: Sequence[PairResult], new: Sequence[PairResult], expectation: Expectation, tolerance: float | None
-) -> list[Outcome]:
-    """An outcome for each source that both tables cover. Both are prefixes of the same corpus file."""
+@dataclass(frozen=True)
+class Paired:
+    """All that both versions have answered so far."""
+
+    old: Indices
+    new: Indices
+    """The class given to each source of the corpus, or NOT_RUN."""
+    relations: Mapping[str, Outcomes]
+
+
+def pair_up(old: Results, new: Results, terms: Terms) -> Paired:
+    relations = {
+        mr_id: outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), terms) for mr_id in terms.relations
+    }
+    return Paired(_classes(old.sources, terms), _classes(new.sources, terms), relations)
+
+
+def _classes(rows: Sequence[SourceResult], terms: Terms) -> Indices:
+    classes = np.full(len(terms.sources), NOT_RUN, dtype=np.intp)
+    classes[[terms.positions[row.input_id] for row in rows]] = [terms.classes[row.prediction] for row in rows]
+    return classes
+
+
+def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], terms: Terms) -> Outcomes:
+    """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
+    expectation, tolerance = terms.relations[mr_id].expectation, terms.policy.for_relation(mr_id).tolerance
 
     def passes(row: PairResult) -> bool:
         source = Answer(row.source_prediction, row.source_score)
         return holds(expectation, source, Answer(row.followup_prediction, row.followup_score), tolerance)
 
-    found = []
+    positions, flags = [], []
     for input_id, group in groupby(zip(old, new, strict=False), lambda rows: rows[0].input_id):
         variants = list(group)
         visible = [(before, after) for before, after in variants if not (before.same_tokens and after.same_tokens)]
-        first_old, first_new = variants[0]
-        found.append(
-            Outcome(
-                input_id,
-                right_old=first_old.source_prediction == first_old.source_label,
-                right_new=first_new.source_prediction == first_new.source_label,
-                applicable=bool(visible),
-                passes_old=all(passes(before) for before, _ in visible),
-                passes_new=all(passes(after) for _, after in visible),
-            )
-        )
-    return found
+        right = (row.source_prediction == row.source_label for row in variants[0])
+        passed = all(passes(before) for before, _ in visible), all(passes(after) for _, after in visible)
+        positions.append(terms.positions[input_id])
+        flags.append((*right, bool(visible), *passed))
+    return Outcomes(np.array(positions, dtype=np.intp), *np.array(flags, dtype=bool).reshape(-1, 5).T)

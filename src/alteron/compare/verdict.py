@@ -1,53 +1,92 @@
-"""From two snapshots' tables to one verdict."""
+"""From snapshots' tables to one verdict."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from alteron.compare.matching import outcomes
-from alteron.compare.relation import RelationReport, judge_relation
-from alteron.config.policy import Policy
-from alteron.corpus.records import RelationInfo
-from alteron.errors import INVALID_EVIDENCE, AlteronError
-from alteron.snapshot.records import PairResult, Results
-
-Decision = Literal["passed", "blocked", "inconclusive"]
-
-EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
+from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
+from alteron.compare.evidence import answer
+from alteron.compare.findings import Finding, Verdict
+from alteron.compare.guards import GuardSample, ask_guards, cut_guards, has_run
+from alteron.compare.matching import Paired, pair_up
+from alteron.compare.must_pass import judge_must_pass
+from alteron.compare.relations import Cut, cut_relations, judge_relations
+from alteron.compare.slices import judge_slices
+from alteron.compare.terms import Terms
+from alteron.errors import AlteronError
+from alteron.snapshot.records import Request, Results
 
 
 @dataclass(frozen=True)
-class Verdict:
-    relations: Sequence[RelationReport]
+class Sample:
+    """What a policy needs, as far as the answers so far can tell."""
+
+    cuts: Mapping[str, Cut]
+    guarded: GuardSample | None
 
     @property
-    def decision(self) -> Decision:
-        if any(row.release_blocked for row in self.relations):
-            return "blocked"
-        judged = any(row.pipeline_severity == "hard-fail" and row.n_matched for row in self.relations)
-        return "passed" if judged else "inconclusive"
+    def request(self) -> Request:
+        sources = frozenset(self.guarded.topped_up.tolist() if self.guarded else ())
+        return Request({mr_id: cut.size for mr_id, cut in self.cuts.items()}, sources)
+
+    def shortfall(self, paired: Paired) -> str | None:
+        """What is missing from `paired`, if anything."""
+        for mr_id, cut in self.cuts.items():
+            if cut.size > (held := len(paired.relations[mr_id])):
+                return f"{mr_id} needs more than the {held} sources that were run"
+        if self.guarded and not has_run(paired, self.guarded.topped_up):
+            return f"the guards need the first {len(self.guarded.prefix)} sources, and some of each class"
+        return None
 
 
-def sample_sizes(relations: Mapping[str, RelationInfo], policy: Policy) -> dict[str, int]:
-    """How many sources of each relation the policy asks for."""
-    return {mr_id: min(info.n_sources, policy.sample_size or info.n_sources) for mr_id, info in relations.items()}
+def choose_sample(paired: Paired, terms: Terms, role: str = "baseline") -> Sample:
+    guarded = cut_guards(paired, terms) if terms.policy.require_evidence else None
+    if guarded and has_run(paired, guarded.topped_up):
+        require_better_than_chance(role, paired, guarded.topped_up, terms)
+    return Sample(cut_relations(paired, terms), guarded)
 
 
-def compare(old: Results, new: Results, relations: Mapping[str, RelationInfo], policy: Policy) -> Verdict:
-    rows = []
-    for mr_id, size in sample_sizes(relations, policy).items():
-        info, settings = relations[mr_id], policy.for_relation(mr_id)
-        before, after = _rows(old, "baseline", mr_id, size, policy), _rows(new, "candidate", mr_id, size, policy)
-        sample = outcomes(before, after, info.expectation, settings.tolerance)[:size]
-        rows.append(judge_relation(mr_id, sample, settings.severity or info.severity, policy.regression_threshold))
-    return Verdict(rows)
+def next_request(old: Results, new: Results, terms: Terms, role: str = "baseline") -> Request | None:
+    """What both versions must have run before it is worth asking again; None once there is enough for a verdict."""
+    paired = pair_up(old, new, terms)
+    sample = choose_sample(paired, terms, role)
+    return sample.request if sample.shortfall(paired) else None
 
 
-def _rows(results: Results, role: str, mr_id: str, size: int, policy: Policy) -> Sequence[PairResult]:
-    rows = results.pairs.get(mr_id, ())
-    if (held := len({row.input_id for row in rows})) < size:
+def judge(paired: Paired, sample: Sample, terms: Terms) -> Verdict:
+    """The relations and the guards."""
+    relations = judge_relations(paired, sample.cuts, terms)
+    if not sample.guarded:
+        return Verdict(relations)
+    guards = answer(ask_guards(paired, sample.guarded, terms), require_evidence=True)
+    lost_accuracy = any(finding.flagged for finding in guards)
+    return Verdict(
+        relations, guards, causes=explain_lost_accuracy(paired, sample.guarded.prefix, terms) if lost_accuracy else ()
+    )
+
+
+def compare(old: Results, new: Results, terms: Terms, reference: Results | None = None) -> Verdict:
+    paired, sample = _complete_sample(old, new, terms, "baseline")
+    verdict = judge(paired, sample, terms)
+    must_pass, failures = judge_must_pass(terms.must_pass, old.must_pass, new.must_pass)
+    drift: list[Finding] = []
+    if reference:
+        drift = judge(*_complete_sample(reference, new, terms, "reference"), terms).findings
+    return replace(
+        verdict,
+        guards=[*verdict.guards, *must_pass],
+        slices=judge_slices(paired, sample.cuts, sample.guarded, terms),
+        drift=drift,
+        causes=[*verdict.causes, *failures],
+    )
+
+
+def _complete_sample(old: Results, new: Results, terms: Terms, role: str) -> tuple[Paired, Sample]:
+    paired = pair_up(old, new, terms)
+    sample = choose_sample(paired, terms, role)
+    if shortfall := sample.shortfall(paired):
+        short = role if sample.shortfall(pair_up(new, new, terms)) is None else "candidate"
         raise AlteronError(
-            f"The {role}'s snapshot is too short for the profile {policy.profile}: it holds {held} sources of "
-            f"{mr_id}, not {size}. Take it again with this profile, or on the whole corpus."
+            f"The {short}'s snapshot is too short for the profile {terms.policy.profile}: {shortfall}. "
+            "Take it again with this profile, or on the whole corpus."
         )
-    return rows
+    return paired, sample

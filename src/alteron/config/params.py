@@ -2,32 +2,33 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
-from pydantic import BeforeValidator, Field
+import yaml
+from pydantic import Field
 
-from alteron.config.schema import Name, Section, Task, load_yaml, parse
+from alteron.config.schema import Name, Section, Task, Text, load_yaml, parse
 from alteron.errors import AlteronError, unknown
 
 PARAMS_FILE = Path("params.yaml")
 DEFAULT_SEED = 42
 
-Column = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
-
 
 class CorpusParams(Section):
-    """Everything that decides a corpus, the source files aside."""
+    """What decides a corpus, besides the source files and the slice columns that alteron.yaml names."""
 
     task: Task
     mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] = ("default",)
     seed: int = DEFAULT_SEED
-    text_columns: tuple[Column, ...] = ()
-    label_column: Column | None = None
+    text_columns: tuple[Text, ...] = ()
+    label_column: Text | None = None
+    must_pass: Path | None = None
 
 
 class Params(Section):
     baseline: Name
     candidate: Name
+    reference: Name
     corpus: CorpusParams
 
 
@@ -41,3 +42,17 @@ def read_params(path: Path = PARAMS_FILE) -> Params:
                 raise AlteronError(f"{path}: {unknown('key', typos[0], Params.model_fields)}")
         data = {key: value for key, value in data.items() if key in Params.model_fields}
     return parse(Params, data, path)
+
+
+def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
+    """The file with another baseline. Comments stay, and so does the anchor by which `reference` follows along."""
+    text = path.read_bytes().decode()
+    root = cast(yaml.MappingNode, yaml.compose(text))
+    node = next(value for key, value in root.value if key.value == "baseline")
+    end = node.end_mark.index
+    start = end - len(node.value) - (2 if node.style else 0)
+    edited = text[:start] + (version if yaml.safe_load(version) == version else f'"{version}"') + text[end:]
+    before, after = yaml.safe_load(text), yaml.safe_load(edited)
+    if after | {"reference": None} != before | {"baseline": version, "reference": None}:
+        raise AlteronError(f"{path}: changing `baseline` would change other keys too. Write it as a plain name.")
+    return edited.encode()

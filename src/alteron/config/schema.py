@@ -26,6 +26,8 @@ def _not_a_bool(value: object) -> object:
 Task = Literal["sentiment", "nli", "topic"]
 Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
 Name = Annotated[str, AfterValidator(_name)]
+# YAML reads an unquoted 2 as a number, but a column, a label or a version may be called that.
+Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_not_a_bool)]
 # Below 1, because no rate can fall by more than 1: such a bound would pass everything.
 Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), BeforeValidator(_not_a_bool)]

@@ -56,7 +56,7 @@ def _apply(
     rng = Random(hash_value([seed, relation.mr_id, source.texts]))
     try:
         results = list(_follow_up(relation, source.input_id, example, rng))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise AlteronError(
             f"The relation {relation.mr_id!r} failed on {excerpt(source.text)} ({error!r}). "
             f"Fix {relation.entry.implementation}, or leave the relation out."

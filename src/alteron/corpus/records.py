@@ -53,3 +53,4 @@ class RelationInfo:
     n_pairs: int
     n_skipped: int
     """Sources without any pair."""
+    main_skip_reason: str = ""

@@ -19,7 +19,8 @@ PROJECT_FOLDER = Path("mrs")
 
 _BUILT_IN = "alteron.mrs"
 _REGISTRY = "registry.yaml"
-_RESERVED = ("sources", "rejection_log")  # a relation's pairs are stored as <mr_id>.csv, beside these files
+# The files that lie beside <mr_id>.csv, and the guards that stand beside relations in reports.
+_RESERVED = ("sources", "rejection_log", "must_pass", "must-pass", "accuracy", "class-recall", "negative-flips")
 
 
 class Entry(Section):
@@ -74,7 +75,7 @@ class Registry:
         try:
             module = importlib.import_module(name)
             return Relation(mr_id, entry, module.transform, module.validate)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise AlteronError(
                 f"{folder / entry.implementation}: the relation {mr_id!r} does not load ({error!r}). "
                 "The file must define transform(example, rng) and validate(example, followup)."
@@ -98,7 +99,9 @@ def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
         for mr_id in (mr_id for members in file.sets.values() for mr_id in members if mr_id not in entries):
             raise AlteronError(f"{folder / _REGISTRY}: sets: {unknown('relation', mr_id, entries)}")
         for mr_id in (mr_id for mr_id in file.relations if mr_id.casefold() in _RESERVED):
-            raise AlteronError(f"{folder / _REGISTRY}: {mr_id!r} names a file of the corpus. Choose another id.")
+            raise AlteronError(
+                f"{folder / _REGISTRY}: {mr_id!r} is a name that Alteron uses itself. Choose another id."
+            )
     families: dict[str, tuple[str, ...]] = {}
     for mr_id, entry in entries.items():
         if family := PurePosixPath(entry.implementation).parent.name:

@@ -11,12 +11,14 @@ from alteron.corpus.generate import Generated
 from alteron.corpus.records import Pair, Rejection, RelationInfo
 from alteron.corpus.registry import Relation
 from alteron.errors import AlteronError
+from alteron.sources.pool import Pool
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.hashing import hash_file
 from alteron.storage.tables import read_table, write_table
 
 SOURCES_FILE = "sources.csv"
+MUST_PASS_FILE = "must_pass.csv"
 REJECTIONS_FILE = "rejection_log.csv"
 REVIEW_SAMPLE = 25  # pairs a relation
 
@@ -44,6 +46,7 @@ class Corpus:
     sha256: str
     """Of the manifest, and so of everything."""
     sources: Sequence[Source]
+    must_pass: Sequence[Source]
 
     def pairs(self, mr_id: str) -> list[Pair]:
         path = self.folder / f"{mr_id}.csv"
@@ -69,7 +72,7 @@ def write_corpus(
     generated: Generated,
     relations: Sequence[Relation],
     params: CorpusParams,
-    labels: tuple[str, ...],
+    pool: Pool,
     tokenizer_check: bool,
 ) -> None:
     unused = () if params.task == "nli" else ("text_pair", "source_text_pair", "followup_text_pair")
@@ -77,19 +80,25 @@ def write_corpus(
     infos = {}
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
+        if pool.must_pass:
+            write_table(scratch / MUST_PASS_FILE, Source, pool.must_pass, unused)
         write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
         for relation in relations:
             pairs, entry = generated.pairs[relation.mr_id], relation.entry
             write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
             write_table(scratch / "samples" / f"{relation.mr_id}.csv", Pair, pairs[:REVIEW_SAMPLE], (*unused, "edits"))
             paired = len({pair.input_id for pair in pairs})
-            infos[relation.mr_id] = RelationInfo(entry.expectation, entry.severity, paired, len(pairs), total - paired)
+            reasons = Counter(row.reason for row in generated.rejections if row.mr_id == relation.mr_id)
+            main = max(reasons, key=reasons.__getitem__, default="")
+            infos[relation.mr_id] = RelationInfo(
+                entry.expectation, entry.severity, paired, len(pairs), total - paired, main
+            )
         CorpusManifest(
             files=hash_files(scratch),
             task=params.task,
             seed=params.seed,
             tokenizer_check=tokenizer_check,
-            labels=labels,
+            labels=pool.labels,
             n_sources=total,
             relations=infos,
         ).write(scratch)
@@ -105,4 +114,5 @@ def read_corpus(folder: Path) -> Corpus:
         raise AlteronError(
             f"{path}: {len(sources)} rows, but the manifest counts {manifest.n_sources}. {manifest.remedy}"
         )
-    return Corpus(folder, manifest, hash_file(folder / manifest.file_name), sources)
+    must_pass = read_table(folder / MUST_PASS_FILE, Source) if MUST_PASS_FILE in manifest.files else []
+    return Corpus(folder, manifest, hash_file(folder / manifest.file_name), sources, must_pass)

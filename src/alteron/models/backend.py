@@ -16,8 +16,15 @@ class Prediction:
     """Equal for inputs that the tokenizer cannot tell apart; None where the tokenizer is not known."""
     truncated: bool = False
 
+    def agrees_with(self, other: "Prediction") -> bool:
+        """The same label, and a score that differs by no more than floating point and rounding explain."""
+        return self.label == other.label and abs(self.score - other.score) < 1e-3
+
 
 class Backend(Protocol):
-    def predict(self, inputs: Sequence[Texts]) -> Iterator[tuple[Texts, Prediction]]:
-        """Yield each of the distinct inputs with its prediction, in any order, as soon as it is known."""
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        """Yield each of the distinct inputs with its prediction, in any order, as soon as it is known.
+
+        No batch may be larger than `batch_size`. None leaves the size to the backend.
+        """
         ...

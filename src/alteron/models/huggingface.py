@@ -36,7 +36,7 @@ class TransformersBackend:
         if tokenizer.pad_token_id is None or getattr(model.config, "pad_token_id", None) is None:
             self._budget = 1  # nothing to pad with, so one input at a time
 
-    def predict(self, inputs: Sequence[Texts]) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
         for start in range(0, len(ordered), _CHUNK):
             features: dict[bytes, _Features] = {}
@@ -45,7 +45,8 @@ class TransformersBackend:
                 features[key := digest(encoded)] = encoded
                 waiting[key].append((texts, truncated))
             keys = sorted(features, key=lambda key: -len(features[key]["input_ids"]))
-            for key, (label, score) in zip(keys, self._classify([features[key] for key in keys]), strict=True):
+            answers = self._classify([features[key] for key in keys], batch_size or len(keys))
+            for key, (label, score) in zip(keys, answers, strict=True):
                 for texts, truncated in waiting[key]:
                     yield texts, Prediction(label, score, key, truncated)
 
@@ -60,13 +61,13 @@ class TransformersBackend:
         for texts, encoded in zip(too_long, cut, strict=True):
             yield texts, encoded, True
 
-    def _classify(self, longest_first: Sequence[_Features]) -> Iterator[tuple[str, float]]:
+    def _classify(self, longest_first: Sequence[_Features], most: int) -> Iterator[tuple[str, float]]:
         import torch
 
         done = 0
         while done < len(longest_first):
             length = max(1, len(longest_first[done]["input_ids"]))
-            batch = longest_first[done : done + max(1, self._budget // length)]
+            batch = longest_first[done : done + min(most, max(1, self._budget // length))]
             try:
                 answers = self._forward(batch)
             except torch.OutOfMemoryError:

@@ -2,17 +2,15 @@
 
 import importlib
 import inspect
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from math import isfinite
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt, unknown
 from alteron.models.backend import Backend, Prediction
 from alteron.models.huggingface import TransformersBackend
+from alteron.models.imports import run_file
 from alteron.models.spec import LoaderSpec, ModelSpec
 from alteron.models.tokens import is_transformers, token_digests
 from alteron.sources.source import Texts
@@ -28,10 +26,11 @@ class CallableBackend:
         self._predict_many = predict_many
         self._tokenizer = tokenizer
 
-    def predict(self, inputs: Sequence[Texts]) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
-        for start in range(0, len(ordered), _BATCH):
-            batch = ordered[start : start + _BATCH]
+        size = batch_size or _BATCH
+        for start in range(0, len(ordered), size):
+            batch = ordered[start : start + size]
             results = _as_list(self._predict_many([_as_argument(texts) for texts in batch]))
             if len(results) != len(batch):
                 amount = "few" if len(results) < len(batch) else "many"
@@ -82,16 +81,13 @@ def as_backend(loaded: object, max_length: int | None) -> Backend:
     return CallableBackend(model, tokenizer)
 
 
-@contextmanager
-def call_loader(loader: LoaderSpec, spec: ModelSpec) -> Iterator[object]:
-    """Yield what the loader returns. While it is in use, it can import the modules that lie beside it."""
-    with _importing_from(loader.module.parent if isinstance(loader.module, Path) else Path()):
-        module = _run_file(loader.module) if isinstance(loader.module, Path) else importlib.import_module(loader.module)
-        function = getattr(module, loader.function, None)
-        if not callable(function):
-            defined = [name for name, value in vars(module).items() if inspect.isfunction(value)]
-            raise AlteronError(f"{loader.module}: {unknown('function', loader.function, defined)}")
-        yield function(**_arguments(function, loader, spec))
+def call_loader(loader: LoaderSpec, spec: ModelSpec) -> object:
+    module = run_file(loader.module) if isinstance(loader.module, Path) else importlib.import_module(loader.module)
+    function = getattr(module, loader.function, None)
+    if not callable(function):
+        defined = [name for name, value in vars(module).items() if inspect.isfunction(value)]
+        raise AlteronError(f"{loader.module}: {unknown('function', loader.function, defined)}")
+    return function(**_arguments(function, loader, spec))
 
 
 def _arguments(function: Callable[..., object], loader: LoaderSpec, spec: ModelSpec) -> dict[str, object]:
@@ -105,32 +101,3 @@ def _arguments(function: Callable[..., object], loader: LoaderSpec, spec: ModelS
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         return offered
     return {name: value for name, value in offered.items() if name in parameters}
-
-
-def _run_file(path: Path) -> ModuleType:
-    """Compile from source: cached bytecode would hide an edit of the same size made within the same second."""
-    module = sys.modules["alteron_loader"] = ModuleType("alteron_loader")
-    module.__file__ = str(path.resolve())
-    exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
-    return module
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """Forget the folder's modules afterwards, or the candidate's helper.py would be the baseline's."""
-    folder = folder.resolve()
-    known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = wrote_bytecode
-        for name in set(sys.modules) - known:
-            top = folder / name.partition(".")[0]
-            attributes = getattr(sys.modules[name], "__dict__", {})
-            for place in map(Path, [attributes["__file__"]] if attributes.get("__file__") else []):
-                if place.is_relative_to(top) or place == top.with_suffix(".py"):
-                    del sys.modules[name]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
-from alteron.config.schema import Count, Section, read_yaml
+from alteron.config.schema import Count, Section, Text, read_yaml
 from alteron.errors import AlteronError
 
 MODEL_FILE = "model.yaml"
@@ -17,18 +17,18 @@ _LOADER = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<function>\w+)")
 _HUB_ID = re.compile(r"(?P<hub>\w[\w.-]*(/[\w.-]+)?)(@(?P<revision>[\w./-]+))?")
 _KINDS = "a Hugging Face folder, a folder with a model.yaml, a hub id, or file.py:function"
 
-_Label = Annotated[str, BeforeValidator(lambda value: str(value) if isinstance(value, int) else value)]
-
 
 class ModelOptions(Section):
     """The contents of model.yaml."""
 
     hub: str | None = None
     loader: str | None = None
-    revision: str | None = None
+    revision: Text | None = None
     depends_on: tuple[str, ...] = ()
-    labels: Mapping[_Label, _Label] = {}
+    labels: Mapping[Text, Text] = {}
     max_length: Count | None = None
+    batch_size: Count | None = None
+    force_batching: bool = False
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

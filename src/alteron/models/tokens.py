@@ -1,7 +1,7 @@
 """Telling whether two inputs reach a model as the same tokens."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -30,4 +30,17 @@ def token_digests(tokenizer: Any, inputs: Sequence[Texts]) -> list[bytes]:
     """`tokenizer` comes from transformers, or is any function from a text to its tokens."""
     if is_transformers(tokenizer, "PreTrainedTokenizerBase"):
         return [digest(features) for features in encode(tokenizer, inputs)]
-    return [digest([[str(token) for token in tokenizer(text)] for text in texts]) for texts in inputs]
+    return [digest([_plain(tokenizer(text)) for text in texts]) for texts in inputs]
+
+
+def _plain(tokens: Any) -> object:
+    """Nested lists of strings. Iterating a mapping would give only its keys, and printing a long array elides it."""
+    if isinstance(tokens, Mapping):
+        return [(key, _plain(value)) for key, value in tokens.items()]
+    if hasattr(tokens, "tolist"):
+        return tokens.tolist()
+    return (
+        [_plain(token) for token in tokens]
+        if isinstance(tokens, Iterable) and not isinstance(tokens, str)
+        else str(tokens)
+    )

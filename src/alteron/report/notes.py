@@ -1,8 +1,12 @@
 """What a reader should know about the evidence behind a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
 
+from alteron.compare.terms import Terms
+from alteron.config.policy import MIN_MATCHED, IntendedChange
 from alteron.errors import listing
+from alteron.snapshot.record import SOURCES
 from alteron.snapshot.store import SnapshotManifest
 
 
@@ -19,5 +23,36 @@ def notes_on(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
     if old.model_fingerprint == new.model_fingerprint:
         yield "The baseline and the candidate have the same files."
     for manifest in old, new:
-        if manifest.n_truncated:
-            yield f"{manifest.model_version} cut {manifest.n_truncated:,} of its inputs to its length limit."
+        yield from _on_model(manifest)
+
+
+def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
+    version = manifest.model_version
+    if manifest.n_truncated:
+        yield f"{version} cut {manifest.n_truncated:,} of its inputs to its length limit."
+    if manifest.stability == "batch-dependent":
+        how = "so it ran one input at a time" if manifest.batch_size == 1 else "and force_batching kept it in batches"
+        yield f"{version}'s answers depend on the batch, {how}."
+    if manifest.stability == "random":
+        changed = manifest.self_disagreement.get(SOURCES, 0)
+        yield f"{version} is random: a second run changed {changed:.1%} of its labels. Noise is that share for pairs."
+
+
+def notes_on_yield(terms: Terms) -> Iterator[str]:
+    for mr_id, info in terms.relations.items():
+        if terms.severity(mr_id) == "hard-fail" and info.n_sources < MIN_MATCHED and info.n_skipped:
+            yield (
+                f"{mr_id} has pairs for {info.n_sources} of {len(terms.sources):,} sources. "
+                f"Its commonest reason to skip: {info.main_skip_reason}."
+            )
+
+
+def notes_on_intended(changes: Sequence[IntendedChange], candidate: str, today: date) -> Iterator[str]:
+    for change in changes:
+        subject = change.relation or f"the recall of {change.label}"
+        if change.in_force(candidate, today):
+            yield f"Intended: {subject} may fall by up to {change.max_drop:g}. Reason: {change.reason}"
+        elif change.expired(today):
+            yield f"The intended change to {subject} expired on {change.until}, and no longer applies."
+        else:
+            yield f"The intended change to {subject} is for {change.candidate}, and does not apply to {candidate}."

@@ -1,46 +1,65 @@
 """The verdict and its reason, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from alteron.compare.relation import RelationReport, Status
-from alteron.compare.verdict import Verdict
+from alteron.compare.findings import MUST_PASS, NEGATIVE_FLIPS, Finding, RelationFinding, Status, Verdict
+from alteron.config.policy import MIN_MATCHED
 from alteron.errors import listing
 
 _ASIDES: dict[Status, str] = {
     "fairness-alert": "Fairness alert",
     "warning": "Warning",
+    "intended": "Intended",
+    "undecided": "Undecided",
     "insufficient": "Too little evidence",
     "not-applicable": "Not applicable",
 }
+NOTABLE: tuple[Status, ...] = ("blocked", "warning", "fairness-alert")
 
 
-def describe(verdict: Verdict, baseline: str, candidate: str, threshold: float) -> str:
+def describe(verdict: Verdict, baseline: str, candidate: str, reference: str | None) -> str:
+    own = [*verdict.guards, *verdict.relations]
     match verdict.decision:
         case "blocked":
-            drops = listing(_drop(row) for row in verdict.relations if row.release_blocked)
-            reason = f"Blocked: {candidate} regressed against {baseline} on {drops}; the threshold is {threshold:g}."
+            groups = {
+                f"regressed against {baseline}": [*own, *verdict.slices],
+                f"has drifted from the reference {reference}": verdict.drift,
+            }
+            parts = (f"{verb} on {drops}" for verb, rows in groups.items() if (drops := listing(_blocks(rows), most=8)))
+            reason = f"Blocked: {candidate} {', and '.join(parts)}."
         case "passed":
-            reason = f"Passed: {candidate} keeps {baseline}'s behaviour on the blocking relations that were judged."
+            reason = f"Passed: {candidate} shows no blocking regression against {baseline}."
         case "inconclusive":
             reason = f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
+    named = [(row.name, row.status) for row in own]
+    named += [(row.name, row.status) for row in verdict.slices if row.severity == "hard-fail"]
+    named += [(f"{row.name} against {reference}", row.status) for row in verdict.drift if row.flagged]
     asides = (
         f"{title}: {listing(names)}."
         for status, title in _ASIDES.items()
-        if (names := [row.mr_id for row in verdict.relations if row.status == status])
+        if (names := [name for name, found in named if found == status])
     )
     return " ".join([reason, *asides])
 
 
-def _drop(row: RelationReport) -> str:
-    return f"{row.mr_id} (pass rate {row.pass_rate_old:.3f} to {row.pass_rate_new:.3f})"
+def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
+    for row in (row for row in findings if row.status == "blocked"):
+        if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
+            figures = f"{row.newly_failing} of {row.n} newly wrong"
+        else:
+            figures = f"{row.rate_old:.3f} to {row.rate_new:.3f}"
+        beyond = f", beyond the intended {row.threshold:g}" if row.intended_reason else ""
+        yield f"{row.name} ({figures}{beyond})"
 
 
-def _why_not(relations: Sequence[RelationReport]) -> str:
-    blocking = [row for row in relations if row.pipeline_severity == "hard-fail"]
+def _why_not(relations: Sequence[RelationFinding]) -> str:
+    blocking = [row for row in relations if row.severity == "hard-fail"]
     if not blocking:
         return "None is selected: add one to the corpus, or give one the severity hard-fail."
     if not any(row.n_total for row in blocking):
         return "None has any pairs: the corpus's rejection_log.csv says why."
     if all(row.n_total == row.n_not_applicable for row in blocking):
         return "Neither tokenizer can see their changes: select more relations."
+    if any(row.n for row in blocking):
+        return f"Each needs {MIN_MATCHED} matched examples, which both versions get right: add labelled examples."
     return "There are no matched examples, which both versions get right: check the labels and the models."

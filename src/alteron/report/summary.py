@@ -1,12 +1,16 @@
 """ci_summary.json: all that the gate needs to print the verdict and set the exit status."""
 
+from datetime import date
+from pathlib import Path
 from typing import Self
 
 from pydantic import model_validator
 
-from alteron.compare.relation import RelationReport
-from alteron.compare.verdict import EXIT_CODES, Decision, Verdict
+from alteron.compare.findings import EXIT_CODES, Decision, Finding, RelationFinding, Verdict
+from alteron.errors import AlteronError
 from alteron.storage.folders import Document
+
+OUTDATED = "OUTDATED"  # lies beside a summary while the stages before it run, and stays if one of them fails
 
 
 class Summary(Document):
@@ -23,15 +27,37 @@ class Summary(Document):
     exit_code: int
     verdict: Decision
     reason: str
+    causes: list[str]
     notes: list[str]
+    require_evidence: bool
+    valid_until: date | None
+    """The last day of the first intended change to expire, of those in force."""
+    reference_version: str | None
     corpus_sha256: str
     baseline_fingerprint: str
     candidate_fingerprint: str
-    relations: list[RelationReport]
+    self_disagreement_old: dict[str, float]
+    self_disagreement_new: dict[str, float]
+    relations: list[RelationFinding]
+    guards: list[Finding]
+    slices: list[Finding]
+    """Only those that fell with evidence; slices.csv has them all."""
+    drift: list[Finding]
 
     @model_validator(mode="after")
     def _agrees_with_its_rows(self) -> Self:
-        decision = Verdict(self.relations).decision
+        decision = Verdict(self.relations, self.guards, self.slices, self.drift).decision
         if (self.verdict, self.exit_code) != (decision, EXIT_CODES[decision]):
-            raise ValueError("the verdict does not follow from its relations")
+            raise ValueError("the verdict does not follow from its findings")
         return self
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        summary = super().read(folder)
+        if (folder / OUTDATED).exists():
+            raise AlteronError(f"{folder}: the pipeline has failed since this report was written. {cls.remedy}")
+        if summary.valid_until and date.today() > summary.valid_until:
+            raise AlteronError(
+                f"{folder}: this verdict rests on an intended change that ended on {summary.valid_until}. {cls.remedy}"
+            )
+        return summary

@@ -1,35 +1,66 @@
 """Several steps in one go, with no git or DVC."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from alteron.compare.verdict import next_request
 from alteron.config.params import CorpusParams
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
 from alteron.models.spec import ModelSpec
+from alteron.report.files import clear_reports
 from alteron.report.summary import Summary
 from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
-from alteron.run.snapshot import make_snapshot
-from alteron.snapshot.store import read_snapshot
+from alteron.run.policy import terms_for
+from alteron.run.snapshot import Accepted, record_sample, save, snapshot_sample, start_recording
+from alteron.snapshot.agreement import count_changes
+from alteron.snapshot.store import supersede
+
+_BASELINE, _CANDIDATE = Path("snapshots/baseline"), Path("snapshots/candidate")
+_RECHECKED = 8  # sources a relation
 
 
-def gate_candidate(candidate: ModelSpec, corpus: Corpus, baseline_dir: Path, policy: Policy, folder: Path) -> Summary:
-    """Run the candidate afresh, and compare it with a stored snapshot of the baseline."""
-    old = read_snapshot(baseline_dir, corpus)  # first, so that a bad baseline costs no inference
-    candidate_dir = folder / "snapshots" / "candidate"
-    if candidate_dir.resolve() == baseline_dir.resolve():
-        raise AlteronError(f"{baseline_dir}: the candidate would overwrite this snapshot. Choose another --output-dir.")
-    make_snapshot(candidate, corpus, candidate_dir, policy)
-    return make_reports(old, read_snapshot(candidate_dir, corpus), corpus, policy, folder)
+def start_over(folder: Path, *inputs: Path | None) -> None:
+    """Whatever goes wrong next, the folder's earlier verdict and candidate cannot be taken for this run's."""
+    clear_reports(folder)
+    for stored in inputs:
+        if stored and stored.resolve() == (folder / _CANDIDATE).resolve():
+            raise AlteronError(f"{stored}: the candidate would overwrite this snapshot. Choose another --output-dir.")
+    supersede(folder / _CANDIDATE)
+
+
+def gate_candidate(
+    candidate: ModelSpec, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None, policy: Policy, folder: Path
+) -> Summary:
+    """Run the candidate afresh, and compare it with stored snapshots."""
+    accepted = Accepted.read(corpus, baseline_dir, reference_dir)
+    snapshot_sample(candidate, corpus, accepted, policy, folder / _CANDIDATE)
+    return make_reports(corpus, accepted, folder / _CANDIDATE, policy, folder)
 
 
 def check(
     paths: Sequence[Path], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
 ) -> Summary:
-    """The whole job. The baseline runs only on the sample that the policy needs."""
-    corpus = make_corpus(paths, params, folder / "corpus")
-    baseline_dir = folder / "snapshots" / "baseline"
-    make_snapshot(baseline, corpus, baseline_dir, policy)
-    return gate_candidate(candidate, corpus, baseline_dir, policy, folder)
+    """The whole job. The two models run side by side, so neither runs on more than the policy needs."""
+    corpus = make_corpus(paths, params, policy.slice_columns, folder / "corpus")
+    terms = terms_for(candidate.version, corpus, policy)
+    if baseline.version == candidate.version:
+        baseline = replace(baseline, version=f"earlier {baseline.version}")
+
+    # The baseline answers its first look before the candidate's code has had a chance to touch anything they share.
+    old = start_recording(baseline, corpus)
+    if first := next_request(old.results, old.results, terms):
+        old.record(first)
+    new = start_recording(candidate, corpus)
+    record_sample(old, new, terms)
+    if candidate.loader and old.model.repeats_itself and count_changes(old.rerun(_RECHECKED), old.results):
+        raise AlteronError(
+            f"Loading {candidate.version} changed {baseline.version}'s answers, so the two share some state. Keep each "
+            "model in what its loader returns, or run them apart: `alteron snapshot baseline`, then `alteron-ci`."
+        )
+    save(old, folder / _BASELINE)
+    save(new, folder / _CANDIDATE)
+    return make_reports(corpus, Accepted.read(corpus, folder / _BASELINE), folder / _CANDIDATE, policy, folder)

@@ -1,54 +1,56 @@
-"""From two snapshots to a report folder."""
+"""From snapshots to a report folder."""
 
+from datetime import date
 from pathlib import Path
 
-from alteron.compare.verdict import EXIT_CODES, compare
+from alteron.compare.findings import EXIT_CODES
+from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
-from alteron.corpus.store import Corpus, read_corpus
-from alteron.report.files import REPORTS, clear_reports, write_reports
-from alteron.report.notes import notes_on
-from alteron.report.sentence import describe
+from alteron.corpus.store import Corpus
+from alteron.report.files import REPORTS, write_reports
+from alteron.report.notes import notes_on, notes_on_intended, notes_on_yield
+from alteron.report.sentence import NOTABLE, describe
 from alteron.report.summary import Summary
-from alteron.run.policy import load_policy, relations_under
-from alteron.snapshot.store import Snapshot, read_snapshot
+from alteron.run.policy import terms_for
+from alteron.run.snapshot import Accepted
+from alteron.snapshot.store import read_snapshot
 
 
-def diff_folders(
-    corpus_dir: Path,
-    baseline_dir: Path,
-    candidate_dir: Path,
-    folder: Path,
-    profile: str,
-    config_file: Path | None = None,
-    regression_threshold: float | None = None,
-) -> Summary:
-    clear_reports(folder)
-    corpus = read_corpus(corpus_dir)
-    policy = load_policy(profile, config_file, regression_threshold, corpus.manifest.relations)
-    return make_reports(
-        read_snapshot(baseline_dir, corpus), read_snapshot(candidate_dir, corpus), corpus, policy, folder
-    )
-
-
-def make_reports(old: Snapshot, new: Snapshot, corpus: Corpus, policy: Policy, folder: Path) -> Summary:
-    verdict = compare(old.results, new.results, relations_under(policy, corpus), policy)
+def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy: Policy, folder: Path) -> Summary:
+    old, reference, new = accepted.baseline, accepted.reference, read_snapshot(candidate_dir, corpus)
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
+    pinned = reference.manifest.model_version if reference else None
+    terms = terms_for(candidate, corpus, policy)
+    verdict = compare(old.results, new.results, terms, reference.results if reference else None)
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,
         candidate_version=candidate,
         regression_threshold=policy.regression_threshold,
-        blocking_regressions=sum(row.release_blocked for row in verdict.relations),
+        blocking_regressions=sum(row.status == "blocked" for row in verdict.findings),
         fairness_alerts=sum(row.status == "fairness-alert" for row in verdict.relations),
         reports_written=REPORTS,
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
-        reason=describe(verdict, baseline, candidate, policy.regression_threshold),
-        notes=list(notes_on(old.manifest, new.manifest)),
+        reason=describe(verdict, baseline, candidate, pinned),
+        causes=list(verdict.causes),
+        notes=[
+            *notes_on(old.manifest, new.manifest),
+            *notes_on_yield(terms),
+            *notes_on_intended(policy.intended_changes, candidate, date.today()),
+        ],
+        require_evidence=policy.require_evidence,
+        valid_until=min((change.until for change in terms.intended if change.until), default=None),
+        reference_version=pinned,
         corpus_sha256=corpus.sha256,
         baseline_fingerprint=old.manifest.model_fingerprint,
         candidate_fingerprint=new.manifest.model_fingerprint,
+        self_disagreement_old=old.manifest.self_disagreement,
+        self_disagreement_new=new.manifest.self_disagreement,
         relations=list(verdict.relations),
+        guards=list(verdict.guards),
+        slices=[row for row in verdict.slices if row.status in NOTABLE],
+        drift=list(verdict.drift),
     )
-    write_reports(folder, summary)
+    write_reports(folder, summary, verdict.slices)
     return summary

@@ -16,7 +16,9 @@ def errors_exit_2() -> Iterator[None]:
     except (AlteronError, OSError) as error:
         say(f"Error: {error}", "red")
         sys.exit(INVALID_EVIDENCE)
-    except Exception:  # noqa: BLE001
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException:  # noqa: BLE001
         traceback.print_exc()
         say("Error: Alteron crashed, so there is no verdict. Please report the traceback above.", "red")
         sys.exit(INVALID_EVIDENCE)

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from alteron.config.policy import BASELINE_FOLDER
 from alteron.errors import AlteronError, listing
 
 SOURCES = Path("data/sources")
 CORPUS = Path("data/corpus")
+REPORTS = Path("reports")
+LEDGER = Path("ledger.jsonl")
 FINGERPRINTS = Path(".fingerprints")
 
 
@@ -13,19 +16,28 @@ def model(version: str) -> Path:
     return Path("models", version)
 
 
-def snapshot(version: str, name: str) -> Path:
-    """`name` is a profile, or "baseline" for the whole corpus."""
-    return Path("snapshots", version, name)
+def snapshot(version: str, profile: str = BASELINE_FOLDER) -> Path:
+    """A profile's sample or, without one, the whole corpus."""
+    return Path("snapshots", version, profile)
 
 
 def reports(profile: str) -> Path:
-    return Path("reports", profile)
+    return REPORTS / profile
 
 
-def source_files() -> list[Path]:
+def linked_folders(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.rglob("*")) if path.is_symlink() and path.is_dir()]
+
+
+def source_files(must_pass: Path | None) -> list[Path]:
     """Every data set. A file of another kind is an error: skipping it would shrink the gate without a word."""
+    if must_pass and not must_pass.resolve().is_relative_to(SOURCES.resolve()):
+        raise AlteronError(f"{must_pass}: DVC would not see this file change. Move it into {SOURCES}.")
+    if links := linked_folders(SOURCES):
+        raise AlteronError(f"{links[0]}: DVC does not look into a linked folder. Copy its files, or link each of them.")
     files = [path for path in sorted(SOURCES.rglob("*")) if path.is_file() and not path.name.startswith((".", "~$"))]
     files = [path for path in files if path.suffix.lower() not in (".dvc", ".md")]
+    files = [path for path in files if not (must_pass and path.resolve() == must_pass.resolve())]
     if others := [str(path) for path in files if path.suffix.lower() != ".csv"]:
         raise AlteronError(f"{listing(others)}: not a .csv file. Convert it, or move it out of {SOURCES}.")
     if not files:

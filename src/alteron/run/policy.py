@@ -1,13 +1,19 @@
-"""A policy checked against the relations that exist."""
+"""A policy checked against the relations that exist, and against a corpus."""
 
 from collections.abc import Collection
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from alteron.config.policy import CONFIG_FILE, Policy, check_relation_names, read_config, resolve_policy
 from alteron.corpus.records import RelationInfo
 from alteron.corpus.registry import read_registry
 from alteron.corpus.store import Corpus
-from alteron.errors import AlteronError, listing
+from alteron.errors import AlteronError, listing, unknown
+from alteron.sources.source import label_name
+
+if TYPE_CHECKING:
+    from alteron.compare.terms import Terms
 
 
 def load_policy(
@@ -22,7 +28,22 @@ def load_policy(
     return resolve_policy(config, profile, regression_threshold)
 
 
-def relations_under(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
+def terms_for(candidate: str, corpus: Corpus, policy: Policy) -> "Terms":
+    from alteron.compare.terms import Terms  # it imports numpy, which the fingerprint stage should not wait for
+
+    labels = corpus.manifest.labels
+    for change in policy.intended_changes:
+        if change.label is not None and label_name(change.label) not in labels:
+            raise AlteronError(f"intended_changes: {unknown('label', change.label, labels)}")
+    if missing := [name for name in policy.slice_columns if name not in corpus.sources[0].slices]:
+        raise AlteronError(
+            f"{corpus.folder}: made without the slice column {listing(missing)}. Generate it again with this config."
+        )
+    intended = [change for change in policy.intended_changes if change.in_force(candidate, date.today())]
+    return Terms(policy, _relations(policy, corpus), labels, corpus.sources, corpus.must_pass, intended)
+
+
+def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
     """The corpus's relations that the profile runs."""
     held = corpus.manifest.relations
     if policy.mr_ids is None:

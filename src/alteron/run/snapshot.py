@@ -1,27 +1,70 @@
 """From a model and a corpus to a snapshot folder."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.compare.verdict import sample_sizes
+from alteron.compare.terms import Terms
+from alteron.compare.verdict import next_request
 from alteron.config.policy import Policy
 from alteron.console import say
 from alteron.corpus.store import Corpus
-from alteron.models.model import open_model
+from alteron.models.model import load_model
+from alteron.models.probe import probed
 from alteron.models.spec import ModelSpec
-from alteron.run.policy import relations_under
+from alteron.run.policy import terms_for
 from alteron.snapshot.record import Recorder
-from alteron.snapshot.store import write_snapshot
+from alteron.snapshot.records import Request
+from alteron.snapshot.store import Snapshot, read_snapshot, write_snapshot
 
 
-def make_snapshot(
-    spec: ModelSpec, corpus: Corpus, folder: Path, policy: Policy | None = None, recomputed: bool = False
-) -> None:
-    """Run the model on as much of the corpus as the policy asks for, or on all of it without one."""
-    sizes = policy and sample_sizes(relations_under(policy, corpus), policy)
-    with open_model(spec, corpus.manifest.labels) as model:
-        recorder = Recorder(corpus, model)
-        results = recorder.record(sizes) if sizes else recorder.record_all()
-    manifest = write_snapshot(folder, results, corpus, model, recomputed)
-    pairs = sum(map(len, results.pairs.values()))
+@dataclass(frozen=True)
+class Accepted:
+    """The stored snapshots that a candidate is held against."""
+
+    baseline: Snapshot
+    reference: Snapshot | None = None
+
+    @classmethod
+    def read(cls, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None = None) -> "Accepted":
+        pinned = reference_dir if reference_dir and reference_dir.resolve() != baseline_dir.resolve() else None
+        return cls(read_snapshot(baseline_dir, corpus), read_snapshot(pinned, corpus) if pinned else None)
+
+
+def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:
+    model = load_model(spec, corpus.manifest.labels)
+    return Recorder(corpus, probed(model, [source.texts for source in corpus.sources]))
+
+
+def record_sample(old: Snapshot | Recorder, new: Recorder, terms: Terms, role: str = "baseline") -> None:
+    """Run `new`, and `old` too if it is a live model, until there is enough for a verdict."""
+    last = None
+    request: Request | None = Request(dict.fromkeys(terms.relations, 0))
+    # A request comes twice only if a stored snapshot is too short to meet it. The diff then says so.
+    while request and request != last:
+        if isinstance(old, Recorder):
+            old.record(request)
+        new.record(request)
+        last, request = request, next_request(old.results, new.results, terms, role)
+
+
+def save(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
+    manifest = write_snapshot(folder, recorder, recomputed)
+    pairs = sum(map(len, recorder.results.pairs.values()))
     cut = f" {manifest.n_truncated:,} inputs were truncated." if manifest.n_truncated else ""
-    say(f"Snapshot of {spec.version} in {folder}: {manifest.n_sources:,} sources, {pairs:,} pairs.{cut}")
+    say(f"Snapshot of {manifest.model_version} in {folder}: {manifest.n_sources:,} sources, {pairs:,} pairs.{cut}")
+
+
+def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, recomputed: bool = False) -> None:
+    recorder = start_recording(spec, corpus)
+    recorder.record_all()
+    save(recorder, folder, recomputed)
+
+
+def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Accepted, policy: Policy, folder: Path) -> None:
+    """Run a candidate on as much of the corpus as the policy needs."""
+    terms = terms_for(spec.version, corpus, policy)
+    recorder = start_recording(spec, corpus)
+    record_sample(accepted.baseline, recorder, terms)
+    if accepted.reference:
+        record_sample(accepted.reference, recorder, terms, "reference")
+    save(recorder, folder)

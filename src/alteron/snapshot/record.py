@@ -1,43 +1,70 @@
 """Running a model over a corpus, or over a prefix of each relation."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import groupby, islice
+from statistics import fmean
 
-from alteron.corpus.expectations import Answer, holds
+from alteron.corpus.expectations import SCORE_PLACES, Answer, holds
 from alteron.corpus.records import Pair, RelationInfo
 from alteron.corpus.store import Corpus
 from alteron.models.backend import Prediction
 from alteron.models.model import Model
-from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.snapshot.records import PairResult, Request, Results, SourceResult
 from alteron.sources.source import Source, Texts
 
-_SAME_SCORE = 1e-3  # above the noise of batching and rounding
+SOURCES = "accuracy"  # the sources' self-disagreement goes under the guard that they serve
+
+_RERUN = 100  # sources a relation
 
 
 class Recorder:
     """Gathers a model's answers. A sample can be grown step by step, and no input is predicted twice."""
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
-        self._corpus = corpus
-        self._model = model
+        self.corpus = corpus
+        self.model = model
+        self.results = Results([], {})
+        self._pairs = cache(corpus.pairs)
         self._predictions: dict[Texts, Prediction] = {}
 
-    def record(self, sizes: Mapping[str, int], sources: Sequence[Source] = ()) -> Results:
-        """The results on the first `sizes[mr_id]` sources of each relation, and on `sources` besides."""
-        pairs = {mr_id: first_sources(self._corpus.pairs(mr_id), size) for mr_id, size in sizes.items()}
-        ids = {source.input_id for source in sources} | {pair.input_id for rows in pairs.values() for pair in rows}
-        wanted = [source for source in self._corpus.sources if source.input_id in ids]
-        inputs = [source.texts for source in wanted] + [pair.followup for rows in pairs.values() for pair in rows]
-        self._predictions |= self._model.predict([texts for texts in inputs if texts not in self._predictions])
-        relations = self._corpus.manifest.relations
-        return Results(
-            [self._source_result(source) for source in wanted],
+    def record(self, request: Request) -> Results:
+        """Add what is asked for, and every must-pass example. Return all the results so far."""
+        held = count_sources(self.results.pairs)
+        sizes = held | {mr_id: max(size, held.get(mr_id, 0)) for mr_id, size in request.sizes.items()}
+        pairs = {mr_id: first_sources(self._pairs(mr_id), size) for mr_id, size in sizes.items()}
+        ids = {row.input_id for row in self.results.sources} | {p.input_id for rows in pairs.values() for p in rows}
+        sources = [s for at, s in enumerate(self.corpus.sources) if at in request.sources or s.input_id in ids]
+
+        inputs = [source.texts for source in (*sources, *self.corpus.must_pass)]
+        inputs += [pair.followup for rows in pairs.values() for pair in rows]
+        self._predictions |= self.model.predict([texts for texts in inputs if texts not in self._predictions])
+
+        relations = self.corpus.manifest.relations
+        self.results = Results(
+            [self._source_result(source) for source in sources],
             {mr_id: [self._pair_result(pair, relations[mr_id]) for pair in rows] for mr_id, rows in pairs.items()},
+            [self._source_result(source) for source in self.corpus.must_pass],
         )
+        return self.results
 
     def record_all(self) -> Results:
-        sizes = {mr_id: info.n_sources for mr_id, info in self._corpus.manifest.relations.items()}
-        return self.record(sizes, self._corpus.sources)
+        sizes = {mr_id: info.n_sources for mr_id, info in self.corpus.manifest.relations.items()}
+        return self.record(Request(sizes, frozenset(range(len(self.corpus.sources)))))
+
+    def rerun(self, most: int) -> Results:
+        """Predict the first few sources of each relation afresh."""
+        sizes = {mr_id: min(size, most) for mr_id, size in count_sources(self.results.pairs).items()}
+        return Recorder(self.corpus, self.model).record(Request(sizes))
+
+    def self_disagreement(self) -> dict[str, float]:
+        """Run some inputs again: the share of labels that change, and of each relation's pair outcomes."""
+        again = self.rerun(_RERUN)
+        first = {row.input_id: row.prediction for row in self.results.sources}
+        changed = {SOURCES: [row.prediction != first[row.input_id] for row in again.sources]}
+        for mr_id, rows in again.pairs.items():
+            changed[mr_id] = [a.mr_pass != b.mr_pass for a, b in zip(self.results.pairs[mr_id], rows, strict=False)]
+        return {name: round(fmean(flags), SCORE_PLACES) for name, flags in changed.items() if flags}
 
     def _source_result(self, source: Source) -> SourceResult:
         answer = self._predictions[source.texts]
@@ -47,8 +74,7 @@ class Recorder:
         source, followup = self._predictions[pair.source], self._predictions[pair.followup]
         passed = holds(info.expectation, Answer(source.label, source.score), Answer(followup.label, followup.score))
         # A model that answers differently has told the inputs apart, whatever its tokenizer claims.
-        same_answer = source.label == followup.label and abs(source.score - followup.score) < _SAME_SCORE
-        same_tokens = source.tokens is not None and source.tokens == followup.tokens and same_answer
+        same_tokens = source.tokens is not None and source.tokens == followup.tokens and source.agrees_with(followup)
         return PairResult(
             mr_id=pair.mr_id,
             input_id=pair.input_id,
@@ -68,3 +94,7 @@ class Recorder:
 def first_sources(pairs: Sequence[Pair], count: int) -> list[Pair]:
     """Every variant of the first `count` sources."""
     return [pair for _, variants in islice(groupby(pairs, lambda pair: pair.input_id), count) for pair in variants]
+
+
+def count_sources(pairs: Mapping[str, Sequence[PairResult]]) -> dict[str, int]:
+    return {mr_id: len({row.input_id for row in rows}) for mr_id, rows in pairs.items()}

@@ -39,7 +39,18 @@ class PairResult:
 
 @dataclass(frozen=True)
 class Results:
-    """Both kinds of table, in corpus order. Each relation's rows cover a prefix of its sources."""
+    """A snapshot's tables, in corpus order. Each relation's rows cover a prefix of its sources."""
 
     sources: Sequence[SourceResult]
     pairs: Mapping[str, Sequence[PairResult]]
+    must_pass: Sequence[SourceResult] = ()
+
+
+@dataclass(frozen=True)
+class Request:
+    """A part of a corpus to run."""
+
+    sizes: Mapping[str, int]
+    """How many of each relation's first sources."""
+    sources: frozenset[int] = frozenset()
+    """Further sources, by their position in the corpus."""

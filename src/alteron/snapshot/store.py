@@ -1,16 +1,16 @@
 """A snapshot on disk."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.corpus.store import SOURCES_FILE, Corpus, refuse_duplicates
+from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus, refuse_duplicates
 from alteron.errors import AlteronError
 from alteron.models.identity import library_versions
-from alteron.models.model import Model
-from alteron.snapshot.record import first_sources
+from alteron.models.model import Stability
+from alteron.snapshot.record import Recorder, count_sources, first_sources
 from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.sources.source import Source
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.tables import read_table, write_table
 
@@ -27,6 +27,10 @@ class SnapshotManifest(Manifest):
     libraries: dict[str, str]
     recomputed: bool
     """Whether this replaces an earlier baseline snapshot of the same version."""
+    stability: Stability
+    batch_size: int | None
+    self_disagreement: dict[str, float]
+    """For a random model, the share of outcomes that a second run changed."""
     n_sources: int
     n_truncated: int
     """Sources and follow-ups that were cut to the model's length limit."""
@@ -40,36 +44,39 @@ class Snapshot:
     results: Results
 
 
-def write_snapshot(
-    folder: Path, results: Results, corpus: Corpus, model: Model, recomputed: bool = False
-) -> SnapshotManifest:
+def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -> SnapshotManifest:
+    results, model = recorder.results, recorder.model
+    disagreement = recorder.self_disagreement() if model.stability == "random" else {}
     with staging(folder, SnapshotManifest) as scratch:
         write_table(scratch / SOURCES_FILE, SourceResult, results.sources)
+        if results.must_pass:
+            write_table(scratch / MUST_PASS_FILE, SourceResult, results.must_pass)
         for mr_id, rows in results.pairs.items():
             write_table(scratch / f"{mr_id}.csv", PairResult, rows)
         manifest = SnapshotManifest(
             files=hash_files(scratch),
             model_version=model.spec.version,
             model_fingerprint=model.fingerprint,
-            corpus_sha256=corpus.sha256,
+            corpus_sha256=recorder.corpus.sha256,
             libraries=library_versions(),
             recomputed=recomputed,
+            stability=model.stability,
+            batch_size=model.batch_size,
+            self_disagreement=disagreement,
             n_sources=len(results.sources),
-            n_truncated=sum(row.truncated for row in results.sources)
+            n_truncated=sum(row.truncated for row in (*results.sources, *results.must_pass))
             + sum(row.truncated for rows in results.pairs.values() for row in rows),
-            relations={mr_id: len({row.input_id for row in rows}) for mr_id, rows in results.pairs.items()},
+            relations=count_sources(results.pairs),
         )
         manifest.write(scratch)
+    (folder / _UNFINISHED).unlink(missing_ok=True)
     return manifest
 
 
-@contextmanager
-def superseding(folder: Path) -> Iterator[None]:
+def supersede(folder: Path) -> None:
     """Mark an earlier snapshot until a new one is written. If that fails, the old one is kept but not trusted."""
     if (folder / SnapshotManifest.file_name).exists():
         (folder / _UNFINISHED).write_text("A run that was to replace this snapshot did not finish.\n")
-    yield
-    (folder / _UNFINISHED).unlink(missing_ok=True)
 
 
 def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
@@ -85,18 +92,23 @@ def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
             f"{folder}: this snapshot of {manifest.model_version} was taken on another corpus "
             f"({manifest.corpus_sha256[:12]}, not {corpus.sha256[:12]} in {corpus.folder}). {manifest.remedy}"
         )
-    manifest.verify(folder, [SOURCES_FILE, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
-    sources = _read_sources(folder / SOURCES_FILE, manifest.n_sources, corpus)
+    tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
+    manifest.verify(folder, [*tables, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
+    sources = _read_sources(folder / SOURCES_FILE, manifest.n_sources, corpus.sources, corpus)
+    examples = corpus.must_pass
+    must_pass = _read_sources(folder / MUST_PASS_FILE, len(examples), examples, corpus) if examples else ()
     by_id = {row.input_id: row for row in sources}
     pairs = {mr_id: _read_pairs(folder, mr_id, size, corpus, by_id) for mr_id, size in manifest.relations.items()}
-    return Snapshot(manifest, Results(sources, pairs))
+    return Snapshot(manifest, Results(sources, pairs, must_pass))
 
 
-def _read_sources(path: Path, count: int, corpus: Corpus) -> Sequence[SourceResult]:
+def _read_sources(path: Path, count: int, among: Sequence[Source], corpus: Corpus) -> Sequence[SourceResult]:
     rows = read_table(path, SourceResult)
     refuse_duplicates(path, ((row.input_id,) for row in rows), SnapshotManifest.remedy)
-    labels = {source.input_id: source.label for source in corpus.sources}
-    _check_rows(path, len(rows), count, all(labels.get(row.input_id) == row.source_label for row in rows))
+    ids = {row.input_id for row in rows}
+    expected = [(source.input_id, source.label) for source in among if source.input_id in ids]
+    known = {row.prediction for row in rows} <= set(corpus.manifest.labels)
+    _check_rows(path, len(rows), count, known and expected == [(row.input_id, row.source_label) for row in rows])
     return rows
 
 

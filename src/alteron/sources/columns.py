@@ -20,9 +20,10 @@ class Columns:
     texts: tuple[int, ...]
     label: int
     id: int | None
+    slices: dict[str, int | None]
 
 
-def find_columns(table: Table, params: CorpusParams) -> Columns:
+def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> Columns:
     roles = _PAIR if params.task == "nli" else _SINGLE
     if params.text_columns and len(params.text_columns) != len(roles):
         raise AlteronError(
@@ -37,7 +38,7 @@ def find_columns(table: Table, params: CorpusParams) -> Columns:
     label = _require(table, "label", _LABEL, params.label_column, "--label-column")
     if len({*texts, label}) <= len(texts):
         raise AlteronError(f"{table.path}: one column is used twice. Check --text-column and --label-column.")
-    return Columns(texts, label, _by_name(table, _ID))
+    return Columns(texts, label, _by_name(table, _ID), {name: _by_name(table, [name]) for name in slices})
 
 
 def _require(table: Table, role: str, usual: Sequence[str], chosen: str | None, flag: str) -> int:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
-from alteron.errors import AlteronError, listing
+from alteron.config.policy import BUILT_IN_SLICES
+from alteron.errors import AlteronError, excerpt, listing, unknown
 from alteron.sources.columns import find_columns
 from alteron.sources.source import NLI_LABELS, Dropped, Source, Texts, label_name
 from alteron.sources.table import read_csv
 from alteron.storage.hashing import hash_value
+
+MAX_SLICE_VALUES = 100
 
 _NO_LABEL = ("", "-", "-1")
 
@@ -21,13 +24,14 @@ class Pool:
     dropped: list[Dropped]
     labels: tuple[str, ...]
     """Every label that a model may answer with."""
+    must_pass: Sequence[Source] = ()
 
 
-def read_sources(paths: Sequence[Path], params: CorpusParams) -> Pool:
+def read_sources(paths: Sequence[Path], params: CorpusParams, slices: Sequence[str] = ()) -> Pool:
     by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
     dropped = []
     for path, dataset in zip(paths, _dataset_names(paths), strict=True):
-        for source, complete in _read_file(path, dataset, params, qualify_ids=len(paths) > 1):
+        for source, complete in _read_file(path, dataset, params, slices, qualify_ids=len(paths) > 1):
             if not complete:
                 dropped.append(Dropped(source, "empty text"))
             elif source.label in _NO_LABEL:
@@ -42,7 +46,38 @@ def read_sources(paths: Sequence[Path], params: CorpusParams) -> Pool:
         else:
             sources.append(first)
             dropped += [Dropped(source, "repeat of an earlier row") for source in repeats]
-    return Pool(sources, dropped, _labels(sources, dropped, params, listing(map(str, paths))))
+    files = listing(map(str, paths))
+    labels = _labels(sources, dropped, params, files)
+    _check_slices(sources, slices, files)
+    return Pool(sources, dropped, labels, _must_pass(params.must_pass, params, labels) if params.must_pass else ())
+
+
+def _must_pass(path: Path, params: CorpusParams, labels: Sequence[str]) -> list[Source]:
+    """Each of these was written down for a reason, so a bad row is an error and is never just dropped."""
+    examples: dict[Texts, Source] = {}
+    for source, complete in _read_file(path, path.stem, params, (), qualify_ids=False):
+        if not complete:
+            raise AlteronError(f"{path}: a row labelled {source.label!r} has no text. Complete it or remove it.")
+        if source.label not in labels:
+            raise AlteronError(f"{path}: {excerpt(source.text)}: {unknown('label', source.label, labels)}")
+        if examples.setdefault(source.texts, source).label != source.label:
+            raise AlteronError(f"{path}: {excerpt(source.text)} has two labels. Keep one.")
+    return list(examples.values())
+
+
+def _check_slices(sources: Sequence[Source], slices: Sequence[str], files: str) -> None:
+    for name in slices:
+        values = {source.slices[name] for source in sources}
+        if values == {""}:
+            raise AlteronError(
+                f"{files}: no values in a column {name!r}, which the config names under `slices`. "
+                f"Name a column of these files, or one of {listing(BUILT_IN_SLICES)}."
+            )
+        if len(values) > MAX_SLICE_VALUES:
+            raise AlteronError(
+                f"{files}: the slice column {name!r} has {len(values):,} different values; the limit is "
+                f"{MAX_SLICE_VALUES}. Group them, or take it out of `slices`."
+            )
 
 
 def describe_dropped(dropped: Sequence[Dropped]) -> str:
@@ -59,10 +94,12 @@ def _dataset_names(paths: Sequence[Path]) -> list[str]:
     return names
 
 
-def _read_file(path: Path, dataset: str, params: CorpusParams, qualify_ids: bool) -> Iterator[tuple[Source, bool]]:
+def _read_file(
+    path: Path, dataset: str, params: CorpusParams, slices: Sequence[str], qualify_ids: bool
+) -> Iterator[tuple[Source, bool]]:
     """Yield each row, and whether it has all its texts."""
     table = read_csv(path)
-    columns = find_columns(table, params)
+    columns = find_columns(table, params, slices)
     lines: dict[str, int] = {}
     for line, cells in table.rows:
         texts = [cells[position] for position in columns.texts]
@@ -74,7 +111,9 @@ def _read_file(path: Path, dataset: str, params: CorpusParams, qualify_ids: bool
             )
         # An id made from the content stays the same when other rows come and go.
         input_id = (f"{dataset}:{own_id}" if qualify_ids else own_id) if own_id else hash_value(texts)[:16]
-        yield Source(input_id, dataset, label_name(cells[columns.label]), *texts), all(map(str.strip, texts))
+        values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
+        source = Source(input_id, dataset, label_name(cells[columns.label]), texts[0], "".join(texts[1:]), values)
+        yield source, all(map(str.strip, texts))
 
 
 def _labels(sources: Sequence[Source], dropped: Sequence[Dropped], params: CorpusParams, files: str) -> tuple[str, ...]:
@@ -82,5 +121,7 @@ def _labels(sources: Sequence[Source], dropped: Sequence[Dropped], params: Corpu
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
         lost = f" Rows dropped: {describe_dropped(dropped)}." if dropped else ""
+        if any(row.source.label == "-1" for row in dropped):
+            lost += ' The label -1 means "unlabelled"; if it is a class, give it another name.'
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two classes, or check --label-column.")
     return NLI_LABELS if params.task == "nli" and set(labels) <= set(NLI_LABELS) else labels

@@ -1,6 +1,7 @@
 """A labelled example, as the rest of the library sees it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 Texts = tuple[str, ...]
 """One input to a model: a single text, or a premise and a hypothesis."""
@@ -24,6 +25,7 @@ class Source:
     label: str
     text: str
     text_pair: str = ""
+    slices: Mapping[str, str] = field(default_factory=dict, metadata={"prefix": "slice_"})
 
     @property
     def texts(self) -> Texts:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar, Self
@@ -70,6 +70,13 @@ def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8", newline="\n")
 
 
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a single file so that a reader sees the old content or the new, never a part."""
+    with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+        Path(scratch, path.name).write_bytes(data)
+        Path(scratch, path.name).replace(path)
+
+
 def _names(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
@@ -101,10 +108,9 @@ def staging(folder: Path, document: type[Document]) -> Iterator[Path]:
         names = [name for name in _names(Path(scratch)) if name != document.file_name]
         outdated: set[str] = set()
         if issubclass(document, Manifest):
-            if not (folder / document.file_name).exists():
-                refuse_foreign(folder, names)
-            with suppress(AlteronError):  # no earlier manifest, or a damaged one: nothing is known to be outdated
-                outdated = set(document.read(folder).files).intersection(_names(folder)).difference(names)
+            ours = _listed(folder, document, names)
+            refuse_foreign(folder, (name for name in names if name not in ours))
+            outdated = ours.intersection(_names(folder)).difference(names)
             names.insert(0, document.file_name)
         else:
             names.append(document.file_name)
@@ -113,3 +119,11 @@ def staging(folder: Path, document: type[Document]) -> Iterator[Path]:
             Path(scratch, name).replace(folder / name)
         for name in outdated:
             (folder / name).unlink()
+
+
+def _listed(folder: Path, manifest: type[Manifest], expected: Iterable[str]) -> set[str]:
+    """The files that an earlier run wrote here. If its manifest is damaged, they are taken to be the expected ones."""
+    try:
+        return set(manifest.read(folder).files)
+    except AlteronError:
+        return set(expected) if (folder / manifest.file_name).exists() else set()

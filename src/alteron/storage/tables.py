@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
@@ -32,24 +32,39 @@ def _text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_table(path: Path, kind: type[Row], rows: Iterable[Row], without: Iterable[str] = ()) -> None:
+def _spread(kind: type[Row]) -> dict[str, str]:
+    """The fields that hold a mapping, with the prefix under which each key becomes a column."""
+    return {field.name: field.metadata["prefix"] for field in fields(kind) if "prefix" in field.metadata}
+
+
+def write_table(path: Path, kind: type[Row], rows: Sequence[Row], without: Iterable[str] = ()) -> None:
     """Write a column for each field of `kind`, leaving out those in `without`, which must have defaults."""
-    columns = [field.name for field in fields(kind) if field.name not in without]
+    spread = _spread(kind)
+    columns = [field.name for field in fields(kind) if field.name not in {*without, *spread}]
+    keys = [(name, key) for name in spread for row in rows[:1] for key in getattr(row, name)]
     values = attrgetter(*columns)
     path.parent.mkdir(exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(columns)
-        writer.writerows(map(_cell, values(row)) for row in rows)
+        writer.writerow([*columns, *(spread[name] + key for name, key in keys)])
+        writer.writerows(map(_cell, [*values(row), *(getattr(row, name)[key] for name, key in keys)]) for row in rows)
 
 
 def read_table(path: Path, kind: type[Row]) -> list[Row]:
-    adapter = TypeAdapter(kind)
+    adapter, spread = TypeAdapter(kind), _spread(kind)
+
+    def parse(cells: dict[str, str]) -> Row:
+        gathered = {
+            name: {column.removeprefix(prefix): cell for column, cell in cells.items() if column.startswith(prefix)}
+            for name, prefix in spread.items()
+        }
+        return adapter.validate_python(cells | gathered)
+
     with path.open(encoding="utf-8", newline="") as file:
         reader = csv.reader(file, strict=True)
         try:
             columns = next(reader, [])
-            return [adapter.validate_python(dict(zip(columns, map(_text, row), strict=True))) for row in reader]
+            return [parse(dict(zip(columns, map(_text, row), strict=True))) for row in reader]
         except ValidationError as error:
             problem = error.errors()[0]
             cause = f"{problem['loc'][0]}: {problem['msg']} (found {excerpt(problem['input'])})"

@@ -1,0 +1,68 @@
+"""Reading a cause from a version's confusion matrix."""
+
+import json
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from alteron.compare.matching import Paired
+from alteron.compare.terms import Indices, Terms
+from alteron.config.policy import MIN_MATCHED
+from alteron.errors import AlteronError
+
+_ABOVE_CHANCE = 0.01  # the p-value by which a baseline must beat chance
+_RESTORED = 0.75  # the share of lost accuracy that a relabelling must win back
+
+_Matrix = NDArray[np.int64]
+
+
+def _confusion(given: Indices, positions: Indices, terms: Terms) -> _Matrix:
+    """Rows are true classes, and columns answers."""
+    matrix = np.zeros((len(terms.labels),) * 2, dtype=np.int64)
+    np.add.at(matrix, (terms.gold[positions], given[positions]), 1)
+    return matrix
+
+
+def _beats_chance(matrix: _Matrix) -> bool:
+    """Chance is the accuracy of the same answers in a shuffled order, so that unbalanced classes do not mislead."""
+    if matrix.trace() * matrix.sum() <= matrix.sum(0) @ matrix.sum(1):
+        return False
+    if matrix.sum() < MIN_MATCHED:
+        return True  # too few to test; every relation will be insufficient
+    from statsmodels.stats.inter_rater import cohens_kappa
+
+    with np.errstate(invalid="ignore"):  # a perfect model's kappa has a variance of zero, give or take rounding
+        return bool(cohens_kappa(matrix).pvalue_one_sided <= _ABOVE_CHANCE)
+
+
+def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[str]:
+    """Say if the version always gives one answer, or if a relabelling would get `target` sources right."""
+    if np.count_nonzero(answered := matrix.sum(0)) == 1:
+        return [f"The {role} answers {terms.labels[int(answered.argmax())]!r} for every source."]
+    truths, answers = linear_sum_assignment(matrix, maximize=True)
+    best = matrix[truths, answers].sum()
+    if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, answers]):
+        return []
+    mapping = {
+        terms.labels[said]: terms.labels[true] for true, said in zip(truths, answers, strict=True) if said != true
+    }
+    return [
+        f"The {role}'s labels look permuted: read as {json.dumps(mapping, ensure_ascii=False, sort_keys=True)}, "
+        f"its accuracy is {best / matrix.sum():.3f}. Correct them, or map them under `labels:` in its model.yaml."
+    ]
+
+
+def require_better_than_chance(role: str, paired: Paired, positions: Indices, terms: Terms) -> None:
+    """Against a version that knows nothing, any candidate would pass."""
+    matrix = _confusion(paired.old, positions, terms)
+    if not _beats_chance(matrix):
+        cause = _explain(role, matrix, 0, terms) or ["Check the model, the task, and the text and label columns."]
+        raise AlteronError(
+            f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {cause[0]}"
+        )
+
+
+def explain_lost_accuracy(paired: Paired, positions: Indices, terms: Terms) -> list[str]:
+    old, new = (_confusion(given, positions, terms) for given in (paired.old, paired.new))
+    return _explain("candidate", new, new.trace() + _RESTORED * (old.trace() - new.trace()), terms)

@@ -1,0 +1,90 @@
+"""What a comparison found. This module imports no numerical library, because `gate` reads it on every run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from alteron.config.schema import Severity
+from alteron.errors import INVALID_EVIDENCE
+
+Status = Literal[
+    "passed", "blocked", "warning", "fairness-alert", "intended", "undecided", "insufficient", "not-applicable"
+]
+Stop = Literal["settled", "cap", "end-of-data", "with-blocking", "fixed-sample"]
+"""Why a relation's sample grew no further."""
+Decision = Literal["passed", "blocked", "inconclusive"]
+
+EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
+UNJUDGED: tuple[Status, ...] = ("insufficient", "not-applicable")
+
+ACCURACY = "accuracy"
+CLASS_RECALL = "class-recall"
+NEGATIVE_FLIPS = "negative-flips"
+MUST_PASS = "must-pass"
+GUARDS = (ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, MUST_PASS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One rate under both versions. A figure is None where there is nothing to compute it from."""
+
+    measure: str
+    """A guard, or a relation's id."""
+    subset: str
+    n: int
+    rate_old: float | None
+    rate_new: float | None
+    delta: float | None
+    threshold: float
+    flagged: bool
+    severity: Severity
+    status: Status
+    newly_failing: int
+    newly_passing: int
+    delta_low: float | None
+    delta_high: float | None
+    p_value: float | None
+    detectable_drop: float | None
+    intended_reason: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.measure} [{self.subset}]" if self.subset else self.measure
+
+
+@dataclass(frozen=True, kw_only=True)
+class RelationFinding(Finding):
+    """A finding on the matched subset, with figures on the sample that it was taken from."""
+
+    n_total: int
+    n_not_applicable: int
+    source_accuracy_old: float | None
+    source_accuracy_new: float | None
+    source_accuracy_delta: float | None
+    stopped: Stop
+
+
+@dataclass(frozen=True)
+class Verdict:
+    relations: Sequence[RelationFinding]
+    guards: Sequence[Finding] = ()
+    slices: Sequence[Finding] = ()
+    drift: Sequence[Finding] = ()
+    """The relations and guards again, against the pinned reference."""
+    causes: Sequence[str] = ()
+    """Sentences on what lies behind a guard's finding."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.guards, *self.relations, *self.slices, *self.drift]
+
+    @property
+    def decision(self) -> Decision:
+        if any(finding.status == "blocked" for finding in self.findings):
+            return "blocked"
+        judged = any(row.severity == "hard-fail" and row.status not in UNJUDGED for row in self.relations)
+        return "passed" if judged else "inconclusive"
+
+
+def rate(count: int, total: int) -> float | None:
+    return round(count / total, 6) if total else None

@@ -1,0 +1,39 @@
+"""Examples on which any new failure blocks. They were chosen, not sampled, so no statistics apply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from alteron.compare.evidence import Question, answer
+from alteron.compare.findings import MUST_PASS, Finding
+from alteron.compare.statistics import Counts
+from alteron.errors import excerpt, listing
+from alteron.snapshot.records import SourceResult
+from alteron.sources.source import Source
+
+
+def judge_must_pass(
+    examples: Sequence[Source], old: Sequence[SourceResult], new: Sequence[SourceResult]
+) -> tuple[list[Finding], list[str]]:
+    """The finding, if there are any examples, and sentences that quote those which fail."""
+    if not examples:
+        return [], []
+    before, after = (np.array([row.prediction == row.source_label for row in rows]) for rows in (old, new))
+    counts = Counts.of(before, after)
+    question = Question(measure=MUST_PASS, counts=counts, threshold=Fraction(0), severity="hard-fail")
+    [finding] = answer([question], require_evidence=False)
+    broken = counts.newly_failing > 0  # fixing one example does not make up for breaking another
+    finding = replace(finding, flagged=broken, status="blocked" if broken else "passed")
+    finding = replace(finding, delta_low=None, delta_high=None, p_value=None, detectable_drop=None)
+
+    sentences = []
+    for title, failing in ("newly fail", before & ~after), ("fail under both versions", ~before & ~after):
+        quotes = [
+            f"{excerpt(' / '.join(examples[at].texts))} ({new[at].prediction}, not {examples[at].label})"
+            for at in np.flatnonzero(failing).tolist()
+        ]
+        if quotes:
+            sentences.append(f"Must-pass examples that {title}: {listing(quotes, most=5)}.")
+    return [finding], sentences

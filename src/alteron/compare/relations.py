@@ -1,0 +1,116 @@
+"""Judging relations on their matched subsets, each on a sample that grows until it is settled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from alteron.compare.evidence import Question, answer, family_size
+from alteron.compare.findings import RelationFinding, Stop, rate
+from alteron.compare.matching import Outcomes, Paired
+from alteron.compare.statistics import exact
+from alteron.compare.terms import Terms
+from alteron.config.policy import MIN_MATCHED
+
+# Two versions that rarely agree would otherwise search the whole corpus for matched sources.
+_SOURCES_PER_MATCH = 5
+
+
+@dataclass(frozen=True)
+class Cut:
+    """How many of a relation's sources count, and why no more."""
+
+    size: int
+    stopped: Stop
+
+
+def cut_relations(paired: Paired, terms: Terms) -> dict[str, Cut]:
+    """Where each sample ends. A size beyond what `paired` holds is a request: run those, and ask again.
+
+    The final sizes depend on the sources up to them alone, so a longer snapshot gives the same verdict.
+    """
+    looks = terms.policy.looks if terms.policy.require_evidence else ()
+    limits = {mr_id: _limit(mr_id, terms) for mr_id in terms.relations}
+    cuts = {mr_id: Cut(limit, "fixed-sample") for mr_id, limit in limits.items()}
+    unsettled = list(limits)
+    for look in looks:
+        sizes = {mr_id: _reach(paired.relations[mr_id], look, limits[mr_id], looks[0]) for mr_id in unsettled}
+        cuts |= {mr_id: Cut(size, "with-blocking") for mr_id, size in sizes.items()}
+        if any(size > len(paired.relations[mr_id]) for mr_id, size in sizes.items()):
+            break
+        questions = ask_relations(paired, cuts, terms)
+        for mr_id, size in sizes.items():
+            question, available = questions[mr_id], terms.relations[mr_id].n_sources
+            if size == available:
+                cuts[mr_id] = Cut(size, "end-of-data")
+            elif look == looks[-1] or size == limits[mr_id]:
+                cuts[mr_id] = Cut(size, "cap")
+            elif not question.applicable or (
+                terms.stops_early and question.settled(family_size(question, list(questions.values())))
+            ):
+                cuts[mr_id] = Cut(size, "settled")
+        unsettled = [mr_id for mr_id in unsettled if cuts[mr_id].stopped == "with-blocking"]
+        if not any(questions[mr_id].blocking for mr_id in unsettled):
+            break
+    return cuts
+
+
+def _limit(mr_id: str, terms: Terms) -> int:
+    policy = terms.policy
+    most = policy.sample_size
+    if most is None and policy.looks:
+        most = policy.looks[-1] * _SOURCES_PER_MATCH if policy.require_evidence else policy.looks[0]
+    available = terms.relations[mr_id].n_sources
+    return min(available, most or available)
+
+
+def _reach(outcomes: Outcomes, look: int, limit: int, first_look: int) -> int:
+    """How many sources it takes to find `look` matched ones, or an estimate if those at hand are too few."""
+    held = outcomes[:limit]
+    if len(held) >= first_look and not held.applicable[:first_look].any():
+        return first_look  # neither version sees this change
+    matched = np.flatnonzero(held.matched)
+    if len(matched) >= look:
+        return int(matched[look - 1]) + 1
+    missing = look - len(matched)
+    # A few to spare, since each further round has its own cost.
+    return min(limit, len(held) + (ceil(missing * (len(held) + 1) / (len(matched) + 1)) + 4 if len(held) else look))
+
+
+def ask_relations(paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> dict[str, Question]:
+    policy, questions = terms.policy, {}
+    looks = policy.looks[:-1] if policy.require_evidence else ()
+    for mr_id, cut in cuts.items():
+        sample = paired.relations[mr_id][: cut.size]
+        questions[mr_id] = Question(
+            measure=mr_id,
+            counts=sample.counts,
+            threshold=exact(policy.regression_threshold),
+            severity=terms.severity(mr_id),
+            intended=terms.intended_for_relation(mr_id),
+            looks=1 + sum(look < _limit(mr_id, terms) for look in looks),
+            minimum=MIN_MATCHED if policy.require_evidence else 1,
+            applicable=not len(sample) or bool(sample.applicable.any()),
+        )
+    return questions
+
+
+def judge_relations(paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> list[RelationFinding]:
+    rows = []
+    for finding in answer(list(ask_relations(paired, cuts, terms).values()), terms.policy.require_evidence):
+        cut = cuts[finding.measure]
+        sample = paired.relations[finding.measure][: cut.size]
+        right_old, right_new = int(sample.right_old.sum()), int(sample.right_new.sum())
+        rows.append(
+            RelationFinding(
+                **vars(finding),
+                n_total=cut.size,
+                n_not_applicable=int((~sample.applicable).sum()),
+                source_accuracy_old=rate(right_old, cut.size),
+                source_accuracy_new=rate(right_new, cut.size),
+                source_accuracy_delta=rate(right_new - right_old, cut.size),
+                stopped=cut.stopped,
+            )
+        )
+    return rows

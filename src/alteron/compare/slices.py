@@ -1,0 +1,66 @@
+"""Accuracy and each relation again, on parts of the data."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from alteron.compare.evidence import Question, answer
+from alteron.compare.findings import Finding
+from alteron.compare.guards import GuardSample, ask_guards, count_right, expected_to_move
+from alteron.compare.matching import Paired
+from alteron.compare.relations import Cut, ask_relations
+from alteron.compare.statistics import Mask, exact
+from alteron.compare.terms import Terms
+from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
+
+
+def judge_slices(paired: Paired, cuts: Mapping[str, Cut], guarded: GuardSample | None, terms: Terms) -> list[Finding]:
+    relations = [question for question in ask_relations(paired, cuts, terms).values() if question.applicable]
+    accuracy = ask_guards(paired, guarded, terms)[0] if guarded else None
+    steady = ~expected_to_move(terms)
+    questions = []
+    for name, value, members in _slices(terms):
+        parts = []
+        if guarded and accuracy:
+            parts.append((accuracy, count_right(paired, guarded.prefix[(members & steady)[guarded.prefix]], terms)))
+        for question in relations:
+            sample = paired.relations[question.measure][: cuts[question.measure].size]
+            parts.append((question, sample[members[sample.positions]].counts))
+        settings = terms.policy.slices.get(name, SliceSettings())
+        questions += [_on_slice(replace(whole, counts=counts), f"{name}={value}", settings) for whole, counts in parts]
+    return answer(questions, terms.policy.require_evidence)
+
+
+def _on_slice(question: Question, subset: str, settings: SliceSettings) -> Question:
+    """A slice blocks only if it is set to, and what it slices blocks too."""
+    return replace(
+        question,
+        subset=subset,
+        threshold=question.threshold if settings.threshold is None else exact(settings.threshold),
+        severity=settings.severity if question.blocking else question.severity,
+        looks=1,
+        minimum=MIN_MATCHED,
+    )
+
+
+def _slices(terms: Terms) -> Iterator[tuple[str, str, Mask]]:
+    """Each slice's name, value and members. One that holds every source would only repeat the whole."""
+    sources = terms.sources
+    columns = {
+        "label": [source.label for source in sources],
+        "length": _length_bands([sum(len(text.split()) for text in source.texts) for source in sources]),
+        "dataset": [source.dataset for source in sources],
+    } | {name: [source.slices[name] for source in sources] for name in terms.policy.slice_columns}
+    for name, column in columns.items():
+        values, which = np.unique(np.array(column, dtype=object), return_inverse=True)
+        if len(values) > 1 or name not in BUILT_IN_SLICES:
+            for at, value in enumerate(values):
+                yield name, value or "(empty)", which == at
+
+
+def _length_bands(words: Sequence[int]) -> list[str]:
+    """Thirds of the corpus, as near as ties allow."""
+    tops = np.unique(np.quantile(words, [1 / 3, 2 / 3, 1], method="inverted_cdf")).astype(int)
+    names = [f"{low}-{top} words" for low, top in zip([min(words), *(tops[:-1] + 1)], tops, strict=True)]
+    return [names[at] for at in np.searchsorted(tops, words)]

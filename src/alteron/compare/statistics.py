@@ -1,0 +1,97 @@
+"""Inference on paired outcomes: the same sources under two versions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import bdtrc, ndtri
+
+Mask = NDArray[np.bool_]
+
+POWER = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    n: int
+    passing_old: int
+    newly_failing: int
+    newly_passing: int
+
+    @classmethod
+    def of(cls, old: Mask, new: Mask) -> "Counts":
+        return cls(len(old), int(old.sum()), int((old & ~new).sum()), int((new & ~old).sum()))
+
+    @property
+    def lost(self) -> int:
+        return self.newly_failing - self.newly_passing
+
+    def fell_by_more_than(self, bound: Fraction) -> bool:
+        """In exact arithmetic: 5 lost of 100 is not more than 0.05."""
+        return self.lost > bound * self.n
+
+
+def exact(share: float) -> Fraction:
+    """A share as it was written in decimal."""
+    return Fraction(str(share))
+
+
+def _score(counts: Counts, delta: float) -> float:
+    """Tango's (1998) score statistic for a true change of `delta`. It falls as `delta` rises."""
+    n, lost, gained = counts.n, counts.newly_failing, counts.newly_passing
+    # The most likely chance of a loss, given delta, is the larger root of 2n q² + linear q + constant.
+    linear = delta * (2 * n - gained + lost) - gained - lost
+    constant = -lost * delta * (1 - delta)
+    loss = (sqrt(max(linear**2 - 8 * n * constant, 0)) - linear) / (4 * n)
+    variance = n * (2 * loss + delta * (1 - delta))
+    return (gained - lost - n * delta) / sqrt(max(variance, 1e-300))
+
+
+def lower_limit(counts: Counts, alpha: float) -> float:
+    """The lower end of Tango's interval for the change, which the truth is below with chance `alpha`."""
+    observed, z = -counts.lost / counts.n, float(ndtri(1 - alpha))
+    if observed == -1:
+        return -1.0
+    return float(brentq(lambda delta: (_score(counts, delta) if delta < observed else 0) - z, -1 + 1e-12, observed))
+
+
+def upper_limit(counts: Counts, alpha: float) -> float:
+    mirrored = Counts(counts.n, counts.passing_old - counts.lost, counts.newly_passing, counts.newly_failing)
+    return -lower_limit(mirrored, alpha)
+
+
+def binomial_tail(count: int, trials: int, chance: float) -> float:
+    """The chance of `count` or more."""
+    return float(bdtrc(count - 1, trials, chance)) if count else 1.0
+
+
+def mcnemar(counts: Counts) -> float:
+    """The exact one-sided p-value for a drop: of the outcomes that changed, did more than half get worse?"""
+    return binomial_tail(counts.newly_failing, counts.newly_failing + counts.newly_passing, 0.5)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    if len(p_values) < 2:
+        return list(p_values)
+    from statsmodels.stats.multitest import multipletests
+
+    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+
+
+def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | None:
+    """The smallest true drop that is flagged with evidence 4 times in 5, on top of the noise that was seen.
+
+    A normal approximation with a continuity correction. None if no drop would be.
+    """
+    n, noise = counts.n, 2 * min(counts.newly_failing, counts.newly_passing) / counts.n
+    z_alpha, z_power = float(ndtri(1 - alpha)), float(ndtri(POWER))
+
+    def margin(drop: float) -> float:
+        needed = max(threshold + 0.5 / n, z_alpha * sqrt((noise + drop) / n) + 1 / n)
+        return drop - z_power * sqrt(max(noise + drop - drop**2, 0) / n) - needed
+
+    return float(brentq(margin, 0, 1 - noise)) if margin(1 - noise) > 0 else None

@@ -1,0 +1,58 @@
+"""What a comparison is about, and the rules that it is held to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alteron.config.policy import IntendedChange, Policy
+from alteron.config.schema import Severity
+from alteron.corpus.records import RelationInfo
+from alteron.sources.source import Source, label_name
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Terms:
+    policy: Policy
+    relations: Mapping[str, RelationInfo]
+    labels: Sequence[str]
+    sources: Sequence[Source]
+    """The whole corpus, in its order."""
+    must_pass: Sequence[Source] = ()
+    intended: Sequence[IntendedChange] = ()
+    """Those of the policy's intended changes that are in force for this candidate today."""
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {source.input_id: at for at, source in enumerate(self.sources)}
+
+    @cached_property
+    def classes(self) -> dict[str, int]:
+        return {label: at for at, label in enumerate(self.labels)}
+
+    @cached_property
+    def gold(self) -> Indices:
+        """Each source's class."""
+        return np.array([self.classes[source.label] for source in self.sources], dtype=np.intp)
+
+    @property
+    def stops_early(self) -> bool:
+        """A slice that blocks needs all the evidence there is, whatever its relation as a whole would settle for."""
+        return not any(settings.severity == "hard-fail" for settings in self.policy.slices.values())
+
+    def severity(self, mr_id: str) -> Severity:
+        return self.policy.for_relation(mr_id).severity or self.relations[mr_id].severity
+
+    def intended_for_relation(self, mr_id: str) -> IntendedChange | None:
+        return _widest([change for change in self.intended if change.relation == mr_id])
+
+    def intended_for_class(self, label: str) -> IntendedChange | None:
+        return _widest([change for change in self.intended if change.label and label_name(change.label) == label])
+
+
+def _widest(changes: Sequence[IntendedChange]) -> IntendedChange | None:
+    return max(changes, key=lambda change: change.max_drop, default=None)

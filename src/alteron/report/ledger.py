@@ -1,0 +1,74 @@
+"""The ledger: a line of JSON for each accepted version, oldest first."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from alteron.compare.findings import Decision
+from alteron.console import Terminal, plain
+from alteron.errors import AlteronError
+from alteron.report.terminal import figure, new_table
+from alteron.storage.folders import replace_file
+
+_VERSIONS_A_TABLE = 5
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: str
+    replaces: str | None = None
+    """None for the baseline from which the ledger started."""
+    profile: str | None = None
+    verdict: Decision | None = None
+    forced: bool = False
+    reason: str | None = None
+    intended: list[str] = []
+    accuracy: float | None
+    pass_rates: dict[str, float]
+    """On the whole corpus, over the sources that this version gets right."""
+    model_fingerprint: str
+    corpus_sha256: str
+    format_version: Literal[1] = 1
+
+
+def read_ledger(path: Path) -> list[Entry]:
+    entries = []
+    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
+        try:
+            entries += [Entry.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            problem = error.errors()[0]
+            fix = "Upgrade Alteron." if problem["loc"] == ("format_version",) else "Restore the line from git."
+            cause = " ".join([*map(str, problem["loc"]), problem["msg"]])
+            raise AlteronError(f"{path}, line {number}: not a ledger entry ({cause}). {fix}") from error
+    return entries
+
+
+def append_to_ledger(path: Path, entries: Sequence[Entry]) -> None:
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    replace_file(path, b"\n".join([*lines, *(entry.model_dump_json().encode() for entry in entries), b""]))
+
+
+def print_history(entries: Sequence[Entry]) -> None:
+    console = Terminal(highlight=False)
+    for start in range(0, len(entries), _VERSIONS_A_TABLE):
+        shown = entries[start : start + _VERSIONS_A_TABLE]
+        table = new_table()
+        table.add_column("Version", overflow="fold")
+        for entry in shown:
+            table.add_column(plain(entry.version), justify="right", overflow="fold")
+        table.add_row("accuracy", *(figure(entry.accuracy) for entry in shown), end_section=True)
+        for mr_id in dict.fromkeys(mr_id for entry in shown for mr_id in entry.pass_rates):
+            table.add_row(plain(mr_id), *(figure(entry.pass_rates.get(mr_id)) for entry in shown))
+        console.print(table, "")
+    for before, entry in zip([None, *entries], entries, strict=False):
+        remarks = [f"intended: {reason}" for reason in entry.intended]
+        if entry.reason:
+            remarks.append(f"{'forced' if entry.forced else 'reason'}: {entry.reason}")
+        if before and before.corpus_sha256 != entry.corpus_sha256:
+            remarks.append("measured on another corpus than the version before it")
+        for remark in remarks:
+            console.print(plain(f"{entry.version}: {remark}"), soft_wrap=True)

@@ -1,0 +1,57 @@
+"""Real scikit-learn topic models on AG News, where that data is at hand."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import SGDClassifier
+from sklearn.pipeline import make_pipeline
+
+import toy
+
+DATA = toy.PUBLIC_DATA / "agnews"
+LOADER = """
+import pickle
+
+def load(model_dir):
+    model = pickle.loads((model_dir / "model.pickle").read_bytes())
+    return lambda texts: [dict(zip(model.classes_, row)) for row in model.predict_proba(texts)]
+"""
+SWAP = {"World": "Sports", "Sports": "World"}
+
+pytestmark = pytest.mark.skipif(not DATA.exists(), reason=f"AG News is not in {DATA}")
+
+
+def train(folder, rows=7000, lowercase=True, relabel=None, constant=False):
+    examples = toy.read_csv(DATA / "train.csv")[:rows]
+    classifier = DummyClassifier() if constant else SGDClassifier(loss="log_loss", alpha=1e-5, random_state=0)
+    model = make_pipeline(TfidfVectorizer(lowercase=lowercase, sublinear_tf=True), classifier)
+    model.fit([row["text"] for row in examples], [(relabel or {}).get(row["label"], row["label"]) for row in examples])
+    Path(folder, "model.pickle").write_bytes(pickle.dumps(model))
+    Path(folder, "loader.py").write_text(LOADER)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    rows = [(row["text"], row["label"]) for row in toy.read_csv(DATA / "eval.csv")[:2000]]
+    return toy.write_csv(tmp_path_factory.mktemp("agnews") / "eval.csv", rows)
+
+
+@pytest.mark.parametrize(
+    ("update", "code", "cause"),
+    [
+        ({}, 0, "Passed"),
+        ({"rows": None}, 0, "Passed"),
+        ({"constant": True}, 1, "for every source"),
+        ({"relabel": SWAP}, 1, 'read as {"sports": "world", "world": "sports"}'),
+        ({"rows": 100}, 1, "regressed against old on accuracy ("),
+        ({"lowercase": False}, 1, "capitalization ("),
+    ],
+    ids=["identical", "more data", "constant", "permuted labels", "100 rows", "case-sensitive"],
+)
+def test_updates_get_their_verdict_and_their_cause(check, data, update, code, cause):
+    train("old")
+    train("new", **update)
+    assert cause in check("", code, data).out

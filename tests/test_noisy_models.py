@@ -1,0 +1,73 @@
+"""Models whose answers depend on their batch, or on chance."""
+
+from pathlib import Path
+
+import pytest
+
+import toy
+
+# Right when alone, and wrong on capitals whenever it has company.
+BATCHY = "[answer(t if len(texts) == 1 or not t.isupper() else '') | {'score': 0.5 + 0.5 / len(texts)} for t in texts]"
+NOISY = "[answer(t if RANDOM.random() > 0.2 else '') for t in texts]"
+INT8 = """
+import runpy
+import torch
+
+def load():
+    demo = runpy.run_path({demo!r})
+    model = demo["AutoModelForSequenceClassification"].from_pretrained(demo["HUB_ID"], revision=demo["COMMIT"])
+    tokenizer = demo["AutoTokenizer"].from_pretrained(demo["HUB_ID"], revision=demo["COMMIT"])
+    return torch.ao.quantization.quantize_dynamic(model, {{torch.nn.Linear}}, dtype=torch.qint8), tokenizer
+"""
+
+
+def manifest(folder="out/snapshots/candidate"):
+    return toy.read_json(f"{folder}/snapshot_manifest.json")
+
+
+def test_a_stable_model_stays_in_batches_and_has_no_noise_column(ci):
+    assert "Noise" not in ci("", 0).out
+    assert (manifest()["stability"], manifest()["batch_size"]) == ("stable", None)
+
+
+def test_a_batch_dependent_model_runs_one_input_at_a_time_unless_told_otherwise(ci):
+    toy.write_model("new", predict=BATCHY, settings="batch_size: 16")
+    assert "v2's answers depend on the batch, so it ran one input at a time." in ci("", 0).out
+    toy.write_model("new", predict=BATCHY, settings="force_batching: true")
+    assert "force_batching kept it in batches" in ci("", 1).out
+
+
+def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
+    toy.write_model("new", predict=NOISY)
+    toy.edit("new/loader.py", "GOOD =", "RANDOM = __import__('random').Random(0)\nGOOD =")
+    out = ci().out
+    assert "v2 is random" in out
+    assert "Noise" in out
+    # Half the sources are positive, and two runs differ on one of those with chance 2 * 0.2 * 0.8.
+    assert manifest()["self_disagreement"]["accuracy"] == pytest.approx(0.16, abs=0.07)
+    for row in toy.read_csv("out/regression_report.csv"):
+        assert row["self_disagreement_old"] == ""
+        assert 0.05 < float(row["self_disagreement_new"]) < 0.4
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
+def test_an_int8_distilbert_gets_the_same_verdict_whatever_the_batch_size(run):
+    demo = toy.read_csv(toy.ROOT / "data/sources/reviews.csv")
+    toy.write_csv("data.csv", [(row["text"], row["label"]) for row in demo[:70]])
+    run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
+    v1 = toy.ROOT / "models/v1"
+    run(f"alteron snapshot baseline --model-dir {v1} --model-version v1 --corpus-dir corpus --output-dir base", 0)
+    Path("int8").mkdir()
+    Path("int8/loader.py").write_text(INT8.format(demo=str(toy.ROOT / "models/v2-8bit/loader.py")))
+
+    def gate(settings):
+        Path("int8/model.yaml").write_text(f"loader: loader.py:load\n{settings}")
+        flags = "--corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir int8 --candidate-version v2"
+        code = run(f"alteron-ci {flags} --output-dir out").code
+        return code, {name: data for name, data in toy.contents("out").items() if name.endswith(".csv")}
+
+    alone = gate("batch_size: 1")
+    assert alone[0] in (0, 1)
+    assert gate("batch_size: 8") == gate("batch_size: 64") == alone
+    assert manifest()["stability"] == "batch-dependent"
+    assert gate("batch_size: 64\nforce_batching: true") != alone

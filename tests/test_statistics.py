@@ -1,0 +1,80 @@
+"""Intervals and tests against published values and independent computations."""
+
+from math import comb, log, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, stats
+from statsmodels.stats.proportion import proportion_confint
+
+from alteron.compare.statistics import Counts, detectable_drop, exact, holm, lower_limit, mcnemar, upper_limit
+
+
+def counts(n, failing, passing):
+    return Counts(n, n - passing, failing, passing)
+
+
+@st.composite
+def tables(draw):
+    return counts(*[draw(st.integers(0, 300)) + 62, draw(st.integers(1, 30)), draw(st.integers(1, 30))])
+
+
+def test_tangos_interval_for_a_published_table():
+    # The table (1, 1, 7, 12) of Fagerland, Lydersen and Laake (2014), as the R package ratesci computes it.
+    table = Counts(21, 8, 7, 1)
+    assert (lower_limit(table, 0.025), upper_limit(table, 0.025)) == pytest.approx((-0.5172, -0.0260), abs=5e-5)
+
+
+@given(table=tables(), alpha=st.sampled_from([0.05, 0.0125, 0.001]))
+def test_each_limit_is_where_the_score_test_just_rejects(table, alpha):
+    """The closed form is checked by maximising the likelihood numerically, and using Pearson's statistic."""
+    observed = [table.newly_failing, table.newly_passing, table.n - table.newly_failing - table.newly_passing]
+    for delta in lower_limit(table, alpha), upper_limit(table, alpha):
+
+        def chances(loss, delta=delta):
+            return [loss, loss + delta, 1 - 2 * loss - delta]
+
+        best = optimize.minimize_scalar(
+            lambda loss: -sum(count * log(chance) for count, chance in zip(observed, chances(loss), strict=True)),
+            bounds=(max(0, -delta), (1 - delta) / 2),
+            method="bounded",
+            options={"xatol": 1e-12},
+        )
+        pearson = stats.chisquare(observed, table.n * np.array(chances(best.x))).statistic
+        assert sqrt(pearson) == pytest.approx(stats.norm.isf(alpha), abs=1e-3)
+
+
+@pytest.mark.parametrize(("n", "failing"), [(30, 0), (100, 0), (100, 5), (40, 39), (40, 40), (1, 1), (1_000_000, 3)])
+def test_without_gains_the_lower_limit_is_wilsons(n, failing):
+    wilson = proportion_confint(failing, n, alpha=0.1, method="wilson")
+    assert lower_limit(counts(n, failing, 0), 0.05) == pytest.approx(-wilson[1], abs=1e-9)
+    assert upper_limit(counts(n, 0, failing), 0.05) == pytest.approx(wilson[1], abs=1e-9)
+
+
+@given(failing=st.integers(0, 60), passing=st.integers(0, 60))
+def test_mcnemar_equals_the_binomial_sum(failing, passing):
+    changed = failing + passing
+    expected = sum(comb(changed, count) for count in range(failing, changed + 1)) / 2**changed
+    assert mcnemar(counts(200, failing, passing)) == pytest.approx(expected, rel=1e-9)
+
+
+def test_holm_worked_out():
+    assert holm([0.04, 0.01, 0.03, 0.6, 0.005]) == pytest.approx([0.09, 0.04, 0.09, 0.6, 0.025])
+    assert holm([0.03]) == [0.03]
+
+
+@pytest.mark.parametrize(
+    ("n", "each_way", "alpha"), [(100, 0, 0.05), (100, 10, 0.05 / 3), (800, 80, 0.05 / 12), (400, 4, 0.05)]
+)
+def test_the_detectable_drop_is_detected_about_four_times_in_five(n, each_way, alpha):
+    drop, noise = detectable_drop(counts(n, each_way, each_way), 0.05, alpha), each_way / n
+    draws = np.random.default_rng(0).multinomial(n, [noise + drop, noise, 1 - 2 * noise - drop], size=3000)
+    trials = [counts(n, int(failing), int(passing)) for failing, passing, _ in draws]
+    detected = [table.fell_by_more_than(exact(0.05)) and mcnemar(table) <= alpha for table in trials]
+    assert np.mean(detected) == pytest.approx(0.8, abs=0.06)
+
+
+def test_no_drop_is_detectable_in_a_handful_of_sources():
+    assert detectable_drop(counts(3, 0, 0), 0.05, 0.05) is None
