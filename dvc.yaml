@@ -1,5 +1,6 @@
+# DVC cannot load a date as a variable or a param, so the rest of alteron.yaml is tracked as a file.
 vars:
-  - alteron.yaml
+  - alteron.yaml:profiles
 
 stages:
   fingerprint:
@@ -49,8 +50,7 @@ stages:
         - snapshots/${baseline}/baseline
         - snapshots/${reference}/baseline
         - .fingerprints/candidate.json
-      params:
-        - alteron.yaml:
+        - alteron.yaml
       outs:
         - snapshots/${candidate}/${key}
 
@@ -65,8 +65,7 @@ stages:
         - snapshots/${reference}/baseline
         - snapshots/${candidate}/${key}
         - .fingerprints/diff.json
-      params:
-        - alteron.yaml:
+        - alteron.yaml
       outs:
         - reports/${key}/regression_report.csv
         - reports/${key}/guards.csv

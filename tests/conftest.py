@@ -52,11 +52,16 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def ci(run):
-    """With a corpus and the snapshot of a robust v1 in place, gate the model in the folder `new`."""
+def inputs(run):
+    """Reviews, and the same robust model in the folders `old` and `new`."""
     toy.write_csv("reviews.csv", toy.REVIEWS)
     toy.write_model("old")
     toy.write_model("new")
+
+
+@pytest.fixture
+def ci(run, inputs):
+    """With a corpus and the snapshot of a robust v1 in place, gate the model in the folder `new`."""
     run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
     run("alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus --output-dir base", 0)
 
@@ -71,11 +76,8 @@ def ci(run):
 
 
 @pytest.fixture
-def check(run):
+def check(run, inputs):
     """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`."""
-    toy.write_csv("reviews.csv", toy.REVIEWS)
-    toy.write_model("old")
-    toy.write_model("new")
 
     def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new"):
         models = f"--baseline {baseline} --candidate {candidate}"

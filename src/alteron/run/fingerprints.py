@@ -59,4 +59,4 @@ def diff_fingerprint(policy: Policy) -> dict[str, object]:
         "run/policy.py",
         "run/diff.py",
     ]
-    return {"code": _code(parts), "policy": _policy(policy)}
+    return {"code": _code(parts), "libraries": library_versions(["scipy", "statsmodels"]), "policy": _policy(policy)}
