@@ -5,6 +5,7 @@ import sys
 from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
 from alteron.run import layout
+from alteron.run.accept import require_as_accepted
 from alteron.run.diff import make_reports
 from alteron.run.policy import load_policy
 from alteron.run.snapshot import Accepted
@@ -15,5 +16,6 @@ with stage():
     params, corpus = read_params(), read_corpus(layout.CORPUS)
 
     accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
+    require_as_accepted(accepted, params.candidate)
     candidate = layout.snapshot(params.candidate, profile)
     make_reports(corpus, accepted, candidate, load_policy(profile), layout.reports(profile))

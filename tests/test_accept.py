@@ -121,3 +121,23 @@ def test_history_needs_a_sound_ledger(run, tmp_path):
     run("alteron history").failed_with("No ledger.jsonl here")
     (tmp_path / "ledger.jsonl").write_text("\n<<<<<<< HEAD\n")
     run("alteron history").failed_with("ledger.jsonl, line 2: not a ledger entry")
+
+
+def test_an_accepted_model_changed_in_place_is_not_compared_with_itself(project):
+    project.run("alteron accept")
+    project.repro()
+    toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
+    project.repro(succeeds=False)
+    assert "models/v2 is not the model that ledger.jsonl records as v2" in project.output
+    (project / "ledger.jsonl").unlink()
+    project.repro(succeeds=False)
+    assert "compared with itself" in project.output
+
+
+def test_a_model_whose_randomness_the_probe_missed_can_be_accepted(project):
+    # Only after the probe's three runs of 32 does it start to waver.
+    predict = "[answer(t) | {'score': 0.9 if next(CALLS) < 96 else __import__('random').random()} for t in texts]"
+    toy.write_model(project / "models/v2", predict=predict)
+    toy.edit(project / "models/v2/loader.py", "GOOD =", "CALLS = __import__('itertools').count()\nGOOD =")
+    project.run("alteron accept")
+    assert toy.read_json(project / "snapshots/v2/baseline/snapshot_manifest.json")["stability"] == "random"

@@ -137,3 +137,11 @@ def test_a_blocking_relation_without_pairs_says_why(check):
 @pytest.mark.parametrize(("effect", "blocked"), [({}, 0), ({"relation_drop": 0.15}, 1), ({"accuracy_drop": 0.08}, 1)])
 def test_the_simulation_runs_the_decision_code(effect, blocked):
     assert simulate_verdicts.simulate(simulate_verdicts.Cell(3, 0.02, **effect), runs=3).blocked == blocked
+
+
+def test_a_sample_does_not_stop_on_a_drop_that_the_exact_test_would_not_confirm(run):
+    gate = Gate(run, alternating(200))
+    gate(
+        1, "--regression-threshold 0", "relations: {space-injection: {severity: soft-warning}}", upper=gate.order[::25]
+    )
+    assert gate.relation(CAPS, "n_matched") == ("200",)

@@ -125,6 +125,12 @@ def test_the_exit_status_survives_a_closed_pipe(ci):
     assert gate.returncode == 0
 
 
+def test_a_terminal_that_cannot_encode_a_name_still_gets_the_verdict(ci):
+    ci("--candidate-version vé", 0)
+    command = [Path(sys.executable).with_name("alteron"), "gate", "--report-dir", "out"]
+    assert rb"Passed: v\xe9" in subprocess.check_output(command, env={"PYTHONIOENCODING": "ascii"})
+
+
 def test_two_versions_of_the_same_name_are_told_apart(check):
     out = check("", 0, baseline="old/loader.py:load", candidate="new/loader.py:load").out
     assert "earlier loader.py:load (old) against loader.py:load (new)" in out

@@ -178,3 +178,30 @@ def test_a_bad_slice_column_is_an_error(run, name, message):
 def test_a_corpus_without_a_configured_slice_is_refused(run):
     gate = Gate(run, alternating(100), column=region)
     gate(2, config="slices: {region: {}}").result.failed_with("made without the slice column region")
+
+
+MANY = [f"class{at}" for at in range(77)]
+
+
+def test_many_quiet_classes_hide_neither_a_collapse_nor_lost_accuracy(run):
+    gate = Gate(run, list(range(77)) * 10, MANY)
+    gate(1, wrong=[*range(0, 770, 77), 1, 2, 3])
+    assert "on class-recall [class0] (1.000 to 0.000)." in gate.summary["reason"]
+    gate(1, wrong=range(16))
+    assert float(gate.row("guards", "accuracy")["p_value"]) == pytest.approx(2 / 2**16, rel=1e-5)
+
+
+def test_a_constant_model_is_blocked_however_rare_the_other_class(run):
+    gate = Gate(run, [0] * 397 + [1] * 3)(1, answers=["a", "a"])
+    assert "on class-recall [b] (1.000 to 0.000)" in gate.summary["reason"]
+
+
+def test_a_relabelling_that_wins_a_little_by_luck_is_not_offered(run):
+    gate = Gate(run, list(range(10)) * 10, MANY[:10], answers=MANY[:2] * 5, wrong=range(0, 100, 3))
+    gate(2).result.failed_with("no better than chance", "Check the model")
+
+
+def test_a_small_blocking_slice_gets_the_whole_corpus(run):
+    Path("alteron.yaml").write_text("slices: {region: {severity: hard-fail}}")
+    gate = Gate(run, alternating(2000), column=region)(1, upper=range(40))
+    assert gate.row("slices", "capitalization", "region==north")["n"] == "40"

@@ -72,7 +72,7 @@ def test_an_intended_class_has_its_own_bound_and_accuracy_still_watches_the_rest
         (declare("relation: capitalization, label: a"), "either a `relation` or a class's `label`"),
         (declare("relation: capitalisation"), "Did you mean 'capitalization'?"),
         (declare("label: z"), "unknown label 'z'"),
-        (declare(scope="until: next week"), "until: should be a valid date"),
+        (declare(scope="until: next week"), "until: expected a date written as 2027-01-31"),
         (declare(scope="until: 2027-02-30"), "day is out of range"),
         (declare(bound=30), "max_drop: should be less than or equal to 1"),
         (declare().replace("We chose this.", "' '"), "reason"),
@@ -94,3 +94,17 @@ def test_five_drops_of_three_points_pass_one_by_one_but_not_against_a_reference(
     assert codes == [0, 1, 1, 1, 1]
     assert "has drifted from the reference v0 on capitalization (1.000 to 0.850)" in gate.summary["reason"]
     assert gate.row("drift", "capitalization")["status"] == "blocked"
+
+
+def test_an_intended_class_blocks_beyond_its_bound_even_where_recall_only_warns(gate):
+    gate(
+        1,
+        config=declare("label: b", bound=0.05) + "guards: {class_recall: {severity: soft-warning}}",
+        wrong=range(1, 300, 2),
+    )
+    assert gate(0).row("guards", "class-recall", "b")["status"] == "passed"
+
+
+def test_a_declaration_does_not_tighten_a_slices_own_threshold(gate):
+    slices = "slices: {label: {severity: hard-fail, threshold: 0.3}}"
+    gate(0, config=declare(bound=0.08) + slices, upper=range(0, 36, 2))

@@ -40,7 +40,7 @@ def test_a_batch_dependent_model_runs_one_input_at_a_time_unless_told_otherwise(
 def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
     toy.write_model("new", predict=NOISY)
     toy.edit("new/loader.py", "GOOD =", "RANDOM = __import__('random').Random(0)\nGOOD =")
-    out = ci().out
+    out = ci("", 1).out  # it is wrong on a tenth of the sources
     assert "v2 is random" in out
     assert "Noise" in out
     # Half the sources are positive, and two runs differ on one of those with chance 2 * 0.2 * 0.8.

@@ -161,8 +161,9 @@ def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project
 def test_gate_does_not_pass_on_the_report_that_a_failed_run_left_behind(project):
     toy.write_model(project / "models/v2", predict="[{'positive': float('nan')} for text in texts]")
     project.repro(succeeds=False)
+    project.run("dvc repro corpus")
     assert "the pipeline has failed since" in project.run("alteron gate --report-dir reports/pr-fast", succeeds=False)
-    project.run("git checkout models && dvc repro diff@pr-fast && alteron gate --report-dir reports/pr-fast")
+    project.run("git checkout models && dvc repro gate@pr-fast && alteron gate --report-dir reports/pr-fast")
 
 
 def test_a_reused_clone_does_not_pass_new_weights_on_the_old_ones(project, tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from alteron.compare.statistics import Counts, detectable_drop, exact, holm, lower_limit, mcnemar, upper_limit
+from alteron.compare.statistics import Counts, detectable_drop, exact, holm, lower_limit, mcnemar, tarone, upper_limit
 
 
 def counts(n, failing, passing):
@@ -74,6 +74,11 @@ def test_the_detectable_drop_is_detected_about_four_times_in_five(n, each_way, a
     trials = [counts(n, int(failing), int(passing)) for failing, passing, _ in draws]
     detected = [table.fell_by_more_than(exact(0.05)) and mcnemar(table) <= alpha for table in trials]
     assert np.mean(detected) == pytest.approx(0.8, abs=0.06)
+
+
+def test_tarone_counts_only_the_tables_that_could_be_significant():
+    quiet, busy = [counts(10, 1, 1)] * 70, [counts(50, 10, 0), counts(50, 6, 6), counts(50, 4, 8)]
+    assert tarone([*busy, *quiet], 0.05)[0] == pytest.approx(3 / 2**10)
 
 
 def test_no_drop_is_detectable_in_a_handful_of_sources():

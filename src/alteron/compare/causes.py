@@ -1,6 +1,7 @@
 """Reading a cause from a version's confusion matrix."""
 
 import json
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +58,8 @@ def require_better_than_chance(role: str, paired: Paired, positions: Indices, te
     """Against a version that knows nothing, any candidate would pass."""
     matrix = _confusion(paired.old, positions, terms)
     if not _beats_chance(matrix):
-        cause = _explain(role, matrix, 0, terms) or ["Check the model, the task, and the text and label columns."]
+        halfway = (matrix.trace() + matrix.sum()) / 2  # some relabelling always wins a little, by luck
+        cause = _explain(role, matrix, halfway, terms) or ["Check the model, the task, and the text and label columns."]
         raise AlteronError(
             f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {cause[0]}"
         )
@@ -65,4 +67,5 @@ def require_better_than_chance(role: str, paired: Paired, positions: Indices, te
 
 def explain_lost_accuracy(paired: Paired, positions: Indices, terms: Terms) -> list[str]:
     old, new = (_confusion(given, positions, terms) for given in (paired.old, paired.new))
-    return _explain("candidate", new, new.trace() + _RESTORED * (old.trace() - new.trace()), terms)
+    lost = old.trace() - new.trace()
+    return _explain("candidate", new, new.trace() + _RESTORED * lost if lost > 0 else inf, terms)

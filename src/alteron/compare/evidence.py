@@ -1,6 +1,6 @@
 """The rule that turns counts into findings. Relations, guards and slices all go through it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -53,27 +53,36 @@ class Question:
         return lower_limit(self.counts, ALPHA / self.looks), upper_limit(self.counts, ALPHA / self.looks / family)
 
     def settled(self, family: int) -> bool:
-        """Whether the interval lies wholly on one side of the bound."""
+        """Whether the interval lies wholly on one side of the bound, and a drop would pass the exact test too."""
         if not self.answerable:
             return False
         low, high = self.interval(family)
-        return low >= -self.bound or high < -self.bound
+        return low >= -self.bound or (high < -self.bound and mcnemar(self.counts) * family <= ALPHA)
 
 
 def family_size(question: Question, questions: Sequence[Question]) -> int:
     return sum(other.blocking == question.blocking for other in questions)
 
 
-def answer(questions: Sequence[Question], require_evidence: bool) -> list[Finding]:
-    """Those that block are one family for Holm's correction, and the rest another."""
+def by_holm(questions: Sequence[Question]) -> list[float]:
+    return holm([mcnemar(question.counts) if question.p_value is None else question.p_value for question in questions])
+
+
+def answer(
+    questions: Sequence[Question],
+    require_evidence: bool,
+    shares: int = 1,
+    corrected: Callable[[Sequence[Question]], list[float]] = by_holm,
+) -> list[Finding]:
+    """Those that block are one family for the correction, and the rest another. Each gets one of `shares` of ALPHA."""
     findings = {}
     for blocking in True, False:
         family = {at: question for at, question in enumerate(questions) if question.blocking == blocking}
         asked = {at: question for at, question in family.items() if question.answerable}
-        raw = [mcnemar(q.counts) if q.p_value is None else q.p_value for q in asked.values()]
-        p_values = dict(zip(asked, holm(raw), strict=True))
+        p_values = {at: min(1.0, shares * p) for at, p in zip(asked, corrected(list(asked.values())), strict=True)}
+        sizes = shares * len(family), shares * len(asked)
         for at, question in family.items():
-            findings[at] = _finding(question, p_values.get(at), len(family), max(len(asked), 1), require_evidence)
+            findings[at] = _finding(question, p_values.get(at), *sizes, require_evidence)
     return [findings[at] for at in range(len(questions))]
 
 
@@ -114,9 +123,9 @@ def _finding(question: Question, p_value: float | None, family: int, asked: int,
 def _on_evidence(question: Question, low: float, p_value: float) -> Status:
     if question.counts.fell_by_more_than(question.bound):
         return WHEN_FLAGGED[question.severity] if p_value <= ALPHA else "undecided"
-    if low >= -min(question.threshold, question.bound):
-        return "passed"
-    return "intended" if question.intended else "undecided"
+    if question.counts.fell_by_more_than(question.threshold):
+        return "intended"  # past the usual threshold, and within a declared bound
+    return "passed" if low >= -question.bound else "undecided"
 
 
 def _on_threshold_alone(question: Question) -> Status:

@@ -21,7 +21,6 @@ ACCURACY = "accuracy"
 CLASS_RECALL = "class-recall"
 NEGATIVE_FLIPS = "negative-flips"
 MUST_PASS = "must-pass"
-GUARDS = (ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, MUST_PASS)
 
 
 @dataclass(frozen=True, kw_only=True)

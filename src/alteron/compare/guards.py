@@ -1,18 +1,21 @@
 """What the matched subset hides. It holds only sources that both versions get right, so lost accuracy is not in it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alteron.compare.evidence import Question, family_size
-from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS
+from alteron.compare.evidence import ALPHA, WHEN_FLAGGED, Question, answer, family_size
+from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, Finding
 from alteron.compare.matching import NOT_RUN, Paired
-from alteron.compare.statistics import Counts, Mask, binomial_tail, exact
+from alteron.compare.statistics import Counts, Mask, binomial_tail, exact, tarone
 from alteron.compare.terms import Indices, Terms
+from alteron.config.policy import MIN_MATCHED
 
 # Where a fifth of the answers change, 1,000 sources cannot both catch a five-point drop and spare a harmless update.
 _LOOKS = (1000, 2000, 4000)
 _PER_CLASS = 50
+_SHARES = 2  # half the risk of a wrong block goes to the classes, so that many of them do not weaken the rest
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class GuardSample:
 def cut_guards(paired: Paired, terms: Terms) -> GuardSample:
     """The sources that the guards need. If `paired` lacks some, that is a request: run those, and ask again."""
     total, policy = len(terms.sources), terms.policy
-    wanted = _LOOKS if policy.looks else (max(_LOOKS[0], policy.sample_size),) if policy.sample_size else (total,)
+    wanted = _LOOKS if terms.looks else (max(_LOOKS[0], policy.sample_size),) if policy.sample_size else (total,)
     sizes = sorted({min(size, total) for size in wanted})
     firsts = [np.flatnonzero(terms.gold == at)[:_PER_CLASS] for at in range(len(terms.labels))]
     for size in sizes:
@@ -35,9 +38,8 @@ def cut_guards(paired: Paired, terms: Terms) -> GuardSample:
         sample = GuardSample(prefix, np.unique(np.concatenate([prefix, *firsts])), len(sizes))
         if not has_run(paired, sample.topped_up):
             break
-        accuracy, *others = ask_guards(paired, sample, terms)
-        settled = not accuracy.blocking or accuracy.settled(family_size(accuracy, [accuracy, *others]))
-        if settled and terms.stops_early:
+        accuracy, flips = ask_overall(paired, sample, terms)
+        if not accuracy.blocking or accuracy.settled(_SHARES * family_size(accuracy, [accuracy, flips])):
             break
     return sample
 
@@ -56,13 +58,13 @@ def expected_to_move(terms: Terms) -> Mask:
     return np.isin(terms.gold, [at for label, at in terms.classes.items() if terms.intended_for_class(label)])
 
 
-def ask_guards(paired: Paired, sample: GuardSample, terms: Terms) -> list[Question]:
-    """Accuracy first, then negative flips, then each class's recall."""
+def ask_overall(paired: Paired, sample: GuardSample, terms: Terms) -> tuple[Question, Question]:
+    """Accuracy, and negative flips."""
     guards = terms.policy.guards
     moving = [label for label in terms.labels if terms.intended_for_class(label)]
     subset = f"without {', '.join(moving)}" if moving else ""
     overall = count_right(paired, sample.prefix[~expected_to_move(terms)[sample.prefix]], terms)
-    questions = [
+    return (
         Question(
             measure=ACCURACY,
             subset=subset,
@@ -80,22 +82,41 @@ def ask_guards(paired: Paired, sample: GuardSample, terms: Terms) -> list[Questi
             severity=guards.negative_flips.severity,
             p_value=binomial_tail(overall.newly_failing, overall.n, guards.negative_flips.threshold),
         ),
-    ]
+    )
+
+
+def _ask_classes(paired: Paired, sample: GuardSample, terms: Terms) -> Iterator[Question]:
+    accuracy, recall = terms.policy.guards.accuracy, terms.policy.guards.class_recall
     for label, at in terms.classes.items():
         counts = count_right(paired, sample.topped_up[terms.gold[sample.topped_up] == at], terms)
-        if counts.n:
-            intended = terms.intended_for_class(label)
-            collapse = exact(guards.class_recall.threshold) * counts.passing_old / counts.n
-            questions.append(
-                Question(
-                    measure=CLASS_RECALL,
-                    subset=label,
-                    counts=counts,
-                    # Accuracy no longer watches an intended class, so its threshold decides if the class has moved.
-                    threshold=exact(guards.accuracy.threshold) if intended else collapse,
-                    severity=guards.class_recall.severity,
-                    intended=intended,
-                    applicable=counts.passing_old > 0,
-                )
+        if not counts.n:
+            continue
+        threshold, severity = exact(recall.threshold) * counts.passing_old / counts.n, recall.severity
+        if intended := terms.intended_for_class(label):  # accuracy leaves this class out, so this stands in for it
+            threshold, severity = (
+                exact(accuracy.threshold),
+                "hard-fail" if accuracy.severity == "hard-fail" else severity,
             )
-    return questions
+        yield Question(
+            measure=CLASS_RECALL,
+            subset=label,
+            counts=counts,
+            threshold=threshold,
+            severity=severity,
+            intended=intended,
+            applicable=counts.passing_old > 0,
+        )
+
+
+def judge_guards(paired: Paired, sample: GuardSample, terms: Terms) -> list[Finding]:
+    def by_tarone(questions: Sequence[Question]) -> list[float]:
+        return tarone([question.counts for question in questions], ALPHA / _SHARES)
+
+    classes = answer(list(_ask_classes(paired, sample, terms)), True, _SHARES, by_tarone)
+    if len(sample.topped_up) >= MIN_MATCHED and len(np.unique(paired.new[sample.topped_up])) == 1:
+        # One answer for every source is no accident of sampling, however few sources the other classes have.
+        classes = [
+            replace(row, status=WHEN_FLAGGED[row.severity]) if row.flagged and row.status == "undecided" else row
+            for row in classes
+        ]
+    return [*answer(ask_overall(paired, sample, terms), True, _SHARES), *classes]

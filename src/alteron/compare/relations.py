@@ -30,7 +30,7 @@ def cut_relations(paired: Paired, terms: Terms) -> dict[str, Cut]:
 
     The final sizes depend on the sources up to them alone, so a longer snapshot gives the same verdict.
     """
-    looks = terms.policy.looks if terms.policy.require_evidence else ()
+    looks = terms.looks if terms.policy.require_evidence else ()
     limits = {mr_id: _limit(mr_id, terms) for mr_id in terms.relations}
     cuts = {mr_id: Cut(limit, "fixed-sample") for mr_id, limit in limits.items()}
     unsettled = list(limits)
@@ -46,9 +46,7 @@ def cut_relations(paired: Paired, terms: Terms) -> dict[str, Cut]:
                 cuts[mr_id] = Cut(size, "end-of-data")
             elif look == looks[-1] or size == limits[mr_id]:
                 cuts[mr_id] = Cut(size, "cap")
-            elif not question.applicable or (
-                terms.stops_early and question.settled(family_size(question, list(questions.values())))
-            ):
+            elif not question.applicable or question.settled(family_size(question, list(questions.values()))):
                 cuts[mr_id] = Cut(size, "settled")
         unsettled = [mr_id for mr_id in unsettled if cuts[mr_id].stopped == "with-blocking"]
         if not any(questions[mr_id].blocking for mr_id in unsettled):
@@ -59,8 +57,8 @@ def cut_relations(paired: Paired, terms: Terms) -> dict[str, Cut]:
 def _limit(mr_id: str, terms: Terms) -> int:
     policy = terms.policy
     most = policy.sample_size
-    if most is None and policy.looks:
-        most = policy.looks[-1] * _SOURCES_PER_MATCH if policy.require_evidence else policy.looks[0]
+    if most is None and terms.looks:
+        most = terms.looks[-1] * _SOURCES_PER_MATCH if policy.require_evidence else terms.looks[0]
     available = terms.relations[mr_id].n_sources
     return min(available, most or available)
 
@@ -80,7 +78,7 @@ def _reach(outcomes: Outcomes, look: int, limit: int, first_look: int) -> int:
 
 def ask_relations(paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> dict[str, Question]:
     policy, questions = terms.policy, {}
-    looks = policy.looks[:-1] if policy.require_evidence else ()
+    looks = terms.looks[:-1] if policy.require_evidence else ()
     for mr_id, cut in cuts.items():
         sample = paired.relations[mr_id][: cut.size]
         questions[mr_id] = Question(

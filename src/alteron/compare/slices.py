@@ -7,7 +7,7 @@ import numpy as np
 
 from alteron.compare.evidence import Question, answer
 from alteron.compare.findings import Finding
-from alteron.compare.guards import GuardSample, ask_guards, count_right, expected_to_move
+from alteron.compare.guards import GuardSample, ask_overall, count_right, expected_to_move
 from alteron.compare.matching import Paired
 from alteron.compare.relations import Cut, ask_relations
 from alteron.compare.statistics import Mask, exact
@@ -17,7 +17,7 @@ from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
 
 def judge_slices(paired: Paired, cuts: Mapping[str, Cut], guarded: GuardSample | None, terms: Terms) -> list[Finding]:
     relations = [question for question in ask_relations(paired, cuts, terms).values() if question.applicable]
-    accuracy = ask_guards(paired, guarded, terms)[0] if guarded else None
+    accuracy = ask_overall(paired, guarded, terms)[0] if guarded else None
     steady = ~expected_to_move(terms)
     questions = []
     for name, value, members in _slices(terms):
@@ -34,10 +34,12 @@ def judge_slices(paired: Paired, cuts: Mapping[str, Cut], guarded: GuardSample |
 
 def _on_slice(question: Question, subset: str, settings: SliceSettings) -> Question:
     """A slice blocks only if it is set to, and what it slices blocks too."""
+    threshold = question.threshold if settings.threshold is None else exact(settings.threshold)
     return replace(
         question,
+        intended=question.intended if question.bound > threshold else None,
         subset=subset,
-        threshold=question.threshold if settings.threshold is None else exact(settings.threshold),
+        threshold=threshold,
         severity=settings.severity if question.blocking else question.severity,
         looks=1,
         minimum=MIN_MATCHED,

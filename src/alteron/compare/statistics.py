@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from math import sqrt
 
 import numpy as np
@@ -64,9 +65,9 @@ def upper_limit(counts: Counts, alpha: float) -> float:
     return -lower_limit(mirrored, alpha)
 
 
-def binomial_tail(count: int, trials: int, chance: float) -> float:
-    """The chance of `count` or more."""
-    return float(bdtrc(count - 1, trials, chance)) if count else 1.0
+def binomial_tail(hits: int, trials: int, chance: float) -> float:
+    """The chance of this many hits or more."""
+    return float(bdtrc(hits - 1, trials, chance)) if hits else 1.0
 
 
 def mcnemar(counts: Counts) -> float:
@@ -80,6 +81,16 @@ def holm(p_values: Sequence[float]) -> list[float]:
     from statsmodels.stats.multitest import multipletests
 
     return [float(p) for p in multipletests(p_values, method="holm")[1]]
+
+
+def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
+    """McNemar's p-values with Bonferroni's correction, not counting tables with too few changes to ever be significant.
+
+    Tarone (1990). Without it, 76 quiet classes would hide the collapse of a small one.
+    """
+    least = [0.5 ** (table.newly_failing + table.newly_passing) for table in tables]
+    family = next(size for size in count(1) if sum(p <= alpha / size for p in least) <= size)
+    return [min(1.0, family * mcnemar(table)) for table in tables]
 
 
 def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | None:

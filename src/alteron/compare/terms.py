@@ -40,9 +40,9 @@ class Terms:
         return np.array([self.classes[source.label] for source in self.sources], dtype=np.intp)
 
     @property
-    def stops_early(self) -> bool:
-        """A slice that blocks needs all the evidence there is, whatever its relation as a whole would settle for."""
-        return not any(settings.severity == "hard-fail" for settings in self.policy.slices.values())
+    def looks(self) -> tuple[int, ...]:
+        """None if a slice blocks: a small one needs all the evidence there is, whatever the whole would settle for."""
+        return () if any(each.severity == "hard-fail" for each in self.policy.slices.values()) else self.policy.looks
 
     def severity(self, mr_id: str) -> Severity:
         return self.policy.for_relation(mr_id).severity or self.relations[mr_id].severity

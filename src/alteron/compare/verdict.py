@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
-from alteron.compare.evidence import answer
-from alteron.compare.findings import Finding, Verdict
-from alteron.compare.guards import GuardSample, ask_guards, cut_guards, has_run
+from alteron.compare.findings import NEGATIVE_FLIPS, Finding, Verdict
+from alteron.compare.guards import GuardSample, cut_guards, has_run, judge_guards
 from alteron.compare.matching import Paired, pair_up
 from alteron.compare.must_pass import judge_must_pass
 from alteron.compare.relations import Cut, cut_relations, judge_relations
@@ -57,10 +56,12 @@ def judge(paired: Paired, sample: Sample, terms: Terms) -> Verdict:
     relations = judge_relations(paired, sample.cuts, terms)
     if not sample.guarded:
         return Verdict(relations)
-    guards = answer(ask_guards(paired, sample.guarded, terms), require_evidence=True)
-    lost_accuracy = any(finding.flagged for finding in guards)
+    guards = judge_guards(paired, sample.guarded, terms)
+    lost_accuracy = any(finding.flagged and finding.measure != NEGATIVE_FLIPS for finding in guards)
     return Verdict(
-        relations, guards, causes=explain_lost_accuracy(paired, sample.guarded.prefix, terms) if lost_accuracy else ()
+        relations,
+        guards,
+        causes=explain_lost_accuracy(paired, sample.guarded.topped_up, terms) if lost_accuracy else (),
     )
 
 

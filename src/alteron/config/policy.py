@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from alteron.config.schema import Count, Name, Section, Severity, Share, Text, parse, read_yaml
+from alteron.config.schema import Count, Name, NotABool, Section, Severity, Share, Text, parse, read_yaml
 from alteron.errors import AlteronError, unknown
 
 CONFIG_FILE = Path("alteron.yaml")
@@ -53,7 +53,7 @@ class SliceSettings(Section):
 class IntendedChange(Section):
     relation: str | None = None
     label: Text | None = None
-    max_drop: Annotated[float, Field(gt=0, le=1, strict=True)]
+    max_drop: Annotated[float, Field(gt=0, le=1), NotABool]
     reason: Annotated[str, Field(pattern=r"\S")]
     candidate: Text | None = None
     until: date | None = None

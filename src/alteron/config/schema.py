@@ -23,14 +23,16 @@ def _not_a_bool(value: object) -> object:
     return value
 
 
+NotABool = BeforeValidator(_not_a_bool)
+
 Task = Literal["sentiment", "nli", "topic"]
 Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
 Name = Annotated[str, AfterValidator(_name)]
 # YAML reads an unquoted 2 as a number, but a column, a label or a version may be called that.
 Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
-Count = Annotated[int, Field(ge=1), BeforeValidator(_not_a_bool)]
+Count = Annotated[int, Field(ge=1), NotABool]
 # Below 1, because no rate can fall by more than 1: such a bound would pass everything.
-Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), BeforeValidator(_not_a_bool)]
+Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), NotABool]
 
 
 class Section(BaseModel):
@@ -103,6 +105,8 @@ def _describe(problem: ErrorDetails) -> str:
             cause = f"expected a list such as [a, b], not {found}."
         case "string_type":
             cause = f"expected text, not {found}. Put it in quotes."
+        case kind if kind.startswith("date"):
+            cause = f"expected a date written as 2027-01-31, not {found}."
         case _:
             cause = f"{problem['msg'].replace('Input should', 'should')}, not {found}."
     return f"{place}: {cause}" if place else cause

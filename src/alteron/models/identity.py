@@ -43,7 +43,7 @@ def fingerprint(spec: ModelSpec, commit: str | None) -> str:
             "module": spec.loader.module if spec.loader and isinstance(spec.loader.module, str) else None,
             "function": spec.loader and spec.loader.function,
             "dependencies": dependency_hashes(spec),
-            "options": spec.options.model_dump(),
+            "options": spec.options.model_dump(exclude_defaults=True),
             "commit": commit,
         }
     )

@@ -20,7 +20,7 @@ def clear_reports(folder: Path) -> None:
     # A clone holds our metrics.json with nothing beside it.
     ours = _has_key(folder / Summary.file_name, "reports_written") or _has_key(folder / METRICS, "pass_rate_delta")
     refuse_foreign(folder, () if ours else REPORTS)
-    for name in (*reversed(REPORTS), OUTDATED) if ours else ():
+    for name in reversed(REPORTS) if ours else ():
         (folder / name).unlink(missing_ok=True)
 
 
@@ -48,3 +48,4 @@ def write_reports(folder: Path, summary: Summary, slices: Sequence[Finding]) -> 
             write_table(scratch / name, Finding, findings)
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)
+    (folder / OUTDATED).unlink(missing_ok=True)

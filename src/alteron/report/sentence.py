@@ -33,7 +33,8 @@ def describe(verdict: Verdict, baseline: str, candidate: str, reference: str | N
             reason = f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
     named = [(row.name, row.status) for row in own]
     named += [(row.name, row.status) for row in verdict.slices if row.severity == "hard-fail"]
-    named += [(f"{row.name} against {reference}", row.status) for row in verdict.drift if row.flagged]
+    said = set(named)
+    named += [(f"{r.name} against {reference}", r.status) for r in verdict.drift if (r.name, r.status) not in said]
     asides = (
         f"{title}: {listing(names)}."
         for status, title in _ASIDES.items()
@@ -61,5 +62,5 @@ def _why_not(relations: Sequence[RelationFinding]) -> str:
     if all(row.n_total == row.n_not_applicable for row in blocking):
         return "Neither tokenizer can see their changes: select more relations."
     if any(row.n for row in blocking):
-        return f"Each needs {MIN_MATCHED} matched examples, which both versions get right: add labelled examples."
+        return f"Each needs {MIN_MATCHED} examples that both versions get right: add more, or raise any sample_size."
     return "There are no matched examples, which both versions get right: check the labels and the models."

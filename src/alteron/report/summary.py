@@ -55,7 +55,7 @@ class Summary(Document):
     def read(cls, folder: Path) -> Self:
         summary = super().read(folder)
         if (folder / OUTDATED).exists():
-            raise AlteronError(f"{folder}: the pipeline has failed since this report was written. {cls.remedy}")
+            raise AlteronError(f"{folder}: the pipeline has failed since this report was written. Run its gate again.")
         if summary.valid_until and date.today() > summary.valid_until:
             raise AlteronError(
                 f"{folder}: this verdict rests on an intended change that ended on {summary.valid_until}. {cls.remedy}"

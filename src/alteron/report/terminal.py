@@ -58,12 +58,15 @@ def _remarks(summary: Summary) -> Iterator[str]:
     for title, rows in ("Slices that fell", summary.slices), (f"Drift from {summary.reference_version}", drift):
         if rows:
             yield f"{title}: {listing((f'{row.name} {row.delta:+.3f}' for row in _worst(rows)), most=3)}."
+    if drift:
+        yield "If that drift was accepted on purpose, move the reference up to the version that brought it."
     yield from summary.causes
 
 
 def print_summary(summary: Summary) -> None:
     console = Terminal(highlight=False)
     title = f"{summary.baseline_version} (old) against {summary.candidate_version} (new), {summary.profile}"
+    title += "" if summary.require_evidence else ", by the threshold alone and with no guards"
     console.print(plain(title, "bold"), soft_wrap=True)
     console.print(_table(summary), "")
     for note in summary.notes:

@@ -15,7 +15,8 @@ from alteron.report.ledger import Entry, append_to_ledger, read_ledger
 from alteron.report.summary import Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy, terms_for
-from alteron.run.snapshot import save, start_recording
+from alteron.run.snapshot import Accepted, save, start_recording
+from alteron.run.stage import confirmed_summary
 from alteron.run.tracked import dvc
 from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.record import Recorder
@@ -73,7 +74,7 @@ def _gate(profile: str, force: bool) -> Summary | None:
         if force and _dvc("repro", "corpus"):
             return None
         raise AlteronError(f"The {profile} gate could not be run, so nothing was accepted. See the error above.")
-    summary = Summary.read(layout.reports(profile))
+    summary = confirmed_summary(profile)
     if summary.exit_code and not force:
         raise AlteronError(f"{summary.reason} Nothing was accepted. To accept it anyway, add --force and a --reason.")
     return summary
@@ -87,10 +88,10 @@ def _require_agreement(gated: Snapshot, full: Recorder) -> None:
     version = gated.manifest.model_version
     if gated.manifest.model_fingerprint != full.model.fingerprint:
         raise AlteronError(f"{version}'s files changed after it was gated. Nothing was accepted; run this again.")
-    # The gated run says how noisy the model may be: one that has become random since is another model.
-    noisy = gated.manifest.stability != "stable" and not full.model.repeats_itself
-    noise = max(gated.manifest.self_disagreement.values(), default=0) if noisy else None
-    if changed := count_changes(gated.results, full.results, noise):
+    changed = count_changes(gated.results, full.results)
+    if changed and (not full.model.repeats_itself or full.turns_out_random()):
+        changed = count_changes(gated.results, full.results, noise=max(full.self_disagreement().values(), default=0))
+    if changed:
         raise AlteronError(
             f"{version} now answers {changed:,} inputs differently than when it was gated, so that verdict is not "
             "about this model. Nothing was accepted. If its loader reads something that changed, list that under "
@@ -116,3 +117,20 @@ def _entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> Entry:
         model_fingerprint=manifest.model_fingerprint,
         corpus_sha256=manifest.corpus_sha256,
     )
+
+
+def require_as_accepted(accepted: Accepted, candidate: str) -> None:
+    """Weights replaced inside an accepted version's folder would become the baseline without passing any gate."""
+    recorded = {entry.version: entry.model_fingerprint for entry in read_ledger(layout.LEDGER)}
+    for manifest in (snapshot.manifest for snapshot in (accepted.baseline, accepted.reference) if snapshot):
+        version = manifest.model_version
+        if recorded.get(version, manifest.model_fingerprint) != manifest.model_fingerprint:
+            raise AlteronError(
+                f"{layout.model(version)} is not the model that {layout.LEDGER} records as {version}. Restore it, "
+                "and gate the new files as a new version."
+            )
+        if version == candidate and manifest.recomputed and version not in recorded:
+            raise AlteronError(
+                f"{version} is both accepted and the candidate, so a change to it is compared with itself. "
+                f"Put the new model in a folder of its own, and name that as the `candidate` in {PARAMS_FILE}."
+            )

@@ -56,7 +56,8 @@ def check(
         old.record(first)
     new = start_recording(candidate, corpus)
     record_sample(old, new, terms)
-    if candidate.loader and old.model.repeats_itself and count_changes(old.rerun(_RECHECKED), old.results):
+    changed = candidate.loader and old.model.repeats_itself and count_changes(old.rerun(_RECHECKED), old.results)
+    if changed and not old.turns_out_random():
         raise AlteronError(
             f"Loading {candidate.version} changed {baseline.version}'s answers, so the two share some state. Keep each "
             "model in what its loader returns, or run them apart: `alteron snapshot baseline`, then `alteron-ci`."

@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 
 from alteron.console import say
 from alteron.errors import INVALID_EVIDENCE, AlteronError
@@ -11,6 +12,8 @@ from alteron.errors import INVALID_EVIDENCE, AlteronError
 
 @contextmanager
 def errors_exit_2() -> Iterator[None]:
+    if isinstance(sys.stdout, TextIOWrapper):  # a label that the terminal cannot encode must not cost the verdict
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except (AlteronError, OSError) as error:

@@ -1,6 +1,7 @@
 """From a model and a corpus to a snapshot folder."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from alteron.compare.terms import Terms
@@ -15,6 +16,8 @@ from alteron.run.policy import terms_for
 from alteron.snapshot.record import Recorder
 from alteron.snapshot.records import Request
 from alteron.snapshot.store import Snapshot, read_snapshot, write_snapshot
+
+_PROBED = 32  # of the sources, and of each relation's follow-ups; the probe takes them in turn
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,9 @@ class Accepted:
 
 def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:
     model = load_model(spec, corpus.manifest.labels)
-    return Recorder(corpus, probed(model, [source.texts for source in corpus.sources]))
+    followups = [[pair.followup for pair in corpus.pairs(mr_id)[:_PROBED]] for mr_id in corpus.manifest.relations]
+    columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
+    return Recorder(corpus, probed(model, [texts for row in zip_longest(*columns) for texts in row if texts]))
 
 
 def record_sample(old: Snapshot | Recorder, new: Recorder, terms: Terms, role: str = "baseline") -> None:

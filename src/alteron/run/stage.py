@@ -12,9 +12,16 @@ from alteron.run.exits import errors_exit_2
 def stage() -> Iterator[None]:
     """DVC leaves the last reports in place when an earlier stage fails, so mark them until this one succeeds."""
     markers = [path.with_name(OUTDATED) for path in layout.REPORTS.glob(f"*/{Summary.file_name}")]
+    markers = [marker for marker in markers if not marker.exists()]  # another stage's failure is not ours to forget
     with errors_exit_2():
         for marker in markers:
             marker.touch()
         yield
-        for marker in layout.REPORTS.glob(f"*/{OUTDATED}"):
-            marker.unlink()
+        for marker in markers:
+            marker.unlink(missing_ok=True)
+
+
+def confirmed_summary(profile: str) -> Summary:
+    """The report of a profile whose diff DVC has just run, or found up to date."""
+    (layout.reports(profile) / OUTDATED).unlink(missing_ok=True)
+    return Summary.read(layout.reports(profile))

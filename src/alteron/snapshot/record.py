@@ -1,6 +1,7 @@
 """Running a model over a corpus, or over a prefix of each relation."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby, islice
 from statistics import fmean
@@ -10,6 +11,7 @@ from alteron.corpus.records import Pair, RelationInfo
 from alteron.corpus.store import Corpus
 from alteron.models.backend import Prediction
 from alteron.models.model import Model
+from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.records import PairResult, Request, Results, SourceResult
 from alteron.sources.source import Source, Texts
 
@@ -56,6 +58,13 @@ class Recorder:
         """Predict the first few sources of each relation afresh."""
         sizes = {mr_id: min(size, most) for mr_id, size in count_sources(self.results.pairs).items()}
         return Recorder(self.corpus, self.model).record(Request(sizes))
+
+    def turns_out_random(self) -> bool:
+        """Look harder than the probe did, and mark the model if reruns differ among themselves."""
+        first = self.rerun(_RERUN)
+        if any(count_changes(self.rerun(_RERUN), first) for _ in range(2)):
+            self.model = replace(self.model, stability="random")
+        return self.model.stability == "random"
 
     def self_disagreement(self) -> dict[str, float]:
         """Run some inputs again: the share of labels that change, and of each relation's pair outcomes."""

@@ -17,13 +17,13 @@ def hash_file(path: Path) -> str:
 
 
 def hash_path(path: Path) -> str:
-    """Hash a file, or a folder's files with their relative names. Bytecode and hidden folders do not count."""
+    """Hash a file, or a folder's files with their relative names. Bytecode and hidden files do not count."""
     if not path.is_dir():
         return hash_file(path)
     files = {}
     for parent, folders, names in os.walk(path, followlinks=True):
         folders[:] = [name for name in folders if name != "__pycache__" and not name.startswith(".")]
-        for file in (Path(parent, name) for name in names):
+        for file in (Path(parent, name) for name in names if not name.startswith(".")):
             if file.is_file():
                 files[file.relative_to(path).as_posix()] = hash_file(file)
     return hash_value(files)
