@@ -16,6 +16,7 @@ def test_a_regression_is_blocked_and_reported(ci):
     toy.write_model("new", toy.CASE_SENSITIVE)
     result = ci("--profile release-full", 1)
     assert "Blocked: v2 regressed against v1 on capitalization (1.000 to 0.500)" in result.out
+    assert "* capitalization 200 1.000 0.500 -0.500 -.558..-.431 blocked" in " ".join(result.out.split())
     row = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}["capitalization"]
     assert list(row.items())[:12] == [
         ("mr_id", "capitalization"),

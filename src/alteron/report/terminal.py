@@ -25,7 +25,12 @@ def figure(value: float | None, form: str = ".3f") -> str:
 
 def _cells(row: Finding, noise: Mapping[str, float] | None) -> list[str]:
     flips = row.measure == NEGATIVE_FLIPS  # its rates would only repeat the delta
-    interval = "-" if row.delta_low is None else f"{row.delta_low:+.2f}..{row.delta_high:+.2f}"
+    # Three places show which side of the threshold a limit is on; without leading zeros they fit 80 columns.
+    interval = (
+        "-"
+        if row.delta_low is None
+        else f"{row.delta_low:+z.3f}..{row.delta_high:+z.3f}".replace("+0", "+").replace("-0", "-")
+    )
     cells = [str(row.n), figure(None if flips else row.rate_old), figure(None if flips else row.rate_new)]
     return [*cells, figure(row.delta, "+.3f"), interval, *([] if noise is None else [figure(noise.get(row.measure))])]
 
