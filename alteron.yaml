@@ -1,9 +1,9 @@
 # A relation is flagged when its pass rate falls by more than this, and blocks when that is more than noise.
 regression_threshold: 0.05
 
-# Deltas are also reported by label, by length, by data set and by these columns of the sources.
-slices:
-  domain: {}
+# Deltas are also reported by label, by length and by data set. To add a column of the sources:
+# slices:
+#   domain: {}
 
 # Each profile is a gate in dvc.yaml: `make ci PROFILE=release-full`.
 profiles:
