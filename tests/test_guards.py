@@ -36,6 +36,7 @@ def test_lost_accuracy_needs_evidence_and_flips_are_counted_without_the_gains(ru
     assert [gate.row("guards", "negative-flips")[key] for key in ("delta", "status")] == ["-0.15", "warning"]
     gate(1, config="guards: {negative_flips: {severity: hard-fail}}", wrong=range(50, 110))
     assert "negative-flips (60 of 400 newly wrong)" in gate.summary["reason"]
+    assert gate(0, wrong=range(50)).row("guards", "negative-flips")["delta_high"] == "0.0"
 
 
 def test_the_guards_sample_grows_while_accuracy_is_unsettled(run):

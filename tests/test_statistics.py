@@ -9,7 +9,17 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from alteron.compare.statistics import Counts, detectable_drop, exact, holm, lower_limit, mcnemar, tarone, upper_limit
+from alteron.compare.statistics import (
+    Counts,
+    detectable_drop,
+    exact,
+    holm,
+    lower_limit,
+    mcnemar,
+    tarone,
+    upper_limit,
+    upper_limit_without_gains,
+)
 
 
 def counts(n, failing, passing):
@@ -50,6 +60,7 @@ def test_each_limit_is_where_the_score_test_just_rejects(table, alpha):
 def test_without_gains_the_lower_limit_is_wilsons(n, failing):
     wilson = proportion_confint(failing, n, alpha=0.1, method="wilson")
     assert lower_limit(counts(n, failing, 0), 0.05) == pytest.approx(-wilson[1], abs=1e-9)
+    assert upper_limit_without_gains(counts(n, failing, 0), 0.05) == pytest.approx(-wilson[0], abs=1e-9)
     assert upper_limit(counts(n, 0, failing), 0.05) == pytest.approx(wilson[1], abs=1e-9)
 
 

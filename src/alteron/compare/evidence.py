@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from alteron.compare.findings import Finding, Status, rate
-from alteron.compare.statistics import Counts, detectable_drop, exact, holm, lower_limit, mcnemar, upper_limit
+from alteron.compare.statistics import (
+    Counts,
+    detectable_drop,
+    exact,
+    holm,
+    lower_limit,
+    mcnemar,
+    upper_limit,
+    upper_limit_without_gains,
+)
 from alteron.config.policy import IntendedChange
 from alteron.config.schema import Severity
 
@@ -34,7 +43,7 @@ class Question:
     """Fewer sources are insufficient."""
     applicable: bool = True
     p_value: float | None = None
-    """Where McNemar's test is not the one to use."""
+    """Given for a rate that can only fall, where McNemar's test is not the one to use."""
 
     @property
     def blocking(self) -> bool:
@@ -50,7 +59,8 @@ class Question:
 
     def interval(self, family: int) -> tuple[float, float]:
         """A wrong pass is a risk at each look. A wrong block is one at each look of each of `family` questions."""
-        return lower_limit(self.counts, ALPHA / self.looks), upper_limit(self.counts, ALPHA / self.looks / family)
+        upper = upper_limit if self.p_value is None else upper_limit_without_gains
+        return lower_limit(self.counts, ALPHA / self.looks), upper(self.counts, ALPHA / self.looks / family)
 
     def settled(self, family: int) -> bool:
         """Whether the interval lies wholly on one side of the bound, and a drop would pass the exact test too."""

@@ -65,6 +65,11 @@ def upper_limit(counts: Counts, alpha: float) -> float:
     return -lower_limit(mirrored, alpha)
 
 
+def upper_limit_without_gains(counts: Counts, alpha: float) -> float:
+    """For a rate that can only fall. This is Wilson's limit, which Tango's lower one equals when nothing is gained."""
+    return -1 - lower_limit(Counts(counts.n, counts.n, counts.n - counts.newly_failing, 0), alpha)
+
+
 def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """The chance of this many hits or more."""
     return float(bdtrc(hits - 1, trials, chance)) if hits else 1.0
