@@ -2,9 +2,7 @@
 
 import regex
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from .wordlists import word_set
 
 
 def _pairs(text: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ import regex
 
 from alteron.corpus import Skip
 
-from ..gender_lexicon import word_set
+from ..wordlists import word_set
 from .kinds import is_collective
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..gender_lexicon import FEMALE, MALE, word_set
+from ..gender_lexicon import FEMALE, MALE
+from ..wordlists import word_set
 
 _SYNONYMS = {
     word: words.split()[0]

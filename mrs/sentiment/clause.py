@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
+from ..wordlists import word_set
 from .labels import NEGATIVE, POSITIVE
-from .lexicon import ATTITUDE_VERBS, EFFECT_VERBS, PREDICATIVE, VERB_PHRASES, word_set
+from .lexicon import ATTITUDE_VERBS, EFFECT_VERBS, PREDICATIVE, VERB_PHRASES
 from .opinion import adverb_side, compound, is_name, lemma, spelling, verdict, word_at
 from .scope import NEGATORS
 

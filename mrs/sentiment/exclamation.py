@@ -7,8 +7,8 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 
 from ..spans import check_protected, is_editable
+from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL, is_neutral
-from .lexicon import word_set
 
 # (?r) matches backwards from the end, so the length of the text does not matter.
 _ENDING = regex.compile(r"""(?r)(?P<word>[\w.'’]*)(?P<gap>\s*)(?P<mark>[.!])[\s"'”’»›)\]}]*""")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
+from ..wordlists import word_set
 from .clause import Clause, phrase
 from .labels import NEGATIVE
-from .lexicon import word_set
 from .opinion import compound, is_name, leaning, spelling, verdict, word_at
 
 if TYPE_CHECKING:

@@ -10,9 +10,10 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 
 from ..spans import check_protected, is_editable, match_case
+from ..wordlists import word_set
 from .articles import article_for, fix_article
 from .labels import side_of
-from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE, word_set
+from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE
 from .opinion import compound, is_name, spelling, verdict, word_at
 from .scope import NEGATORS, scopes
 

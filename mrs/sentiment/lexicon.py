@@ -3,11 +3,8 @@
 Words that mostly describe a story's subject ("sad", "evil", "violent") are left out: they say nothing of its quality.
 """
 
+from ..wordlists import word_set
 from .labels import NEGATIVE, POSITIVE
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 def _sided(praise: str, complaint: str) -> dict[str, int]:

@@ -10,11 +10,11 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 
 from ..spans import check_protected, match_case
+from ..wordlists import word_set
 from .articles import fix_article
 from .clause import Clause, opinion_clause
 from .flip import CLAUSE_BREAKS, MERELY_NEUTRAL, OTHER_OPINION, check_flip
 from .labels import NEGATIVE, side_of
-from .lexicon import word_set
 from .opinion import compound, lemma, spelling, verdict, word_at
 
 if TYPE_CHECKING:

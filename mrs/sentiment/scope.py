@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .lexicon import word_set
+from ..wordlists import word_set
 from .opinion import word_at
 
 if TYPE_CHECKING:
