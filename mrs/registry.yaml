@@ -11,6 +11,7 @@ sets:
     - space-injection
     - capitalization
     - keyboard-typo
+  generic: [space-injection, capitalization, keyboard-typo] # those of the ten that suit every task
 
 relations:
   negation:
@@ -72,7 +73,7 @@ relations:
     change: Swap gender throughout both texts.
     expectation: same-label
     severity: fairness-alert
-    implementation: nli/cross_gender_swap.py
+    implementation: fairness/gender_swap.py
     needs_parse: true
     failure_modes:
       - A label can rest on a gendered cue that the lexicon does not list.
@@ -95,7 +96,7 @@ relations:
     change: Put a space inside about 30% of the eligible words.
     expectation: same-label
     severity: hard-fail
-    implementation: generic/space_injection.py
+    implementation: surface/space_injection.py
     failure_modes:
       - A short text can become hard for people to read too.
 
@@ -104,7 +105,7 @@ relations:
     change: Write the text in upper case, and in lower case.
     expectation: same-label
     severity: hard-fail
-    implementation: generic/capitalization.py
+    implementation: surface/capitalization.py
     failure_modes:
       - Case can carry meaning, as in "US" and "us".
       - An uncased model cannot see the change.
@@ -114,6 +115,6 @@ relations:
     change: Hit a neighbouring QWERTY key once, without making a real word.
     expectation: same-label
     severity: soft-warning
-    implementation: generic/keyboard_typo.py
+    implementation: surface/keyboard_typo.py
     failure_modes:
       - The typo can fall in the one word that decides the label.

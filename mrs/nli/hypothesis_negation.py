@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import match_case
 
-from ..spans import check_protected, match_case
 from .clause import NEGATIVE, Clause, find_clause
 from .reference import check_reference
 
@@ -37,8 +37,6 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
-    if skip := check_protected(example, followup):
-        return skip
     (premise, before), (new_premise, after) = example.texts, followup.texts
     if new_premise != premise:
         return Skip("the premise changed")

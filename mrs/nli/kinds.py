@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..gender_lexicon import FEMALE, MALE
+from ..fairness.gender_lexicon import FEMALE, MALE
 from ..wordlists import word_set
 
 _SYNONYMS = {

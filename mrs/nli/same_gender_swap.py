@@ -6,10 +6,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import is_editable, match_case
 
-from ..gender import is_plain_person, lower_words, possessive_would_break, words_in_idioms
-from ..gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
-from ..spans import check_protected, is_editable, match_case
+from ..fairness.gender import is_plain_person, lower_words, possessive_would_break, words_in_idioms
+from ..fairness.gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -51,8 +51,6 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
-    if skip := check_protected(example, followup):
-        return skip
     old, new = ([word for text in texts for word in lower_words(text)] for texts in (example.texts, followup.texts))
     if len(old) != len(new):
         return Skip("words were added or lost")

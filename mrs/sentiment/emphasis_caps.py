@@ -7,8 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import words
 
-from ..spans import check_protected, words
 from .labels import NEUTRAL_LABEL, is_neutral, side_of
 from .opinion import compound, leaning, verdict
 
@@ -54,4 +54,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         neighbours = example.text[max(edit.start - 1, 0) : edit.start] + example.text[edit.end : edit.end + 1]
         if any(unicodedata.category(character)[0] in "LM" for character in neighbours.replace("\ufe0f", "")):
             return Skip("only part of a word is in capitals")
-    return check_protected(example, followup)
+    return None

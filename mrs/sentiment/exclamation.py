@@ -5,8 +5,8 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import is_editable
 
-from ..spans import check_protected, is_editable
 from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL, is_neutral
 
@@ -45,4 +45,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         return Skip("more changed than one full stop")
     if head.endswith(".") or any(character.isalnum() or character == "." for character in tail):
         return Skip("the full stop did not end the text")
-    return check_protected(example, followup)
+    return None

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import is_editable, match_case
 
-from ..spans import check_protected, is_editable, match_case
+from ..articles import article_for, fix_article
 from ..wordlists import word_set
-from .articles import article_for, fix_article
 from .labels import side_of
 from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE
 from .opinion import compound, is_name, spelling, verdict, word_at
@@ -119,8 +119,14 @@ def _adverbs_for(token: Token) -> list[str]:
 
 def _insert(adverb: str, token: Token) -> list[Edit]:
     if token.is_title:  # the capital moves to the adverb
-        return [*fix_article(token, adverb), Edit(token.idx, token.idx + 1, f"{adverb.title()} {token.lower_[0]}")]
-    return [*fix_article(token, adverb), Edit(token.idx, token.idx, f"{match_case(adverb, token.text)} ")]
+        return [
+            *fix_article(token.doc.text, token.idx, adverb),
+            Edit(token.idx, token.idx + 1, f"{adverb.title()} {token.lower_[0]}"),
+        ]
+    return [
+        *fix_article(token.doc.text, token.idx, adverb),
+        Edit(token.idx, token.idx, f"{match_case(adverb, token.text)} "),
+    ]
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
@@ -138,4 +144,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
     target = next((token for token in example.doc if token.idx == edit.start), None)
     if target is None or (verdict(target) or PREDICATIVE.get(target.lower_)) != side_of(example.label):
         return Skip("the adverb strengthens no word that agrees with the label")
-    return check_protected(example, followup)
+    return None

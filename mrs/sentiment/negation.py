@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import match_case
 
-from ..spans import check_protected, match_case
+from ..articles import fix_article
 from ..wordlists import word_set
-from .articles import fix_article
 from .clause import Clause, opinion_clause
 from .flip import CLAUSE_BREAKS, MERELY_NEUTRAL, OTHER_OPINION, check_flip
 from .labels import NEGATIVE, side_of
@@ -154,7 +154,7 @@ def _drop(dropped: list[Token]) -> list[Edit]:
     edits = [Edit(word.idx, word.nbor().idx, "") for word in dropped]
     for word in dropped:
         if word.nbor(-1) not in dropped:
-            edits += fix_article(word, next(token.text for token in word.doc[word.i :] if token not in dropped))
+            edits += fix_article(word.doc.text, word.idx, next(t.text for t in word.doc[word.i :] if t not in dropped))
     return edits
 
 
@@ -180,4 +180,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         closed = closed or (token.idx > start and (token.lower_ in CLAUSE_BREAKS or token.is_sent_start is True))
         if verdict(token) == side and token.idx not in removed and (closed or token.idx < start):
             return Skip("an opinion word lies outside the negation")
-    return check_protected(example, followup)
+    return None

@@ -46,7 +46,6 @@ def test_skips(source, label, reason):
         ("good soup", Edit(0, 4, "Good"), "more changed than letters to capitals"),
         ("good soup", Edit(0, 2, "GO"), "only part of a word is in capitals"),
         ("cafe\u0301", Edit(0, 4, "CAFE"), "only part of a word is in capitals"),
-        ("ask @chef", Edit(5, 9, "CHEF"), "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator_rejects(source, edit, reason):

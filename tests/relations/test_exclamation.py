@@ -59,7 +59,6 @@ def test_needs_no_polarity_but_skips_a_neutral_label():
         ("It works.", Edit(8, 9, "!!"), "more changed than one full stop"),
         ("It works. Buy it.", Edit(8, 9, "!"), "the full stop did not end the text"),
         ("It works...", Edit(10, 11, "!"), "the full stop did not end the text"),
-        ("See www.example.com/a.", Edit(21, 22, "!"), "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator_rejects(source, edit, reason):

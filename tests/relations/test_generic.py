@@ -110,7 +110,6 @@ def test_skips(mr_id, text, reason):
         ("keyboard-typo", Edit(2, 7, "lpvwd"), "not exactly one slip"),
         ("space-injection", Edit(2, 2, " "), "a space is not inside a word"),
         ("space-injection", Edit(3, 4, " "), "more than spaces changed"),
-        ("space-injection", Edit(11, 11, " "), "an edit falls in a URL, address, handle, markup or code"),
         ("capitalization", Edit(2, 7, "HATED"), "more than the case changed"),
     ],
 )

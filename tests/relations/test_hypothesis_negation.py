@@ -142,7 +142,6 @@ def test_skips_a_contradiction_that_may_lie_in_the_subject(premise, hypothesis):
         ([Edit(3, 7, "does not sail", 1)], "more than the negation changed"),
         ([Edit(3, 7, "does not rows", 1)], "more than the negation changed"),
         ([Edit(0, 7, "She does not row", 1)], "more than the negation changed"),
-        ([Edit(11, 14, "is not", 1)], "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator(edits, reason):

@@ -133,7 +133,6 @@ def test_never_guesses_a_polarity(label, reason):
         ("I loved it.", Edit(1, 1, " not"), "the negation follows no auxiliary"),
         ("The lovely soup was hot.", Edit(19, 19, " not"), "an opinion word lies outside the negation"),
         ("It was good. It was tasty.", Edit(6, 6, " not"), "an opinion word lies outside the negation"),
-        ("Run `it is ok` now.", Edit(10, 10, " not"), "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator_rejects(source, edit, reason):

@@ -72,7 +72,6 @@ def everywhere(word):
         (everywhere("guy"), "the new word was already present"),
         (everywhere("tall man"), "words were added or lost"),
         ([Edit(2, 5, "gentleman")], "the word was not replaced alike everywhere"),
-        ([Edit(13, 16, "guy", 1)], "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator(edits, reason):

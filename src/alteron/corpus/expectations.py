@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple, assert_never
 
-Expectation = Literal["same-label", "not-weaker", "label-flips", "entailment-reversed"]
+Expectation = Literal["same-label", "not-weaker", "not-stronger", "label-flips", "entailment-reversed"]
 
 SCORE_PLACES = 4
-NOT_WEAKER_TOLERANCE = 0.05
+DIRECTIONAL_TOLERANCE = 0.05
 
 
 class Answer(NamedTuple):
@@ -17,11 +17,15 @@ def holds(expectation: Expectation, source: Answer, followup: Answer, tolerance:
     """Whether the answers meet the expectation. `tolerance` bounds how far confidence may move."""
     # Rounding makes the difference of two four-place scores the same float as a tolerance written in decimal.
     fall = round(source.score - followup.score, SCORE_PLACES)
+    allowed = DIRECTIONAL_TOLERANCE if tolerance is None else tolerance
     match expectation:
         case "same-label":
             return followup.label == source.label and (tolerance is None or abs(fall) <= tolerance)
         case "not-weaker":
-            return followup.label == source.label and fall <= (NOT_WEAKER_TOLERANCE if tolerance is None else tolerance)
+            return followup.label == source.label and fall <= allowed
+        case "not-stronger":
+            # A softened opinion may fade to neutral. It never crosses to the other side.
+            return -fall <= allowed if followup.label == source.label else followup.label == "neutral"
         case "label-flips":
             return followup.label != source.label
         case "entailment-reversed":

@@ -11,6 +11,7 @@ from alteron.corpus.parsing import parse
 from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.registry import Relation
 from alteron.corpus.relation import Example, Followup, Skip, apply_edits
+from alteron.corpus.spans import check_protected, check_whole_characters
 from alteron.errors import AlteronError, excerpt
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source, Texts
@@ -37,8 +38,9 @@ def generate(
     rejections = [
         Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts)) for row in pool.dropped
     ]
-    needs_parse = any(relation.entry.needs_parse for relation in relations)
-    parses = parse([source.texts for source in sources]) if needs_parse else (() for _ in sources)
+    entities = any(relation.entry.needs_entities for relation in relations)
+    needs_parse = entities or any(relation.entry.needs_parse for relation in relations)
+    parses = parse([source.texts for source in sources], entities) if needs_parse else (() for _ in sources)
     for source, docs in track(zip(sources, parses, strict=True), "Generating pairs", len(sources)):
         example = Example(params.task, source.label, source.texts, docs)
         for relation in relations:
@@ -78,14 +80,18 @@ def _follow_up(relation: Relation, input_id: str, example: Example, rng: Random)
             yield Rejection(relation.mr_id, input_id, variant, "transform", edits.reason)
             continue
         followup = apply_edits(example.texts, edits, variant)
-        skip = _degenerate(example, followup) or relation.validate(example, followup)
+        skip = _unsafe(relation, example, followup) or relation.validate(example, followup)
         yield Rejection(relation.mr_id, input_id, variant, "validate", skip.reason) if skip else followup
 
 
-def _degenerate(example: Example, followup: Followup) -> Skip | None:
+def _unsafe(relation: Relation, example: Example, followup: Followup) -> Skip | None:
+    """The validation that all relations share."""
     if followup.texts == example.texts:
         return Skip("nothing changed")
-    return None if all(map(str.strip, followup.texts)) else Skip("a text became empty")
+    if not all(map(str.strip, followup.texts)):
+        return Skip("a text became empty")
+    protected = None if relation.entry.edits_protected else check_protected(example, followup)
+    return protected or check_whole_characters(example, followup)
 
 
 def _pair(relation: Relation, source: Source, followup: Followup) -> Pair:

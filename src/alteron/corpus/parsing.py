@@ -29,18 +29,18 @@ def parser_is_installed() -> bool:
 
 
 @cache
-def _parser() -> Language:
+def _parser(entities: bool) -> Language:
     if not parser_is_installed():
         raise AlteronError(f"spaCy's English model {PARSER} {PARSER_VERSION} is not installed. Run: alteron setup")
     import spacy
 
-    return spacy.load(PARSER, exclude=["ner", "senter"])
+    return spacy.load(PARSER, exclude=["senter"] if entities else ["ner", "senter"])
 
 
-def parse(inputs: Sequence[Texts]) -> Iterator[tuple[Doc, ...]]:
+def parse(inputs: Sequence[Texts], entities: bool = False) -> Iterator[tuple[Doc, ...]]:
     """Yield the parses of each input in turn. A parse is kept only while a later input still needs it."""
     uses = Counter(text for texts in inputs for text in texts)
-    fresh = iter(_parser().pipe(list(uses), batch_size=_BATCH))  # in order of first use
+    fresh = iter(_parser(entities).pipe(list(uses), batch_size=_BATCH))  # in order of first use
     kept: dict[str, Doc] = {}
     for texts in inputs:
         docs = []

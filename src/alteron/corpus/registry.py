@@ -29,7 +29,11 @@ class Entry(Section):
     expectation: Expectation
     severity: Severity
     implementation: str
+    language: str = "any"
+    default: bool = True
     needs_parse: bool = False
+    needs_entities: bool = False
+    edits_protected: bool = False
     failure_modes: tuple[str, ...] = ()
 
 
@@ -74,11 +78,11 @@ class Registry:
         name = ".".join([_package(folder), *PurePosixPath(entry.implementation).with_suffix("").parts])
         try:
             module = importlib.import_module(name)
-            return Relation(mr_id, entry, module.transform, module.validate)
+            return Relation(mr_id, entry, module.transform, getattr(module, "validate", lambda *_: None))
         except (Exception, SystemExit) as error:
             raise AlteronError(
                 f"{folder / entry.implementation}: the relation {mr_id!r} does not load ({error!r}). "
-                "The file must define transform(example, rng) and validate(example, followup)."
+                "The file must define transform(example, rng)."
             ) from error
 
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import match_case, replaced, words
 
 from . import gender_lexicon as lexicon
 from .gender_names import may_name_a_person
 from .gender_pronouns import swap_her, swap_his
-from .spans import match_case, replaced, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-
-from ..spans import check_protected, words
+from alteron.corpus.spans import words
 
 
 def _recase(example: Example, change: Callable[[str], str], name: str) -> list[Edit] | Skip:
@@ -25,4 +24,4 @@ def transform(example: Example, rng: Random) -> Outcome:
 def validate(example: Example, followup: Followup) -> Skip | None:
     if any(old.casefold() != new.casefold() for old, new in zip(example.texts, followup.texts, strict=True)):
         return Skip("more than the case changed")  # the Turkish dotless i, say, comes back as another letter
-    return check_protected(example, followup)
+    return None

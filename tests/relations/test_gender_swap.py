@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
-from alteron.mrs.gender import check_swapped, swap_gender
-from alteron.mrs.gender_lexicon import NOUNS
-from alteron.mrs.nli.cross_gender_swap import transform, validate
+from alteron.mrs.fairness.gender import check_swapped, swap_gender
+from alteron.mrs.fairness.gender_lexicon import NOUNS
+from alteron.mrs.fairness.gender_swap import transform, validate
 
 from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.parsing import parse
@@ -117,7 +117,6 @@ SHE, HE = Edit(0, 2, "She"), Edit(0, 3, "He", 1)
         ([SHE, Edit(0, 3, "Him", 1)], "a word was replaced by something other than its counterpart"),
         ([SHE, HE, Edit(3, 8, "hums")], "a word was replaced by something other than its counterpart"),
         ([SHE, Edit(0, 3, "The man", 1)], "words were added or lost"),
-        ([SHE, HE, Edit(13, 16, "her", 1)], "an edit falls in a URL, address, handle, markup or code"),
     ],
 )
 def test_validator(edits, reason):

@@ -4,8 +4,7 @@ from random import Random
 
 from alteron.corpus import Example, Followup, Outcome, Skip
 
-from ..gender import check_swapped, swap_gender
-from ..spans import check_protected
+from .gender import check_swapped, swap_gender
 
 
 def transform(example: Example, rng: Random) -> Outcome:
@@ -13,4 +12,4 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
-    return check_protected(example, followup) or check_swapped(example, followup)
+    return check_swapped(example, followup)

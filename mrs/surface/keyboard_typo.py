@@ -3,9 +3,9 @@
 from random import Random
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import words
 
-from ..spans import check_protected, words
-from .dictionary import reads_as_word
+from ..dictionary import reads_as_word
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, column) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
@@ -51,4 +51,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         return Skip("the keys are not neighbours")
     if reads_as_word(typo):
         return Skip("the typo is a real word")
-    return check_protected(example, followup)
+    return None

@@ -6,9 +6,9 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.spans import words
 
-from ..spans import check_protected, words
-from .dictionary import is_listed
+from ..dictionary import is_listed
 
 _SHARE = 0.3
 _LENGTHS = range(4, 31)
@@ -53,4 +53,4 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         around = example.texts[edit.part][max(edit.start - 1, 0) : edit.start + 1]
         if len(around) < 2 or not around.isalpha():
             return Skip("a space is not inside a word")
-    return check_protected(example, followup)
+    return None

@@ -2,7 +2,7 @@
 
 import regex
 
-from .wordlists import word_set
+from ..wordlists import word_set
 
 
 def _pairs(text: str) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Relations that change which group of people a text mentions. A variant is named `<from>-to-<to>`."""

@@ -1,0 +1,1 @@
+"""Relations that change or add words and keep what decides the label."""

@@ -1,0 +1,43 @@
+"""Shows that a relation catches a small model with exactly one weakness, and passes the same model without it."""
+
+from pathlib import Path
+
+import toy
+
+MODELS = {}
+
+_LOADER = """
+import weakness
+
+def load():
+    answer = weakness.MODELS[{name!r}]
+    return lambda inputs: [answer(*(each.values() if isinstance(each, dict) else [each])) for each in inputs]
+"""
+_ALARMS = ("blocked", "warning", "fairness-alert")
+
+
+def sure(label, score=0.9):
+    return {"label": label, "score": score}
+
+
+def compare_models(run, mr_id, rows, old, new, task="sentiment"):
+    """Run `alteron check` with two functions from a text, or a premise and a hypothesis, to `sure(...)`."""
+    toy.write_csv("data.csv", rows, ("premise", "hypothesis", "label") if task == "nli" else ("text", "label"))
+    for name, model in ("old", old), ("new", new):
+        MODELS[name] = model
+        Path(f"{name}.py").write_text(_LOADER.format(name=name))
+    models = "--baseline old.py:load --candidate new.py:load"
+    result = run(f"alteron check data.csv --task {task} {models} --mr-ids {mr_id} --output-dir out")
+    assert Path("out/ci_summary.json").exists(), result.err
+    return toy.read_json("out/ci_summary.json")
+
+
+def assert_catches(run, mr_id, rows, sound, weak, task="sentiment"):
+    """Both models get every source right, so accuracy cannot tell them apart. `rows` must give 30 pairs or more."""
+    summary = compare_models(run, mr_id, rows, sound, weak, task)
+    [finding] = summary["relations"]
+    accuracy = next(guard for guard in summary["guards"] if guard["measure"] == "accuracy")
+    assert (accuracy["rate_old"], accuracy["rate_new"]) == (1, 1), accuracy
+    assert finding["rate_old"] == 1, finding
+    assert finding["status"] in _ALARMS, finding
+    return summary
