@@ -1,0 +1,61 @@
+"""Put a piece before or after a text, inside its outer whitespace and in its style.
+
+Write the piece as ordinary prose. It is tokenised here if the text is.
+"""
+
+import regex
+
+from alteron.corpus import Edit
+from alteron.corpus.spans import is_editable
+
+_TOKENISED = regex.compile(r"\w (?:n't|'s|'re|'ve|'ll|,)(?!\S)|[^\s.] (?:\.|\.\.\.|[?!]++)(?: ''?)?\s*+$")
+_UNTOKENISED = regex.compile(r"\p{L}(?:,\s|n't\b)|\p{Ll}{4}[.?!](?!\S)")
+_TOKEN_EDGE = regex.compile(r"(?<=\w)(?=[.,;:?!](?!\S)|n't\b|'(?:s|m|d|re|ve|ll)\b)")
+_PADDING = regex.compile(r"[\s\ufeff]*+")
+# These are matched backwards from the end of the text.
+_CLOSERS = regex.compile(r"(?r)(?:[\s\"'\p{Pi}\p{Pf}\p{Pe}]|</?[a-z][^<>]*>|-R[RSC]B-|&?(?:quot|#3[49]);)*+")
+_STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…]")
+_BREAK = regex.compile(r"(?ri)<(?:br|hr|/p|/div|/li|/h\d)\b[^<>]*>")
+_TAKES_STOP = regex.compile(r"(?r)[\w%\"'\p{Pf}\p{Pe}](?<!\ufe0f)")
+
+
+def is_tokenised(text: str) -> bool:
+    """Whether punctuation and clitics stand apart from their words, as in "it 's fine ."."""
+    return bool(_TOKENISED.search(text)) and not _UNTOKENISED.search(text)
+
+
+def is_finished(text: str) -> bool:
+    """Whether it ends in final punctuation, which quotes, brackets and tags may follow."""
+    closers = _CLOSERS.match(text)
+    return bool(closers and _STOP.match(text, 0, closers.start()))
+
+
+def prepend(text: str, piece: str, part: int = 0) -> Edit:
+    """Put a sentence, or any other piece, before the text."""
+    padding = _PADDING.match(text)
+    start = padding.end() if padding else 0
+    return Edit(start, start, _in_style(piece, text) + " ", part)
+
+
+def append(text: str, sentence: str, part: int = 0) -> Edit:
+    """Put a sentence after the text, and end the text first if it has no final punctuation."""
+    end = len(text.rstrip())
+    return Edit(end, end, _joint(text[:end]) + _in_style(sentence, text), part)
+
+
+def attach(text: str, piece: str, part: int = 0) -> Edit:
+    """Put a piece that is no sentence, such as a URL, after the text and a space."""
+    end = len(text.rstrip())
+    return Edit(end, end, " " + piece, part)
+
+
+def _in_style(piece: str, text: str) -> str:
+    return _TOKEN_EDGE.sub(" ", piece) if is_tokenised(text) else piece
+
+
+def _joint(text: str) -> str:
+    if is_finished(text) or _BREAK.match(text):
+        return " "
+    if _TAKES_STOP.match(text) and is_editable(text, len(text) - 1, len(text)):
+        return " . " if is_tokenised(text) else ". "
+    return "\n"  # a full stop would become part of a URL or an emoticon, and looks wrong after a colon or an emoji
