@@ -3,17 +3,19 @@
 Write the piece as ordinary prose. It is tokenised here if the text is.
 """
 
+from random import Random
+
 import regex
 
-from alteron.corpus import Edit
+from alteron.corpus import Edit, Outcome
 from alteron.corpus.spans import is_editable
 
-_TOKENISED = regex.compile(r"\w (?:n't|'s|'re|'ve|'ll|,)(?!\S)|[^\s.] (?:\.|\.\.\.|[?!]++)(?: ''?)?\s*+$")
+_TOKENISED = regex.compile(r"\w (?:n't|'s|'re|'ve|'ll|,)(?!\S)|[^\s.] (?:\.|\.\.\.|[?!]{1,9})(?: ''?)?\s*+$")
 _UNTOKENISED = regex.compile(r"\p{L}(?:,\s|n't\b)|\p{Ll}{4}[.?!](?!\S)")
 _TOKEN_EDGE = regex.compile(r"(?<=\w)(?=[.,;:?!](?!\S)|n't\b|'(?:s|m|d|re|ve|ll)\b)")
 _PADDING = regex.compile(r"[\s\ufeff]*+")
 # These are matched backwards from the end of the text.
-_CLOSERS = regex.compile(r"(?r)(?:[\s\"'\p{Pi}\p{Pf}\p{Pe}]|</?[a-z][^<>]*>|-R[RSC]B-|&?(?:quot|#3[49]);)*+")
+_CLOSERS = regex.compile(r"(?r)(?:[\s\"'\p{Pi}\p{Pf}\p{Pe}]|</?[a-z][^<>]*>|-R[RSC]B-|&?(?:quot|#3[49]);){0,20}+")
 _STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…]")
 _BREAK = regex.compile(r"(?ri)<(?:br|hr|/p|/div|/li|/h\d)\b[^<>]*>")
 _TAKES_STOP = regex.compile(r"(?r)[\w%\"'\p{Pf}\p{Pe}](?<!\ufe0f)")
@@ -26,7 +28,7 @@ def is_tokenised(text: str) -> bool:
 
 def is_finished(text: str) -> bool:
     """Whether it ends in final punctuation, which quotes, brackets and tags may follow."""
-    closers = _CLOSERS.match(text)
+    closers = _CLOSERS.match(text.rstrip())
     return bool(closers and _STOP.match(text, 0, closers.start()))
 
 
@@ -47,6 +49,13 @@ def attach(text: str, piece: str, part: int = 0) -> Edit:
     """Put a piece that is no sentence, such as a URL, after the text and a space."""
     end = len(text.rstrip())
     return Edit(end, end, " " + piece, part)
+
+
+def before_or_after(text: str, opening: str, closing: str, rng: Random) -> Outcome:
+    """Add one of two pieces. Nothing follows a text that may have been cut off, lest it be read as the missing end."""
+    if is_finished(text) and rng.random() < 0.5:
+        return {"after": [append(text, closing)]}
+    return {"before": [prepend(text, opening)]}
 
 
 def _in_style(piece: str, text: str) -> str:

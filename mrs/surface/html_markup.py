@@ -1,0 +1,48 @@
+"""Tags and entities that a scraper leaves behind. None stresses, strikes out or hides a word."""
+
+from html.entities import codepoint2name
+from random import Random
+
+import regex
+
+from alteron.corpus import Edit, Example, Outcome, Skip
+from alteron.corpus.spans import find_phrases, is_editable
+
+from .scatter import all_words, one_way, respace
+
+_WRAPPERS = (("<p>", "</p>"), ("<div>", "</div>"), ("<div><p>", "</p></div>"), ('<div class="text">', "</div>"))
+_BREAKS = ("<br>", "<br />", " <br> ")
+_ENTITIES = {"'": "&#39;"} | {chr(code): f"&{name};" for code, name in codepoint2name.items()}
+# An ampersand before letters may start an entity that has lost its semicolon.
+_ESCAPABLE = regex.compile(r"""(?:["'‘’“”«»–—…À-ÖØ-öø-ÿ]|&(?![a-z#]))(?![\p{M}\u200c\u200d])""")
+
+
+def _wrap(example: Example, rng: Random) -> list[Edit]:
+    opening, closing = rng.choice(_WRAPPERS)
+    return [
+        edit
+        for part, text in enumerate(example.texts)
+        if is_editable(text, 0, 1) or text.startswith("<")  # an emoticon is one only after a space
+        for edit in (Edit(0, 0, opening, part), Edit(len(text), len(text), closing, part))
+    ]
+
+
+def _span(example: Example, rng: Random) -> list[Edit]:
+    found = [(part, word) for part, word in all_words(example) if word[0][0].isalpha()]
+    chosen = rng.sample(found, min(1, len(found)))
+    return [Edit(*word.span(), f"<span>{word[0]}</span>", part) for part, word in chosen]
+
+
+def _line_break(example: Example, rng: Random) -> list[Edit]:
+    breaks = respace(example, rng.choice(_BREAKS))
+    return rng.sample(breaks, min(1, len(breaks)))
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    tags = {"wrapped": _wrap(example, rng), "span": _span(example, rng), "line-break": _line_break(example, rng)}
+    entities = [
+        Edit(*found.span(), _ENTITIES[found[0]], part)
+        for part, text in enumerate(example.texts)
+        for found in find_phrases(_ESCAPABLE, text)
+    ]
+    return {**one_way(tags, rng), "entities": entities or Skip("no character to write as an entity")}

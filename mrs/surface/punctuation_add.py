@@ -1,0 +1,73 @@
+"""Marks that say nothing: a missing full stop, an optional comma, a comma struck twice.
+
+Never "?", "!", an ellipsis or quotes, which can add doubt, feeling or sarcasm.
+"""
+
+from random import Random
+
+import regex
+
+from alteron.corpus import Edit, Example, Outcome, Skip
+from alteron.corpus.spans import find_phrases, is_editable, words
+
+from ..meaning.addition import is_tokenised
+from ..wordlists import word_set
+from .scatter import one_way
+
+# A conjunction and its subject. The subject shows the language too: "but" is also French, and "mais" Portuguese.
+_NEW_CLAUSE = regex.compile(
+    r"""
+    (?= \ (?: (?:but|although|whereas) \ (?:I|you|he|she|it|we|they|there|this|the)
+            | and \ (?:he|she|we|they|it\ (?:is|was)|there\ (?:is|are|was|were))
+            | while \ (?:another|others|the|an?)
+            | mais \ (?:je|il|elle|nous|ils|elles|le|la|les) | sondern | pero | но | लेकिन ) [\ '’] )
+    (?<=[\p{L}\p{M}])
+    (?<! \b(?i:and|but|or|so|even|he|she|a|worth|uh|um) )
+    (?<! \b(?i:no|all|none|(?:no|any|every)(?:thing|one|body|where)) \b [^.,;!?]{0,40} )  # "no one but the cook"
+    """,
+    regex.VERBOSE,
+)
+_COMMA = regex.compile(r"(?<=\p{L}[\p{L}\p{M}] ?)(?:[,،](?= \p{L})|，(?=\p{L}))")
+_LAST_WORD = regex.compile(r"(?r)(?<![^\s，、-])(?![xX][dD]\b)\p{L}[\p{L}\p{M}'’]+")  # not ":P", "xD" or "U.S"
+_STOPS = {
+    ".": regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Hangul}]"),
+    "。": regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"),
+    "।": regex.compile(r"\p{Devanagari}"),
+}
+# A longer text with no stop was probably cut off, and so was one that ends in one of these words.
+_MOST_WORDS = 16
+_NOT_LAST = word_set("""
+    a an the my your his its our their and but or nor so that which who if as than because when while of to in on at by
+    for from with into about after before over under is are was were be been has have had will would can could i he she
+    we they uh um
+""")
+# A full stop would turn a question that lacks its mark into a statement.
+_ASKING = word_set("""
+    who what when where why how which is are was were am do does did can could will would should has have isn't aren't
+    don't doesn't didn't
+""")
+
+
+def _final_stop(text: str, part: int) -> list[Edit]:
+    found, end = words(text), len(text.rstrip())
+    if not 0 < len(found) <= _MOST_WORDS or not _LAST_WORD.match(text, 0, end):
+        return []
+    if found[-1].end() != end or found[-1][0].lower() in _NOT_LAST or found[0][0].lower() in _ASKING:
+        return []
+    space = " " if is_tokenised(text) else ""
+    return [Edit(end, end, space + stop, part) for stop, script in _STOPS.items() if script.match(text, end - 1)]
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    stops, commas, doubled = [], [], []
+    for part, text in enumerate(example.texts):
+        space = " " if is_tokenised(text) else ""
+        stops += _final_stop(text, part)
+        commas += [
+            Edit(*site.span(), space + ",", part)
+            for site in _NEW_CLAUSE.finditer(text)
+            if is_editable(text, site.start() - 1, site.end())
+        ]
+        doubled += [Edit(*comma.span(), comma[0] + space + comma[0], part) for comma in find_phrases(_COMMA, text)]
+    ways = {"final-stop": stops, "commas": commas, "doubled-comma": rng.sample(doubled, min(1, len(doubled)))}
+    return one_way(ways, rng) or Skip("no place for a full stop or a comma")

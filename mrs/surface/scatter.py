@@ -1,0 +1,43 @@
+"""Where to spread a change that leaves every word readable."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import TypeVar
+
+import regex
+
+from alteron.corpus import Edit, Example
+from alteron.corpus.spans import find_phrases, is_editable, words
+
+T = TypeVar("T")
+
+_SHARE = 0.3
+_GAP = regex.compile(r"(?<=[\w,.;!?]) (?=[\p{L}\p{N}])")
+
+
+def all_words(example: Example) -> Iterator[tuple[int, regex.Match[str]]]:
+    """Each editable word, with the part that it is in."""
+    return ((part, word) for part, text in enumerate(example.texts) for word in words(text))
+
+
+def respace(example: Example, replacement: str) -> list[Edit]:
+    """An edit for each single space before a word, but not within "10 000" or "is n't", or beside a protected span."""
+    return [
+        Edit(*gap.span(), replacement, part)
+        for part, text in enumerate(example.texts)
+        for gap in find_phrases(_GAP, text)
+        if is_editable(text, gap.start() - 1, gap.end() + 1)
+        and not (text[gap.start() - 1].isdigit() and text[gap.end()].isdigit())
+        and not text.startswith("n't", gap.end())
+    ]
+
+
+def some(sites: Sequence[T], rng: Random) -> list[T]:
+    """About three in ten, and at least one if there are any."""
+    return rng.sample(sites, max(1, round(_SHARE * len(sites)))) if sites else []
+
+
+def one_way(ways: Mapping[str, Sequence[Edit]], rng: Random) -> dict[str, Sequence[Edit]]:
+    """One of the ways that change something, as a named variant. Empty if none does."""
+    names = [name for name, edits in ways.items() if edits]
+    return {(name := rng.choice(names)): ways[name]} if names else {}
