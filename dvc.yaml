@@ -70,6 +70,7 @@ stages:
         - reports/${key}/regression_report.csv
         - reports/${key}/guards.csv
         - reports/${key}/slices.csv
+        - reports/${key}/fairness.csv
         - reports/${key}/drift.csv
         - reports/${key}/ci_summary.json
       metrics:

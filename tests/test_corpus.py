@@ -105,28 +105,6 @@ def test_the_tokenizer_check_drops_pairs_that_it_cannot_tell_apart(run, reviews)
     assert [row["step"] for row in toy.read_csv("corpus/rejection_log.csv")] == ["tokenizer"] * 40
 
 
-def test_a_projects_relations_load_on_top_of_the_built_in_ones(run, reviews):
-    Path("mrs").mkdir()
-    Path("mrs/registry.yaml").write_text(
-        "relations:\n  polite:\n    {tasks: [sentiment], change: Add thanks., expectation: same-label,\n"
-        "     severity: soft-warning, implementation: polite.py}\n"
-    )
-    Path("mrs/polite.py").write_text(
-        "from alteron.corpus import Edit\n"
-        "def transform(example, rng):\n    return [Edit(0, 0, 'Thanks! ' * (1 // (len(example.text) > 3)))]\n"
-        "def validate(example, followup):\n    return None\n"
-    )
-    run(f"{GENERATE} --mr-ids polite capitalization", 0)
-    assert {row["followup_text"] for row in toy.read_csv("corpus/polite.csv")} == {
-        f"Thanks! {text}" for text, _ in toy.REVIEWS[:20]
-    }
-    toy.write_csv(reviews, [("Meh", "negative"), ("Very good", "positive")])
-    run(f"{GENERATE} --mr-ids polite").failed_with("'polite' failed on 'Meh'", "ZeroDivisionError")
-    toy.edit("mrs/registry.yaml", "polite.py", "quits.py")
-    Path("mrs/quits.py").write_text("raise SystemExit(0)")
-    run(f"{GENERATE} --mr-ids polite").failed_with("does not load")
-
-
 def test_writing_again_removes_our_outdated_files_and_keeps_the_users(run, reviews):
     run(f"{GENERATE} --mr-ids generic", 0)
     Path("corpus/notes.csv").write_text("mine")

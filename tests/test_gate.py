@@ -41,7 +41,15 @@ def test_a_regression_is_blocked_and_reported(ci):
         ("fairness_alerts", 0),
         (
             "reports_written",
-            ["regression_report.csv", "guards.csv", "slices.csv", "drift.csv", "metrics.json", "ci_summary.json"],
+            [
+                "regression_report.csv",
+                "guards.csv",
+                "slices.csv",
+                "fairness.csv",
+                "drift.csv",
+                "metrics.json",
+                "ci_summary.json",
+            ],
         ),
         ("exit_code", 1),
     ]

@@ -2,7 +2,7 @@
 
 import typer
 
-from alteron.cli import corpus, ledger, snapshot, verdict
+from alteron.cli import corpus, ledger, relations, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -11,7 +11,7 @@ def _app(description: str | None = None) -> typer.Typer:
 
 
 def setup() -> None:
-    """Install spaCy's English model, which the sentiment and NLI relations need."""
+    """Install spaCy's English model, which the relations that parse a text need."""
     from alteron.run.setup import install_parser
 
     install_parser()
@@ -24,8 +24,13 @@ snapshot_app = _app("Record a model version's answers on a corpus.")
 snapshot_app.command()(snapshot.baseline)
 snapshot_app.command()(snapshot.create)
 
+relations_app = _app("See the relations, and what they do to a text.")
+relations_app.command("list")(relations.list_relations)
+relations_app.command("try")(relations.try_relation)
+
 app = _app("Tell whether a new classifier version changed behaviour that should have stayed.")
 app.command(cls=ManyValues)(verdict.check)
+app.add_typer(relations_app, name="relations")
 app.add_typer(corpus_app, name="corpus")
 app.add_typer(snapshot_app, name="snapshot")
 app.command()(verdict.diff)

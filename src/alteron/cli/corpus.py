@@ -26,6 +26,7 @@ def generate(
     nli_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Premises and hypotheses.")] = None,
     topic_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Any other single texts.")] = None,
     mr_ids: options.MrIds = None,
+    language: options.Language = "en",
     seed: options.Seed = 42,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
@@ -48,7 +49,13 @@ def generate(
         )
     [(task, paths)] = given
     params = corpus_params(
-        task=task, mr_ids=mr_ids, seed=seed, text_columns=text_column, label_column=label_column, must_pass=must_pass
+        task=task,
+        mr_ids=mr_ids,
+        language=language,
+        seed=seed,
+        text_columns=text_column,
+        label_column=label_column,
+        must_pass=must_pass,
     )
     tokenizer = from_text(tokenizer_loader) if tokenizer_loader else None
     make_corpus(paths, params, read_config(config).slice_columns, output_dir, tokenizer)

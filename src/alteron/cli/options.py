@@ -22,6 +22,7 @@ TextColumn = Annotated[
     list[str] | None, Option(metavar="C...", help="A name, or a number from 1. For NLI: premise, then hypothesis.")
 ]
 LabelColumn = Annotated[str | None, Option(metavar="C", help="A name, or a number from 1.")]
+Language = Annotated[str, Option(metavar="CODE", help="Other than en, only language-neutral relations run.")]
 Seed = Annotated[int, Option(help="Decides every random choice, and the order of the corpus.")]
 
 _MANY = ("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source")

@@ -32,6 +32,7 @@ def check(
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     must_pass: options.MustPass = None,
+    language: options.Language = "en",
     seed: options.Seed = 42,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
@@ -48,6 +49,7 @@ def check(
     params = corpus_params(
         task=task,
         mr_ids=mr_ids or policy.mr_ids,
+        language=language,
         seed=seed,
         text_columns=text_column,
         label_column=label_column,

@@ -70,12 +70,20 @@ class Verdict:
     slices: Sequence[Finding] = ()
     drift: Sequence[Finding] = ()
     """The relations and guards again, against the pinned reference."""
+    fairness: Sequence[Finding] = ()
+    """The fairness relations again, by group and by direction of the swap."""
     causes: Sequence[str] = ()
     """Sentences on what lies behind a guard's finding."""
 
     @property
     def findings(self) -> list[Finding]:
         return [*self.guards, *self.relations, *self.slices, *self.drift]
+
+    @property
+    def fairness_alerts(self) -> list[str]:
+        """The relations that raised one, as a whole or for some group."""
+        rows = [*self.relations, *self.fairness]
+        return list(dict.fromkeys(row.measure for row in rows if row.status == "fairness-alert"))
 
     @property
     def decision(self) -> Decision:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
+from alteron.compare.fairness import judge_fairness
 from alteron.compare.findings import NEGATIVE_FLIPS, Finding, Verdict
 from alteron.compare.guards import GuardSample, cut_guards, has_run, judge_guards
 from alteron.compare.matching import Paired, pair_up
@@ -77,6 +78,7 @@ def compare(old: Results, new: Results, terms: Terms, reference: Results | None 
         guards=[*verdict.guards, *must_pass],
         slices=judge_slices(paired, sample.cuts, sample.guarded, terms),
         drift=drift,
+        fairness=judge_fairness(old, new, paired, sample.cuts, terms),
         causes=[*verdict.causes, *failures],
     )
 

@@ -7,7 +7,7 @@ from typing import Annotated, cast
 import yaml
 from pydantic import Field
 
-from alteron.config.schema import Name, Section, Task, Text, load_yaml, parse
+from alteron.config.schema import ENGLISH, Language, Name, Section, Task, Text, load_yaml, parse
 from alteron.errors import AlteronError, unknown
 
 PARAMS_FILE = Path("params.yaml")
@@ -19,6 +19,7 @@ class CorpusParams(Section):
 
     task: Task
     mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] = ("default",)
+    language: Language = ENGLISH
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
     label_column: Text | None = None

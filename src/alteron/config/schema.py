@@ -1,5 +1,6 @@
 """Reading YAML into pydantic classes, with errors that name the file, the key and the nearest valid one."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -23,11 +24,21 @@ def _not_a_bool(value: object) -> object:
     return value
 
 
+def _language(value: str) -> str:
+    """The language of a tag such as pt-BR. A name is refused: "English" must not pass for some other language."""
+    if not (tag := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", value.strip().lower())):
+        raise ValueError(f"expected a language's code such as en, de or pt-BR, not {excerpt(value)}.")
+    return ENGLISH if tag[1] == "eng" else tag[1]
+
+
+ENGLISH, ANY_LANGUAGE = "en", "any"
+
 NotABool = BeforeValidator(_not_a_bool)
 
 Task = Literal["sentiment", "nli", "topic"]
 Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
 Name = Annotated[str, AfterValidator(_name)]
+Language = Annotated[str, AfterValidator(_language)]
 # YAML reads an unquoted 2 as a number, but a column, a label or a version may be called that.
 Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 Count = Annotated[int, Field(ge=1), NotABool]

@@ -1,18 +1,21 @@
 """Applying relations to sources."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 
 from alteron.config.params import CorpusParams
 from alteron.console import track
+from alteron.corpus.expectations import Expectation
 from alteron.corpus.parsing import parse
-from alteron.corpus.records import Pair, Rejection
+from alteron.corpus.records import Pair, Rejection, Step
 from alteron.corpus.registry import Relation
 from alteron.corpus.relation import Example, Followup, Skip, apply_edits
 from alteron.corpus.spans import check_protected, check_whole_characters
-from alteron.errors import AlteronError, excerpt
+from alteron.corpus.struck import Strike, Struck
+from alteron.errors import AlteronError
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source, Texts
 from alteron.storage.hashing import hash_value
@@ -20,68 +23,98 @@ from alteron.storage.hashing import hash_value
 Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
 """Gives equal values for inputs that a tokenizer cannot tell apart."""
 
+_MOST_CRASHES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    variant: str
+    step: Step
+    reason: str
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What one relation makes of one input, under each label that was tried."""
+
+    expectation: Expectation
+    texts: Texts
+    results: Mapping[str, Sequence[Followup | Skipped]]
+
 
 @dataclass(frozen=True)
 class Generated:
     sources: list[Source]
     pairs: dict[str, list[Pair]]
-    rejections: list[Rejection]
+    rejections: list[Rejection] = field(default_factory=list)
+    crashes: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By relation, a message for each text on which it raised."""
+    strikes: set[Strike] = field(default_factory=set)
+    """Those that removed a pair."""
 
 
 def generate(
-    pool: Pool, relations: Sequence[Relation], params: CorpusParams, tokenize: Tokenize | None = None
+    pool: Pool,
+    relations: Sequence[Relation],
+    params: CorpusParams,
+    tokenize: Tokenize | None = None,
+    struck: Struck | None = None,
 ) -> Generated:
     """Give every source, under every relation, its pairs or a line in the rejection log."""
     # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
     sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
-    pairs: dict[str, list[Pair]] = {relation.mr_id: [] for relation in relations}
-    rejections = [
-        Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts)) for row in pool.dropped
-    ]
+    made = Generated(sources, {relation.mr_id: [] for relation in relations})
+    for row in pool.dropped:
+        made.rejections.append(Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts)))
     entities = any(relation.entry.needs_entities for relation in relations)
-    needs_parse = entities or any(relation.entry.needs_parse for relation in relations)
+    needs_parse = any(relation.entry.parsed for relation in relations)
     parses = parse([source.texts for source in sources], entities) if needs_parse else (() for _ in sources)
     for source, docs in track(zip(sources, parses, strict=True), "Generating pairs", len(sources)):
-        example = Example(params.task, source.label, source.texts, docs)
+        example = Example(params.task, source.label, source.texts, docs, params.language)
+        strikes = struck.against(source) if struck else []
         for relation in relations:
-            for row in _apply(relation, source, example, params.seed, tokenize):
-                if isinstance(row, Pair):
-                    pairs[relation.mr_id].append(row)
+            for result in _survive(relation, example, params.seed, made):
+                if isinstance(result, Followup):
+                    result = _strike(relation, result, strikes, made) or _unseen(source, result, tokenize) or result
+                if isinstance(result, Followup):
+                    made.pairs[relation.mr_id].append(_pair(relation, source, result))
                 else:
-                    rejections.append(row)
-    return Generated(sources, pairs, sorted(rejections, key=lambda rejection: rejection.mr_id))
+                    why = result.variant, result.step, result.reason
+                    made.rejections.append(Rejection(relation.mr_id, source.input_id, *why))
+    made.rejections.sort(key=lambda rejection: rejection.mr_id)
+    return made
 
 
-def _apply(
-    relation: Relation, source: Source, example: Example, seed: int, tokenize: Tokenize | None
-) -> Iterator[Pair | Rejection]:
-    rng = Random(hash_value([seed, relation.mr_id, source.texts]))
-    try:
-        results = list(_follow_up(relation, source.input_id, example, rng))
-    except (Exception, SystemExit) as error:
-        raise AlteronError(
-            f"The relation {relation.mr_id!r} failed on {excerpt(source.text)} ({error!r}). "
-            f"Fix {relation.entry.implementation}, or leave the relation out."
-        ) from error
-    for result in results:
-        if isinstance(result, Rejection):
-            yield result
-        elif tokenize and len(set(tokenize([source.texts, result.texts]))) == 1:
-            yield Rejection(relation.mr_id, source.input_id, result.variant, "tokenizer", "same tokens as the source")
-        else:
-            yield _pair(relation, source, result)
-
-
-def _follow_up(relation: Relation, input_id: str, example: Example, rng: Random) -> Iterator[Followup | Rejection]:
-    outcome = relation.transform(example, rng)
+def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup | Skipped]:
+    """Each variant's follow-up, or why it has none. Raises whatever the relation raises."""
+    outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
     variants = outcome if isinstance(outcome, Mapping) else {"": outcome}
+    results: list[Followup | Skipped] = []
     for variant, edits in (variants or {"": []}).items():
         if isinstance(edits, Skip):
-            yield Rejection(relation.mr_id, input_id, variant, "transform", edits.reason)
+            results.append(Skipped(variant, "transform", edits.reason))
             continue
         followup = apply_edits(example.texts, edits, variant)
         skip = _unsafe(relation, example, followup) or relation.validate(example, followup)
-        yield Rejection(relation.mr_id, input_id, variant, "validate", skip.reason) if skip else followup
+        results.append(Skipped(variant, "validate", skip.reason) if skip else followup)
+    return results
+
+
+def _survive(relation: Relation, example: Example, seed: int, made: Generated) -> list[Followup | Skipped]:
+    """An odd text should not stop a release. A broken relation must, or its few pairs would pass for evidence."""
+    try:
+        return follow_up(relation, example, seed)
+    except (Exception, SystemExit) as error:
+        crashes = made.crashes[relation.mr_id]
+        crashes.append(relation.describe_failure(example.text, error))
+        allowed = min(_MOST_CRASHES, max(1, len(made.sources) // 100))
+        if len(crashes) > allowed:
+            raise AlteronError(
+                f"{crashes[-1]} It has failed on {len(crashes)} texts, and {len(made.sources):,} sources "
+                f"allow {allowed}."
+            ) from error
+        # An error's message can hold a path or an address in memory, which would make the corpus differ between runs.
+        return [Skipped("", "error", f"the relation raised {type(error).__name__}")]
 
 
 def _unsafe(relation: Relation, example: Example, followup: Followup) -> Skip | None:
@@ -92,6 +125,18 @@ def _unsafe(relation: Relation, example: Example, followup: Followup) -> Skip | 
         return Skip("a text became empty")
     protected = None if relation.entry.edits_protected else check_protected(example, followup)
     return protected or check_whole_characters(example, followup)
+
+
+def _strike(relation: Relation, followup: Followup, strikes: Sequence[Strike], made: Generated) -> Skipped | None:
+    hits = [strike for strike in strikes if strike.mr_id == relation.mr_id and strike.variant in ("", followup.variant)]
+    made.strikes.update(hits)
+    return Skipped(followup.variant, "struck", hits[0].reason or "struck out by a reviewer") if hits else None
+
+
+def _unseen(source: Source, followup: Followup, tokenize: Tokenize | None) -> Skipped | None:
+    if tokenize and len(set(tokenize([source.texts, followup.texts]))) == 1:
+        return Skipped(followup.variant, "tokenizer", "same tokens as the source")
+    return None
 
 
 def _pair(relation: Relation, source: Source, followup: Followup) -> Pair:

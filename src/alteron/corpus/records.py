@@ -7,6 +7,8 @@ from alteron.config.schema import Severity
 from alteron.corpus.expectations import Expectation
 from alteron.sources.source import Texts, as_texts
 
+Step = Literal["read", "transform", "validate", "error", "struck", "tokenizer"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pair:
@@ -37,7 +39,7 @@ class Rejection:
     """Empty for a row that never became a source."""
     input_id: str
     variant: str
-    step: Literal["read", "transform", "validate", "tokenizer"]
+    step: Step
     reason: str
     text: str = ""
     """Given only for a row that never became a source; the others are in sources.csv."""

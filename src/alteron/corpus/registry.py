@@ -5,36 +5,25 @@ import importlib.util
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path, PurePosixPath
 from random import Random
+from traceback import extract_tb
 
-from alteron.config.schema import Name, Section, Severity, Task, read_yaml
-from alteron.corpus.expectations import Expectation
+from alteron.config.schema import ENGLISH, Name, Section, Task, read_yaml
+from alteron.corpus.entry import Entry
 from alteron.corpus.relation import Example, Followup, Outcome, Skip
-from alteron.errors import AlteronError, listing, unknown
+from alteron.errors import AlteronError, excerpt, listing, unknown
 from alteron.storage.hashing import hash_value
 
 PROJECT_FOLDER = Path("mrs")
 
 _BUILT_IN = "alteron.mrs"
 _REGISTRY = "registry.yaml"
+_OWN_FAMILY = "own"
 # The files that lie beside <mr_id>.csv, and the guards that stand beside relations in reports.
 _RESERVED = ("sources", "rejection_log", "must_pass", "must-pass", "accuracy", "class-recall", "negative-flips")
-
-
-class Entry(Section):
-    tasks: tuple[Task, ...]
-    change: str
-    expectation: Expectation
-    severity: Severity
-    implementation: str
-    language: str = "any"
-    default: bool = True
-    needs_parse: bool = False
-    needs_entities: bool = False
-    edits_protected: bool = False
-    failure_modes: tuple[str, ...] = ()
 
 
 class _RegistryFile(Section):
@@ -42,12 +31,22 @@ class _RegistryFile(Section):
     sets: Mapping[Name, tuple[str, ...]] = {}
 
 
+def _accept(example: Example, followup: Followup) -> None:
+    """For a relation that has no `validate`."""
+
+
 @dataclass(frozen=True)
 class Relation:
     mr_id: str
     entry: Entry
     transform: Callable[[Example, Random], Outcome]
-    validate: Callable[[Example, Followup], Skip | None]
+    validate: Callable[[Example, Followup], Skip | None] = _accept
+
+    def describe_failure(self, text: str, error: BaseException) -> str:
+        file = PurePosixPath(self.entry.implementation).name
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if Path(frame.filename).name == file]
+        place = f"{self.entry.implementation or _REGISTRY}{f', line {lines[-1]}' if lines else ''}"
+        return f"The relation {self.mr_id!r} failed on {excerpt(text)} ({error!r}). Fix {place}, or leave it out."
 
 
 @dataclass(frozen=True)
@@ -57,28 +56,44 @@ class Registry:
     folders: Mapping[str, Path]
     """The folder whose registry declared each relation."""
 
-    def select(self, names: Sequence[str], task: Task) -> list[str]:
-        """Resolve ids and set names, in registry order. A set gives those of its relations that suit the task."""
+    def family(self, mr_id: str) -> str:
+        return _family(self.entries[mr_id])
+
+    def is_built_in(self, mr_id: str) -> bool:
+        return self.folders[mr_id] == built_in_folder()
+
+    def select(self, names: Sequence[str], task: Task, language: str = ENGLISH) -> list[str]:
+        """Resolve ids and set names, in registry order. A set gives those that suit the task and the language."""
         chosen = set()
         for name in names:
-            if name in self.entries:
-                if task not in (tasks := self.entries[name].tasks):
-                    raise AlteronError(f"The relation {name!r} is for {listing(tasks)}, not {task}. Leave it out.")
+            if entry := self.entries.get(name):
+                if task not in entry.tasks:
+                    raise AlteronError(
+                        f"The relation {name!r} is for {listing(entry.tasks)}, not {task}. Leave it out."
+                    )
+                if not entry.suits(language):
+                    raise AlteronError(
+                        f"The relation {name!r} is for the language {entry.language}, not {language}. Leave it out."
+                    )
                 chosen.add(name)
             elif name in self.sets:
-                chosen.update(mr_id for mr_id in self.sets[name] if task in self.entries[mr_id].tasks)
+                chosen.update(self.sets[name])
             else:
                 raise AlteronError(unknown("relation", name, [*self.entries, *self.sets]))
-        if not chosen:
-            raise AlteronError(f"No relation in {listing(names)} is for the {task} task. Try the set 'default'.")
-        return [mr_id for mr_id in self.entries if mr_id in chosen]
+        fit = [mr_id for mr_id, entry in self.entries.items() if task in entry.tasks and entry.suits(language)]
+        if chosen.isdisjoint(fit):
+            data = f"the {task} task" + ("" if language == ENGLISH else f" in the language {language}")
+            raise AlteronError(f"No relation in {listing(names)} is for {data}. Try the set 'default'.")
+        return [mr_id for mr_id in fit if mr_id in chosen]
 
     def load(self, mr_id: str) -> Relation:
         entry, folder = self.entries[mr_id], self.folders[mr_id]
+        if not entry.implementation:
+            return Relation(mr_id, entry, importlib.import_module(f"{_BUILT_IN}.declared").transform_for(entry))
         name = ".".join([_package(folder), *PurePosixPath(entry.implementation).with_suffix("").parts])
         try:
             module = importlib.import_module(name)
-            return Relation(mr_id, entry, module.transform, getattr(module, "validate", lambda *_: None))
+            return Relation(mr_id, entry, module.transform, getattr(module, "validate", _accept))
         except (Exception, SystemExit) as error:
             raise AlteronError(
                 f"{folder / entry.implementation}: the relation {mr_id!r} does not load ({error!r}). "
@@ -86,6 +101,11 @@ class Registry:
             ) from error
 
 
+def _family(entry: Entry) -> str:
+    return PurePosixPath(entry.implementation).parent.name or _OWN_FAMILY
+
+
+@cache
 def built_in_folder() -> Path:
     return Path(importlib.import_module(_BUILT_IN).__path__[0]).resolve()
 
@@ -108,9 +128,12 @@ def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
             )
     families: dict[str, tuple[str, ...]] = {}
     for mr_id, entry in entries.items():
-        if family := PurePosixPath(entry.implementation).parent.name:
-            families[family] = (*families.get(family, ()), mr_id)
-    return Registry(entries, {"all": tuple(entries), "default": tuple(entries), **families, **sets}, folders)
+        families[_family(entry)] = (*families.get(_family(entry), ()), mr_id)
+    default = tuple(mr_id for mr_id, entry in entries.items() if entry.default)
+    sets = families | {"all": tuple(entries), "default": default} | sets
+    for name in (name for name in entries if name in sets):
+        raise AlteronError(f"{project / _REGISTRY}: {name!r} names both a relation and a set. Rename one.")
+    return Registry(entries, sets, folders)
 
 
 def _package(folder: Path) -> str:

@@ -1,6 +1,6 @@
 """What a relation receives and returns.
 
-A relation's file defines two functions:
+A relation's file defines the first of these functions, and may define the second:
 
     def transform(example: Example, rng: Random) -> Outcome
     def validate(example: Example, followup: Followup) -> Skip | None
@@ -23,12 +23,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A source, with one spaCy parse per text if the relation's registry entry says `needs_parse`."""
+    """A source, with one spaCy parse per text if its registry entry says `needs_parse` or `needs_entities`."""
 
     task: Task
     label: str
     texts: Texts
     docs: tuple[Doc, ...] = ()
+    language: str = "en"
 
     @property
     def text(self) -> str:

@@ -30,6 +30,7 @@ class CorpusManifest(Manifest):
     remedy = "Make the corpus with `alteron corpus generate` or `dvc repro`."
 
     task: Task
+    language: str
     seed: int
     tokenizer_check: bool
     labels: tuple[str, ...]
@@ -96,6 +97,7 @@ def write_corpus(
         CorpusManifest(
             files=hash_files(scratch),
             task=params.task,
+            language=params.language,
             seed=params.seed,
             tokenizer_check=tokenizer_check,
             labels=pool.labels,

@@ -1,9 +1,8 @@
 """The report folder."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from alteron.compare.findings import ACCURACY, Finding
+from alteron.compare.findings import ACCURACY, Finding, Verdict
 from alteron.report.regression_report import ReportRow, report_row
 from alteron.report.summary import OUTDATED, Summary
 from alteron.storage.folders import refuse_foreign, staging, write_json
@@ -11,8 +10,8 @@ from alteron.storage.tables import write_table
 
 REGRESSION_REPORT = "regression_report.csv"
 METRICS = "metrics.json"
-GUARDS, SLICES, DRIFT = "guards.csv", "slices.csv", "drift.csv"
-REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, DRIFT, METRICS, Summary.file_name]
+GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
+REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, METRICS, Summary.file_name]
 
 
 def clear_reports(folder: Path) -> None:
@@ -41,10 +40,11 @@ def _metrics(summary: Summary) -> dict[str, object]:
     }
 
 
-def write_reports(folder: Path, summary: Summary, slices: Sequence[Finding]) -> None:
+def write_reports(folder: Path, summary: Summary, verdict: Verdict) -> None:
+    tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
     with staging(folder, Summary) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
-        for name, findings in (GUARDS, summary.guards), (SLICES, slices), (DRIFT, summary.drift):
+        for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)

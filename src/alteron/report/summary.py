@@ -42,6 +42,8 @@ class Summary(Document):
     guards: list[Finding]
     slices: list[Finding]
     """Only those that fell with evidence; slices.csv has them all."""
+    fairness: list[Finding]
+    """Likewise, of the groups and directions in fairness.csv."""
     drift: list[Finding]
 
     @model_validator(mode="after")

@@ -36,7 +36,7 @@ def _cells(row: Finding, noise: Mapping[str, float] | None) -> list[str]:
 
 
 def _worst(rows: Iterable[Finding]) -> list[Finding]:
-    return sorted(rows, key=lambda row: (row.status != "blocked", row.delta or 0))
+    return sorted(rows, key=lambda row: (row.status != "blocked", row.delta or 0, -row.n))
 
 
 def _table(summary: Summary) -> Table:
@@ -60,7 +60,12 @@ def _table(summary: Summary) -> Table:
 
 def _remarks(summary: Summary) -> Iterator[str]:
     drift = [row for row in summary.drift if row.status in NOTABLE]
-    for title, rows in ("Slices that fell", summary.slices), (f"Drift from {summary.reference_version}", drift):
+    falls = {
+        "Groups that fell": summary.fairness,
+        "Slices that fell": summary.slices,
+        f"Drift from {summary.reference_version}": drift,
+    }
+    for title, rows in falls.items():
         if rows:
             yield f"{title}: {listing((f'{row.name} {row.delta:+.3f}' for row in _worst(rows)), most=3)}."
     if drift:

@@ -1,14 +1,16 @@
 """From source files to a corpus folder."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
+from alteron.config.schema import ENGLISH
 from alteron.console import say
-from alteron.corpus.generate import generate
-from alteron.corpus.registry import read_registry
+from alteron.corpus.generate import Generated, generate
+from alteron.corpus.registry import PROJECT_FOLDER, read_registry
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus, write_corpus
+from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
 from alteron.errors import listing
 from alteron.models.model import load_tokenizer
 from alteron.models.spec import ModelSpec
@@ -19,13 +21,28 @@ def make_corpus(
     paths: Sequence[Path], params: CorpusParams, slices: Sequence[str], folder: Path, tokenizer: ModelSpec | None = None
 ) -> Corpus:
     registry = read_registry()
-    relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task)]
+    relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
+    struck = read_struck(PROJECT_FOLDER / STRUCK_FILE, registry.entries)
     pool = read_sources(paths, params, slices)
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
-    generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None)
+    generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck)
     write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenizer is not None)
+    for warning in _warnings(generated, struck, params):
+        say(warning, "yellow")
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())
     classes = listing(f"{label} {n:,}" for label, n in Counter(source.label for source in pool.sources).most_common())
     say(f"Corpus of {len(pool.sources):,} sources in {folder}. Labels: {classes}. Pairs: {counts}.")
     return read_corpus(folder)
+
+
+def _warnings(generated: Generated, struck: Struck, params: CorpusParams) -> Iterator[str]:
+    if params.language != ENGLISH:
+        yield f"The language is {params.language}, so the relations that are written for English are left out."
+    for crashes in generated.crashes.values():
+        yield f"{crashes[0]} {len(crashes)} of {len(generated.sources):,} sources got no pair for that reason."
+    path = PROJECT_FOLDER / STRUCK_FILE
+    if removed := Counter(row.mr_id for row in generated.rejections if row.step == "struck"):
+        yield f"Pairs struck out by {path}: {listing(f'{mr_id} {count}' for mr_id, count in removed.items())}."
+    if idle := sorted(each.line for each in struck.of_relations(generated.pairs) if each not in generated.strikes):
+        yield f"{path}: no pair matches line {listing(map(str, idle))}. Check the text and the variant, or remove it."

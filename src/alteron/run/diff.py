@@ -28,7 +28,7 @@ def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy
         candidate_version=candidate,
         regression_threshold=policy.regression_threshold,
         blocking_regressions=sum(row.status == "blocked" for row in verdict.findings),
-        fairness_alerts=sum(row.status == "fairness-alert" for row in verdict.relations),
+        fairness_alerts=len(verdict.fairness_alerts),
         reports_written=REPORTS,
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
@@ -50,7 +50,8 @@ def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy
         relations=list(verdict.relations),
         guards=list(verdict.guards),
         slices=[row for row in verdict.slices if row.status in NOTABLE],
+        fairness=[row for row in verdict.fairness if row.status in NOTABLE],
         drift=list(verdict.drift),
     )
-    write_reports(folder, summary, verdict.slices)
+    write_reports(folder, summary, verdict)
     return summary

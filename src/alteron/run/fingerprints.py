@@ -30,7 +30,7 @@ def _policy(policy: Policy) -> dict[str, object]:
 
 def corpus_fingerprint(policy: Policy) -> dict[str, object]:
     return {
-        "code": _code(["config/params.py", "storage", "sources", "corpus", "run/corpus.py"]),
+        "code": _code(["config/params.py", "config/schema.py", "storage", "sources", "corpus", "run/corpus.py"]),
         "slice_columns": policy.slice_columns,
         "relations": hash_path(built_in_folder()),
         "libraries": library_versions(_LANGUAGE_RESOURCES),

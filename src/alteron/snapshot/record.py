@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby, islice
 from statistics import fmean
 
 from alteron.corpus.expectations import SCORE_PLACES, Answer, holds
@@ -12,7 +11,7 @@ from alteron.corpus.store import Corpus
 from alteron.models.backend import Prediction
 from alteron.models.model import Model
 from alteron.snapshot.agreement import count_changes
-from alteron.snapshot.records import PairResult, Request, Results, SourceResult
+from alteron.snapshot.records import PairResult, Request, Results, SourceResult, first_sources
 from alteron.sources.source import Source, Texts
 
 SOURCES = "accuracy"  # the sources' self-disagreement goes under the guard that they serve
@@ -98,11 +97,6 @@ class Recorder:
             same_tokens=same_tokens,
             truncated=followup.truncated,
         )
-
-
-def first_sources(pairs: Sequence[Pair], count: int) -> list[Pair]:
-    """Every variant of the first `count` sources."""
-    return [pair for _, variants in islice(groupby(pairs, lambda pair: pair.input_id), count) for pair in variants]
 
 
 def count_sources(pairs: Mapping[str, Sequence[PairResult]]) -> dict[str, int]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from itertools import groupby, islice
+from typing import Annotated, TypeVar
 
 from pydantic import Field
+
+from alteron.corpus.records import Pair
 
 Score = Annotated[float, Field(ge=0, le=1)]
 
@@ -54,3 +57,11 @@ class Request:
     """How many of each relation's first sources."""
     sources: frozenset[int] = frozenset()
     """Further sources, by their position in the corpus."""
+
+
+Row = TypeVar("Row", Pair, PairResult)
+
+
+def first_sources(pairs: Sequence[Row], count: int) -> list[Row]:
+    """Every variant of the first `count` sources."""
+    return [pair for _, variants in islice(groupby(pairs, lambda pair: pair.input_id), count) for pair in variants]

@@ -8,8 +8,8 @@ from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus, refuse_du
 from alteron.errors import AlteronError
 from alteron.models.identity import library_versions
 from alteron.models.model import Stability
-from alteron.snapshot.record import Recorder, count_sources, first_sources
-from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.snapshot.record import Recorder, count_sources
+from alteron.snapshot.records import PairResult, Results, SourceResult, first_sources
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.tables import read_table, write_table

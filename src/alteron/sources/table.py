@@ -22,11 +22,11 @@ class Table:
     """Each row with the line on which it starts."""
 
 
-def read_csv(path: Path) -> Table:
+def read_csv(path: Path, allow_empty: bool = False) -> Table:
     rows = _read_rows(path)
-    if len(rows) < 2:
+    if len(rows) < 2 and not allow_empty:
         raise AlteronError(f"{path}: no rows. The file needs a header and labelled examples below it.")
-    (header_line, header), *body = rows
+    (header_line, header), *body = rows or [(1, [])]
     for line, cells in body:
         if len(cells) < len(header) or any(cell.strip() for cell in cells[len(header) :]):
             raise AlteronError(

@@ -28,7 +28,8 @@ def _cell(value: object) -> object:
     return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _text(cell: str) -> str:
+def cell_text(cell: str) -> str:
+    """Undo the escape that writing adds."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -64,7 +65,7 @@ def read_table(path: Path, kind: type[Row]) -> list[Row]:
         reader = csv.reader(file, strict=True)
         try:
             columns = next(reader, [])
-            return [parse(dict(zip(columns, map(_text, row), strict=True))) for row in reader]
+            return [parse(dict(zip(columns, map(cell_text, row), strict=True))) for row in reader]
         except ValidationError as error:
             problem = error.errors()[0]
             cause = f"{problem['loc'][0]}: {problem['msg']} (found {excerpt(problem['input'])})"

@@ -1,0 +1,48 @@
+"""Each fairness relation again, by the direction of the swap and by the groups on either side of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from alteron.compare.evidence import answer
+from alteron.compare.findings import Finding
+from alteron.compare.matching import Paired, outcomes
+from alteron.compare.relations import Cut, ask_relations
+from alteron.compare.terms import Terms
+from alteron.snapshot.records import Results, first_sources
+
+
+def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> list[Finding]:
+    """These never block. They are one family for the correction, so that many groups raise no more false alerts."""
+    questions = []
+    for mr_id, whole in ask_relations(paired, cuts, terms).items():
+        if "fairness-alert" not in (terms.relations[mr_id].severity, whole.severity):
+            continue
+        before, after = (first_sources(each.pairs.get(mr_id, ()), cuts[mr_id].size) for each in (old, new))
+        for subset, variants in _subsets(row.variant for row in before).items():
+            rows = ([row for row in each if row.variant in variants] for each in (before, after))
+            part = outcomes(mr_id, next(rows), next(rows), terms)
+            questions.append(
+                replace(
+                    whole,
+                    subset=subset,
+                    counts=part.counts,
+                    severity="fairness-alert",
+                    looks=1,
+                    applicable=bool(part.applicable.any()),
+                )
+            )
+    return answer(questions, terms.policy.require_evidence)
+
+
+def _subsets(variants: Iterable[str]) -> dict[str, set[str]]:
+    """A group that takes part in one direction only would repeat that direction's row."""
+    directions = sorted(set(variants) - {""})
+    groups = defaultdict(set)
+    for direction in directions:
+        origin, found, target = direction.partition("-to-")
+        if found:
+            groups[f"from={origin}"].add(direction)
+            groups[f"to={target}"].add(direction)
+    pooled = {name: members for name, members in sorted(groups.items()) if 1 < len(members) < len(directions)}
+    return pooled | {direction: {direction} for direction in directions}

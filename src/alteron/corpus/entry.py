@@ -1,0 +1,94 @@
+"""One relation's entry in a registry.yaml."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, field_validator, model_validator
+
+from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity, Task, Text
+from alteron.corpus.expectations import Expectation
+from alteron.errors import excerpt
+
+PLACEHOLDER = re.compile(r"\{(text|premise|hypothesis)\}")
+
+_KINDS = ("implementation", "swap", "template")
+_Choices = Annotated[tuple[Text, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class Entry(Section):
+    tasks: tuple[Task, ...] = ("sentiment", "nli", "topic")
+    change: str = ""
+    expectation: Expectation = "same-label"
+    severity: Severity = "soft-warning"
+    implementation: str = ""
+    swap: Mapping[Text, _Choices] = {}
+    template: _Choices = ()
+    language: Language = ANY_LANGUAGE
+    default: bool = True
+    """Whether the set `default` holds it."""
+    needs_parse: bool = False
+    needs_entities: bool = False
+    edits_protected: bool = False
+    """Lets it edit URLs, addresses, handles, markup and code."""
+    failure_modes: tuple[str, ...] = ()
+
+    @property
+    def parsed(self) -> bool:
+        return self.needs_parse or self.needs_entities
+
+    def suits(self, language: str) -> bool:
+        return self.language in (ANY_LANGUAGE, language)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied(cls, data: Any) -> Any:
+        """The parser reads English, a template's placeholder tells the task, and so does an NLI expectation."""
+        if not isinstance(data, dict):
+            return data
+        implied: dict[str, object] = {}
+        if data.get("needs_parse") or data.get("needs_entities"):
+            implied["language"] = ENGLISH
+        if found := PLACEHOLDER.search(str(data.get("template"))):
+            implied["tasks"] = ("sentiment", "topic") if found[1] == "text" else ("nli",)
+        if data.get("expectation") == "entailment-reversed":
+            implied["tasks"] = ("nli",)
+        return implied | data
+
+    @field_validator("swap")
+    @classmethod
+    def _distinct_words(cls, swap: Mapping[str, tuple[str, ...]]) -> Mapping[str, tuple[str, ...]]:
+        seen = set()
+        for word, choices in swap.items():
+            if not (word.strip() and choices and all(map(str.strip, choices))):
+                raise ValueError(f"{excerpt(word)}: give a word and what replaces it, as in `film: [movie, picture]`.")
+            if word.casefold() in seen:
+                raise ValueError(f"{excerpt(word)} is there twice. A word matches in any case, so keep one.")
+            seen.add(word.casefold())
+        return swap
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if sum(bool(getattr(self, kind)) for kind in _KINDS) != 1:
+            raise ValueError(
+                "give exactly one of `implementation`, `swap` and `template`. "
+                "To change a built-in relation's severity, use `relations` in alteron.yaml."
+            )
+        if not self.tasks:
+            raise ValueError("`tasks` is empty. Name one, or remove the key.")
+        if self.parsed and self.language != ENGLISH:
+            raise ValueError(f"the parser reads English only. Write `language: {ENGLISH}`, or do without the parse.")
+        if self.expectation == "entailment-reversed" and set(self.tasks) != {"nli"}:
+            raise ValueError("entailment-reversed is for `tasks: [nli]` alone.")
+        for template in self.template:
+            names = PLACEHOLDER.findall(template)
+            if len(names) != 1 or PLACEHOLDER.fullmatch(template):
+                raise ValueError(
+                    f"the template {excerpt(template)} needs some words and exactly one of {{text}}, {{premise}} "
+                    "and {hypothesis}."
+                )
+            if any((task == "nli") == (names == ["text"]) for task in self.tasks):
+                raise ValueError(
+                    "{text} is for sentiment and topic, {premise} and {hypothesis} for nli. Make a relation for each."
+                )
+        return self

@@ -1,0 +1,141 @@
+"""Relations that a project declares in mrs/."""
+
+from pathlib import Path
+
+import pytest
+
+import toy
+
+GENERATE = "alteron corpus generate --topic-source data.csv --output-dir corpus --mr-ids"
+
+
+@pytest.fixture
+def declare(run):
+    def write(entry, code=None):
+        Path("mrs").mkdir(exist_ok=True)
+        Path("mrs/registry.yaml").write_text(f"relations:\n  mine: {entry}\n", "utf-8")
+        if code:
+            Path("mrs/mine.py").write_text(
+                f"from alteron.corpus import Edit\n\ndef transform(example, rng):\n    {code}\n"
+            )
+
+    return write
+
+
+def generated(run, *texts, flags=""):
+    toy.write_csv("data.csv", [*((text, "a") for text in texts), ("?", "b")])
+    run(f"{GENERATE} mine {flags}", 0)
+    return {row["source_text"]: row["followup_text"] for row in toy.read_csv("corpus/mine.csv")}
+
+
+@pytest.mark.parametrize(
+    ("swap", "source", "expected"),
+    [
+        ("{film: movie}", "Film for film, THE FILM's filmy.", "Movie for movie, THE MOVIE's filmy."),
+        ("{bill: invoice}", "A bill and a bill", "An invoice and an invoice"),
+        ("{a: one, bill: invoice}", "a bill", "one invoice"),
+        ("{new york: Boston, new: old}", "new york is new", "Boston is old"),
+        ("{Visa: card, card: PayPal}", "My Visa card", "My card PayPal"),
+        ("{film: movie}", "film www.x.com/film @film <film>", "movie www.x.com/film @film <film>"),
+        ("{café: bar}", "the cafe\u0301", "the bar"),
+        ("{猫: 狗}", "我的猫很好", "我的狗很好"),
+        ("{c++: rust, 2: two}", "c++ 2 22", "rust two 22"),
+        ("{don: sir}", "don't", None),
+    ],
+)
+def test_a_word_swap(run, declare, swap, source, expected):
+    declare(f"{{swap: {swap}}}")
+    assert generated(run, source).get(source) == expected
+
+
+def test_articles_are_left_alone_in_other_languages(run, declare):
+    declare("{swap: {casa: escola}}")
+    assert generated(run, "a casa", flags="--language pt") == {"a casa": "a escola"}
+
+
+def test_a_word_is_swapped_alike_in_both_texts(run, declare):
+    declare("{swap: {dog: [cat, fox, hen, cow]}}")
+    results = {run(f"alteron relations try mine 'A dog.' 'The dog.' --seed {seed}", 0).out for seed in range(12)}
+    assert len(results) > 1
+    for animal, premise, hypothesis in (result.splitlines() for result in results):
+        assert premise[2:] == hypothesis[4:]
+        assert f"(dog-to-{premise[2:-1]})" in animal
+
+
+def test_a_template(run, declare):
+    declare('{template: "{x} Re: {text} -- sent from {my} phone"}')
+    assert generated(run, "Hello {text}")["Hello {text}"] == "{x} Re: Hello {text} -- sent from {my} phone"
+    declare('{template: ["I think: {hypothesis}"]}')
+    assert run("alteron relations try mine 'It rains.' 'It is wet.'", 0).out.endswith(
+        "It rains.\nI think: It is wet.\n"
+    )
+    run(f"{GENERATE} mine").failed_with("is for nli, not topic")
+
+
+def test_a_projects_relation_joins_the_default_set_and_can_block(run, check, declare):
+    declare('{template: "{text} Fine or not ?", severity: hard-fail}')
+    toy.write_model("old", predict="[answer(text.partition('.')[0]) for text in texts]")
+    assert "regressed against old on mine (1.000 to 0.000)" in check("--mr-ids own", 1).out
+    assert '"default"' in run("alteron relations list --json", 0).out.rpartition('"mine"')[2]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("{severity: hard-fail}", "exactly one of `implementation`, `swap` and `template`"),
+        ("{swap: {a: b}, template: 'x {text}'}", "exactly one of"),
+        ("{swaps: {a: b}}", "Did you mean 'swap'?"),
+        ("{swap: [a, b]}", "expected lines of `key: value`"),
+        ("{swap: {yes: yeah}}", "Put it in quotes"),
+        ("{swap: {film: }}", "expected text"),
+        ("{swap: {film: []}}", "give a word and what replaces it"),
+        ("{swap: {film: a, Film: b}}", "'Film' is there twice"),
+        ("{template: 'Thanks.'}", "exactly one of {text}"),
+        ("{template: '{text}'}", "needs some words"),
+        ("{template: '{text} {text}'}", "exactly one of {text}"),
+        ("{template: '{text}!', tasks: [nli]}", "{text} is for sentiment and topic"),
+        ("{template: '{text}!', expectation: entailment-reversed, tasks: [topic]}", "for `tasks: [nli]` alone"),
+        ("{implementation: mine.py, needs_parse: true, language: de}", "the parser reads English only"),
+        ("{implementation: mine.py, language: German}", "a language's code such as en"),
+        ("{implementation: mine/mine.py}", "'mine' names both a relation and a set"),
+    ],
+)
+def test_a_bad_entry_names_its_cause(run, declare, entry, message):
+    declare(entry)
+    run("alteron relations list").failed_with("mrs/registry.yaml", message)
+
+
+def test_a_function_is_kept_out_of_urls_and_emoji_unless_it_asks(run, declare):
+    code = "return [Edit(5, 5, 'x')]"
+    declare("{implementation: mine.py}", code)
+    assert generated(run, "www.example.com", "@anne hi", "Yes 👍🏽", "plain text") == {"plain text": "plainx text"}
+    assert {row["reason"] for row in toy.read_csv("corpus/rejection_log.csv")} >= {
+        "an edit falls in a URL, address, handle, markup or code",
+        "an edit runs into a URL, address, handle, markup or code",
+        "an edit splits an emoji or a combining sequence",
+    }
+    declare("{implementation: mine.py, edits_protected: true}")
+    assert generated(run, "www.example.com") == {"www.example.com": "www.exxample.com"}
+
+
+@pytest.mark.parametrize(("sources", "allowed"), [(10, 1), (300, 3), (2000, 10)])
+def test_a_relation_may_throw_on_a_few_texts_and_not_on_many(run, declare, sources, allowed):
+    declare("{implementation: mine.py}", "return [Edit(0, 0, {'good': 'x'}[example.text.split()[0]])]")
+
+    def generate(bad):
+        toy.write_csv("data.csv", [(f"{'bad' if at < bad else 'good'} {at}", at % 2) for at in range(sources)])
+        return run(f"{GENERATE} mine")
+
+    survived = generate(allowed)
+    assert survived.code == 0
+    assert "KeyError('bad')). Fix mine.py, line 4" in survived.err
+    assert len(toy.read_csv("corpus/mine.csv")) == sources - allowed
+    log = [(row["step"], row["reason"]) for row in toy.read_csv("corpus/rejection_log.csv")]
+    assert log == [("error", "the relation raised KeyError")] * allowed
+    generate(allowed + 1).failed_with("'mine' failed on 'bad ", f"It has failed on {allowed + 1} texts")
+
+
+def test_a_file_that_exits_does_not_load(run, declare):
+    declare("{implementation: mine.py}")
+    Path("mrs/mine.py").write_text("raise SystemExit(0)")
+    run("alteron relations try mine text").failed_with("does not load")
