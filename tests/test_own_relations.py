@@ -1,5 +1,6 @@
 """Relations that a project declares in mrs/."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -139,3 +140,15 @@ def test_a_file_that_exits_does_not_load(run, declare):
     declare("{implementation: mine.py}")
     Path("mrs/mine.py").write_text("raise SystemExit(0)")
     run("alteron relations try mine text").failed_with("does not load")
+
+
+def test_the_manuals_examples_work(run):
+    blocks = re.findall(r"```\w+\n(.*?)```", (toy.ROOT / "docs/own-relations.md").read_text("utf-8"), re.DOTALL)
+    declared, command, entry, code, struck = blocks
+    Path("mrs").mkdir()
+    Path("mrs/registry.yaml").write_text(declared + entry.removeprefix("relations:\n"))
+    Path("mrs/thanks.py").write_text(code)
+    Path("mrs/struck.csv").write_text(struck)
+    assert re.search("\nA bill for the (Starter|Entry) plan\n", run(command, 0).out)
+    toy.write_csv("data.csv", [("Thank you", "a"), ("Go away", "b")])
+    assert "Pairs: plan-names 0, signature 2, thanks 1." in run(f"{GENERATE} own", 0).err

@@ -7,7 +7,7 @@ import pytest
 
 import toy
 
-ROWS = [("=Fine\nfilm, “really”", "a"), ("Dull film", "b"), ("Long film", "b")]
+ROWS = [('=Fine\nfilm, "really" it\'s', "a"), ("Dull film", "b"), ("Long film", "b")]
 STRUCK = Path("mrs/struck.csv")
 
 
@@ -29,7 +29,9 @@ def paired(mr_id):
 def test_pasted_rows_stay_out_under_a_new_seed_and_new_ids(generate):
     generate()
     shutil.copy("corpus/samples/keyboard-typo.csv", STRUCK)
-    STRUCK.write_bytes(b"\xef\xbb\xbf" + STRUCK.read_bytes().replace(b"Fine\n", b"Fine\r\n"))
+    STRUCK.write_bytes(
+        b"\xef\xbb\xbf" + STRUCK.read_bytes().replace(b"Fine\n", b"Fine\r\n").replace(b"it's", "it’s".encode())
+    )
     toy.write_csv("more.csv", [("Other film", "a")])
     result = generate("--seed 7", "more.csv data.csv")
     assert "Pairs struck out by mrs/struck.csv: keyboard-typo 3." in result.err

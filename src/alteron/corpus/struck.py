@@ -13,6 +13,7 @@ from alteron.storage.tables import cell_text
 
 STRUCK_FILE = "struck.csv"
 
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _Key = str | tuple[str, str]  # an input id, or the texts
 
 
@@ -40,8 +41,9 @@ class Struck:
 
 
 def _texts_key(text: str, text_pair: str) -> _Key:
-    """Editors and git change line ends, outer spaces and Unicode forms in a file that people edit."""
-    first, second = (" ".join(unicodedata.normalize("NFKC", each).split()) for each in (text, text_pair))
+    """Editors and git change line ends, spaces, quotes and Unicode forms in a file that people edit."""
+    plain = (unicodedata.normalize("NFKC", each).translate(_STRAIGHT) for each in (text, text_pair))
+    first, second = (" ".join(each.split()) for each in plain)
     return first, second
 
 

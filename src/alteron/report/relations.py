@@ -7,15 +7,12 @@ from itertools import groupby
 
 from rich.text import Text
 
-from alteron.config.schema import ANY_LANGUAGE
 from alteron.console import Terminal, plain
 from alteron.corpus.generate import Skipped, Trial
 from alteron.corpus.registry import Registry
 from alteron.corpus.relation import Edit
 from alteron.errors import listing
 from alteron.report.terminal import new_table
-
-_MARKS = {"hard-fail": "*", "soft-warning": " ", "fairness-alert": " "}
 
 
 def print_json(registry: Registry) -> None:
@@ -31,7 +28,7 @@ def print_json(registry: Registry) -> None:
 def print_registry(registry: Registry) -> None:
     table = new_table()
     table.add_column("Relation", overflow="fold", min_width=24)
-    table.add_column("Tasks")
+    table.add_column("For", no_wrap=True)
     table.add_column("Lang.", no_wrap=True)
     table.add_column("Change", overflow="fold")
     families = list(dict.fromkeys(map(registry.family, registry.entries)))
@@ -40,14 +37,15 @@ def print_registry(registry: Registry) -> None:
         table.add_row(plain(family, "bold"))
         for mr_id in mr_ids:
             entry = registry.entries[mr_id]
-            name = f"{_MARKS[entry.severity]} {mr_id}{'' if mr_id in registry.sets['default'] else ' +'}"
-            tasks = "all" if len(set(entry.tasks)) == 3 else listing(entry.tasks)
+            name = f"{'*' if entry.severity == 'hard-fail' else ' '} {mr_id}"
+            name += "" if mr_id in registry.sets["default"] else " +"
+            tasks = "".join(task[0].upper() for task in entry.tasks)
             expects = "" if entry.expectation == "same-label" else f" Expects {entry.expectation}."
             table.add_row(*map(plain, (name, tasks, entry.language, (entry.change + expects).strip())))
         table.add_section()
     console = Terminal(highlight=False)
     console.print(table, "")
-    console.print(plain(f"* blocks by default. + is not in the set `default`. {ANY_LANGUAGE}: runs on every language."))
+    console.print(plain("S is sentiment, N nli, T topic. * blocks. + is not in the set `default`."))
     console.print(plain(f"Sets: {listing(registry.sets, most=60)}."))
 
 
