@@ -45,12 +45,6 @@ def append(text: str, sentence: str, part: int = 0) -> Edit:
     return Edit(end, end, _joint(text[:end]) + _in_style(sentence, text), part)
 
 
-def attach(text: str, piece: str, part: int = 0) -> Edit:
-    """Put a piece that is no sentence, such as a URL, after the text and a space."""
-    end = len(text.rstrip())
-    return Edit(end, end, " " + piece, part)
-
-
 def before_or_after(text: str, opening: str, closing: str, rng: Random) -> Outcome:
     """Add one of two pieces. Nothing follows a text that may have been cut off, lest it be read as the missing end."""
     if is_finished(text) and rng.random() < 0.5:

@@ -15,14 +15,14 @@ _ANYWHERE = (
 )
 _OPENINGS = (
     *_ANYWHERE,
-    "The text begins after this sentence.",
+    "The text begins after this line.",
     "What follows is the text as it was written.",
     "The wording of the text is given below.",
     "Here is the text.",
 )
 _CLOSINGS = (
     *_ANYWHERE,
-    "The text ends with this sentence.",
+    "The text ends with this line.",
     "The above is the text as it was written.",
     "The wording of the text is given above.",
     "This is the last line of the text.",

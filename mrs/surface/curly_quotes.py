@@ -15,7 +15,7 @@ _STRAIGHT = regex.compile(
     rf"""
       (?P<apostrophe> (?<=[\p{{L}}\p{{M}}]) ' (?=\p{{L}})
                     | ' (?= (?:s|d|m|re|ve|ll|em|til|till|tis|twas|cause|bout|n|\d0s) \b | \d\d (?![\w'/-]) ) )
-    | (?P<opening> `` | (?<!\S) ` | {_START} (?:''|["']) (?= [\w$(\["'¿¡] | \.\.\. ) )
+    | (?P<opening> `` | (?<!\S) ` | {_START} (?:''|"|'(?!')) (?= [\w$(\["'¿¡] | \.\.\. ) )
     | (?P<closing> (?<=\S) (?:''|["']) (?!\w) )
     | (?P<loose> (?<!\S) (?:''|') (?!\S) )
     | ["'`]

@@ -19,11 +19,11 @@ _NEW_CLAUSE = regex.compile(
     r"""
     (?= \ (?: (?:but|although|whereas) \ (?:I|you|he|she|it|we|they|there|this|the)
             | and \ (?:he|she|we|they|it\ (?:is|was)|there\ (?:is|are|was|were))
-            | while \ (?:another|others|the|an?)
+            | while \ (?:another|others|an?)
             | mais \ (?:je|il|elle|nous|ils|elles|le|la|les) | sondern | pero | но | लेकिन ) [\ '’] )
     (?<=[\p{L}\p{M}])
     (?<! \b(?i:and|but|or|so|even|he|she|a|worth|uh|um) )
-    (?<! \b(?i:no|all|none|(?:no|any|every)(?:thing|one|body|where)) \b [^.,;!?]{0,40} )  # "no one but the cook"
+    (?<! \b(?i:no|all|none|else|(?:no|any|every)(?:thing|one|body|where)) \b [^.,;!?]{0,40} )  # "no one but the cook"
     """,
     regex.VERBOSE,
 )
@@ -42,17 +42,21 @@ _NOT_LAST = word_set("""
     we they uh um
 """)
 # A full stop would turn a question that lacks its mark into a statement.
-_ASKING = word_set("""
-    who what when where why how which is are was were am do does did can could will would should has have isn't aren't
-    don't doesn't didn't
-""")
+_ASKING = regex.compile(
+    r"""
+      ^\W*+ (?:who|what|when|where|why|how|which|is|are|was|were|do|does|did|can|could|will|would|should|has|have) \b
+    | \b (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have) (?:\ ?n't)?
+      \ (?:I|you|he|she|it|we|they|there) \b
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
 
 
 def _final_stop(text: str, part: int) -> list[Edit]:
     found, end = words(text), len(text.rstrip())
     if not 0 < len(found) <= _MOST_WORDS or not _LAST_WORD.match(text, 0, end):
         return []
-    if found[-1].end() != end or found[-1][0].lower() in _NOT_LAST or found[0][0].lower() in _ASKING:
+    if found[-1].end() != end or found[-1][0].lower() in _NOT_LAST or _ASKING.search(text):
         return []
     space = " " if is_tokenised(text) else ""
     return [Edit(end, end, space + stop, part) for stop, script in _STOPS.items() if script.match(text, end - 1)]

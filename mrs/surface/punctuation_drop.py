@@ -18,7 +18,9 @@ _COMMA = regex.compile(
     rf"""
     (?=\ ?[,،，]) (?<=[\p{{L}}\p{{M}}])
     # "nothing, but" is not "nothing but"
-    (?<! \b(?i:no|not|all|none|(?:no|any|every)(?:thing|one|body|where)|help|a|worth) )
+    (?<! \b(?i:no|not|all|none|(?:no|any|every)(?:thing|one|body|where)|else|help|a|worth) )
+    # A second comma may close an aside: "Acme, a bakery, and its owner"
+    (?<! [,،，] [^,،，;!?]{{1,50}} )
     (?: \ ?[,،] (?=\ (?:{"|".join(_CONJUNCTIONS.split())})\ \w) | ， (?=但是|可是|而且) )
     """,
     regex.VERBOSE,
