@@ -1,0 +1,77 @@
+"""Finding the opinion that a negation denies."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ..wordlists import word_set
+from . import denied_lexicon as lexicon
+from .lexicon import ADJECTIVES, EFFECT_VERBS, FIXED_PHRASES, PREDICATIVE
+from .opinion import compound, is_name, lemma, spelling, verdict, word_at
+from .plain_words import DEGREES
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+# The negation reaches an opinion through these: "does not seem a good film", "do not think it is good".
+_BRIDGES = word_set("be feel find look make seem smell sound taste think a an it this")
+_LINKS = word_set("or ,") | DEGREES
+
+
+def denied_opinion(start: Token, side: int) -> Span | None:
+    """The words from `start` on that take this side, if nothing comes between them and the negation."""
+    doc = start.doc
+    for token in doc[start.i :]:
+        if end := _verb_end(token, side) or _adjectives_end(token, side):
+            return doc[token.i : end]
+        if lemma(token) not in _BRIDGES and token.lower_ not in DEGREES:
+            break
+    return None
+
+
+def _verb_end(verb: Token, side: int) -> int:
+    """The index after a verb phrase that takes the side, or 0."""
+    if end := _phrase_end(verb, side, lexicon.PHRASES):
+        return end
+    doc = verb.doc
+    if (lemma(verb), word_at(verb, 1)) == ("fail", "to"):
+        return verb.i + 3 if EFFECT_VERBS.get(word_at(verb, 2)) == -side else 0
+    if (end := _phrase_end(verb, side, lexicon.INTRANSITIVE)) and not _starts_object(doc[end - 1]):
+        return end
+    end = _phrase_end(verb, side, lexicon.TRANSITIVE)
+    is_verb = verb.pos_ == "VERB" or word_at(verb, -2) in ("do", "does", "did")  # "is not like it" compares
+    return end if end and is_verb and _starts_object(doc[end - 1]) else 0
+
+
+def _phrase_end(verb: Token, side: int, phrases: Mapping[tuple[str, ...], int]) -> int:
+    words = (lemma(verb), *(word_at(verb, offset) for offset in (1, 2, 3)))
+    length = next((length for length in (4, 3, 2, 1) if phrases.get(words[:length]) == side), 0)
+    return verb.i + length if length and compound(verb) == (verb.i, verb.i + 1) else 0
+
+
+def _starts_object(before: Token) -> bool:
+    return bool(word_at(before, 1)) and before.nbor().pos_ in ("DET", "PRON", "NOUN", "PROPN", "NUM", "ADJ")
+
+
+def _adjectives_end(first: Token, side: int) -> int:
+    """The index after a list such as "warm or clean", or 0."""
+    doc, end, at = first.doc, 0, first.i
+    while at < len(doc):
+        token = doc[at]
+        at = compound(token)[1]
+        if _side(token) == side:
+            end = at
+        elif not end or token.lower_ not in _LINKS:
+            break
+    return end
+
+
+def _side(token: Token) -> int:
+    word = spelling(token)
+    if is_name(token) or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+        return 0
+    if word == "well":
+        return ADJECTIVES.get(f"well-{word_at(token, 1)}", 0)
+    found = ADJECTIVES.get(word) or PREDICATIVE.get(word) or lexicon.ADJECTIVES.get(word)
+    return found or (verdict(token) if token.pos_ == "NOUN" else 0)

@@ -1,0 +1,105 @@
+"""Whether a text is simple enough, and the rest of it plain enough, for a change of a few words to flip its label."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Skip
+
+from . import lexicon, plain_words
+from .antonym_lexicon import MANNERS
+from .flip import CLAUSE_BREAKS
+from .opinion import compound, is_name, leaning, lemma, spelling, word_at
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_MAX_TOKENS = 26
+_PLAIN = plain_words.FUNCTION_WORDS | plain_words.ADVERBS
+_SUBJECTS = ("nsubj", "nsubjpass")
+
+_OTHER_CLAUSE = Skip("another clause may keep the opinion")
+
+
+def check_simple(doc: Doc) -> Skip | None:
+    if len(doc) > _MAX_TOKENS:
+        return Skip("too long for a few words to flip")
+    if "?" in doc.text:
+        return Skip("a question")
+    words = [token.i for token in doc if is_word(token)]
+    if not words:
+        return Skip("no words")
+    inner = doc[words[0] + 1 : words[-1]]
+    if any(token.lower_ in CLAUSE_BREAKS and not is_name(token) for token in inner):
+        return _OTHER_CLAUSE
+    # An emoji, an emoticon or a rating gives the opinion once more.
+    if any(not is_word(token) and token.text.strip().strip(".,!'’`\"“”-…") for token in doc):
+        return Skip("a symbol or an aside may keep the opinion")
+    return None
+
+
+def is_word(token: Token) -> bool:
+    return any(map(str.isalnum, token.text))
+
+
+def check_remainder(doc: Doc, changed: Collection[int]) -> Skip | None:
+    """`changed` holds the indexes of the tokens whose sense the edits reverse."""
+    rest = (token for token in doc if token.i not in changed and is_word(token))
+    if not all(_is_plain(token, changed) for token in rest):
+        return Skip("another word may keep the opinion")
+    # "It is not good, it is a toy" complains twice, in plain words.
+    clauses = {token.i for token in doc if _heads_clause(token) and lemma(token) != "think"}
+    for token in (doc[index] for index in changed):
+        clauses.discard(next((word.i for word in (token, *token.ancestors) if _heads_clause(word)), -1))
+    return _OTHER_CLAUSE if clauses else None
+
+
+def _heads_clause(token: Token) -> bool:
+    is_verb = token.pos_ in ("VERB", "AUX") and token.dep_ in ("ROOT", "advcl", "ccomp", "conj", "parataxis")
+    return is_verb and any(child.dep_ in _SUBJECTS for child in token.lefts)
+
+
+def _is_plain(token: Token, changed: Collection[int]) -> bool:
+    word = spelling(token)
+    if word in _PLAIN or (word == "but" and not token.i):
+        return True
+    if word in plain_words.ADJECTIVES and _classifies(token):
+        return True
+    if lemma(token) in plain_words.JUDGING_SUBJECTS:
+        return False
+    if _is_named(token):
+        return not any(word in words for words in (lexicon.ADJECTIVES, lexicon.NOUNS, lexicon.PREDICATIVE))
+    if token.pos_ in ("VERB", "AUX") and lemma(token) in plain_words.VERBS:
+        return True
+    if token.pos_ == "VERB" and any(child.lower_ in MANNERS and child.i in changed for child in token.rights):
+        return not leaning(token)  # "works perfectly" judges by its adverb
+    if word in plain_words.NOUNS:
+        return token.pos_ != "VERB" or not leaning(token)
+    if token.pos_ not in ("NOUN", "PROPN") or word != token.lower_:
+        return False
+    return lemma(token) in plain_words.NOUNS or (not leaning(token) and _is_judged(token, changed))
+
+
+def _classifies(adjective: Token) -> bool:
+    """Whether it names a kind, as in "a romantic comedy". In "romantic and witty" it praises."""
+    first, end = compound(adjective)
+    doc = adjective.doc
+    precedes = end < len(doc) and is_word(doc[end]) and doc[end].lower_ not in ("and", "of")
+    return precedes or word_at(doc[first], -1) in ("the", "its", "a")
+
+
+def _is_named(token: Token) -> bool:
+    # The tagger takes any rare word that opens a text for a name, and a headline capitalises every word.
+    opens = token.is_title and token.pos_ == "PROPN" and token.dep_ in ("nsubj", "poss", "compound")
+    named = is_name(token) or (opens and not leaning(token) and word_at(token, 1) != ",")
+    return named and any(word.is_lower and word.pos_ not in ("ADP", "DET", "CCONJ") for word in token.doc)
+
+
+def _is_judged(noun: Token, changed: Collection[int]) -> bool:
+    """Whether the noun names the thing that is judged. Products have too many names to list."""
+    while noun.dep_ == "compound":
+        noun = noun.head
+    if noun.dep_ == "pobj":
+        return any(word.dep_ in _SUBJECTS for word in noun.ancestors)
+    return noun.dep_ in _SUBJECTS or (noun.dep_ == "dobj" and noun.head.i in changed)
