@@ -1,0 +1,114 @@
+"""Weekdays, months and years: how each is written, what ties it to the rest of a text, and what may replace it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import regex
+
+
+class Unit(NamedTuple):
+    name: str
+    pattern: regex.Pattern[str]
+    """Everything that may be a mention."""
+    frame: regex.Pattern[str]
+    """Matches at a mention that is surely a date."""
+    links: regex.Pattern[str]
+    """Words that may contradict a new date, or from which a reader could work out the old one."""
+    nearby: Callable[[str], list[str]]
+
+
+def _any_word(*lists: str) -> regex.Pattern[str]:
+    return regex.compile(rf"\b(?:{'|'.join(' '.join(lists).split())})\b", regex.IGNORECASE)
+
+
+_WORKDAYS = "monday tuesday wednesday thursday friday".split()
+_MONTHS = "january february march april may june july august september october november december".split()
+_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
+_MONTH = rf"(?:{'|'.join(month for month in _MONTHS if month != 'may')}|(?-i:May))"
+_SHORT_MONTH = r"(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+_DAY_OF_MONTH = rf"(?:{_MONTH}|{_SHORT_MONTH})\.?\s\d\d?(?:st|nd|rd|th)? \d\d?(?:st|nd|rd|th)?\s(?:of\s)?{_MONTH}"
+_OCCASIONS = r"""
+    holidays? christmas xmas easter thanksgiving halloween passover ramadan hanukkah lent valentine\w* new\syear\w*
+    (?:labor|memorial|independence|election|veterans)\sday anniversar\w+ 9/11 \d+/\d+/\d+
+"""
+_HISTORY = r"""
+    wars? wwi+ ww[12] \w+war battles? revolution\w* independen\w+ invasion invaded treaty assassinat\w+ nazis? soviet
+    olympics? world\scup earthquake titanic hitler
+"""
+
+
+def _other_workdays(day: str) -> list[str]:
+    # Saturday and Sunday are days off, and Friday leads into them, so none of the three is ever chosen.
+    return [other for other in _WORKDAYS[:4] if other != day] if day in _WORKDAYS else []
+
+
+def _months_of_the_season(month: str) -> list[str]:
+    at = _MONTHS.index(month) if month in _MONTHS else -1
+    return [other for i, other in enumerate(_MONTHS) if at >= 0 and i != at and (i + 1) // 3 == (at + 1) // 3]
+
+
+def _years_of_the_decade(text: str) -> list[str]:
+    year = int(text)
+    near = [other for other in range(year - 2, year + 2) if other != year and other // 10 == year // 10]
+    return [str(other) for other in near if not (_is_landmark(other) or _is_landmark(year))]
+
+
+def _is_landmark(year: int) -> bool:
+    return (
+        year % 100 == 0 or year in (1492, 1776, 1789, 1929, 1984, 2001) or 1914 <= year <= 1918 or 1939 <= year <= 1945
+    )
+
+
+WEEKDAY = Unit(
+    "weekday",
+    _any_word(_DAY),
+    regex.compile(r"(?i)(?<!\b(?:the|for) )(?!friday (?:night|evening|prayer)|monday (?:night|morning|blues))"),
+    _any_word(
+        _OCCASIONS,
+        _DAY_OF_MONTH,
+        r"days? week\w* midweek today tonight tomorrow yesterday eve sabbath (?-i:Mon|Tues?|Wed|Thu|Thurs|Fri|Sat)",
+    ),
+    _other_workdays,
+)
+MONTH = Unit(
+    "month",
+    _any_word(_MONTH),
+    # Several months are also names or common words. Days past the 28th are not in every month.
+    regex.compile(
+        r"""(?! (?i: september\s11 | july\s4 | december\s(?:7|2[45]) | (?:january|april|may)\s1 ) (?!\d) )
+        (?: (?<=\b(?i:in|since|until|last|next|early|late|during)\s) \p{Lu}\w+\b (?!\s\d\d?(?!\d)|\s?['’]s)
+          | (?<!\d\w{0,2}\s(?:of\s)?) \p{Lu}\w+ ,?\s (?:[1-9]|1\d|2[0-8]|\d{4}) (?:st|nd|rd|th)?\b )""",
+        regex.VERBOSE,
+    ),
+    _any_word(
+        _OCCASIONS,
+        _HISTORY,
+        _DAY,
+        _SHORT_MONTH,
+        r"""month\w* weeks? days quarter\w* seasons? spring\w* summer\w* autumn fall winter\w* snow\w* equinox solstice
+        half mid\w*year year.end of\sthe\syear elections? festival\w* birthday 1(?:[0-8]\d|9[0-4])\d""",
+    ),
+    _months_of_the_season,
+)
+YEAR = Unit(
+    "year",
+    _any_word(r"(?:1[0-9]|20)[0-9][0-9]"),
+    regex.compile(
+        rf"""(?: (?<=\b(?:in|since|until|during|circa|year|early|late|{_MONTH},?)\s) \d++
+               | (?<=\b(?:of|by|from)\s) \d++ (?=\s?(?:[,.;)!]|$))
+               | (?<=\b(?:the|his|her|their|s)\s) \d++ (?=\s(?:film|movie|version|original|classic|remake|novel|report))
+               | (?<=\(\s?) \d++ (?=\s?\))
+             ) (?! [.,]\d | \s?['’]s | \s(?:b\.?c|a\.?d|ft|feet|lbs|pounds|miles|\w{{3,}}(?<!thi|wa|ha)s)\b )""",
+        regex.IGNORECASE | regex.VERBOSE,
+    ),
+    _any_word(
+        _HISTORY,
+        _DAY,
+        rf"{_MONTH}(?:\s\d\d?)?,?\s1(?:[0-8]\d|9[0-4])\d",  # so exact a date, so long ago, is that of a known event
+        r"""years decades? centur\w+ millenni\w+ anniversar\w+ aged? \w+.year.old ago leap elections? elected
+        \d*0\s?['’]?s (?:twen|thir|for|fif|six|seven|eigh|nine)ties nineteen \d+/\d+/\d+ (?<=['’])\d\d
+        (?:a|one|next|following|previous|last|this)\syear (?:in|of|since|was|am|is)\s\d\d""",
+    ),
+    _years_of_the_decade,
+)
+UNITS = (WEEKDAY, MONTH, YEAR)

@@ -1,0 +1,12 @@
+"""A person gets another name of the same origin and gender."""
+
+from random import Random
+
+from alteron.corpus import Example, Outcome, Skip
+
+from ..people import find_person, rename
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    person = find_person(example, rng, of_known_origin=True)
+    return person if isinstance(person, Skip) else rename(example, person, person.origin, rng)
