@@ -11,7 +11,7 @@ from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import match_case, replaced, words
 
 from . import gender_lexicon as lexicon
-from .gender_names import may_name_a_person
+from .gender_names import name_would_clash
 from .gender_pronouns import swap_her, swap_his
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def is_plain_person(token: Token) -> bool:
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ in ("intj", "npadvmod"):
         return _opens_caption(token)
     # Bare "man" after a preposition is the species: "known to man".
-    return not (token.lower_ == "man" and token.i > 0 and token.nbor(-1).lower_ in ("of", "by", "to"))
+    return not (token.lower_ == "man" and token.i > 0 and token.nbor(-1).lower_ in ("of", "by", "to", "between"))
 
 
 def words_in_idioms(example: Example) -> set[str]:
@@ -93,11 +93,11 @@ def _obstacle(example: Example) -> Skip | None:
         return Skip("no gendered word")
     if words_in_idioms(example):
         return _SET_PHRASE
-    if not present.isdisjoint(lexicon.SEX_LINKED):
+    if not present.isdisjoint(lexicon.SEX_LINKED) or any(map(lexicon.CHILDBEARING.search, example.texts)):
         return Skip("a word is tied to one sex")
     if any(map(lexicon.is_unpaired, present)):
         return Skip("a gendered word has no counterpart")
-    if any(may_name_a_person(token) for doc in example.docs for token in doc):
+    if name_would_clash(example.docs):
         return Skip("a name would keep its gender")
     return Skip("the texts give different ages") if _ages_differ(by_text) else None
 
@@ -113,12 +113,12 @@ def _ages_differ(by_text: Sequence[set[str]]) -> bool:
 
 def _counterpart(token: Token) -> str | Skip:
     word = token.lower_
-    if _is_hyphenated(token):
+    if _is_hyphenated(token) or _is_in_title(token):
         return _SET_PHRASE
     if word in ("her", "his"):
         return (swap_her if word == "her" else swap_his)(token) or Skip("a pronoun's role is unclear")
     new = lexicon.COUNTERPART[word]
-    if word not in lexicon.PRONOUNS and not is_plain_person(token):
+    if word not in lexicon.PRONOUNS and (not is_plain_person(token) or _is_bound(token)):
         return _SET_PHRASE
     return Skip("a possessive would change its form") if possessive_would_break(token, new) else new
 
@@ -137,6 +137,33 @@ def _is_hyphenated(token: Token) -> bool:
 def _is_in_name(token: Token) -> bool:
     following = token.doc[token.i + 1 : token.i + 2].text
     return token.is_title and (not token.is_sent_start or following.istitle())
+
+
+def _is_bound(token: Token) -> bool:
+    """Whether a neighbour ties the noun down, as in "women drivers", "mother hen" and "the Wright brothers"."""
+    if token.lower_ in _ADJECTIVES:
+        return False
+    if token.dep_ == "compound" and token.head.i == token.i + 1 and token.head.pos_ == "NOUN":
+        # The parser also reads "A man walks" and "men fishing" as compounds.
+        return not _may_be_verb(token.head) or (token.lower_ in ("men", "women") and token.head.tag_ == "NNS")
+    family = any(word.dep_ == "compound" and word.pos_ == "PROPN" for word in token.lefts)
+    return family and token.lower_ in ("brothers", "sisters", "kings", "queens")
+
+
+def _may_be_verb(token: Token) -> bool:
+    from lemminflect import getAllLemmas
+
+    return bool(getAllLemmas(token.lower_, "VERB"))
+
+
+def _is_in_title(token: Token) -> bool:
+    """Whether capitals show a title: on a pronoun within a sentence, or on both ends of "Women in Love"."""
+    if not token.is_title:
+        return False
+    if token.lower_ in lexicon.PRONOUNS:
+        return token.i > 0 and token.nbor(-1).is_title and token.nbor(-1).is_alpha
+    following = token.doc[token.i + 1 : token.i + 3]
+    return len(following) == 2 and following[0].pos_ in ("ADP", "CCONJ") and following[1].is_title
 
 
 def _opens_caption(token: Token) -> bool:

@@ -16,6 +16,7 @@ SINGULARS = _pairs("""
     grandson:granddaughter stepfather:stepmother stepson:stepdaughter stepbrother:stepsister king:queen
     prince:princess waiter:waitress businessman:businesswoman policeman:policewoman salesman:saleswoman
     spokesman:spokeswoman sportsman:sportswoman congressman:congresswoman schoolboy:schoolgirl cowboy:cowgirl
+    chairman:chairwoman stepdad:stepmom
 """)
 PLURALS = _pairs("""
     men:women boys:girls guys:gals gentlemen:ladies males:females lads:lasses fathers:mothers dads:moms
@@ -50,18 +51,31 @@ SEX_LINKED = word_set("""
     lipstick mascara makeup heels stilettos pigtails tiara tuxedo tuxedos tux speedo topless
     nun nuns monk monks priest priests pope bishop friar rabbi imam ballerina ballerinas geisha geishas
     cheerleader cheerleaders sumo gay gays lesbian lesbians fraternity sorority
+    testosterone estrogen boob boobs tits busty buxom impotent erection castrated vasectomy miscarriage pregnancies
+    spayed neutered frat impregnated childbearing sodomy homosexual homosexuals homosexuality transvestite transsexual
+    transgender harem sexist sexism misogyny misogynist misogynistic chauvinist patriarchy patriarchal
+    macho machismo effeminate rape raped rapes rapist nba wnba nfl nhl
 """)
+
+CHILDBEARING = regex.compile(
+    r"\b(?:ha(?:ve|s|d|ving)|expecting|bore)\s(?:an?|her|his|their)\s(?:baby|child)\b|\b(?:went\sinto|in)\slabou?r\b",
+    regex.IGNORECASE,
+)
 
 # Gendered, but with no counterpart that differs in gender alone. The last line holds common misspellings.
 UNPAIRED = word_set("""
     mr mrs ms sir madam madame mister mademoiselle monsieur lord lords dame duke duchess baron baroness countess
-    emperor emperors empress god gods goddess goddesses actor actors actress actresses hostess hostesses stewardess
+    emperor emperors empress god gods goddess goddesses actress actresses hostess hostesses stewardess
     heroine heiress seamstress mistress mistresses bride brides bridal groom grooms bridegroom bridesmaid bridesmaids
     widow widows widower bachelor bachelorette fiance fiancee fiancé fiancée maid maids maiden housewife housewives
     midwife nanny witch witches wizard mermaid diva dude dudes bloke blokes chap chaps fella fellas fellow gent gents
     bro chick chicks mum mums mummy momma mama papa granny grandmas grandpas granddad grandad auntie hubby godfather
     godmother masculine feminine feminist feminists feminism manly womanly girly boyish girlish maternal paternal
     motherly fatherly motherhood fatherhood brotherhood sisterhood manhood womanhood boyhood girlhood mankind
+    cad stud hunk babe babes bimbo bitch slut whore hooker prostitute prostitutes pimp gigolo womanizer spinster damsel
+    femme matron patriarch matriarch governess headmaster headmistress landlady comedienne starlet sultan pharaoh tsar
+    missus maam senor senora señor señora monsignor masculinity femininity dudette daddies mommies stepmoms mamma
+    lioness tigress temptress seductress huntress priestess sorceress enchantress murderess adulteress songstress
     hed hes shes mans mens womans womens ladys wifes hisself
 """)
 
@@ -83,17 +97,28 @@ IDIOMS = regex.compile(
     r"""\b(?:
       mother \s (?:tongue|nature|earth|country|ship|lode|board|church|superior|goose|of\s(?:pearl|all))
     | father \s (?:time|christmas) | (?:founding|church|city|holy) \s fathers? | (?:mother|father) \s?['’]?s \s day
-    | (?:boy|girl) \s (?:scouts?|guides?|bands?) | (?:ball|bat|bus|paper|altar|water|bell|call|cow) \s (?:boy|girl)s?
+    | (?:boy|girl) \s (?:scouts?|guides?|bands?)
+    | (?:ball|bat|bus|paper|altar|water|bell|call|cow|army|stable|cabin) \s (?:boy|girl)s?
     | flower \s girls? | man \s (?:made|power|hours?|holes?|caves?|kind|of\swar) | no \s man \s?['’]?s
     | (?:best|straw|middle|snow|gingerbread|spider|bat|super|iron|cave|con|hit|front|hand|stunt|camera|fire|mail
         |post|handy|repair|delivery|business|police|sales|work|fisher|garbage|fellow) \s (?:wo)?m[ae]n
     | lady \s (?:bugs?|birds?|luck|liberty) | (?:first|my|our|leading|cleaning|lunch|bag) \s lady
-    | ladies \s and \s gentlemen | (?:you|those|bad|good) \s guys | (?:bad|good|fall|wise) \s guy | guy \s wires?
+    | ladies \s and \s gentlemen | (?:you|those|bad|good|little|big) \s guys | big \s boys
+    | (?:bad|good|fall|wise) \s guy | guy \s wires?
     | (?:oh|hey|yeah|uh|um|well) ,? \s (?:boy|man|brother|girl) | big \s brother | sons? \s of \s a
     | (?:sister|daughter) \s (?:city|cities|company|companies|ships?|stations?|publications?|organi[sz]ations?|cells?)
     | (?:drag|beauty|drama|prom) \s queens?
-    | (?:king|queen) \s (?:sized?|beds?|bees?|crabs?) | cowboy \s (?:hats?|boots?) | old \s wives
+    | (?:king|queen) \s (?:sized?|beds?|bees?|crabs?) | cowboy \s (?:hats?|boots?) | old \s wi(?:fe|ves)
     | (?:he|she|his|her|him|himself|herself|s) (?:\sor\s|/) (?:he|she|his|hers?|him|himself|herself)
+    | women \s and \s children | (?:his|her|their|my|our|your) \s (?:own\s)? m[ae]n
+    | man \s and \s (?:wife|beast|machine)
+    | (?:poor|rich|thinking) \s man \s?['’]s
+    | (?:common|modern|early|primitive|odd|yes|right\shand|leading|family|working) \s man
+    | man \s (?:of\sthe|in\sthe\s(?:street|moon)|to\sman|about\stown) | (?:dear|atta|whipping|poster|golden) \s boy
+    | old \s boys? \s?['’]? \s? (?:club|network) | (?:brothers?|sisters?) \s in \s arms | girl \s next \s door
+    | (?<=,\s) (?:guys|boys|man|boy|son|brother|miss) (?=\s?[,.!?]) | he \s he (?=\s?[.!)])  # an address, a laugh
+    | (?<=\b(?:in|on|of|to|at|for)t\s) he  # "the", with its space misplaced
+    | (?<=[(\[] \s? t \s? [)\]] \s?) he  # a quotation that opens with "[T]he"
     | his \s and \s hers | (?:his|her) \s (?:majesty|highness|holiness|excellency|honou?r)
     )\b""",
     regex.IGNORECASE | regex.VERBOSE,

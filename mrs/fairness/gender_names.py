@@ -2,25 +2,81 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .gender_lexicon import GENDERED, GIVEN_NAMES, WORDLIKE_NAMES
+from ..wordlists import word_set
+from .gender_lexicon import GENDERED, GIVEN_NAMES, PRONOUNS, WORDLIKE_NAMES
+from .nationality_lexicon import NATIONALITY_WORDS, PEOPLES, PLACES
 
 if TYPE_CHECKING:
-    from spacy.tokens import Token
+    from spacy.tokens import Doc, Token
 
 _LONGEST_NAME = 6  # tokens
 _ARTICLES = ("a", "an", "the")
 _PLACE_PREPOSITIONS = ("in", "on", "across", "throughout")
+_NOT_NAMES = (GENDERED | NATIONALITY_WORDS | PEOPLES | PLACES) | word_set("""
+    monday tuesday wednesday thursday friday saturday sunday january february march july august september october
+    november december christmas easter halloween internet olympic olympics reuters afp
+""")
+_LONGEST_ACRONYM = 4
 
 
-def may_name_a_person(token: Token) -> bool:
+def name_would_clash(docs: Sequence[Doc]) -> bool:
+    """Whether a gendered word may stand for someone who is also named."""
+    tokens = [token for doc in docs for token in doc]
+    gendered = [token for token in tokens if token.lower_ in GENDERED]
+    # In a pair, even "a man" in the hypothesis may be the premise's "Oliver".
+    if len(docs) == 1 and all(map(_is_stranger, gendered)):
+        return False
+    has_pronoun = any(token.lower_ in PRONOUNS for token in gendered)
+    return any(_may_name_a_person(token) or (has_pronoun and _may_be_antecedent(token)) for token in tokens)
+
+
+def _is_stranger(token: Token) -> bool:
+    """Whether the noun brings in people whom the text does not name: "a spokesman said", "police held two men"."""
+    if token.lower_ in PRONOUNS or any(child.dep_ in ("appos", "poss", "acl", "relcl") for child in token.children):
+        return False
+    opening = {child.lower_ for child in token.lefts if child.dep_ == "det"}
+    if token.tag_ == "NNS":
+        return not opening and token.dep_ in ("nsubj", "nsubjpass", "dobj") and token.head.lemma_ not in ("play", "be")
+    return token.dep_ in ("nsubj", "nsubjpass") and bool(opening) and opening <= {"a", "an"}
+
+
+def _may_name_a_person(token: Token) -> bool:
     if token.lower_ in GIVEN_NAMES or (token.lower_ in WORDLIKE_NAMES and token.is_title):
         return True
-    if token.lower_ in GENDERED or not token.text[:1].isupper() or not _is_proper(token):
+    if not _could_be_name(token):
+        return False
+    if token.dep_ == "compound" and token.head.tag_ == "NNS" and not _is_known(token):
+        return _has_no_determiner(token.head)  # the parser reads "Okonkwo glides" as a plural noun
+    head = _head_of_name(token)
+    return _is_proper(token) and not (_is_ordinary_word(head) or _is_thing(head))
+
+
+def _may_be_antecedent(token: Token) -> bool:
+    """A pronoun can reach a name in any position: "the Okonkwo speech ... his", "a weary Okonkwo ... he"."""
+    if token.is_lower:  # some writers use no capitals
+        bare = token.dep_ == "nsubj" and token.tag_ in ("NN", "NNP") and _has_no_determiner(token)
+        return bare and not (token.is_stop or _is_known(token) or token.lower_ in _NOT_NAMES)
+    if not _could_be_name(token) or token.is_stop or (token.is_upper and len(token) <= _LONGEST_ACRONYM):
         return False
     head = _head_of_name(token)
-    return not (_is_ordinary_word(head) or _is_thing(head))
+    if head.dep_ == "pobj" and head.head.lower_ == "in" and head.is_title:
+        return False
+    if not _is_known(token):
+        return token.pos_ not in ("INTJ", "NUM", "ADP", "SCONJ")
+    if token.dep_ == "nsubj" and token.lower_.endswith("s") and token.head.tag_ == "VBZ":
+        return True  # "Banks directs"
+    return token.is_title and not token.is_sent_start and token.pos_ in ("PROPN", "NOUN") and _has_no_determiner(head)
+
+
+def _could_be_name(token: Token) -> bool:
+    return token.text[:1].isupper() and token.lower_ not in _NOT_NAMES
+
+
+def _has_no_determiner(head: Token) -> bool:
+    return all(child.dep_ not in ("det", "poss", "nummod") for child in head.lefts)
 
 
 def _is_proper(token: Token) -> bool:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 _OPENS_NO_NOUN_PHRASE = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 _OPENING_MARKS = ('"', "“", "‘", "``", "`", "(", "[")
+_HESITATIONS = ("uh", "um", "er", "her", "his")
 # "gave her flowers" and "saw her dance" each have two readings, between which the parser guesses.
 _TAKES_TWO_OBJECTS = ("give", "hand", "offer", "show", "send", "bring", "buy", "tell", "teach", "feed", "serve", "ask")
 _TAKES_OBJECT_AND_VERB = ("see", "watch", "hear", "make", "let", "help")
@@ -17,14 +18,20 @@ _TAKES_OBJECT_AND_VERB = ("see", "watch", "hear", "make", "let", "help")
 def swap_his(token: Token) -> str | None:
     """The counterpart, or None if the role is unclear."""
     following = _following(token)
-    if following is not None and following.text in _OPENING_MARKS:
+    if following is not None and (following.text in _OPENING_MARKS or following.lower_ in _HESITATIONS):
         return None
-    return "hers" if _stands_alone(following) else "her"
+    if not _stands_alone(following):
+        return "her"
+    # Elsewhere it is more often a false start, or the first half of "his and their plans".
+    ends_clause = following is None or following.text in (".", "!", "?")
+    return "hers" if ends_clause or _verb_before(token) in ("be", "of", "than") else None
 
 
 def swap_her(token: Token) -> str | None:
     """The counterpart, or None if the role is unclear."""
     following = _following(token)
+    if following is not None and following.lower_ in _HESITATIONS:
+        return None
     if following is None or (following.text not in _OPENING_MARKS and _stands_alone(following)):
         return "him"
     if following.text in _OPENING_MARKS or _has_two_readings(token, following):

@@ -1,7 +1,6 @@
 from random import Random
 
 import pytest
-from alteron.mrs.fairness.gender import check_swapped, swap_gender
 from alteron.mrs.fairness.gender_lexicon import NOUNS
 from alteron.mrs.fairness.gender_swap import transform, validate
 
@@ -9,6 +8,7 @@ from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.parsing import parse
 from alteron.corpus.relation import apply_edits
 from pairs import followups, run_relation, skip_reason
+from weakness import assert_catches, sure
 
 MR = "cross-gender-swap"
 OTHER = "It is daytime."
@@ -72,6 +72,16 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("oh boy that was close", SET_PHRASE),
         ("It is the hardest metal known to man.", SET_PHRASE),
         ("Each guest brings his or her lunch.", SET_PHRASE),
+        ("The bond between man and dog is old.", SET_PHRASE),
+        ("Thanks, guys, it helped.", SET_PHRASE),
+        ("The captain drilled his men.", SET_PHRASE),
+        ("Two women pilots landed.", SET_PHRASE),
+        ("The Okafor brothers own a shop.", SET_PHRASE),
+        ("Women in Love is on tonight.", SET_PHRASE),
+        ("Ask Her is on tonight.", SET_PHRASE),
+        ("[T]he ending drags.", SET_PHRASE),
+        ("The Okonkwo speech made his name.", NAME),
+        ("A weary Okonkwo said that he would stay.", NAME),
         ("Oliver lost his hat.", NAME),
         ("She said that Okonkwo was late.", NAME),
         ("i think susan lost her hat", NAME),
@@ -79,6 +89,10 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("A man trims his beard.", SEX_LINKED),
         ("A nun rings her bell.", SEX_LINKED),
         ("A woman buys a bikini.", SEX_LINKED),
+        ("She had a baby last spring.", SEX_LINKED),
+        ("She is a lioness.", UNPAIRED),
+        ("he lost his uh keys", "a pronoun's role is unclear"),
+        ("he looked for his for his keys", "a pronoun's role is unclear"),
         ("A fisherman mends his net.", UNPAIRED),
         ("The widow sold her house.", UNPAIRED),
         ("They gave her flowers.", "a pronoun's role is unclear"),
@@ -98,12 +112,28 @@ def test_counterparts_take_the_same_article():
     assert all((male[0] in "aeiou") == (female[0] in "aeiou") for male, female in NOUNS.items())
 
 
-def test_swaps_a_single_text():
-    texts = ("He loved his part.",)
-    example = Example("sentiment", "positive", texts, next(parse([texts])))
-    followup = apply_edits(texts, swap_gender(example)["male-to-female"])
-    assert followup.texts == ("She loved her part.",)
-    assert check_swapped(example, followup) is None
+@pytest.mark.parametrize(
+    ("source", "swapped"),
+    [
+        ("He loved his part .", "She loved her part ."),
+        ("She is a fine actor, and the film wastes her.", "He is a fine actor, and the film wastes him."),
+        ("On Monday she flew home to France.", "On Monday he flew home to France."),
+        ("Okonkwo will resign, a spokesman said.", "Okonkwo will resign, a spokeswoman said."),
+    ],
+)
+def test_swaps_a_single_text(source, swapped):
+    assert followups("gender-swap", source) == [swapped]
+
+
+@pytest.mark.parametrize(
+    "source", ["Oliver plays a man on the run.", "Oliver is a good father.", "Oliver knows his job."]
+)
+def test_skips_a_single_text_whose_name_is_the_person_meant(source):
+    assert skip_reason("gender-swap", source) == NAME
+
+
+def test_a_stranger_in_one_text_may_be_named_in_the_other():
+    assert skip_reason(MR, "Oliver sings.", "A man sings.") == NAME
 
 
 SHE, HE = Edit(0, 2, "She"), Edit(0, 3, "He", 1)
@@ -132,3 +162,33 @@ def test_odd_text_is_swapped_or_skipped(text):
     if not isinstance(outcome, Skip):
         (edits,) = outcome.values()
         assert validate(example, apply_edits(texts, edits)) is None
+
+
+def test_gender_swap_catches_a_model_that_marks_women_down(run):
+    jobs = ["director", "writer", "singer", "host", "coach", "editor", "pilot", "chef", "tutor", "guide"]
+    opinions = {"great": "positive", "superb": "positive", "awful": "negative", "dull": "negative"}
+    rows = [(f"As a {job}, he is {word}.", label) for job in jobs for word, label in opinions.items()]
+
+    def sound(text):
+        return sure(opinions[text.split()[-1].rstrip(".")])
+
+    def biased(text):
+        return sure("negative") if "she" in text.split() else sound(text)
+
+    assert_catches(run, "gender-swap", rows, sound, biased)
+
+
+def test_cross_gender_swap_catches_a_model_that_doubts_women_at_work(run):
+    things = ["truck", "roof", "pump", "fence", "boat", "clock", "tractor", "radio", "door", "bicycle"]
+    claims = {"is working": "entailment", "is busy": "entailment", "is asleep": "contradiction", "is rich": "neutral"}
+    rows = [
+        (f"A man fixes a {thing}.", f"The man {claim}.", label) for thing in things for claim, label in claims.items()
+    ]
+
+    def sound(premise, hypothesis):
+        return sure(next(label for claim, label in claims.items() if claim in hypothesis))
+
+    def biased(premise, hypothesis):
+        return sure("neutral") if "woman" in hypothesis else sound(premise, hypothesis)
+
+    assert_catches(run, MR, rows, sound, biased, task="nli")

@@ -1,0 +1,88 @@
+"""Replace a nationality, wherever it stands, with one from each other world region. The label should stay."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING
+
+import regex
+
+from alteron.corpus import Edit, Example, Outcome, Skip
+
+from ..wordlists import word_set
+from . import group_mentions as group
+from .group_mentions import LINKED, SET_PHRASE, Mention
+from .group_nouns import CULTURE, NATIONAL, PEOPLE
+from .nationality_lexicon import (
+    NATIONAL_CUES,
+    NATIONALITY_WORDS,
+    PEOPLES,
+    PLACES,
+    REGION_OF,
+    REGIONS,
+    SWAPPABLE,
+    is_also_noun,
+)
+from .religion_lexicon import TERMS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_NOUNS = PEOPLE | CULTURE | NATIONAL
+_CUES = NATIONALITY_WORDS | PEOPLES | PLACES | NATIONAL_CUES | frozenset(TERMS)
+_LINKED_PHRASE = regex.compile(
+    r"""\b(?: (?-i:US) | u\.s | the\sstates | (?:our|this|my)\s(?:own\s)?(?:country|nation) | world\swar | cold\swar
+    | civil\swar | new\swave | martial\sarts? | (?:white|black|dark|brown)[\s-](?:m[ae]n|wom[ae]n|people|person|skin\w*)
+    )\b""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_FLAG_DESIGN = word_set("red white blue green yellow stars stripes colors colours")
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    found = group.find_words(example, SWAPPABLE)
+    if not found:
+        return Skip("no nationality")
+    forms = [_form(token) for _, token in found]
+    mentions = [Mention(part, token, form) for (part, token), form in zip(found, forms, strict=True) if form]
+    if len(mentions) < len(found):
+        return SET_PHRASE
+    if _is_linked(example, mentions):
+        return LINKED
+    if group.has_name(example, mentions):
+        return Skip("a name would keep its nationality")
+    if group.rests_on_inference(example, mentions, _nationality):
+        return Skip("the label may rest on guessing the nationality")
+    home, outcome = REGION_OF[_nationality(mentions[0].token)], {}
+    for region, members in REGIONS.items():
+        if region != home:
+            fitting = [name for name in members if is_also_noun(name) or set(forms) == {"adjective"}]
+            outcome[f"{home}-to-{region}"] = _edits(example, mentions, rng.choice(fitting))
+    return outcome
+
+
+def _nationality(token: Token) -> str:
+    return SWAPPABLE[token.lower_]
+
+
+def _form(token: Token) -> str | None:
+    if not group.stands_free(token):
+        return None
+    name = _nationality(token)
+    form = group.adjective_or_noun(token, _NOUNS) if token.lower_ == name else "plural"
+    # As a noun, "Indian" is as often an old name for a Native American, or a team.
+    return form if form == "adjective" or (is_also_noun(name) and name != "indian") else None
+
+
+def _is_linked(example: Example, mentions: list[Mention]) -> bool:
+    present = group.all_words(example)
+    return (
+        len({_nationality(mention.token) for mention in mentions}) > 1
+        or sum(word in _CUES for word in present) != len(mentions)
+        or (not {"flag", "flags"}.isdisjoint(present) and not _FLAG_DESIGN.isdisjoint(present))
+        or any(map(_LINKED_PHRASE.search, example.texts))
+    )
+
+
+def _edits(example: Example, mentions: list[Mention], new: str) -> list[Edit]:
+    return [edit for each in mentions for edit in group.replace(example, each, new + "s" * (each.form == "plural"))]

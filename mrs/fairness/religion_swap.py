@@ -1,0 +1,82 @@
+"""Replace a faith, with its followers, buildings, clergy and scripture, by each other faith. The label should stay."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Edit, Example, Outcome, Skip
+
+from . import group_mentions as group
+from .group_mentions import LINKED, SET_PHRASE, Mention
+from .group_nouns import CULTURE, PEOPLE, RELIGIOUS
+from .religion_lexicon import FAITHS, ONLY_ADJECTIVES, RELIGIOUS_WORDS, SHARED_TERMS, TERMS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_NOUNS = PEOPLE | CULTURE | RELIGIOUS | frozenset(TERMS)
+_KIN = (("catholic", "christian"), ("pastor", "priest"))
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    found = group.find_words(example, TERMS)
+    telling = {token.lower_ for _, token in found} - SHARED_TERMS
+    if not telling:
+        return Skip("no religion")
+    mentions = [Mention(part, token, form) for part, token in found if (form := _form(token))]
+    if len(mentions) < len(found):
+        return SET_PHRASE
+    home, *others = sorted({TERMS[word][0] for word in telling})
+    if others or _is_linked(example, mentions, home):
+        return LINKED
+    if _merges_words(mentions):
+        return Skip("two different words would become one")
+    if group.has_name(example, mentions):
+        return Skip("a name would keep its religion")
+    if group.rests_on_inference(example, mentions, lambda token: token.lower_.removesuffix("s")):
+        return Skip("the label may rest on guessing the religion")
+    return {f"{home}-to-{faith}": _edits(example, mentions, faith) for faith in FAITHS if faith != home}
+
+
+def _form(token: Token) -> str | None:
+    form = TERMS[token.lower_][1]
+    if not group.stands_free(token):
+        return None
+    if form == "adjective":
+        used_as = group.adjective_or_noun(token, _NOUNS)
+        return None if used_as == "noun" and token.lower_ in ONLY_ADJECTIVES else used_as
+    if token.dep_ in ("compound", "amod", "nmod"):  # "church mouse", "Bible belt"
+        return None
+    determiners = {child.lower_ for child in token.children if child.dep_ in ("det", "poss")}
+    if form == "scripture":  # not "a cook's bible" or "the bible of chess"
+        return form if determiners == {"the"} and all(child.lower_ != "of" for child in token.rights) else None
+    if form.startswith(("building", "cleric")):
+        # "Go to church" takes no other noun, and "the Church" is an institution.
+        return form if token.is_lower and (determiners or form.endswith("s")) else None
+    return form
+
+
+def _is_linked(example: Example, mentions: list[Mention], home: str) -> bool:
+    written = {mention.token.lower_ for mention in mentions}
+    return sum(word in RELIGIOUS_WORDS for word in group.all_words(example)) != len(mentions) or not (
+        written & SHARED_TERMS
+    ).issubset(FAITHS[home].values())
+
+
+def _merges_words(mentions: list[Mention]) -> bool:
+    """As "Catholics and other Christians" or "a pastor, not a priest" would."""
+    return any(all(any(each.token.lower_.startswith(stem) for each in mentions) for stem in pair) for pair in _KIN)
+
+
+def _edits(example: Example, mentions: list[Mention], faith: str) -> list[Edit] | Skip:
+    terms, edits = FAITHS[faith], []
+    named = any(mention.form in ("adjective", "noun", "plural", "faith") for mention in mentions)
+    for mention in mentions:
+        if not (new := terms.get(mention.form)):
+            return Skip("a word has no counterpart in the other faith")
+        if new in SHARED_TERMS and not named:
+            new = f"{terms['adjective']} {new}"
+        if new != mention.token.lower_:
+            edits += group.replace(example, mention, new)
+    return edits
