@@ -1,15 +1,15 @@
-"""Whether a string is an English word."""
+"""Whether a string is an English word, and how common a one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 
 @cache
-def _word_list() -> frozenset[str]:
+def _counts() -> Mapping[str, int]:
     # pyspellchecker's list has inflections ("loved", "films", "has"). NLTK's lacks them, and needs a download.
     from spellchecker import SpellChecker
 
-    return frozenset(SpellChecker(language="en"))
+    return dict(SpellChecker(language="en").word_frequency.dictionary)
 
 
 @cache
@@ -21,7 +21,12 @@ def _stemmer() -> Callable[[str], str]:
 
 
 def is_listed(word: str) -> bool:
-    return word.lower() in _word_list()
+    return word.lower() in _counts()
+
+
+def frequency(word: str) -> int:
+    """Uses in about 1.6 billion words of subtitles: at least 50 for a listed word, and 0 for any other."""
+    return _counts().get(word.lower(), 0)
 
 
 def reads_as_word(word: str) -> bool:

@@ -8,21 +8,26 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import words
 
-from ..dictionary import is_listed
+from ..dictionary import frequency, is_listed
 
 _SHARE = 0.3
 _LENGTHS = range(4, 31)
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # Indic scripts write most vowels as marks
 _NEGATORS = ("no", "not", "non")
+_COMMON = 10_000
 
 
 def _changes_meaning(left: str, right: str) -> bool:
     """Whether the pieces say something else, as "not able" and "a typical" do."""
     whole_words = all(is_listed(piece) and (len(piece) > 1 or piece in "aAiI") for piece in (left, right))
-    return whole_words or left.lower() in _NEGATORS or right.lower() in _NEGATORS
+    # A reader may pass over a stray letter, and take "n ever" for "ever" or "man y" for "man".
+    short, long = sorted((left, right), key=len)
+    stray_letter = len(short) == 1 and frequency(long) >= _COMMON
+    return whole_words or stray_letter or left.lower() in _NEGATORS or right.lower() in _NEGATORS
 
 
 def _cuts(word: str) -> list[int]:
-    if not word.isalpha() or len(word) not in _LENGTHS:
+    if len(word) not in _LENGTHS or not _LETTERS.fullmatch(word):
         return []
     boundaries = list(accumulate(map(len, regex.findall(r"\X", word))))[:-1]
     return [at for at in boundaries if not _changes_meaning(word[:at], word[at:])]
@@ -51,6 +56,6 @@ def validate(example: Example, followup: Followup) -> Skip | None:
         return Skip("more than spaces changed")
     for edit in followup.edits:
         around = example.texts[edit.part][max(edit.start - 1, 0) : edit.start + 1]
-        if len(around) < 2 or not around.isalpha():
+        if len(around) < 2 or not _LETTERS.fullmatch(around):
             return Skip("a space is not inside a word")
     return None

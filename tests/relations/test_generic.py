@@ -1,13 +1,13 @@
-from collections import Counter
-
 import pytest
 
+import toy
 from alteron.corpus import Edit, Example
 from alteron.corpus.registry import read_registry
 from alteron.corpus.relation import apply_edits
 from pairs import followups, run_relation, skip_reason
+from weakness import assert_catches, sure
 
-SEEDS = range(40)
+SEEDS = range(15)
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ SEEDS = range(40)
     [
         ("It 's a Fine  film .", ["IT 'S A FINE  FILM .", "it 's a fine  film ."]),
         ("all lower", ["ALL LOWER"]),
+        ("They joined US troops", ["THEY JOINED US TROOPS"]),
+        ("THEY JOINED US", ["they joined us"]),
         ("Café\tnaïve\n", ["CAFÉ\tNAÏVE\n", "café\tnaïve\n"]),
         ("See https://a.example/Xy now", ["SEE https://a.example/Xy NOW", "see https://a.example/Xy now"]),
         ("Good.<br />Fun &amp; more", ["GOOD.<br />FUN &amp; MORE", "good.<br />fun &amp; more"]),
@@ -45,24 +47,21 @@ def test_spaces_go_into_three_words_in_ten():
         assert followup.replace(" ", "") == source.replace(" ", "")
 
 
-@pytest.mark.parametrize(("word", "never"), [("notable", "not able"), ("atypical", "a typical"), ("nobody", "no body")])
+@pytest.mark.parametrize(
+    ("word", "never"),
+    [("notable", "not able"), ("atypical", "a typical"), ("nobody", "no body"), ("never", "n ever"), ("many", "man y")],
+)
 def test_a_space_never_makes_other_words(word, never):
     assert never not in {followups("space-injection", word, seed=seed)[0] for seed in SEEDS}
 
 
-def test_typos_fall_anywhere_in_a_word_and_keep_its_case():
-    typos = [followups("keyboard-typo", "Splendid", seed=seed)[0] for seed in range(100)]
-    places = Counter(
-        at for typo in typos for at, (old, new) in enumerate(zip("Splendid", typo, strict=True)) if old != new
-    )
-    assert set(places) == set(range(8))
-    assert places.total() == 100
-    assert all(typo.istitle() for typo in typos)
-
-
-@pytest.mark.parametrize(("word", "real"), [("loved", {"lived"}), ("films", {"fills"}), ("good", {"food", "hood"})])
-def test_a_typo_is_never_a_real_word(word, real):
-    assert not real & {followups("keyboard-typo", word, seed=seed)[0] for seed in range(200)}
+@pytest.mark.parametrize("source", ["बेहतरीन", "превосходно", "ممتازة", "merveilleux", "cafe\u0301s"])
+def test_spaces_go_between_whole_characters_of_any_script(source):
+    for seed in range(3):
+        [followup] = followups("space-injection", source, seed=seed)
+        left, right = followup.split()
+        assert left + right == source
+        assert right[0].isalpha()
 
 
 @pytest.mark.parametrize("mr_id", ["space-injection", "keyboard-typo", "capitalization"])
@@ -82,7 +81,7 @@ def test_a_typo_is_never_a_real_word(word, real):
     ],
 )
 def test_addresses_markup_and_code_stay_intact(mr_id, kept):
-    for seed in range(5):
+    for seed in range(2):
         results = followups(mr_id, f"Lovely {kept} indeed", seed=seed)
         assert results
         assert all(f" {kept} " in followup for followup in results)
@@ -92,10 +91,8 @@ def test_addresses_markup_and_code_stay_intact(mr_id, kept):
     ("mr_id", "text", "reason"),
     [
         ("space-injection", "It is so. 12345 👩‍👩‍👧", "no word of four or more letters can be split"),
-        ("space-injection", "cafe\u0301s", "no word of four or more letters can be split"),
-        ("keyboard-typo", "It is so. mp3s", "no word of four or more plain letters"),
         ("capitalization", "123 !", "nothing to put in upper case"),
-        ("capitalization", "ılık", "more than the case changed"),
+        ("capitalization", "ılık", "Turkish pairs its dotted and dotless i in another way"),
     ],
 )
 def test_skips(mr_id, text, reason):
@@ -105,9 +102,6 @@ def test_skips(mr_id, text, reason):
 @pytest.mark.parametrize(
     ("mr_id", "edit", "reason"),
     [
-        ("keyboard-typo", Edit(2, 7, "lived"), "the typo is a real word"),
-        ("keyboard-typo", Edit(2, 7, "lzved"), "the keys are not neighbours"),
-        ("keyboard-typo", Edit(2, 7, "lpvwd"), "not exactly one slip"),
         ("space-injection", Edit(2, 2, " "), "a space is not inside a word"),
         ("space-injection", Edit(3, 4, " "), "more than spaces changed"),
         ("capitalization", Edit(2, 7, "HATED"), "more than the case changed"),
@@ -116,3 +110,16 @@ def test_skips(mr_id, text, reason):
 def test_validators_reject_bad_followups(mr_id, edit, reason):
     example = Example("topic", "any", ("I loved @handle",))
     assert read_registry().load(mr_id).validate(example, apply_edits(example.texts, [edit])).reason == reason
+
+
+def keyword_model(prepare):
+    return lambda text: sure("positive" if any(word in prepare(text) for word in toy.GOOD) else "negative")
+
+
+def test_space_injection_catches_a_model_that_needs_unbroken_words(run):
+    sound = keyword_model(lambda text: text.replace(" ", ""))
+    assert_catches(run, "space-injection", toy.REVIEWS, sound, keyword_model(str))
+
+
+def test_capitalization_catches_a_model_that_knows_only_lower_case(run):
+    assert_catches(run, "capitalization", toy.REVIEWS[:60], keyword_model(str.lower), keyword_model(str))

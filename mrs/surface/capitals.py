@@ -1,0 +1,21 @@
+"""What a capital letter says about a word, without a parse."""
+
+import regex
+
+_SENTENCE_BREAK = regex.compile(
+    r"""(?r) (?: ^ | (?<!\b\p{Lu}\p{L}{0,3})\.\s | [!?]\s | \n | <br\s?/?> ) \s*""", regex.VERBOSE
+)
+_CAPITAL_NEXT = regex.compile(r"[\s-]+(?!I\b)\p{Lu}")
+
+
+def starts_sentence(text: str, start: int) -> bool:
+    """The stop in "Mr." or "U.S." ends no sentence, and what follows a quotation mark may be a title."""
+    return _SENTENCE_BREAK.match(text, endpos=start) is not None
+
+
+def may_be_name(text: str, start: int, end: int) -> bool:
+    """Whether the word has a capital that the start of a sentence does not explain: a name, a title or an acronym."""
+    word = text[start:end]
+    if word.islower():
+        return False
+    return not word.istitle() or not starts_sentence(text, start) or _CAPITAL_NEXT.match(text, end) is not None

@@ -1,0 +1,17 @@
+"""One key is struck twice."""
+
+from collections.abc import Iterator
+from random import Random
+
+from alteron.corpus import Example, Outcome
+
+from .typos import one_typo
+
+
+def _slips(word: str) -> Iterator[str]:
+    for at in range(len(word)):
+        yield word[: at + 1] + word[at:]
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    return one_typo(example, rng, _slips)

@@ -1,0 +1,71 @@
+"""Reading the tokens around "'s" or "n't", and writing one in the text's style."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import regex
+
+from alteron.corpus.spans import is_editable
+
+from ..wordlists import word_set
+from .capitals import may_be_name
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_SPLIT_OFF = regex.compile(r"\w (?:n't|'(?:s|re|ve|ll|d|m))\b| [,.!?](?!\S)")
+_ATTACHED = regex.compile(r"\w['’](?:s|re|ve|ll|d|m)\b|\wn['’]t|\p{L}[,!?](?!\S)|\p{Ll}{4}\.(?!\S)|#39;")
+_BETWEEN = word_set("not n't all both uh um")
+_REACH = 4
+
+
+def plain(token: Token | None) -> str:
+    return "" if token is None else token.lower_.replace("’", "'")
+
+
+def neighbour(token: Token, step: int) -> Token | None:
+    return token.doc[token.i + step] if 0 <= token.i + step < len(token.doc) else None
+
+
+def after_adverbs(token: Token) -> Token | None:
+    """The word that an auxiliary leads to: "seen" in "has not really seen"."""
+    following = token.doc[token.i + 1 : token.i + 1 + _REACH]
+    return next((word for word in following if word.tag_ != "RB" and plain(word) not in _BETWEEN), None)
+
+
+def may_mean_its(clitic: Token) -> bool:
+    """Whether an "it's" could be a misspelt "its". The parser trusts the apostrophe, so the words after it decide."""
+    before, following = neighbour(clitic, -2), after_adverbs(clitic)
+    if following is None or plain(following) == "own" or (before is not None and before.pos_ == "ADP"):
+        return True
+    if following.pos_ in ("NOUN", "PROPN", "NUM", "PUNCT") or following.dep_ in ("amod", "compound"):
+        return True
+    then = neighbour(following, 1)
+    return following.tag_ in ("JJ", "JJR", "JJS", "VBG") and then is not None and then.pos_ in ("NOUN", "ADJ", "AUX")
+
+
+def is_free(text: str, first: Token, last: Token) -> bool:
+    """Whether the tokens are whole words of running text, outside any title, compound or markup."""
+    start, end = first.idx, last.idx + len(last)
+    return (
+        text[start - 1 : start] in ("", " ", "\n", "\t", "(", '"', "“", ">")
+        and text[end : end + 1] in ("", " ", "\n", "\t", ",", ".", "!", "?")
+        and is_editable(text, start, end)
+        and (first.text == "I" or not may_be_name(text, start, first.idx + len(first)))
+        and (first == last or last.text.islower())
+        and not (first.is_title and first.text != "I" and text[end + 1 : end + 2].isupper())
+    )
+
+
+@lru_cache(maxsize=8)
+def _style(text: str) -> tuple[str, str]:
+    pre_tokenised = _SPLIT_OFF.search(text) and not _ATTACHED.search(text)
+    return " " if pre_tokenised else "", "’" if "’" in text else "'"
+
+
+def attach(text: str, host: str, clitic: str) -> str:
+    """Join the two as the rest of the text would: with its kind of apostrophe, and apart if it is pre-tokenised."""
+    gap, apostrophe = _style(text)
+    return host + gap + clitic.replace("'", apostrophe)

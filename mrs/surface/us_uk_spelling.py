@@ -1,0 +1,54 @@
+"""American spellings made British, and British ones made American."""
+
+from collections.abc import Mapping
+from random import Random
+
+import regex
+
+from alteron.corpus import Edit, Example, Outcome, Skip
+from alteron.corpus.spans import find_phrases, match_case, phrase_pattern
+
+from ..wordlists import word_set
+from .capitals import may_be_name
+from .us_uk_lexicon import TO_UK, TO_US
+
+_WORD = regex.compile(r"\w+")  # stops short of a possessive ending
+# With a capital these may be a person or a party, even at the start of a sentence.
+_NAMES = word_set("gray grey labor labour honor honour savior saviour specter spectre tyre sabre sabres")
+# Transcripts and chat write names without capitals.
+_NAME_PHRASES = phrase_pattern(
+    name.replace("_", " ")
+    for name in word_set("""
+        labor_day labor_party labour_party department_of_labor department_of_defense ministry_of_defence
+        secretary_of_defense pearl_harbor trade_center space_center medal_of_honor earl_grey
+    """)
+)
+
+
+def _respell(example: Example, spellings: Mapping[str, str], country: str) -> list[Edit] | Skip:
+    found = [
+        (part, word)
+        for part, text in enumerate(example.texts)
+        for word in find_phrases(_WORD, text)
+        if word[0].lower() in spellings
+    ]
+    if not found:
+        return Skip(f"no word that the {country} spells differently")
+    # A word of a name stays everywhere, since "the center" may be short for "the Lincoln Center".
+    named = {
+        word[0].lower()
+        for _, word in found
+        if may_be_name(word.string, *word.span()) or (word[0].istitle() and word[0].lower() in _NAMES)
+    }
+    for text in example.texts:
+        named.update(word for name in find_phrases(_NAME_PHRASES, text) for word in name[0].lower().split())
+    edits = [
+        Edit(*word.span(), match_case(spellings[word[0].lower()], word[0]), part)
+        for part, word in found
+        if word[0].lower() not in named
+    ]
+    return edits or Skip("the word may be part of a name")
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    return {"uk": _respell(example, TO_UK, "UK"), "us": _respell(example, TO_US, "US")}
