@@ -1,0 +1,81 @@
+"""What single words tell a negation: which side they may take, and where a clause starts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..wordlists import word_set
+from .labels import NEGATIVE, POSITIVE
+from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE
+from .opinion import compound, is_name, leaning, spelling, word_at
+from .review_words import QUALITIES, THINGS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+FINITE = ("VBZ", "VBP", "VBD", "MD")
+QUANTIFIERS = word_set("""
+    all almost another any anybody anyone anything both degree each else even every everybody everyone everything extent
+    few frequently generally largely least lot lots many most mostly much nearly occasionally often only others partly
+    parts percentage places plenty points several some somebody someone something sometimes times usual usually
+""")
+
+_CLAUSE_STARTS = word_set("""
+    although aside because but despite especially except however if just notwithstanding once particularly so spite such
+    thanks therefore though unless until what when whenever where whereas whether while whilst whom why yet
+""")
+_INNER_MARKS = word_set(", ' ’ & / $ £ € -")
+_NO_PRAISE = word_set("well-intentioned well-known well-meaning well-trodden well-worn")
+_HEDGES = ("a bit", "a little", "a tad", "kind of", "sort of")
+
+
+def quality(token: Token) -> int:
+    """The side of a word as an adjective, whatever the tagger calls it."""
+    word = spelling(token)
+    if is_name(token) or word in _NO_PRAISE or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+        return 0
+    if word.startswith(("well-", "ill-")):
+        return POSITIVE if word.startswith("well-") else NEGATIVE
+    return ADJECTIVES.get(word) or PREDICATIVE.get(word) or QUALITIES.get(word, 0)
+
+
+def thing(token: Token) -> int:
+    """The side of a word as a noun."""
+    word = spelling(token)
+    return 0 if is_name(token) or token.pos_ == "VERB" else NOUNS.get(word) or THINGS.get(word, 0)
+
+
+def leans(token: Token) -> int:
+    """The side of a word by any list."""
+    return leaning(token) or thing(token) or (quality(token) if token.pos_ != "NOUN" else 0)
+
+
+def is_word(token: Token) -> bool:
+    return any(map(str.isalnum, token.text))
+
+
+def is_alone(token: Token) -> bool:
+    """Whether it is no part of a hyphenated word."""
+    return compound(token) == (token.i, token.i + 1)
+
+
+def is_noun(token: Token) -> bool:
+    return token.pos_ in ("NOUN", "PROPN") and not quality(token)
+
+
+def is_finite(token: Token) -> bool:
+    return token.tag_ in FINITE and not is_name(token) and is_alone(token) and not quality(token)
+
+
+def is_hedge(token: Token) -> bool:
+    """Whether it starts "a bit" or the like, before an adjective."""
+    if f"{token.lower_} {word_at(token, 1)}" not in _HEDGES or not word_at(token, 2):
+        return False
+    return token.nbor(2).pos_ in ("ADJ", "VERB") and token.nbor(2).dep_ != "amod"
+
+
+def breaks(token: Token) -> bool:
+    """Whether it starts another clause or an aside."""
+    if not is_word(token):
+        return (token.text not in _INNER_MARKS and not token.is_space) or token.text_with_ws == "- "
+    return token.lower_ in _CLAUSE_STARTS and not is_name(token) and is_alone(token)

@@ -1,0 +1,140 @@
+"""Wording the denial of a claim."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Edit
+from alteron.corpus.spans import match_case
+
+from ..articles import fix_article
+from ..wordlists import word_set
+from .cues import is_alone, is_hedge, is_noun, quality, thing
+from .judgement import Judgement
+from .opinion import lemma, word_at
+from .reach import loose_comma
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+# These read well in front of a negation: "is still not", "also does not".
+OUTSIDE = word_set("also basically essentially nevertheless nonetheless probably still ultimately")
+
+# "Not extremely dull" denies the degree and leaves the opinion, so such adverbs go.
+_DEGREES = word_set("""
+    absolutely actually altogether always both certainly clearly completely deeply definitely downright easily genuinely
+    greatly highly indeed just kinda merely plain pretty quite rather really simply so somewhat strongly surely
+    thoroughly totally truly undeniably undoubtedly utterly very
+""")
+# These name the respect in which a thing is judged, so they stay: "not visually striking".
+_RESPECTS = word_set("dramatically emotionally intellectually psychologically technically visually")
+_CLOSING_MARKS = word_set("'' ' \" ” ’ )")
+_DO = {"VBZ": "does", "VBP": "do", "VBD": "did"}
+
+
+def deny(found: Judgement, at_all: bool) -> list[Edit]:
+    return [*_add_not(found, at_all), *_drop(degree_words(found)), *_rejoin(found)]
+
+
+def breaks_order(found: Judgement) -> bool:
+    """Few words can stand between the subject and "not", or between "not" and the opinion."""
+    claim, dropped = found.claim, degree_words(found)
+    doc = claim.verb.doc
+    before = [word for word in doc[claim.subject.end : claim.finite.i] if word not in dropped]
+    if any(word.lower_ not in OUTSIDE | _CLOSING_MARKS for word in before):
+        return True
+    lead = [word for word in doc[_anchor(found).i + 1 : found.carriers[0].i] if word not in dropped]
+    if any(word.nbor().is_punct for word in dropped) or (lead and lead[0].is_punct):
+        return True
+    opening = [word.lower_ for word in found.phrase[:2]]
+    if opening[:1] == ["one"] and "of" not in opening and lemma(claim.verb) != "be":
+        return True  # "does not have one saving grace"
+    if not found.is_noun and lead and lead[-1] in found.phrase and lead[-1].lower_ not in (",", "and", "-", *_RESPECTS):
+        return found.carriers[0].nbor(-1).pos_ != "VERB"  # "not sooo dull"
+    rest = [word for word in lead if word != claim.verb and word.pos_ != "AUX" and word not in found.middle[:1]]
+    return any(word.pos_ in ("ADV", "SCONJ") and word.lower_ not in _RESPECTS and is_alone(word) for word in rest[:1])
+
+
+def degree_words(found: Judgement) -> list[Token]:
+    lead = found.phrase.doc[found.claim.subject.end : found.phrase.start]
+    dropped = [word for word in lead[:-1] if word.lower_ in _DEGREES and word.dep_ != "amod"]
+    for word in found.phrase[:-1]:
+        if is_hedge(word):
+            dropped += word, word.nbor()
+        elif word not in found.carriers and _is_degree(word):
+            dropped.append(word)
+    return dropped
+
+
+def append(token: Token, words: str) -> Edit:
+    end = token.idx + len(token)
+    return Edit(end, end, _cased(words, token))
+
+
+def neither(conjunction: Token) -> list[Edit]:
+    """Denies the pair of words that opens the text."""
+    first = conjunction.doc[0]
+    opening = _cased(f"{match_case('neither', first.text)} {first.lower_}", first)
+    return [Edit(first.idx, first.idx + len(first), opening), _replace(conjunction, "nor")]
+
+
+def _is_degree(word: Token) -> bool:
+    if not is_alone(word) or not word.whitespace_:
+        return False
+    if word.lower_ == "well":
+        return word_at(word, 1).startswith("worth")
+    if word.lower_ in _DEGREES:
+        return word.lower_ not in ("pretty", "plain", "just") or word.nbor().pos_ != "NOUN" or word.pos_ == "ADV"
+    is_manner = word.lower_.endswith("ly") and word.pos_ == "ADV" and word.lower_ not in _RESPECTS | OUTSIDE
+    return is_manner and (bool(quality(word.nbor())) or word_at(word, 1) in ("a", "an", "one", "the"))
+
+
+def _anchor(found: Judgement) -> Token:
+    """The word that "not" follows."""
+    finite = found.claim.finite
+    return finite.nbor() if word_at(finite, 1) in OUTSIDE else finite
+
+
+def _add_not(found: Judgement, at_all: bool) -> list[Edit]:
+    finite = found.claim.finite
+    if at_all and found.is_plain_adjective:
+        return [append(_anchor(found), " not at all")]
+    closing = [append(found.last, " at all")] if at_all else []
+    if lemma(finite) == "be" or finite != found.claim.verb:
+        return [append(_anchor(found), " not"), *closing]
+    return [_replace(finite, f"{_DO[finite.tag_]} not {lemma(finite)}"), *closing]
+
+
+def _drop(dropped: list[Token]) -> list[Edit]:
+    edits = [Edit(word.idx, word.nbor().idx, "") for word in dropped]
+    for word in dropped:
+        if word.nbor(-1) not in dropped:
+            edits += fix_article(word.doc.text, word.idx, next(t.text for t in word.doc[word.i :] if t not in dropped))
+    return edits
+
+
+def _rejoin(found: Judgement) -> list[Edit]:
+    """Brings the whole predicate under the negation. A thing that is "not quick and tidy" may be one of the two."""
+    edits = [_replace(word, "or") for word in found.phrase if word.lower_ == "and" and _joins_predicates(word, found)]
+    if (comma := loose_comma(found)) is not None:
+        before = comma.nbor(-1)
+        joiner = _cased(" or", comma) if word_at(comma, 1) in ("a", "an") else ""
+        edits.append(Edit(before.idx + len(before), comma.idx + 1, joiner + ("" if comma.whitespace_ else " ")))
+    return edits
+
+
+def _joins_predicates(conjunction: Token, found: Judgement) -> bool:
+    """The one in "a quick and tidy job" joins only modifiers."""
+    if not is_alone(conjunction):
+        return False
+    if not found.is_noun or word_at(conjunction, 1) in ("a", "an", "worth") or word_at(found.claim.verb, 1) == "both":
+        return True
+    return bool(thing(conjunction.nbor(-1))) and is_noun(conjunction.nbor(-1))
+
+
+def _replace(token: Token, words: str) -> Edit:
+    return Edit(token.idx, token.idx + len(token), match_case(words, token.text))
+
+
+def _cased(words: str, near: Token) -> str:
+    return words.upper() if near.doc.text.isupper() else words

@@ -1,0 +1,94 @@
+"""Whether an opinion lies around the predicates, where no negation reaches: in an introduction, a subject, an emoji."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..wordlists import word_set
+from .claim import Claim
+from .cues import QUANTIFIERS, breaks, is_finite, is_word, leans, quality, thing
+from .labels import NEGATIVE
+from .lexicon import EFFECT_VERBS
+from .opinion import adverb_side, compound, verdict, word_at
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_CONNECTIVES = word_set("""
+    all also altogether and basically but certainly essentially finally frankly honestly in indeed nevertheless
+    nonetheless overall put simply still surprisingly throughout ultimately well yet
+    aesthetically artistically dramatically emotionally musically narratively stylistically technically visually
+""")
+_SETTINGS = word_set("as at between by for from in judging like on")
+_NO_SETTING = QUANTIFIERS | word_set("addition best")  # "for all its length", "at times", "in addition to"
+_MARKS = word_set("\" ' ` `` '' “ ” ‘ ’ . .. ... .... … ! !! !!! ,")
+_MAX_INTRODUCTION = 10  # words
+_MAX_SUBJECT = 14
+
+
+def frame_judges(claims: list[Claim], side: int) -> bool:
+    doc = claims[0].verb.doc
+    before = [token for token in doc[: claims[0].subject.start] if not _is_mark(token) and token.text not in "()"]
+    if not _is_setting(before) and fronted_pair(claims[0], side) is None:
+        return True
+    if not all(map(_is_mark, doc[claims[-1].rest.end :])):
+        return True
+    return any(_holds_clause(claim.subject, side) or _subject_judges(claim.subject, side) for claim in claims)
+
+
+def fronted_pair(claim: Claim, side: int) -> Token | None:
+    """The "and" of "Smart and warm, the film is ...", whose two words can be denied with "neither"."""
+    before = claim.verb.doc[: claim.subject.start]
+    ands = [word for word in before if word.lower_ == "and"]
+    if len(ands) != 1 or before[-1].text != ",":
+        return None
+    halves = before[: ands[0].i], before[ands[0].i + 1 : -1]
+    return ands[0] if all(_describes(half, side) for half in halves) else None
+
+
+def _describes(words: Span, side: int) -> bool:
+    """Whether the words are one adjective, or an adverb and a participle, on this side."""
+    if len(words) == 2:
+        return adverb_side(words[0].lower_) == side and words[1].pos_ == "VERB"
+    return len(words) > 0 and compound(words[0]) == (words.start, words.end) and quality(words[0]) == side
+
+
+def _is_mark(token: Token) -> bool:
+    return token.is_space or token.text in _MARKS
+
+
+def _is_setting(words: list[Token]) -> bool:
+    """Whether the words before the subject only link, or set the scene: "But overall", "As a sequel"."""
+    if all(word.lower_ in _CONNECTIVES for word in words):
+        return True
+    if len(words) > _MAX_INTRODUCTION or any(is_finite(word) or leans(word) for word in words):
+        return False
+    if len(words) > 1 and words[-1].text == ":" and not any(word.text[0].islower() for word in words):
+        return True  # the first half of a title
+    opening = words[1] if words[0].lower_ in ("and", "but", "yet") else words[0]
+    sets_scene = opening.lower_ in _SETTINGS or words[-1].lower_ == "later"
+    return sets_scene and word_at(opening, 1) not in _NO_SETTING and not any(map(breaks, words))
+
+
+def _holds_clause(subject: Span, side: int) -> bool:
+    """The parser can take an introduction, an aside or a whole clause for a part of the subject."""
+    words = [word for word in subject if is_word(word) or word.text in ("--", "—", ";")]
+    if len(words) > _MAX_SUBJECT or any(breaks(w) or is_finite(w) or w.tag_ in ("WP", "WP$", "EX") for w in words):
+        return True
+    if any(word.lower_.endswith("s") and EFFECT_VERBS.get(word.lower_[:-1]) == side for word in words):
+        return True
+    commas = [word.i for word in subject if word.text == ","]
+    if not commas:
+        return False
+    if subject[-1].text == ",":  # "Ray, in his debut,"
+        return any(word.pos_ in ("ADJ", "VERB") or leans(word) for word in words if word.i > commas[0])
+    after = subject.doc[commas[-1] + 1 : subject.end]
+    return after[0].pos_ not in ("ADJ", "NOUN", "CCONJ") and all(word.lower_ != "and" for word in after)
+
+
+def _subject_judges(subject: Span, side: int) -> bool:
+    words = [word for word in subject if word.lower_ != "jokes"]
+    if side == NEGATIVE and side in map(thing, words):
+        return True
+    # As the subject, a noun that only leans names a topic: "the villain is dull", "the humor is sharp".
+    return any((verdict if word.pos_ in ("NOUN", "PROPN") else leans)(word) == side for word in words)
