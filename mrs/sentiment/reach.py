@@ -94,7 +94,7 @@ def _is_listing(comma: Token, found: Judgement) -> bool:
         return False
     if is_noun(before):
         nouns = later[0].pos_ == "NOUN" or (later[0].pos_ in ("CCONJ", "ADJ") and comma.i > phrase.end)
-        return nouns and any(word.lower_ == "and" for word in later[:6])
+        return nouns and later[0].lower_ != "full" and any(word.lower_ == "and" for word in later[:6])
     if (before.pos_ in ("ADV", "PRON") and not quality(before)) or word_at(comma, 1) + word_at(comma, 2) == "and,":
         return False
     return any(word.lower_ == "and" for word in later) or is_noun(later[-1])
