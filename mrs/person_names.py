@@ -140,4 +140,13 @@ FAMOUS = word_set("""
     nixon kissinger reagan bush clinton gore dole mccain obama trump biden starr lewinsky gingrich greenspan gates
     luther columbus beckham jordan woods bond potter holmes poirot powers dracula frankenstein duck mouse pan doe claus
     hood springer oscar baptist magdalene jesus moses
-""") | {"ed wood", "michael jackson", "jackie chan", "bruce lee", "john wayne", "stephen king", "martha stewart"}
+""") | {
+    "ed wood",
+    "charlie brown",
+    "michael jackson",
+    "jackie chan",
+    "bruce lee",
+    "john wayne",
+    "stephen king",
+    "martha stewart",
+}

@@ -16,10 +16,10 @@ from ..wordlists import word_set
 
 _LOCATIVE = word_set("in to from of at near around across through throughout into outside")
 _LOCATED = regex.compile(
-    r" (?:area|suburb|street|neighbou?rhood|apartment|home|house|hotel|office|school|hospital|restaurant|bar|club|town"
-    r"|family|resident|lawyer|cop|detective|police|setting|location|mansion|farm|ranch|high school|teenager|couple)s?\b"
+    r" (?:area|suburb|street|neighbou?rhood|apartment|home|house|hotel|office|hospital|restaurant|bar|club|town"
+    r"|family|resident|lawyer|cop|detective|police|setting|location|mansion|farm|ranch|teenager|couple)s?\b"
 )
-_DETERMINER = regex.compile(r"(?ri)\b(?:an?|the|like|than) ")
+_DETERMINER = regex.compile(r"(?ri)\b(?:an?|the|like|than|middle) ")
 _HISTORIC_YEAR = regex.compile(r"1(?:[0-8]\d|9[0-4])\d")
 _MILITARY = regex.compile(r"\b(?:wars?|army|troops|soldiers|sergeants?|empire|colonial|invasion|occupation)\b")
 _ROLES = word_set("pobj dobj nsubj nsubjpass poss")
@@ -30,7 +30,7 @@ _PARTICULAR = word_set("""
     language languages speak speaks accent accents flag currency invaded occupied
     emperor king kings queen royal dynasty colony colonies independence revolution communist
     communism treaty ancient medieval century centuries federal cowboy cowboys plaster nation finest palace
-    constitution monarchy monarchies historic historical documentary million metric team teams season league university
+    constitution monarchy monarchies historic historical documentary million metric team teams season league university school
 """)
 
 

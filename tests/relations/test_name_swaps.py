@@ -15,7 +15,7 @@ def renamings(template, origin, gender):
         ("{given} {surname} gives her all, and {surname}'s timing is superb.", "Nancy", "Wilcox", "anglo", "female"),
         ("Director {given} {surname} 's pacing does n't work .", "Walter", "Kemble", "anglo", "male"),
         ("Mr. {surname} wastes a fine cast.", "", "Ramirez", "hispanic", "male"),
-        ("When {given} sings, she shines.\n{given} is great.", "Priyanka", "", "indian", "female"),
+        ("When {given} sings, she shines.\nI adore {given}.", "Deepika", "", "indian", "female"),
         ("The nurse ({given} {surname}) is a bore.", "Aisha", "Khalil", "arabic", "female"),
     ],
 )
@@ -48,6 +48,7 @@ def test_a_new_name_is_nobody_else_in_the_text():
         (["She is no Nancy Wilcox."], "the name may stand for a reputation or a thing"),
         (["He sings like Walter Kemble."], "the name may stand for a reputation or a thing"),
         (['I enjoyed "Nancy Wilcox" a lot.'], "the name may be part of a title"),
+        (["I enjoyed sweet ` Nancy Wilcox . '"], "the name may be part of a title"),
         (["I enjoyed The Trial of Walter Evans."], "the name may be part of a title"),
         (["Walter Kemble and Nancy Kemble are dull."], "the name is also part of another name"),
         (["Walter and Nancy are dull."], "the name may be known from a pair, a family or another work"),
