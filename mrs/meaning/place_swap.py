@@ -27,10 +27,10 @@ _ROLES = word_set("pobj dobj nsubj nsubjpass poss")
 _PARTICULAR = word_set("""
     capital border borders coast coastal island islands peninsula river mountain mountains desert ocean sea gulf bay
     harbor harbour port tropical continent hemisphere miles kilometers km largest biggest smallest oldest population
-    language languages speak speaks accent accents flag currency invaded occupied
-    emperor king kings queen royal dynasty colony colonies independence revolution communist
-    communism treaty ancient medieval century centuries federal cowboy cowboys plaster nation finest palace
-    constitution monarchy monarchies historic historical documentary million metric team teams season league university school
+    language languages speak speaks accent accents flag currency invaded occupied emperor king kings queen royal
+    dynasty colony colonies independence revolution communist communism treaty ancient medieval century centuries
+    federal cowboy cowboys plaster nation finest palace constitution monarchy monarchies historic historical
+    documentary million metric team teams season league university school
 """)
 
 
