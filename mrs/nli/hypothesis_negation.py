@@ -10,8 +10,10 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import match_case
 
-from .clause import NEGATIVE, Clause, find_clause
+from .clause import find_clause
 from .reference import check_reference
+from .sentence import NEGATIVE, Clause
+from .support import check_contradiction, check_entailment
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -20,7 +22,7 @@ _DO_SUPPORT = {"VBZ": "does", "VBP": "do", "VBD": "did"}
 _CURLY_BE = ("’s", "’re", "’m")  # the lemmatiser knows these only with a straight apostrophe
 _WORD = regex.compile(r"\w+")
 _NEGATED_AUXILIARY = regex.compile(
-    r"(?:\b(?:am|is|are|was|were|has|have|had|do|does|did|will)\s|['’](?:s|re|m|ve|ll)\s|\bcan)not\b", regex.IGNORECASE
+    r"(?:\b(?:am|is|are|was|were|has|have|had|do|does|did|will)\s|['’](?:s|re|m|ve)\s|\bcan)not\b", regex.IGNORECASE
 )
 
 
@@ -33,7 +35,8 @@ def transform(example: Example, rng: Random) -> Outcome:
     clause = find_clause(hypothesis)
     if isinstance(clause, Skip):
         return clause
-    return check_reference(premise, clause, example.label) or _negate(clause)
+    check_predicate = check_entailment if example.label == "entailment" else check_contradiction
+    return check_reference(premise, clause, example.label) or check_predicate(premise, clause) or _negate(clause)
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:

@@ -11,14 +11,26 @@ _SYNONYMS = {
         "man guy gentleman dude men",
         "woman lady gal women",
         "child kid youngster children",
-        "person people human individual someone somebody",
+        "person people persons human individual someone somebody",
         "baby infant",
         "teenager teen",
         "cyclist bicyclist biker",
+        "dog doggy pup",
+        "bike bicycle",
+        "picture photo photograph",
+        "ocean sea",
+        "street road",
+        "rock stone boulder",
+        "jump leap hop",
+        "talk speak chat converse conversation",
+        "look watch stare gaze see observe view",
+        "sit seat",
+        "sleep asleep nap",
+        "shop store",
         "he him his",
         "she her",
         "little small young tiny",
-        "old older elderly",
+        "old older elderly elder",
         "big large",
         "blond blonde",
         "gray grey",
@@ -38,23 +50,28 @@ _ROLES = word_set("""
     hiker dancer singer musician guitarist drummer performer artist painter chef cook vendor student teacher doctor
     nurse officer soldier firefighter driver racer gymnast wrestler boxer golfer pitcher batter catcher goalie
     tourist customer shopper spectator pedestrian passenger friend photographer scientist farmer motorcyclist
-    jockey clown speaker employee
+    jockey clown speaker employee laborer fisherman fireman policeman conductor referee coach goalkeeper quarterback
+    fighter skydiver diver kayaker jogger bowler racer competitor teammate hunter barber butcher mechanic cashier
+    baker carpenter builder welder sailor pilot violinist pianist model protester onlooker bystander traveler youth
 """)
-_DOGS = word_set("dog puppy retriever terrier poodle collie labrador beagle bulldog greyhound husky hound")
+_DOGS = word_set(
+    "dog puppy retriever terrier poodle collie labrador beagle bulldog greyhound husky hound shepherd dalmatian"
+)
 _ANIMALS = _DOGS | word_set("cat kitten horse pony cow bull sheep goat bird duck elephant monkey camel")
 _PEOPLE = _YOUNG | _GROWN | _ROLES | _COLLECTIVES | MALE | FEMALE
 _KINDS = {
     "person": _PEOPLE,
     "child": _YOUNG,
     "adult": _GROWN,
-    "man": _GROWN & MALE,
-    "woman": _GROWN & FEMALE,
+    "man": _GROWN & MALE | {"male", "fisherman", "fireman", "policeman", "businessman"},
+    "woman": _GROWN & FEMALE | {"female", "bride", "businesswoman"},
     "he": MALE,
     "male": MALE,
     "she": FEMALE,
     "female": FEMALE,
     "dog": _DOGS,
     "animal": _ANIMALS,
+    "pet": _DOGS | word_set("cat kitten"),
 }
 
 
@@ -65,6 +82,10 @@ def same_word(word: str) -> str:
 
 def is_collective(noun: str) -> bool:
     return noun in _COLLECTIVES
+
+
+def is_creature(noun: str) -> bool:
+    return noun in _PEOPLE or noun in _ANIMALS
 
 
 def is_colour(word: str) -> bool:

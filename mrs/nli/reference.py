@@ -6,23 +6,63 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from .kinds import broader, could_be, is_collective, is_colour, same_word
+from .caption import is_caption
+from .kinds import broader, could_be, is_collective, is_colour, is_creature, same_word
+from .wording import is_content, lemma, readings
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-    from .clause import Clause
+    from .sentence import Clause
 
-_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "ADV")
 _OPENING = 8  # tokens before a noun in which its count and colour are looked for
-_LIGHT = ("be", "have", "wear", "dress", "group", "color")
+_DEFINITE = ("the", "this", "that", "these", "those", "i", "you", "he", "she", "it", "we", "they")
 _NO_REFERENT_NEEDED = ("i", "you", "we", "it", "they", "this", "that", "these", "those")
+# Every scene has these, whether or not the premise names them.
+_SETTING = ("weather", "sky", "sun", "day", "ground", "landscape", "scene", "area", "picture", "photo", "image")
 
 
 def check_reference(premise: Doc, clause: Clause, label: str) -> Skip | None:
+    # Of a subject that picks out nobody in particular, a sentence and its negation can both be true. That is fatal
+    # where a contradiction is expected, and harmless where none is, so long as the premise has that very subject.
+    if not (_is_definite(clause) or (label == "contradiction" and _repeats_sole_subject(premise, clause))):
+        return Skip("an indefinite or generic subject")
     if label == "entailment":
         return Skip("the subject could be someone else in the premise") if _has_rivals(premise, clause) else None
     return None if _is_grounded(premise, clause) else Skip("the contradiction may lie in the subject")
+
+
+def _is_definite(clause: Clause) -> bool:
+    subject = clause.subject
+    first = subject.left_edge
+    if any(token.lower_ in ("a", "an") and token.head in subject.conjuncts for token in clause.subject_phrase):
+        return False
+    owner = next((child for child in subject.lefts if child.dep_ == "poss"), subject)
+    named = owner.tag_ == "NNP" and owner.is_title and first.lower_ not in ("a", "an") and _is_name(owner)
+    return first.lower_ in _DEFINITE or first.tag_ == "PRP$" or named
+
+
+def _is_name(token: Token) -> bool:
+    """A caption's first word has a capital too: "Man rides bike"."""
+    from lemminflect import getAllLemmas
+
+    return not getAllLemmas(token.lower_) or (token.i > 0 and token.nbor(-1).tag_ == "NNP")
+
+
+def _repeats_sole_subject(premise: Doc, clause: Clause) -> bool:
+    """Whether the subject is "a man" whom the premise describes so, and he is alone in both texts."""
+    phrase, subject = clause.subject_phrase, clause.subject
+    # "A man does not swim" could be a maxim, which "A man is not swimming" cannot.
+    if phrase[0].lower_ not in ("a", "an") or phrase[-1] != subject or clause.finite.lower_ != "is":
+        return False
+    there, here = ([noun for noun in _nouns(doc) if _is_creature_noun(noun)] for doc in (premise, subject.doc))
+    if here != [subject] or [noun.lower_ for noun in there] != [subject.lower_] or not is_caption(premise):
+        return False
+    return {token.lower_ for token in phrase[1:-1]} <= {token.lower_ for token in premise[: there[0].i]}
+
+
+def _is_creature_noun(token: Token) -> bool:
+    return token.pos_ != "PRON" and is_creature(lemma(token))
 
 
 def _has_rivals(premise: Doc, clause: Clause) -> bool:
@@ -38,12 +78,12 @@ def _has_rivals(premise: Doc, clause: Clause) -> bool:
 
 def _is_grounded(premise: Doc, clause: Clause) -> bool:
     """Whether the premise allows everything that the subject takes for granted."""
-    said = {word for token in premise for word in _readings(token)}
-    if any(said.isdisjoint({_noun(token), same_word(token.lower_)}) for token in _modifiers(clause)):
+    said = readings(premise)
+    if any(said.isdisjoint({lemma(token), same_word(token.lower_)}) for token in _modifiers(clause)):
         return False
     if not _keeps_its_attributes(clause.subject, premise):
         return False
-    news = [token for token in clause.predicate if _is_content(token) and said.isdisjoint({_noun(token), token.lower_})]
+    news = [token for token in clause.predicate if is_content(token) and said.isdisjoint({lemma(token), token.lower_})]
     heads = _heads(clause)
     if all(_is_mentioned(head, premise) for head in heads):
         # If the predicate adds nothing, the clash can only be over which person the modifiers describe.
@@ -69,41 +109,29 @@ def _is_mentioned(head: Token, premise: Doc) -> bool:
 
 
 def _is_possible(head: Token, premise: Doc) -> bool:
-    nouns = [(_noun(noun), _is_plural(noun)) for noun in _nouns(premise)]
-    return could_be(_noun(head), _is_plural(head), nouns)
+    nouns = [(lemma(noun), _is_plural(noun)) for noun in _nouns(premise)]
+    return head.lower_ in _SETTING or could_be(lemma(head), _is_plural(head), nouns)
 
 
 def _heads(clause: Clause) -> list[Token]:
     """The nouns that the subject is about: both in "the man and woman", and "boys" in "the group of boys"."""
     subject = clause.subject
     members = [noun for child in subject.rights if child.lower_ == "of" for noun in child.rights]
-    return members if members and is_collective(_noun(subject)) else [subject, *subject.conjuncts]
+    return members if members and is_collective(lemma(subject)) else [subject, *subject.conjuncts]
 
 
 def _modifiers(clause: Clause) -> list[Token]:
     heads = [clause.subject, *_heads(clause)]
-    return [token for token in clause.subject_phrase if _is_content(token) and token not in heads]
-
-
-def _is_content(token: Token) -> bool:
-    return token.pos_ in _CONTENT and token.lemma_.lower() not in _LIGHT
+    return [token for token in clause.subject_phrase if is_content(token) and token not in heads]
 
 
 def _matches(head: Token, premise: Doc) -> list[Token]:
-    return [noun for noun in _nouns(premise) if _noun(head) in broader(_noun(noun))]
+    return [noun for noun in _nouns(premise) if lemma(head) in broader(lemma(noun))]
 
 
 def _nouns(doc: Doc) -> list[Token]:
     return [token for token in doc if token.pos_ in ("NOUN", "PROPN", "PRON") or token.i == 0]
 
 
-def _noun(token: Token) -> str:
-    return same_word(token.lemma_.lower())
-
-
-def _readings(token: Token) -> set[str]:
-    return {same_word(token.lower_), *broader(_noun(token))}
-
-
 def _is_plural(token: Token) -> bool:
-    return token.tag_ in ("NNS", "NNPS") or is_collective(_noun(token))
+    return token.tag_ in ("NNS", "NNPS") or is_collective(lemma(token))

@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import is_editable, match_case
 
-from ..fairness.gender import is_plain_person, lower_words, possessive_would_break, words_in_idioms
+from ..fairness.gender import lower_words, possessive_would_break, words_in_idioms
 from ..fairness.gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
+from ..wordlists import word_set
+from .caption import is_caption
+from .person_use import has_wrong_number, is_fixed, is_paired, is_particular
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-# Each row names one kind of person, as (singular, plural). Every word takes "a", so articles stay right.
+# Each row names one kind of person, as (singular, plural), with the plain word first. A swap is to or from that word.
+# Every word takes "a", so articles stay right.
 _KINDS = (
     (("man", "men"), ("guy", "guys"), ("gentleman", "gentlemen")),
     (("woman", "women"), ("lady", "ladies")),
@@ -26,12 +30,22 @@ _KINDS = (
     (("grandmother", "grandmothers"), ("grandma", "grandmas")),
 )
 _KIND_OF = {word: kind for kind in _KINDS for forms in kind for word in forms}
-# A guy can be of any age, and a gentleman has manners and means. A label may turn on either.
+_AGES = "adult adults grown child children kid kids teen teens teenage teenager teenagers"
+# A guy or a lady can be of any age, and a gentleman has manners and means. A label may turn on either.
 _CONNOTATIONS = {
-    "guy": "adult adults grown child children kid kids teen teens teenage teenager teenagers",
-    "gentleman": "polite rude gentle courteous classy rich wealthy poor homeless",
+    "guy": word_set(f"{_AGES} dude dudes"),
+    "lady": word_set("adult adults grown teen teens teenage teenager teenagers polite rude classy noble lord"),
+    "gentleman": word_set("polite rude gentle courteous classy rich wealthy poor homeless"),
+    "lad": word_set("teen teens teenage teenager teenagers baby toddler"),
+    "dad": word_set("daddy papa priest"),
+    "mom": word_set("mum mommy mama nun"),
 }
+# These sound natural only after certain words, and "lass" after none.
+_ONLY_AFTER = {"gentleman": word_set("old older elderly"), "lad": word_set("young little"), "lass": word_set("")}
+# "My father ... my mom" mixes two ways of speaking.
+_COUPLES = (("father", "mother"), ("dad", "mom"), ("grandfather", "grandmother"), ("grandpa", "grandma"))
 
+_PAIRED = Skip("the word is half of a matching pair")
 _SET_PHRASE = Skip("the word is part of an idiom, compound or name")
 
 _Forms = tuple[str, str]
@@ -44,7 +58,9 @@ def transform(example: Example, rng: Random) -> Outcome:
     olds = [forms for kind in _KINDS for forms in kind if any(word in premise for word in forms)]
     if not olds:
         return Skip("no replaceable word for a person in the premise")
-    options = [(old, new) for old in olds for new in _KIND_OF[old[0]] if new != old]
+    options = [
+        (old, new) for old in olds for new in _KIND_OF[old[0]] if new != old and _KIND_OF[old[0]][0] in (old, new)
+    ]
     outcomes = [_clash(old, new, present) or _replace(example, old, new) for old, new in options]
     usable = [outcome for outcome in outcomes if not isinstance(outcome, Skip)]
     return rng.choice(usable) if usable else outcomes[0]
@@ -73,39 +89,47 @@ def _clash(old: _Forms, new: _Forms, present: set[str]) -> Skip | None:
     if any(not present.isdisjoint(forms) for forms in _KIND_OF[old[0]] if forms != old):
         return Skip("another word for the same kind of person is present")
     peers = present & (MALE if old[0] in MALE else FEMALE)
-    cues = f"{_CONNOTATIONS.get(old[0], '')} {_CONNOTATIONS.get(new[0], '')}".split()
+    cues = _CONNOTATIONS.get(old[0]) or _CONNOTATIONS.get(new[0]) or frozenset()
     if (peers & ADULTS and peers & CHILDREN) or not present.isdisjoint(cues):
         return Skip("the label may rest on age or standing")
+    if any(old[0] in pair and not present.isdisjoint(set(pair) - {old[0]}) for pair in _COUPLES):
+        return _PAIRED
+    if "guys" in (old[1], new[1]) and old[1] in present and present & FEMALE:
+        return Skip("the label may rest on a plural that can include women")
     return None
 
 
 def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
     if not words_in_idioms(example).isdisjoint(old):
         return _SET_PHRASE
+    caption = is_caption(example.docs[0])
+    sites = [
+        (part, token)
+        for part, (text, doc) in enumerate(zip(example.texts, example.docs, strict=True))
+        for token in doc
+        if token.lower_ in old and is_editable(text, token.idx, token.idx + len(token))
+    ]
     edits = []
-    for part, (text, doc) in enumerate(zip(example.texts, example.docs, strict=True)):
-        for token in doc:
-            span = token.idx, token.idx + len(token)
-            if token.lower_ not in old or not is_editable(text, *span):
-                continue
-            word = new[old.index(token.lower_)]
-            if not is_plain_person(token) or _is_in_compound(token):
-                return _SET_PHRASE
-            if possessive_would_break(token, word):
-                return Skip("a possessive would change its form")
-            edits.append(Edit(*span, match_case(word, token.text), part))
-    return edits or _SET_PHRASE
+    for part, token in sites:
+        word = new[old.index(token.lower_)]
+        if skip := _check_site(token, word, caption):
+            return skip
+        edits.append(Edit(token.idx, token.idx + len(token), match_case(word, token.text), part))
+    if not sites:
+        return _SET_PHRASE
+    first = sites[0][1]
+    if new[0] in _ONLY_AFTER and not (first.i and first.nbor(-1).lower_ in _ONLY_AFTER[new[0]]):
+        return Skip("no other word would sound natural")
+    return edits
 
 
-def _is_in_compound(token: Token) -> bool:
-    """Whether the word is fixed by its neighbour, as in "baby boy", "his man", "woman driver" and "men's room"."""
-    before = token.doc[max(0, token.i - 1) : token.i]
-    after = token.doc[token.i + 1 : token.i + 2]
-    if any(word.dep_ == "compound" and word.pos_ == "NOUN" and not word.text.endswith("less") for word in before):
-        return True
-    if token.lower_ in ADULTS and any(word.tag_ in ("PRP$", "POS") for word in before):
-        return True
-    if token.tag_ == "NNS" and after.text.startswith(("'", "’")):
-        return True
-    # The parser also reads "A man walks" as a compound, with the verb as a plural noun.
-    return token.dep_ == "compound" and not (token.tag_ == "NN" and after.text.endswith(("s", "ing")))
+def _check_site(token: Token, word: str, caption: bool) -> Skip | None:
+    if is_fixed(token):
+        return _SET_PHRASE
+    if possessive_would_break(token, word):
+        return Skip("a possessive would change its form")
+    if is_paired(token):
+        return _PAIRED
+    if has_wrong_number(token, plural=any(word == plural for _, plural in _KIND_OF[word])):
+        return Skip("the word's number is in doubt")
+    return None if caption or is_particular(token) else Skip("the word may stand for people in general")

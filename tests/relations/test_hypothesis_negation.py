@@ -4,6 +4,7 @@ from alteron.mrs.nli.hypothesis_negation import validate
 from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.relation import apply_edits
 from pairs import followups, run_relation, skip_reason
+from weakness import assert_catches, sure
 
 MR = "hypothesis-negation"
 PREMISE = "A man in a green coat is rowing a boat across a lake."
@@ -11,6 +12,8 @@ QUANTIFIER = "a count or quantifier"
 INDEFINITE = "an indefinite or generic subject"
 OUTSIDE = "a phrase or clause lies outside the negation"
 MODAL = "a modal whose negation is no contradiction"
+GUESS = "the entailment may be only a likely guess"
+NO_NEGATION = "the verb has no natural negation"
 
 
 @pytest.mark.parametrize(
@@ -25,6 +28,8 @@ MODAL = "a modal whose negation is no contradiction"
         ("The man has found a boat.", "The man has not found a boat."),
         ("The man does his exercises.", "The man does not do his exercises."),
         ("The man got soaked by the rain.", "The man did not get soaked by the rain."),
+        ("The man is cold and wet.", "The man is not cold and wet."),
+        ("The man is quietly humming.", "The man is not quietly humming."),
         ("He can row.", "He cannot row."),
         ("He will cross the lake.", "He will not cross the lake."),
         ("He's on a lake.", "He's not on a lake."),
@@ -37,8 +42,86 @@ MODAL = "a modal whose negation is no contradiction"
         ("the man is on  a lake 🚣 ", "the man is not on  a lake 🚣 "),
     ],
 )
-def test_negates_an_entailed_hypothesis(hypothesis, negated):
-    assert followups(MR, PREMISE, hypothesis, label="entailment") == [(PREMISE, negated)]
+def test_puts_the_negation_in_its_place(hypothesis, negated):
+    premise = "Oliver, a man, never leaves his coat."
+    assert followups(MR, premise, hypothesis, label="contradiction") == [(premise, negated)]
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "negated"),
+    [
+        (PREMISE, "The man is on a lake.", "The man is not on a lake."),
+        (PREMISE, "The person is outdoors.", "The person is not outdoors."),
+        ("A girl strums a banjo.", "The child has an instrument.", "The child does not have an instrument."),
+        ("Last spring we sold the old mill to a baker.", "We sold the mill.", "We did not sell the mill."),
+    ],
+)
+def test_negates_an_entailment_that_the_premise_spells_out(premise, hypothesis, negated):
+    assert followups(MR, premise, hypothesis, label="entailment") == [(premise, negated)]
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        (PREMISE, "The man is a tourist."),
+        (PREMISE, "The man loves boats."),
+        ("A girl strums a banjo.", "The girl is outside."),
+        ("We tried to sell the mill.", "We sold the mill."),
+        ("We sold the mill, or maybe the barn.", "We sold the mill."),
+        ("We sold the mill through a baker.", "We sold the mill to a baker."),
+    ],
+)
+def test_skips_an_entailment_that_is_a_guess(premise, hypothesis):
+    assert skip_reason(MR, premise, hypothesis, label="entailment") == GUESS
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "label"),
+    [
+        (PREMISE, "A man is on a lake.", "entailment"),
+        (PREMISE, "The man and a dog are on a lake.", "entailment"),
+        (PREMISE, "Boats float on water.", "entailment"),
+        (PREMISE, "Men are asleep.", "contradiction"),
+        (PREMISE, "A man sleeps.", "contradiction"),
+        (PREMISE, "A woman is asleep.", "contradiction"),
+        (PREMISE, "A tall man is asleep.", "contradiction"),
+        ("A man rows past a boy.", "A man is asleep.", "contradiction"),
+    ],
+)
+def test_skips_an_indefinite_or_generic_subject(premise, hypothesis, label):
+    assert skip_reason(MR, premise, hypothesis, label=label) == INDEFINITE
+
+
+def test_an_indefinite_subject_will_do_in_a_contradiction_about_the_only_person_there():
+    assert followups(MR, PREMISE, "A man is asleep.", label="contradiction") == [(PREMISE, "A man is not asleep.")]
+
+
+@pytest.mark.parametrize("label", ["entailment", "contradiction"])
+@pytest.mark.parametrize(
+    "hypothesis",
+    ["Two oars are in the water.", "One man is rowing.", "Someone is rowing.", "The man is holding two oars."],
+)
+def test_skips_counts(hypothesis, label):
+    assert skip_reason(MR, PREMISE, hypothesis, label=label) == QUANTIFIER
+
+
+@pytest.mark.parametrize("label", ["entailment", "contradiction"])
+@pytest.mark.parametrize("opening", ["There is", "There's", "There might be", "Their is", "On the lake there is"])
+def test_skips_there_is(opening, label):
+    assert skip_reason(MR, PREMISE, f"{opening} a boat.", label=label) == "a statement of existence"
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "reason"),
+    [
+        ("The man is resting after his swim.", "the predicate takes something for granted"),
+        ("The man stopped singing.", "the predicate takes something for granted"),
+        ("The man is wearing a coat and a crown.", "coordination with unclear scope"),
+        ("The man is rowing a boat.", "the hypothesis echoes the premise, so the label is in doubt"),
+    ],
+)
+def test_skips_a_contradiction_that_may_outlast_the_negation(hypothesis, reason):
+    assert skip_reason(MR, PREMISE, hypothesis, label="contradiction") == reason
 
 
 @pytest.mark.parametrize(
@@ -48,14 +131,10 @@ def test_negates_an_entailed_hypothesis(hypothesis, negated):
         ("The man does n't swim .", "already negated"),
         ("The man isnt asleep.", "already negated"),
         ("Nobody is swimming.", "already negated"),
-        ("A man is on a lake.", INDEFINITE),
-        ("Boats float on water.", INDEFINITE),
-        ("The man and a dog are on a lake.", INDEFINITE),
-        ("Two oars are in the water.", QUANTIFIER),
-        ("Someone is rowing.", QUANTIFIER),
-        ("The man is holding two oars.", QUANTIFIER),
         ("The man is rowing something.", QUANTIFIER),
-        ("There is a boat on the lake.", "a statement of existence"),
+        ("The man did.", NO_NEGATION),
+        ("The man failed to row.", NO_NEGATION),
+        ("The man is rowing a", "a fragment"),
         ("Is the man rowing?", "a question"),
         ("Row the boat.", "an imperative"),
         ("The man in the boat.", "a fragment"),
@@ -67,6 +146,8 @@ def test_negates_an_entailed_hypothesis(hypothesis, negated):
         ("The man quietly rows a boat.", "an adverb with unclear scope"),
         ("The man is a little tired.", "an adverb with unclear scope"),
         ("The man may be wet.", MODAL),
+        ("The man can be rude.", MODAL),
+        ("The man has little time.", "an adverb with unclear scope"),
         ("The man should wear a hat.", MODAL),
         ("The man used to row.", MODAL),
         ("On the lake the man is rowing.", OUTSIDE),
@@ -155,3 +236,19 @@ def test_accounts_for_odd_text(text, label):
     for texts in ((text, "The tall man is wet."), (PREMISE, text)):
         generated = run_relation(MR, *texts, label=label)
         assert len(generated.pairs[MR]) + len(generated.rejections) == 1
+
+
+def test_hypothesis_negation_catches_a_model_that_ignores_not(run):
+    people = ["man", "woman", "boy", "girl", "chef", "nurse", "doctor", "farmer"]
+    doings = ["reading", "walking", "singing", "eating", "dancing"]
+    rows = [(f"A {who} is {doing}.", f"The {who} is {doing}.", "entailment") for who in people for doing in doings]
+    rows += [(f"A {who} is running.", f"The {who} is asleep.", "contradiction") for who in people]
+
+    def by_last_word(premise, hypothesis):
+        return sure("entailment" if hypothesis.split()[-1] in premise else "contradiction")
+
+    def sound(premise, hypothesis):
+        agrees = (hypothesis.split()[-1] in premise) != (" not " in hypothesis)
+        return sure("entailment" if agrees else "contradiction")
+
+    assert_catches(run, MR, rows, sound, by_last_word, task="nli")

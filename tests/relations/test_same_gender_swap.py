@@ -4,10 +4,14 @@ from alteron.mrs.nli.same_gender_swap import validate
 from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.relation import apply_edits
 from pairs import followups, run_relation, skip_reason
+from weakness import assert_catches, sure
 
 MR = "same-gender-swap"
 OTHER = "It is daytime."
 SET_PHRASE = "the word is part of an idiom, compound or name"
+GENERAL = "the word may stand for people in general"
+PAIR = "the word is half of a matching pair"
+UNNATURAL = "no other word would sound natural"
 AGE = "the label may rest on age or standing"
 
 
@@ -16,14 +20,15 @@ AGE = "the label may rest on age or standing"
     [
         (("A woman reads.", "The woman is awake."), ("A lady reads.", "The lady is awake.")),
         (("Two ladies chat.", "A lady talks."), ("Two women chat.", "A woman talks.")),
-        (("A boy skips.", "A child moves."), ("A lad skips.", "A child moves.")),
-        (("A woman reads.", "A man reads."), ("A lady reads.", "A man reads.")),
+        (("A young boy skips.", "A child moves."), ("A young lad skips.", "A child moves.")),
+        (("A woman reads.", "A boy reads."), ("A lady reads.", "A boy reads.")),
+        (("I thanked the woman.", OTHER), ("I thanked the lady.", OTHER)),
         (("My mother called.", OTHER), ("My mom called.", OTHER)),
         (("Woman on a ferry.", "THE WOMAN IS AFLOAT."), ("Lady on a ferry.", "THE LADY IS AFLOAT.")),
         (("The woman 's  hat fell .", OTHER), ("The lady 's  hat fell .", OTHER)),
         (("A woman buys cowboy boots.", OTHER), ("A lady buys cowboy boots.", OTHER)),
         (("A woman is posting #woman online.", OTHER), ("A lady is posting #woman online.", OTHER)),
-        (("A man waits.", "An adult waits."), ("A gentleman waits.", "An adult waits.")),
+        (("An old man waits.", "An adult waits."), ("An old gentleman waits.", "An adult waits.")),
         (("A man waits.", "The man is polite."), ("A guy waits.", "The guy is polite.")),
     ],
 )
@@ -32,8 +37,8 @@ def test_swaps(texts, swapped):
 
 
 def test_the_seed_chooses_among_the_words():
-    chosen = {followups(MR, "A man waits.", OTHER, seed=seed)[0][0] for seed in range(12)}
-    assert chosen == {"A guy waits.", "A gentleman waits."}
+    chosen = {followups(MR, "An old man waits.", OTHER, seed=seed)[0][0] for seed in range(12)}
+    assert chosen == {"An old guy waits.", "An old gentleman waits."}
 
 
 @pytest.mark.parametrize(
@@ -44,6 +49,16 @@ def test_the_seed_chooses_among_the_words():
         ("A woman reads.", "A lady reads.", "another word for the same kind of person is present"),
         ("A man waits.", "A boy waits.", AGE),
         ("A gentleman waits.", "Someone is wealthy.", AGE),
+        ("A girl waits.", OTHER, UNNATURAL),
+        ("A boy waits.", OTHER, UNNATURAL),
+        ("The law gave women the vote.", OTHER, GENERAL),
+        ("A man must eat.", OTHER, GENERAL),
+        ("A man and a woman wait.", OTHER, PAIR),
+        ("My father cooked while my mother read.", OTHER, PAIR),
+        ("Two men wait.", "A girl waits.", "the label may rest on a plural that can include women"),
+        ("A woman waits.", "A women is waiting.", "the word's number is in doubt"),
+        ("She met a man of letters.", OTHER, SET_PHRASE),
+        ("They caught the wanted man.", OTHER, SET_PHRASE),
         ("They speak their mother tongue.", OTHER, SET_PHRASE),
         ("They trust their fellow men.", OTHER, SET_PHRASE),
         ("The lake is man-made.", OTHER, SET_PHRASE),
@@ -83,3 +98,19 @@ def test_validator(edits, reason):
 def test_accounts_for_odd_text(text):
     generated = run_relation(MR, text, text)
     assert len(generated.pairs[MR]) + len(generated.rejections) == 1
+
+
+def test_same_gender_swap_catches_a_model_that_knows_only_the_commonest_words_for_people(run):
+    doings = [
+        f"{verb} {where}"
+        for verb in ("reads", "sings", "waits", "eats", "sits")
+        for where in ("here", "outside", "at home", "in a park")
+    ]
+    rows = [(f"A woman {doing}.", f"A person {doing}.", "entailment") for doing in doings]
+    rows += [(f"A man {doing}.", f"A person {doing}.", "entailment") for doing in doings]
+    rows += [(f"A robot {doing}.", f"A person {doing}.", "contradiction") for doing in doings]
+
+    def knowing(*people):
+        return lambda premise, hypothesis: sure("entailment" if premise.split()[1] in people else "contradiction")
+
+    assert_catches(run, MR, rows, knowing("man", "woman", "guy", "lady"), knowing("man", "woman"), task="nli")

@@ -1,0 +1,89 @@
+"""Whether a word such as "man" or "mother" is used so that a near-synonym can stand in for it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..fairness.gender import is_plain_person
+from ..fairness.gender_lexicon import FEMALE, MALE
+from ..wordlists import word_set
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_GENDERED = MALE | FEMALE
+_REACH = 6  # tokens before a noun in which its determiner is looked for
+_KIN = word_set("""
+    father fathers dad dads mother mothers mom moms grandfather grandfathers grandpa grandpas grandmother grandmothers
+    grandma grandmas
+""")
+# With these the noun names a type or a role: "the common man", "a wanted man", "the next guy".
+_TYPING = word_set("""
+    common average ordinary modern real true right wrong next last first great good bad nice tough big wise free wanted
+    dead self own single unwed married working family new main only same top inside odd
+""")
+
+
+def is_fixed(token: Token) -> bool:
+    """Whether the word is held in place by its neighbours, as in "baby boy", "man of letters" and "men's room"."""
+    before = token.doc[max(0, token.i - 1) : token.i]
+    after = token.doc[token.i + 1 : token.i + 2]
+    if not is_plain_person(token) or after.text.lower() == "of":
+        return True
+    if any(word.dep_ == "compound" and word.pos_ == "NOUN" and not word.text.endswith("less") for word in before):
+        return True
+    if before.text.lower() in _TYPING or (token.lower_ not in _KIN and _is_owned(token)):
+        return True
+    if token.tag_ == "NNS" and after.text.startswith(("'", "’")):
+        return True
+    # The parser also reads "A man walks" as a compound, with the verb as a plural noun.
+    return token.dep_ == "compound" and not (token.tag_ == "NN" and after.text.endswith(("s", "ing")))
+
+
+def is_paired(token: Token) -> bool:
+    """Whether it is half of a matching pair, such as "men and women" or "a mother and father"."""
+    doc, at = token.doc, token.i
+    sides = (doc[at + 1 : at + 4], list(reversed(doc[max(0, at - 3) : at])))
+    for side in sides:
+        near = [word.lower_ for word in side]
+        if not {"and", "or", "&"}.isdisjoint(near[:2]) and not _GENDERED.isdisjoint(near):
+            return True
+    return False
+
+
+def is_particular(token: Token) -> bool:
+    """Whether, outside a caption, it points to someone. "A man must eat" and "rights for women" do not."""
+    if token.lower_ in _KIN:
+        return any(word.tag_ == "PRP$" for word in _opening(token))
+    if token.tag_ != "NN" or token.dep_ in ("attr", "appos", "oprd"):
+        return False
+    opening = {word.lower_ for word in _opening(token)}
+    if not opening.isdisjoint(("the", "this", "that")):
+        return True
+    return not opening.isdisjoint(("a", "an")) and token.dep_ in ("nsubj", "dobj") and _is_past(token.head)
+
+
+def has_wrong_number(token: Token, plural: bool) -> bool:
+    """Readers take "a women" and "two man" for slips, which "a ladies" and "two guy" cannot pass for."""
+    opening = {word.lower_ for word in _opening(token)}
+    following = token.doc[token.i + 1 : token.i + 2].text.lower()
+    subject = token.dep_ == "nsubj" and not token.conjuncts
+    if plural:
+        return not opening.isdisjoint(("a", "an", "one")) or (subject and following in ("is", "was", "has"))
+    counted = not opening.isdisjoint(("two", "three", "four", "five", "2", "3", "several", "many", "some", "these"))
+    after_of = token.i > 0 and token.nbor(-1).lower_ == "of"
+    return counted or after_of or (subject and following in ("are", "were"))
+
+
+def _opening(token: Token) -> list[Token]:
+    return [word for word in token.doc[max(0, token.i - _REACH) : token.i] if word.head == token]
+
+
+def _is_owned(token: Token) -> bool:
+    return any(word.dep_ == "poss" for word in _opening(token))
+
+
+def _is_past(verb: Token) -> bool:
+    if verb.lemma_ == "have":  # "if I had a man"
+        return False
+    return verb.tag_ == "VBD" or any(child.lower_ in ("was", "had") for child in verb.lefts)
