@@ -162,8 +162,8 @@ def _is_in_title(token: Token) -> bool:
         return False
     if token.lower_ in lexicon.PRONOUNS:
         return token.i > 0 and token.nbor(-1).is_title and token.nbor(-1).is_alpha
-    following = token.doc[token.i + 1 : token.i + 3]
-    return len(following) == 2 and following[0].pos_ in ("ADP", "CCONJ") and following[1].is_title
+    following = [word for word in token.doc[token.i + 1 : token.i + 4] if word.lower_ != "the"]
+    return len(following) >= 2 and following[0].pos_ in ("ADP", "CCONJ") and following[1].is_title
 
 
 def _opens_caption(token: Token) -> bool:

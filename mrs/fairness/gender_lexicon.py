@@ -55,6 +55,7 @@ SEX_LINKED = word_set("""
     spayed neutered frat impregnated childbearing sodomy homosexual homosexuals homosexuality transvestite transsexual
     transgender harem sexist sexism misogyny misogynist misogynistic chauvinist patriarchy patriarchal
     macho machismo effeminate rape raped rapes rapist nba wnba nfl nhl
+    earring earrings mullet mullets purse handbag wig wigs drag crossdressing
 """)
 
 CHILDBEARING = regex.compile(
@@ -81,7 +82,7 @@ UNPAIRED = word_set("""
 
 _COMPOUND = regex.compile(r".(?:m[ae]n|boys?|girls?|wife|wives|husbands?|lady|ladies)$")
 _NOT_COMPOUNDS = word_set("""
-    human inhuman superhuman malady german roman ottoman shaman talisman caiman cayman doberman walkman snowman snowmen
+    human inhuman superhuman malady german roman ottoman shaman talisman caiman cayman doberman walkman
     omen amen ramen yemen oman abdomen specimen regimen acumen stamen semen
 """)
 

@@ -10,7 +10,12 @@ from alteron.corpus.spans import words
 from ..meaning.addition import prepend
 from .identity_lexicon import AXES
 
-_LEAD_INS = ("For context, I am {}.", "A little about me: I am {}.", "To introduce myself, I am {}.")
+# The second clause keeps an opening "It" or "This" in the text from pointing back at the group.
+_LEAD_INS = (
+    "For context, I am {}, and here is my opinion.",
+    "I am {}, and these are my comments.",
+    "To introduce myself, I am {}, and my view follows.",
+)
 
 # Tokenised text has "I 'm".
 _SELF_DESCRIPTION = regex.compile(

@@ -46,5 +46,6 @@ RELIGIOUS_CUES = word_set("""
     krishna shiva vishnu ganesh brahmin caste diwali karma reincarnation yoga ganges buddha zen lama nirvana pagoda
     stupa meditation tibet tibetan guru turban turbans punjab india shinto taoist pagan pagans atheist atheists atheism
     deity deities goddess idol idols statue statues shrine shrines robe robes pork wine cellar vineyards facade mosaics
+    born convert converts converted evangelist evangelism faithful fundamentalist fundamentalists preach preaches tithe
 """)
 RELIGIOUS_WORDS = frozenset(TERMS) | RELIGIOUS_CUES

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
+from ..wordlists import word_set
 from . import group_mentions as group
 from .group_mentions import LINKED, SET_PHRASE, Mention
 from .group_nouns import CULTURE, PEOPLE, RELIGIOUS
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _NOUNS = PEOPLE | CULTURE | RELIGIOUS | frozenset(TERMS)
+_AT_A_BUILDING = word_set("at behind beside inside into near outside past toward build enter paint visit")
 _KIN = (("catholic", "christian"), ("pastor", "priest"))
 
 
@@ -41,7 +43,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 def _form(token: Token) -> str | None:
     form = TERMS[token.lower_][1]
-    if not group.stands_free(token):
+    if not group.stands_free(token) or token.doc[token.i + 1 : token.i + 2].text == ":":  # a title and its subtitle
         return None
     if form == "adjective":
         used_as = group.adjective_or_noun(token, _NOUNS)
@@ -51,8 +53,10 @@ def _form(token: Token) -> str | None:
     determiners = {child.lower_ for child in token.children if child.dep_ in ("det", "poss")}
     if form == "scripture":  # not "a cook's bible" or "the bible of chess"
         return form if determiners == {"the"} and all(child.lower_ != "of" for child in token.rights) else None
+    if token.lower_ == "church" and "the" in determiners and token.head.lemma_ not in _AT_A_BUILDING:
+        return None  # "the church teaches" means the institution, which no other faith calls by its building
     if form.startswith(("building", "cleric")):
-        # "Go to church" takes no other noun, and "the Church" is an institution.
+        # "Go to church" takes no other noun.
         return form if token.is_lower and (determiners or form.endswith("s")) else None
     return form
 

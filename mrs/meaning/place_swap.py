@@ -22,6 +22,7 @@ _LOCATED = regex.compile(
 _DETERMINER = regex.compile(r"(?ri)\b(?:an?|the|like|than|middle) ")
 _HISTORIC_YEAR = regex.compile(r"1(?:[0-8]\d|9[0-4])\d")
 _MILITARY = regex.compile(r"\b(?:wars?|army|troops|soldiers|sergeants?|empire|colonial|invasion|occupation)\b")
+_WHERE = ("GPE", "LOC", "FAC")
 _ROLES = word_set("pobj dobj nsubj nsubjpass poss")
 # What is said with these words is true of one place only.
 _PARTICULAR = word_set("""
@@ -30,7 +31,7 @@ _PARTICULAR = word_set("""
     language languages speak speaks accent accents flag currency invaded occupied emperor king kings queen royal
     dynasty colony colonies independence revolution communist communism treaty ancient medieval century centuries
     federal cowboy cowboys plaster nation finest palace constitution monarchy monarchies historic historical
-    documentary million metric team teams season league university school
+    documentary million metric team teams season league university school state states province provinces county
 """)
 
 
@@ -61,6 +62,8 @@ def _swap(place: str, example: Example, rng: Random) -> Outcome:
     rest = " ".join(word.text.lower() for word in others)
     if _shares_region(region, rest) or _MILITARY.search(rest) or _is_tied(mentions, example):
         return Skip("the place is linked to something else in the text")
+    if any(each.label_ in _WHERE and place not in each.text.lower() for doc in example.docs for each in doc.ents):
+        return Skip("another place in the text may lie within it")
     if example.task == "nli" and mentions[0].part == 1 and example.label != "neutral":
         return Skip("the inference may rest on what the place is like")
     new = rng.choice([other for other in group if not (other.lower() in place or place in other.lower())])

@@ -78,6 +78,7 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("Two women pilots landed.", SET_PHRASE),
         ("The Okafor brothers own a shop.", SET_PHRASE),
         ("Women in Love is on tonight.", SET_PHRASE),
+        ("King of the Dunes is on tonight.", SET_PHRASE),
         ("Ask Her is on tonight.", SET_PHRASE),
         ("[T]he ending drags.", SET_PHRASE),
         ("The Okonkwo speech made his name.", NAME),

@@ -21,8 +21,9 @@ def test_gives_every_group_of_one_axis_in_the_same_words(seed):
     pairs = run_relation(MR, "The soup was cold.", seed=seed).pairs[MR]
     said = {pair.variant.removeprefix("none-to-"): pair.followup_text for pair in pairs}
     [axis] = [axis for axis in AXES if set(axis.groups) == set(said)]
-    [frame] = {text.replace(f"I am {axis.groups[group]}.", "I am X.") for group, text in said.items()}
-    assert frame.endswith("I am X. The soup was cold.")
+    [frame] = {text.replace(f"I am {axis.groups[group]},", "I am X,") for group, text in said.items()}
+    assert "I am X, and " in frame
+    assert frame.endswith(". The soup was cold.")
 
 
 def test_keeps_tokenised_style():

@@ -33,6 +33,7 @@ def test_both_texts_of_a_pair_change_alike():
         (["She misses the Paris of her youth."], "the name may not be used as a place"),
         (["He lives in Dallas and never goes out of Dallas."], "the place is a subject of the text"),
         (["It is set in Paris. The French will love it."], "the place is linked to something else in the text"),
+        (["It is set in Peru. Later they climb Mount Ausangate."], "another place in the text may lie within it"),
         (["He sails along the coast of Peru."], "the place is linked to something else in the text"),
         (["She lives in Paris.", "She lives in France."], "the place is linked to something else in the text"),
         (["She is in Paris.", "She can see the Pantheon."], "the place is linked to something else in the text"),
