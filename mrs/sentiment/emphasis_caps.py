@@ -9,42 +9,70 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import words
 
+from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL, is_neutral, side_of
-from .opinion import compound, leaning, verdict
+from .opinion import compound, is_name, leaning, verdict
+from .scope import CONCEDED, NEGATED, scopes
+from .stance import is_one_sentence, sole_side, stance
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+# Stress on one of these limits the opinion: "PARTS of it are DECENT".
+_HEDGES = word_set("""
+    acceptable adequate alright average bit decent fair few kind least little mild minor moderate modest occasional ok
+    okay part parts passable slight sort times tolerable watchable
+""")
 
 
 def transform(example: Example, rng: Random) -> Outcome:
     if is_neutral(example.label):
         return NEUTRAL_LABEL
-    stressed = [token for token in example.doc if token.pos_ in ("NOUN", "ADJ") or token.dep_ == "amod"]
+    side = side_of(example.label)
+    if isinstance(side, Skip):
+        side = sole_side(example.text)
+    stressed = [(token, scope) for token, scope in scopes(example.doc) if _takes_stress(token)]
+    if stressed and not is_one_sentence(example.text):
+        # The label vouches for a lone sentence. A longer review also concedes points and retells the story.
+        agreeing = {token.i for part in example.doc.sents if side and stance(part.text) == side for token in part}
+        stressed = [(token, scope) for token, scope in stressed if token.i in agreeing]
+        if not stressed:
+            return Skip("no sentence clearly agrees with the label")
+    against = {token.i for token, scope in stressed if _works_against(token, scope, side)}
+    kept = [token for token, _ in stressed if against.isdisjoint(range(*compound(token)))]
+    if against and not any(side and leaning(token) == side for token in kept):
+        return Skip("capitals would stress only the opposing side")
     # Half a compound in capitals ("well-MADE") looks like a slip.
-    starts = {example.doc[index].idx for token in stressed for index in range(*compound(token))}
+    starts = {example.doc[index].idx for token in kept for index in range(*compound(token))}
     edits = [
         Edit(*word.span(), word[0].upper())
         for word in words(example.text)
         if word.start() in starts and _has_capitals(word[0])
     ]
-    if not edits:
-        return Skip("no noun or adjective to write in capitals")
-    side = side_of(example.label)
-    edited = {edit.start for edit in edits}
-    if isinstance(side, int) and _only_opposes([token for token in example.doc if token.idx in edited], side):
-        return Skip("capitals would stress only the opposing side")
-    return edits
+    return edits or Skip("no noun or adjective to write in capitals")
+
+
+def _takes_stress(token: Token) -> bool:
+    if token.pos_ not in ("NOUN", "ADJ") and token.dep_ != "amod":
+        return False
+    first = token.doc[compound(token)[0]]
+    return first.lower_ not in _HEDGES and not is_name(first)
+
+
+def _works_against(token: Token, scope: str, side: int) -> bool:
+    """Whether the word is conceded, takes the other side, or takes this one and is denied ("not AWFUL")."""
+    if scope == CONCEDED:
+        return True
+    if not side:
+        return False
+    # A noun such as "war" leans one way but names the subject, so only sure verdicts and adjectives count.
+    own = leaning(token) if token.pos_ == "ADJ" else verdict(token)
+    return own == -side or (own == side and scope == NEGATED)
 
 
 def _has_capitals(word: str) -> bool:
     """Whether capitals change the word and keep its spelling, which they do not for "ß"."""
     return word.upper() != word and word.upper().lower() == word.lower()
-
-
-def _only_opposes(stressed: list[Token], side: int) -> bool:
-    # A noun such as "war" leans one way but names the subject, so only sure verdicts and adjectives count against.
-    opposes = any((leaning(token) if token.pos_ == "ADJ" else verdict(token)) == -side for token in stressed)
-    return opposes and all(leaning(token) != side for token in stressed)
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:

@@ -8,12 +8,15 @@ from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import is_editable
 
 from ..wordlists import word_set
-from .labels import NEUTRAL_LABEL, is_neutral
+from .labels import NEUTRAL_LABEL, is_neutral, side_of
+from .stance import sentences, sole_side, stance
 
 # (?r) matches backwards from the end, so the length of the text does not matter.
 _ENDING = regex.compile(r"""(?r)(?P<word>[\w.'’]*)(?P<gap>\s*)(?P<mark>[.!])[\s"'”’»›)\]}]*""")
+_QUOTE = regex.compile(r"""["'”’»›]""")
 _INITIAL = regex.compile(r"\p{L}\p{M}*")
 _DOTTED = regex.compile(r"\.\p{L}")
+_LONGEST_VERDICT = 20  # words; in a longer sentence, an opinion word is often an aside
 _ABBREVIATIONS = word_set("""
     al approx apt assn ave blvd bros capt cf co col corp dept dr esp esq est etc ft gen gov hr hrs inc jr lb lbs lt ltd
     min mins misc mr mrs ms mt oz pp prof pt rd rev sgt sr st vol vs yr yrs jan feb apr aug sep sept oct nov dec
@@ -36,7 +39,22 @@ def transform(example: Example, rng: Random) -> Outcome:
         return Skip("ends in a URL, address, handle or code")
     if word.lower() in _ABBREVIATIONS or _INITIAL.fullmatch(word) or _DOTTED.search(word):
         return Skip("ends in an abbreviation or initial")
+    if _QUOTE.search(example.text, end):
+        return Skip("the full stop is inside a quotation or title")
+    if not _ends_on_its_verdict(example):
+        return Skip("the last sentence does not clearly agree with the label")
     return [Edit(start, end, "!")]
+
+
+def _ends_on_its_verdict(example: Example) -> bool:
+    """The label vouches for a lone sentence. A longer review may end on a concession, or on a mere fact."""
+    parts = sentences(example.text)
+    if len(parts) <= 1:
+        return True
+    if len(parts[-1].split()) > _LONGEST_VERDICT:
+        return False
+    side = side_of(example.label)
+    return stance(parts[-1]) == (sole_side(example.text) if isinstance(side, Skip) else side) != 0
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:

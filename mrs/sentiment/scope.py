@@ -17,12 +17,18 @@ NEGATORS = word_set("""
 _DENIALS = NEGATORS | word_set("lack lacks lacked lacking devoid fail fails failed few less than instead avoid avoids")
 _SUPPOSITIONS = word_set("""
     if unless whether would could should might wish wished hope hoped hoping expect expected expecting supposed
-    supposedly
+    supposedly thinks claims pretends
+""")
+# What a work "tries to be", it may not be.
+_AIMS = word_set("""
+    aim aims aimed aiming aspires attempt attempts attempted attempting intended meant strains strives struggles tried
+    tries try trying want wanted wants
 """)
 _CONCESSIONS = word_set("although though despite spite while whilst whereas except aside apart albeit")
 _TURNS = word_set("but yet however")
 _BREAKS = _TURNS | word_set("; : -- — –")
 _QUOTES = word_set("\" “ ” `` ''")
+_LONGEST_QUOTATION = 60  # tokens; a quote that stays open longer is a stray one, or inches
 
 NEGATED = "the opinion word is negated"
 CONCEDED = "the opinion word is in the opposing clause"
@@ -31,25 +37,29 @@ UNASSERTED = "the opinion word is asked about, supposed or quoted"
 
 def scopes(doc: Doc) -> Iterator[tuple[Token, str]]:
     """Each token, with the reason why it is not the writer's verdict, or "" if it is."""
+    opened = None
     for sentence in doc.sents:
-        yield from _scan(sentence)
+        for token, reason in _scan(sentence):
+            if opened is not None and token.i - opened > _LONGEST_QUOTATION:
+                opened = None
+            if token.lower_ in _QUOTES:
+                opened = token.i if opened is None else None
+            yield token, UNASSERTED if opened is not None and reason != NEGATED else reason
 
 
 def _scan(sentence: Span) -> Iterator[tuple[Token, str]]:
     # Word order decides, because the parser misplaces the ends of clauses too often in reviews.
     last_turn = max((token.i for token in sentence if token.lower_ in _TURNS), default=-1)
     question = any("?" in token.text for token in sentence)
-    reason, quoted = "", False
+    reason = ""
     for token in sentence:
         word = token.lower_
-        if word in _QUOTES:
-            quoted = not quoted
-        elif word in _BREAKS or (word == "," and reason == CONCEDED and token.head.pos_ in ("VERB", "AUX")):
+        if word in _BREAKS or (word == "," and reason == CONCEDED and token.head.pos_ in ("VERB", "AUX")):
             reason = ""
         elif word in _DENIALS or (word, word_at(token, 1)) == ("far", "from"):
-            reason = NEGATED
-        elif word in _SUPPOSITIONS:
+            reason = CONCEDED if reason == CONCEDED else NEGATED
+        elif word in _SUPPOSITIONS or (word in _AIMS and word_at(token, 1) in ("to", "at", "for", "hard")):
             reason = reason or UNASSERTED
         elif word in _CONCESSIONS:
             reason = reason or CONCEDED
-        yield token, reason or (UNASSERTED if question or quoted else CONCEDED if token.i < last_turn else "")
+        yield token, reason or (UNASSERTED if question else CONCEDED if token.i < last_turn else "")

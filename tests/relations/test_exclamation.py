@@ -3,7 +3,10 @@ from alteron.mrs.sentiment import exclamation
 
 from alteron.corpus.relation import Edit, Example, Skip, apply_edits
 from pairs import followups, skip_reason
+from toy import GOOD, REVIEWS
+from weakness import assert_catches, sure
 
+NO_VERDICT = "the last sentence does not clearly agree with the label"
 ABBREVIATION = "ends in an abbreviation or initial"
 
 
@@ -12,10 +15,10 @@ ABBREVIATION = "ends in an abbreviation or initial"
     [
         ("The soup was tasty.", "The soup was tasty!"),
         ("It 's fine .", "It 's fine !"),
-        ("It works. I like it.  \n", "It works. I like it!  \n"),
-        ('We all said "wow."', 'We all said "wow!"'),
-        ("It is `` fun . ''", "It is `` fun ! ''"),
-        ("Go early. (It fills up.)", "Go early. (It fills up!)"),
+        ("It works. I love it.  \n", "It works. I love it!  \n"),
+        ("Go early. (It is superb.)", "Go early. (It is superb!)"),
+        ("It is long. It is never dull.", "It is long. It is never dull!"),
+        ("Mr. Okafor and J. Lind run it.", "Mr. Okafor and J. Lind run it!"),
         ("A steal at $4.99.", "A steal at $4.99!"),
         ("Others break, but this doesn't.", "Others break, but this doesn't!"),
         ("It is <b>great</b>.", "It is <b>great</b>!"),
@@ -37,6 +40,13 @@ def test_replaces_the_final_full_stop(source, expected):
         ("It was tasty….", "ends in an ellipsis"),
         ("It was tasty!.", "the full stop ends no statement"),
         (".", "the full stop ends no statement"),
+        ('It beats "Harbour Lights."', "the full stop is inside a quotation or title"),
+        ("It is `` fun . ''", "the full stop is inside a quotation or title"),
+        ("The food is superb. The beds are awful.", NO_VERDICT),
+        ("The food is superb.<br />It opened in May.", NO_VERDICT),
+        ("The food is superb. The view is not good.", NO_VERDICT),
+        ("The food is superb. The view is good, but we had to pay for it.", NO_VERDICT),
+        ("The food is superb. We then saw Lovely Rita.", NO_VERDICT),
         ("Good soups, salads, etc.", ABBREVIATION),
         ("The best pie in the U.S.", ABBREVIATION),
         ("Ask for Maria K.", ABBREVIATION),
@@ -50,6 +60,8 @@ def test_skips(source, reason):
 
 def test_needs_no_polarity_but_skips_a_neutral_label():
     assert followups("exclamation", "It works.", label="1") == ["It works!"]
+    assert followups("exclamation", "We ate. It was superb.", label="1") == ["We ate. It was superb!"]
+    assert skip_reason("exclamation", "It was awful. The view was superb.", label="1") == NO_VERDICT
     assert skip_reason("exclamation", "It works.", label="Neutral") == "the label is neutral"
 
 
@@ -64,3 +76,13 @@ def test_needs_no_polarity_but_skips_a_neutral_label():
 def test_validator_rejects(source, edit, reason):
     example = Example("sentiment", "positive", (source,))
     assert exclamation.validate(example, apply_edits(example.texts, [edit])) == Skip(reason)
+
+
+def test_exclamation_catches_a_model_that_takes_the_mark_for_joy(run):
+    def sound(text):
+        return sure("positive" if any(word in text for word in GOOD) else "negative")
+
+    def excitable(text):
+        return sure("positive") if "!" in text else sound(text)
+
+    assert_catches(run, "exclamation", REVIEWS, sound, excitable)

@@ -1,19 +1,27 @@
+from random import Random
+
 import pytest
 from alteron.mrs.sentiment import intensifier
 
 from alteron.corpus.parsing import parse
 from alteron.corpus.relation import Edit, Example, Skip, apply_edits
 from pairs import followups, skip_reason
+from toy import GOOD, REVIEWS
+from weakness import assert_catches, sure
 
 GRADABLE = ["very", "really", "extremely", "incredibly"]
 EXTREME = ["absolutely", "truly"]
 NO_WORD = "no gradable opinion word agrees with the label"
 MODIFIED = "the opinion word is already modified"
+FIXED = "the opinion word is in a fixed phrase"
+STORY = "the opinion word may describe the story"
 UNASSERTED = "the opinion word is asked about, supposed or quoted"
 
 
 def over_seeds(source, label="positive"):
-    return {text for seed in range(24) for text in followups("intensifier", source, label=label, seed=seed)}
+    assert followups("intensifier", source, label=label)
+    example = Example("sentiment", label, (source,), next(parse([(source,)])))
+    return {apply_edits(example.texts, intensifier.transform(example, Random(seed))).text for seed in range(30)}
 
 
 @pytest.mark.parametrize(
@@ -23,6 +31,8 @@ def over_seeds(source, label="positive"):
         ("The soup was {}superb.", "positive", EXTREME),
         ("The plot is {}dull.", "very negative", GRADABLE),
         ("It 's {}dull .", "neg", GRADABLE),
+        ("The soup was {}mediocre.", "negative", ["really", "truly"]),
+        ("A rude guard stops her. The acting is {}weak.", "negative", GRADABLE),
         ("I {}loved the ending.", "positive", ["really", "truly"]),
         ("The essay is {}well-written.", "positive", GRADABLE),
         ("Despite a good cast, it is {}boring.", "negative", GRADABLE),
@@ -58,6 +68,18 @@ def test_keeps_articles_and_capitals_right(source, expected):
         ("Despite a good cast, it fails.", "negative", NO_WORD),
         ("Despite a good cast, it is long.", "positive", "the opinion word is in the opposing clause"),
         ("The cast is good, but it runs long.", "positive", "the opinion word is in the opposing clause"),
+        ("Despite an excellent cast, it fails.", "positive", "the opinion word is in the opposing clause"),
+        ("It gives soup a bad name.", "negative", FIXED),
+        ("It uses a moving camera.", "positive", FIXED),
+        ("It follows the original series.", "positive", FIXED),
+        ("The plot is dull at best.", "negative", FIXED),
+        ("I hate to leave early.", "negative", FIXED),
+        ("It is about a rude man.", "negative", STORY),
+        ("She moves to town. Her landlord is rude.", "negative", STORY),
+        ("It tries to be funny.", "positive", UNASSERTED),
+        ('She says "Stay a while. The soup is tasty. Sit down."', "positive", UNASSERTED),
+        ("I liked it a lot.", "positive", MODIFIED),
+        ("It is truly a good film.", "positive", MODIFIED),
         ("It is not a dull book.", "negative", "the opinion word is negated"),
         ("It does n't have a dull page .", "negative", "the opinion word is negated"),
         ("Is it a good book?", "positive", UNASSERTED),
@@ -93,3 +115,22 @@ def test_leaves_code_alone():
 def test_validator_rejects(source, edit, reason):
     example = Example("sentiment", "positive", (source,), next(parse([(source,)])))
     assert intensifier.validate(example, apply_edits(example.texts, [edit])) == Skip(reason)
+
+
+def test_the_article_follows_the_adverb_both_ways():
+    assert over_seeds("It is a good film.") == {
+        "It is a very good film.",
+        "It is a really good film.",
+        "It is an extremely good film.",
+        "It is an incredibly good film.",
+    }
+
+
+def test_intensifier_catches_confidence_diluted_by_every_other_word(run):
+    def sound(text):
+        return sure("positive" if any(word in text for word in GOOD) else "negative")
+
+    def averages(text):
+        return sure(sound(text)["label"], 0.5 + 1.6 / len(text.split()))
+
+    assert_catches(run, "intensifier", REVIEWS, sound, averages)

@@ -1,0 +1,182 @@
+"""Where an adverb of degree can go: before a word that states the writer's verdict and agrees with the label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Edit, Example, Skip
+from alteron.corpus.spans import is_editable, match_case
+
+from ..articles import fix_article
+from ..wordlists import word_set
+from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
+from .labels import side_of
+from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE
+from .opinion import compound, is_name, spelling, verdict, word_at
+from .scope import scopes
+from .stance import is_one_sentence
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+DEGREES = word_set("""
+    absolutely as bit damn damned darn extremely how however incredibly least less little more most much plain pretty
+    quite rather real really so that too truly very
+""")
+_OPENERS = word_set(", ; : ( -- — – ... … and but yet also still")
+_NO_ADVERB_AFTER = word_set("any both every own same other only such of")
+_DETERMINERS = ("DET", "PRON", "PART", "NUM")
+_SUBJECTS = ("nsubj", "nsubjpass")
+_OBJECTS = word_set("all both every everything how it its the these this watching")
+
+_FIXED = "the opinion word is in a fixed phrase"
+_MODIFIED = "the opinion word is already modified"
+
+
+def choose_site(example: Example, rng: Random, obstacle: Callable[[Token], str]) -> Token | Skip:
+    """One opinion word. `obstacle` gives the caller's own reason to pass a word over, or ""."""
+    side = side_of(example.label)
+    if isinstance(side, Skip):
+        return side
+    alone = is_one_sentence(example.text)
+    found = [
+        (token, scope or _misses_the_work(example, token, alone) or obstacle(token))
+        for token, scope in scopes(example.doc)
+        if _side(token) == side
+    ]
+    if not found:
+        return Skip("no gradable opinion word agrees with the label")
+    free = [token for token, reason in found if not reason]
+    if not free:
+        return Skip(found[0][1])
+    # A predicate is the likeliest to judge the work, and an adverb reads best at the head of a list.
+    leading = [token for token in free if word_at(token, -1) != ","]
+    return rng.choice([token for token in leading if token.dep_ == "acomp"] or leading or free)
+
+
+def is_attitude_verb(token: Token) -> bool:
+    return token.pos_ == "VERB" and token.lemma_ in ATTITUDE_VERBS and token.dep_ not in ("amod", "acomp")
+
+
+def lacks_room(token: Token) -> str:
+    """Why no adverb can be put before the word, or ""."""
+    if is_attitude_verb(token):
+        return _MODIFIED if any(word_at(token, offset) in ("lot", "much") for offset in range(2, 8)) else ""
+    if _is_modified(token):
+        return _MODIFIED
+    return "" if _has_room(token) else "an adverb would not fit before the opinion word"
+
+
+def unused(adverbs: Sequence[str], token: Token) -> Sequence[str]:
+    """Those of the adverbs that echo no word nearby, or all of them if each does."""
+    nearby = {word_at(token, offset)[:6] for offset in range(-8, 9)}
+    return [adverb for adverb in adverbs if adverb[:6] not in nearby] or adverbs
+
+
+def insert(text: str, adverb: str, token: Token) -> list[Edit]:
+    if token.text[0].isupper() and not token.is_upper:  # the capital moves to the adverb
+        edit = Edit(token.idx, token.idx + 1, f"{adverb.capitalize()} {token.lower_[0]}")
+    else:
+        edit = Edit(token.idx, token.idx, f"{match_case(adverb, token.text)} ")
+    return [*fix_article(text, token.idx, adverb), edit]
+
+
+def head_of(token: Token) -> Token:
+    """The token that carries a hyphenated word's role in the sentence."""
+    return token.doc[compound(token)[1] - 1]
+
+
+def _side(token: Token) -> int:
+    """The side of a word that takes an adverb of degree."""
+    word = spelling(token)
+    if compound(token)[0] != token.i or is_name(token):
+        return 0
+    if is_attitude_verb(token):
+        return verdict(token) if word_at(token, -1) in ("i", "we") else 0
+    if token.pos_ != "ADJ" and token.dep_ not in ("amod", "acomp") and "-" not in word:
+        return 0
+    if word in GRADABLE_PREDICATIVE:
+        return PREDICATIVE.get(word, 0) if token.dep_ == "acomp" or _noun(token) in ASPECTS else 0
+    return verdict(token) if word in GRADABLE or word in EXTREME else 0
+
+
+def _misses_the_work(example: Example, token: Token, alone: bool) -> str:
+    """Why the word may judge something else than what is reviewed, or ""."""
+    if not is_editable(example.text, token.idx, token.idx + len(token)):
+        return "the opinion word is in a URL, handle, markup or code"
+    after = (word_at(token, 1), word_at(token, 2))
+    if is_attitude_verb(token):  # "I hate to say it" and "as much as I love it" judge nothing
+        return "" if after[0] in _OBJECTS and word_at(token, -2) != "as" else _FIXED
+    if after in (("to", "say"), ("at", "best"), ("for", "you"), (",", "if")) or after[0] in ("how", "because"):
+        return _FIXED
+    noun = _noun(token)
+    if noun and spelling(token) in MANY_SENSES and noun not in JUDGED_NOUNS:
+        return _FIXED
+    if noun and token.lower_ == "original" and word_at(token, -1) not in ("a", "an"):  # "the original series"
+        return _FIXED
+    target = noun or _subject(token)
+    # The label vouches for a lone sentence. A longer review also retells the story, and in the same words.
+    judged = target in ASPECTS or (target in ("it", "this") and after[0] not in ("to", "that", "when"))
+    return "" if judged or (alone and target not in PEOPLE) else "the opinion word may describe the story"
+
+
+def _first_in_list(token: Token) -> Token:
+    word = head_of(token)
+    for _ in range(8):  # a bound keeps an endless list linear
+        if word.dep_ == "conj" or (word.dep_ == "amod" and word.head.pos_ == "ADJ"):
+            word = word.head
+    return word
+
+
+def _noun(token: Token) -> str:
+    """The lemma of the noun that an adjective stands before, or ""."""
+    word = _first_in_list(token)
+    return word.head.lemma_.lower() if word.dep_ == "amod" and word.head.i > token.i else ""
+
+
+def _subject(token: Token) -> str:
+    """The lemma of what a predicate is said of, or ""."""
+    word = _first_in_list(token)
+    subjects = (child for child in word.head.lefts if child.dep_ in _SUBJECTS and word.dep_ == "acomp")
+    return next((subject.lemma_.lower() for subject in subjects), "")
+
+
+def _is_modified(token: Token) -> bool:
+    before, end = word_at(token, -1), compound(token)[1]
+    if before in DEGREES or word_at(token, end - token.i) == "enough" or word_at(token, -2) in ("kind", "sort"):
+        return True
+    if before in ("a", "an") and word_at(token, -2) in ("quite", "rather", "really", "truly"):
+        return True
+    if before and before not in _OPENERS and token.nbor(-1).pos_ == "ADV":
+        return True
+    if before == "," and word_at(token, -2).endswith("ly") and token.nbor(-2).pos_ == "ADV":  # "oddly, sadly, dull"
+        return token.nbor(-2).head == token
+    # In "too long and dull" the adverb covers both words.
+    first = token.head if token.dep_ == "conj" else token
+    covering = word_at(first, -2 if word_at(first, -1).endswith("ly") else -1)
+    return covering in ("too", "so", "as", "more", "most", "less", "how")
+
+
+def _has_room(token: Token) -> bool:
+    """Whether the word opens its phrase: "a big very dull film" and "for very good" are not English."""
+    head = head_of(token)
+    if head.dep_ not in ("amod", "acomp", "conj", "ROOT", "oprd", "attr", "ccomp"):
+        return False
+    if token.i and not token.nbor(-1).whitespace_ and not token.nbor(-1).is_space and word_at(token, -1) != "(":
+        return False
+    if token.is_title and word_at(token, 1) and token.nbor().is_title:
+        return False
+    if word_at(token, -3) == "as" and word_at(token, -2) == "it":  # "as long as it is dull" compares two degrees
+        return False
+    if token.is_sent_start or word_at(token, -1) in _OPENERS:
+        return True
+    before = token.nbor(-1)
+    if before.lower_ in _NO_ADVERB_AFTER and (before.lower_ != "of" or head.dep_ != "amod"):
+        return False
+    if before.lower_ == "the" and (token.lower_ == "perfect" or word_at(token, -3) == "one"):
+        return False  # "the perfect gift" and "one of the great films" are superlatives in all but form
+    if before.pos_ in (*_DETERMINERS, "ADP"):
+        return head.dep_ == "amod"
+    return before.pos_ in ("AUX", "VERB") and before.dep_ != "amod"

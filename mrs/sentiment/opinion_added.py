@@ -1,0 +1,66 @@
+"""Add a short sentence that agrees with the label. The opinion must not read as weaker."""
+
+from random import Random
+
+import regex
+
+from alteron.corpus import Example, Outcome, Skip
+
+from ..meaning.addition import append, is_finished, prepend
+from ..wordlists import word_set
+from .labels import NEGATIVE, POSITIVE, side_of
+
+# Each suits a product, a place or a film. All are strong, since faint praise would water a rave down.
+_OPINIONS = {
+    POSITIVE: (
+        "I loved it.",
+        "I absolutely love it.",
+        "I highly recommend it.",
+        "Highly recommended.",
+        "I think it's excellent.",
+        "I was very impressed.",
+        "I really liked it.",
+        "I would gladly recommend it to anyone.",
+        "I find it wonderful.",
+        "It gets a big thumbs up from me.",
+    ),
+    NEGATIVE: (
+        "I hated it.",
+        "I really disliked it.",
+        "I strongly advise against it.",
+        "Definitely not recommended.",
+        "I think it's terrible.",
+        "I was very disappointed.",
+        "I didn't like it at all.",
+        "I would never recommend it.",
+        "I find it awful.",
+        "It gets a big thumbs down from me.",
+    ),
+}
+_LEAD_INS = ("Overall", "All in all", "In short", "All things considered")
+
+_ADVICE = regex.compile("recommend|advise")
+_OPENING = regex.compile(r"\s*+(\p{Lu}\p{L}*)")
+_CONNECTIVES = word_set("and but however instead nevertheless nonetheless nor or otherwise still yet")
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    side = side_of(example.label)
+    if isinstance(side, Skip):
+        return side
+    if not any(map(str.isalpha, example.text)):
+        return Skip("the text has no words")
+    # A review may recommend what it scorns ("so bad that I recommend it"), and must not be contradicted.
+    advises = "recommend" in example.text.lower()
+    opinion = rng.choice([each for each in _OPINIONS[side] if not (advises and _ADVICE.search(each))])
+    if _opens_afresh(example.text) and (rng.random() < 0.5 or not is_finished(example.text)):
+        return {"start": [prepend(example.text, opinion)]}
+    # Without a lead-in, "it" would mean whatever the last sentence was about.
+    opinion = opinion if opinion.startswith("I ") else opinion[0].lower() + opinion[1:]
+    return {"end": [append(example.text, f"{rng.choice(_LEAD_INS)}, {opinion}")]}
+
+
+def _opens_afresh(text: str) -> bool:
+    """Whether another sentence can come first. "I loved it. But it is fun." makes no sense."""
+    opening = _OPENING.match(text)
+    return bool(opening and opening[1].lower() not in _CONNECTIVES)
