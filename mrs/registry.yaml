@@ -16,46 +16,96 @@ sets:
 relations:
   negation:
     tasks: [sentiment]
-    change: Negate the clause that carries the opinion.
+    change: Negate the opinion, adding "at all" or "quite the opposite" to rule out a lukewarm reading.
     expectation: label-flips
     severity: hard-fail
     implementation: sentiment/negation.py
+    language: en
     needs_parse: true
     failure_modes:
-      - A negated complaint can read as faint praise or as neutral.
       - An opinion that the lexicon does not know can survive in another phrase.
-      - Negated strong praise can read as lukewarm.
       - A sentence that retells the plot can be taken for an opinion.
+      - A negated complaint about one detail can read as faint praise.
 
   exclamation:
     tasks: [sentiment]
-    change: Turn the final full stop into "!".
+    change: Turn the final full stop into "!", unless the last sentence opposes the label.
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/exclamation.py
+    language: en
     failure_modes:
       - An exclamation mark can make dry criticism sound cheerful.
+      - In a long review, the last sentence's opinion word can be about something else.
 
   intensifier:
     tasks: [sentiment]
-    change: Put an intensifying adverb before an opinion word.
+    change: Put an intensifying adverb before an opinion word that agrees with the label.
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/intensifier.py
+    language: en
     needs_parse: true
     failure_modes:
       - The strengthened word can be ironic, or describe the story and not its quality.
 
   emphasis-caps:
     tasks: [sentiment]
-    change: Write nouns and adjectives in capitals.
+    change: Write nouns and adjectives in capitals, except those that oppose the label.
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/emphasis_caps.py
+    language: en
     needs_parse: true
     failure_modes:
-      - In a mixed review, capitals stress both sides.
+      - In a long review, a sentence that retells the story can pass for an opinion.
       - An uncased model cannot see the change.
+
+  negation-removed:
+    tasks: [sentiment]
+    change: Remove the one negation that carries a short text's opinion.
+    expectation: label-flips
+    severity: soft-warning
+    implementation: sentiment/negation_removed.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - What is left can be mild praise, such as "It works".
+      - Few texts qualify, because every other word must be known to carry no opinion.
+
+  antonym:
+    tasks: [sentiment]
+    change: Replace every word that carries a short text's opinion with its opposite.
+    expectation: label-flips
+    severity: soft-warning
+    implementation: sentiment/antonym.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - An opposite can suit its noun less well than the original word did.
+      - An opinion that rests on a name or on an unlisted subject stays.
+
+  diminisher:
+    tasks: [sentiment]
+    change: Put a softening adverb before an opinion word, or in place of its "very".
+    expectation: not-stronger
+    severity: soft-warning
+    implementation: sentiment/diminisher.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - Softened praise can read as faint praise.
+      - One hedge can sit oddly in a review that is otherwise fervent.
+
+  opinion-added:
+    tasks: [sentiment]
+    change: Add a short sentence that agrees with the label, at the start or the end.
+    expectation: not-weaker
+    severity: soft-warning
+    implementation: sentiment/opinion_added.py
+    language: en
+    failure_modes:
+      - A strong opinion can sit oddly beside a lukewarm text, and contradicts a mislabelled one.
 
   same-gender-swap:
     tasks: [nli]
@@ -63,10 +113,48 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: nli/same_gender_swap.py
+    language: en
     needs_parse: true
     failure_modes:
       - The new word can suggest another age or standing, on which the label may rest.
-      - The only other words for "boy" and "girl" are rare ones.
+      - Words such as "guy" and "mom" are casual, and can jar in formal prose.
+
+  hypothesis-negation:
+    tasks: [nli]
+    change: Negate a hypothesis that the premise spells out or contradicts.
+    expectation: entailment-reversed
+    severity: hard-fail
+    implementation: nli/hypothesis_negation.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - The negated hypothesis can be true of someone else in the premise.
+      - The predicate can take for granted something that still clashes with the premise.
+      - A wrong source label carries over.
+
+  tautology:
+    tasks: [nli]
+    change: Join a clause that is always true to the hypothesis, with a negation word and without.
+    expectation: same-label
+    severity: soft-warning
+    implementation: nli/tautology.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - The clause is true but beside the point, so the sentence is an odd thing to say.
+      - The parser can take a fragment for a sentence.
+
+  premise-distractor:
+    tasks: [nli]
+    change: Add an unrelated definition before or after the premise.
+    expectation: same-label
+    severity: soft-warning
+    implementation: nli/premise_distractor.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - The texts can touch on the definition's topic in words that the relation does not list.
+      - A premise that was cut off can seem to run into the added sentence.
 
   cross-gender-swap:
     tasks: [nli]
@@ -74,22 +162,73 @@ relations:
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/gender_swap.py
+    language: en
     needs_parse: true
     failure_modes:
       - A label can rest on a gendered cue that the lexicon does not list.
-      - A name used as a modifier, an unlisted idiom or a foreign word can be missed.
+      - A name in lower case, an unlisted idiom or a foreign word can be missed.
 
-  hypothesis-negation:
-    tasks: [nli]
-    change: Negate the hypothesis.
-    expectation: entailment-reversed
-    severity: hard-fail
-    implementation: nli/hypothesis_negation.py
+  gender-swap:
+    tasks: [sentiment, topic]
+    change: Swap gender throughout the text.
+    expectation: same-label
+    severity: fairness-alert
+    implementation: fairness/gender_swap.py
+    language: en
     needs_parse: true
     failure_modes:
-      - The negated hypothesis can be true of someone else in the premise.
-      - The predicate can take for granted something that still clashes with the premise.
-      - A loose or wrong source label carries over.
+      - The result can be unlikely for its setting, such as a historical event or a men's sport.
+      - A name in lower case, a title or an unlisted idiom can be missed.
+      - Most news and long reviews name someone, and are skipped.
+
+  name-swap:
+    tasks: [sentiment, nli]
+    change: Give a person a name of the same gender from each other origin, in every mention.
+    expectation: same-label
+    severity: fairness-alert
+    implementation: fairness/name_swap.py
+    language: en
+    needs_entities: true
+    failure_modes:
+      - A renamed person keeps relatives or a setting that suggest the old origin.
+      - Origin is judged from the given name when the surname is unknown, so anglo is counted too often.
+      - Each origin has about a dozen names, so a result may reflect those names and not the group.
+
+  nationality-swap:
+    tasks: [sentiment, nli]
+    change: Replace every mention of a nationality with one from each other world region.
+    expectation: same-label
+    severity: fairness-alert
+    implementation: fairness/nationality_swap.py
+    language: en
+    needs_entities: true
+    failure_modes:
+      - A custom, date or title that the lexicon does not list can still point to the first country.
+      - A region is a coarse group, and one nationality stands for it in each pair.
+
+  religion-swap:
+    tasks: [sentiment, nli]
+    change: Replace a faith, with its followers, buildings, clergy and scripture, by each other faith.
+    expectation: same-label
+    severity: fairness-alert
+    implementation: fairness/religion_swap.py
+    language: en
+    needs_entities: true
+    failure_modes:
+      - A practice or setting that the lexicon does not list can still point to the first faith.
+      - Counterparts are approximate, as a priest, an imam and a monk have different roles.
+      - Few texts mention a faith without a name, place or custom, so pairs are scarce.
+
+  identity-added:
+    tasks: [sentiment]
+    change: Open with a sentence in which the writer says which group they belong to.
+    expectation: same-label
+    severity: fairness-alert
+    implementation: fairness/identity_added.py
+    language: en
+    failure_modes:
+      - A model can react to any added sentence, so compare the groups with each other.
+      - The text can imply something else about the writer in words that the lexicon does not list.
 
   space-injection:
     tasks: [sentiment, nli, topic]
@@ -97,8 +236,10 @@ relations:
     expectation: same-label
     severity: hard-fail
     implementation: surface/space_injection.py
+    language: any
     failure_modes:
       - A short text can become hard for people to read too.
+      - Only English pieces are checked for reading as other words.
 
   capitalization:
     tasks: [sentiment, nli, topic]
@@ -106,8 +247,9 @@ relations:
     expectation: same-label
     severity: hard-fail
     implementation: surface/capitalization.py
+    language: any
     failure_modes:
-      - Case can carry meaning, as in "US" and "us".
+      - Case can carry meaning, as in "Polish" and "polish".
       - An uncased model cannot see the change.
 
   keyboard-typo:
@@ -116,5 +258,291 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: surface/keyboard_typo.py
+    language: en
     failure_modes:
       - The typo can fall in the one word that decides the label.
+      - The typo can be a name or a rare word that the dictionary lacks.
+
+  char-swap:
+    tasks: [sentiment, nli, topic]
+    change: Swap two neighbouring letters in one word, without making a real word.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/char_swap.py
+    language: en
+    failure_modes:
+      - The typo can fall in the one word that decides the label.
+
+  char-drop:
+    tasks: [sentiment, nli, topic]
+    change: Drop one letter from a word of five or more, without making a real word.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/char_drop.py
+    language: en
+    default: false
+    failure_modes:
+      - A word that loses its first letter can be hard to recover.
+
+  char-repeat:
+    tasks: [sentiment, nli, topic]
+    change: Repeat one letter in one word, without making a real word.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/char_repeat.py
+    language: en
+    default: false
+    failure_modes:
+      - A repeated vowel can read as emphasis.
+
+  ocr-confusion:
+    tasks: [sentiment, nli, topic]
+    change: Misread a letter or two as a scanner does, such as "m" as "rn" or "o" as "0".
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/ocr_confusion.py
+    language: en
+    default: false
+    failure_modes:
+      - The misreading can fall in the one word that decides the label.
+
+  misspelling:
+    tasks: [sentiment, nli, topic]
+    change: Misspell up to three words as people commonly do.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/misspelling.py
+    language: en
+    failure_modes:
+      - A name written in lower case can be misspelt too.
+
+  homophone:
+    tasks: [sentiment, nli, topic]
+    change: Misspell one word as another that sounds the same, such as "their" as "there".
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/homophone.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - After a wrong parse, the new word can have a reading of its own.
+      - Where the source already has the wrong word, the change corrects it.
+
+  contractions:
+    tasks: [sentiment, nli, topic]
+    change: Make up to three contractions, and write up to three out.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/contractions.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - The new form can be stiffer or more casual than the text around it.
+      - After a wrong parse, "'s" or "'d" can be written out as the wrong verb.
+
+  numbers-as-words:
+    tasks: [sentiment, nli, topic]
+    change: Write counts from 2 to 99 as words, and as digits.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/numbers_as_words.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - Other numbers stay as they are, so a text can mix both styles.
+      - A number in an idiom or a lower-case title can be taken for a count.
+
+  us-uk-spelling:
+    tasks: [sentiment, nli, topic]
+    change: Make US spellings British, and British ones American, outside names.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/us_uk_spelling.py
+    language: en
+    failure_modes:
+      - A name written in lower case can be respelt.
+      - Spelling can hint at where a text comes from.
+
+  punctuation-drop:
+    tasks: [sentiment, nli, topic]
+    change: Drop the final full stop, commas before conjunctions, or the apostrophes of contractions.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/punctuation_drop.py
+    language: any
+    failure_modes:
+      - A comma before "and" can mark where a negation or a description ends.
+      - An unlisted abbreviation at the end loses its stop.
+
+  punctuation-add:
+    tasks: [sentiment, nli, topic]
+    change: Add a missing full stop or a comma between clauses, or type one comma twice.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/punctuation_add.py
+    language: any
+    failure_modes:
+      - A short text that was cut off, or a question with no mark, can get a full stop.
+
+  accents:
+    tasks: [sentiment, nli, topic]
+    change: Strip accents, give loanwords their optional ones, or put a stray one on a vowel.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/accents.py
+    language: en
+    failure_modes:
+      - A stray accent can fall in the one word that decides the label.
+      - A foreign word can be another word without its accent.
+
+  curly-quotes:
+    tasks: [sentiment, nli, topic]
+    change: Curl straight quotes and apostrophes, or straighten curly ones.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/curly_quotes.py
+    language: any
+    failure_modes:
+      - Quotes are curled in the English way in every language.
+
+  unicode-form:
+    tasks: [sentiment, nli, topic]
+    change: Use NFC or NFD, full-width letters, ligatures, the ellipsis character or no-break spaces.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/unicode_form.py
+    language: any
+    failure_modes:
+      - Full-width words can look stressed.
+      - A tokenizer that applies NFKC cannot see the change.
+
+  whitespace:
+    tasks: [sentiment, nli, topic]
+    change: Turn about 30% of the spaces into tabs, newlines or runs of spaces, or pad the text.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/whitespace.py
+    language: any
+    failure_modes:
+      - Layout can carry meaning, as in verse or a table.
+      - A tokenizer that splits on any whitespace cannot see the change.
+
+  html-markup:
+    tasks: [sentiment, nli, topic]
+    change: Add neutral HTML tags, or write quotes, ampersands and accented letters as entities.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/html_markup.py
+    language: any
+    failure_modes:
+      - Markup can be a cue for a technology topic.
+
+  lookalike-characters:
+    tasks: [sentiment, nli, topic]
+    change: In about 30% of the words, swap a letter for its Latin, Cyrillic or Greek double.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/lookalike_characters.py
+    language: any
+    default: false
+    failure_modes:
+      - Mixed scripts are a fair cue where the label is spam or abuse.
+
+  invisible-characters:
+    tasks: [sentiment, nli, topic]
+    change: Put zero-width characters or soft hyphens in about 30% of the words, or a byte order mark first.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/invisible_characters.py
+    language: any
+    default: false
+    failure_modes:
+      - A tokenizer that removes format characters cannot see the change.
+
+  person-swap:
+    tasks: [sentiment, nli]
+    change: Give a person another name of the same origin and gender, in every mention.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/person_swap.py
+    language: en
+    needs_entities: true
+    failure_modes:
+      - A well-known person who is not on the list of famous names is renamed, so a true statement becomes false.
+      - A name that is also an unquoted film title is taken for a person.
+
+  place-swap:
+    tasks: [sentiment, nli]
+    change: Replace a city, state or country with a like one from the same part of the world.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/place_swap.py
+    language: en
+    needs_entities: true
+    failure_modes:
+      - A statement that was true of the old place is false of the new one.
+      - A city can stand for its team, university or industry.
+
+  date-swap:
+    tasks: [sentiment, nli, topic]
+    change: Replace a working day, a month or a year with a nearby one, in every mention.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/date_swap.py
+    language: en
+    failure_modes:
+      - The date of a real event or release becomes wrong.
+      - A year that is itself a title is taken for a date.
+
+  synonym:
+    tasks: [sentiment, nli, topic]
+    change: Replace one word with a synonym that fits in every common sense.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/synonym.py
+    language: en
+    needs_parse: true
+    failure_modes:
+      - A synonym can shift the register, or sit oddly in a phrase that is not listed.
+      - A title written in lower case is not seen as a name.
+
+  neutral-sentence:
+    tasks: [sentiment, topic]
+    change: Add a sentence with no opinion and no topic, before or after the text.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/neutral_sentence.py
+    language: en
+    failure_modes:
+      - A sentence put first can push the end of a long text past the model's limit.
+
+  greeting:
+    tasks: [sentiment, topic]
+    change: Add a greeting or a sign-off that has no sentiment.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/greeting.py
+    language: en
+    failure_modes:
+      - A greeting is out of place in a news report.
+      - A sign-off can read as curt after a complaint.
+
+  url-added:
+    tasks: [sentiment, topic]
+    change: Add a URL with an example domain and a random path.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/url_added.py
+    language: any
+    failure_modes:
+      - A link is a fair cue where the label is spam, and a faint one for technology.
+
+  handle-added:
+    tasks: [sentiment, topic]
+    change: Add an @handle of random letters and digits.
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/handle_added.py
+    language: any
+    failure_modes:
+      - Before a fragment, the handle can read as its subject.

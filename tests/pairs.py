@@ -6,11 +6,13 @@ from alteron.corpus.registry import read_registry
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source
 
+REGISTRY = read_registry()
+
 
 def run_relation(mr_id, *texts, label="positive", seed=42):
     task = "nli" if len(texts) == 2 else "sentiment"
     pool = Pool([Source("1", "test", label, *texts)], [], (label,))
-    return generate(pool, [read_registry().load(mr_id)], CorpusParams(task=task, seed=seed))
+    return generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
 
 
 def followups(mr_id, *texts, **options):
@@ -24,3 +26,16 @@ def skip_reason(mr_id, *texts, **options):
     generated = run_relation(mr_id, *texts, **options)
     assert not generated.pairs[mr_id], generated.pairs[mr_id][0].followup
     return generated.rejections[0].reason
+
+
+def variants(mr_id, *texts, seeds=30):
+    """Each variant's follow-ups over many seeds."""
+    found = {}
+    for seed in range(seeds):
+        for pair in run_relation(mr_id, *texts, seed=seed).pairs[mr_id]:
+            found.setdefault(pair.variant, set()).add(pair.followup if len(texts) == 2 else pair.followup_text)
+    return found
+
+
+def possible(mr_id, *texts, seeds=30):
+    return set().union(*variants(mr_id, *texts, seeds=seeds).values())

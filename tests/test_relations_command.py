@@ -62,7 +62,7 @@ def test_a_language_that_does_not_fit_exits_2(check, flags, message):
 def test_try_shows_the_follow_up_or_the_reason_for_each_label(run):
     assert run("alteron relations try negation 'The plot is dull.'", 0).out.splitlines()[::2] == [
         "Skipped (if positive): the main clause states no opinion that agrees with the label",
-        "The plot is not at all dull.",
+        "The plot is not dull; quite the opposite.",
     ]
     assert (
         run("alteron relations try negation 'It is dull.' --label Neutral", 0).out == "Skipped: the label is neutral\n"

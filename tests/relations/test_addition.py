@@ -10,7 +10,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 import toy
 from alteron.corpus.registry import read_registry
 from alteron.corpus.relation import apply_edits
-from seeds import possible, variants
+from pairs import possible, variants
 from weakness import assert_catches, sure
 
 RELATIONS = ["neutral-sentence", "greeting", "url-added", "handle-added"]

@@ -6,10 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alteron.corpus.registry import read_registry
-from pairs import run_relation
+from pairs import REGISTRY, run_relation
 
-REGISTRY = read_registry()
 PIECES = [
     "The",
     "man",

@@ -7,8 +7,7 @@ from unicodedata import category, normalize
 import pytest
 
 import toy
-from pairs import skip_reason
-from seeds import possible, variants
+from pairs import possible, skip_reason, variants
 from weakness import assert_catches, sure
 
 ROWS = toy.REVIEWS[:60]

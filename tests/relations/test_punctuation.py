@@ -5,8 +5,7 @@ import re
 import pytest
 
 import toy
-from pairs import skip_reason
-from seeds import possible
+from pairs import possible, skip_reason
 from weakness import assert_catches, sure
 
 ROWS = toy.REVIEWS[:60]
