@@ -9,9 +9,9 @@ from alteron.corpus.spans import match_case
 
 from ..articles import fix_article
 from .labels import side_of
-from .opinion import compound, is_name, spelling
-from .opposites import opposites_of
-from .remainder import check_remainder, check_simple, is_word
+from .opinion import compound, is_name, is_word, spelling
+from .reversing.antonym_choice import opposites_of
+from .reversing.remainder import check_remainder, check_simple
 from .scope import NEGATORS
 
 

@@ -10,11 +10,11 @@ from alteron.corpus.spans import match_case
 
 from ..articles import fix_article
 from ..wordlists import word_set
-from .degree import DEGREES, choose_site, head_of, insert, is_attitude_verb, lacks_room, unused
 from .degree_lexicon import MILD_FAULTS, MILD_PRAISE, PLAIN_PRAISE
+from .degree_sites import MODIFIERS, choose_site, head_of, insert, is_attitude_verb, lacks_room, unused
 from .lexicon import EXTREME
 from .opinion import spelling, verdict, word_at
-from .stance import is_one_sentence
+from .stance import TURNS, is_one_sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -30,7 +30,7 @@ _EMPHATIC = word_set("""
     ! absolutely best beyond certainly completely definitely downright enough entirely ever fault highly indeed most
     must perfectly so such thoroughly totally utter utterly worse worst worth
 """)
-_TURNS = word_set("although but despite however though yet")
+_WEIGHING = TURNS | {"despite"}
 _NOT_AFTER = word_set("at but for how just not only quite simply so")
 
 
@@ -55,7 +55,7 @@ def _obstacle(token: Token, alone: bool) -> str:
     if _is_in_passing(token, alone):
         return "the opinion word is mentioned only in passing"
     if word_at(token, -1) in _REPLACED:
-        doubled = word_at(token, -2) in DEGREES | _NOT_AFTER or word_at(token, -3) in _REPLACED
+        doubled = word_at(token, -2) in MODIFIERS | _NOT_AFTER or word_at(token, -3) in _REPLACED
         return "the opinion word is already modified" if doubled else ""
     # "Funny, fairly clever and wise" singles one word out, for no reason that a reader can see.
     in_list = word_at(token, -1) in (",", "and")
@@ -76,7 +76,7 @@ def _clash(sentence: Span) -> str:
         return "the sentence is too emphatic to soften"
     # Where praise and blame are weighed, a softer word could tip the balance.
     sides = {verdict(token) for token in sentence} - {0}
-    return "the sentence is mixed" if len(sides) > 1 or any(token.lower_ in _TURNS for token in sentence) else ""
+    return "the sentence is mixed" if len(sides) > 1 or any(token.lower_ in _WEIGHING for token in sentence) else ""
 
 
 def _is_emphatic(token: Token) -> bool:

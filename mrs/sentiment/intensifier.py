@@ -10,8 +10,8 @@ import regex
 from alteron.corpus import Example, Followup, Outcome, Skip
 
 from ..articles import article_for
-from .degree import DEGREES, choose_site, insert, is_attitude_verb, lacks_room, unused
 from .degree_lexicon import BARELY_GRADABLE
+from .degree_sites import MODIFIERS, choose_site, insert, is_attitude_verb, lacks_room, unused
 from .labels import side_of
 from .lexicon import EXTREME, PREDICATIVE
 from .opinion import spelling, verdict
@@ -50,7 +50,7 @@ def validate(example: Example, followup: Followup) -> Skip | None:
     before = found[1].lower() if (found := _LAST_WORD.match(followup.text, endpos=start)) else ""
     if before in ("a", "an") and before != article_for(added[0]):
         return Skip("the article does not suit the adverb")
-    if before in DEGREES | NEGATORS or before.endswith(("n't", "n’t")):
+    if before in MODIFIERS | NEGATORS or before.endswith(("n't", "n’t")):
         return Skip("the adverb follows a negation or another adverb of degree")
     target = next((token for token in example.doc if token.idx == edit.start), None)
     if target is None or (verdict(target) or PREDICATIVE.get(target.lower_)) != side_of(example.label):

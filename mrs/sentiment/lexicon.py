@@ -7,12 +7,12 @@ from ..wordlists import word_set
 from .labels import NEGATIVE, POSITIVE
 
 
-def _sided(praise: str, complaint: str) -> dict[str, int]:
+def sided(praise: str, complaint: str) -> dict[str, int]:
     return dict.fromkeys(praise.split(), POSITIVE) | dict.fromkeys(complaint.split(), NEGATIVE)
 
 
 # These take "very".
-GRADABLE = _sided(
+GRADABLE = sided(
     praise="""
     absorbing accessible accomplished accurate adept admirable adroit affable affecting affectionate affordable
     agreeable alluring amiable amusing appealing appetizing arresting artful articulate assured astute attentive
@@ -71,7 +71,7 @@ GRADABLE = _sided(
 )
 
 # These already name the end of a scale, so they take "absolutely" and not "very".
-EXTREME = _sided(
+EXTREME = sided(
     praise="""
     adorable amazing astonishing astounding awesome beguiling bewitching breathtaking brilliant captivating dazzling
     delectable delicious delightful electrifying enchanting enthralling entrancing excellent exceptional exemplary
@@ -97,7 +97,7 @@ EXTREME = _sided(
 )
 
 # These judge only as a predicate ("the jokes are flat"), and often just describe before a noun ("a flat screen").
-PREDICATIVE = _sided(
+PREDICATIVE = sided(
     praise="""
     clean compact cool crisp decent divine essential fast fine fluid fresh fun gentle haunting ideal inspired intimate
     original painless rich sharp smooth solid strong superior sweet tender unique warm worth worthy
@@ -116,7 +116,7 @@ GRADABLE_PREDICATIVE = word_set("""
 
 ADJECTIVES = GRADABLE | EXTREME
 
-NOUNS = _sided(
+NOUNS = sided(
     praise="""
     accomplishment achievement appeal artistry bargain beauty blast breeze brilliance charisma charm charmer classic
     craftsmanship delight dignity elegance enjoyment excellence excitement feast feat finesse flair fun gem godsend
@@ -134,12 +134,12 @@ NOUNS = _sided(
 )
 
 # The subject holds the opinion: "I loved it".
-ATTITUDE_VERBS = _sided(
+ATTITUDE_VERBS = sided(
     praise="admire adore appreciate cherish enjoy like love recommend relish value",
     complaint="despise detest dislike hate loathe regret resent",
 )
 # The subject is what is judged: "it disappoints".
-EFFECT_VERBS = _sided(
+EFFECT_VERBS = sided(
     praise="""
     amaze amuse captivate capture charm dazzle delight enchant engage enhance entertain enthrall exceed excel fascinate
     impress inspire mesmerize nail please resonate satisfy shine soar sparkle succeed thrill transcend triumph
@@ -151,16 +151,6 @@ EFFECT_VERBS = _sided(
     """,
 )
 VERBS = ATTITUDE_VERBS | EFFECT_VERBS
-
-# A verb's lemma and the word after it.
-VERB_PHRASES = _sided(
-    praise="""
-    breathe_life deserve_to grow_on hit_home hold_up manage_to pay_off ring_true rise_above stand_out work_wonders
-    """,
-    complaint="""
-    bog_down fail_to fall_apart fall_flat fall_short get_old go_downhill ring_false ring_hollow wear_thin weigh_down
-    """,
-)
 
 # Adjectives that judge nothing in these phrases.
 FIXED_PHRASES = word_set("""

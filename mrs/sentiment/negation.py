@@ -11,14 +11,14 @@ import regex
 from alteron.corpus import Example, Followup, Outcome, Skip
 
 from ..wordlists import word_set
-from .claim import find_claims
-from .cues import QUANTIFIERS, quality, thing
-from .denial import OUTSIDE, append, breaks_order, degree_words, deny, neither
-from .frame import frame_judges, fronted_pair
-from .judgement import Judgement, judge
 from .labels import POSITIVE, side_of
+from .negating.claims import find_claims
+from .negating.judgement import Judgement, judge
+from .negating.reach import OTHER_OPINION, check_reach, loose_comma
+from .negating.surroundings import frame_judges, fronted_pair
+from .negating.word_tests import QUANTIFIERS, quality, thing
+from .negating.wording import OUTSIDE, append, breaks_order, degree_words, deny, neither
 from .opinion import lemma
-from .reach import OTHER_OPINION, check_reach, loose_comma
 
 # A thing can be none of these at all and still be good.
 _PEAKS = word_set("""

@@ -11,13 +11,13 @@ from alteron.corpus import Example, Outcome, Skip
 
 from ..inflection import inflect
 from ..wordlists import word_set
-from .denied_lexicon import AMOUNTS
-from .denied_opinion import denied_opinion
 from .labels import POSITIVE, side_of
 from .lexicon import ATTITUDE_VERBS
-from .opinion import is_name, lemma, word_at
-from .remainder import check_remainder, check_simple, is_word
-from .rewrite import Changes, to_edits
+from .opinion import is_name, is_word, lemma, word_at
+from .reversing.negated_lexicon import AMOUNTS
+from .reversing.negated_opinion import negated_opinion
+from .reversing.remainder import check_remainder, check_simple
+from .reversing.token_edits import Changes, to_edits
 from .scope import NEGATORS
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _after_fillers(negator: Token) -> Token | None:
 
 def _affirm(start: Token, side: int) -> Changes:
     """What is "not warm or clean" becomes "warm and clean"."""
-    opinion = denied_opinion(start, side)
+    opinion = negated_opinion(start, side)
     if opinion is None:
         return {}
     if lemma(opinion[0]) in ATTITUDE_VERBS and any(token.lower_ in ("he", "she") for token in start.doc[: start.i]):

@@ -1,4 +1,4 @@
-"""Which side a word takes: POSITIVE, NEGATIVE, or 0 for neither."""
+"""Reading a parsed token: its word, its neighbours, and its side, which is POSITIVE, NEGATIVE or 0 for neither."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, VERBS
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+SUBJECTS = ("nsubj", "nsubjpass")
+
 # VADER rates words from -4 to 4. Its faint adjectives often judge, but its faint nouns and verbs ("create") seldom do.
 _FAINT, _CLEAR = 1.0, 1.8
+_LONGEST_PHRASE = 5
 _CURLY = {"’s": "be", "’re": "be", "’m": "be", "’ve": "have"}
 
 
@@ -25,6 +28,10 @@ def word_at(token: Token, offset: int) -> str:
 def lemma(token: Token) -> str:
     """spaCy leaves contractions with a curly apostrophe as they are."""
     return _CURLY.get(token.lower_) or token.lemma_.lower()
+
+
+def is_word(token: Token) -> bool:
+    return any(map(str.isalnum, token.text))
 
 
 def is_name(token: Token) -> bool:
@@ -51,10 +58,26 @@ def compound(token: Token) -> tuple[int, int]:
     return first, last + 1
 
 
+def is_alone(token: Token) -> bool:
+    """Whether it is no part of a hyphenated word."""
+    return compound(token) == (token.i, token.i + 1)
+
+
 def spelling(token: Token) -> str:
     """The whole word in lower case, with the rest of its compound."""
     first, end = compound(token)
     return token.lower_ if end - first == 1 else token.doc[first:end].text.lower()
+
+
+def phrase_length(first: Token, word: str, phrases: Mapping[str, int], side: int) -> int:
+    """The length of the longest listed phrase on this side that starts at `first`, read as `word`. 0 if none does."""
+    words = [word, *(word_at(first, offset) for offset in range(1, _LONGEST_PHRASE))]
+    return next((n for n in range(len(words), 0, -1) if phrases.get("_".join(words[:n])) == side), 0)
+
+
+def is_set_phrase(token: Token) -> bool:
+    """Whether it belongs to a name, or starts a phrase such as "good luck", and so judges nothing."""
+    return is_name(token) or f"{spelling(token)}_{word_at(token, 1)}" in FIXED_PHRASES
 
 
 def adverb_side(word: str) -> int:
@@ -69,7 +92,7 @@ def adverb_side(word: str) -> int:
 def verdict(token: Token) -> int:
     """The side of a word that surely judges. Precise enough to choose what to edit."""
     word = spelling(token)
-    if is_name(token) or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+    if is_set_phrase(token):
         return 0
     if token.pos_ == "VERB" and token.dep_ not in ("amod", "acomp") and token.lemma_ in VERBS:
         return VERBS[token.lemma_]

@@ -14,7 +14,7 @@ _SENTENCE_END = regex.compile(
     regex.VERBOSE,
 )
 _TOKEN = regex.compile(r"n['’]t|\p{L}+?(?=n['’]t)|\p{L}+(?:-\p{L}+)*|[,;:]", regex.IGNORECASE)
-_TURNS = word_set("although but however though yet")
+TURNS = word_set("although but however though yet")
 _UNSURE = word_set("could except if least only should than unless wish")
 # As often as not, these are a preposition or an order: "like him", "please stop".
 _NOT_VERDICTS = word_set("like must please value wonder")
@@ -40,7 +40,7 @@ def stance(sentence: str) -> int:
         if index and written.istitle():  # a name or a title
             continue
         word = written.lower()
-        if word in _TURNS or word in _UNSURE:
+        if word in TURNS or word in _UNSURE:
             return 0
         if word in NEGATORS or not word[0].isalpha():
             negated = word in NEGATORS

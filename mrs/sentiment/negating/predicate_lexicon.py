@@ -4,15 +4,10 @@
 subject, and the label agrees. That is enough to negate them, and too little to strengthen or swap them anywhere.
 """
 
-from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE
+from ...wordlists import word_set
+from ..lexicon import sided
 
-
-def _sided(praise: str, complaint: str) -> dict[str, int]:
-    return dict.fromkeys(praise.split(), POSITIVE) | dict.fromkeys(complaint.split(), NEGATIVE)
-
-
-QUALITIES = _sided(
+QUALITIES = sided(
     praise="""
     absorbed action-packed acute addictive adventurous alive amazed ambitious appetising appreciated astounded audacious
     auspicious award-worthy awe-inspiring balanced beloved big-hearted blissful bone-chilling bracing bravura bright
@@ -72,7 +67,7 @@ QUALITIES = _sided(
     """,
 )
 
-THINGS = _sided(
+THINGS = sided(
     praise="""
     asset assurance authenticity beaut blessing bonus boon bravura breakthrough brio celebration charms chemistry chops
     clarity comfort compassion confidence conviction corker coup courage crackle creativity credibility crowd-pleaser
@@ -104,7 +99,7 @@ MANNERS = word_set("""
 """)
 
 # What follows "is", less any article.
-IDIOMS = _sided(
+IDIOMS = sided(
     praise="""
     breath_of_fresh_air class_act cut_above easy_to_like easy_to_love easy_to_recommend easy_to_use easy_to_watch
     force_of_nature hard_to_beat hard_to_forget hard_to_resist in_fine_form in_good_form in_top_form labor_of_love
@@ -122,7 +117,7 @@ IDIOMS = _sided(
 )
 
 # A verb's lemma, and the words after it. The subject is what is judged.
-DEEDS = _sided(
+DEEDS = sided(
     praise="""
     brim bring_to_life cast_a_spell come_alive come_from_the_heart come_to_life compel crackle deliver_on
     deliver_the_goods deserve_a_chance deserve_a_look deserve_a_medal deserve_a_sequel deserve_a_wide deserve_an_award
@@ -144,7 +139,7 @@ DEEDS = _sided(
     """,
 )
 
-SUPERLATIVES = _sided(
+SUPERLATIVES = sided(
     praise="""
     best bravest brightest cleverest coolest finest freshest friendliest funniest greatest loveliest nicest richest
     sharpest smartest strongest sweetest tastiest wisest wittiest

@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from ..wordlists import word_set
-from .claim import COMPARISON, Claim
-from .cues import is_alone, is_hedge, is_noun, quality, thing
-from .labels import NEGATIVE, POSITIVE
-from .lexicon import ATTITUDE_VERBS, EFFECT_VERBS
-from .opinion import adverb_side, compound, is_name, lemma, verdict, word_at
-from .review_words import DEEDS, IDIOMS, MANNERS, SUPERLATIVES
+from ...wordlists import word_set
+from ..labels import NEGATIVE, POSITIVE
+from ..lexicon import ATTITUDE_VERBS, EFFECT_VERBS
+from ..opinion import adverb_side, compound, is_alone, is_name, lemma, phrase_length, verdict, word_at
+from .claims import COMPARISON, Claim
+from .predicate_lexicon import DEEDS, IDIOMS, MANNERS, SUPERLATIVES
+from .word_tests import is_hedge, is_noun, quality, thing
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from spacy.tokens import Span, Token
 
 NO_OPINION = Skip("the main clause states no opinion that agrees with the label")
@@ -55,7 +53,6 @@ _IDLE_ADVERBS = word_set("""
 _COMPARISONS = word_set("better enough least less more most too worse")
 _RECOMMENDATIONS = ("to be proud of", "to cherish", "to remember", "to savor", "to treasure", "to watch")
 _NO_MANNER = word_set("begin come end leave start")  # "ends badly" retells the plot
-_LONGEST_IDIOM = 5
 
 
 @dataclass(frozen=True)
@@ -98,7 +95,7 @@ def judge(claim: Claim, side: int) -> Judgement | Skip:
     if length := _deed(claim, side):
         end = verb.i + length
         return Judgement(claim, doc[end:end], (verb,), doc[end : rest.end])
-    particle = _match(verb, lemma(verb), dict.fromkeys(_PARTICLES, side), side) if len(rest) > 1 else 0
+    particle = phrase_length(verb, lemma(verb), dict.fromkeys(_PARTICLES, side), side) if len(rest) > 1 else 0
     links = lemma(verb) in _LINKING_VERBS
     if not (particle or links or lemma(verb) in _LIGHT_VERBS | _PERFORMING_VERBS):
         return _manner(claim, side)
@@ -118,12 +115,6 @@ def _compares(token: Token) -> bool:
     return (token.lower_ in _COMPARISONS or token.tag_ in ("JJR", "JJS", "RBR")) and not is_name(token)
 
 
-def _match(first: Token, word: str, phrases: Mapping[str, int], side: int) -> int:
-    """The length of the longest listed phrase that starts here."""
-    words = [word, *(word_at(first, offset) for offset in range(1, _LONGEST_IDIOM))]
-    return next((n for n in range(len(words), 0, -1) if phrases.get("_".join(words[:n])) == side), 0)
-
-
 def _deed(claim: Claim, side: int) -> int:
     """How many words, from the verb on, judge without a complement: one in "disappoints", two in "falls flat"."""
     verb, rest, subject = claim.verb, claim.rest, claim.subject.root
@@ -132,7 +123,7 @@ def _deed(claim: Claim, side: int) -> int:
         # "She loves him" retells the plot.
         retells = subject.lower_ in ("he", "she", "they", "it") or subject.pos_ == "PROPN"
         return int(not retells and len(rest) > 0 and not after.endswith(("self", "selves")))
-    if length := _match(verb, word, DEEDS, side):
+    if length := phrase_length(verb, word, DEEDS, side):
         return length
     if word in ("move", "touch"):
         return int(side == POSITIVE and rest.text.lower() in ("me", "us", "me deeply", "us deeply"))
@@ -168,7 +159,7 @@ def _superlative(words: Span, side: int) -> tuple[Span, tuple[Token, ...]] | Non
 
 def _idiom(words: Span, side: int) -> tuple[Span, tuple[Token, ...]] | None:
     for word in words[:4]:
-        if (length := _match(word, word.lower_, IDIOMS, side)) and word.i + length <= words.end:
+        if (length := phrase_length(word, word.lower_, IDIOMS, side)) and word.i + length <= words.end:
             return words.doc[words.start : word.i + length], (word,)
         if word.pos_ not in ("DET", "ADV", "ADJ"):
             break

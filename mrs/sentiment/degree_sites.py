@@ -14,21 +14,20 @@ from ..wordlists import word_set
 from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
 from .labels import side_of
 from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE
-from .opinion import compound, is_name, spelling, verdict, word_at
+from .opinion import SUBJECTS, compound, is_name, spelling, verdict, word_at
 from .scope import scopes
 from .stance import is_one_sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-DEGREES = word_set("""
+MODIFIERS = word_set("""
     absolutely as bit damn damned darn extremely how however incredibly least less little more most much plain pretty
     quite rather real really so that too truly very
 """)
 _OPENERS = word_set(", ; : ( -- — – ... … and but yet also still")
 _NO_ADVERB_AFTER = word_set("any both every own same other only such of")
 _DETERMINERS = ("DET", "PRON", "PART", "NUM")
-_SUBJECTS = ("nsubj", "nsubjpass")
 _OBJECTS = word_set("all both every everything how it its the these this watching")
 
 _FIXED = "the opinion word is in a fixed phrase"
@@ -139,13 +138,13 @@ def _noun(token: Token) -> str:
 def _subject(token: Token) -> str:
     """The lemma of what a predicate is said of, or ""."""
     word = _first_in_list(token)
-    subjects = (child for child in word.head.lefts if child.dep_ in _SUBJECTS and word.dep_ == "acomp")
+    subjects = (child for child in word.head.lefts if child.dep_ in SUBJECTS and word.dep_ == "acomp")
     return next((subject.lemma_.lower() for subject in subjects), "")
 
 
 def _is_modified(token: Token) -> bool:
     before, end = word_at(token, -1), compound(token)[1]
-    if before in DEGREES or word_at(token, end - token.i) == "enough" or word_at(token, -2) in ("kind", "sort"):
+    if before in MODIFIERS or word_at(token, end - token.i) == "enough" or word_at(token, -2) in ("kind", "sort"):
         return True
     if before in ("a", "an") and word_at(token, -2) in ("quite", "rather", "really", "truly"):
         return True

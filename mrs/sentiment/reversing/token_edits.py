@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit
 from alteron.corpus.spans import match_case
 
-from .remainder import is_word
+from ..opinion import is_word
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from . import lexicon, plain_words
+from ...wordlists import word_set
+from .. import lexicon
+from ..opinion import SUBJECTS, compound, is_name, is_word, leaning, lemma, spelling, word_at
+from . import plain_words
 from .antonym_lexicon import MANNERS
-from .flip import CLAUSE_BREAKS
-from .opinion import compound, is_name, leaning, lemma, spelling, word_at
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _MAX_TOKENS = 26
 _PLAIN = plain_words.FUNCTION_WORDS | plain_words.ADVERBS
-_SUBJECTS = ("nsubj", "nsubjpass")
+_CLAUSE_BREAKS = word_set("""
+    although aside because but despite except however if since spite though unless until when whenever whereas whether
+    while whilst yet thanks ; : -- — – ... …
+""")
 
 _OTHER_CLAUSE = Skip("another clause may keep the opinion")
 
@@ -31,16 +35,12 @@ def check_simple(doc: Doc) -> Skip | None:
     if not words:
         return Skip("no words")
     inner = doc[words[0] + 1 : words[-1]]
-    if any(token.lower_ in CLAUSE_BREAKS and not is_name(token) for token in inner):
+    if any(token.lower_ in _CLAUSE_BREAKS and not is_name(token) for token in inner):
         return _OTHER_CLAUSE
     # An emoji, an emoticon or a rating gives the opinion once more.
     if any(not is_word(token) and token.text.strip().strip(".,!'’`\"“”-…") for token in doc):
         return Skip("a symbol or an aside may keep the opinion")
     return None
-
-
-def is_word(token: Token) -> bool:
-    return any(map(str.isalnum, token.text))
 
 
 def check_remainder(doc: Doc, changed: Collection[int]) -> Skip | None:
@@ -57,7 +57,7 @@ def check_remainder(doc: Doc, changed: Collection[int]) -> Skip | None:
 
 def _heads_clause(token: Token) -> bool:
     is_verb = token.pos_ in ("VERB", "AUX") and token.dep_ in ("ROOT", "advcl", "ccomp", "conj", "parataxis")
-    return is_verb and any(child.dep_ in _SUBJECTS for child in token.lefts)
+    return is_verb and any(child.dep_ in SUBJECTS for child in token.lefts)
 
 
 def _is_plain(token: Token, changed: Collection[int]) -> bool:
@@ -101,5 +101,5 @@ def _is_judged(noun: Token, changed: Collection[int]) -> bool:
     while noun.dep_ == "compound":
         noun = noun.head
     if noun.dep_ == "pobj":
-        return any(word.dep_ in _SUBJECTS for word in noun.ancestors)
-    return noun.dep_ in _SUBJECTS or (noun.dep_ == "dobj" and noun.head.i in changed)
+        return any(word.dep_ in SUBJECTS for word in noun.ancestors)
+    return noun.dep_ in SUBJECTS or (noun.dep_ == "dobj" and noun.head.i in changed)

@@ -4,7 +4,7 @@ No list of opinion words is complete, so a relation that flips a label asks the 
 that it leaves standing is known to be plain.
 """
 
-from ..wordlists import word_set
+from ...wordlists import word_set
 
 FUNCTION_WORDS = word_set("""
     'll 'm 're 's 've a about all among an and around as at behind between both by during each every everyone everything

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from ..wordlists import word_set
-from .cues import QUANTIFIERS, breaks, is_alone, is_finite, is_noun, leans, quality, thing
+from ...wordlists import word_set
+from ..labels import NEGATIVE, POSITIVE
+from ..opinion import is_alone, is_name, leaning, lemma, spelling, verdict, word_at
 from .judgement import Judgement
-from .labels import NEGATIVE, POSITIVE
-from .opinion import is_name, leaning, lemma, spelling, verdict, word_at
+from .word_tests import QUANTIFIERS, breaks, is_finite, is_noun, leans, quality, thing
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 OTHER_OPINION = Skip("another clause or phrase keeps the opinion")
 
 _DEFINITE = word_set("the this these those its his her their my our your 's ’s")
-_DEGREES = word_set("especially just particularly so")  # before the opinion, these start no clause
+_STRESSES = word_set("especially just particularly so")  # before the opinion, these start no clause
 _TOPICS = word_set("about as at into of on")
 _TAKE_OBJECT = word_set("fail lack succeed suffer worth worthy")
 # These lie in the middle of the scale, or off it, so their denial points nowhere.
@@ -62,7 +62,7 @@ def loose_comma(found: Judgement) -> Token | None:
 
 def _has_clause(found: Judgement) -> bool:
     phrase, tail, first = found.phrase, found.tail, found.carriers[0]
-    if any(breaks(word) for word in found.claim.rest if word.i > first.i or word.lower_ not in _DEGREES):
+    if any(breaks(word) for word in found.claim.rest if word.i > first.i or word.lower_ not in _STRESSES):
         return True
     if len(tail) and any(word.lower_ == "so" for word in phrase):  # "so dull that I left"
         return True

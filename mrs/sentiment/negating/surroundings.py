@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..wordlists import word_set
-from .claim import Claim
-from .cues import QUANTIFIERS, breaks, is_finite, is_word, leans, quality, thing
-from .labels import NEGATIVE
-from .lexicon import EFFECT_VERBS
-from .opinion import adverb_side, compound, verdict, word_at
+from ...wordlists import word_set
+from ..labels import NEGATIVE
+from ..lexicon import EFFECT_VERBS
+from ..opinion import adverb_side, compound, is_word, verdict, word_at
+from .claims import Claim
+from .word_tests import QUANTIFIERS, breaks, is_finite, leans, quality, thing
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE
+from ...wordlists import word_set
+from ..labels import NEGATIVE, POSITIVE
 
 
 class Opposites(NamedTuple):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from ..wordlists import word_set
-from .cues import FINITE, is_word
-from .opinion import is_name, lemma, word_at
-from .scope import NEGATORS
+from ...wordlists import word_set
+from ..opinion import SUBJECTS, is_name, is_word, lemma, word_at
+from ..scope import NEGATORS
+from .word_tests import FINITE
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -75,7 +75,7 @@ def _clauses(root: Token) -> list[tuple[Token, Span]]:
     """The main verbs, each with its subject."""
     found = []
     for head in root.doc:
-        subject = next((child for child in head.lefts if child.dep_ in ("nsubj", "nsubjpass")), None)
+        subject = next((child for child in head.lefts if child.dep_ in SUBJECTS), None)
         if subject is None:
             continue
         span = _subject_span(subject)

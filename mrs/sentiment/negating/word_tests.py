@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE
-from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE
-from .opinion import compound, is_name, leaning, spelling, word_at
-from .review_words import QUALITIES, THINGS
+from ...wordlists import word_set
+from ..labels import NEGATIVE, POSITIVE
+from ..lexicon import ADJECTIVES, NOUNS, PREDICATIVE
+from ..opinion import is_alone, is_name, is_set_phrase, is_word, leaning, spelling, word_at
+from .predicate_lexicon import QUALITIES, THINGS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -32,7 +32,7 @@ _HEDGES = ("a bit", "a little", "a tad", "kind of", "sort of")
 def quality(token: Token) -> int:
     """The side of a word as an adjective, whatever the tagger calls it."""
     word = spelling(token)
-    if is_name(token) or word in _NO_PRAISE or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+    if is_set_phrase(token) or word in _NO_PRAISE:
         return 0
     if word.startswith(("well-", "ill-")):
         return POSITIVE if word.startswith("well-") else NEGATIVE
@@ -48,15 +48,6 @@ def thing(token: Token) -> int:
 def leans(token: Token) -> int:
     """The side of a word by any list."""
     return leaning(token) or thing(token) or (quality(token) if token.pos_ != "NOUN" else 0)
-
-
-def is_word(token: Token) -> bool:
-    return any(map(str.isalnum, token.text))
-
-
-def is_alone(token: Token) -> bool:
-    """Whether it is no part of a hyphenated word."""
-    return compound(token) == (token.i, token.i + 1)
 
 
 def is_noun(token: Token) -> bool:

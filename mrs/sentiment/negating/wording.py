@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit
 from alteron.corpus.spans import match_case
 
-from ..articles import fix_article
-from ..wordlists import word_set
-from .cues import is_alone, is_hedge, is_noun, quality, thing
+from ...articles import fix_article
+from ...wordlists import word_set
+from ..opinion import is_alone, lemma, word_at
 from .judgement import Judgement
-from .opinion import lemma, word_at
 from .reach import loose_comma
+from .word_tests import is_hedge, is_noun, quality, thing
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 OUTSIDE = word_set("also basically essentially nevertheless nonetheless probably still ultimately")
 
 # "Not extremely dull" denies the degree and leaves the opinion, so such adverbs go.
-_DEGREES = word_set("""
+_DROPPED = word_set("""
     absolutely actually altogether always both certainly clearly completely deeply definitely downright easily genuinely
     greatly highly indeed just kinda merely plain pretty quite rather really simply so somewhat strongly surely
     thoroughly totally truly undeniably undoubtedly utterly very
@@ -57,7 +57,7 @@ def breaks_order(found: Judgement) -> bool:
 
 def degree_words(found: Judgement) -> list[Token]:
     lead = found.phrase.doc[found.claim.subject.end : found.phrase.start]
-    dropped = [word for word in lead[:-1] if word.lower_ in _DEGREES and word.dep_ != "amod"]
+    dropped = [word for word in lead[:-1] if word.lower_ in _DROPPED and word.dep_ != "amod"]
     for word in found.phrase[:-1]:
         if is_hedge(word):
             dropped += word, word.nbor()
@@ -83,7 +83,7 @@ def _is_degree(word: Token) -> bool:
         return False
     if word.lower_ == "well":
         return word_at(word, 1).startswith("worth")
-    if word.lower_ in _DEGREES:
+    if word.lower_ in _DROPPED:
         return word.lower_ not in ("pretty", "plain", "just") or word.nbor().pos_ != "NOUN" or word.pos_ == "ADV"
     is_manner = word.lower_.endswith("ly") and word.pos_ == "ADV" and word.lower_ not in _RESPECTS | OUTSIDE
     return is_manner and (bool(quality(word.nbor())) or word_at(word, 1) in ("a", "an", "one", "the"))

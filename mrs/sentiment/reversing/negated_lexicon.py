@@ -1,19 +1,9 @@
 """What reviews deny, and what reads as a clear verdict once it is affirmed. The lists are model-labelled."""
 
-from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE
-
-
-def _phrases(praise: str, complaint: str) -> dict[tuple[str, ...], int]:
-    return {
-        tuple(phrase.split("_")): side
-        for side, phrases in ((POSITIVE, praise), (NEGATIVE, complaint))
-        for phrase in phrases.split()
-    }
-
+from ..lexicon import sided
 
 # A verb's lemma and the words after it. These are whole as they stand: "it works", but not "it works the crowd".
-INTRANSITIVE = _phrases(
+INTRANSITIVE = sided(
     praise="""
     add_up catch_fire click come_alive come_to_life come_together convince cut_it deliver do_its_job do_the_job engage
     entertain fit fit_well gel get_the_job_done go_well hang_together help hit_the_mark hit_the_spot hold_together
@@ -22,7 +12,7 @@ INTRANSITIVE = _phrases(
     """,
     complaint="break crash cut_corners disappoint drag fail falter freeze lag leak overheat rattle suck wobble",
 )
-TRANSITIVE = _phrases(
+TRANSITIVE = sided(
     praise="""
     admire amuse appeal_to care_about convince engage enjoy entertain grab impress interest like live_up_to love move
     recommend satisfy win_over
@@ -30,7 +20,7 @@ TRANSITIVE = _phrases(
     complaint="annoy bore disappoint dislike hate regret",
 )
 # These judge only as a whole, whatever follows.
-PHRASES = _phrases(
+PHRASES = sided(
     praise="""
     be_back be_coming_back be_going_back be_returning buy_it_again buy_this_again easy_to_use eat_here_again
     find_its_feet find_its_footing find_its_rhythm find_its_tone hit_its_stride hold_my_attention hold_my_interest
@@ -42,16 +32,14 @@ PHRASES = _phrases(
 )
 
 # Beyond the general lexicon: these judge when they are denied.
-ADJECTIVES = dict.fromkeys(word_set("happy impressed pleased satisfied recommended"), POSITIVE) | dict.fromkeys(
-    word_set("bored disappointed"), NEGATIVE
-)
+ADJECTIVES = sided(praise="happy impressed pleased satisfied recommended", complaint="bored disappointed")
 
 # Each reads well after "plenty of".
-AMOUNTS = dict.fromkeys(
-    word_set("""
+AMOUNTS = sided(
+    praise="""
     appeal atmosphere character charisma charm chemistry creativity depth energy excitement fascination flair flavor
     flavour fun heart humor humour imagination insight insights laughs momentum originality passion personality soul
     spark style substance surprises suspense talent tension thrills warmth wit
-    """),
-    POSITIVE,
-) | dict.fromkeys(word_set("bugs complaints faults flaws glitches issues problems regrets trouble"), NEGATIVE)
+    """,
+    complaint="bugs complaints faults flaws glitches issues problems regrets trouble",
+)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..inflection import inflect
-from ..wordlists import word_set
+from ...inflection import inflect
+from ...wordlists import word_set
+from ..opinion import compound, is_name, is_set_phrase, lemma, spelling, word_at
 from . import antonym_lexicon as lexicon
 from .antonym_lexicon import Opposites
-from .lexicon import FIXED_PHRASES
-from .opinion import compound, is_name, lemma, spelling, word_at
 from .plain_words import DEGREES
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ def opposites_of(token: Token) -> Opposites | None:
     """`token` is the first of its compound."""
     word, last = spelling(token), token.doc[compound(token)[1] - 1]
     after = word_at(last, 1)
-    if f"{word}_{after}" in FIXED_PHRASES:
+    if is_set_phrase(token):
         return None
     if word in lexicon.MANNERS and (after in lexicon.DEEDS or _closes_clause(token)):
         return lexicon.MANNERS[word]

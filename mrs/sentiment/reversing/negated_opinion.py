@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..wordlists import word_set
-from . import denied_lexicon as lexicon
-from .lexicon import ADJECTIVES, EFFECT_VERBS, FIXED_PHRASES, PREDICATIVE
-from .opinion import compound, is_name, lemma, spelling, verdict, word_at
+from ...wordlists import word_set
+from ..lexicon import ADJECTIVES, EFFECT_VERBS, PREDICATIVE
+from ..opinion import compound, is_alone, is_set_phrase, lemma, phrase_length, spelling, verdict, word_at
+from . import negated_lexicon as lexicon
 from .plain_words import DEGREES
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _BRIDGES = word_set("be feel find look make seem smell sound taste think a an it
 _LINKS = word_set("or ,") | DEGREES
 
 
-def denied_opinion(start: Token, side: int) -> Span | None:
+def negated_opinion(start: Token, side: int) -> Span | None:
     """The words from `start` on that take this side, if nothing comes between them and the negation."""
     doc = start.doc
     for token in doc[start.i :]:
@@ -44,10 +44,9 @@ def _verb_end(verb: Token, side: int) -> int:
     return end if end and is_verb and _starts_object(doc[end - 1]) else 0
 
 
-def _phrase_end(verb: Token, side: int, phrases: Mapping[tuple[str, ...], int]) -> int:
-    words = (lemma(verb), *(word_at(verb, offset) for offset in (1, 2, 3)))
-    length = next((length for length in (4, 3, 2, 1) if phrases.get(words[:length]) == side), 0)
-    return verb.i + length if length and compound(verb) == (verb.i, verb.i + 1) else 0
+def _phrase_end(verb: Token, side: int, phrases: Mapping[str, int]) -> int:
+    length = phrase_length(verb, lemma(verb), phrases, side)
+    return verb.i + length if length and is_alone(verb) else 0
 
 
 def _starts_object(before: Token) -> bool:
@@ -69,7 +68,7 @@ def _adjectives_end(first: Token, side: int) -> int:
 
 def _side(token: Token) -> int:
     word = spelling(token)
-    if is_name(token) or f"{word}_{word_at(token, 1)}" in FIXED_PHRASES:
+    if is_set_phrase(token):
         return 0
     if word == "well":
         return ADJECTIVES.get(f"well-{word_at(token, 1)}", 0)
