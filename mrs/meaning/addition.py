@@ -3,6 +3,7 @@
 Write the piece as ordinary prose. It is tokenised here if the text is.
 """
 
+from functools import lru_cache
 from random import Random
 
 import regex
@@ -10,8 +11,12 @@ import regex
 from alteron.corpus import Edit, Outcome
 from alteron.corpus.spans import is_editable
 
-_TOKENISED = regex.compile(r"\w (?:n't|'s|'re|'ve|'ll|,)(?!\S)|[^\s.] (?:\.|\.\.\.|[?!]{1,9})(?: ''?)?\s*+$")
-_UNTOKENISED = regex.compile(r"\p{L}(?:,\s|n't\b)|\p{Ll}{4}[.?!](?!\S)")
+_SPLIT_OFF = regex.compile(r"(?<=\S) (?:n't|'(?:s|m|d|re|ve|ll)|[,.]|\.\.\.|[?!]++|``?|'')(?!\S)")
+# Anyone may leave a space before a comma or a possessive. Hardly anyone but a tokeniser writes these.
+_TELLING = regex.compile(r"(?i)\w (?:n't|'(?:m|d|re|ve|ll))\b|\b(?:it|that|he|she|there) 's\b|[^\s.] \.\s*+$")
+_ATTACHED = regex.compile(
+    r"\w(?:['’](?:s|m|d|re|ve|ll)|n['’]t)\b|\p{L}[,?!](?!\S)|\p{Ll}{4}\.(?!\S)|\p{Ll}{2}\.\s*+$|#39;"
+)
 _TOKEN_EDGE = regex.compile(r"(?<=\w)(?=[.,;:?!](?!\S)|n't\b|'(?:s|m|d|re|ve|ll)\b)")
 _PADDING = regex.compile(r"[\s\ufeff]*+")
 # These are matched backwards from the end of the text.
@@ -21,9 +26,13 @@ _BREAK = regex.compile(r"(?ri)<(?:br|hr|/p|/div|/li|/h\d)\b[^<>]*>")
 _TAKES_STOP = regex.compile(r"(?r)[\w%\"'\p{Pf}\p{Pe}](?<!\ufe0f)")
 
 
+@lru_cache(maxsize=8)
 def is_tokenised(text: str) -> bool:
     """Whether punctuation and clitics stand apart from their words, as in "it 's fine ."."""
-    return bool(_TOKENISED.search(text)) and not _UNTOKENISED.search(text)
+    apart = len(_SPLIT_OFF.findall(text))
+    if not apart or _ATTACHED.search(text):
+        return False
+    return apart > 1 or text.islower() or bool(_TELLING.search(text))
 
 
 def is_finished(text: str) -> bool:

@@ -9,7 +9,7 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 
 from ..dictionary import is_listed
 from ..wordlists import word_set
-from .scatter import all_words
+from .sites import all_words
 
 _ACCENTS = regex.compile(r"(?<=[A-Za-z])[\u0300-\u0333]+")
 # Without its accent each is another word.

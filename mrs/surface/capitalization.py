@@ -1,37 +1,39 @@
 """The same words in upper case, and in lower case."""
 
-from collections.abc import Callable
 from random import Random
 
-from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import words
+from alteron.corpus import Example, Followup, Outcome, Skip
+
+from .capitals import is_shouted
+from .sites import all_words, rewrite_words
 
 _ALSO_WORDS = ("US", "IT", "WHO")
+# Turkish and Azerbaijani keep the dot of an i, or its absence, in either case.
+_TURKIC = ("tr", "az")
+_TURKIC_UPPER, _TURKIC_LOWER = str.maketrans("iı", "İI"), str.maketrans("İI", "iı")
 
 
-def _recase(example: Example, change: Callable[[str], str], name: str) -> list[Edit] | Skip:
-    edits = [
-        Edit(*word.span(), change(word[0]), part)
-        for part, text in enumerate(example.texts)
-        for word in words(text)
-        if change(word[0]) != word[0]
-    ]
-    return edits or Skip(f"nothing to put in {name} case")
+def _upper(text: str, language: str) -> str:
+    return (text.translate(_TURKIC_UPPER) if language in _TURKIC else text).upper()
 
 
-def _lower(example: Example) -> list[Edit] | Skip:
-    if any(word[0] in _ALSO_WORDS for text in example.texts if not text.isupper() for word in words(text)):
-        return Skip("an acronym would read as another word")
-    return _recase(example, str.lower, "lower")
+def _lower(text: str, language: str) -> str:
+    return (text.translate(_TURKIC_LOWER) if language in _TURKIC else text).lower()
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    if any("ı" in text or "İ" in text for text in example.texts):
+    language = example.language
+    if language not in _TURKIC and any("ı" in text or "İ" in text for text in example.texts):
         return Skip("Turkish pairs its dotted and dotless i in another way")
-    return {"upper": _recase(example, str.upper, "upper"), "lower": _lower(example)}
+    upper = rewrite_words(example, lambda word: _upper(word, language)) or Skip("nothing to put in upper case")
+    lower = rewrite_words(example, lambda word: _lower(word, language)) or Skip("nothing to put in lower case")
+    if any(word[0] in _ALSO_WORDS and not is_shouted(word.string) for _, word in all_words(example)):
+        lower = Skip("an acronym would read as another word")
+    return {"upper": upper, "lower": lower}
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
-    if any(old.casefold() != new.casefold() for old, new in zip(example.texts, followup.texts, strict=True)):
-        return Skip("more than the case changed")
+    for old, new in zip(example.texts, followup.texts, strict=True):
+        if _lower(old, example.language).casefold() != _lower(new, example.language).casefold():
+            return Skip("more than the case changed")
     return None

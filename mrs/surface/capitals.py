@@ -1,11 +1,21 @@
 """What a capital letter says about a word, without a parse."""
 
+from functools import lru_cache
+
 import regex
+
+from alteron.corpus.spans import words
 
 _SENTENCE_BREAK = regex.compile(
     r"""(?r) (?: ^ | (?<!\b\p{Lu}\p{L}{0,3})\.\s | [!?]\s | \n | <br\s?/?> ) \s*""", regex.VERBOSE
 )
 _CAPITAL_NEXT = regex.compile(r"[\s-]+(?!I\b)\p{Lu}")
+
+
+@lru_cache(maxsize=8)
+def is_shouted(text: str) -> bool:
+    """Whether it is all in capitals, addresses and markup aside, so that a capital says nothing."""
+    return "".join(word[0] for word in words(text)).isupper()
 
 
 def starts_sentence(text: str, start: int) -> bool:
@@ -16,6 +26,6 @@ def starts_sentence(text: str, start: int) -> bool:
 def may_be_name(text: str, start: int, end: int) -> bool:
     """Whether the word has a capital that the start of a sentence does not explain: a name, a title or an acronym."""
     word = text[start:end]
-    if word.islower():
+    if word.islower() or is_shouted(text):
         return False
     return not word.istitle() or not starts_sentence(text, start) or _CAPITAL_NEXT.match(text, end) is not None

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
-
-import regex
 
 from alteron.corpus.spans import is_editable
 
+from ..meaning.addition import is_tokenised
 from ..wordlists import word_set
 from .capitals import may_be_name
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_SPLIT_OFF = regex.compile(r"\w (?:n't|'(?:s|re|ve|ll|d|m))\b| [,.!?](?!\S)")
-_ATTACHED = regex.compile(r"\w['’](?:s|re|ve|ll|d|m)\b|\wn['’]t|\p{L}[,!?](?!\S)|\p{Ll}{4}\.(?!\S)|#39;")
 _BETWEEN = word_set("not n't all both uh um")
 _REACH = 4
 
@@ -59,13 +55,7 @@ def is_free(text: str, first: Token, last: Token) -> bool:
     )
 
 
-@lru_cache(maxsize=8)
-def _style(text: str) -> tuple[str, str]:
-    pre_tokenised = _SPLIT_OFF.search(text) and not _ATTACHED.search(text)
-    return " " if pre_tokenised else "", "’" if "’" in text else "'"
-
-
 def attach(text: str, host: str, clitic: str) -> str:
     """Join the two as the rest of the text would: with its kind of apostrophe, and apart if it is pre-tokenised."""
-    gap, apostrophe = _style(text)
+    gap, apostrophe = " " if is_tokenised(text) else "", "’" if "’" in text else "'"
     return host + gap + clitic.replace("'", apostrophe)

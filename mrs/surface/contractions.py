@@ -7,6 +7,7 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 
 from .clitics import is_free
 from .contraction_rules import Rule, contract, expand
+from .sites import at_most
 
 _MOST = 3  # each edit rests on the parse, and one wrong edit spoils the pair
 
@@ -17,7 +18,7 @@ def _rewrite(example: Example, rng: Random, rule: Rule, reason: str) -> list[Edi
         for first, second in pairwise(doc):
             if (written := rule(text, first, second)) and is_free(text, first, second):
                 edits.append(Edit(first.idx, second.idx + len(second), written, part))
-    return rng.sample(edits, min(_MOST, len(edits))) or Skip(reason)
+    return at_most(_MOST, edits, rng) or Skip(reason)
 
 
 def transform(example: Example, rng: Random) -> Outcome:

@@ -7,6 +7,8 @@ import regex
 from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.spans import find_phrases
 
+from .sites import rewrite_matches
+
 _STRAIGHTENED = dict.fromkeys("“”„", '"') | dict.fromkeys("‘’‚", "'")
 _CURLY = regex.compile(f"[{''.join(_STRAIGHTENED)}]")
 _START = r"""(?<![^\s(\[{>"'`:–—-])"""
@@ -54,9 +56,5 @@ def _curled(example: Example) -> list[Edit] | Skip:
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    straightened = [
-        Edit(*mark.span(), _STRAIGHTENED[mark[0]], part)
-        for part, text in enumerate(example.texts)
-        for mark in find_phrases(_CURLY, text)
-    ]
+    straightened = rewrite_matches(example, _CURLY, _STRAIGHTENED.__getitem__)
     return {"curled": _curled(example), "straightened": straightened or Skip("no curly quote or apostrophe")}

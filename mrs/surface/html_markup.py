@@ -6,9 +6,9 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases, is_editable
+from alteron.corpus.spans import is_editable
 
-from .scatter import all_words, one_way, respace
+from .sites import all_words, at_most, one_way, respace, rewrite_matches
 
 _WRAPPERS = (("<p>", "</p>"), ("<div>", "</div>"), ("<div><p>", "</p></div>"), ('<div class="text">', "</div>"))
 _BREAKS = ("<br>", "<br />", " <br> ")
@@ -29,20 +29,14 @@ def _wrap(example: Example, rng: Random) -> list[Edit]:
 
 def _span(example: Example, rng: Random) -> list[Edit]:
     found = [(part, word) for part, word in all_words(example) if word[0][0].isalpha()]
-    chosen = rng.sample(found, min(1, len(found)))
-    return [Edit(*word.span(), f"<span>{word[0]}</span>", part) for part, word in chosen]
-
-
-def _line_break(example: Example, rng: Random) -> list[Edit]:
-    breaks = respace(example, rng.choice(_BREAKS))
-    return rng.sample(breaks, min(1, len(breaks)))
+    return [Edit(*word.span(), f"<span>{word[0]}</span>", part) for part, word in at_most(1, found, rng)]
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    tags = {"wrapped": _wrap(example, rng), "span": _span(example, rng), "line-break": _line_break(example, rng)}
-    entities = [
-        Edit(*found.span(), _ENTITIES[found[0]], part)
-        for part, text in enumerate(example.texts)
-        for found in find_phrases(_ESCAPABLE, text)
-    ]
+    tags = {
+        "wrapped": _wrap(example, rng),
+        "span": _span(example, rng),
+        "line-break": at_most(1, respace(example, rng.choice(_BREAKS)), rng),
+    }
+    entities = rewrite_matches(example, _ESCAPABLE, _ENTITIES.__getitem__)
     return {**one_way(tags, rng), "entities": entities or Skip("no character to write as an entity")}

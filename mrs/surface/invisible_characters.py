@@ -7,7 +7,7 @@ import regex
 from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.spans import is_editable
 
-from .scatter import all_words, one_way, some
+from .sites import all_words, one_way, some
 
 # No joiner or non-joiner, which changes how letters and emoji are drawn, and no mark that changes their direction.
 _IN_WORDS = {"zero-width-space": "\u200b", "word-joiner": "\u2060", "soft-hyphen": "\xad"}

@@ -4,7 +4,7 @@ from random import Random
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
-from .scatter import all_words, some
+from .sites import all_words, some
 
 # Only letters that common fonts draw alike.
 _LATIN_CYRILLIC = "aceijopsxyABCEHIJKMOPSTX", "асеіјорѕхуАВСЕНІЈКМОРЅТХ"

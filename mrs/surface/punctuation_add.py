@@ -12,7 +12,7 @@ from alteron.corpus.spans import find_phrases, is_editable, words
 
 from ..meaning.addition import is_tokenised
 from ..wordlists import word_set
-from .scatter import one_way
+from .sites import at_most, one_way
 
 # A conjunction and its subject. The subject shows the language too: "but" is also French, and "mais" Portuguese.
 _NEW_CLAUSE = regex.compile(
@@ -42,11 +42,17 @@ _NOT_LAST = word_set("""
     we they uh um
 """)
 # A full stop would turn a question that lacks its mark into a statement.
+_QUESTIONS_KNOWN = word_set("en fr de ru tr ar hi zh ja ko")
 _ASKING = regex.compile(
     r"""
       ^\W*+ (?:who|what|when|where|why|how|which|is|are|was|were|do|does|did|can|could|will|would|should|has|have) \b
     | \b (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have) (?:\ ?n't)?
       \ (?:I|you|he|she|it|we|they|there) \b
+    | ^\W*+ (?: qui|que|quel(?:le)?s?|où|quand|comment|combien|pourquoi | wer|wo|wann|wie|warum|wieso|welche[mnrs]?|ist
+              | sind|hat|haben|kann|können|gibt | кто|что|где|когда|как|почему|зачем|сколько ) \b
+    | \b (?: est-ce|\w++-(?:tu|ils?|elles?|on|vous) | ли | m[ıiuü](?:s[ıiuü]n(?:[ıiuü]z)?)?|ne|neden|nerede|nasıl
+           | هل|لماذا|كيف|أين|متى|ماذا | क्या|क्यों|कब|कहाँ|कैसे|कौन | 왜|언제|어디|어떻게 ) \b
+    | [¿吗呢] | 什么|怎么|哪 | (?:か|까|나요|가요) \s*+$
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -55,6 +61,8 @@ _ASKING = regex.compile(
 def _final_stop(text: str, part: int) -> list[Edit]:
     found, end = words(text), len(text.rstrip())
     if not 0 < len(found) <= _MOST_WORDS or not _LAST_WORD.match(text, 0, end):
+        return []
+    if "\n" in text.strip():  # the last line may be a signature, or an item of a list
         return []
     if found[-1].end() != end or found[-1][0].lower() in _NOT_LAST or _ASKING.search(text):
         return []
@@ -66,12 +74,13 @@ def transform(example: Example, rng: Random) -> Outcome:
     stops, commas, doubled = [], [], []
     for part, text in enumerate(example.texts):
         space = " " if is_tokenised(text) else ""
-        stops += _final_stop(text, part)
+        if example.language in _QUESTIONS_KNOWN:
+            stops += _final_stop(text, part)
         commas += [
             Edit(*site.span(), space + ",", part)
             for site in _NEW_CLAUSE.finditer(text)
             if is_editable(text, site.start() - 1, site.end())
         ]
         doubled += [Edit(*comma.span(), comma[0] + space + comma[0], part) for comma in find_phrases(_COMMA, text)]
-    ways = {"final-stop": stops, "commas": commas, "doubled-comma": rng.sample(doubled, min(1, len(doubled)))}
+    ways = {"final-stop": stops, "commas": commas, "doubled-comma": at_most(1, doubled, rng)}
     return one_way(ways, rng) or Skip("no place for a full stop or a comma")

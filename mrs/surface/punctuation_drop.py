@@ -5,9 +5,8 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases
 
-from .scatter import one_way
+from .sites import one_way, rewrite_matches
 
 # Before a conjunction a comma only repeats the break. Elsewhere it can decide the sense: "No, good idea".
 _CONJUNCTIONS = """
@@ -46,9 +45,7 @@ _APOSTROPHE = regex.compile(
 
 
 def _drop(example: Example, marks: regex.Pattern[str]) -> list[Edit]:
-    return [
-        Edit(*mark.span(), "", part) for part, text in enumerate(example.texts) for mark in find_phrases(marks, text)
-    ]
+    return rewrite_matches(example, marks, lambda mark: "")
 
 
 def transform(example: Example, rng: Random) -> Outcome:

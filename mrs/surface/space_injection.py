@@ -6,11 +6,10 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import words
 
 from ..dictionary import frequency, is_listed
+from .sites import all_words, some
 
-_SHARE = 0.3
 _LENGTHS = range(4, 31)
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # Indic scripts write most vowels as marks
 _NEGATORS = ("no", "not", "non")
@@ -34,19 +33,9 @@ def _cuts(word: str) -> list[int]:
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    eligible = [
-        (part, word.start(), cuts)
-        for part, text in enumerate(example.texts)
-        for word in words(text)
-        if (cuts := _cuts(word[0]))
-    ]
-    if not eligible:
-        return Skip("no word of four or more letters can be split")
-    edits = []
-    for part, start, cuts in rng.sample(eligible, max(1, round(_SHARE * len(eligible)))):
-        at = start + rng.choice(cuts)
-        edits.append(Edit(at, at, " ", part))
-    return edits
+    eligible = [(part, word.start(), cuts) for part, word in all_words(example) if (cuts := _cuts(word[0]))]
+    places = [(part, start + rng.choice(cuts)) for part, start, cuts in some(eligible, rng)]
+    return [Edit(at, at, " ", part) for part, at in places] or Skip("no word of four or more letters can be split")
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from string import ascii_lowercase
 
+import regex
+
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import words
 
 from ..dictionary import frequency, is_listed, reads_as_word
 from .capitals import may_be_name
+from .sites import all_words
 from .us_uk_lexicon import TO_US
 
 _LENGTHS = range(4, 31)  # a reader cannot recover a shorter word from its typo
@@ -35,28 +37,23 @@ def _is_recoverable(word: str, typo: str) -> bool:
     return all(frequency(other) <= limit or other == word for other in _one_edit_away(typo))
 
 
-def _sites(text: str) -> list[tuple[int, int]]:
+def _is_ordinary(word: regex.Match[str]) -> bool:
     """A reader cannot correct a name, an acronym or jargon, since any spelling of one could be right."""
-    shouted = text.isupper()
-    return [
-        word.span()
-        for word in words(text)
-        if len(word[0]) in _LENGTHS and word[0].isascii() and word[0].isalpha() and is_listed(word[0])
-        if shouted or not may_be_name(text, *word.span())
-    ]
+    plain = len(word[0]) in _LENGTHS and word[0].isascii() and word[0].isalpha()
+    return plain and is_listed(word[0]) and not may_be_name(word.string, *word.span())
 
 
 def one_typo(example: Example, rng: Random, slips: Callable[[str], Iterable[str]]) -> Outcome:
     """Choose a word, and one of the ways in which `slips` gets it wrong."""
-    sites = [(part, start, end) for part, text in enumerate(example.texts) for start, end in _sites(text)]
+    sites = [(part, word) for part, word in all_words(example) if _is_ordinary(word)]
     if not sites:
         return Skip("no ordinary word of four or more plain letters")
     rng.shuffle(sites)
     # The first word of a sentence may be a name that is also a word, such as "Apple", so it is the last resort.
-    sites.sort(key=lambda site: example.texts[site[0]][site[1]].isupper())
+    sites.sort(key=lambda site: site[1][0][0].isupper())
     tried = set()
-    for part, start, end in sites:
-        word = example.texts[part][start:end]
+    for part, found in sites:
+        word = found[0]
         if word in tried:
             continue
         tried.add(word)
@@ -64,5 +61,5 @@ def one_typo(example: Example, rng: Random, slips: Callable[[str], Iterable[str]
         rng.shuffle(typos)
         for typo in typos:
             if _is_recoverable(word.lower(), typo.lower()):
-                return [Edit(start, end, typo, part)]
+                return [Edit(*found.span(), typo, part)]
     return Skip("no slip leaves a word that is wrong and still clear")

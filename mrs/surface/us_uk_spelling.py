@@ -6,10 +6,11 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases, match_case, phrase_pattern
+from alteron.corpus.spans import match_case, phrase_pattern
 
 from ..wordlists import word_set
 from .capitals import may_be_name
+from .sites import all_matches
 from .us_uk_lexicon import TO_UK, TO_US
 
 _WORD = regex.compile(r"\w+")  # stops short of a possessive ending
@@ -26,22 +27,16 @@ _NAME_PHRASES = phrase_pattern(
 
 
 def _respell(example: Example, spellings: Mapping[str, str], country: str) -> list[Edit] | Skip:
-    found = [
-        (part, word)
-        for part, text in enumerate(example.texts)
-        for word in find_phrases(_WORD, text)
-        if word[0].lower() in spellings
-    ]
+    found = [(part, word) for part, word in all_matches(example, _WORD) if word[0].lower() in spellings]
     if not found:
         return Skip(f"no word that the {country} spells differently")
     # A word of a name stays everywhere, since "the center" may be short for "the Lincoln Center".
     named = {
         word[0].lower()
         for _, word in found
-        if may_be_name(word.string, *word.span()) or (word[0].istitle() and word[0].lower() in _NAMES)
+        if may_be_name(word.string, *word.span()) or (word[0][0].isupper() and word[0].lower() in _NAMES)
     }
-    for text in example.texts:
-        named.update(word for name in find_phrases(_NAME_PHRASES, text) for word in name[0].lower().split())
+    named.update(word for _, name in all_matches(example, _NAME_PHRASES) for word in name[0].lower().split())
     edits = [
         Edit(*word.span(), match_case(spellings[word[0].lower()], word[0]), part)
         for part, word in found

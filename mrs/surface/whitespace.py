@@ -4,7 +4,7 @@ from random import Random
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
-from .scatter import respace, some
+from .sites import respace, some
 
 _BETWEEN = {"tabs": ("\t",), "newlines": ("\n", "\r\n"), "space-runs": ("  ", "   ", "    ")}
 _PADDING = (" ", "    ", "\t", "\n", "\n\n", "\r\n")

@@ -51,6 +51,23 @@ def test_prepend(addition, source, expected):
     assert apply_edits((source,), [addition.prepend(source, "Hi, all.")]).text == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It 's fine", True),
+        ("a slow , sad film", True),
+        ("Ann 's dog , I think", True),
+        ("Ann 's dog is here", False),
+        ("Ann 's dog ate it.", False),
+        ("Fine phone , I think", False),
+        ("I love it !", False),
+        ("it's fine .", False),
+    ],
+)
+def test_one_stray_space_does_not_make_a_text_tokenised(addition, text, expected):
+    assert addition.is_tokenised(text) == expected
+
+
 def pieces(mr_id):
     return {text.replace("Zzz.", "").strip() for text in possible(mr_id, "Zzz.", seeds=150)}
 

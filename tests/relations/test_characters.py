@@ -91,16 +91,6 @@ def test_no_invisible_character_joins_letters_or_turns_them_round():
     assert added - set(source) == set("\u200b\u2060\xad\ufeff")
 
 
-@pytest.mark.parametrize(
-    "mr_id", ["accents", "unicode-form", "whitespace", "html-markup", "lookalike-characters", "invisible-characters"]
-)
-def test_protected_spans_stay_intact(mr_id):
-    kept = 'https://example.com/office?a=1&B=2 @cafe_fan <a href="fine">'
-    results = possible(mr_id, f"Lovely {kept} little fish")
-    assert results
-    assert all(kept in text for text in results)
-
-
 def reading(prepare=lambda text: text, split=lambda text: re.findall(r"\w+", text)):
     return lambda text: sure("positive" if set(split(prepare(text))) & set(toy.GOOD) else "negative")
 

@@ -5,7 +5,9 @@ import re
 import pytest
 
 import toy
-from pairs import possible, skip_reason
+from alteron.corpus import Example
+from alteron.corpus.generate import follow_up
+from pairs import REGISTRY, possible, skip_reason
 from weakness import assert_catches, sure
 
 ROWS = toy.REVIEWS[:60]
@@ -132,3 +134,25 @@ def test_curly_quotes_catches_knowing_only_the_straight_apostrophe(run):
 
     rows = [(text.replace("was", "wasn't"), "negative") for text, label in toy.REVIEWS[:80] if label == "positive"]
     assert_catches(run, "curly-quotes", rows + ROWS[:10], reading("n['’]t"), reading("n't"))
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "gets_stop"),
+    [
+        ("de", "Das Paket ist da", True),
+        ("de", "Wo bleibt das Paket", False),
+        ("fr", "Pourquoi est-il en retard", False),
+        ("ru", "Почему так долго", False),
+        ("tr", "Kargo geldi mi", False),
+        ("ar", "هل وصل الطلب", False),
+        ("hi", "क्या यह अच्छा है", False),
+        ("zh", "这个好用吗", False),
+        ("ja", "これは使えますか", False),
+        ("ko", "배송 언제 오나요", False),
+        ("it", "Dove si trova", False),
+        ("en", "It broke.\r\nAnna", False),
+    ],
+)
+def test_no_full_stop_follows_a_signature_or_what_may_be_a_question(language, text, gets_stop):
+    [result] = follow_up(REGISTRY.load("punctuation-add"), Example("topic", "any", (text,), language=language), seed=0)
+    assert (result.variant == "final-stop") == gets_stop

@@ -30,6 +30,11 @@ def test_followups(mr_id, source, expected):
     assert followups(mr_id, source) == expected
 
 
+def test_a_text_all_in_capitals_is_not_taken_for_a_name():
+    assert followups("misspelling", "SO WEIRD") == ["SO WIERD"]
+    assert followups("us-uk-spelling", "LABOR HATES THE COLOR") == ["LABOR HATES THE COLOUR"]
+
+
 def test_both_texts_of_a_pair_are_respelt():
     assert followups("us-uk-spelling", "A gray cat naps.", "The cat is gray.") == [
         ("A grey cat naps.", "The cat is grey.")

@@ -5,12 +5,10 @@ import pytest
 
 import toy
 from alteron.corpus import Example, Skip
-from alteron.corpus.registry import read_registry
 from alteron.corpus.relation import apply_edits
-from pairs import followups, skip_reason
+from pairs import REGISTRY, followups, skip_reason
 from weakness import assert_catches, sure
 
-REGISTRY = read_registry()
 RELATIONS = ["keyboard-typo", "char-swap", "char-drop", "char-repeat", "ocr-confusion"]
 ROWS = [
     (f"{opening} {word}.", "positive" if word in toy.GOOD else "negative")
@@ -32,6 +30,7 @@ def typos(mr_id, text, seeds=60):
         ("char-drop", "Awkward", {"Wkward", "Awkwrd", "Awkwad", "Awkwar"}),
         ("char-repeat", "a film", {"a ffilm", "a fiilm", "a filmm"}),
         ("ocr-confusion", "a jump", {"a jnmp", "a jurnp"}),
+        ("ocr-confusion", "A JOKE<br>", {"A J0KE<br>", "A JOKF<br>"}),
         ("ocr-confusion", "A JOKE", {"A J0KE", "A JOKF"}),
     ],
 )

@@ -8,33 +8,70 @@ import regex
 
 from alteron.corpus.relation import Edit, Example, Followup, Skip
 
-# Each branch starts at a fixed character or at the start of a run, which keeps the scan linear in the text.
+# Chinese, Japanese and Thai put no spaces between words, so one can end anywhere.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+
+# The scan stays linear in the text, because each branch starts at a fixed character or at the start of a run, and
+# stops where the same branch could start again.
+_ADDRESSES = r"""
+      (?i: [a-z][a-z0-9+-]{0,20}+:// | www\. | mailto: ) [^\s<>，。、；！？（）「」]+    # URL
+    | (?<![.%+-]) [\w.%+-]++ (?:'[\w.-]++)? @ [\w-]++ (?:\.[\w-]+)+                  # e-mail address
+    | (?<![\w-][./]|-) (?:                                                           # host or file, with its path
+          (?:[\w-]++[./])+ (?<=\.) (?: (?i:com|org|net|edu|gov|io) | \p{Ll}{2,}+(?=/\w)
+            | uk|de|fr|ru|jp|cn|kr|tr|nl|br|ca|au|eu|info|dev
+            | py|[jt]sx?|java|css|sql|sh|json|ya?ml|toml|xml|ini|md|log|csv|txt|pdf|docx?|xlsx?|exe|zip|html?
+            | png|jpe?g|gif )
+        | \d{1,3}(?:\.\d{1,3}){3} | localhost
+      ) (?!\w) (?::\d++)*+ (?:/[^\s<>]*)?
+    | (?<![^\s("';>]) (?: (?:~|\.\.?)? (?:/[\w.-]++){2,} | (?:~|\.\.?)? /\.?[a-z][\w.-]++   # path
+                        | (?:[A-Za-z]:|\\\\\w++) (?: \\[\w.-]++ (?:(?:\ [\w()]++){1,2}(?=\\))? )++ )
+    | @\w++ (?:[.@-]\w++)*+ | \#\w++ (?:-\w++)*+ (?!;) | [@\#]\p{L}[\p{L}\p{M}]*+    # handle, hashtag
+    | (?<!/) [ru]/\w{3,}+ | \$[A-Z]{2,}+ (?!\w)                                      # Reddit name, ticker
+"""
+_IDENTIFIERS = r"""
+      (?=\w*_) \w++ | [a-z]{2,}+ [A-Z] (?:[a-z]{2}|[A-Z]{2}) \w*+                    # snake_case, camelCase
+    | (?<!\.) (?: [A-Za-z]\w*+ (?:\.[A-Za-z]\w*+)*+ \(\) | [a-z]\w*+ \([a-z]\w{3,}+\) # call
+                | [A-Za-z]\w*+ (?:\.[A-Za-z]\w*+)++ \( [^()\n]{1,200}+ \)
+                | [a-z]\w++ \.[a-z]\w++ (?:\.[A-Za-z]\w++)++                         # dotted name
+                | (?: v\d++(?:\.\d++)++ | \d++(?:\.\d++){2}(?=-[a-z]) ) (?:-[a-z]\w*+(?:\.\d++)?)? )  # version
+    | [A-Z]\w++ (?<=\w(?:Error|Exception)) | \w++ (?:(?:::|=)\w++)++                 # KeyError, std::map, key=value
+    | (?<!\S) --[a-z][a-z-]{3}[\w-]*+ | %[A-Z]{3,}+%                                 # option, variable
+    | (?<!-) (?=[\d-]*+[A-Z]) (?=[A-Z\d-]*\d{3}) [A-Z\d]++ (?:-[A-Z\d]++)*+ (?!\w)   # order or ticket number
+    | 0x\p{AHex}++ | \p{AHex}{8} (?:-\p{AHex}{4}){4} \p{AHex}{8}                     # hexadecimal, UUID, hash
+    | (?=[a-f]*+\d) (?=\d*+[a-f]) [\da-f]{7,}+ (?!\w)
+"""
+_MARKUP = r"""
+      (?i: <(?P<tag>code|pre|script|style)\b [^<>]*+ > (?:(?!<(?P=tag)).)*? </(?P=tag)>   # HTML that holds code
+         | <!-- (?:(?!<!--).)*? --> | <[/!?]?[a-z] (?:="[^"<]*+"|[^<>])*+ >          # HTML comment, tag
+         | &lt; /?[a-z] (?:(?!&lt;).){0,500}? &gt;                                   # escaped HTML tag
+         | &[a-z][a-z0-9]*+; | &?\#x?[0-9a-f]++; | \b(?:quot|amp|nbsp);              # entity, also without its &
+         | \[/?(?:[biu]|url|img|quote|code) (?:=[^\[\]]*+)? \] | \]\([^\s()]++\)     # BBCode, Markdown link target
+         | -[lr][rsc]b- )                                                            # Treebank bracket
+    | (?<!\S) (?: [:;=] [-']? [()DPp/|]++ | <3++ | xD ) (?!\w)                       # emoticon
+    | :-?[DP] (?!\w) | (?<!\w) :[a-z][a-z_]++: (?!\w)                                # the same after a word, :emoji:
+"""
+# Recursion would scan unbalanced braces again from each one, so the depth is fixed.
+_BRACES = r"\{(?:[^{}]++|" * 5 + r"\{[^{}]*+\}" + r")*+\}" * 5
+_CODE = rf"""
+      (?<![^\n]) (?P<fence>```|~~~) \w*+ \r?\n .*? (?:(?P=fence)|\Z) | ``` .*? ```   # block, even if cut off
+    | (?<![`\w]) `[^`\s] [^`\n]*+ (?<=\S) `(?![`\w])                                 # inline, but not ``quotes''
+    | \$? (?=\{{ \s*+ (?:["'{{]|\w++[:}}])) {_BRACES}                                # JSON, placeholder
+    | Traceback\ \(most\ recent\ call\ last\): (?:\r?\n[\ \t][^\r\n]*+)*+ (?:\r?\n[\w.]++:[^\r\n]*+)?
+    | (?=at\ ) (?<=\n[\ \t]++) at\ [\w$]++[.(] [^\r\n]*+                             # Java or JavaScript frame
+"""
+# An address may touch a word of these scripts, or a Korean particle, so here they are no part of \w.
 _PROTECTED = regex.compile(
-    r"""
-      (?<![\w+.-]) (?: [a-z][a-z0-9+.-]*+:// | www\. | mailto: ) [^\s<>]+           # URL
-    | (?<![\w.%+-]) [\w.%+-]++ @ [\w-]++ (?:\.[\w-]+)+                               # e-mail address
-    | (?<![\w.-]) (?:[\w-]++\.)+ (?:com|org|net|edu|gov|io|co\.uk) \b (?:/[^\s<>]*)? # bare host name
-    | (?<!\w) [@\#] \w++ (?!;)                                                       # handle, hashtag
-    | <(code|pre|script|style)\b [^<>]*+ > .{0,5000}? </\1>                          # HTML that holds code
-    | <!-- .{0,2000}? --> | </?[a-z] [^<>]*+ >                                       # HTML comment, tag
-    | &lt; /?[a-z] .{0,500}? &gt;                                                    # escaped HTML tag
-    | &[a-z][a-z0-9]*+; | &?\#x?[0-9a-f]++; | \b(?:quot|amp|nbsp);                   # entity, also without its &
-    | ``` .{0,5000}? ``` | (?<!`) `[^`\s] [^`\n']*+ `(?!`)                           # code, but not ``quotes''
-    | (?<!\w) (?=\w*_) \w++                                                          # snake_case name
-    | (?<!\w) (?-i: [a-z]{2,}+ [A-Z] [a-z]{2} \w*+ )                                 # camelCase name
-    | (?<![\w.]) (?: [a-z]\w*+ (?:\.[a-z]\w*+)*+ \(\)                               # call
-                   | [a-z]\w*+ (?:\.[a-z]\w*+)++ \( [^()\n]{1,200}+ \) )
-    | (?<![^\s("']) (?: (?:~|\.\.?)? (?:/[\w.-]++){2,} | [a-z]: (?:\\[\w.-]++)++ )   # path
-    | (?<![\w.-]) [\w-]++ \. (?-i:py|js|json|ya?ml|csv|txt|pdf|exe|html?|png|jpg) \b # file name
-    | (?<!\S) (?-i: [:;=] [-']? [()DPp/|]++ | <3++ ) (?!\w)                          # emoticon
-    | -[lr][rsc]b-                                                                   # Treebank bracket
-    """,
-    regex.IGNORECASE | regex.VERBOSE | regex.DOTALL,
+    rf"{_CODE} | {_MARKUP} | (?<!\w) (?: {_ADDRESSES} | {_IDENTIFIERS} )".replace(
+        r"\w", rf"[\w--[{_UNSPACED}\p{{Hangul}}ー]]"
+    ),
+    regex.VERBOSE | regex.DOTALL | regex.VERSION1,
 )
 # Digits, combining marks and joiners stay inside the match, so that no edit lands in the middle of such a word.
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+(?:['’][\p{L}\p{M}\p{N}]+)*")
-# Chinese, Japanese and Thai put no spaces between words, so one can end anywhere.
-_IN_WORD = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]"
+# A mark before the first letter belongs to an emoji.
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*(?:['’][\p{L}\p{M}\p{N}]+)*")
+# \X counts back over a whole row of flags at each one, so all but the last are matched without it.
+_CHARACTER = regex.compile(r"\p{Regional_Indicator}{2}(?=\p{Regional_Indicator})|\X")
+_IN_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _EDGE = rf"(?!(?<={_IN_WORD})(?:{_IN_WORD}|['’](?![sS]\b){_IN_WORD})|(?<={_IN_WORD}['’]){_IN_WORD})"
 
 
@@ -84,7 +121,7 @@ def _inside_characters(text: str) -> frozenset[int]:
     """The offsets that lie within what a reader sees as one character: an emoji, a letter and its accent, CR LF."""
     if text.isascii() and "\r" not in text:
         return frozenset()
-    return frozenset(at for found in regex.finditer(r"\X", text) for at in range(found.start() + 1, found.end()))
+    return frozenset(at for found in _CHARACTER.finditer(text) for at in range(found.start() + 1, found.end()))
 
 
 def check_whole_characters(example: Example, followup: Followup) -> Skip | None:

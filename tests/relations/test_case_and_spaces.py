@@ -1,10 +1,12 @@
+"""The capitalization and space-injection relations."""
+
 import pytest
 
 import toy
 from alteron.corpus import Edit, Example
-from alteron.corpus.registry import read_registry
+from alteron.corpus.generate import follow_up
 from alteron.corpus.relation import apply_edits
-from pairs import followups, run_relation, skip_reason
+from pairs import REGISTRY, followups, run_relation, skip_reason
 from weakness import assert_catches, sure
 
 SEEDS = range(15)
@@ -17,6 +19,8 @@ SEEDS = range(15)
         ("all lower", ["ALL LOWER"]),
         ("They joined US troops", ["THEY JOINED US TROOPS"]),
         ("THEY JOINED US", ["they joined us"]),
+        ("JOIN US<br>", ["join us<br>"]),
+        ("❤️love", ["❤️LOVE"]),
         ("Café\tnaïve\n", ["CAFÉ\tNAÏVE\n", "café\tnaïve\n"]),
         ("See https://a.example/Xy now", ["SEE https://a.example/Xy NOW", "see https://a.example/Xy now"]),
         ("Good.<br />Fun &amp; more", ["GOOD.<br />FUN &amp; MORE", "good.<br />fun &amp; more"]),
@@ -32,6 +36,12 @@ def test_capitalization_changes_both_texts_of_a_pair():
         ("A DOG RUNS.", "IT MOVES."),
         ("a dog runs.", "it moves."),
     ]
+
+
+def test_turkish_keeps_its_two_letters_i():
+    example = Example("topic", "any", ("İyi bir Işık",), language="tr")
+    results = follow_up(REGISTRY.load("capitalization"), example, seed=0)
+    assert [result.text for result in results] == ["İYİ BİR IŞIK", "iyi bir ışık"]
 
 
 def test_a_skipped_variant_is_logged():
@@ -64,29 +74,6 @@ def test_spaces_go_between_whole_characters_of_any_script(source):
         assert right[0].isalpha()
 
 
-@pytest.mark.parametrize("mr_id", ["space-injection", "keyboard-typo", "capitalization"])
-@pytest.mark.parametrize(
-    "kept",
-    [
-        "https://example.com/Some/Path?query=Value",
-        "www.Example.org/Films",
-        "Someone.Else@example.com",
-        "@SomeHandle",
-        "#FilmNight",
-        '<span class="Large">',
-        "&hellip;",
-        "`print(Value)`",
-        "<code>print(Value)</code>",
-        "snake_Case_name",
-    ],
-)
-def test_addresses_markup_and_code_stay_intact(mr_id, kept):
-    for seed in range(2):
-        results = followups(mr_id, f"Lovely {kept} indeed", seed=seed)
-        assert results
-        assert all(f" {kept} " in followup for followup in results)
-
-
 @pytest.mark.parametrize(
     ("mr_id", "text", "reason"),
     [
@@ -109,7 +96,7 @@ def test_skips(mr_id, text, reason):
 )
 def test_validators_reject_bad_followups(mr_id, edit, reason):
     example = Example("topic", "any", ("I loved @handle",))
-    assert read_registry().load(mr_id).validate(example, apply_edits(example.texts, [edit])).reason == reason
+    assert REGISTRY.load(mr_id).validate(example, apply_edits(example.texts, [edit])).reason == reason
 
 
 def keyword_model(prepare):

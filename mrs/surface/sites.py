@@ -1,6 +1,6 @@
-"""Where to spread a change that leaves every word readable."""
+"""Finding the places for a change in every text of a source, and choosing among them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -20,6 +20,20 @@ def all_words(example: Example) -> Iterator[tuple[int, regex.Match[str]]]:
     return ((part, word) for part, text in enumerate(example.texts) for word in words(text))
 
 
+def rewrite_words(example: Example, change: Callable[[str], str]) -> list[Edit]:
+    """An edit for each word that `change` alters."""
+    return [Edit(*word.span(), new, part) for part, word in all_words(example) if (new := change(word[0])) != word[0]]
+
+
+def all_matches(example: Example, pattern: regex.Pattern[str]) -> Iterator[tuple[int, regex.Match[str]]]:
+    """Each editable match, with the part that it is in."""
+    return ((part, found) for part, text in enumerate(example.texts) for found in find_phrases(pattern, text))
+
+
+def rewrite_matches(example: Example, pattern: regex.Pattern[str], change: Callable[[str], str]) -> list[Edit]:
+    return [Edit(*found.span(), change(found[0]), part) for part, found in all_matches(example, pattern)]
+
+
 def respace(example: Example, replacement: str) -> list[Edit]:
     """An edit for each single space before a word, but not within "10 000" or "is n't", or beside a protected span."""
     return [
@@ -35,6 +49,10 @@ def respace(example: Example, replacement: str) -> list[Edit]:
 def some(sites: Sequence[T], rng: Random) -> list[T]:
     """About three in ten, and at least one if there are any."""
     return rng.sample(sites, max(1, round(_SHARE * len(sites)))) if sites else []
+
+
+def at_most(count: int, sites: Sequence[T], rng: Random) -> list[T]:
+    return rng.sample(sites, min(count, len(sites)))
 
 
 def one_way(ways: Mapping[str, Sequence[Edit]], rng: Random) -> dict[str, Sequence[Edit]]:
