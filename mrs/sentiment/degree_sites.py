@@ -13,7 +13,7 @@ from ..articles import fix_article
 from ..wordlists import word_set
 from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
 from .labels import side_of
-from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE
+from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE, SLANG_DEGREES
 from .opinion import SUBJECTS, compound, is_name, spelling, verdict, word_at
 from .scope import scopes
 from .stance import is_one_sentence
@@ -21,9 +21,9 @@ from .stance import is_one_sentence
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-MODIFIERS = word_set("""
-    absolutely as bit damn damned darn extremely how however incredibly least less little more most much plain pretty
-    quite rather real really so that too truly very
+MODIFIERS = SLANG_DEGREES | word_set("""
+    absolutely as bit extremely how however incredibly least less little more most much plain pretty
+    quite rather really so that too truly very
 """)
 _OPENERS = word_set(", ; : ( -- — – ... … and but yet also still")
 _NO_ADVERB_AFTER = word_set("any both every own same other only such of")
@@ -109,6 +109,8 @@ def _misses_the_work(example: Example, token: Token, alone: bool) -> str:
     if is_attitude_verb(token):  # "I hate to say it" and "as much as I love it" judge nothing
         return "" if after[0] in _OBJECTS and word_at(token, -2) != "as" else _FIXED
     if after in (("to", "say"), ("at", "best"), ("for", "you"), (",", "if")) or after[0] in ("how", "because"):
+        return _FIXED
+    if token.i and token.nbor(-1).lemma_ == "go":  # "the milk went bad"
         return _FIXED
     noun = _noun(token)
     if noun and spelling(token) in MANY_SENSES and noun not in JUDGED_NOUNS:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 # Stress on one of these limits the opinion: "PARTS of it are DECENT".
 _HEDGES = word_set("""
-    acceptable adequate alright average bit decent fair few kind least little mild minor moderate modest occasional ok
-    okay part parts passable slight sort times tolerable watchable
+    acceptable adequate alright average bit decent fair few kind least little mild minor moderate modest most occasional
+    ok okay part parts passable slight sort times tolerable watchable
 """)
 
 

@@ -111,10 +111,14 @@ PREDICATIVE = sided(
 # Of those, the ones that take "very".
 GRADABLE_PREDICATIVE = word_set("""
     clean crisp fast fresh gentle intimate original rich sharp smooth solid strong sweet tender warm
-    cheap confused dated empty flat forced generic hollow painful poor slight slow strained tame thin tired wooden
+    cheap confused dated forced generic hollow painful poor slight slow strained tame thin tired wooden
 """)
 
 ADJECTIVES = GRADABLE | EXTREME
+
+HEDGES = ("a bit", "a little", "a tad", "kind of", "sort of")
+# Adverbs of degree in casual writing, which the tagger takes for adjectives or verbs.
+SLANG_DEGREES = word_set("bloody damn damned darn freaking friggin fucking hella mega real super ultra")
 
 NOUNS = sided(
     praise="""
@@ -132,6 +136,13 @@ NOUNS = sided(
     snoozer stinker stupidity tedium torture trash travesty tripe turkey washout waste wreck yawn rip-off
     """,
 )
+
+# To speak of one of these is to complain, whatever is said of it: "the leak is not terrible".
+TROUBLES = word_set("""
+    ad ads adverts bedbugs bug bugs cancellation cockroach cockroaches cracks crash crashes damage defect defects delay
+    delays dent dents dirt error errors fee fees glitch glitches headache lack lag leak leaks mess mice mildew mold
+    mould noise odor odour outage outages popups queues rash rats roaches rust scratches spam stain stains stench
+""")
 
 # The subject holds the opinion: "I loved it".
 ATTITUDE_VERBS = sided(
@@ -167,4 +178,5 @@ FIXED_PHRASES = word_set("""
     ugly_duckling rude_awakening hopeless_romantic brave_new winning_streak pedestrian_crossing dull_moment
     juvenile_court juvenile_delinquent juvenile_delinquents outstanding_balance outstanding_debt outstanding_debts
     sensitive_skin sensitive_subject
+    good_afternoon good_question good_to_go good_to_know good_to_meet great_to_meet nice_to_know nice_to_meet
 """)

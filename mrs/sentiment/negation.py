@@ -10,11 +10,13 @@ import regex
 
 from alteron.corpus import Example, Followup, Outcome, Skip
 
+from ..meaning.addition import is_tokenised
 from ..wordlists import word_set
 from .labels import POSITIVE, side_of
 from .negating.claims import find_claims
 from .negating.judgement import Judgement, judge
 from .negating.reach import OTHER_OPINION, check_reach, loose_comma
+from .negating.run_ons import runs_on
 from .negating.surroundings import frame_judges, fronted_pair
 from .negating.word_tests import QUANTIFIERS, quality, thing
 from .negating.wording import OUTSIDE, append, breaks_order, degree_words, deny, neither
@@ -29,11 +31,10 @@ _PEAKS = word_set("""
 """)
 _MAX_SHORT = 5  # tokens between the verb and a closing "at all"
 
-_TOKENISED = regex.compile(r"\s(?:[.,!]|'s\b)")
 _NEGATION = regex.compile(r"\b(?:not|never|no|cannot)\b|n['’]t\b", regex.IGNORECASE)
 _AFTER_AUXILIARY = regex.compile(
     r"(?:\b(?:am|is|are|was|were|do|does|did|has|have|had|will|would|can|could|should)|['’](?:s|m|re|ve|ll|d))"
-    r"\s+(?:(?:\L<outside>)\s+)?not\b",
+    r"\s+(?:(?:\L<outside>)\s+)?not\b|\bcannot\b",
     regex.IGNORECASE,
     outside=sorted(OUTSIDE),
 )
@@ -52,7 +53,7 @@ def transform(example: Example, rng: Random) -> Outcome:
     if (conjunction := fronted_pair(judgements[0].claim, side)) is not None:
         edits += neither(conjunction)
     if not at_all:
-        space = " " if _TOKENISED.search(example.text) else ""
+        space = " " if is_tokenised(example.text) else ""
         edits.append(append(judgements[-1].last, f"{space}; quite the opposite"))
     return edits
 
@@ -65,7 +66,7 @@ def _judgements(example: Example, side: int) -> list[Judgement] | Skip:
     judgements = [found for found in judged if isinstance(found, Judgement)]
     if not judgements:
         return next(skip for skip in judged if isinstance(skip, Skip))
-    if len(judgements) < len(claims) or frame_judges(claims, side):
+    if len(judgements) < len(claims) or frame_judges(claims, side) or runs_on(judgements[-1]):
         return OTHER_OPINION
     for found in judgements:
         if skip := check_reach(found, side):

@@ -79,6 +79,8 @@ def _remove_not(negator: Token, side: int) -> Changes | Skip:
         if _MODALS[auxiliary] != "will" and lemma(start) != "recommend" and doc[max(said)].lower_ != "again":
             return Skip("the opinion is only supposed")
         changes[negator.i - 1] = _MODALS[auxiliary]
+    elif negator.lower_ == "never" and negator.i and lemma(negator.nbor(-1)) == "have" and side == POSITIVE:
+        changes[negator.i] = "always"  # "I have liked it" is no English verdict
     elif auxiliary in ("ai", "sha"):
         return Skip("the auxiliary has no affirmative form")
     # "It just is not funny" would become "it just is funny".

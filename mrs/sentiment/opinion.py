@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, VERBS
+from ..wordlists import word_set
+from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, TROUBLES, VERBS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -16,6 +18,7 @@ SUBJECTS = ("nsubj", "nsubjpass")
 # VADER rates words from -4 to 4. Its faint adjectives often judge, but its faint nouns and verbs ("create") seldom do.
 _FAINT, _CLEAR = 1.0, 1.8
 _LONGEST_PHRASE = 5
+_AWAITED = word_set("arrival bag bags delivery flight item items luggage order package parcel parts refund reply")
 _CURLY = {"’s": "be", "’re": "be", "’m": "be", "’ve": "have"}
 
 
@@ -66,7 +69,7 @@ def is_alone(token: Token) -> bool:
 def spelling(token: Token) -> str:
     """The whole word in lower case, with the rest of its compound."""
     first, end = compound(token)
-    return token.lower_ if end - first == 1 else token.doc[first:end].text.lower()
+    return unicodedata.normalize("NFC", token.lower_ if end - first == 1 else token.doc[first:end].text.lower())
 
 
 def phrase_length(first: Token, word: str, phrases: Mapping[str, int], side: int) -> int:
@@ -77,7 +80,17 @@ def phrase_length(first: Token, word: str, phrases: Mapping[str, int], side: int
 
 def is_set_phrase(token: Token) -> bool:
     """Whether it belongs to a name, or starts a phrase such as "good luck", and so judges nothing."""
-    return is_name(token) or f"{spelling(token)}_{word_at(token, 1)}" in FIXED_PHRASES
+    if token.lower_ == "good" and word_at(token, 1) and token.nbor().like_num:  # "a good ten minutes"
+        return True
+    pair = f"{spelling(token)}_{word_at(token, 1)}"
+    return is_name(token) or pair in FIXED_PHRASES or f"{pair}_{word_at(token, 2)}" in FIXED_PHRASES
+
+
+def is_trouble(token: Token) -> bool:
+    """Whether it names a thing that went wrong. One that modifies a noun names a kind: "a crash course"."""
+    if token.lower_ in ("late", "missing", "lost"):
+        return token.dep_ == "amod" and token.head.lower_ in _AWAITED
+    return token.lower_ in TROUBLES and token.pos_ == "NOUN" and token.dep_ != "compound"
 
 
 def adverb_side(word: str) -> int:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import regex
+
 from ..wordlists import word_set
 from .opinion import word_at
 
@@ -28,11 +30,17 @@ _CONCESSIONS = word_set("although though despite spite while whilst whereas exce
 _TURNS = word_set("but yet however")
 _BREAKS = _TURNS | word_set("; : -- — –")
 _QUOTES = word_set("\" “ ” `` ''")
+_RATING = regex.compile(r"(?i:\b(?:\d|zero|one|two|three|four|five) stars?\b)|\d ?(?:/|out of) ?(?:5|10)\b|\b[A-F]\+")
 _LONGEST_QUOTATION = 60  # tokens; a quote that stays open longer is a stray one, or inches
 
 NEGATED = "the opinion word is negated"
 CONCEDED = "the opinion word is in the opposing clause"
 UNASSERTED = "the opinion word is asked about, supposed or quoted"
+
+
+def has_rating(text: str) -> bool:
+    """A rating gives the verdict once more, and no change of words turns it."""
+    return bool(_RATING.search(text))
 
 
 def scopes(doc: Doc) -> Iterator[tuple[Token, str]]:

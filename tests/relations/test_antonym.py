@@ -37,6 +37,10 @@ def test_every_opinion_word_turns(label, source, expected):
     [
         ("neutral", "A good film.", "the label is neutral"),
         ("positive", "It is not bad.", "already negated"),
+        ("negative", "The leak is terrible.", "another word may keep the opinion"),
+        ("negative", "The soup was a bit bland.", "no opinion word with a safe opposite"),
+        ("negative", "The battery is flat.", "no opinion word with a safe opposite"),
+        ("positive", "It is a great hotel A+", "a symbol or an aside may keep the opinion"),
         ("positive", "Is it good?", "a question"),
         ("positive", "A good film 👍", "a symbol or an aside may keep the opinion"),
         ("positive", "It is long, but it is good.", "another clause may keep the opinion"),

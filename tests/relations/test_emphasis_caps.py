@@ -13,6 +13,7 @@ from weakness import assert_catches, sure
         ("The soup was tasty.", "positive", "The SOUP was TASTY."),
         ("The soup was tasty.", "1", "The SOUP was TASTY."),
         ("It 's a dull  book .", "negative", "It 's a DULL  BOOK ."),
+        ("Most rooms are clean.", "positive", "Most ROOMS are CLEAN."),
         ("The chef's soup is good.", "positive", "The CHEF'S SOUP is GOOD."),
         ("It is a well-made lamp.", "positive", "It is a WELL-MADE LAMP."),
         ("We had a good time in Paris.", "positive", "We had a GOOD TIME in Paris."),

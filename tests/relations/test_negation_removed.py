@@ -13,6 +13,7 @@ OTHER_CLAUSE = "another clause may keep the opinion"
     [
         ("negative", "The gadget does n't work .", "The gadget works ."),
         ("negative", "The room was not very clean.", "The room was very clean."),
+        ("negative", "I have never liked this brand.", "I have always liked this brand."),
         ("negative", "The charger doesn't work at all.", "The charger works."),
         ("negative", "THE APP DOES NOT WORK.", "THE APP WORKS."),
         ("negative", "The finale just did not ring true.", "The finale rang true."),

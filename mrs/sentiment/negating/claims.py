@@ -24,6 +24,7 @@ COMPARISON = Skip("a comparison")
 
 _MAX_TOKENS = 40
 _JOINS = word_set("and , ;")
+_WILLING = word_set("can would 'd ’d")
 _FUTURE = word_set("will 'll ’ll")
 
 
@@ -115,7 +116,8 @@ def _claim(head: Token, subject: Span, end: int) -> Claim | Skip:
         return FRAGMENT  # "A chance wasted."
     if subject[0].pos_ == "VERB" and subject[0].tag_ != "VBG" and subject[0].dep_ not in ("amod", "compound", "nsubj"):
         return FRAGMENT  # "Unfolds in scenes whose effect is chilling."
-    if finite.tag_ == "MD" and (finite == verb or (finite.lower_ not in _FUTURE and lemma(verb) != "recommend")):
+    recommends = lemma(verb) == "recommend" and finite.lower_ in _WILLING
+    if finite.tag_ == "MD" and (finite == verb or not (finite.lower_ in _FUTURE or recommends)):
         return SUPPOSED
     # An aside belongs with the subject ("Ray, in his debut, shines"), and so does the rest of a title.
     last = doc[finite.i - 1]

@@ -23,11 +23,13 @@ _TOPICS = word_set("about as at into of on")
 _TAKE_OBJECT = word_set("fail lack succeed suffer worth worthy")
 # These lie in the middle of the scale, or off it, so their denial points nowhere.
 _NO_OPPOSITE = word_set("""
-    cold complex conventional dry endless familiar important natural nonexistent quick quiet sentimental slight standard
-    unique wrong
+    broken burnt cold complex conventional damaged dry empty endless familiar important incomplete natural nonexistent
+    pity quick quiet sentimental shame slight standard unique wrong
 """)
 # That no harm was done is no praise.
 _HARMS = word_set("cheapen hamper hinder mar ruin smother spoil")
+# In the past tense these report an event, and its denial only that nothing happened: "the payment did not fail".
+_MISHAPS = word_set("collapsed failed stalled suffered")
 _MAX_TAIL = 20  # tokens
 _MAX_UNREACHED = {POSITIVE: 13, NEGATIVE: 8}  # complaints are worded in more ways than a lexicon knows
 
@@ -39,7 +41,7 @@ def check_reach(found: Judgement, side: int) -> Skip | None:
         return Skip("a quantifier")
     if _is_mixed(found, side):
         return Skip("the clause mixes praise and complaint")
-    if all(spelling(word) in _NO_OPPOSITE or lemma(word) in _HARMS for word in found.carriers):
+    if _is_left_neutral(found, side):
         return Skip("the result would be merely neutral")
     return OTHER_OPINION if _is_presupposed(found) else None
 
@@ -58,6 +60,20 @@ def loose_comma(found: Judgement) -> Token | None:
             describes = filled or word_at(word, 1) in ("a", "an", "with", "full")
             return word if describes and side in sides and -side not in sides else None
     return None
+
+
+def _is_left_neutral(found: Judgement, side: int) -> bool:
+    verb, tail = found.claim.verb, [word.lower_ for word in found.tail]
+    if verb.lower_ in _MISHAPS and tail[:1] != ["to"]:
+        return True
+    if lemma(verb) == "lack" and len(tail) == 2 and tail[0] in ("a", "an"):  # "lacks a kettle"
+        return True
+    if lemma(verb) == "feel" and found.claim.subject.root.lower_ in ("i", "we") and tail[:1] == ["for"]:
+        return True  # "I feel bad for them" is sympathy
+    # "Is still not slow" and "is not slow again" no longer say that anything is right.
+    if side == NEGATIVE and (word_at(found.claim.finite, 1) == "still" or found.last.lower_ == "again"):
+        return True
+    return all(spelling(word) in _NO_OPPOSITE or lemma(word) in _HARMS for word in found.carriers)
 
 
 def _has_clause(found: Judgement) -> bool:
@@ -97,7 +113,9 @@ def _is_listing(comma: Token, found: Judgement) -> bool:
         return nouns and later[0].lower_ != "full" and any(word.lower_ == "and" for word in later[:6])
     if (before.pos_ in ("ADV", "PRON") and not quality(before)) or word_at(comma, 1) + word_at(comma, 2) == "and,":
         return False
-    return any(word.lower_ == "and" for word in later) or is_noun(later[-1])
+    # "A warm, funny film" is one phrase. "Warm, Anna" and "warm, good prices" are two.
+    modifies = comma.i > phrase.end or any(word.pos_ == "DET" for word in phrase) or bool(thing(later[-1]))
+    return any(word.lower_ == "and" for word in later) or (modifies and len(later) > 1 and is_noun(later[-1]))
 
 
 def _adds_predicate(conjunction: Token, found: Judgement) -> bool:

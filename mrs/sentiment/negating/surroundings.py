@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from ...wordlists import word_set
 from ..labels import NEGATIVE
 from ..lexicon import EFFECT_VERBS
-from ..opinion import adverb_side, compound, is_word, verdict, word_at
+from ..opinion import adverb_side, compound, is_trouble, is_word, verdict, word_at
+from ..scope import has_rating
 from .claims import Claim
 from .word_tests import QUANTIFIERS, breaks, is_finite, leans, quality, thing
 
@@ -28,6 +29,8 @@ _MAX_SUBJECT = 14
 
 def frame_judges(claims: list[Claim], side: int) -> bool:
     doc = claims[0].verb.doc
+    if has_rating(doc.text) or (side == NEGATIVE and _names_trouble(claims)):
+        return True
     before = [token for token in doc[: claims[0].subject.start] if not _is_mark(token) and token.text not in "()"]
     if not _is_setting(before) and fronted_pair(claims[0], side) is None:
         return True
@@ -44,6 +47,14 @@ def fronted_pair(claim: Claim, side: int) -> Token | None:
         return None
     halves = before[: ands[0].i], before[ands[0].i + 1 : -1]
     return ands[0] if all(_describes(half, side) for half in halves) else None
+
+
+def _names_trouble(claims: list[Claim]) -> bool:
+    """A negation takes the trouble in "the leak is awful", "waiting was awful" and "I hate the delays" as given."""
+    subjects = [word for claim in claims for word in claim.subject]
+    named = [word for claim in claims for word in claim.rest if not thing(word)]
+    is_deed = subjects[0].tag_ == "VBG" and subjects[0].dep_ not in ("amod", "compound")
+    return is_deed or any(map(is_trouble, (*subjects, *named)))
 
 
 def _describes(words: Span, side: int) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
-from ..lexicon import ADJECTIVES, NOUNS, PREDICATIVE
+from ..lexicon import ADJECTIVES, HEDGES, NOUNS, PREDICATIVE
 from ..opinion import is_alone, is_name, is_set_phrase, is_word, leaning, spelling, word_at
 from .predicate_lexicon import QUALITIES, THINGS
 
@@ -26,7 +26,6 @@ _CLAUSE_STARTS = word_set("""
 """)
 _INNER_MARKS = word_set(", ' ’ & / $ £ € -")
 _NO_PRAISE = word_set("well-intentioned well-known well-meaning well-trodden well-worn")
-_HEDGES = ("a bit", "a little", "a tad", "kind of", "sort of")
 
 
 def quality(token: Token) -> int:
@@ -60,7 +59,7 @@ def is_finite(token: Token) -> bool:
 
 def is_hedge(token: Token) -> bool:
     """Whether it starts "a bit" or the like, before an adjective."""
-    if f"{token.lower_} {word_at(token, 1)}" not in _HEDGES or not word_at(token, 2):
+    if f"{token.lower_} {word_at(token, 1)}" not in HEDGES or not word_at(token, 2):
         return False
     return token.nbor(2).pos_ in ("ADJ", "VERB") and token.nbor(2).dep_ != "amod"
 

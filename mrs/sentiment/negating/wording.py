@@ -9,6 +9,7 @@ from alteron.corpus.spans import match_case
 
 from ...articles import fix_article
 from ...wordlists import word_set
+from ..lexicon import SLANG_DEGREES
 from ..opinion import is_alone, lemma, word_at
 from .judgement import Judgement
 from .reach import loose_comma
@@ -61,7 +62,7 @@ def degree_words(found: Judgement) -> list[Token]:
     for word in found.phrase[:-1]:
         if is_hedge(word):
             dropped += word, word.nbor()
-        elif word not in found.carriers and _is_degree(word):
+        elif _is_slang_degree(word) or (word not in found.carriers and _is_degree(word)):
             dropped.append(word)
     return dropped
 
@@ -76,6 +77,10 @@ def neither(conjunction: Token) -> list[Edit]:
     first = conjunction.doc[0]
     opening = _cased(f"{match_case('neither', first.text)} {first.lower_}", first)
     return [Edit(first.idx, first.idx + len(first), opening), _replace(conjunction, "nor")]
+
+
+def _is_slang_degree(word: Token) -> bool:
+    return word.lower_ in SLANG_DEGREES and bool(quality(word.nbor()))
 
 
 def _is_degree(word: Token) -> bool:
@@ -101,7 +106,8 @@ def _add_not(found: Judgement, at_all: bool) -> list[Edit]:
         return [append(_anchor(found), " not at all")]
     closing = [append(found.last, " at all")] if at_all else []
     if lemma(finite) == "be" or finite != found.claim.verb:
-        return [append(_anchor(found), " not"), *closing]
+        anchor = _anchor(found)
+        return [append(anchor, "not" if anchor.lower_ == "can" else " not"), *closing]
     return [_replace(finite, f"{_DO[finite.tag_]} not {lemma(finite)}"), *closing]
 
 
@@ -115,7 +121,8 @@ def _drop(dropped: list[Token]) -> list[Edit]:
 
 def _rejoin(found: Judgement) -> list[Edit]:
     """Brings the whole predicate under the negation. A thing that is "not quick and tidy" may be one of the two."""
-    edits = [_replace(word, "or") for word in found.phrase if word.lower_ == "and" and _joins_predicates(word, found)]
+    ands = (word for word in found.phrase if word.lower_ == "and" or word.text_with_ws == "& ")
+    edits = [_replace(word, "or") for word in ands if _joins_predicates(word, found)]
     if (comma := loose_comma(found)) is not None:
         before = comma.nbor(-1)
         joiner = _cased(" or", comma) if word_at(comma, 1) in ("a", "an") else ""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...inflection import inflect
 from ...wordlists import word_set
+from ..lexicon import HEDGES
 from ..opinion import compound, is_name, is_set_phrase, lemma, spelling, word_at
 from . import antonym_lexicon as lexicon
 from .antonym_lexicon import Opposites
@@ -51,6 +52,8 @@ def _adjectives(token: Token) -> Opposites | None:
     word, last = spelling(token), token.doc[compound(token)[1] - 1]
     if _governs(last) or _is_presupposed(token):
         return None
+    if f"{word_at(token, -2)} {word_at(token, -1)}" in HEDGES and token.dep_ != "amod":
+        return None  # "a bit delicious"
     if word_at(token, -1) in ("a", "an") and word_at(last, 1) in ("", ".", "!"):
         return None  # "an original" is a noun
     if token.pos_ == "VERB" and any(child.dep_ in ("dobj", "prt") for child in token.rights):

@@ -178,8 +178,6 @@ PREDICATES = _scales("""
 
     fun | tedious tiresome
 
-    lively | flat wooden
-
     charming ; sweet | annoying irritating
 """)
 

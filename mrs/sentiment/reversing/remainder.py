@@ -9,7 +9,8 @@ from alteron.corpus import Skip
 
 from ...wordlists import word_set
 from .. import lexicon
-from ..opinion import SUBJECTS, compound, is_name, is_word, leaning, lemma, spelling, word_at
+from ..opinion import SUBJECTS, compound, is_name, is_trouble, is_word, leaning, lemma, spelling, word_at
+from ..scope import has_rating
 from . import plain_words
 from .antonym_lexicon import MANNERS
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _MAX_TOKENS = 26
+_MARKS = ".,!'’`\"“”-…"
 _PLAIN = plain_words.FUNCTION_WORDS | plain_words.ADVERBS
 _CLAUSE_BREAKS = word_set("""
     although aside because but despite except however if since spite though unless until when whenever whereas whether
@@ -38,7 +40,7 @@ def check_simple(doc: Doc) -> Skip | None:
     if any(token.lower_ in _CLAUSE_BREAKS and not is_name(token) for token in inner):
         return _OTHER_CLAUSE
     # An emoji, an emoticon or a rating gives the opinion once more.
-    if any(not is_word(token) and token.text.strip().strip(".,!'’`\"“”-…") for token in doc):
+    if has_rating(doc.text) or any(not is_word(token) and token.text.strip().strip(_MARKS) for token in doc):
         return Skip("a symbol or an aside may keep the opinion")
     return None
 
@@ -66,7 +68,7 @@ def _is_plain(token: Token, changed: Collection[int]) -> bool:
         return True
     if word in plain_words.ADJECTIVES and _classifies(token):
         return True
-    if lemma(token) in plain_words.JUDGING_SUBJECTS:
+    if lemma(token) in plain_words.JUDGING_SUBJECTS or is_trouble(token):
         return False
     if _is_named(token):
         return not any(word in words for words in (lexicon.ADJECTIVES, lexicon.NOUNS, lexicon.PREDICATIVE))

@@ -1,0 +1,51 @@
+"""Casual writing runs a second remark on without a stop ("it was awful stay away"), and the parser reads one clause."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import regex
+
+from alteron.corpus.spans import is_editable
+
+from ...meaning.addition import is_finished
+from ...wordlists import word_set
+from ..opinion import is_alone
+from .judgement import Judgement
+from .word_tests import quality
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_CHAT = word_set("btw fyi haha hahaha imho imo lmao lol meh omg please pls smh tbh thx ugh wow wtf yay yuck yum")
+
+# What may follow the first opinion word of a text that has no final stop, in the letters of `_kind`.
+_KINDS = {"CCONJ": "&", "DET": "d", "NOUN": "n", "PROPN": "n", "PRON": "p", "ADP": "i"}
+_THING = "(?:p|d?n)"
+_AFTER_VERB = regex.compile(f"{_THING}?(?:i{_THING})?")  # "love this phone"
+_AFTER_ARTICLE = regex.compile(f"(?:&+q)*n?(?:i{_THING})?")  # "a great phone for kids"
+_AFTER_ADJECTIVE = regex.compile(f"(?:&+q)*(?:i{_THING})?")  # "slow and rude to us"
+
+
+def runs_on(found: Judgement) -> bool:
+    """Whether the last claim of a text ends in words that are no part of it."""
+    first, last = found.carriers[0], found.last
+    doc = last.doc
+    after = doc[first.i + 1 : last.i + 1]
+    if any(word.lower_ in _CHAT for word in after) or not is_editable(doc.text, last.idx, last.idx + len(last)):
+        return True
+    if is_finished(doc.text):
+        return False
+    if first == found.claim.verb:
+        shape = _AFTER_VERB
+    else:
+        shape = _AFTER_ARTICLE if any(word.pos_ == "DET" for word in found.phrase) else _AFTER_ADJECTIVE
+    return not shape.fullmatch("".join(_kind(word) for word in after if is_alone(word) and word.lower_ != "ever"))
+
+
+def _kind(word: Token) -> str:
+    if word.text == ",":
+        return "&"
+    if word.tag_ == "PRP$":
+        return "d"
+    return "q" if quality(word) else _KINDS.get(word.pos_, "?")
