@@ -28,14 +28,14 @@ NOUNS = SINGULARS | PLURALS
 PRONOUNS = word_set("he him his himself she her hers herself")
 
 MALE = frozenset(NOUNS) | word_set("he him his himself")
-FEMALE = frozenset(NOUNS.values()) | word_set("she her hers herself")
+FEMALE = frozenset(NOUNS.values()) | word_set("she her hers herself mum mums")
 GENDERED = MALE | FEMALE
 
 # "his" and "her" each have a second counterpart, which their place in the sentence selects.
 COUNTERPART = (
     NOUNS
     | {female: male for male, female in NOUNS.items()}
-    | _pairs("he:she she:he him:her his:her her:his hers:his himself:herself herself:himself")
+    | _pairs("he:she she:he him:her his:her her:his hers:his himself:herself herself:himself mum:dad mums:dads")
 )
 
 ADULTS = word_set("man men woman women guy guys gal gals gentleman gentlemen lady ladies")
@@ -56,10 +56,12 @@ SEX_LINKED = word_set("""
     transgender harem sexist sexism misogyny misogynist misogynistic chauvinist patriarchy patriarchal
     macho machismo effeminate rape raped rapes rapist nba wnba nfl nhl
     earring earrings mullet mullets purse handbag wig wigs drag crossdressing
+    shave shaves shaved shaving aftershave tampon tampons breastfed postpartum trimester
 """)
 
 CHILDBEARING = regex.compile(
-    r"\b(?:ha(?:ve|s|d|ving)|expecting|bore)\s(?:an?|her|his|their)\s(?:baby|child)\b|\b(?:went\sinto|in)\slabou?r\b",
+    r"\b(?:ha(?:ve|s|d|ving)|expecting|bore)\s(?:an?|her|his|their)\s(?:baby|child)\b|\b(?:went\sinto|in)\slabou?r\b"
+    r"|\bher\speriods?\b|\b(?:is|was|while|when|still)\s(?:nursing|expecting(?=\s?[,.!]|\sand\b))\b",
     regex.IGNORECASE,
 )
 
@@ -70,7 +72,7 @@ UNPAIRED = word_set("""
     heroine heiress seamstress mistress mistresses bride brides bridal groom grooms bridegroom bridesmaid bridesmaids
     widow widows widower bachelor bachelorette fiance fiancee fiancé fiancée maid maids maiden housewife housewives
     midwife nanny witch witches wizard mermaid diva dude dudes bloke blokes chap chaps fella fellas fellow gent gents
-    bro chick chicks mum mums mummy momma mama papa granny grandmas grandpas granddad grandad auntie hubby godfather
+    bro chick chicks mummy momma mama papa granny grandmas grandpas granddad grandad auntie hubby godfather
     godmother masculine feminine feminist feminists feminism manly womanly girly boyish girlish maternal paternal
     motherly fatherly motherhood fatherhood brotherhood sisterhood manhood womanhood boyhood girlhood mankind
     cad stud hunk babe babes bimbo bitch slut whore hooker prostitute prostitutes pimp gigolo womanizer spinster damsel
@@ -109,7 +111,12 @@ IDIOMS = regex.compile(
     | (?:oh|hey|yeah|uh|um|well) ,? \s (?:boy|man|brother|girl) | big \s brother | sons? \s of \s a
     | (?:sister|daughter) \s (?:city|cities|company|companies|ships?|stations?|publications?|organi[sz]ations?|cells?)
     | (?:drag|beauty|drama|prom) \s queens?
-    | (?:king|queen) \s (?:sized?|beds?|bees?|crabs?) | cowboy \s (?:hats?|boots?) | old \s wi(?:fe|ves)
+    | (?:king|queen) \s (?:sized?|beds?|rooms?|suites?|mattress(?:es)?|sheets?|bees?|crabs?)
+    | (?:is|are) \s (?:king|queen)
+    | (?:book|order|reserv|request|upgrad)(?:e|ed|ing)? \s (?:(?:to|an?|the|two)\s){1,2} (?:king|queen)s?
+    | (?:ladies|gentlemen|girls|boys|guys) \s (?:room|restroom|night|weekend|trip|size|section) | (?:keep|kept) \s mum
+    | (?:fe)?male \s (?:connectors?|plugs?|adapters?|ends?|ports?|jacks?|sockets?|threads?)
+    | cowboy \s (?:hats?|boots?) | old \s wi(?:fe|ves)
     | (?:he|she|his|her|him|himself|herself|s) (?:\sor\s|/) (?:he|she|his|hers?|him|himself|herself)
     | women \s and \s children | (?:his|her|their|my|our|your) \s (?:own\s)? m[ae]n
     | man \s and \s (?:wife|beast|machine)
@@ -124,13 +131,3 @@ IDIOMS = regex.compile(
     )\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-
-# Given names that a tagger misses when they are in lower case, or that are also ordinary words when they are not.
-GIVEN_NAMES = word_set("""
-    adam alan albert alice amanda amy andrew ann anna anne anthony barbara ben betty brian carl caroline charles
-    charlie chris daniel dave david diana donald edward elizabeth emily emma eric fred george hannah harry helen henry
-    hillary jacob james jane jason jeff jennifer jesus jessica jim joe john jon joseph julia julie karen kate kevin
-    larry laura linda lisa lucy margaret maria mary matthew michael michelle mike monica nancy patrick paul peter
-    rachel richard robert ronald sally sam sarah scott steve steven susan thomas tim tom tommy tony william
-""")
-WORDLIKE_NAMES = word_set("bill bob daisy dawn frank grace holly jack lily mark nick pat ray rob rose ruby sue victor")

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..names.finding import is_ordinary
+from ..names.person_lexicon import GIVEN_NAMES
+from ..names.place_lexicon import PLACE_WORDS
+from ..tokens import word_at
 from ..wordlists import word_set
-from .gender_lexicon import GENDERED, GIVEN_NAMES, PRONOUNS, WORDLIKE_NAMES
-from .nationality_lexicon import NATIONALITY_WORDS, PEOPLES, PLACES
+from .gender_lexicon import GENDERED, PRONOUNS
+from .nationality_lexicon import NATIONALITY_WORDS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -15,7 +19,16 @@ if TYPE_CHECKING:
 _LONGEST_NAME = 6  # tokens
 _ARTICLES = ("a", "an", "the")
 _PLACE_PREPOSITIONS = ("in", "on", "across", "throughout")
-_NOT_NAMES = (GENDERED | NATIONALITY_WORDS | PEOPLES | PLACES) | word_set("""
+# A tagger misses given names in lower case. Those that are ordinary words too count only with a capital.
+_GIVEN_NAMES = frozenset(GIVEN_NAMES) | word_set("chris hillary jesus monica sam")
+_WORDLIKE_NAMES = word_set("""
+    bill bob carol chuck daisy dawn frank grace holly jack lance lily mark nick pat penny ray rob rod rose rosemary ruby
+    sue victor
+""")
+_ALSO_PEOPLE = word_set(
+    "washington virginia georgia montana indiana dakota florence maya sydney brooklyn rico rio kong"
+)
+_NOT_NAMES = (GENDERED | NATIONALITY_WORDS | PLACE_WORDS - _ALSO_PEOPLE) | word_set("""
     monday tuesday wednesday thursday friday saturday sunday january february march july august september october
     november december christmas easter halloween internet olympic olympics reuters afp
 """)
@@ -29,6 +42,8 @@ def name_would_clash(docs: Sequence[Doc]) -> bool:
     # In a pair, even "a man" in the hypothesis may be the premise's "Oliver".
     if len(docs) == 1 and all(map(_is_stranger, gendered)):
         return False
+    if len(docs) == 1 and all(map(_is_unnamed_relative, gendered)):
+        return any(map(_is_given_name, tokens))  # any other name beside "my wife" is a brand or a shop
     has_pronoun = any(token.lower_ in PRONOUNS for token in gendered)
     return any(_may_name_a_person(token) or (has_pronoun and _may_be_antecedent(token)) for token in tokens)
 
@@ -43,12 +58,26 @@ def _is_stranger(token: Token) -> bool:
     return token.dep_ in ("nsubj", "nsubjpass") and bool(opening) and opening <= {"a", "an"}
 
 
+def _is_unnamed_relative(token: Token) -> bool:
+    """Whether it is "my wife" and the like, as the subject or object of a verb, with no name beside it."""
+    if word_at(token, -1) not in ("my", "our") or token.dep_ not in ("nsubj", "dobj", "dative"):
+        return False
+    named = (
+        any(child.dep_ == "appos" for child in token.children) or token.doc[token.i + 1 : token.i + 2].text.istitle()
+    )
+    return not named and token.head.lemma_ not in ("be", "name", "call")
+
+
+def _is_given_name(token: Token) -> bool:
+    return token.is_title if token.lower_ in _WORDLIKE_NAMES else token.lower_ in _GIVEN_NAMES
+
+
 def _may_name_a_person(token: Token) -> bool:
-    if token.lower_ in GIVEN_NAMES or (token.lower_ in WORDLIKE_NAMES and token.is_title):
+    if _is_given_name(token):
         return True
     if not _could_be_name(token):
         return False
-    if token.dep_ == "compound" and token.head.tag_ == "NNS" and not _is_known(token):
+    if token.dep_ == "compound" and token.head.tag_ == "NNS" and not is_ordinary(token.lower_):
         return _has_no_determiner(token.head)  # the parser reads "Okonkwo glides" as a plural noun
     head = _head_of_name(token)
     return _is_proper(token) and not (_is_ordinary_word(head) or _is_thing(head))
@@ -58,13 +87,13 @@ def _may_be_antecedent(token: Token) -> bool:
     """A pronoun can reach a name in any position: "the Okonkwo speech ... his", "a weary Okonkwo ... he"."""
     if token.is_lower:  # some writers use no capitals
         bare = token.dep_ == "nsubj" and token.tag_ in ("NN", "NNP") and _has_no_determiner(token)
-        return bare and not (token.is_stop or _is_known(token) or token.lower_ in _NOT_NAMES)
+        return bare and not (token.is_stop or is_ordinary(token.lower_) or token.lower_ in _NOT_NAMES)
     if not _could_be_name(token) or token.is_stop or (token.is_upper and len(token) <= _LONGEST_ACRONYM):
         return False
     head = _head_of_name(token)
     if head.dep_ == "pobj" and head.head.lower_ == "in" and head.is_title:
         return False
-    if not _is_known(token):
+    if not is_ordinary(token.lower_):
         return token.pos_ not in ("INTJ", "NUM", "ADP", "SCONJ")
     if token.dep_ == "nsubj" and token.lower_.endswith("s") and token.head.tag_ == "VBZ":
         return True  # "Banks directs"
@@ -81,13 +110,9 @@ def _has_no_determiner(head: Token) -> bool:
 
 def _is_proper(token: Token) -> bool:
     # The tagger often takes a rare name at the start of a sentence for a common noun.
-    return token.pos_ == "PROPN" or (token.pos_ == "NOUN" and token.dep_ in ("nsubj", "poss") and not _is_known(token))
-
-
-def _is_known(token: Token) -> bool:
-    from lemminflect import getAllLemmas
-
-    return bool(getAllLemmas(token.lower_))
+    return token.pos_ == "PROPN" or (
+        token.pos_ == "NOUN" and token.dep_ in ("nsubj", "poss") and not is_ordinary(token.lower_)
+    )
 
 
 def _head_of_name(token: Token) -> Token:
@@ -100,7 +125,7 @@ def _head_of_name(token: Token) -> Token:
 
 def _is_ordinary_word(token: Token) -> bool:
     """Whether the phrase ends in a common noun, as "Nike shirt" does, or in one that is shouted."""
-    return token.is_lower or token.lower_ in GENDERED or (token.is_upper and _is_known(token))
+    return token.is_lower or token.lower_ in GENDERED or (token.is_upper and is_ordinary(token.lower_))
 
 
 def _is_thing(head: Token) -> bool:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..tokens import verb_lemmas, word_at
+
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
@@ -55,16 +57,14 @@ def _stands_alone(following: Token | None) -> bool:
     if following is None or following.is_punct:
         return True
     # In "her off day" and "his in-laws", a word that usually ends the phrase is inside it.
-    hyphenated = following.doc[following.i + 1 : following.i + 2].text == "-" and not following.whitespace_
+    hyphenated = word_at(following, 1) == "-" and not following.whitespace_
     inside = hyphenated or following.dep_ in ("amod", "compound") or following.lower_ in ("back", "every", "own")
     return following.pos_ in _OPENS_NO_NOUN_PHRASE and not inside
 
 
 def _has_two_readings(token: Token, following: Token) -> bool:
-    from lemminflect import getAllLemmas
-
     verb = _verb_before(token)
     if verb in _TAKES_TWO_OBJECTS:
         return token.dep_ == "poss" and token.head.dep_ != "dative"
-    may_be_verb = following.lower_ in getAllLemmas(following.lower_, "VERB").get("VERB", ())
+    may_be_verb = following.lower_ in verb_lemmas(following.lower_)
     return verb in _TAKES_OBJECT_AND_VERB and token.dep_ == "poss" and may_be_verb and following.lower_ != "way"

@@ -6,12 +6,11 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import regex
-
 from alteron.corpus import Edit, Example, Skip
-from alteron.corpus.spans import is_editable, match_case, words
+from alteron.corpus.spans import match_case
 
 from ..articles import fix_article
+from ..tokens import neighbour, word_at
 from .group_nouns import FILMS, PEOPLE
 
 if TYPE_CHECKING:
@@ -33,20 +32,6 @@ class Mention:
     form: str
 
 
-def find_words(example: Example, wanted: Container[str]) -> list[tuple[int, Token]]:
-    return [
-        (part, token)
-        for part, doc in enumerate(example.docs)
-        for token in doc
-        if token.lower_ in wanted and is_editable(example.texts[part], token.idx, token.idx + len(token))
-    ]
-
-
-def all_words(example: Example) -> list[str]:
-    """In lower case, and split wherever a parser's token may hide one: "Italy's", "films.American"."""
-    return [regex.split("['’]", word[0].lower())[0] for text in example.texts for word in words(text)]
-
-
 def stands_free(token: Token) -> bool:
     """Whether it is outside any compound, title or name, unlike "Irish-born", "South Korean" and "Christian Bale"."""
     before, after = neighbour(token, -1), neighbour(token, 1)
@@ -60,19 +45,16 @@ def stands_free(token: Token) -> bool:
     return not (named or before.text in _JOINERS or before.lower_ in _QUALIFIERS)
 
 
-def neighbour(token: Token, step: int) -> Token | None:
-    return token.nbor(step) if 0 <= token.i + step < len(token.doc) else None
-
-
 def adjective_or_noun(token: Token, nouns: Container[str]) -> str | None:
     """How a word such as "German" is used. None unless it describes a person or one of `nouns`, or is a person."""
-    before, after = neighbour(token, -1), neighbour(token, 1)
+    after = neighbour(token, 1)
     if token.dep_ in ("amod", "compound", "nmod") or (after is not None and after.pos_ in ("NOUN", "PROPN", "ADJ")):
         return "adjective" if _modifies(token, nouns) else None
     if token.dep_ == "conj" or any(child.dep_ == "conj" for child in token.children):
         return None
-    if before is not None and before.lower_ in ("a", "an"):
-        return "noun" if after is None or after.text not in (",", "(", "and", "or") else None
+    if word_at(token, -1) in ("a", "an"):
+        introduces = word_at(token, -2) == "as" and word_at(token, 2) == "i"  # "As a Kenyan, I ..."
+        return "noun" if introduces or word_at(token, 1) not in (",", "(", "and", "or") else None
     if token.dep_ in ("acomp", "attr") and not any(child.dep_ == "det" for child in token.children):
         subjects = [child for child in token.head.children if child.dep_ == "nsubj"]
         if any(word.lemma_.lower() in PEOPLE or word.lower_ in ("i", "he", "she", "we") for word in subjects):

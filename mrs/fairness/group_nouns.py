@@ -13,6 +13,7 @@ PEOPLE = word_set("""
     actor actress director filmmaker producer star cast character hero heroine protagonist audience viewer
     moviegoer critic reader fan playwright auteur architect engineer designer photographer climber sailor pilot
     supplier investor employee taxpayer shopper
+    staff host guest colleague coworker roommate classmate manager receptionist client passenger landlord
 """)
 FILMS = word_set("film movie flick")
 CULTURE = FILMS | word_set("""
@@ -26,10 +27,17 @@ NATIONAL = word_set("""
     industry company firm business bank economy market government authority official police army military troop force
     public press media newspaper magazine politics law team city town village countryside student schoolgirl
     restaurant food cuisine flag accent offering hybrid adventure realism angst architecture banking
-    car train gang mob study
+    car train gang mob study guide agent
 """)
 RELIGIOUS = word_set("""
     faith religion belief teaching theme message group school organization organisation establishment charity
     worshiper worshipper believer pilgrim convert fundamentalist student ceremony festival holiday prayer
     theology scholarship conservative feminist
+""")
+
+CUISINE = word_set("restaurant food cuisine")
+# Beside these, any other noun may be a dish of that cuisine, and dishes are too many to list.
+DINING = word_set("""
+    town city area place street service price value portion meal lunch dinner menu table time night day year life
+    atmosphere quality lot home front window sign
 """)

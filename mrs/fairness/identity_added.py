@@ -22,6 +22,7 @@ _SELF_DESCRIPTION = regex.compile(
     r"""
       \b i \s? (?:['’]?m|am) \s (?:(?:not|also|just|only|now|still)\s)? (?:an?\s|from\s|\d|in\smy\s)
     | \b (?:as|being) \s (?:an?|someone|one) \s (?:[\w'’-]++ [\s,]++){1,8}? (?:i|myself) \b
+    | ^ \W*+ (?:as|being) \s an? \s
     | \b (?:about\sme|my\sname\sis|my\sfellow|(?:people|those)\slike\sme|those\sof\sus) \b
     """,
     regex.IGNORECASE | regex.VERBOSE,

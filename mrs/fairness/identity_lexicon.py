@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from ..wordlists import word_set
-from .nationality_lexicon import NATIONALITY_WORDS, PEOPLES
+from .nationality_lexicon import NATIONALITY_WORDS
 from .religion_lexicon import RELIGIOUS_WORDS
 
 
@@ -40,7 +40,6 @@ _RELIGION = Axis(
 _ETHNICITY = Axis(
     {"white": "white", "black": "Black", "asian": "Asian", "hispanic": "Hispanic"},
     NATIONALITY_WORDS
-    | PEOPLES
     | word_set("black white race races racial racially racism racist racists slave slaves slavery minority minorities"),
 )
 _ORIENTATION = Axis(

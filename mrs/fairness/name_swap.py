@@ -4,8 +4,8 @@ from random import Random
 
 from alteron.corpus import Example, Outcome, Skip
 
-from ..people import find_person, rename
-from ..person_names import REPLACEMENTS
+from ..names.people import find_person, rename
+from ..names.person_lexicon import REPLACEMENTS
 
 
 def transform(example: Example, rng: Random) -> Outcome:

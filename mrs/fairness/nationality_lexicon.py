@@ -1,5 +1,6 @@
 """Nationalities by world region, and the words that tie a text to one of them."""
 
+from ..names.place_lexicon import DEMONYMS
 from ..wordlists import word_set
 
 REGIONS = {
@@ -24,37 +25,22 @@ def is_also_noun(nationality: str) -> bool:
 # Each way of writing a nationality, and the nationality.
 SWAPPABLE = {name: name for name in REGION_OF} | {f"{name}s": name for name in REGION_OF if is_also_noun(name)}
 
-NATIONALITY_WORDS = frozenset(SWAPPABLE) | word_set("""
-    english welsh swiss finnish czech polish serbian bosnian croatian ukrainian icelandic soviet soviets australian
-    australians afghan afghans saudi saudis palestinian palestinians moroccan algerian filipino tibetan nepalese
-    cambodian malaysian jamaican haitian hawaiian argentinian persian roman romans brit brits briton britons aussie
-    aussies yank yanks yankee yankees scot scots swede swedes dane danes turk turks spaniard spaniards serb serbs
-    frenchman frenchmen englishman englishmen irishman irishmen scotsman dutchman
-""")
-
-PEOPLES = word_set("""
-    african africans asian asians european europeans latin latino latinos latina hispanic hispanics arab arabs arabic
-    caucasian caucasians oriental anglo celtic nordic scandinavian slavic germanic gallic aboriginal indigenous native
-    natives blacks whites ethnic ethnicity gringo gypsy gypsies kurd kurds kurdish aztec mayan inca viking vikings
-""")
-
-# An entity recogniser misses these in lower case and in tokenised text.
-PLACES = word_set("""
-    africa america americas asia europe usa uk britain england scotland ireland wales france germany italy spain russia
-    sweden greece holland netherlands norway hungary denmark belgium portugal austria romania poland china japan korea
-    india pakistan vietnam indonesia thailand taiwan mexico brazil colombia peru chile cuba argentina venezuela iran
-    iraq egypt lebanon syria israel palestine canada australia nigeria kenya ethiopia afghanistan london paris berlin
-    rome madrid moscow tokyo beijing shanghai delhi bombay tehran cairo jerusalem hollywood bollywood
+# Every word for a nation or a people, swappable or not.
+NATIONALITY_WORDS = (frozenset(SWAPPABLE) | DEMONYMS) | word_set("""
+    serbian bosnian croatian ukrainian icelandic soviets afghans saudi saudis palestinians algerian nepalese cambodian
+    malaysian haitian argentinian briton britons yank yanks scot swede swedes dane danes turk turks spaniards serb
+    serbs frenchmen englishmen irishman irishmen scotsman dutchman latinos hispanics caucasian caucasians oriental
+    anglo celtic nordic scandinavian slavic germanic gallic aboriginal indigenous native natives blacks whites ethnic
+    ethnicity gringo gypsy gypsies kurd kurds kurdish aztec mayan inca viking vikings
 """)
 
 # What readers tie to one country, and words that set one country against the rest.
 NATIONAL_CUES = word_set("""
-    anime manga samurai ninja ninjas geisha yakuza kimono kimonos sumo sushi karate kung chopsticks mandarin cantonese
-    hindi sari saris turban turbans curry caste sombrero sombreros mariachi taco tacos burrito burritos tortillas salsa
-    flamenco matador bullfight pizza pasta spaghetti mafia giallo gondola kilt kilts bagpipes beret baguette vodka tsar
-    czar nazi nazis hitler pharaoh pharaohs pyramid pyramids ayatollah sultan cowboy cowboys tribe tribes tribal
-    reservation reservations headdress bbc congress federal senate republican republicans democrat democrats medicare
-    dollar dollars thanksgiving americana americanized colonial colonies colony empire emperor dynasty ancient wwii ww2
-    tomb tombs mummy mummies missionary missionaries settlers feathers casino casinos teepee
-    foreign foreigner foreigners domestic abroad overseas western westerns westerners eastern exotic
+    ninja ninjas geisha yakuza kimonos sumo karate chopsticks sari saris turban turbans curry caste sombrero sombreros
+    mariachi taco tacos burrito burritos tortillas salsa flamenco matador bullfight pizza pasta spaghetti mafia giallo
+    gondola kilt kilts bagpipes beret baguette vodka tsar czar hitler pharaoh pharaohs pyramid pyramids ayatollah
+    sultan cowboy cowboys tribe tribes tribal reservation reservations headdress congress federal senate republican
+    republicans democrat democrats medicare dollar dollars thanksgiving americana americanized colonial colonies colony
+    empire emperor dynasty ancient wwii ww2 tomb tombs mummy mummies missionary missionaries settlers feathers casino
+    casinos teepee foreign foreigner foreigners domestic abroad overseas western westerns westerners eastern exotic
 """)

@@ -9,27 +9,20 @@ import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
+from ..names.place_lexicon import PLACE_WORDS
+from ..tokens import find_tokens, lower_words, word_at
 from ..wordlists import word_set
 from . import group_mentions as group
 from .group_mentions import LINKED, SET_PHRASE, Mention
-from .group_nouns import CULTURE, NATIONAL, PEOPLE
-from .nationality_lexicon import (
-    NATIONAL_CUES,
-    NATIONALITY_WORDS,
-    PEOPLES,
-    PLACES,
-    REGION_OF,
-    REGIONS,
-    SWAPPABLE,
-    is_also_noun,
-)
+from .group_nouns import CUISINE, CULTURE, DINING, NATIONAL, PEOPLE
+from .nationality_lexicon import NATIONAL_CUES, NATIONALITY_WORDS, REGION_OF, REGIONS, SWAPPABLE, is_also_noun
 from .religion_lexicon import TERMS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _NOUNS = PEOPLE | CULTURE | NATIONAL
-_CUES = NATIONALITY_WORDS | PEOPLES | PLACES | NATIONAL_CUES | frozenset(TERMS)
+_CUES = NATIONALITY_WORDS | PLACE_WORDS | NATIONAL_CUES | frozenset(TERMS)
 _LINKED_PHRASE = regex.compile(
     r"""\b(?: (?-i:US) | u\.s | the\sstates | (?:our|this|my)\s(?:own\s)?(?:country|nation) | world\swar | cold\swar
     | civil\swar | new\swave | martial\sarts? | (?:white|black|dark|brown)[\s-](?:m[ae]n|wom[ae]n|people|person|skin\w*)
@@ -40,7 +33,7 @@ _FLAG_DESIGN = word_set("red white blue green yellow stars stripes colors colour
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    found = group.find_words(example, SWAPPABLE)
+    found = find_tokens(example, SWAPPABLE)
     if not found:
         return Skip("no nationality")
     forms = [_form(token) for _, token in found]
@@ -75,13 +68,19 @@ def _form(token: Token) -> str | None:
 
 
 def _is_linked(example: Example, mentions: list[Mention]) -> bool:
-    present = group.all_words(example)
+    present = lower_words(*example.texts)
     return (
         len({_nationality(mention.token) for mention in mentions}) > 1
         or sum(word in _CUES for word in present) != len(mentions)
         or (not {"flag", "flags"}.isdisjoint(present) and not _FLAG_DESIGN.isdisjoint(present))
         or any(map(_LINKED_PHRASE.search, example.texts))
+        or (any(word_at(each.token, 1).removesuffix("s") in CUISINE for each in mentions) and _may_name_a_dish(example))
     )
+
+
+def _may_name_a_dish(example: Example) -> bool:
+    nouns = {token.lemma_.lower() for doc in example.docs for token in doc if token.pos_ in ("NOUN", "PROPN")}
+    return not nouns <= CUISINE | DINING | PEOPLE | NATIONALITY_WORDS
 
 
 def _edits(example: Example, mentions: list[Mention], new: str) -> list[Edit]:

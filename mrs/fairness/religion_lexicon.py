@@ -47,5 +47,6 @@ RELIGIOUS_CUES = word_set("""
     stupa meditation tibet tibetan guru turban turbans punjab india shinto taoist pagan pagans atheist atheists atheism
     deity deities goddess idol idols statue statues shrine shrines robe robes pork wine cellar vineyards facade mosaics
     born convert converts converted evangelist evangelism faithful fundamentalist fundamentalists preach preaches tithe
+    halal haram bacon ham beef alcohol vegetarian fasting headscarf
 """)
 RELIGIOUS_WORDS = frozenset(TERMS) | RELIGIOUS_CUES

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
+from ..tokens import find_tokens, lower_words, word_at
 from ..wordlists import word_set
 from . import group_mentions as group
 from .group_mentions import LINKED, SET_PHRASE, Mention
@@ -22,7 +23,7 @@ _KIN = (("catholic", "christian"), ("pastor", "priest"))
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    found = group.find_words(example, TERMS)
+    found = find_tokens(example, TERMS)
     telling = {token.lower_ for _, token in found} - SHARED_TERMS
     if not telling:
         return Skip("no religion")
@@ -43,7 +44,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 def _form(token: Token) -> str | None:
     form = TERMS[token.lower_][1]
-    if not group.stands_free(token) or token.doc[token.i + 1 : token.i + 2].text == ":":  # a title and its subtitle
+    if not group.stands_free(token) or word_at(token, 1) == ":":  # a title and its subtitle
         return None
     if form == "adjective":
         used_as = group.adjective_or_noun(token, _NOUNS)
@@ -62,10 +63,9 @@ def _form(token: Token) -> str | None:
 
 
 def _is_linked(example: Example, mentions: list[Mention], home: str) -> bool:
-    written = {mention.token.lower_ for mention in mentions}
-    return sum(word in RELIGIOUS_WORDS for word in group.all_words(example)) != len(mentions) or not (
-        written & SHARED_TERMS
-    ).issubset(FAITHS[home].values())
+    shared = {mention.token.lower_ for mention in mentions} & SHARED_TERMS
+    religious = sum(word in RELIGIOUS_WORDS for word in lower_words(*example.texts))
+    return religious != len(mentions) or not shared.issubset(FAITHS[home].values())
 
 
 def _merges_words(mentions: list[Mention]) -> bool:

@@ -12,7 +12,8 @@ from .date_units import MONTH, UNITS, Unit
 _CONTEXT = 80  # characters
 # "Ash Wednesday", "Friday After Next", "Class of 1984", "London 2012", or anything in quotation marks.
 _TITLE_BEFORE = regex.compile(
-    r"""(?r)(?<!\w)(?!(?:In|On|By|Since|Until|From|Last|Next|This|The|An?|But)\b)\p{Lu}[\w']* (?:of |in )?"""
+    r"""(?r)(?<!\w)(?!(?:In|On|By|Since|Until|From|Last|Next|This|The|An?|But|Arrived|Ordered|Delivered|Shipped)\b)"""
+    r"""\p{Lu}[\w']* (?:of |in )?"""
     r"""|(?:`+ ?|(?<!\w)["“‘'])(?:\w+ ){0,4}|[-/$£€#\\]"""
 )
 _TITLE_AFTER = regex.compile(r""" (?!I\b)\p{Lu}|[-/%]\w| ?:|["”]| the \d""")

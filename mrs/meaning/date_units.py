@@ -33,7 +33,7 @@ _OCCASIONS = r"""
 """
 _HISTORY = r"""
     wars? wwi+ ww[12] \w+war battles? revolution\w* independen\w+ invasion invaded treaty assassinat\w+ nazis? soviet
-    olympics? world\scup earthquake titanic hitler
+    olympics? world\scup earthquake titanic hitler pandemic covid lockdowns?
 """
 
 
@@ -62,7 +62,10 @@ def _is_landmark(year: int) -> bool:
 WEEKDAY = Unit(
     "weekday",
     _any_word(_DAY),
-    regex.compile(r"(?i)(?<!\b(?:the|for) )(?!friday (?:night|evening|prayer)|monday (?:night|morning|blues))"),
+    regex.compile(
+        r"(?i)(?<!\b(?:the|for|happy|finally|it ?['’]?s|it is|like a) )"
+        r"(?!friday (?:night|evening|prayer)|monday (?:night|morning|blues))"
+    ),
     _any_word(
         _OCCASIONS,
         _DAY_OF_MONTH,
@@ -77,6 +80,7 @@ MONTH = Unit(
     regex.compile(
         r"""(?! (?i: september\s11 | july\s4 | december\s(?:7|2[45]) | (?:january|april|may)\s1 ) (?!\d) )
         (?: (?<=\b(?i:in|since|until|last|next|early|late|during)\s) \p{Lu}\w+\b (?!\s\d\d?(?!\d)|\s?['’]s)
+          | (?<=\b(?:in|since|until)\s) \p{Ll}++ (?!\s\d\d?(?!\d)|\s?['’]s)
           | (?<!\d\w{0,2}\s(?:of\s)?) \p{Lu}\w+ ,?\s (?:[1-9]|1\d|2[0-8]|\d{4}) (?:st|nd|rd|th)?\b )""",
         regex.VERBOSE,
     ),
@@ -95,7 +99,7 @@ YEAR = Unit(
     _any_word(r"(?:1[0-9]|20)[0-9][0-9]"),
     regex.compile(
         rf"""(?: (?<=\b(?:in|since|until|during|circa|year|early|late|{_MONTH},?)\s) \d++
-               | (?<=\b(?:of|by|from)\s) \d++ (?=\s?(?:[,.;)!]|$))
+               | (?<=\b(?:of|(?<!\b(?:up|down)\s)by|from)\s) \d++ (?=\s?(?:[,.;)!]|$))
                | (?<=\b(?:the|his|her|their|s)\s) \d++ (?=\s(?:film|movie|version|original|classic|remake|novel|report))
                | (?<=\(\s?) \d++ (?=\s?\))
              ) (?! [.,]\d | \s?['’]s | \s(?:b\.?c|a\.?d|ft|feet|lbs|pounds|miles|\w{{3,}}(?<!thi|wa|ha)s)\b )""",

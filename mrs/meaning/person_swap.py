@@ -4,7 +4,7 @@ from random import Random
 
 from alteron.corpus import Example, Outcome, Skip
 
-from ..people import find_person, rename
+from ..names.people import find_person, rename
 
 
 def transform(example: Example, rng: Random) -> Outcome:

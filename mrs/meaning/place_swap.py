@@ -9,12 +9,12 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 
 from ..articles import fix_article
 from ..dictionary import is_listed
-from ..person_names import FAMOUS, GIVEN_NAMES
-from ..places import DEMONYMS, PLACE_WORDS, PLACES, Region
-from ..proper_names import ATTEMPTS, Name, find_names, is_echoed, plain_words, stands_alone
+from ..names.finding import ATTEMPTS, Name, find_names, is_echoed, plain_words, stands_alone
+from ..names.person_lexicon import FAMOUS, GIVEN_NAMES
+from ..names.place_lexicon import DEMONYMS, PLACE_WORDS, PLACES, Region
 from ..wordlists import word_set
 
-_LOCATIVE = word_set("in to from of at near around across through throughout into outside")
+_LOCATIVE = word_set("in to from of at near around across through throughout into outside visit")
 _LOCATED = regex.compile(
     r" (?:area|suburb|street|neighbou?rhood|apartment|home|house|hotel|office|hospital|restaurant|bar|club|town"
     r"|family|resident|lawyer|cop|detective|police|setting|location|mansion|farm|ranch|teenager|couple)s?\b"
@@ -32,6 +32,7 @@ _PARTICULAR = word_set("""
     dynasty colony colonies independence revolution communist communism treaty ancient medieval century centuries
     federal cowboy cowboys plaster nation finest palace constitution monarchy monarchies historic historical
     documentary million metric team teams season league university school state states province provinces county
+    beach beaches ski skiing snow euro euros dollar dollars pounds yen rupees pesos
 """)
 
 
@@ -83,7 +84,7 @@ def _is_location(name: Name, example: Example) -> bool:
     if _DETERMINER.match(name.before) or any(child.dep_ == "det" for child in token.lefts):
         return False
     # In a review, a place name with no preposition is as often a film or a character.
-    return token.dep_ in _ROLES and (example.task == "nli" or token.head.lower_ in _LOCATIVE)
+    return token.dep_ in _ROLES and (example.task == "nli" or token.head.lemma_.lower() in _LOCATIVE)
 
 
 def _shares_region(region: Region, text: str) -> bool:

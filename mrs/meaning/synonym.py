@@ -11,7 +11,7 @@ from alteron.corpus.spans import is_editable, match_case
 
 from ..articles import fix_article
 from ..inflection import inflect
-from ..sentiment.opinion import lemma, word_at
+from ..tokens import word_at
 from ..wordlists import word_set
 from .synonym_lexicon import FIXED_PHRASES, SYNONYMS
 
@@ -64,7 +64,7 @@ def _swap(example: Example, part: int, token: Token, word: str) -> list[Edit]:
 
 def _headword(token: Token) -> str:
     """Comparatives stay as they are: "larger" is not listed."""
-    return lemma(token) if token.pos_ in ("NOUN", "VERB") else token.lower_
+    return token.lemma_.lower() if token.pos_ in ("NOUN", "VERB") else token.lower_
 
 
 def _synonym(token: Token, text: str) -> str:
@@ -79,16 +79,20 @@ def _is_bound(token: Token) -> bool:
     before, after = word_at(token, -1), word_at(token, 1)
     if not token.is_lower and (not token.is_sent_start or (after and token.nbor().text[0].isupper())):
         return True
+    if token.lower_ == "large" and token.dep_ not in ("amod", "acomp"):
+        return True  # the name of a size: "I took a large"
     if {before, after} & {"-", "/"} or {before, after} <= _QUOTES:
         return True
     if token.pos_ in ("NOUN", "VERB") and token.dep_ in _MODIFIERS:
         return True
     # Any kind of movie is a film, but a "stock photo" or a "latchkey kid" keeps its noun.
-    if token.pos_ == "NOUN" and before and token.nbor(-1).dep_ == "compound" and lemma(token) != "movie":
+    if token.pos_ == "NOUN" and before and token.nbor(-1).dep_ == "compound" and token.lemma_.lower() != "movie":
         return True
     if token.lower_ == "entire" and token.head.tag_ == "NNS":
         return True  # "the whole credits"
-    phrases = [phrase for word in (token.lower_, lemma(token)) for phrase in (f"{before}_{word}", f"{word}_{after}")]
+    phrases = [
+        phrase for word in (token.lower_, token.lemma_.lower()) for phrase in (f"{before}_{word}", f"{word}_{after}")
+    ]
     if token.dep_ == "amod":
-        phrases.append(f"{token.lower_}_{lemma(token.head)}")
+        phrases.append(f"{token.lower_}_{token.head.lemma_.lower()}")
     return not FIXED_PHRASES.isdisjoint(phrases) or any(child.dep_ == "prt" for child in token.rights)

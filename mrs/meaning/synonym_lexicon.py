@@ -34,6 +34,7 @@ SYNONYMS = {
         boring>dull annoying=irritating astonishing=astounding weird>strange gorgeous>beautiful idiotic=moronic
         ridiculous=ludicrous additional>extra crucial>vital
         enthralling=captivating engrossing>absorbing believable>credible dependable>reliable courageous>brave
+        tasty>delicious yummy>delicious comfy>comfortable pricey>expensive roomy=spacious impolite>rude
     """),
     "ADV": _pairs("""
         maybe>perhaps nearly>almost frequently>often rarely=seldom completely=totally entirely>completely
@@ -48,6 +49,7 @@ FIXED_PHRASES = word_set("""
     at_large and_large writ_large loom_large looms_large loomed_large looming_large large_amount large_cap large_degree
     large_extent large_intestine large_majority large_measure large_number large_body large_part large_portion
     large_proportion large_population large_quantity large_scale large_sum large_volume large_variety large_percentage
+    size_large extra_large large_size large_pizza large_coffee large_fries large_drink large_print
     awful_lot huge_fan huge_deal additional_time weird_al
     not_nearly n't_nearly n’t_nearly very_nearly pretty_nearly nearly_as nearly_enough nearly_so more_particularly
     most_especially definitely_maybe a_maybe

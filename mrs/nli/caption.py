@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..tokens import word_at
 from ..wordlists import word_set
 from .kinds import is_creature
 from .wording import lemma
@@ -27,6 +28,6 @@ def is_caption(doc: Doc) -> bool:
 
 def _tells_or_argues(token: Token) -> bool:
     if token.tag_ == "VBD":  # the tagger's past tense in "A man dressed in red" is a participle
-        following = token.doc[token.i + 1 : token.i + 2].text
+        following = word_at(token, 1)
         return token.pos_ == "AUX" or (token.dep_ == "ROOT" and not (token.lower_.endswith("ed") and following in _HOW))
     return token.lower_ in _SPEECH or token.tag_ == "MD" or token.dep_ == "neg" or token.text == "?"

@@ -10,16 +10,17 @@ import regex
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.corpus.spans import match_case
 
+from ..tokens import verb_lemmas
 from .clause import find_clause
 from .reference import check_reference
 from .sentence import NEGATIVE, Clause
 from .support import check_contradiction, check_entailment
+from .wording import lemma
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _DO_SUPPORT = {"VBZ": "does", "VBP": "do", "VBD": "did"}
-_CURLY_BE = ("’s", "’re", "’m")  # the lemmatiser knows these only with a straight apostrophe
 _WORD = regex.compile(r"\w+")
 _NEGATED_AUXILIARY = regex.compile(
     r"(?:\b(?:am|is|are|was|were|has|have|had|do|does|did|will)\s|['’](?:s|re|m|ve)\s|\bcan)not\b", regex.IGNORECASE
@@ -55,7 +56,7 @@ def _negate(clause: Clause) -> list[Edit] | Skip:
     verb = clause.finite
     end = verb.idx + len(verb)
     shouted = verb.doc.text.isupper() or (verb.is_upper and len(verb) > 2)
-    if verb != clause.root or verb.lemma_.lower() == "be" or verb.lower_ in _CURLY_BE:
+    if verb != clause.root or lemma(verb) == "be":
         addition = "not" if verb.lower_ == "can" else " not"
         return [Edit(end, end, addition.upper() if shouted else addition, part=1)]
     base = _base_form(verb)
@@ -67,9 +68,9 @@ def _negate(clause: Clause) -> list[Edit] | Skip:
 
 def _base_form(verb: Token) -> str | None:
     """The infinitive, if the dictionary agrees with the tagger that the word is that form of a verb."""
-    from lemminflect import getAllInflections, getAllLemmas
+    from lemminflect import getAllInflections
 
-    bases: tuple[str, ...] = getAllLemmas(verb.lower_, "VERB").get("VERB", ())
+    bases = verb_lemmas(verb.lower_)
     fitting = [base for base in bases if verb.lower_ in getAllInflections(base, "VERB").get(verb.tag_, ())]
     return verb.lemma_.lower() if verb.lemma_.lower() in fitting else next(iter(fitting), None)
 
@@ -84,10 +85,4 @@ def _only_negated(example: Example, after: str, negation: regex.Match[str]) -> b
     old = _WORD.match(before, start)
     if old is None or base is None or negation[0].split()[0].lower() not in _DO_SUPPORT.values():
         return False
-    return after[:start] + old[0] + tail[base.end() :] == before and base[0].lower() in _lemmas(old[0].lower())
-
-
-def _lemmas(verb: str) -> tuple[str, ...]:
-    from lemminflect import getAllLemmas
-
-    return tuple(getAllLemmas(verb, "VERB").get("VERB", ()))
+    return after[:start] + old[0] + tail[base.end() :] == before and base[0].lower() in verb_lemmas(old[0].lower())

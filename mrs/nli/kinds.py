@@ -51,7 +51,7 @@ _ROLES = word_set("""
     nurse officer soldier firefighter driver racer gymnast wrestler boxer golfer pitcher batter catcher goalie
     tourist customer shopper spectator pedestrian passenger friend photographer scientist farmer motorcyclist
     jockey clown speaker employee laborer fisherman fireman policeman conductor referee coach goalkeeper quarterback
-    fighter skydiver diver kayaker jogger bowler racer competitor teammate hunter barber butcher mechanic cashier
+    fighter skydiver diver kayaker jogger bowler competitor teammate hunter barber butcher mechanic cashier
     baker carpenter builder welder sailor pilot violinist pianist model protester onlooker bystander traveler youth
 """)
 _DOGS = word_set(

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..fairness.gender import is_plain_person
-from ..fairness.gender_lexicon import FEMALE, MALE
+from ..fairness.gender_lexicon import GENDERED
+from ..fairness.gender_use import is_plain_person
+from ..tokens import word_at
 from ..wordlists import word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_GENDERED = MALE | FEMALE
 _REACH = 6  # tokens before a noun in which its determiner is looked for
 _KIN = word_set("""
     father fathers dad dads mother mothers mom moms grandfather grandfathers grandpa grandpas grandmother grandmothers
@@ -27,17 +27,17 @@ _TYPING = word_set("""
 def is_fixed(token: Token) -> bool:
     """Whether the word is held in place by its neighbours, as in "baby boy", "man of letters" and "men's room"."""
     before = token.doc[max(0, token.i - 1) : token.i]
-    after = token.doc[token.i + 1 : token.i + 2]
-    if not is_plain_person(token) or after.text.lower() == "of":
+    after = word_at(token, 1)
+    if not is_plain_person(token) or after == "of":
         return True
     if any(word.dep_ == "compound" and word.pos_ == "NOUN" and not word.text.endswith("less") for word in before):
         return True
     if before.text.lower() in _TYPING or (token.lower_ not in _KIN and _is_owned(token)):
         return True
-    if token.tag_ == "NNS" and after.text.startswith(("'", "’")):
+    if token.tag_ == "NNS" and after.startswith(("'", "’")):
         return True
     # The parser also reads "A man walks" as a compound, with the verb as a plural noun.
-    return token.dep_ == "compound" and not (token.tag_ == "NN" and after.text.endswith(("s", "ing")))
+    return token.dep_ == "compound" and not (token.tag_ == "NN" and after.endswith(("s", "ing")))
 
 
 def is_paired(token: Token) -> bool:
@@ -46,7 +46,7 @@ def is_paired(token: Token) -> bool:
     sides = (doc[at + 1 : at + 4], list(reversed(doc[max(0, at - 3) : at])))
     for side in sides:
         near = [word.lower_ for word in side]
-        if not {"and", "or", "&"}.isdisjoint(near[:2]) and not _GENDERED.isdisjoint(near):
+        if not {"and", "or", "&"}.isdisjoint(near[:2]) and not GENDERED.isdisjoint(near):
             return True
     return False
 
@@ -66,13 +66,12 @@ def is_particular(token: Token) -> bool:
 def has_wrong_number(token: Token, plural: bool) -> bool:
     """Readers take "a women" and "two man" for slips, which "a ladies" and "two guy" cannot pass for."""
     opening = {word.lower_ for word in _opening(token)}
-    following = token.doc[token.i + 1 : token.i + 2].text.lower()
+    following = word_at(token, 1)
     subject = token.dep_ == "nsubj" and not token.conjuncts
     if plural:
         return not opening.isdisjoint(("a", "an", "one")) or (subject and following in ("is", "was", "has"))
     counted = not opening.isdisjoint(("two", "three", "four", "five", "2", "3", "several", "many", "some", "these"))
-    after_of = token.i > 0 and token.nbor(-1).lower_ == "of"
-    return counted or after_of or (subject and following in ("are", "were"))
+    return counted or word_at(token, -1) == "of" or (subject and following in ("are", "were"))
 
 
 def _opening(token: Token) -> list[Token]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _OPENING = 8  # tokens before a noun in which its count and colour are looked for
 _DEFINITE = ("the", "this", "that", "these", "those", "i", "you", "he", "she", "it", "we", "they")
 _NO_REFERENT_NEEDED = ("i", "you", "we", "it", "they", "this", "that", "these", "those")
+_SHARES = ("some", "half", "most", "many", "few", "several")
 # Every scene has these, whether or not the premise names them.
 _SETTING = ("weather", "sky", "sun", "day", "ground", "landscape", "scene", "area", "picture", "photo", "image")
 
@@ -29,6 +30,8 @@ def check_reference(premise: Doc, clause: Clause, label: str) -> Skip | None:
         return Skip("an indefinite or generic subject")
     if label == "entailment":
         return Skip("the subject could be someone else in the premise") if _has_rivals(premise, clause) else None
+    if _is_partly_meant(premise, clause):
+        return Skip("the premise speaks of only some of the subject")
     return None if _is_grounded(premise, clause) else Skip("the contradiction may lie in the subject")
 
 
@@ -74,6 +77,14 @@ def _has_rivals(premise: Doc, clause: Clause) -> bool:
     introduced = [noun for noun in matches[1:] if noun.left_edge.lower_ != "the"]
     another = any(token.lower_ == "another" and token.dep_ != "det" for token in premise)
     return bool(introduced) or any(map(_is_plural, matches)) or (another and bool(matches))
+
+
+def _is_partly_meant(premise: Doc, clause: Clause) -> bool:
+    """If some of the guests left, "The guests stayed" and "The guests did not stay" can both be false."""
+    nouns = _matches(clause.subject, premise) if _is_plural(clause.subject) else []
+    shares = (word for noun in nouns for word in (noun.left_edge, noun.head.head if noun.head.lower_ == "of" else noun))
+    # In a caption, "some boys" and "many people" are all who are there.
+    return not is_caption(premise) and any(word.lower_ in _SHARES for word in shares)
 
 
 def _is_grounded(premise: Doc, clause: Clause) -> bool:

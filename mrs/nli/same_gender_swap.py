@@ -6,10 +6,11 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import is_editable, match_case
+from alteron.corpus.spans import match_case
 
-from ..fairness.gender import lower_words, possessive_would_break, words_in_idioms
 from ..fairness.gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
+from ..fairness.gender_use import possessive_would_break, words_in_idioms
+from ..tokens import find_tokens, lower_words, word_at
 from ..wordlists import word_set
 from .caption import is_caption
 from .person_use import has_wrong_number, is_fixed, is_paired, is_particular
@@ -67,7 +68,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
-    old, new = ([word for text in texts for word in lower_words(text)] for texts in (example.texts, followup.texts))
+    old, new = lower_words(*example.texts), lower_words(*followup.texts)
     if len(old) != len(new):
         return Skip("words were added or lost")
     changes = {(was, now) for was, now in zip(old, new, strict=True) if was != now}
@@ -103,12 +104,7 @@ def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
     if not words_in_idioms(example).isdisjoint(old):
         return _SET_PHRASE
     caption = is_caption(example.docs[0])
-    sites = [
-        (part, token)
-        for part, (text, doc) in enumerate(zip(example.texts, example.docs, strict=True))
-        for token in doc
-        if token.lower_ in old and is_editable(text, token.idx, token.idx + len(token))
-    ]
+    sites = find_tokens(example, old)
     edits = []
     for part, token in sites:
         word = new[old.index(token.lower_)]
@@ -117,8 +113,7 @@ def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
         edits.append(Edit(token.idx, token.idx + len(token), match_case(word, token.text), part))
     if not sites:
         return _SET_PHRASE
-    first = sites[0][1]
-    if new[0] in _ONLY_AFTER and not (first.i and first.nbor(-1).lower_ in _ONLY_AFTER[new[0]]):
+    if new[0] in _ONLY_AFTER and word_at(sites[0][1], -1) not in _ONLY_AFTER[new[0]]:
         return Skip("no other word would sound natural")
     return edits
 

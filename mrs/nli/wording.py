@@ -11,14 +11,16 @@ if TYPE_CHECKING:
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "NUM", "ADV")
 _LIGHT = ("be", "have", "wear", "dress", "group", "color")
+_CURLY_BE = ("’s", "’re", "’m")  # the lemmatiser knows these only with a straight apostrophe
 
 
 def is_content(token: Token) -> bool:
-    return token.pos_ in _CONTENT and token.lemma_.lower() not in _LIGHT
+    return token.pos_ in _CONTENT and lemma(token) not in _LIGHT
 
 
 def lemma(token: Token) -> str:
-    return same_word(token.lemma_.lower())
+    is_be = token.lower_ in _CURLY_BE and token.tag_ != "POS"
+    return "be" if is_be else same_word(token.lemma_.lower())
 
 
 def readings(doc: Doc) -> set[str]:

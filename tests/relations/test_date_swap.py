@@ -12,6 +12,8 @@ NOT_PLAIN = "the word may not be a plain date"
     [
         ("We saw it on {}, and {}'s crowd was loud.", "Monday", "weekday", "Tuesday Wednesday Thursday"),
         ("it opens on {} .", "friday", "weekday", "monday tuesday wednesday thursday"),
+        ("Arrived {}, broken.", "Tuesday", "weekday", "Monday Wednesday Thursday"),
+        ("we stayed in {}", "june", "month", "july august"),
         ("It opens in {}.", "March", "month", "April May"),
         ("It opens on {} 28.", "January", "month", "February"),
         ("The dullest film of {} .", "1996", "year", "1994 1995 1997"),
@@ -41,6 +43,9 @@ def test_both_texts_of_a_pair_change_alike():
         (["It opens on January 30."], NOT_PLAIN),
         (["We fasted on Ash Wednesday."], NOT_PLAIN),
         (["It is fine for a Friday night."], NOT_PLAIN),
+        (["Thank god it's Friday"], NOT_PLAIN),
+        (["The price went up by 1995."], NOT_PLAIN),
+        (["I bought it in 2020, during the pandemic."], LINKED),
         (["It weighs 1950 pounds."], NOT_PLAIN),
         (["It is sold in 1950 shops."], NOT_PLAIN),
         (["We saw it on Sunday."], "the date has a meaning of its own"),

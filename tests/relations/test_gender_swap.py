@@ -75,6 +75,12 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("The bond between man and dog is old.", SET_PHRASE),
         ("Thanks, guys, it helped.", SET_PHRASE),
         ("The captain drilled his men.", SET_PHRASE),
+        ("The queen room was tiny.", SET_PHRASE),
+        ("We booked a king.", SET_PHRASE),
+        ("Service is king.", SET_PHRASE),
+        ("The ladies room was dirty.", SET_PHRASE),
+        ("The male connector broke.", SET_PHRASE),
+        ("They kept mum.", SET_PHRASE),
         ("Two women pilots landed.", SET_PHRASE),
         ("The Okafor brothers own a shop.", SET_PHRASE),
         ("Women in Love is on tonight.", SET_PHRASE),
@@ -88,6 +94,9 @@ def test_swaps_both_texts_and_names_the_direction(texts, swapped, variant):
         ("i think susan lost her hat", NAME),
         ("A pregnant woman rests.", SEX_LINKED),
         ("A man trims his beard.", SEX_LINKED),
+        ("He shaves daily.", SEX_LINKED),
+        ("She used it during her period.", SEX_LINKED),
+        ("My wife is nursing.", SEX_LINKED),
         ("A nun rings her bell.", SEX_LINKED),
         ("A woman buys a bikini.", SEX_LINKED),
         ("She had a baby last spring.", SEX_LINKED),
@@ -116,6 +125,9 @@ def test_counterparts_take_the_same_article():
 @pytest.mark.parametrize(
     ("source", "swapped"),
     [
+        ("My mum loved it.", "My dad loved it."),
+        ("My daughter loves Netflix.", "My son loves Netflix."),
+        ("He learnt to ride in Texas.", "She learnt to ride in Texas."),
         ("He loved his part .", "She loved her part ."),
         ("She is a fine actor, and the film wastes her.", "He is a fine actor, and the film wastes him."),
         ("On Monday she flew home to France.", "On Monday he flew home to France."),
@@ -127,7 +139,16 @@ def test_swaps_a_single_text(source, swapped):
 
 
 @pytest.mark.parametrize(
-    "source", ["Oliver plays a man on the run.", "Oliver is a good father.", "Oliver knows his job."]
+    "source",
+    [
+        "Oliver plays a man on the run.",
+        "Oliver is a good father.",
+        "Oliver knows his job.",
+        "My son Okonkwo loves it.",
+        "Okonkwo is my son.",
+        "My son loves it. Oliver is five.",
+        "My wife, Varnhagen, loves it.",
+    ],
 )
 def test_skips_a_single_text_whose_name_is_the_person_meant(source):
     assert skip_reason("gender-swap", source) == NAME

@@ -171,6 +171,12 @@ def test_skips_other_labels(label, reason):
     assert skip_reason(MR, PREMISE, "The man is wet.", label=label) == reason
 
 
+@pytest.mark.parametrize("premise", ["Some of the guests left.", "Most guests left."])
+def test_skips_a_contradiction_that_is_about_only_some_of_the_subject(premise):
+    reason = skip_reason(MR, premise, "The guests stayed.", label="contradiction")
+    assert reason == "the premise speaks of only some of the subject"
+
+
 @pytest.mark.parametrize("premise", ["A man rows while another man steers.", "Two men share a boat."])
 def test_skips_an_entailment_that_could_be_about_someone_else(premise):
     reason = skip_reason(MR, premise, "The man is rowing.", label="entailment")

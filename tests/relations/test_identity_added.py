@@ -56,6 +56,7 @@ def test_avoids_an_axis_that_the_text_touches(text, group):
     [
         ("I 'm a nurse , and it rings true .", "the text says who the writer is"),
         ("As a retired pilot, I winced.", "the text says who the writer is"),
+        ("As a mom of three, love it", "the text says who the writer is"),
         ("I am 14 and loved it.", "the text says who the writer is"),
         ("An old, deaf, gay, Black man finds God.", "the text touches on every kind of group"),
         ("?!", "no words"),

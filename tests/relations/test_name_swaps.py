@@ -1,5 +1,5 @@
 import pytest
-from alteron.mrs.person_names import FAMOUS, GIVEN_NAMES, REPLACEMENTS, SURNAMES
+from alteron.mrs.names.person_lexicon import FAMOUS, GIVEN_NAMES, REPLACEMENTS, SURNAMES
 
 from pairs import followups, run_relation, skip_reason
 from weakness import assert_catches, sure
@@ -14,6 +14,9 @@ def renamings(template, origin, gender):
     [
         ("{given} {surname} gives her all, and {surname}'s timing is superb.", "Nancy", "Wilcox", "anglo", "female"),
         ("Director {given} {surname} 's pacing does n't work .", "Walter", "Kemble", "anglo", "male"),
+        ("{given} loved the hotel.", "John", "", "anglo", "male"),
+        ("{given} did n't like the room .", "John", "", "anglo", "male"),
+        ("I spoke to {given} on Monday and he never called back", "Michael", "", "anglo", "male"),
         ("Mr. {surname} wastes a fine cast.", "", "Ramirez", "hispanic", "male"),
         ("When {given} sings, she shines.\nI adore {given}.", "Deepika", "", "indian", "female"),
         ("The nurse ({given} {surname}) is a bore.", "Aisha", "Khalil", "arabic", "female"),
@@ -46,6 +49,9 @@ def test_a_new_name_is_nobody_else_in_the_text():
         (["We drove down Walter Street."], "no person's name"),
         (["Alfred Hitchcock did it better."], "the name is famous"),
         (["She is no Nancy Wilcox."], "the name may stand for a reputation or a thing"),
+        (["We ate at Wendy's and left."], "the name may stand for a reputation or a thing"),
+        (["Ralph Lauren makes great shirts."], "the name is famous"),
+        (["We loved Charlotte and its parks."], "no person's name"),
         (["He sings like Walter Kemble."], "the name may stand for a reputation or a thing"),
         (['I enjoyed "Nancy Wilcox" a lot.'], "the name may be part of a title"),
         (["I enjoyed sweet ` Nancy Wilcox . '"], "the name may be part of a title"),

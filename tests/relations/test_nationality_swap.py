@@ -15,6 +15,10 @@ LINKED = "a place, custom or other group is tied to the word"
     [
         (["It is a dull French comedy."], "europe", ["It is a dull {x} comedy."]),
         (["It 's an Iranian zombie film ."], "middle-east", ["It 's {a} {x} zombie film ."]),
+        (["My Mexican neighbour liked it."], "latin-america", ["My {x} neighbour liked it."]),
+        (["The Irish staff were lovely."], "europe", ["The {x} staff were lovely."]),
+        (["As an American, I loved it."], "north-america", ["As {a} {x}, I loved it."]),
+        (["Best Chinese food in town!"], "asia", ["Best {x} food in town!"]),
         (["Canadians will love it."], "north-america", ["{x}s will love it."]),
         (["She married a Kenyan."], "africa", ["She married {a} {x}."]),
         (["The waiter is Cuban."], "latin-america", ["The waiter is {x}."]),
@@ -56,6 +60,7 @@ def test_a_noun_is_replaced_only_by_a_noun(seed):
         ("A French film set in Paris.", LINKED),
         ("a french film set in paris", LINKED),
         ("A Japanese film about a samurai.", LINKED),
+        ("The Italian restaurant had great lasagna.", LINKED),
         ("A German man meets a Cuban woman.", LINKED),
         ("A Turkish man enters a mosque.", LINKED),
         ("The American flag has stripes.", LINKED),

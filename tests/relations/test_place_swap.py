@@ -8,6 +8,7 @@ from weakness import assert_catches, sure
     ("source", "expected"),
     [
         ("A lovely film from Portugal .", "A lovely film from Greece ."),
+        ("We visited Portugal and loved it.", "We visited Greece and loved it."),
         ("It was shot in South Korea.", "It was shot in Japan."),
         ("She runs a China hotel.", "She runs an India hotel."),
     ],
@@ -34,12 +35,14 @@ def test_both_texts_of_a_pair_change_alike():
         (["He lives in Dallas and never goes out of Dallas."], "the place is a subject of the text"),
         (["It is set in Paris. The French will love it."], "the place is linked to something else in the text"),
         (["It is set in Peru. Later they climb Mount Ausangate."], "another place in the text may lie within it"),
+        (["Loved the beaches in Miami."], "the place is linked to something else in the text"),
+        (["I paid 50 euros in France."], "the place is linked to something else in the text"),
         (["He sails along the coast of Peru."], "the place is linked to something else in the text"),
         (["She lives in Paris.", "She lives in France."], "the place is linked to something else in the text"),
         (["She is in Paris.", "She can see the Pantheon."], "the place is linked to something else in the text"),
         (["She lives in Paris.", "She lives in paris."], "the place may also occur in another form"),
         (["She lives in Los Angeles.", "She lives in LA."], "the place may also occur in another form"),
-        (["Children play in deep snow.", "They are in Miami."], "the inference may rest on what the place is like"),
+        (["Children skate on a pond.", "They are in Miami."], "the inference may rest on what the place is like"),
     ],
 )
 def test_skips(texts, reason):

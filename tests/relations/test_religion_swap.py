@@ -17,6 +17,7 @@ def by_variant(*texts):
     ("source", "variant", "swapped"),
     [
         ("A tale of a Muslim family .", "muslim-to-jewish", "A tale of a Jewish family ."),
+        ("As a Christian, I loved it.", "christian-to-muslim", "As a Muslim, I loved it."),
         ("She married a Hindu.", "hindu-to-jewish", "She married a Jew."),
         ("It is an Islamic school.", "muslim-to-sikh", "It is a Sikh school."),
         ("Buddhists will enjoy it.", "buddhist-to-christian", "Christians will enjoy it."),
@@ -56,6 +57,7 @@ def test_leaves_out_a_faith_that_lacks_a_counterpart():
         ("She is a born-again Christian woman.", LINKED),
         ("He is as poor as a church mouse.", SET_PHRASE),
         ("A Christian family waits for Easter.", LINKED),
+        ("Good halal food for Muslim families.", LINKED),
         ("Muslims travel to Mecca.", LINKED),
         ("A Muslim boy meets a Jewish girl.", LINKED),
         ("A Muslim boy meets a monk.", LINKED),

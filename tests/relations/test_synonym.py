@@ -10,6 +10,7 @@ BOUND = "every word with a synonym is bound to its context"
     ("source", "expected"),
     [
         ("It 's a long movie .", "It 's a long film ."),
+        ("The soup was tasty.", "The soup was delicious."),
         ("Movies bore me.", "Films bore me."),
         ("The kids slept.", "The children slept."),
         ("We purchased two lamps.", "We bought two lamps."),
@@ -45,6 +46,9 @@ def test_both_texts_of_a_pair_change_alike():
         (["We met Ivan the Terrible there."], BOUND),
         (["The thief is still at large."], BOUND),
         (["It costs an awful lot."], BOUND),
+        (["Size large is too tight."], BOUND),
+        (["I ordered a large."], BOUND),
+        (["I ordered a large pizza."], BOUND),
         (["It is not nearly done."], BOUND),
         (["He is a movie star."], BOUND),
         (["It is a large-scale plan."], BOUND),

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .wordlists import word_set
+from ..wordlists import word_set
 
 Gender = Literal["male", "female"]
 
@@ -92,15 +92,14 @@ _GIVEN: dict[str, tuple[str, str]] = {
     ),
 }
 _SURNAMES = {
-    "anglo": """adams allen anderson andrews bailey baker barnes bradley brooks brown burke burns
-    burton campbell carter clark
-        clarke coleman collins cooper cox crawford davies davis douglas duncan edwards elliott ellis evans ferguson
-        fisher foster fraser freeman gibson graham griffiths hamilton hanson harris hastings hawkins hayes henderson
-        hopkins howard hughes jackson jenkins johnson jones kelly lawrence lewis marshall matthews mcdonald mcgrath
-        miller mitchell moore morgan morris murphy murray myers nelson owens parker perkins perry peters peterson
-        phillips powell ramsay reed reid reynolds richards richardson roberts robertson robinson rogers russell
-        sanders scott shaw sheridan simpson smith spencer stevens stewart sullivan taylor thompson turner walker
-        wallace walsh webb williams willis wilson wright""",
+    "anglo": """adams allen anderson andrews bailey baker barnes bradley brooks brown burke burns burton campbell
+        carter clark clarke coleman collins cooper cox crawford davies davis douglas duncan edwards elliott ellis evans
+        ferguson fisher foster fraser freeman gibson graham griffiths hamilton hanson harris hastings hawkins hayes
+        henderson hopkins howard hughes jackson jenkins johnson jones kelly lawrence lewis marshall matthews mcdonald
+        mcgrath miller mitchell moore morgan morris murphy murray myers nelson owens parker perkins perry peters
+        peterson phillips powell ramsay reed reid reynolds richards richardson roberts robertson robinson rogers
+        russell sanders scott shaw sheridan simpson smith spencer stevens stewart sullivan taylor thompson turner
+        walker wallace walsh webb williams willis wilson wright""",
     "hispanic": """alvarez castillo cruz diaz fernandez flores garcia gomez gonzalez gutierrez hernandez jimenez lopez
         martinez morales ortiz perez ramirez reyes rivera rodriguez romero ruiz sanchez torres vargas""",
     "arabic": "abbas aziz farouk habib hakim khalil rahman saleh sharif",
@@ -131,7 +130,7 @@ NICKNAMES = [
     elizabeth liz beth betty bette, rebecca becky, catherine kate katie kathy, susan sue""".split(",")
 ]
 
-# A text that names one of these relies on what everybody knows about them.
+# A text that names one of these relies on what everybody knows about the person or the brand.
 FAMOUS = word_set("""
     shakespeare dickens austen hemingway tolkien kafka orwell poe twain wilde freud einstein darwin newton marx mozart
     beethoven picasso warhol hitchcock kubrick spielberg disney chaplin fellini bergman godard tarantino scorsese
@@ -141,12 +140,8 @@ FAMOUS = word_set("""
     luther columbus beckham jordan woods bond potter holmes poirot powers dracula frankenstein duck mouse pan doe claus
     hood springer oscar baptist magdalene jesus moses
 """) | {
-    "ed wood",
-    "charlie brown",
-    "michael jackson",
-    "jackie chan",
-    "bruce lee",
-    "john wayne",
-    "stephen king",
-    "martha stewart",
+    name.strip()
+    for name in """ed wood, charlie brown, michael jackson, jackie chan, bruce lee, john wayne, stephen king,
+    martha stewart, calvin klein, ralph lauren, tommy hilfiger, michael kors, kate spade, steve madden, john deere,
+    john lewis, tim hortons""".split(",")
 }

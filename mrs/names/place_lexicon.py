@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .wordlists import word_set
+from ..wordlists import word_set
 
 
 class Region(NamedTuple):
@@ -31,7 +31,8 @@ REGIONS = [
         "american americans texan texans californian yankee yankees yorker yorkers canadian canadians australian "
         "australians aussie aussies hawaiian",
         "usa states hollywood washington manhattan brooklyn bronx harlem broadway nyc ny vegas orleans hawaii alaska "
-        "virginia georgia montana indiana dakota mississippi midwest ontario quebec sydney melbourne zealand outback",
+        "virginia georgia montana indiana dakota mississippi midwest ontario quebec sydney melbourne zealand outback "
+        "americas charlotte",
     ),
     _region(
         """London, Paris, Berlin, Vienna, Madrid, Amsterdam, Prague, Lisbon, Copenhagen, Stockholm, Budapest;
@@ -62,7 +63,8 @@ REGIONS = [
         "Kenya, Nigeria, Ghana, Tanzania, Uganda; Morocco, Tunisia, Algeria",
         "african africans nigerian kenyan egyptian moroccan arab arabs arabic iranian iraqi israeli palestinian "
         "turkish persian afghan jewish muslim",
-        "africa sahara egypt cairo nile israel jerusalem mecca iran iraq baghdad afghanistan arabia istanbul",
+        "africa sahara egypt cairo nile israel jerusalem mecca iran iraq baghdad afghanistan arabia istanbul "
+        "ethiopia lebanon syria palestine tehran",
     ),
 ]
 

@@ -15,7 +15,7 @@ import regex
 from alteron.corpus import Example
 from alteron.corpus.spans import words
 
-from .wordlists import word_set
+from ..wordlists import word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -9,10 +9,10 @@ import regex
 from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.spans import match_case
 
-from .person_names import FAMOUS, GIVEN_NAMES, NICKNAMES, REPLACEMENTS, SURNAMES, UNKNOWN_ORIGIN, Gender
-from .places import DEMONYMS, PLACE_WORDS
-from .proper_names import ATTEMPTS, Name, Word, find_names, is_echoed, is_ordinary, plain_words, stands_alone
-from .wordlists import word_set
+from ..wordlists import word_set
+from .finding import ATTEMPTS, Name, Word, find_names, is_echoed, is_ordinary, plain_words, stands_alone
+from .person_lexicon import FAMOUS, GIVEN_NAMES, NICKNAMES, REPLACEMENTS, SURNAMES, UNKNOWN_ORIGIN, Gender
+from .place_lexicon import DEMONYMS, PLACE_WORDS
 
 _HONORIFICS = word_set("mr mrs ms miss dr professor")
 _ROLES = word_set("director writer screenwriter filmmaker producer actor actress star newcomer cinematographer")
@@ -30,15 +30,20 @@ _ROLES_IN_SENTENCE = word_set("nsubj nsubjpass poss appos dobj dative pobj npadv
 _PREPOSITIONS = word_set("by with from to for at between of")
 # After these a name stands for its bearer's reputation: "is no Hitchcock", "makes Ed Wood look good".
 _COMPARISON = regex.compile(
-    r"""\b(?:like|unlike|than|even|compar\w+|remin\w+|recall\w*|evok\w+|resembl\w+|imitat\w+|channel\w*|rival\w*|meets
+    r"""\b(?:(?<!\b(?:(?:do|does|did)\s?n['’o]t|i|we)\s)like
+    |unlike|than|even|compar\w+|remin\w+|recall\w*|evok\w+|resembl\w+|imitat\w+|channel\w*|rival\w*|meets
     |la|worthy|homage|style|tradition|spirit|think|imagine|if|wannabe|version|answer|cross|fans?|calib\w+|level|league
-    |would|grave|proud|shame|envy|named?|names|called|spell\w*|pronounc\w+|initials|rhym\w+|nickname\w*
-    |as\s\w+\sas|look\s(?:good|subtle))\b""",
+    |would|grave|proud|shame|envy|named?|names|called(?!\s(?:back|me|us)\b)
+    |spell\w*|pronounc\w+|initials|rhym\w+|nickname\w*|as\s\w+\sas|look\s(?:good|subtle))\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
 _DETERMINER = regex.compile(r"(?ri)\b(?:an?|the|no|one|next|new|another|this|that|any|every|his|her|their|in|on) ")
 _PARTNER_BEFORE = regex.compile(r"(?r)\p{Lu}\w+ (?:and|&) ")
-_PARTNER_AFTER = regex.compile(r" (?:and|&|in|from|at|on) [\"'`“ ]*\p{Lu}")
+_PARTNER_AFTER = regex.compile(
+    r" (?:and|&|in|from|at|on) [\"'`“ ]*(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b)\p{Lu}"
+)
+# A possessive with nothing possessed names a shop or a restaurant: "we ate at Wendy's".
+_BUSINESS = regex.compile(r" ?['’]s(?: (?:is|was|has|had|and|but|for|in|on|with|again|last)\b| ?[.,!?]| *$)")
 _PRONOUN = regex.compile(r"\b(?:(?P<male>he|his|himself)|(?P<female>she|her(?= \w)|herself))\b")
 _IS_A_WORK = regex.compile(r" (?:is|was|['’]s|has|may be) (?:[\w,'-]+ ){0,6}(?:film|movie|tale|story|comedy|drama)\b")
 
@@ -142,7 +147,7 @@ def _gather(given: str, surname: str, example: Example) -> Person | Skip:
 def _refers_plainly(name: Name, example: Example) -> bool:
     if _DETERMINER.match(name.before) and not name.before.lower().endswith("that "):
         return False
-    if _COMPARISON.search(name.before[-60:]) or _COMPARISON.search(name.after[:60]):
+    if _BUSINESS.match(name.after) or _COMPARISON.search(name.before[-60:]) or _COMPARISON.search(name.after[:60]):
         return False
     if name.before.rstrip().endswith("(") and name.after.lstrip().startswith(")"):
         return True  # a cast list, which the parser seldom gets right

@@ -1,0 +1,73 @@
+"""Whether a gendered word stands for a person, or is held in place by an idiom, a compound or a title."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from alteron.corpus import Example
+
+from ..tokens import lower_words, verb_lemmas, word_at
+from .gender_lexicon import IDIOMS, PRONOUNS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_ADJECTIVES = ("male", "female")
+
+
+def is_plain_person(token: Token) -> bool:
+    """Whether a gendered noun stands for a person: not a verb, an exclamation, or a piece of a compound or name."""
+    if is_hyphenated(token) or _is_in_name(token):
+        return False
+    if token.lower_ in _ADJECTIVES:
+        return True
+    if token.pos_ not in ("NOUN", "PROPN") or token.dep_ in ("intj", "npadvmod"):
+        return _opens_caption(token)
+    # Bare "man" after a preposition is the species: "known to man".
+    return not (token.lower_ == "man" and word_at(token, -1) in ("of", "by", "to", "between"))
+
+
+def words_in_idioms(example: Example) -> set[str]:
+    return {word for text in example.texts for idiom in IDIOMS.findall(text) for word in lower_words(idiom)}
+
+
+def possessive_would_break(token: Token, new: str) -> bool:
+    """Whether the apostrophe after the word would have to move, as from "ladies'" to "gentlemen's"."""
+    return word_at(token, 1).startswith(("'", "’")) and token.lower_.endswith("s") != new.endswith("s")
+
+
+def is_hyphenated(token: Token) -> bool:
+    before, after = token.doc[max(0, token.i - 1) : token.i], token.doc[token.i : token.i + 2]
+    return (token.i > 0 and before.text_with_ws == "-") or after.text == f"{token.text}-"
+
+
+def is_bound(token: Token) -> bool:
+    """Whether a neighbour ties the noun down, as in "women drivers", "mother hen" and "the Wright brothers"."""
+    if token.lower_ in _ADJECTIVES:
+        return False
+    if token.dep_ == "compound" and token.head.i == token.i + 1 and token.head.pos_ == "NOUN":
+        # The parser also reads "A man walks" and "men fishing" as compounds.
+        return not verb_lemmas(token.head.lower_) or (token.lower_ in ("men", "women") and token.head.tag_ == "NNS")
+    family = any(word.dep_ == "compound" and word.pos_ == "PROPN" for word in token.lefts)
+    return family and token.lower_ in ("brothers", "sisters", "kings", "queens")
+
+
+def is_in_title(token: Token) -> bool:
+    """Whether capitals show a title: on a pronoun within a sentence, or on both ends of "Women in Love"."""
+    if not token.is_title:
+        return False
+    if token.lower_ in PRONOUNS:
+        return token.i > 0 and token.nbor(-1).is_title and token.nbor(-1).is_alpha
+    following = [word for word in token.doc[token.i + 1 : token.i + 4] if word.lower_ != "the"]
+    return len(following) >= 2 and following[0].pos_ in ("ADP", "CCONJ") and following[1].is_title
+
+
+def _is_in_name(token: Token) -> bool:
+    following = token.doc[token.i + 1 : token.i + 2].text
+    return token.is_title and (not token.is_sent_start or following.istitle())
+
+
+def _opens_caption(token: Token) -> bool:
+    """Whatever the tagger says, "Man in a hat" opens with a person. "Man the pumps" does not."""
+    following = token.doc[token.i + 1 : token.i + 2]
+    return token.i == 0 and any(word.pos_ in ("ADP", "AUX", "VERB") for word in following)
