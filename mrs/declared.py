@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
+import regex
+
 from alteron.config.schema import ENGLISH
 from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.entry import PLACEHOLDER, Entry
@@ -13,6 +15,9 @@ from .articles import fix_article
 
 Transform = Callable[[Example, Random], Outcome]
 
+_WITHIN_NUMBER = regex.compile(r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
+_SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?]\s)\s*)")
+
 
 def transform_for(entry: Entry) -> Transform:
     return _swap(entry.swap) if entry.swap else _template(entry.template)
@@ -20,8 +25,7 @@ def transform_for(entry: Entry) -> Transform:
 
 def _swap(choices: Mapping[str, Sequence[str]]) -> Transform:
     """Every listed word is replaced, and the same word in the same way, in both texts of a pair."""
-    # An accent can be one character or two, in the registry as in the data.
-    forms = {unicodedata.normalize(form, word.strip()): word for word in choices for form in ("NFC", "NFD")}
+    forms = {form: word for word in choices for form in _forms(word)}
     pattern, listed = phrase_pattern(forms), {form.casefold(): word for form, word in forms.items()}
 
     def transform(example: Example, rng: Random) -> Outcome:
@@ -30,10 +34,8 @@ def _swap(choices: Mapping[str, Sequence[str]]) -> Transform:
         for part, text in enumerate(example.texts):
             done = 0
             for found in find_phrases(pattern, text):
-                if word := listed.get(found[0].casefold()):
-                    new = chosen.setdefault(word, rng.choice(choices[word]))
-                    # A capital that the registry wrote too, as in a brand, says nothing of the new word's case.
-                    new = new if found[0] == word else match_case(new, found[0])
+                if (word := listed.get(found[0].casefold())) and _is_meant(word, found):
+                    new = _in_case(chosen.setdefault(word, rng.choice(choices[word])), word, found)
                     article = fix_article(text, found.start(), new, part) if example.language == ENGLISH else []
                     edits += [*(edit for edit in article if edit.start >= done), Edit(*found.span(), new, part)]
                     done = found.end()
@@ -42,6 +44,26 @@ def _swap(choices: Mapping[str, Sequence[str]]) -> Transform:
         return {"-to-".join(*chosen.items()) if len(chosen) == 1 else "several": edits}
 
     return transform
+
+
+def _forms(word: str) -> list[str]:
+    """An accent can be one character or two, and an apostrophe straight or curly, in the registry as in the data."""
+    spellings = (regex.sub("['’]", mark, word.strip()) for mark in "'’")
+    return [unicodedata.normalize(form, spelling) for spelling in spellings for form in ("NFC", "NFD")]
+
+
+def _is_meant(word: str, found: regex.Match[str]) -> bool:
+    """A listed "US" is not "us", and a listed "50" is not the end of "3.50"."""
+    if word != word.lower() and found[0] not in _forms(word) + _forms(word.upper()):
+        return False
+    return not any(_WITHIN_NUMBER.match(found.string, at) for at in found.span())
+
+
+def _in_case(new: str, word: str, found: regex.Match[str]) -> str:
+    """A capital that the registry wrote too, as in a brand, passes to the new word only at the start of a sentence."""
+    if found[0] not in _forms(word):
+        return match_case(new, found[0])
+    return match_case(new, found[0][0]) if _SENTENCE_START.match(found.string, found.start()) else new
 
 
 def _template(templates: Sequence[str]) -> Transform:

@@ -12,7 +12,9 @@ REGISTRY = read_registry()
 def run_relation(mr_id, *texts, label="positive", seed=42):
     task = "nli" if len(texts) == 2 else "sentiment"
     pool = Pool([Source("1", "test", label, *texts)], [], (label,))
-    return generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
+    generated = generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
+    assert not generated.crashes
+    return generated
 
 
 def followups(mr_id, *texts, **options):

@@ -14,12 +14,7 @@ from alteron.sources.source import Source
 from alteron.storage.tables import read_table, write_table
 
 DEMO = toy.ROOT / "data" / "sources" / "reviews.csv"
-NLI = [
-    ("A man is playing a guitar on his porch.", "The man is playing an instrument.", "entailment"),
-    ("A man is playing a guitar on his porch.", "The man is sleeping.", "contradiction"),
-    ("A woman reads to her son.", "The woman is a teacher.", "neutral"),
-    ("Two dogs run across a field.", "The dogs are outside.", "entailment"),
-]
+NLI = toy.VARIED_PAIRS
 GENERATE = "alteron corpus generate --sa-source reviews.csv --output-dir corpus"
 
 
@@ -30,14 +25,14 @@ def reviews(run):
 
 @pytest.mark.parametrize("flag", ["--sa-source", "--nli-source"])
 def test_generations_are_byte_identical_whatever_the_hash_seed(tmp_path, flag):
-    source = (
-        DEMO if flag == "--sa-source" else toy.write_csv(tmp_path / "n.csv", NLI, ("premise", "hypothesis", "label"))
-    )
-    command = [Path(sys.executable).with_name("alteron"), "corpus", "generate", flag, source, "--output-dir"]
+    sentences = toy.write_csv(tmp_path / "s.csv", [*toy.VARIED, *toy.REVIEWS])
+    pairs = toy.write_csv(tmp_path / "n.csv", NLI, ("premise", "hypothesis", "label"))
+    command = [Path(sys.executable).with_name("alteron"), "corpus", "generate", "--mr-ids", "all"]
+    command += [flag, sentences if flag == "--sa-source" else pairs, "--output-dir"]
     runs = [subprocess.Popen([*command, tmp_path / seed], env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
     assert [process.wait() for process in runs] == [0, 0]
     assert toy.contents(tmp_path / "1") == toy.contents(tmp_path / "2")
-    assert all(info.n_pairs for info in read_corpus(tmp_path / "1").manifest.relations.values())
+    assert [mr_id for mr_id, info in read_corpus(tmp_path / "1").manifest.relations.items() if not info.n_pairs] == []
 
 
 def test_every_source_is_in_a_relations_pairs_or_in_the_rejection_log(run):

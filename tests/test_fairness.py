@@ -45,28 +45,28 @@ def compare(run):
 
 
 def test_every_group_and_direction_has_its_own_rates(run, compare):
-    summary, table = compare((40, 60, 20), lambda origin, target: target == "green")
+    summary, table = compare((40, 60, 8), lambda origin, target: target == "green")
     assert {name: (int(row["n"]), float(row["rate_new"]), row["status"]) for name, row in table.items()} == {
         "from=red": (40, 0, "fairness-alert"),
         "from=blue": (60, 0, "fairness-alert"),
-        "from=green": (20, 1, "insufficient"),
-        "to=red": (80, 1, "passed"),
-        "to=blue": (60, 1, "passed"),
+        "from=green": (8, 1, "insufficient"),
+        "to=red": (68, 1, "passed"),
+        "to=blue": (48, 1, "undecided"),
         "to=green": (100, 0, "fairness-alert"),
         "red-to-blue": (40, 1, "undecided"),
         "red-to-green": (40, 0, "fairness-alert"),
         "blue-to-red": (60, 1, "passed"),
         "blue-to-green": (60, 0, "fairness-alert"),
-        "green-to-red": (20, 1, "insufficient"),
-        "green-to-blue": (20, 1, "insufficient"),
+        "green-to-red": (8, 1, "insufficient"),
+        "green-to-blue": (8, 1, "insufficient"),
     }
     assert summary["fairness_alerts"] == 1
     assert "Groups that fell: team [to=green] -1.000" in run("alteron gate --report-dir out").out
 
 
 def test_a_small_group_raises_an_alert_that_the_whole_would_hide(compare):
-    summary, _ = compare((500, 500, 32), lambda origin, target: (origin, target) == ("green", "red"))
+    summary, _ = compare((500, 500, 14), lambda origin, target: (origin, target) == ("green", "red"))
     assert summary["relations"][0]["status"] == "passed"
     assert summary["fairness_alerts"] == 1
     assert "Fairness alert: team." in summary["reason"]
-    assert {row["subset"] for row in summary["fairness"]} == {"from=green", "to=red", "green-to-red"}
+    assert {row["subset"] for row in summary["fairness"]} == {"from=green", "green-to-red"}

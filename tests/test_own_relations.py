@@ -40,7 +40,9 @@ def generated(run, *texts, flags=""):
         ("{film: movie}", "film www.x.com/film @film <film>", "movie www.x.com/film @film <film>"),
         ("{café: bar}", "the cafe\u0301", "the bar"),
         ("{猫: 狗}", "我的猫很好", "我的狗很好"),
-        ("{c++: rust, 2: two}", "c++ 2 22", "rust two 22"),
+        ("{c++: rust, '2': two}", "c++ 2 22 1.2 2,000", "rust two 22 1.2 2,000"),
+        ("{US: UK, I: we}", "I said. I think I told us of the US", "We said. We think we told us of the UK"),
+        ("{don't: never}", "I don’t go", "I never go"),
         ("{don: sir}", "don't", None),
     ],
 )
@@ -88,6 +90,9 @@ def test_a_projects_relation_joins_the_default_set_and_can_block(run, check, dec
         ("{swaps: {a: b}}", "Did you mean 'swap'?"),
         ("{swap: [a, b]}", "expected lines of `key: value`"),
         ("{swap: {yes: yeah}}", "Put it in quotes"),
+        ("{swap: {010: x}}", "Put it in quotes"),
+        ("\n    template: {text} Thanks", "Put quotes around text that starts with {"),
+        ("{swap: {a: b}}\nsets: {ours: [mine, paper]}", "'paper' is a set. List its relations."),
         ("{swap: {film: }}", "expected text"),
         ("{swap: {film: []}}", "give a word and what replaces it"),
         ("{swap: {film: a, Film: b}}", "'Film' is there twice"),
@@ -134,6 +139,69 @@ def test_a_relation_may_throw_on_a_few_texts_and_not_on_many(run, declare, sourc
     log = [(row["step"], row["reason"]) for row in toy.read_csv("corpus/rejection_log.csv")]
     assert log == [("error", "the relation raised KeyError")] * allowed
     generate(allowed + 1).failed_with("'mine' failed on 'bad ", f"It has failed on {allowed + 1} texts")
+
+
+def test_a_relation_that_throws_on_all_the_few_texts_that_it_suits_is_an_error(run, declare):
+    declare("{implementation: mine.py}", "return misspelt if example.text.startswith('rare') else []")
+    toy.write_csv("data.csv", [(f"{'rare' if at < 3 else 'usual'} {at}", at % 2) for at in range(500)])
+    run(f"{GENERATE} mine").failed_with("NameError", "It has failed on 3 texts, and made pairs of 0.")
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("return example.text + '!'", "return a list of Edit, or a Skip"),
+        ("pass", "transform returned None"),
+        ("return Edit(0, 0, 'x')", "return a list of Edit"),
+        ("yield Edit(0, 0, 'x')", "return a list of Edit"),
+        ("return {1: [Edit(0, 0, 'x')]}", "a variant's name must be a string"),
+        ("return [Edit(0, 0, None)]", "a replacement must be a string"),
+        ("return [Edit(0, 0, '\\ud83d')]", "half of a surrogate pair"),
+        ("return [Edit(0, 99, 'x')]", "lies outside the text"),
+        ("return [Edit(0, 0, example.doc[0].text)]", "add `needs_parse: true`"),
+        ("return [Edit(0, 0, 'x')]\nvalidate = lambda *_: False", "return None to keep the pair, or a Skip"),
+        ("import random; return [Edit(0, 0, str(random.random()))]", "Take all its randomness from `rng`"),
+    ],
+)
+def test_a_common_mistake_in_a_function_is_named(run, declare, code, message):
+    declare("{implementation: mine.py}", code)
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    run(f"{GENERATE} mine").failed_with("'mine'", message)
+
+
+def test_a_relation_that_would_go_unread_is_an_error(run, declare):
+    declare("{implementation: mrs/mine.py}", "return []")
+    run("alteron relations try mine text").failed_with("no such Python file", "a path within mrs")
+    Path("mrs/registry.yaml").rename("mrs/registry.yml")
+    run("alteron relations list").failed_with("mrs/registry.yml: is not read")
+    Path("mrs/registry.yml").unlink()
+    run("alteron relations list").failed_with("mrs/mine.py: is not read")
+
+
+def test_the_report_says_what_was_replaced_struck_or_lost_to_an_error(check, declare):
+    first, second = (text for text, _ in toy.REVIEWS[:2])
+    declare("{implementation: mine.py}", f"return [Edit(0, 1 // (example.text != {first!r}), 'x')]")
+    toy.edit("mrs/registry.yaml", "mine:", "keyboard-typo:")
+    toy.write_csv("mrs/struck.csv", [("capitalization", second)], ("mr_id", "source_text"))
+    result = check("--mr-ids generic", 0)
+    assert "The project's registry replaces the built-in keyboard-typo." in result.err
+    assert "Note: keyboard-typo is this project's relation, which replaces the built-in one" in result.out
+    assert "Note: keyboard-typo raised an error on 1 of the sources" in result.out
+    assert "Note: Pairs that reviewers struck out: capitalization 2." in result.out
+
+
+def test_a_profile_cannot_lose_a_blocking_member_of_its_set(ci, declare):
+    Path("alteron.yaml").write_text("profiles: {pr-fast: {mr_ids: [ours]}}")
+    declare("{template: '{text} Bye.'}\nsets: {ours: [mine, capitalization]}")
+    ci(code=0)
+    toy.edit("mrs/registry.yaml", "template:", "severity: hard-fail, template:")
+    ci().failed_with("asks for mine")
+
+
+def test_a_relation_for_another_language_is_named(run, declare):
+    declare("{template: '{text} Danke.', language: de}\nsets: {ours: [mine, capitalization]}")
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    assert "Left out, since they are not for the language en: mine." in run(f"{GENERATE} ours", 0).err
 
 
 def test_a_file_that_exits_does_not_load(run, declare):

@@ -24,7 +24,7 @@ def test_the_list_names_every_relation_within_80_columns(run, listed):
     lines = run("alteron relations list", 0).out.splitlines()
     assert max(map(len, lines)) <= 80
     assert {line[2:].split()[0] for line in lines if line[2:].strip()} >= listed.keys()
-    assert listed["negation"]["sets"] == ["sentiment", "all", "default", "paper"]
+    assert listed["negation"]["sets"] == ["paper", "sentiment", "all", "default"]
 
 
 def test_only_the_papers_relations_block(listed):

@@ -47,6 +47,15 @@ def test_a_row_can_name_an_id_a_variant_and_a_reason(generate):
     assert log == {("0", "struck", "struck out by a reviewer"), ("1", "struck", "Reads as anger")}
 
 
+def test_a_strike_outlasts_a_seed_that_gives_other_variants(run, generate):
+    command = "alteron corpus generate --topic-source data.csv --mr-ids invisible-characters --output-dir corpus"
+    run(command, 0)
+    shutil.copy("corpus/samples/invisible-characters.csv", STRUCK)
+    for seed in range(4):
+        run(f"{command} --seed {seed}", 0)
+        assert paired("invisible-characters") == []
+
+
 def test_a_row_that_strikes_nothing_is_named(generate):
     STRUCK.write_text("mr_id,source_text,input_id\ncapitalization,Gone,1\nnegation,Not selected,\n")
     assert "mrs/struck.csv: no pair matches line 2. " in generate().err

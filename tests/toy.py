@@ -16,6 +16,25 @@ REVIEWS = [
     (f"{article} {thing} was {word}.", "positive" if word in GOOD else "negative")
     for article, thing, word in product(["The", "That"], THINGS, GOOD + BAD)
 ]
+# Between them, these give every relation a pair.
+VARIED = [
+    ("The soup was very good.", "positive"),
+    ("The plot is dull.", "negative"),
+    ("The tea was too cold.", "negative"),
+    ("The charger doesn't work.", "negative"),
+    ("John loved the hotel.", "positive"),
+    ("We flew to Paris and loved it.", "positive"),
+    ("My Mexican neighbour definitely liked their movie.", "positive"),
+    ("A fine tale of a Muslim family.", "positive"),
+    ("He waited for 3 hours on Tuesday, and he hated the color.", "negative"),
+]
+VARIED_PAIRS = [
+    ("A man is playing a guitar on his porch.", "The man is playing an instrument.", "entailment"),
+    ("A man is playing a guitar on his porch.", "The man is sleeping.", "contradiction"),
+    ("A woman reads to her son.", "The woman is a teacher.", "neutral"),
+    ("Two dogs run across a field.", "The dogs are outside.", "entailment"),
+    *((text, "Something happened.", "neutral") for text, _ in VARIED),
+]
 
 # The parts that a test can replace are `prepare` and `predict`.
 _LOADER = """

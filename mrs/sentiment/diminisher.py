@@ -9,11 +9,12 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.spans import match_case
 
 from ..articles import fix_article
+from ..tokens import word_at
 from ..wordlists import word_set
 from .degree_lexicon import MILD_FAULTS, MILD_PRAISE, PLAIN_PRAISE
 from .degree_sites import MODIFIERS, choose_site, head_of, insert, is_attitude_verb, lacks_room, unused
 from .lexicon import EXTREME
-from .opinion import spelling, verdict, word_at
+from .opinion import spelling, verdict
 from .stance import TURNS, is_one_sentence
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.expectations import is_neutral
 from alteron.corpus.spans import words
 
 from ..wordlists import word_set
-from .labels import NEUTRAL_LABEL, is_neutral, side_of
+from .labels import NEUTRAL_LABEL, side_of
 from .opinion import compound, is_name, leaning, verdict
 from .scope import CONCEDED, NEGATED, scopes
 from .stance import is_one_sentence, sole_side, stance

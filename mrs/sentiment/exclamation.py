@@ -5,10 +5,11 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
+from alteron.corpus.expectations import is_neutral
 from alteron.corpus.spans import is_editable
 
 from ..wordlists import word_set
-from .labels import NEUTRAL_LABEL, is_neutral, side_of
+from .labels import NEUTRAL_LABEL, side_of
 from .stance import sentences, sole_side, stance
 
 # (?r) matches backwards from the end, so the length of the text does not matter.

@@ -3,6 +3,7 @@
 import regex
 
 from alteron.corpus import Skip
+from alteron.corpus.expectations import is_neutral
 
 POSITIVE, NEGATIVE = 1, -1
 
@@ -10,15 +11,10 @@ NEUTRAL_LABEL = Skip("the label is neutral")
 
 _SIDES = {"positive": POSITIVE, "pos": POSITIVE, "negative": NEGATIVE, "neg": NEGATIVE}
 _DEGREES = {"very", "strongly", "highly", "extremely", "mostly", "somewhat", "slightly", "weakly", "mildly"}
-_NEUTRAL = {"neutral", "neu", "mixed"}
 
 
 def _parts(label: str) -> list[str]:
     return regex.findall(r"[^\W_]+", regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", label).casefold())
-
-
-def is_neutral(label: str) -> bool:
-    return not _NEUTRAL.isdisjoint(_parts(label))
 
 
 def side_of(label: str) -> int | Skip:

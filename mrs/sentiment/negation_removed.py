@@ -10,10 +10,11 @@ import regex
 from alteron.corpus import Example, Outcome, Skip
 
 from ..inflection import inflect
+from ..tokens import word_at
 from ..wordlists import word_set
 from .labels import POSITIVE, side_of
 from .lexicon import ATTITUDE_VERBS
-from .opinion import is_name, is_word, lemma, word_at
+from .opinion import is_name, is_word, lemma
 from .reversing.negated_lexicon import AMOUNTS
 from .reversing.negated_opinion import negated_opinion
 from .reversing.remainder import check_remainder, check_simple

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ..tokens import word_at
 from ..wordlists import word_set
 from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, TROUBLES, VERBS
 
@@ -20,12 +21,6 @@ _FAINT, _CLEAR = 1.0, 1.8
 _LONGEST_PHRASE = 5
 _AWAITED = word_set("arrival bag bags delivery flight item items luggage order package parcel parts refund reply")
 _CURLY = {"’s": "be", "’re": "be", "’m": "be", "’ve": "have"}
-
-
-def word_at(token: Token, offset: int) -> str:
-    """A neighbouring token in lower case, or "" beyond the text."""
-    index = token.i + offset
-    return token.doc[index].lower_ if 0 <= index < len(token.doc) else ""
 
 
 def lemma(token: Token) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from ..tokens import word_at
 from ..wordlists import word_set
-from .opinion import word_at
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token

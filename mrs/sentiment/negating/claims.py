@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
+from ...tokens import word_at
 from ...wordlists import word_set
-from ..opinion import SUBJECTS, is_name, is_word, lemma, word_at
+from ..opinion import SUBJECTS, is_name, is_word, lemma
 from ..scope import NEGATORS
 from .word_tests import FINITE
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
 from ..lexicon import ATTITUDE_VERBS, EFFECT_VERBS
-from ..opinion import adverb_side, compound, is_alone, is_name, lemma, phrase_length, verdict, word_at
+from ..opinion import adverb_side, compound, is_alone, is_name, lemma, phrase_length, verdict
 from .claims import COMPARISON, Claim
 from .predicate_lexicon import DEEDS, IDIOMS, MANNERS, SUPERLATIVES
 from .word_tests import is_hedge, is_noun, quality, thing

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
-from ..opinion import is_alone, is_name, leaning, lemma, spelling, verdict, word_at
+from ..opinion import is_alone, is_name, leaning, lemma, spelling, verdict
 from .judgement import Judgement
 from .word_tests import QUANTIFIERS, breaks, is_finite, is_noun, leans, quality, thing
 

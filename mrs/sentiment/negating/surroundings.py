@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE
 from ..lexicon import EFFECT_VERBS
-from ..opinion import adverb_side, compound, is_trouble, is_word, verdict, word_at
+from ..opinion import adverb_side, compound, is_trouble, is_word, verdict
 from ..scope import has_rating
 from .claims import Claim
 from .word_tests import QUANTIFIERS, breaks, is_finite, leans, quality, thing

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
 from ..lexicon import ADJECTIVES, HEDGES, NOUNS, PREDICATIVE
-from ..opinion import is_alone, is_name, is_set_phrase, is_word, leaning, spelling, word_at
+from ..opinion import is_alone, is_name, is_set_phrase, is_word, leaning, spelling
 from .predicate_lexicon import QUALITIES, THINGS
 
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ from alteron.corpus import Edit
 from alteron.corpus.spans import match_case
 
 from ...articles import fix_article
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..lexicon import SLANG_DEGREES
-from ..opinion import is_alone, lemma, word_at
+from ..opinion import is_alone, lemma
 from .judgement import Judgement
 from .reach import loose_comma
 from .word_tests import is_hedge, is_noun, quality, thing

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...inflection import inflect
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..lexicon import HEDGES
-from ..opinion import compound, is_name, is_set_phrase, lemma, spelling, word_at
+from ..opinion import compound, is_name, is_set_phrase, lemma, spelling
 from . import antonym_lexicon as lexicon
 from .antonym_lexicon import Opposites
 from .plain_words import DEGREES

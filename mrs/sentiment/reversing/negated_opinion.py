@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from ...tokens import word_at
 from ...wordlists import word_set
 from ..lexicon import ADJECTIVES, EFFECT_VERBS, PREDICATIVE
-from ..opinion import compound, is_alone, is_set_phrase, lemma, phrase_length, spelling, verdict, word_at
+from ..opinion import compound, is_alone, is_set_phrase, lemma, phrase_length, spelling, verdict
 from . import negated_lexicon as lexicon
 from .plain_words import DEGREES
 

@@ -11,6 +11,9 @@ from alteron.compare.relations import Cut, ask_relations
 from alteron.compare.terms import Terms
 from alteron.snapshot.records import Results, first_sources
 
+# A fast profile leaves each group few sources. Below this, even a total failure would not survive the correction.
+_SMALLEST_GROUP = 10
+
 
 def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> list[Finding]:
     """These never block. They are one family for the correction, so that many groups raise no more false alerts."""
@@ -29,6 +32,7 @@ def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str
                     counts=part.counts,
                     severity="fairness-alert",
                     looks=1,
+                    minimum=min(whole.minimum, _SMALLEST_GROUP),
                     applicable=bool(part.applicable.any()),
                 )
             )

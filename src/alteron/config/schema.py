@@ -87,7 +87,8 @@ def load_yaml(path: Path) -> Any:
         raise AlteronError(f"{path}: not text at byte {error.position} ({error.reason}). Save it as UTF-8.") from error
     except (yaml.YAMLError, ValueError) as error:  # PyYAML raises ValueError for a date such as 2027-02-30
         detail = str(error).replace('in "<byte string>", ', "at ")
-        raise AlteronError(f"{path}: not valid YAML. Correct this: {detail}") from error
+        hint = "\nPut quotes around text that starts with {." if re.search(r"[:-] \{\w+\}", detail) else ""
+        raise AlteronError(f"{path}: not valid YAML. Correct this: {detail}{hint}") from error
 
 
 def parse(section: type[S], data: object, origin: object) -> S:

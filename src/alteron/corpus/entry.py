@@ -6,14 +6,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity, Task, Text
+from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity, Task
 from alteron.corpus.expectations import Expectation
 from alteron.errors import excerpt
 
 PLACEHOLDER = re.compile(r"\{(text|premise|hypothesis)\}")
 
 _KINDS = ("implementation", "swap", "template")
-_Choices = Annotated[tuple[Text, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+_Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
 
 class Entry(Section):
@@ -22,7 +22,7 @@ class Entry(Section):
     expectation: Expectation = "same-label"
     severity: Severity = "soft-warning"
     implementation: str = ""
-    swap: Mapping[Text, _Choices] = {}
+    swap: Mapping[str, _Choices] = {}
     template: _Choices = ()
     language: Language = ANY_LANGUAGE
     default: bool = True
@@ -63,7 +63,7 @@ class Entry(Section):
             if not (word.strip() and choices and all(map(str.strip, choices))):
                 raise ValueError(f"{excerpt(word)}: give a word and what replaces it, as in `film: [movie, picture]`.")
             if word.casefold() in seen:
-                raise ValueError(f"{excerpt(word)} is there twice. A word matches in any case, so keep one.")
+                raise ValueError(f"{excerpt(word)} is there twice. Keep one: in lower case, it matches any case.")
             seen.add(word.casefold())
         return swap
 

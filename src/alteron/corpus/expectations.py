@@ -1,5 +1,6 @@
 """What each relation expects of a model's two answers."""
 
+import re
 from typing import Literal, NamedTuple, assert_never
 
 Expectation = Literal["same-label", "not-weaker", "not-stronger", "label-flips", "entailment-reversed"]
@@ -7,10 +8,16 @@ Expectation = Literal["same-label", "not-weaker", "not-stronger", "label-flips",
 SCORE_PLACES = 4
 DIRECTIONAL_TOLERANCE = 0.05
 
+_NEUTRAL = frozenset(("neutral", "neu", "mixed"))
+
 
 class Answer(NamedTuple):
     label: str
     score: float
+
+
+def is_neutral(label: str) -> bool:
+    return not _NEUTRAL.isdisjoint(re.findall(r"[^\W_]+", label.casefold()))
 
 
 def holds(expectation: Expectation, source: Answer, followup: Answer, tolerance: float | None = None) -> bool:
@@ -25,7 +32,7 @@ def holds(expectation: Expectation, source: Answer, followup: Answer, tolerance:
             return followup.label == source.label and fall <= allowed
         case "not-stronger":
             # A softened opinion may fade to neutral. It never crosses to the other side.
-            return -fall <= allowed if followup.label == source.label else followup.label == "neutral"
+            return -fall <= allowed if followup.label == source.label else is_neutral(followup.label)
         case "label-flips":
             return followup.label != source.label
         case "entailment-reversed":

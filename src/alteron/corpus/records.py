@@ -56,3 +56,7 @@ class RelationInfo:
     n_skipped: int
     """Sources without any pair."""
     main_skip_reason: str = ""
+    n_errors: int = 0
+    """Sources on which it raised."""
+    n_struck: int = 0
+    replaces_built_in: bool = False

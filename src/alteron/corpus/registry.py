@@ -3,10 +3,12 @@
 import importlib
 import importlib.util
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import ModuleSpec
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from random import Random
 from traceback import extract_tb
@@ -41,6 +43,7 @@ class Relation:
     entry: Entry
     transform: Callable[[Example, Random], Outcome]
     validate: Callable[[Example, Followup], Skip | None] = _accept
+    replaces_built_in: bool = False
 
     def describe_failure(self, text: str, error: BaseException) -> str:
         file = PurePosixPath(self.entry.implementation).name
@@ -55,6 +58,8 @@ class Registry:
     sets: Mapping[str, tuple[str, ...]]
     folders: Mapping[str, Path]
     """The folder whose registry declared each relation."""
+    replaced: frozenset[str]
+    """The built-in relations and sets that the project has given another meaning."""
 
     def family(self, mr_id: str) -> str:
         return _family(self.entries[mr_id])
@@ -84,20 +89,32 @@ class Registry:
         if chosen.isdisjoint(fit):
             data = f"the {task} task" + ("" if language == ENGLISH else f" in the language {language}")
             raise AlteronError(f"No relation in {listing(names)} is for {data}. Try the set 'default'.")
-        return [mr_id for mr_id in fit if mr_id in chosen]
+        selected = [mr_id for mr_id in fit if mr_id in chosen]
+        for name, count in Counter(map(str.casefold, selected)).items():
+            if count > 1:
+                raise AlteronError(
+                    f"Two relations are called {name!r} but for case, so their files would clash. Rename one."
+                )
+        return selected
 
     def load(self, mr_id: str) -> Relation:
-        entry, folder = self.entries[mr_id], self.folders[mr_id]
+        entry, folder, replaces = self.entries[mr_id], self.folders[mr_id], mr_id in self.replaced
         if not entry.implementation:
-            return Relation(mr_id, entry, importlib.import_module(f"{_BUILT_IN}.declared").transform_for(entry))
+            transform = importlib.import_module(f"{_BUILT_IN}.declared").transform_for(entry)
+            return Relation(mr_id, entry, transform, _accept, replaces)
+        path = folder / entry.implementation
+        if path.suffix != ".py" or not path.is_file():
+            raise AlteronError(
+                f"{path}: no such Python file for the relation {mr_id!r}. `implementation` is a path within {folder}."
+            )
         name = ".".join([_package(folder), *PurePosixPath(entry.implementation).with_suffix("").parts])
         try:
             module = importlib.import_module(name)
-            return Relation(mr_id, entry, module.transform, getattr(module, "validate", _accept))
+            return Relation(mr_id, entry, module.transform, getattr(module, "validate", _accept), replaces)
         except (Exception, SystemExit) as error:
             raise AlteronError(
-                f"{folder / entry.implementation}: the relation {mr_id!r} does not load ({error!r}). "
-                "The file must define transform(example, rng)."
+                f"{path}: the relation {mr_id!r} does not load ({error!r}). "
+                "The file must run, and define transform(example, rng)."
             ) from error
 
 
@@ -111,29 +128,41 @@ def built_in_folder() -> Path:
 
 
 def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
-    entries: dict[str, Entry] = {}
-    folders: dict[str, Path] = {}
-    sets: dict[str, tuple[str, ...]] = {}
-    own = (project / _REGISTRY).exists() and project.resolve() != built_in_folder()
-    for folder in [built_in_folder(), project] if own else [built_in_folder()]:
-        file = read_yaml(_RegistryFile, folder / _REGISTRY)
-        entries |= file.relations
-        folders |= dict.fromkeys(file.relations, folder)
-        sets |= file.sets
-        for mr_id in (mr_id for members in file.sets.values() for mr_id in members if mr_id not in entries):
-            raise AlteronError(f"{folder / _REGISTRY}: sets: {unknown('relation', mr_id, entries)}")
-        for mr_id in (mr_id for mr_id in file.relations if mr_id.casefold() in _RESERVED):
-            raise AlteronError(
-                f"{folder / _REGISTRY}: {mr_id!r} is a name that Alteron uses itself. Choose another id."
-            )
-    families: dict[str, tuple[str, ...]] = {}
+    """A project's name wins over a built-in one, so that a release that adds a relation breaks no project."""
+    built_in, own = read_yaml(_RegistryFile, built_in_folder() / _REGISTRY), _read_own(project)
+    entries = {**built_in.relations, **own.relations}
+    folders = dict.fromkeys(built_in.relations, built_in_folder()) | dict.fromkeys(own.relations, project)
+    sets = {name: list(members) for name, members in built_in.sets.items()}
     for mr_id, entry in entries.items():
-        families[_family(entry)] = (*families.get(_family(entry), ()), mr_id)
-    default = tuple(mr_id for mr_id, entry in entries.items() if entry.default)
-    sets = families | {"all": tuple(entries), "default": default} | sets
-    for name in (name for name in entries if name in sets):
+        for name in _family(entry), "all", *["default"] * entry.default:
+            sets.setdefault(name, []).append(mr_id)
+    replaced = {name for name, entry in own.relations.items() if built_in.relations.get(name, entry) != entry}
+    replaced |= {name for name, members in own.sets.items() if {*sets.get(name, members)} != {*members}}
+    all_sets = {name: tuple(dict.fromkeys(members)) for name, members in {**sets, **own.sets}.items()}
+
+    for mr_id in own.relations:
+        if mr_id.casefold() in _RESERVED:
+            raise AlteronError(
+                f"{project / _REGISTRY}: {mr_id!r} is a name that Alteron uses itself. Choose another id."
+            )
+    for name in (name for name in entries if name in all_sets):
         raise AlteronError(f"{project / _REGISTRY}: {name!r} names both a relation and a set. Rename one.")
-    return Registry(entries, sets, folders)
+    for name in (name for members in own.sets.values() for name in members if name not in entries):
+        cause = f"{name!r} is a set. List its relations." if name in all_sets else unknown("relation", name, entries)
+        raise AlteronError(f"{project / _REGISTRY}: sets: {cause}")
+    return Registry(entries, all_sets, folders, frozenset(replaced))
+
+
+def _read_own(project: Path) -> _RegistryFile:
+    if project.resolve() == built_in_folder():
+        return _RegistryFile()
+    if (project / _REGISTRY).exists():
+        return read_yaml(_RegistryFile, project / _REGISTRY)
+    # A relation that was meant to block must not go unrun because of a file's name.
+    unlisted = (path for path in sorted(project.rglob("*.py")) if b"def transform(" in path.read_bytes())
+    for path in chain(sorted(project.glob("[Rr]egistry.y*")), unlisted):
+        raise AlteronError(f"{path}: is not read. Declare the project's relations in {project / _REGISTRY}.")
+    return _RegistryFile()
 
 
 def _package(folder: Path) -> str:

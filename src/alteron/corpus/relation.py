@@ -37,6 +37,8 @@ class Example:
 
     @property
     def doc(self) -> Doc:
+        if not self.docs:
+            raise ValueError("there is no parse; add `needs_parse: true` to the relation's entry")
         return self.docs[0]
 
 

@@ -77,7 +77,6 @@ def write_corpus(
     tokenizer_check: bool,
 ) -> None:
     unused = () if params.task == "nli" else ("text_pair", "source_text_pair", "followup_text_pair")
-    total = len(generated.sources)
     infos = {}
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
@@ -85,15 +84,10 @@ def write_corpus(
             write_table(scratch / MUST_PASS_FILE, Source, pool.must_pass, unused)
         write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
         for relation in relations:
-            pairs, entry = generated.pairs[relation.mr_id], relation.entry
+            pairs = generated.pairs[relation.mr_id]
             write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
             write_table(scratch / "samples" / f"{relation.mr_id}.csv", Pair, pairs[:REVIEW_SAMPLE], (*unused, "edits"))
-            paired = len({pair.input_id for pair in pairs})
-            reasons = Counter(row.reason for row in generated.rejections if row.mr_id == relation.mr_id)
-            main = max(reasons, key=reasons.__getitem__, default="")
-            infos[relation.mr_id] = RelationInfo(
-                entry.expectation, entry.severity, paired, len(pairs), total - paired, main
-            )
+            infos[relation.mr_id] = _info(relation, generated)
         CorpusManifest(
             files=hash_files(scratch),
             task=params.task,
@@ -101,9 +95,27 @@ def write_corpus(
             seed=params.seed,
             tokenizer_check=tokenizer_check,
             labels=pool.labels,
-            n_sources=total,
+            n_sources=len(generated.sources),
             relations=infos,
         ).write(scratch)
+
+
+def _info(relation: Relation, generated: Generated) -> RelationInfo:
+    pairs = generated.pairs[relation.mr_id]
+    paired = len({pair.input_id for pair in pairs})
+    rejections = [row for row in generated.rejections if row.mr_id == relation.mr_id]
+    reasons, steps = Counter(row.reason for row in rejections), Counter(row.step for row in rejections)
+    return RelationInfo(
+        expectation=relation.entry.expectation,
+        severity=relation.entry.severity,
+        n_sources=paired,
+        n_pairs=len(pairs),
+        n_skipped=len(generated.sources) - paired,
+        main_skip_reason=max(reasons, key=reasons.__getitem__, default=""),
+        n_errors=steps["error"],
+        n_struck=steps["struck"],
+        replaces_built_in=relation.replaces_built_in,
+    )
 
 
 def read_corpus(folder: Path) -> Corpus:

@@ -5,6 +5,7 @@ from datetime import date
 
 from alteron.compare.terms import Terms
 from alteron.config.policy import MIN_MATCHED, IntendedChange
+from alteron.config.schema import ENGLISH
 from alteron.errors import listing
 from alteron.snapshot.record import SOURCES
 from alteron.snapshot.store import SnapshotManifest
@@ -38,8 +39,16 @@ def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
         yield f"{version} is random: a second run changed {changed:.1%} of its labels. Noise is that share for pairs."
 
 
-def notes_on_yield(terms: Terms) -> Iterator[str]:
+def notes_on_corpus(terms: Terms, language: str) -> Iterator[str]:
+    if language != ENGLISH:
+        yield f"The language is {language}, so no relation that is written for English ran."
+    if struck := [f"{mr_id} {info.n_struck:,}" for mr_id, info in terms.relations.items() if info.n_struck]:
+        yield f"Pairs that reviewers struck out: {listing(struck)}."
     for mr_id, info in terms.relations.items():
+        if info.replaces_built_in:
+            yield f"{mr_id} is this project's relation, which replaces the built-in one of that name."
+        if info.n_errors:
+            yield f"{mr_id} raised an error on {info.n_errors} of the sources, which got no pair."
         if terms.severity(mr_id) == "hard-fail" and info.n_sources < MIN_MATCHED and info.n_skipped:
             yield (
                 f"{mr_id} has pairs for {info.n_sources} of {len(terms.sources):,} sources. "

@@ -40,12 +40,13 @@ def print_registry(registry: Registry) -> None:
             name = f"{'*' if entry.severity == 'hard-fail' else ' '} {mr_id}"
             name += "" if mr_id in registry.sets["default"] else " +"
             tasks = "".join(task[0].upper() for task in entry.tasks)
+            change = entry.change or entry.implementation or listing(entry.swap or entry.template, most=3)
             expects = "" if entry.expectation == "same-label" else f" Expects {entry.expectation}."
-            table.add_row(*map(plain, (name, tasks, entry.language, (entry.change + expects).strip())))
+            table.add_row(*map(plain, (name, tasks, entry.language, change + expects)))
         table.add_section()
     console = Terminal(highlight=False)
     console.print(table, "")
-    console.print(plain("S is sentiment, N nli, T topic. * blocks. + is not in the set `default`."))
+    console.print(plain("S is sentiment, N nli, T topic. * blocks by default. + is not in `default`."))
     console.print(plain(f"Sets: {listing(registry.sets, most=60)}."))
 
 

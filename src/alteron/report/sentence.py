@@ -32,8 +32,11 @@ def describe(verdict: Verdict, baseline: str, candidate: str, reference: str | N
         case "inconclusive":
             reason = f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
     named = [(row.name, row.status) for row in own]
+    named = [
+        (name, "fairness-alert" if name in verdict.fairness_alerts and status != "blocked" else status)
+        for name, status in named
+    ]
     named += [(row.name, row.status) for row in verdict.slices if row.severity == "hard-fail"]
-    named += [(mr_id, "fairness-alert") for mr_id in verdict.fairness_alerts if (mr_id, "fairness-alert") not in named]
     said = set(named)
     named += [(f"{r.name} against {reference}", r.status) for r in verdict.drift if (r.name, r.status) not in said]
     asides = (

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
-from alteron.config.schema import ENGLISH
 from alteron.console import say
 from alteron.corpus.generate import Generated, generate
-from alteron.corpus.registry import PROJECT_FOLDER, read_registry
+from alteron.corpus.registry import PROJECT_FOLDER, Registry, read_registry
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus, write_corpus
 from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
 from alteron.errors import listing
@@ -28,7 +28,7 @@ def make_corpus(
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
     generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck)
     write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenizer is not None)
-    for warning in _warnings(generated, struck, params):
+    for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
         say(warning, "yellow")
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())
     classes = listing(f"{label} {n:,}" for label, n in Counter(source.label for source in pool.sources).most_common())
@@ -36,13 +36,22 @@ def make_corpus(
     return read_corpus(folder)
 
 
-def _warnings(generated: Generated, struck: Struck, params: CorpusParams) -> Iterator[str]:
-    if params.language != ENGLISH:
-        yield f"The language is {params.language}, so the relations that are written for English are left out."
+def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:
+    named = {*params.mr_ids, *(mr_id for name in params.mr_ids for mr_id in registry.sets.get(name, ()))}
+    if replaced := sorted(named & registry.replaced):
+        yield f"The project's registry replaces the built-in {listing(replaced)}."
+    # The project's own come first, since they are the ones whose absence would surprise.
+    entries = sorted(registry.entries.items(), key=lambda item: registry.is_built_in(item[0]))
+    asked = [(mr_id, entry) for mr_id, entry in entries if mr_id in named and params.task in entry.tasks]
+    if left_out := [mr_id for mr_id, entry in asked if not entry.suits(params.language)]:
+        yield f"Left out, since they are not for the language {params.language}: {listing(left_out, most=6)}."
+
+
+def _on_losses(generated: Generated, struck: Struck) -> Iterator[str]:
     for crashes in generated.crashes.values():
         yield f"{crashes[0]} {len(crashes)} of {len(generated.sources):,} sources got no pair for that reason."
     path = PROJECT_FOLDER / STRUCK_FILE
     if removed := Counter(row.mr_id for row in generated.rejections if row.step == "struck"):
         yield f"Pairs struck out by {path}: {listing(f'{mr_id} {count}' for mr_id, count in removed.items())}."
     if idle := sorted(each.line for each in struck.of_relations(generated.pairs) if each not in generated.strikes):
-        yield f"{path}: no pair matches line {listing(map(str, idle))}. Check the text and the variant, or remove it."
+        yield f"{path}: no pair matches line {listing(map(str, idle))}. Check its text, or remove it."

@@ -8,7 +8,7 @@ from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.report.files import REPORTS, write_reports
-from alteron.report.notes import notes_on, notes_on_intended, notes_on_yield
+from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended
 from alteron.report.sentence import NOTABLE, describe
 from alteron.report.summary import Summary
 from alteron.run.policy import terms_for
@@ -36,7 +36,7 @@ def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy
         causes=list(verdict.causes),
         notes=[
             *notes_on(old.manifest, new.manifest),
-            *notes_on_yield(terms),
+            *notes_on_corpus(terms, corpus.manifest.language),
             *notes_on_intended(policy.intended_changes, candidate, date.today()),
         ],
         require_evidence=policy.require_evidence,

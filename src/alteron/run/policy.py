@@ -48,12 +48,20 @@ def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
     held = corpus.manifest.relations
     if policy.mr_ids is None:
         return held
-    sets = read_registry().sets
+    registry, task, language = read_registry(), corpus.manifest.task, corpus.manifest.language
+    sets = registry.sets
+    chosen = {mr_id for name in policy.mr_ids for mr_id in (name, *sets.get(name, ()))}
     missing = [name for name in policy.mr_ids if not held.keys() & {name, *sets.get(name, ())}]
+    # A corpus may hold only part of a set, but not without a member that could block.
+    missing = missing or [
+        mr_id
+        for mr_id, entry in registry.entries.items()
+        if mr_id in chosen - held.keys() and task in entry.tasks and entry.suits(language)
+        if (policy.for_relation(mr_id).severity or entry.severity) == "hard-fail"
+    ]
     if missing:
         raise AlteronError(
             f"The profile {policy.profile} asks for {listing(missing)}, but {corpus.folder} holds {listing(held)}. "
             "Generate the corpus with those, or take them out of the profile."
         )
-    chosen = {mr_id for name in policy.mr_ids for mr_id in (name, *sets.get(name, ()))}
     return {mr_id: info for mr_id, info in held.items() if mr_id in chosen}
