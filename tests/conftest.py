@@ -77,10 +77,11 @@ def ci(run, inputs):
 
 @pytest.fixture
 def check(run, inputs):
-    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`."""
+    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`, on three quick relations."""
 
     def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new"):
         models = f"--baseline {baseline} --candidate {candidate}"
+        flags += "" if "--mr-ids" in flags else " --mr-ids generic"
         return run(f"alteron check {data} --task {task} {models} --output-dir out {flags}", code)
 
     return call

@@ -78,6 +78,17 @@ def test_check_and_the_separate_commands_agree(ci, check):
     assert Path("out/regression_report.csv").read_bytes() == report
 
 
+@pytest.mark.parametrize("task", ["sentiment", "topic"])
+def test_the_default_relations_pass_an_equal_model_and_block_a_case_sensitive_one(run, inputs, task):
+    command = f"alteron check reviews.csv --task {task} --baseline old --candidate new --output-dir out"
+    run(command, 0)
+    assert {"homophone", "whitespace", "url-added"} < {
+        row["mr_id"] for row in toy.read_csv("out/regression_report.csv")
+    }
+    toy.write_model("new", prepare=toy.CASE_SENSITIVE)
+    assert "regressed against old on capitalization (" in run(command, 1).out
+
+
 def test_a_biased_update_raises_a_fairness_alert_without_blocking(check):
     things = [f"{thing} number {number}" for thing in toy.THINGS for number in range(1, 5)]
     rows = [(f"A man likes the {thing}.", "He is happy.", "entailment") for thing in things]

@@ -100,7 +100,9 @@ def test_truncated_inputs_are_counted_and_an_edit_past_the_cut_is_the_same_token
 def test_a_folders_tokenizer_serves_the_tokenizer_check(run):
     toy.write_csv("data.csv", toy.REVIEWS[:10])
     run(
-        f"alteron corpus generate --topic-source data.csv --tokenizer-loader {save_tiny('tiny')} --output-dir corpus", 0
+        f"alteron corpus generate --topic-source data.csv --tokenizer-loader {save_tiny('tiny')} --output-dir corpus "
+        "--mr-ids generic",
+        0,
     )
     assert toy.read_csv("corpus/capitalization.csv") == []
     assert toy.read_csv("corpus/space-injection.csv")

@@ -1,6 +1,7 @@
 """`alteron relations`, sets of relations, and `language`."""
 
 import json
+import re
 
 import pytest
 
@@ -94,3 +95,20 @@ def test_try_shows_text_as_text_and_names_what_cannot_be_seen(run):
 )
 def test_a_bad_try_exits_2(run, arguments, message):
     run(f"alteron relations try {arguments}").failed_with(message)
+
+
+def test_the_manual_agrees_with_the_registry(run, listed):
+    page = (toy.ROOT / "docs/relations.md").read_text("utf-8")
+    for command in re.findall(r"^alteron [^#\n]*", page, re.MULTILINE):
+        assert run(command, 0).out
+
+    def named(pattern):
+        return set(re.findall(r"`([\w-]+)`", " ".join(re.findall(pattern, page, re.DOTALL)))) & listed.keys()
+
+    def having(field, value):
+        return {mr_id for mr_id, row in listed.items() if row[field] == value}
+
+    assert named(r"## Families.*?\n\nNames") == listed.keys()
+    assert named(r"\*\*`.*?`\*\*") == having("severity", "hard-fail")
+    assert named(r"\| `default` [^\n]*") == having("default", False)
+    assert named(r"## Other languages.*") == having("language", "any")

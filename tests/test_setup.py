@@ -38,7 +38,8 @@ def alteron(tmp_path):
 
 def test_only_relations_that_parse_ask_for_setup(alteron, tmp_path):
     toy.write_csv(tmp_path / "data.csv", toy.REVIEWS)
-    assert alteron("corpus", "generate", "--topic-source", "data.csv", "--output-dir", "corpus").returncode == 0
+    unparsed = "--topic-source data.csv --mr-ids generic --output-dir corpus"
+    assert alteron("corpus", "generate", *unparsed.split()).returncode == 0
     done = alteron("corpus", "generate", "--sa-source", "data.csv", "--output-dir", "corpus")
     assert (done.returncode, "Run: alteron setup" in done.stderr) == (2, True)
 
