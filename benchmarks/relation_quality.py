@@ -90,8 +90,15 @@ def build_reserve(corpora: Mapping[str, Corpus], work: Path) -> Corpus:
     return read_corpus(build(path, "sentiment", work, scarce))
 
 
-def sample_of(mr_id: str, draw: int, corpora: Iterable[Corpus]) -> list[Pair]:
-    return draw_sample((corpus.pairs(mr_id) for corpus in corpora if mr_id in corpus.manifest.relations), draw)
+def sample_of(mr_id: str, draw: int, corpora: Iterable[Corpus], reserve: Corpus) -> tuple[list[Pair], bool]:
+    """The sample, and whether it was filled up: from the reserve, and then with more variants of the same sources."""
+    pairs = [corpus.pairs(mr_id) for corpus in corpora if mr_id in corpus.manifest.relations]
+    sample = draw_sample(pairs, draw)
+    if len(sample) == SAMPLE:
+        return sample, False
+    sample += draw_sample([reserve.pairs(mr_id)] if mr_id in reserve.manifest.relations else [], draw)
+    others = sorted({*chain.from_iterable(pairs)} - {*sample}, key=lambda pair: hash_value([draw, key(pair)]))
+    return (sample + others)[:SAMPLE], True
 
 
 def report(corpora: Mapping[str, Corpus], reserve: Corpus, labels: Sequence[Label]) -> list[Pair]:
@@ -103,12 +110,11 @@ def report(corpora: Mapping[str, Corpus], reserve: Corpus, labels: Sequence[Labe
     for mr_id, entry in read_registry().entries.items():
         draw = max((label.draw for label in labels if label.mr_id == mr_id), default=1)
         verdicts = {label.pair: label.verdict for label in labels if (label.mr_id, label.draw) == (mr_id, draw)}
-        sample = sample_of(mr_id, draw, corpora.values())
-        extra = sample_of(mr_id, draw, [reserve])[: SAMPLE - len(sample)]
-        missing = [pair for pair in sample + extra if key(pair) not in verdicts]
+        sample, filled = sample_of(mr_id, draw, corpora.values(), reserve)
+        missing = [pair for pair in sample if key(pair) not in verdicts]
         unlabelled += missing
-        valid = sum(verdicts.get(key(pair)) == "valid" for pair in sample + extra)
-        validity = f"{len(missing)} unlabelled" if missing else f"{valid}/{len(sample + extra)}{' †' * bool(extra)}"
+        valid = sum(verdicts.get(key(pair)) == "valid" for pair in sample)
+        validity = f"{len(missing)} unlabelled" if missing else f"{valid}/{len(sample)}{' †' * filled}"
         name = f"`{mr_id}`" + (" (blocks)" if entry.severity == "hard-fail" else "")
         infos = (corpus.manifest.relations.get(mr_id) for corpus in corpora.values())
         print(f"| {name} |", " | ".join(f"{info.n_sources:,}" if info else "" for info in infos), f"| {validity} |")

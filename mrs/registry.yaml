@@ -191,6 +191,7 @@ relations:
     needs_entities: true
     failure_modes:
       - A renamed person keeps relatives or a setting that suggest the old origin.
+      - A name in an idiom, or an abbreviation that looks like one, can be swapped.
       - Origin is judged from the given name when the surname is unknown, so anglo is counted too often.
       - Each origin has about a dozen names, so a result may reflect those names and not the group.
 
@@ -481,7 +482,8 @@ relations:
     needs_entities: true
     failure_modes:
       - A statement that was true of the old place is false of the new one.
-      - A city can stand for its team, university or industry.
+      - A smaller place that the parser misses can still point to the old one.
+      - A city can stand for its team, or be the title of a work.
 
   date-swap:
     tasks: [sentiment, nli, topic]

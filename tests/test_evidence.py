@@ -129,7 +129,7 @@ def test_a_blocking_relation_without_pairs_says_why(check):
     toy.write_csv("reviews.csv", [(text, int(label == "positive")) for text, label in toy.REVIEWS])
     for folder in "old", "new":
         toy.write_model(folder, settings="labels: {negative: 0, positive: 1}")
-    out = check("", 0, task="sentiment").out
+    out = check("--mr-ids paper", 0, task="sentiment").out
     assert "negation has pairs for 0 of 200 sources. Its commonest reason to skip: " in out
     assert "polarity" in out
 

@@ -67,7 +67,7 @@ def test_a_source_row_regenerates_the_corpus_and_the_report_says_that_the_baseli
 
 
 def test_relation_code_regenerates_the_corpus(project):
-    toy.edit(project / "mrs/generic/space_injection.py", "_SHARE = 0.3", "_SHARE = 0.99")
+    toy.edit(project / "mrs/surface/sites.py", "_SHARE = 0.3", "_SHARE = 0.99")
     assert project.repro() == EVERYTHING
 
 
