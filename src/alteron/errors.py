@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 INVALID_EVIDENCE = 2
 
 
 class AlteronError(Exception):
     """Bad input, a broken model or invalid evidence. The message names the cause and the fix."""
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Call this before importing an optional library."""
+    if missing := [name for name in modules if find_spec(name) is None]:
+        raise AlteronError(f"{purpose} needs {listing(missing)}. Run: pip install 'alteron[{extra}]'")
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

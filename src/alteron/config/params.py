@@ -1,5 +1,6 @@
 """params.yaml: which versions the pipeline compares, and on which data."""
 
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, cast
@@ -23,6 +24,10 @@ class CorpusParams(Section):
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
     label_column: Text | None = None
+    no_header: bool = False
+    encoding: str | None = None
+    labels: Mapping[Text, Text] = {}
+    """New names for the data's labels. A model that answers with an old name is understood too."""
     must_pass: Path | None = None
 
 

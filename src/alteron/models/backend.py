@@ -10,15 +10,15 @@ from alteron.sources.source import Texts
 @dataclass(frozen=True, slots=True)
 class Prediction:
     label: str
-    score: float
-    """The confidence in `label`."""
+    score: float | None
+    """The confidence in `label`; None from a model that gives none."""
     tokens: Hashable | None = None
     """Equal for inputs that the tokenizer cannot tell apart; None where the tokenizer is not known."""
     truncated: bool = False
 
     def agrees_with(self, other: "Prediction") -> bool:
         """The same label, and a score that differs by no more than floating point and rounding explain."""
-        return self.label == other.label and abs(self.score - other.score) < 1e-3
+        return self.label == other.label and abs((self.score or 0) - (other.score or 0)) < 1e-3
 
 
 class Backend(Protocol):

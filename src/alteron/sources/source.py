@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 Texts = tuple[str, ...]
 """One input to a model: a single text, or a premise and a hypothesis."""
 
+NO_ANSWER = "(no answer)"
+"""Stands for a model's answer that is none of the labels. It is wrong, and fails every relation."""
+
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 
 
