@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alteron.errors import AlteronError, listing, unknown
 from alteron.sources.source import Source
-from alteron.sources.table import read_csv
+from alteron.sources.table import read_table_file
 from alteron.storage.tables import cell_text
 
 STRUCK_FILE = "struck.csv"
@@ -51,7 +51,7 @@ def read_struck(path: Path, mr_ids: Collection[str]) -> Struck:
     """Takes rows pasted from a corpus's files. The text counts before the id, which a user's file may reassign."""
     if not path.exists():
         return Struck()
-    table = read_csv(path, allow_empty=True)
+    table = read_table_file(path, allow_empty=True)
     header = [name.casefold() for name in table.header]
     if header and ("mr_id" not in header or not {"source_text", "input_id"} & {*header}):
         raise AlteronError(

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from alteron.config.policy import BASELINE_FOLDER
 from alteron.errors import AlteronError, listing
+from alteron.sources.folders import entries, holds_classes, is_example
+from alteron.sources.table import SUFFIXES
 
 SOURCES = Path("data/sources")
 CORPUS = Path("data/corpus")
@@ -35,11 +37,18 @@ def source_files(must_pass: Path | None) -> list[Path]:
         raise AlteronError(f"{must_pass}: DVC would not see this file change. Move it into {SOURCES}.")
     if links := linked_folders(SOURCES):
         raise AlteronError(f"{links[0]}: DVC does not look into a linked folder. Copy its files, or link each of them.")
-    files = [path for path in sorted(SOURCES.rglob("*")) if path.is_file() and not path.name.startswith((".", "~$"))]
-    files = [path for path in files if path.suffix.lower() not in (".dvc", ".md")]
-    files = [path for path in files if not (must_pass and path.resolve() == must_pass.resolve())]
-    if others := [str(path) for path in files if path.suffix.lower() != ".csv"]:
-        raise AlteronError(f"{listing(others)}: not a .csv file. Convert it, or move it out of {SOURCES}.")
+    files = _data_sets(SOURCES, must_pass.resolve() if must_pass else None) if SOURCES.is_dir() else []
+    if others := [str(path) for path in files if not path.is_dir() and path.suffix.lower() not in SUFFIXES]:
+        raise AlteronError(
+            f"{listing(others)}: not a data file ({listing(SUFFIXES)}). Convert it, or move it out of {SOURCES}."
+        )
     if not files:
-        raise AlteronError(f"{SOURCES}: no .csv file here. Add labelled examples.")
+        raise AlteronError(f"{SOURCES}: no data file here. Add labelled examples.")
     return files
+
+
+def _data_sets(folder: Path, must_pass: Path | None) -> list[Path]:
+    paths = [path for path in entries(folder) if path.resolve() != must_pass]
+    if holds_classes(folder):
+        return [folder, *(path for path in paths if not path.is_dir() and not is_example(path))]
+    return [each for path in paths for each in (_data_sets(path, must_pass) if path.is_dir() else [path])]

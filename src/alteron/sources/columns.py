@@ -1,16 +1,27 @@
 """Which columns of a table hold the texts, the label and the id."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from alteron.config.params import CorpusParams
-from alteron.errors import AlteronError, listing
-from alteron.sources.table import Table
+from alteron.console import say
+from alteron.errors import AlteronError, excerpt, listing
+from alteron.sources.rows import Table
+from alteron.sources.source import label_name
 
-_SINGLE = {"text": ("text", "sentence", "review")}
-_PAIR = {"premise": ("premise", "sentence1"), "hypothesis": ("hypothesis", "sentence2")}
-_LABEL = ("label", "gold_label")
+# The first name of each is the role's own.
+_TEXT = (
+    *("text", "sentence", "review", "review_text", "content", "body", "tweet", "tweet_text", "message"),
+    *("comment", "comment_text", "document", "utterance", "sms"),
+)
+_PREMISE = ("premise", "sentence1", "sentence_1", "sentence_a", "text1", "text_a")
+_HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2", "sentence_b", "text2", "text_b")
+_LABEL = ("label", "labels", "gold_label", "sentiment", "polarity", "category", "class", "target", "topic", "intent")
 _ID = ("input_id", "id")
+_ANY_TEXT = {*_TEXT, *_PREMISE, *_HYPOTHESIS}
+
+_NO_HEADER = "pass --no-header and give the columns by number, from 1"
 
 
 @dataclass(frozen=True)
@@ -18,46 +29,101 @@ class Columns:
     """Positions in a row, from 0."""
 
     texts: tuple[int, ...]
+    """A premise and a hypothesis, or the parts of a single text."""
     label: int
     id: int | None
     slices: dict[str, int | None]
 
 
 def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> Columns:
-    roles = _PAIR if params.task == "nli" else _SINGLE
-    if params.text_columns and len(params.text_columns) != len(roles):
+    if table.names == "fixed":  # the flags are then for the files that it is pooled with
+        if params.task == "nli":
+            raise AlteronError(
+                f"{table.path}: a folder per class holds single texts, and nli needs pairs. Give a file."
+            )
+        params = CorpusParams(task=params.task)
+    chosen: Sequence[str | None] = params.text_columns
+    if params.task == "nli" and len(chosen) not in (0, 2):
         raise AlteronError(
-            f"--text-column: the {params.task} task takes {len(roles)} ({', then '.join(roles)}), "
-            f"but got {len(params.text_columns)}: {listing(params.text_columns)}."
+            "--text-column: the nli task takes 2 (premise, then hypothesis), "
+            f"but got {len(chosen)}: {listing(params.text_columns)}."
         )
-    chosen = params.text_columns or [None] * len(roles)
+    roles = [_PREMISE, _HYPOTHESIS] if params.task == "nli" else [_TEXT] * max(len(chosen), 1)
     texts = tuple(
-        _require(table, role, usual, name, "--text-column")
-        for (role, usual), name in zip(roles.items(), chosen, strict=True)
+        _require(table, usual, name, "--text-column")
+        for usual, name in zip(roles, chosen or [None] * len(roles), strict=True)
     )
-    label = _require(table, "label", _LABEL, params.label_column, "--label-column")
+    label = _require(table, _LABEL, params.label_column, "--label-column")
     if len({*texts, label}) <= len(texts):
-        raise AlteronError(f"{table.path}: one column is used twice. Check --text-column and --label-column.")
-    return Columns(texts, label, _by_name(table, _ID), {name: _by_name(table, [name]) for name in slices})
+        raise AlteronError(
+            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_on_header(table)}"
+        )
+    _check_header(table, texts[0], label)
+    own_id = next((at for name in _ID if (at := _by_name(table, name)) is not None), None)
+    return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
 
 
-def _require(table: Table, role: str, usual: Sequence[str], chosen: str | None, flag: str) -> int:
-    position = _by_name(table, usual if chosen is None else [chosen])
+def _require(table: Table, usual: Sequence[str], chosen: str | None, flag: str) -> int:
+    position = _by_usual_name(table, usual, flag) if chosen is None else _by_name(table, chosen)
     if position is None and chosen and chosen.isdecimal() and 1 <= int(chosen) <= len(table.header):
         position = int(chosen) - 1
     if position is None:
-        missing = f"{role} column" if chosen is None else f"column {chosen!r}"
-        found = listing(name[:40] for name in table.header)
-        title = "" if all(table.header) else " If that is a title above the header, remove it."
-        raise AlteronError(f"{table.path}: no {missing}. Found: {found}. Name one with {flag}.{title}")
+        missing = f"{usual[0]} column" if chosen is None else f"column {chosen!r}"
+        found = [name[:40] for name in table.header]
+        if table.names == "numbers":
+            found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
+        raise AlteronError(
+            f"{table.path}: no {missing}. Found: {listing(found, most=40)}. Name one with {flag}.{_on_header(table)}"
+        )
     return position
 
 
-def _by_name(table: Table, names: Sequence[str]) -> int | None:
-    header = [name.casefold() for name in table.header]
-    for name in (name.strip().casefold() for name in names):
-        if header.count(name) > 1:
-            raise AlteronError(f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.")
-        if name in header:
-            return header.index(name)
-    return None
+def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
+    found = [at for name in usual if (at := _by_name(table, name)) is not None]
+    if len(found) > 1:
+        names = [table.header[at] for at in found]
+        if _plain(names[0]) != usual[0]:
+            raise AlteronError(f"{table.path}: the {usual[0]} could be in any of {listing(names)}. Choose with {flag}.")
+        say(f"{table.path}: using the column {names[0]!r}, and not {listing(names[1:])}. To change that, pass {flag}.")
+    return found[0] if found else None
+
+
+def _by_name(table: Table, name: str) -> int | None:
+    found = [at for at, each in enumerate(table.header) if _plain(each) == _plain(name)]
+    if len(found) > 1:
+        raise AlteronError(
+            f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{_on_header(table)}"
+        )
+    return found[0] if found else None
+
+
+def _plain(name: str) -> str:
+    return "_".join(name.casefold().split())
+
+
+def _on_header(table: Table) -> str:
+    """What may be wrong with the first row, where that was taken for the header."""
+    if table.names != "first row":
+        return ""
+    if not all(table.header):
+        return f" If that is a title above the header, remove it. If there is no header, {_NO_HEADER}."
+    return f" If there is no header, {_NO_HEADER}. Remove any lines above a header."
+
+
+def _check_header(table: Table, text: int, label: int) -> None:
+    """An example taken for the header would be lost, and a header taken for an example would add a class."""
+    if table.names not in ("first row", "numbers"):
+        return
+    own = label_name(table.header[label])
+    texts, labels = {*_ANY_TEXT, _plain(table.header[text])}, {*_LABEL, own}
+    for number, cells in table.rows if table.names == "first row" else table.rows[:1]:
+        if label_name(cells[label]) in labels and _plain(cells[text]) in texts:
+            fix = "Leave out --no-header" if table.names == "numbers" else "Keep one header, with nothing above it"
+            raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
+    if all(map(str.isdecimal, table.header)) or own in _LABEL:  # pandas numbers the columns that have no names
+        return
+    if re.fullmatch(r"-|-?\d+", own) or (own and any(label_name(cells[label]) == own for _, cells in table.rows)):
+        raise AlteronError(
+            f"{table.path}: the first row looks like an example labelled {own!r}, not a header. If so, {_NO_HEADER}. "
+            "Otherwise rename that column."
+        )

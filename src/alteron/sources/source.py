@@ -1,5 +1,6 @@
 """A labelled example, as the rest of the library sees it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -11,10 +12,13 @@ NO_ANSWER = "(no answer)"
 
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")  # as pandas writes a column of integers that has a gap
+
 
 def label_name(label: object) -> str:
-    """The form in which labels are compared: by name, ignoring case and outer spaces."""
-    return str(label).strip().casefold()
+    """The form in which labels are compared: by name, ignoring case and outer spaces, and with 1.0 as 1."""
+    name = str(label).strip().casefold()
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else name
 
 
 def as_texts(text: str, text_pair: str) -> Texts:

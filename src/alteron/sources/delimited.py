@@ -1,0 +1,99 @@
+"""CSV and TSV: which separator a file has, and whether its quotes are syntax or text."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from alteron.errors import AlteronError, excerpt
+from alteron.sources.rows import Row, Table, from_grid
+from alteron.sources.text import read_lines
+
+_SAMPLE_LINES = 200
+_DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n?', re.IGNORECASE)  # Excel's way to name the separator
+_WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+
+csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error can name the line
+
+
+def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
+    sample = list(islice(read_lines(path, encoding), _SAMPLE_LINES))
+    declared = _DECLARED.fullmatch(sample[0])
+    separator = declared[1] if declared else _separator(sample, ",\t;|" if path.suffix.lower() == ".csv" else "\t,;|")
+    skip = 1 if declared else 0
+    first = next((line for line in sample[skip:] if line.strip()), "")
+    # A header typed as `text, label` shows that the space belongs to the separator.
+    padded = not no_header and first.count(separator) == first.count(separator + " ") > 0
+
+    def read(quoted: bool) -> Table:
+        lines = islice(read_lines(path, encoding), skip, None)
+        return from_grid(path, _rows(path, lines, skip, separator, quoted, padded), no_header)
+
+    if separator != "\t":
+        return read(quoted=True)
+    try:
+        literal = read(quoted=False)
+    except AlteronError:  # a quoted text may hold a tab or a line end
+        return read(quoted=True)
+    return read(quoted=True) if _is_quoted(literal) else literal
+
+
+def _separator(sample: list[str], candidates: str) -> str:
+    """The one that gives most rows the same number of cells. The suffix's own comes first, and wins a tie."""
+
+    def agreement(separator: str) -> int:
+        widths = Counter(len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    return max(candidates, key=agreement)
+
+
+def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted: bool, padded: bool) -> Iterator[Row]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=padded, strict=True)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise AlteronError(
+            f"{path}, line {line}: not valid CSV ({error}). Close each quoted text, and double any quote inside it."
+        ) from error
+
+
+def _is_quoted(literal: Table) -> bool:
+    """Spreadsheets and pandas quote a TSV as they do a CSV, while in GLUE's a quote is a character like any other."""
+    if any(map(_WRAPPED.fullmatch, literal.header)):
+        return True
+    cells = [(line, cell) for line, row in literal.rows for cell in row]
+    wrapped = {cell: line for line, cell in reversed(cells) if _WRAPPED.fullmatch(cell)}
+    doubled = [cell for cell in wrapped if '""' in cell[1:-1]]
+    bare = [(line, cell) for line, cell in cells if '"' in cell and cell not in wrapped]
+    if bare:
+        # A writer that quotes leaves no bare quote, except where a text of several lines is cut in two here.
+        opened = [(line, cell) for line, cell in bare if _WRAPPED.fullmatch(cell + '"')]
+        closed = [cell for _, cell in bare if _WRAPPED.fullmatch('"' + cell)]
+        if opened and len(opened) == len(closed) == len(bare) / 2:
+            raise _ambiguous(literal, *opened[0])
+        if len(doubled) * 10 > len(bare):  # in a long literal file, a rare text looks quoted by chance
+            raise _ambiguous(literal, *bare[0])
+        return False
+    if not wrapped:
+        return False
+    columns = zip(*(row for _, row in literal.rows), strict=False)
+    whole_column = any(all(cell in wrapped for cell in column if cell) and any(column) for column in columns)
+    as_excel_does = all(("," in cell) == (cell in wrapped) for _, cell in cells)
+    if doubled or whole_column or as_excel_does:
+        return True
+    cell, line = wrapped.popitem()
+    raise _ambiguous(literal, line, cell)
+
+
+def _ambiguous(table: Table, line: int, cell: str) -> AlteronError:
+    return AlteronError(
+        f"{table.path}, line {line}: cannot tell whether the quotes in {excerpt(cell)} are part of the text, since "
+        "tab-separated files are written both ways. Save it as CSV or JSON Lines."
+    )

@@ -1,0 +1,108 @@
+"""One data set's rows as sources."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+from alteron.config.params import CorpusParams
+from alteron.errors import AlteronError
+from alteron.sources.columns import find_columns
+from alteron.sources.frames import FRAME, read_frame
+from alteron.sources.hub import PREFIX, hub_name, read_hub
+from alteron.sources.rows import NOT_TEXT, Table, check_length
+from alteron.sources.source import Source, label_name
+from alteron.sources.table import read_table_file
+from alteron.storage.hashing import hash_value
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Data: TypeAlias = Union[Path, str, "DataFrame"]
+"""A file, a folder with a subfolder for each class, hf:NAME[:CONFIG][:SPLIT], or a DataFrame."""
+
+
+def describe(data: Data) -> str:
+    return str(data) if isinstance(data, Path | str) else FRAME
+
+
+def dataset_names(items: Sequence[Data]) -> list[str]:
+    """Name each data set after its file, with the folder too where files share a name."""
+    choices = [_names(data, number) for number, data in enumerate(items, 1)]
+    shared = Counter(short for short, _ in choices)
+    names = [long if shared[short] > 1 else short for short, long in choices]
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise AlteronError(f"{count} source files would be the data set {name!r}. Rename one, or give it once.")
+    return names
+
+
+def _names(data: Data, number: int) -> tuple[str, str]:
+    if isinstance(data, str) and data.startswith(PREFIX):
+        return hub_name(data), f"{hub_name(data)}-{number}"
+    if isinstance(data, Path | str):
+        path = Path(data)
+        stem = path.resolve().name if path.is_dir() else path.stem
+        return stem, f"{path.resolve().parent.name}/{stem}"
+    return "data", f"data-{number}"
+
+
+def read_examples(
+    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], qualify_ids: bool
+) -> Iterator[tuple[Source, bool]]:
+    """Yield each row, and whether it has all its texts."""
+    table = _table(data, params)
+    columns = find_columns(table, params, slices)
+    used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
+    renames = _renames(params.labels)
+    numbers: dict[str, int] = {}
+    for number, cells in table.rows:
+        place = f"{table.path}, {table.unit} {number}"
+        for at in used:
+            _check_cell(place, table.header[at], cells[at])
+        texts = [cells[at] for at in columns.texts]
+        if params.task != "nli" and len(texts) > 1:
+            texts = [" ".join(filter(str.strip, texts))]
+            check_length(place, len(texts[0]))
+        own_id = cells[columns.id].strip() if columns.id is not None else ""
+        if own_id and numbers.setdefault(own_id, number) != number:
+            raise AlteronError(
+                f"{table.path}: duplicate id {own_id!r} on {table.unit}s {numbers[own_id]} and {number}. "
+                "Give each row its own id, or remove the id column."
+            )
+        # An id made from the content stays the same when other rows come and go.
+        input_id = (f"{dataset}:{own_id}" if qualify_ids else own_id) if own_id else hash_value(texts)[:16]
+        values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
+        label = label_name(cells[columns.label])
+        source = Source(input_id, dataset, renames.get(label, label), texts[0], "".join(texts[1:]), values)
+        yield source, all(map(str.strip, texts))
+
+
+def _table(data: Data, params: CorpusParams) -> Table:
+    if isinstance(data, str) and data.startswith(PREFIX):
+        return read_hub(data)
+    if isinstance(data, Path | str):
+        return read_table_file(Path(data), no_header=params.no_header, encoding=params.encoding)
+    return read_frame(data)
+
+
+def _renames(labels: Mapping[str, str]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for old, new in labels.items():
+        if renames.setdefault(label_name(old), label_name(new)) != label_name(new):
+            raise AlteronError(f"--labels: {label_name(old)!r} is given two new names. Keep one.")
+    return renames
+
+
+def _check_cell(place: str, column: str, cell: str) -> None:
+    if cell == NOT_TEXT:
+        raise AlteronError(
+            f"{place}: {column!r} holds a list, an object or bytes. Give one text or number, or choose another column."
+        )
+    try:
+        cell.encode()
+    except UnicodeEncodeError as error:
+        raise AlteronError(
+            f"{place}: {column!r} holds half a character ({cell[error.start]!a}), as a text cut inside an emoji does. "
+            "Remove it."
+        ) from error

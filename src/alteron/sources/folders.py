@@ -1,0 +1,49 @@
+"""A folder with a subfolder for each class, and a text file for each example."""
+
+from pathlib import Path
+
+from alteron.console import say
+from alteron.errors import AlteronError, listing
+from alteron.sources.rows import Table, check_count, check_length
+from alteron.sources.text import read_lines
+
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, without notes and what DVC, editors and file managers leave there."""
+    try:
+        paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    except OSError as error:
+        raise AlteronError(f"{folder}: cannot be read ({error.strerror}). Check the path.") from error
+    paths = [path for path in paths if not path.name.startswith((".", "~$")) and path.name.lower() not in _LITTER]
+    return [path for path in paths if path.suffix.lower() not in (".dvc", ".md")]
+
+
+def is_example(path: Path) -> bool:
+    return path.suffix.lower() in (".txt", "") and path.is_file()
+
+
+def holds_classes(folder: Path) -> bool:
+    """Subfolders of one .txt file each, as in films/eval.txt and books/eval.txt, are taken to hold tables."""
+    classes = [entries(path) for path in entries(folder) if path.is_dir()]
+    return len(classes) > 1 and max(map(len, classes)) > 1 and all(all(map(is_example, each)) for each in classes)
+
+
+def read_folder(folder: Path, encoding: str | None) -> Table:
+    classes = [path for path in entries(folder) if path.is_dir()]
+    if not classes:
+        raise AlteronError(f"{folder}: no subfolders. Give a file, or a folder with a subfolder for each class.")
+    files = [path for each in classes for path in entries(each)]
+    check_count(folder, len(files))
+    if other := next((path for path in files if not is_example(path)), None):
+        fix = f"Give the folder just above the classes, such as {other.parent}" if other.is_dir() else "Move it out"
+        raise AlteronError(f"{other}: not a .txt file, as each example in a class's folder must be. {fix}.")
+    if loose := [path.name for path in entries(folder) if not path.is_dir()]:
+        say(f"{folder}: in no class's folder, so not among its examples: {listing(loose, most=5)}.", "yellow")
+    rows = []
+    for number, path in enumerate(files, 1):
+        text = "".join(read_lines(path, encoding)).removesuffix("\n")
+        check_length(str(path), len(text))
+        rows.append((number, [f"{path.parent.name}/{path.name}", text, path.parent.name]))
+    return Table(folder, ["id", "text", "label"], rows, "file", "fixed")

@@ -1,0 +1,66 @@
+"""Tables with typed columns: DataFrames, Parquet and Excel."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from alteron.console import say
+from alteron.errors import AlteronError, listing
+from alteron.sources.rows import NOT_TEXT, Table, as_cell, check_count, from_grid, from_values
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+FRAME = "the DataFrame"
+
+
+def read_frame(frame: "DataFrame") -> Table:
+    from pandas import DataFrame
+
+    if not isinstance(frame, DataFrame):
+        raise AlteronError(f"data: expected a path, hf:NAME or a pandas DataFrame, not {type(frame).__name__}.")
+    check_count(FRAME, len(frame))
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    values = frame.astype(object).where(frame.notna(), None)
+    return from_values(FRAME, frame.columns, values.itertuples(index=False, name=None))
+
+
+def read_parquet(path: Path) -> Table:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with ParquetFile(path) as file:
+            check_count(path, file.metadata.num_rows)
+            return from_values(path, file.schema_arrow.names, arrow_rows(file.iter_batches(batch_size=1000)))
+    except (OSError, ValueError, pyarrow.ArrowException) as error:
+        raise AlteronError(f"{path}: cannot be read as Parquet ({error}). Save it again.") from error
+
+
+def arrow_rows(batches: Iterable[Any]) -> Iterator[tuple[object, ...]]:
+    from pyarrow.types import is_nested
+
+    for batch in batches:
+        # Embeddings and images would take far longer to convert than the texts beside them.
+        columns = ([NOT_TEXT] * len(each) if is_nested(each.type) else each.to_pylist() for each in batch.columns)
+        yield from zip(*columns, strict=True)
+
+
+def read_workbook(path: Path, no_header: bool) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            sheet = next((each for each in map(book.get_sheet_by_name, names) if each.height), None)
+    except (OSError, CalamineError) as error:
+        raise AlteronError(f"{path}: cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
+    if sheet is None:
+        return from_grid(path, [], no_header, "row")
+    if others := names[names.index(sheet.name) + 1 :]:
+        say(f"{path}: reading the sheet {sheet.name!r}, and not {listing(others)}.", "yellow")
+    check_count(path, sheet.height - 1)
+    # With the empty margin kept, rows and columns have the numbers that the spreadsheet shows.
+    grid = ([*map(as_cell, row)] for row in sheet.to_python(skip_empty_area=False))
+    return from_grid(path, enumerate(grid, 1), no_header, "row")

@@ -1,0 +1,79 @@
+"""A Hugging Face data set, named as hf:NAME[:CONFIG][:SPLIT]."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from alteron.console import say
+from alteron.errors import AlteronError, listing, require_extra, unknown
+from alteron.sources.frames import arrow_rows
+from alteron.sources.rows import Table, check_count, from_values
+
+PREFIX = "hf:"
+
+_EVALUATION = ("test", "val", "dev", "eval")
+
+
+def hub_name(spec: str) -> str:
+    """Without the owner or the folders above it, so that no local path reaches a corpus."""
+    return spec.removeprefix(PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
+
+
+def read_hub(spec: str) -> Table:
+    name, *parts = spec.removeprefix(PREFIX).split(":")
+    if not name or len(parts) > 2:
+        raise AlteronError(f"{spec}: write hf:NAME[:CONFIG][:SPLIT], as in hf:nyu-mll/glue:sst2:validation.")
+    require_extra("datasets", "A Hugging Face data set", "datasets")
+    try:
+        return _read(spec, name, parts)
+    except AlteronError:
+        raise
+    except Exception as error:  # the library passes on whatever the network, the hub or a file's parser raises
+        raise AlteronError(
+            f"{spec}: cannot be loaded ({type(error).__name__}: {error}). Check the name and the connection."
+        ) from error
+
+
+def _read(spec: str, name: str, parts: list[str]) -> Table:
+    import datasets
+
+    configs = datasets.get_dataset_config_names(name)
+    config = parts.pop(0) if len(parts) == 2 or (parts and parts[0] in configs) else None
+    if config is not None and config not in configs:
+        raise AlteronError(f"{spec}: {unknown('config', config, configs)}")
+    builder = datasets.load_dataset_builder(name, config)
+    if builder.name == "csv":  # pandas would read the texts "NA" and "null" as missing
+        builder = datasets.load_dataset_builder(name, config, keep_default_na=False, na_values=[""])
+    splits = builder.as_streaming_dataset()  # so that the other splits are never downloaded
+    split = _split(spec, parts[0] if parts else None, [str(each) for each in splits])
+    if known := (builder.info.splits or {}).get(split):
+        check_count(spec, known.num_examples)
+    features = splits[split].features or {}
+    classes = {column: kind.names for column, kind in features.items() if isinstance(kind, datasets.ClassLabel)}
+    header: list[str] = []
+
+    def rows() -> Iterator[list[Any]]:
+        for batch in splits[split].with_format("arrow").iter(batch_size=1000):
+            header[:] = header or batch.column_names
+            for row in arrow_rows([batch.select(header)]):
+                yield [_named(value, classes.get(column)) for column, value in zip(header, row, strict=True)]
+
+    body = from_values(spec, (), rows()).rows
+    return Table(spec, header, body, "row")
+
+
+def _named(value: object, names: Sequence[str] | None) -> object:
+    if names is None or not isinstance(value, int):
+        return value
+    return names[value] if value >= 0 else None
+
+
+def _split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:
+    if chosen is not None:
+        if chosen not in splits:
+            raise AlteronError(f"{spec}: {unknown('split', chosen, splits)}")
+        return chosen
+    likely = [split for split in splits if split.startswith(_EVALUATION)] or splits
+    if len(likely) > 1:
+        raise AlteronError(f"{spec}: has the splits {listing(splits)}. Name one, as in {spec}:{likely[0]}.")
+    say(f"{spec}: reading the split {likely[0]!r}.")
+    return likely[0]

@@ -1,0 +1,94 @@
+"""What every format is read into: a header and rows of text, within the limits."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Literal
+
+from alteron.errors import AlteronError, excerpt
+
+MAX_ROWS = 1_000_000
+MAX_CELL = 500_000  # characters; spaCy's parser needs gigabytes for more
+
+NOT_TEXT = "\0(not text)"
+"""Stands for a list, an object or bytes, which do no harm in a column that nobody reads."""
+
+Row = tuple[int, list[str]]
+Names = Literal["first row", "numbers", "keys", "fixed"]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path | str
+    """What messages call it."""
+    header: list[str]
+    rows: list[Row]
+    """Each row with its number, which in a text file is the line on which it starts."""
+    unit: str = "line"
+    names: Names = "keys"
+    """Where the header comes from."""
+
+
+def as_cell(value: object) -> str:
+    """A typed value as a CSV file would hold it: 1.0 and true are 1, and a missing value is empty."""
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").replace("\r", "\n")
+    if isinstance(value, int):
+        return str(int(value))
+    if value is None or (isinstance(value, Real) and math.isnan(value)):
+        return ""
+    if isinstance(value, Real) and float(value).is_integer():
+        return str(math.trunc(float(value)))
+    return NOT_TEXT if isinstance(value, Iterable) else str(value)
+
+
+def check_count(path: Path | str, count: int) -> None:
+    if count > MAX_ROWS:
+        raise AlteronError(f"{path}: more than {MAX_ROWS:,} rows, which is the limit. Use a sample of it.")
+
+
+def check_length(place: str, length: int) -> None:
+    if length > MAX_CELL:
+        raise AlteronError(
+            f"{place}: a text of {length:,} characters; the limit is {MAX_CELL:,}. Shorten or remove it."
+        )
+
+
+def gather(path: Path | str, rows: Iterable[Row], unit: str, header_rows: int = 0) -> list[Row]:
+    """The rows that are not blank. Reading stops at the first one beyond a limit."""
+    kept = []
+    for number, cells in rows:
+        if any(map(str.strip, cells)):
+            kept.append((number, cells))
+            check_count(path, len(kept) - header_rows)
+            if (longest := max(map(len, cells))) > MAX_CELL:
+                check_length(f"{path}, {unit} {number}", longest)
+    return kept
+
+
+def from_values(path: Path | str, header: Iterable[object], values: Iterable[Iterable[object]]) -> Table:
+    """For formats whose columns carry their own names."""
+    rows = ((number, [as_cell(value) for value in row]) for number, row in enumerate(values, 1))
+    return Table(path, [str(name).strip() for name in header], gather(path, rows, "row"), "row")
+
+
+def from_grid(path: Path, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
+    """For formats in which the header, if there is one, is a row like any other."""
+    rows = gather(path, grid, unit, header_rows=0 if no_header else 1)
+    first_number, first = rows[0] if rows else (1, [])
+    for number, cells in rows:
+        if not fits(cells, len(first)):
+            raise AlteronError(
+                f"{path}, {unit} {number}: {len(cells)} cells, but {unit} {first_number} "
+                f"({excerpt(','.join(first))}) has {len(first)}. Remove any lines above the header or below the "
+                "examples, give every row all its cells, and put quotes around text that holds the separator."
+            )
+    if no_header:
+        return Table(path, [str(at + 1) for at in range(len(first))], rows, unit, "numbers")
+    return Table(path, [name.strip() for name in first], rows[1:], unit, "first row")
+
+
+def fits(cells: Sequence[str], width: int) -> bool:
+    return len(cells) >= width and not any(map(str.strip, cells[width:]))
