@@ -100,10 +100,10 @@ def test_a_damaged_or_newer_manifest(refused, name):
         ("[answer(t) for t in texts * 2]", "too many results: 64 for 32 inputs"),
         (
             "[{'label': 'LABEL_1', 'score': 0.9} for t in texts]",
-            "unknown label 'label_1'; the data has negative, positive",
+            "unknown label 'LABEL_1'; the data has negative, positive. No mapping",
         ),
-        ("['positive' for t in texts]", "returned 'positive' for an input"),
-        ("[{'label': 'positive'} for t in texts]", "returned {'label': 'positive'} for an input"),
+        ("[[0.1, 0.9] for t in texts]", "returned [0.1, 0.9] for an input"),
+        ("[{'label': 'positive', 'p': 1} for t in texts]", "returned {'label': 'positive', 'p': 1} for an input"),
         ("None", "returned None"),
         ("(_ for _ in ()).throw(__import__('asyncio').CancelledError)", "CancelledError"),
         ("1 / 0", "ZeroDivisionError"),

@@ -41,7 +41,7 @@ def test_every_form_of_loader_gives_the_same_snapshot(run, ci, code, loader):
         ("def laod(): ...", "unknown function 'load'. Did you mean 'laod'?"),
         ("def load(model_dir): ...", "needs the argument 'model_dir'. Give the model's folder too."),
         ("def load(path): ...", "It may take model_dir and model_version."),
-        ("def load(): return 3", "The loader returned 3."),
+        ("def load(): return 3", "3 is not a model."),
         ("def load(): return len(1)", "it raised TypeError"),
         ("import no_such_package", "No module named 'no_such_package'"),
         ("def load(:", "SyntaxError"),
@@ -58,7 +58,7 @@ def test_a_bad_loader_exits_2_with_the_cause(run, ci, code, message):
         ("old/v9", "old/v9: no such model"),
         ("./missing", "no such model"),
         ("gone.py:load", "gone.py: the loader's file does not exist"),
-        ("reviews.csv", "a file alone is not a model"),
+        ("old/loader.py", "Add its function, as in old/loader.py:load"),
         (".", "no model here"),
     ],
 )

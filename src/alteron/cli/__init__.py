@@ -2,7 +2,7 @@
 
 import typer
 
-from alteron.cli import corpus, ledger, relations, snapshot, verdict
+from alteron.cli import corpus, init, inputs, ledger, relations, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -19,10 +19,11 @@ def setup() -> None:
 
 corpus_app = _app("Make the fixed corpus of source and follow-up pairs.")
 corpus_app.command(cls=ManyValues)(corpus.generate)
+corpus_app.command()(inputs.export)
 
 snapshot_app = _app("Record a model version's answers on a corpus.")
-snapshot_app.command()(snapshot.baseline)
-snapshot_app.command()(snapshot.create)
+snapshot_app.command(cls=ManyValues)(snapshot.baseline)
+snapshot_app.command(cls=ManyValues)(snapshot.create)
 
 relations_app = _app("See the relations, and what they do to a text.")
 relations_app.command("list")(relations.list_relations)
@@ -30,6 +31,7 @@ relations_app.command("try")(relations.try_relation)
 
 app = _app("Tell whether a new classifier version changed behaviour that should have stayed.")
 app.command(cls=ManyValues)(verdict.check)
+app.command(cls=ManyValues)(init.init)
 app.add_typer(relations_app, name="relations")
 app.add_typer(corpus_app, name="corpus")
 app.add_typer(snapshot_app, name="snapshot")
@@ -37,10 +39,11 @@ app.command()(verdict.diff)
 app.command()(verdict.gate)
 app.command()(ledger.accept)
 app.command()(ledger.history)
+app.command()(init.schema)
 app.command()(setup)
 
 ci_app = _app()
-ci_app.command()(verdict.ci)
+ci_app.command(cls=ManyValues)(verdict.ci)
 
 
 def _run(command: typer.Typer) -> None:

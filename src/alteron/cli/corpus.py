@@ -1,6 +1,5 @@
 """`alteron corpus`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -22,21 +21,24 @@ def corpus_params(**given: object) -> "CorpusParams":
 
 def generate(
     output_dir: options.OutputDir,
-    sa_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Sentiment examples.")] = None,
-    nli_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Premises and hypotheses.")] = None,
-    topic_source: Annotated[list[Path] | None, Option(metavar="FILE...", help="Any other single texts.")] = None,
+    sa_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Sentiment examples.")] = None,
+    nli_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Premises and hypotheses.")] = None,
+    topic_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Any other single texts.")] = None,
     mr_ids: options.MrIds = None,
     language: options.Language = "en",
     seed: options.Seed = 42,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    no_header: options.NoHeader = False,
+    encoding: options.Encoding = None,
+    labels: options.Labels = None,
     must_pass: options.MustPass = None,
     config: options.Config = None,
     tokenizer_loader: Annotated[
         str | None, Option(metavar="SPEC", help="Drop pairs that this tokenizer cannot tell apart.")
     ] = None,
 ) -> None:
-    """Apply relations to labelled examples from CSV files."""
+    """Apply relations to labelled examples."""
     from alteron.config.policy import read_config
     from alteron.models.spec import from_text
     from alteron.run.corpus import make_corpus
@@ -55,7 +57,10 @@ def generate(
         seed=seed,
         text_columns=text_column,
         label_column=label_column,
+        no_header=no_header,
+        encoding=encoding,
+        labels=options.label_mapping(labels),
         must_pass=must_pass,
     )
     tokenizer = from_text(tokenizer_loader) if tokenizer_loader else None
-    make_corpus(paths, params, read_config(config).slice_columns, output_dir, tokenizer)
+    make_corpus(options.data_sources(paths), params, read_config(config).slice_columns, output_dir, tokenizer)

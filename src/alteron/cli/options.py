@@ -1,17 +1,20 @@
 """Flags that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 from typer.core import TyperCommand
 
+from alteron.errors import AlteronError, excerpt
+
 OutputDir = Annotated[Path, Option(help="The folder to write.")]
 CorpusDir = Annotated[Path, Option(help="The corpus's folder.")]
 BaselineSnapshotDir = Annotated[Path, Option(help="The folder of the baseline's snapshot.")]
 ReferenceSnapshotDir = Annotated[Path | None, Option(help="An earlier version's snapshot, to catch slow drift.")]
 MustPass = Annotated[Path | None, Option(metavar="FILE", help="Labelled texts on which any new failure blocks.")]
-ModelDir = Annotated[Path | None, Option(help="Hugging Face weights, or a folder with a model.yaml.")]
+ModelDir = Annotated[Path | None, Option(help="The model's folder or file.")]
 ModelLoader = Annotated[str | None, Option(metavar="SPEC", help="file.py:function or module:function.")]
 ModelVersion = Annotated[str, Option(help="The version's name in reports.")]
 Profile = Annotated[str, Option(help="pr-fast, release-full, or one from the config.")]
@@ -22,10 +25,39 @@ TextColumn = Annotated[
     list[str] | None, Option(metavar="C...", help="A name, or a number from 1. For NLI: premise, then hypothesis.")
 ]
 LabelColumn = Annotated[str | None, Option(metavar="C", help="A name, or a number from 1.")]
+NoHeader = Annotated[bool, Option("--no-header", help="The first row is data. Give the columns by number.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="Of text files, such as cp1252.", show_default="utf-8")]
+Labels = Annotated[
+    list[str] | None, Option(metavar="OLD=NEW...", help="Rename labels, in the data and in the models' answers.")
+]
+ModelLabels = Annotated[list[str] | None, Option(metavar="OLD=NEW...", help="Map the model's labels to the data's.")]
 Language = Annotated[str, Option(metavar="CODE", help="Other than en, only language-neutral relations run.")]
 Seed = Annotated[int, Option(help="Decides every random choice, and the order of the corpus.")]
 
-_MANY = ("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source")
+_MANY = (
+    *("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source"),
+    *("--labels", "--baseline-labels", "--candidate-labels"),
+)
+
+
+def label_mapping(values: list[str] | None) -> dict[str, str]:
+    """From OLD=NEW pairs, with spaces or commas between them."""
+    mapping: dict[str, str] = {}
+    for value in values or ():
+        for pair in re.split(r",(?=[^,=]*=)", value) if value.count("=") > 1 else [value]:
+            old, _, new = (part.strip() for part in pair.strip(" ,").partition("="))
+            if not (old and new):
+                raise AlteronError(
+                    f"{excerpt(pair)} maps no label. Write pairs such as LABEL_0=negative LABEL_1=positive."
+                )
+            if mapping.setdefault(old.casefold(), new) != new:
+                raise AlteronError(f"The label {excerpt(old)} is mapped twice. Keep one.")
+    return mapping
+
+
+def data_sources(values: list[str]) -> list[Path | str]:
+    """A data set's name stays a string."""
+    return [value if value.startswith("hf:") else Path(value) for value in values]
 
 
 class ManyValues(TyperCommand):
@@ -35,7 +67,7 @@ class ManyValues(TyperCommand):
         spread: list[str] = []
         flag = None
         for arg in args:
-            if arg.startswith("-"):
+            if arg.startswith("-") and not re.match(r"-\d", arg):  # the label -1 is a value
                 flag = name if (name := arg.partition("=")[0]) in _MANY else None
             elif flag and spread[-1] != flag:
                 spread.append(flag)

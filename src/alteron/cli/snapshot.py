@@ -15,9 +15,10 @@ def baseline(
     output_dir: options.OutputDir,
     model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
+    labels: options.ModelLabels = None,
 ) -> None:
     """Run the accepted version on the whole corpus."""
-    create(model_version, corpus_dir, output_dir, model_dir, model_loader)
+    create(model_version, corpus_dir, output_dir, model_dir, model_loader, labels)
 
 
 def create(
@@ -26,6 +27,7 @@ def create(
     output_dir: options.OutputDir,
     model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
+    labels: options.ModelLabels = None,
     profile: Annotated[str | None, Option(help="Run only what this profile needs.", show_default="everything")] = None,
     baseline_snapshot_dir: Annotated[Path | None, Option(help="With --profile: it shows when to stop.")] = None,
     reference_snapshot_dir: options.ReferenceSnapshotDir = None,
@@ -40,7 +42,8 @@ def create(
     from alteron.snapshot.store import supersede
 
     supersede(output_dir)
-    corpus, spec = read_corpus(corpus_dir), from_parts(model_version, model_dir, model_loader)
+    corpus = read_corpus(corpus_dir)
+    spec = from_parts(model_version, model_dir, model_loader).with_labels(options.label_mapping(labels))
     if profile is None:
         snapshot_whole(spec, corpus, output_dir)
     elif baseline_snapshot_dir is None:

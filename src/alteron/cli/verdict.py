@@ -11,7 +11,7 @@ from alteron.cli.corpus import corpus_params
 if TYPE_CHECKING:
     from alteron.report.summary import Summary
 
-_MODEL = "A folder, a hub id or file.py:function."
+_MODEL = "A folder, a file, a hub id or file.py:function."
 
 
 def _conclude(summary: "Summary") -> NoReturn:
@@ -22,7 +22,7 @@ def _conclude(summary: "Summary") -> NoReturn:
 
 
 def check(
-    data: Annotated[list[Path], Argument(help="CSV files of labelled examples.")],
+    data: Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")],
     task: Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")],
     baseline: Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")],
     candidate: Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")],
@@ -31,6 +31,11 @@ def check(
     mr_ids: options.MrIds = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    no_header: options.NoHeader = False,
+    encoding: options.Encoding = None,
+    labels: options.Labels = None,
+    baseline_labels: options.ModelLabels = None,
+    candidate_labels: options.ModelLabels = None,
     must_pass: options.MustPass = None,
     language: options.Language = "en",
     seed: options.Seed = 42,
@@ -53,9 +58,14 @@ def check(
         seed=seed,
         text_columns=text_column,
         label_column=label_column,
+        no_header=no_header,
+        encoding=encoding,
+        labels=options.label_mapping(labels),
         must_pass=must_pass,
     )
-    _conclude(run.check(data, params, from_text(baseline), from_text(candidate), policy, output_dir))
+    old = from_text(baseline).with_labels(options.label_mapping(baseline_labels))
+    new = from_text(candidate).with_labels(options.label_mapping(candidate_labels))
+    _conclude(run.check(options.data_sources(data), params, old, new, policy, output_dir))
 
 
 def ci(
@@ -65,6 +75,7 @@ def ci(
     output_dir: options.OutputDir,
     candidate_model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
+    labels: options.ModelLabels = None,
     reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
@@ -79,7 +90,9 @@ def ci(
     start_over(output_dir, baseline_snapshot_dir, reference_snapshot_dir)
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
-    candidate = from_parts(candidate_version, candidate_model_dir, model_loader)
+    candidate = from_parts(candidate_version, candidate_model_dir, model_loader).with_labels(
+        options.label_mapping(labels)
+    )
     _conclude(gate_candidate(candidate, corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir))
 
 

@@ -19,8 +19,8 @@ _Matrix = NDArray[np.int64]
 
 
 def _confusion(given: Indices, positions: Indices, terms: Terms) -> _Matrix:
-    """Rows are true classes, and columns answers."""
-    matrix = np.zeros((len(terms.labels),) * 2, dtype=np.int64)
+    """Rows are true classes, and columns answers. The last of each is for no answer."""
+    matrix = np.zeros((len(terms.labels) + 1,) * 2, dtype=np.int64)
     np.add.at(matrix, (terms.gold[positions], given[positions]), 1)
     return matrix
 
@@ -40,10 +40,11 @@ def _beats_chance(matrix: _Matrix) -> bool:
 def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[str]:
     """Say if the version always gives one answer, or if a relabelling would get `target` sources right."""
     if np.count_nonzero(answered := matrix.sum(0)) == 1:
-        return [f"The {role} answers {terms.labels[int(answered.argmax())]!r} for every source."]
-    truths, answers = linear_sum_assignment(matrix, maximize=True)
+        said = "none of the labels" if answered[-1] else repr(terms.labels[int(answered.argmax())])
+        return [f"The {role} answers {said} for every source."]
+    truths, answers = linear_sum_assignment(matrix[:-1, :-1], maximize=True)
     best = matrix[truths, answers].sum()
-    if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, answers]):
+    if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, [*answers, -1]]):
         return []
     mapping = {
         terms.labels[said]: terms.labels[true] for true, said in zip(truths, answers, strict=True) if said != true

@@ -49,7 +49,7 @@ class Paired:
 
     old: Indices
     new: Indices
-    """The class given to each source of the corpus, or NOT_RUN."""
+    """The class given to each source of the corpus, or NOT_RUN. No answer is a class after the last."""
     relations: Mapping[str, Outcomes]
 
 
@@ -62,7 +62,9 @@ def pair_up(old: Results, new: Results, terms: Terms) -> Paired:
 
 def _classes(rows: Sequence[SourceResult], terms: Terms) -> Indices:
     classes = np.full(len(terms.sources), NOT_RUN, dtype=np.intp)
-    classes[[terms.positions[row.input_id] for row in rows]] = [terms.classes[row.prediction] for row in rows]
+    classes[[terms.positions[row.input_id] for row in rows]] = [
+        terms.classes.get(row.prediction, len(terms.labels)) for row in rows
+    ]
     return classes
 
 
@@ -70,8 +72,9 @@ def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], t
     """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
     expectation, tolerance = terms.relations[mr_id].expectation, terms.policy.for_relation(mr_id).tolerance
 
-    def passes(row: PairResult) -> bool:
-        source = Answer(row.source_prediction, row.source_score)
+    def passes(row: PairResult, other: PairResult) -> bool:
+        # If only one version has a confidence, holding it alone to a tolerance would favour the other.
+        source = Answer(row.source_prediction, None if other.source_score is None else row.source_score)
         return holds(expectation, source, Answer(row.followup_prediction, row.followup_score), tolerance)
 
     positions, flags = [], []
@@ -79,7 +82,7 @@ def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], t
         variants = list(group)
         visible = [(before, after) for before, after in variants if not (before.same_tokens and after.same_tokens)]
         right = (row.source_prediction == row.source_label for row in variants[0])
-        passed = all(passes(before) for before, _ in visible), all(passes(after) for _, after in visible)
+        passed = all(passes(one, other) for one, other in visible), all(passes(other, one) for one, other in visible)
         positions.append(terms.positions[input_id])
         flags.append((*right, bool(visible), *passed))
     return Outcomes(np.array(positions, dtype=np.intp), *np.array(flags, dtype=bool).reshape(-1, 5).T)

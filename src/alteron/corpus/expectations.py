@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple, assert_never
 
+from alteron.sources.source import NO_ANSWER
+
 Expectation = Literal["same-label", "not-weaker", "not-stronger", "label-flips", "entailment-reversed"]
 
 SCORE_PLACES = 4
@@ -13,7 +15,7 @@ _NEUTRAL = frozenset(("neutral", "neu", "mixed"))
 
 class Answer(NamedTuple):
     label: str
-    score: float
+    score: float | None
 
 
 def is_neutral(label: str) -> bool:
@@ -22,8 +24,10 @@ def is_neutral(label: str) -> bool:
 
 def holds(expectation: Expectation, source: Answer, followup: Answer, tolerance: float | None = None) -> bool:
     """Whether the answers meet the expectation. `tolerance` bounds how far confidence may move."""
+    if NO_ANSWER in (source.label, followup.label):
+        return False
     # Rounding makes the difference of two four-place scores the same float as a tolerance written in decimal.
-    fall = round(source.score - followup.score, SCORE_PLACES)
+    fall = 0 if source.score is None or followup.score is None else round(source.score - followup.score, SCORE_PLACES)
     allowed = DIRECTIONAL_TOLERANCE if tolerance is None else tolerance
     match expectation:
         case "same-label":

@@ -12,7 +12,7 @@ from alteron.corpus.records import Pair, Rejection, RelationInfo
 from alteron.corpus.registry import Relation
 from alteron.errors import AlteronError
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source
+from alteron.sources.source import Source, label_name
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.hashing import hash_file
 from alteron.storage.tables import read_table, write_table
@@ -34,6 +34,7 @@ class CorpusManifest(Manifest):
     seed: int
     tokenizer_check: bool
     labels: tuple[str, ...]
+    renamed: dict[str, str]
     n_sources: int
     relations: dict[str, RelationInfo]
 
@@ -95,6 +96,7 @@ def write_corpus(
             seed=params.seed,
             tokenizer_check=tokenizer_check,
             labels=pool.labels,
+            renamed={label_name(old): label_name(new) for old, new in sorted(params.labels.items())},
             n_sources=len(generated.sources),
             relations=infos,
         ).write(scratch)

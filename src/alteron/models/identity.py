@@ -9,7 +9,16 @@ from pathlib import Path
 from alteron.models.spec import ModelSpec
 from alteron.storage.hashing import hash_path, hash_value
 
-INFERENCE_LIBRARIES = ("numpy", "onnxruntime", "safetensors", "scikit-learn", "tokenizers", "torch", "transformers")
+INFERENCE_LIBRARIES = (
+    "numpy",
+    "onnxruntime",
+    "safetensors",
+    "scikit-learn",
+    "spacy",
+    "tokenizers",
+    "torch",
+    "transformers",
+)
 
 
 def library_versions(names: Iterable[str] = INFERENCE_LIBRARIES) -> dict[str, str]:
@@ -23,16 +32,24 @@ def library_versions(names: Iterable[str] = INFERENCE_LIBRARIES) -> dict[str, st
 
 def can_change_unseen(spec: ModelSpec) -> bool:
     """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
-    if spec.loader:
+    if spec.loader or spec.options.endpoint or spec.options.llm:
         return not (spec.options.depends_on or spec.options.revision)
     # A branch or a tag moves; a commit does not.
     return bool(spec.options.hub) and not re.fullmatch(r"[0-9a-f]{40}", spec.options.revision or "")
 
 
 def dependency_hashes(spec: ModelSpec) -> list[str]:
-    """Hashes of the loader's file and of everything in `depends_on`."""
+    """Hashes of the loader's file, of every file that model.yaml names, and of those that an ONNX file rests on."""
     loader = [spec.loader.module] if spec.loader and isinstance(spec.loader.module, Path) else []
-    return [hash_path(path) for path in (*loader, *spec.dependencies)]
+    return [hash_path(path) for path in (*loader, *spec.dependencies, *_beside_onnx(spec))]
+
+
+def _beside_onnx(spec: ModelSpec) -> list[Path]:
+    if not (spec.options.file and spec.options.file.lower().endswith(".onnx")):
+        return []
+    from alteron.models.onnx_model import files_beside
+
+    return files_beside(spec.root / spec.options.file)
 
 
 def fingerprint(spec: ModelSpec, commit: str | None) -> str:
@@ -43,7 +60,8 @@ def fingerprint(spec: ModelSpec, commit: str | None) -> str:
             "module": spec.loader.module if spec.loader and isinstance(spec.loader.module, str) else None,
             "function": spec.loader and spec.loader.function,
             "dependencies": dependency_hashes(spec),
-            "options": spec.options.model_dump(exclude_defaults=True),
+            "options": spec.options.model_dump(mode="json", exclude_defaults=True),
             "commit": commit,
+            "live": None if spec.live is None else spec.version,  # an object in memory has no files to hash
         }
     )

@@ -4,6 +4,7 @@ import importlib
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import isfinite
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,9 @@ from alteron.models.tokens import is_transformers, token_digests
 from alteron.sources.source import Texts
 
 _BATCH = 32
-_SHAPE = 'Return a list with, for each input, {"label": ..., "score": ...} or a mapping of label to probability.'
+_SHAPE = (
+    'Return a list with, for each input, {"label": ..., "score": ...}, a mapping of label to probability, or a label.'
+)
 
 
 class CallableBackend:
@@ -52,12 +55,14 @@ def _as_list(results: object) -> list[object]:
     return list(results)
 
 
-def _read_result(result: object) -> tuple[str, float]:
+def _read_result(result: object) -> tuple[str, float | None]:
+    if isinstance(result, str | Integral):
+        return str(result), None
     if not (isinstance(result, Mapping) and result):
         raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}")
     try:
         if "label" in result:
-            return str(result["label"]), float(result["score"])
+            return str(result["label"]), None if result.keys() == {"label"} else float(result["score"])
         scores = sorted((str(label), float(score)) for label, score in result.items())
     except (KeyError, TypeError, ValueError) as error:
         raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}") from error
@@ -65,18 +70,41 @@ def _read_result(result: object) -> tuple[str, float]:
     return max(scores, key=lambda item: item[1] if isfinite(item[1]) and item[1] >= 0 else float("inf"))
 
 
-def as_backend(loaded: object, max_length: int | None) -> Backend:
+def _comes_from(model: object, library: str) -> bool:
+    """Asked of the class, so that no library is imported to find out."""
+    return any(kind.__module__.partition(".")[0] == library for kind in type(model).__mro__)
+
+
+def _classifier_of(pipeline: Any) -> Any:
+    if type(pipeline).__name__ != "TextClassificationPipeline":
+        raise AlteronError(
+            f"A {type(pipeline).__name__} cannot be run directly. Wrap it in a function of a list of texts."
+        )
+    return pipeline.model
+
+
+def as_backend(loaded: Any, max_length: int | None) -> Backend:
     model, tokenizer = loaded if isinstance(loaded, tuple) and len(loaded) == 2 else (loaded, None)
     if hasattr(model, "predict_many"):
         return CallableBackend(model.predict_many, tokenizer)
+    if _comes_from(model, "sklearn"):
+        from alteron.models import sklearn_model
+
+        return sklearn_model.wrap(model)
+    if _comes_from(model, "spacy"):
+        from alteron.models import spacy_model
+
+        return spacy_model.wrap(model)
+    if is_transformers(model, "Pipeline"):
+        return TransformersBackend(_classifier_of(model), model.tokenizer, max_length)
     if is_transformers(model, "PreTrainedModel"):
         if tokenizer is None:
-            raise AlteronError("The loader returned a transformers model alone. Return (model, tokenizer).")
+            raise AlteronError("It is a transformers model alone. Give (model, tokenizer).")
         return TransformersBackend(model, tokenizer, max_length)
     if not callable(model):
         raise AlteronError(
-            f"The loader returned {excerpt(loaded)}. Return a function of a list of inputs, an object with "
-            "predict_many, or a transformers model with its tokenizer."
+            f"{excerpt(loaded)} is not a model. Give a function of a list of inputs, an object with predict_many, "
+            "a transformers model with its tokenizer, or a pipeline from transformers, scikit-learn or spaCy."
         )
     return CallableBackend(model, tokenizer)
 

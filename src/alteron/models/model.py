@@ -1,7 +1,7 @@
 """A loaded model whose every answer is checked."""
 
 import traceback
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from math import isnan
@@ -11,17 +11,22 @@ from typing import Literal
 from alteron.console import track
 from alteron.corpus.expectations import SCORE_PLACES
 from alteron.corpus.generate import Tokenize
-from alteron.errors import AlteronError, excerpt, listing
+from alteron.corpus.store import Corpus
+from alteron.errors import AlteronError, excerpt
 from alteron.models import huggingface
 from alteron.models.backend import Backend, Prediction
 from alteron.models.identity import fingerprint
 from alteron.models.imports import ImportScope
-from alteron.models.loader import as_backend, call_loader
-from alteron.models.spec import MODEL_FILE, ModelSpec
+from alteron.models.kinds import load_backend
+from alteron.models.labels import LabelMap, advise
+from alteron.models.loader import call_loader
+from alteron.models.spec import ModelSpec
 from alteron.models.tokens import token_digests
-from alteron.sources.source import Texts, label_name
+from alteron.sources.source import Source, Texts
 
 Stability = Literal["stable", "batch-dependent", "random"]
+
+_EXAMPLES = 200
 
 _Running = Callable[[], AbstractContextManager[None]]
 
@@ -32,8 +37,9 @@ class Model:
     fingerprint: str
     backend: Backend
     running: _Running
-    labels: Collection[str]
-    """The data's labels, which are the only answers allowed."""
+    label_map: LabelMap
+    examples: Sequence[Source]
+    """A few labelled sources, to find a mapping by if the labels do not match."""
     batch_size: int | None
     stability: Stability = "stable"
 
@@ -43,40 +49,40 @@ class Model:
 
     def predict(self, inputs: Sequence[Texts]) -> dict[Texts, Prediction]:
         distinct = list(dict.fromkeys(inputs))
-        renamed = {label_name(own): label_name(ours) for own, ours in self.spec.options.labels.items()}
         predictions = {}
         with self.running():
             answers = self.backend.predict(distinct, self.batch_size)
             for texts, raw in track(answers, f"Running {self.spec.version}", len(distinct)):
-                label = renamed.get(label_name(raw.label), label_name(raw.label))
-                predictions[texts] = replace(raw, label=label, score=round(raw.score, SCORE_PLACES))
-                self._check(texts, predictions[texts])
+                predictions[texts] = replace(raw, score=_score(raw.score, texts), label=self._label(raw.label))
         return predictions
 
-    def _check(self, texts: Texts, prediction: Prediction) -> None:
-        if not 0 <= prediction.score <= 1:
-            score = "NaN" if isnan(prediction.score) else prediction.score
-            raise AlteronError(
-                f"It returned the score {score} for {excerpt(texts[0])}. Scores must be probabilities, from 0 to 1."
-            )
-        if prediction.label not in self.labels:
-            raise AlteronError(
-                f"It returned the unknown label {excerpt(prediction.label)}; the data has {listing(self.labels)}. "
-                f"Labels are matched by name: map the model's to the data's under `labels:` in its {MODEL_FILE}."
-            )
+    def _label(self, answer: str) -> str:
+        if (label := self.label_map.resolve(answer)) is not None:
+            return label
+        given = dict(self.backend.predict([source.texts for source in self.examples], self.batch_size))
+        observed = [(given[source.texts].label, source.label) for source in self.examples]
+        raise AlteronError(advise(answer, self.label_map.labels, observed))
 
 
-def load_model(spec: ModelSpec, labels: Collection[str]) -> Model:
-    running = _running(spec)
+def _score(score: float | None, texts: Texts) -> float | None:
+    if score is not None and not 0 <= round(score, SCORE_PLACES) <= 1:
+        raise AlteronError(
+            f"It returned the score {'NaN' if isnan(score) else score} for {excerpt(texts[0])}. "
+            "Scores must be probabilities, from 0 to 1."
+        )
+    return score and round(score, SCORE_PLACES)
+
+
+def load_model(spec: ModelSpec, corpus: Corpus) -> Model:
+    running, labels = _running(spec), corpus.manifest.labels
     with running():
-        if spec.loader:
-            identity = fingerprint(spec, None)
-            backend = as_backend(call_loader(spec.loader, spec), spec.options.max_length)
-        else:
-            location, commit = huggingface.locate(spec)
-            identity = fingerprint(spec, commit)
-            backend = huggingface.load(location, commit, spec.options.max_length)
-    return Model(spec, identity, backend, running, labels, spec.options.batch_size)
+        # A loader may write into its own folder, so that is hashed first.
+        identity = fingerprint(spec, None)
+        backend, commit = load_backend(spec, labels)
+        identity = fingerprint(spec, commit) if commit else identity
+    label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
+    examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
+    return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size)
 
 
 def load_tokenizer(spec: ModelSpec) -> Tokenize:

@@ -2,20 +2,28 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
 from pydantic import model_validator
 
 from alteron.config.schema import Count, Section, Text, read_yaml
-from alteron.errors import AlteronError
+from alteron.errors import AlteronError, listing
+from alteron.models.remote_options import Endpoint, Llm
 
 MODEL_FILE = "model.yaml"
 
 _LOADER = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<function>\w+)")
 _HUB_ID = re.compile(r"(?P<hub>\w[\w.-]*(/[\w.-]+)?)(@(?P<revision>[\w./-]+))?")
-_KINDS = "a Hugging Face folder, a folder with a model.yaml, a hub id, or file.py:function"
+_MODEL_FILES = (".onnx", ".skops", ".joblib", ".pkl", ".pickle")
+_ANSWER_FILES = (".csv", ".jsonl")
+_KEYS = ("hub", "loader", "file", "endpoint", "llm", "predictions")
+_KINDS = (
+    f"a model's folder, a hub id, a model file ({listing(_MODEL_FILES)}), a .yaml file with the keys of {MODEL_FILE}, "
+    f"a file of answers ({listing(_ANSWER_FILES)}), or file.py:function"
+)
 
 
 class ModelOptions(Section):
@@ -23,17 +31,29 @@ class ModelOptions(Section):
 
     hub: str | None = None
     loader: str | None = None
+    file: str | None = None
+    endpoint: Endpoint | None = None
+    llm: Llm | None = None
+    predictions: str | None = None
     revision: Text | None = None
     depends_on: tuple[str, ...] = ()
     labels: Mapping[Text, Text] = {}
     max_length: Count | None = None
     batch_size: Count | None = None
     force_batching: bool = False
+    trusted_types: tuple[str, ...] = ()
+
+    @property
+    def named(self) -> list[str]:
+        """The keys that name a model."""
+        return [key for key in _KEYS if getattr(self, key)]
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if self.hub and self.loader:
-            raise ValueError("`hub` and `loader` each name a model. Keep one.")
+        if len(self.named) > 1:
+            raise ValueError(f"`{self.named[0]}` and `{self.named[1]}` each name a model. Keep one.")
+        if self.file and Path(self.file).suffix.lower() not in _MODEL_FILES:
+            raise ValueError(f"`file` must end in one of {listing(_MODEL_FILES)}. For any other, write a `loader`.")
         return self
 
 
@@ -53,10 +73,25 @@ class ModelSpec:
     folder: Path | None = None
     loader: LoaderSpec | None = None
     options: ModelOptions = field(default_factory=ModelOptions)
+    live: object = None
+    """A model that is already in memory."""
+    beside: Path = Path()
+    """Where the paths in `options` start, for a model that has no folder of its own."""
+
+    @property
+    def root(self) -> Path:
+        return self.folder or self.beside
 
     @property
     def dependencies(self) -> list[Path]:
-        return [(self.folder or Path()) / name for name in self.options.depends_on]
+        """The files that `options` names."""
+        options = self.options
+        names = [*options.depends_on, *filter(None, [options.file, options.predictions])]
+        return [*(self.root / name for name in names), *(options.llm.files(self.root) if options.llm else ())]
+
+    def with_labels(self, labels: Mapping[str, str]) -> "ModelSpec":
+        """A mapping from a flag takes the place of the one in model.yaml."""
+        return replace(self, options=self.options.model_copy(update={"labels": labels})) if labels else self
 
 
 def parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
@@ -77,31 +112,80 @@ def from_parts(version: str, folder: Path | None, loader: str | None = None) -> 
         if loader is None:
             raise AlteronError("No model was given. Name its folder, or a loader with --model-loader.")
         return ModelSpec(version, loader=parse_loader(loader))
+    if folder.is_file() and not loader:
+        return replace(_from_file(folder), version=version)
     if not folder.is_dir():
         raise AlteronError(f"{folder}: no such folder, so there is no model {version!r}. Check the path.")
     described = folder / MODEL_FILE
     options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
     chosen = parse_loader(loader) if loader else parse_loader(options.loader, folder) if options.loader else None
-    if not (chosen or options.hub or (folder / "config.json").is_file()):
+    if not (chosen or options.named):
+        options = options.model_copy(update={"file": _find_file(folder)})
+    return _checked(ModelSpec(version, folder, chosen, options), described)
+
+
+def is_spacy_folder(folder: Path) -> bool:
+    return (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
+
+
+def _find_file(folder: Path) -> str | None:
+    """The folder's one model file, or None if the folder as a whole is the model."""
+    from_transformers = (folder / "config.json").is_file()
+    has_weights = any(chain(folder.glob("*.safetensors"), folder.glob("pytorch_model*.bin")))
+    if is_spacy_folder(folder) or (from_transformers and has_weights):
+        return None
+    found = sorted(
+        path for path in chain(folder.glob("*"), folder.glob("onnx/*")) if path.suffix.lower() in _MODEL_FILES
+    )
+    names = [path.relative_to(folder).as_posix() for path in found]
+    if len(names) > 1:
+        raise AlteronError(f"{folder}: holds {listing(names)}. Name the model under `file:` in a {MODEL_FILE} there.")
+    if not (names or from_transformers):
         raise AlteronError(
-            f"{folder}: no model here. Add Hugging Face weights with their config.json, "
-            f"or a {MODEL_FILE} that names a `hub` id or a `loader`."
+            f"{folder}: no model here. Add Hugging Face weights with their config.json, a spaCy pipeline, a model "
+            f"file ({listing(_MODEL_FILES)}), or a {MODEL_FILE} with one of the keys {listing(_KEYS)}."
         )
-    spec = ModelSpec(version, folder, chosen, options)
+    return names[0] if names else None
+
+
+def _checked(spec: ModelSpec, described: Path) -> ModelSpec:
     for path in (path for path in spec.dependencies if not path.exists()):
-        raise AlteronError(f"{described}: depends_on: {path} does not exist. Paths start at the model's folder.")
+        raise AlteronError(f"{described}: {path} does not exist. Paths start at this file's folder.")
     return spec
 
 
+def _from_file(path: Path) -> ModelSpec:
+    suffix = path.suffix.lower()
+    if path.name == MODEL_FILE:
+        return from_parts(path.resolve().parent.name, path.parent)
+    if suffix in (".yaml", ".yml"):
+        options = read_yaml(ModelOptions, path)
+        if not options.named:
+            raise AlteronError(f"{path}: names no model. Add one of the keys {listing(_KEYS)}.")
+        loader = parse_loader(options.loader, path.parent) if options.loader else None
+        return _checked(ModelSpec(path.stem, None, loader, options, beside=path.parent), path)
+    if suffix not in (*_MODEL_FILES, *_ANSWER_FILES):
+        hint = f" Add its function, as in {path}:load." if suffix == ".py" else ""
+        raise AlteronError(f"{path}: this file alone is not a model.{hint} Give {_KINDS}.")
+    options = ModelOptions(file=path.name) if suffix in _MODEL_FILES else ModelOptions(predictions=path.name)
+    # Exports are mostly called model.onnx or model.joblib, so the folder tells them apart.
+    version = f"{path.resolve().parent.name}/{path.name}" if path.stem == "model" else path.name
+    return ModelSpec(version, options=options, beside=path.parent)
+
+
 def from_text(text: str) -> ModelSpec:
-    """A model from one argument: a folder, a loader, or a hub id with an optional @revision."""
+    """A model from one argument: a folder, a file, a loader, or a hub id with an optional @revision."""
     path = Path(text)
     if text and path.is_dir():
         return from_parts(path.resolve().name, path)
     if found := _LOADER.fullmatch(text):
         return from_parts(f"{Path(found['module']).name}:{found['function']}", None, text)
     if path.is_file():
-        raise AlteronError(f"{text}: a file alone is not a model. Give {_KINDS}.")
+        return _from_file(path)
+    if "://" in text:
+        raise AlteronError("A URL alone does not say how to call it. Describe it under `endpoint:` in a .yaml file.")
+    if path.suffix.lower() in (*_MODEL_FILES, *_ANSWER_FILES, ".yaml", ".yml"):
+        raise AlteronError(f"{text}: no such file. Check the path.")
     # "models/v9" has the form of a hub id, but where models/ exists it is a mistyped path.
     if (found := _HUB_ID.fullmatch(text)) and not ("/" in text and path.parent.is_dir()):
         return ModelSpec(text, options=ModelOptions(hub=found["hub"], revision=found["revision"]))

@@ -31,6 +31,10 @@ def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
     version = manifest.model_version
     if manifest.n_truncated:
         yield f"{version} cut {manifest.n_truncated:,} of its inputs to its length limit."
+    if manifest.n_unanswered:
+        yield f"{version} gave {manifest.n_unanswered:,} answers that are none of the labels. They count as wrong."
+    if not manifest.has_confidence:
+        yield f"{version} gives no confidence, so every relation is judged on the label alone, for both versions."
     if manifest.stability == "batch-dependent":
         how = "so it ran one input at a time" if manifest.batch_size == 1 else "and force_batching kept it in batches"
         yield f"{version}'s answers depend on the batch, {how}."

@@ -18,6 +18,7 @@ from alteron.run.policy import terms_for
 from alteron.run.snapshot import Accepted, record_sample, save, snapshot_sample, start_recording
 from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.store import supersede
+from alteron.sources.pool import Data
 
 _BASELINE, _CANDIDATE = Path("snapshots/baseline"), Path("snapshots/candidate")
 _RECHECKED = 8  # sources a relation
@@ -42,10 +43,10 @@ def gate_candidate(
 
 
 def check(
-    paths: Sequence[Path], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
+    data: Sequence[Data], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
 ) -> Summary:
     """The whole job. The two models run side by side, so neither runs on more than the policy needs."""
-    corpus = make_corpus(paths, params, policy.slice_columns, folder / "corpus")
+    corpus = make_corpus(data, params, policy.slice_columns, folder / "corpus")
     terms = terms_for(candidate.version, corpus, policy)
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")

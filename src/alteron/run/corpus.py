@@ -14,16 +14,16 @@ from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
 from alteron.errors import listing
 from alteron.models.model import load_tokenizer
 from alteron.models.spec import ModelSpec
-from alteron.sources.pool import describe_dropped, read_sources
+from alteron.sources.pool import Data, describe_dropped, read_sources
 
 
 def make_corpus(
-    paths: Sequence[Path], params: CorpusParams, slices: Sequence[str], folder: Path, tokenizer: ModelSpec | None = None
+    data: Sequence[Data], params: CorpusParams, slices: Sequence[str], folder: Path, tokenizer: ModelSpec | None = None
 ) -> Corpus:
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     struck = read_struck(PROJECT_FOLDER / STRUCK_FILE, registry.entries)
-    pool = read_sources(paths, params, slices)
+    pool = read_sources(data, params, slices)
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
     generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck)

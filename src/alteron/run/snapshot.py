@@ -34,7 +34,7 @@ class Accepted:
 
 
 def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:
-    model = load_model(spec, corpus.manifest.labels)
+    model = load_model(spec, corpus)
     followups = [[pair.followup for pair in corpus.pairs(mr_id)[:_PROBED]] for mr_id in corpus.manifest.relations]
     columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
     return Recorder(corpus, probed(model, [texts for row in zip_longest(*columns) for texts in row if texts]))

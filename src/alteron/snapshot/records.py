@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from alteron.corpus.records import Pair
 
-Score = Annotated[float, Field(ge=0, le=1)]
+Score = Annotated[
+    Annotated[float, Field(ge=0, le=1)] | None, BeforeValidator(lambda cell: None if cell == "" else cell)
+]
+"""Empty for a model that gives no confidence."""
 
 
 @dataclass(frozen=True, slots=True)

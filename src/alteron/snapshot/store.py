@@ -10,7 +10,7 @@ from alteron.models.identity import library_versions
 from alteron.models.model import Stability
 from alteron.snapshot.record import Recorder, count_sources
 from alteron.snapshot.records import PairResult, Results, SourceResult, first_sources
-from alteron.sources.source import Source
+from alteron.sources.source import NO_ANSWER, Source
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.tables import read_table, write_table
 
@@ -34,6 +34,9 @@ class SnapshotManifest(Manifest):
     n_sources: int
     n_truncated: int
     """Sources and follow-ups that were cut to the model's length limit."""
+    n_unanswered: int
+    """Those whose answer was none of the labels."""
+    has_confidence: bool
     relations: dict[str, int]
     """How many sources of each relation were run."""
 
@@ -47,6 +50,8 @@ class Snapshot:
 def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -> SnapshotManifest:
     results, model = recorder.results, recorder.model
     disagreement = recorder.self_disagreement() if model.stability == "random" else {}
+    answers = [(row.prediction, row.score) for row in (*results.sources, *results.must_pass)]
+    answers += [(row.followup_prediction, row.followup_score) for rows in results.pairs.values() for row in rows]
     with staging(folder, SnapshotManifest) as scratch:
         write_table(scratch / SOURCES_FILE, SourceResult, results.sources)
         if results.must_pass:
@@ -66,6 +71,8 @@ def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -
             n_sources=len(results.sources),
             n_truncated=sum(row.truncated for row in (*results.sources, *results.must_pass))
             + sum(row.truncated for rows in results.pairs.values() for row in rows),
+            n_unanswered=sum(label == NO_ANSWER for label, _ in answers),
+            has_confidence=all(score is not None for label, score in answers if label != NO_ANSWER),
             relations=count_sources(results.pairs),
         )
         manifest.write(scratch)
@@ -107,7 +114,7 @@ def _read_sources(path: Path, count: int, among: Sequence[Source], corpus: Corpu
     refuse_duplicates(path, ((row.input_id,) for row in rows), SnapshotManifest.remedy)
     ids = {row.input_id for row in rows}
     expected = [(source.input_id, source.label) for source in among if source.input_id in ids]
-    known = {row.prediction for row in rows} <= set(corpus.manifest.labels)
+    known = {row.prediction for row in rows} <= {*corpus.manifest.labels, NO_ANSWER}
     _check_rows(path, len(rows), count, known and expected == [(row.input_id, row.source_label) for row in rows])
     return rows
 

@@ -1,0 +1,48 @@
+"""Loading each kind of model. A kind's module is imported only when a model of that kind is used."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from alteron.models import huggingface
+from alteron.models.backend import Backend
+from alteron.models.loader import as_backend, call_loader
+from alteron.models.spec import ModelSpec, is_spacy_folder
+
+
+def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str | None]:
+    """The backend and, for a model from the hub, its commit."""
+    options = spec.options
+    if spec.live is not None:
+        return as_backend(spec.live, options.max_length), None
+    if spec.loader:
+        return as_backend(call_loader(spec.loader, spec), options.max_length), None
+    if options.endpoint:
+        from alteron.models import endpoint
+
+        return endpoint.load(options.endpoint), None
+    if options.llm:
+        from alteron.models import llm
+
+        return llm.load(options.llm, spec.root, labels), None
+    if options.predictions:
+        from alteron.models import answers
+
+        return answers.load(spec.root / options.predictions), None
+    if options.file:
+        return _from_file(spec.root / options.file, spec), None
+    if spec.folder and is_spacy_folder(spec.folder) and not options.hub:
+        from alteron.models import spacy_model
+
+        return spacy_model.load(spec.folder), None
+    location, commit = huggingface.locate(spec)
+    return huggingface.load(location, commit, options.max_length), commit
+
+
+def _from_file(file: Path, spec: ModelSpec) -> Backend:
+    if file.suffix.lower() == ".onnx":
+        from alteron.models import onnx_model
+
+        return onnx_model.load(file, spec.options.max_length)
+    from alteron.models import sklearn_model
+
+    return sklearn_model.load(file, spec.options.trusted_types)
