@@ -16,47 +16,50 @@ BASELINE_FOLDER = "baseline"  # lies beside the profiles' folders in snapshots/<
 BUILT_IN_SLICES = ("label", "length", "dataset")
 MIN_MATCHED = 30
 
+# The descriptions are what an editor shows, through the JSON Schema.
+_SEVERITY = "hard-fail blocks; soft-warning and fairness-alert only report."
+
 
 class RelationSettings(Section):
-    severity: Severity | None = None
-    tolerance: Share | None = None
+    severity: Severity | None = Field(default=None, description=f"Replaces the registry's. {_SEVERITY}")
+    tolerance: Share | None = Field(default=None, description="How far confidence may move within a pair.")
 
 
 class AccuracyGuard(Section):
-    threshold: Share = 0.02
-    severity: Severity = "hard-fail"
+    threshold: Share = Field(default=0.02, description="How far accuracy may fall.")
+    severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
 class ClassRecallGuard(Section):
-    threshold: Share = 0.5
-    """A share of the class's earlier recall."""
-    severity: Severity = "hard-fail"
+    threshold: Share = Field(default=0.5, description="How far a class's recall may fall, as a share of what it was.")
+    severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
 class NegativeFlipGuard(Section):
-    threshold: Share = 0.05
-    severity: Severity = "soft-warning"
+    threshold: Share = Field(default=0.05, description="The share of sources that may turn from right to wrong.")
+    severity: Severity = Field(default="soft-warning", description=_SEVERITY)
 
 
 class Guards(Section):
-    accuracy: AccuracyGuard = AccuracyGuard()
-    class_recall: ClassRecallGuard = ClassRecallGuard()
-    negative_flips: NegativeFlipGuard = NegativeFlipGuard()
+    accuracy: AccuracyGuard = Field(default=AccuracyGuard(), description="Catches a fall in accuracy.")
+    class_recall: ClassRecallGuard = Field(default=ClassRecallGuard(), description="Catches the loss of one class.")
+    negative_flips: NegativeFlipGuard = Field(
+        default=NegativeFlipGuard(), description="Catches sources that were right and are now wrong."
+    )
 
 
 class SliceSettings(Section):
-    threshold: Share | None = None
-    """None keeps the threshold of what is being sliced."""
-    severity: Severity = "soft-warning"
+    threshold: Share | None = Field(default=None, description="Replaces the threshold of what is being sliced.")
+    severity: Severity = Field(default="soft-warning", description=_SEVERITY)
 
 
 class IntendedChange(Section):
-    relation: str | None = None
-    label: Text | None = None
-    max_drop: Annotated[float, Field(gt=0, le=1), NotABool]
-    reason: Annotated[str, Field(pattern=r"\S")]
-    candidate: Text | None = None
-    until: date | None = None
+    relation: str | None = Field(default=None, description="The relation whose pass rate may fall.")
+    label: Text | None = Field(default=None, description="The class whose recall may fall.")
+    max_drop: Annotated[float, Field(gt=0, le=1), NotABool] = Field(description="Takes the threshold's place.")
+    reason: str = Field(pattern=r"\S", description="Why the change is wanted. Reports and the ledger keep it.")
+    candidate: Text | None = Field(default=None, description="The one version for which it holds.")
+    until: date | None = Field(default=None, description="The last day on which it holds, in local time.")
 
     @model_validator(mode="after")
     def _has_a_subject_and_an_end(self) -> Self:
@@ -76,17 +79,22 @@ class IntendedChange(Section):
 class Settings(Section):
     """What can be set for all profiles, and again for one."""
 
-    regression_threshold: Share = 0.05
-    require_evidence: bool = True
-    relations: Mapping[str, RelationSettings] = {}
-    guards: Guards = Guards()
+    regression_threshold: Share = Field(
+        default=0.05, description="A relation is flagged when its pass rate falls by more than this."
+    )
+    require_evidence: bool = Field(default=True, description="Block only on a drop that is more than noise.")
+    relations: Mapping[str, RelationSettings] = Field(default={}, description="Settings for each relation, by its id.")
+    guards: Guards = Field(default=Guards(), description="Checks on the unchanged sources, which run first.")
 
 
 class Profile(Settings):
-    looks: tuple[Count, ...] = ()
-    """Numbers of matched sources at which a relation may stop."""
-    sample_size: Count | None = None
-    mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    looks: tuple[Count, ...] = Field(
+        default=(), description=f"Rising numbers of matched sources, from {MIN_MATCHED}, at which a relation may stop."
+    )
+    sample_size: Count | None = Field(default=None, description="At most this many sources a relation.")
+    mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] | None = Field(
+        default=None, description="Run only these relations or sets."
+    )
 
     @field_validator("looks")
     @classmethod
@@ -99,8 +107,12 @@ class Profile(Settings):
 class _ProjectSettings(Section):
     """What holds for every profile alike."""
 
-    slices: Mapping[Text, SliceSettings] = {}
-    intended_changes: tuple[IntendedChange, ...] = ()
+    slices: Mapping[Text, SliceSettings] = Field(
+        default={}, description="Columns of the sources, or label, length or dataset, by which to report again."
+    )
+    intended_changes: tuple[IntendedChange, ...] = Field(
+        default=(), description="Drops allowed on purpose. Each names a relation or a label, and a candidate or a date."
+    )
 
     @property
     def slice_columns(self) -> tuple[str, ...]:
@@ -108,7 +120,9 @@ class _ProjectSettings(Section):
 
 
 class Config(Settings, _ProjectSettings):
-    profiles: Mapping[Name, Profile] = {}
+    profiles: Mapping[Name, Profile] = Field(
+        default={}, description="Named settings that beat the top level's. The pipeline has a gate for each."
+    )
 
     @field_validator("profiles")
     @classmethod

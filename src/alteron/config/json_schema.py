@@ -1,0 +1,34 @@
+"""The JSON Schema of alteron.yaml, for editors. Rules that span several keys are left to the config classes."""
+
+import json
+from typing import Any, get_args
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import BeforeValidatorFunctionSchema, ModelSchema
+
+from alteron.config.policy import Config
+from alteron.config.schema import Text
+
+SCHEMA_FILE = "alteron.schema.json"
+
+
+class _AsWritten(GenerateJsonSchema):
+    """Describes what a user may write, which is wider than the types that it is read into."""
+
+    def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        described = super().model_schema(schema)
+        described.pop("description", None)  # a class's docstring is for developers
+        return described | {"type": ["object", "null"]}
+
+    def function_before_schema(self, schema: BeforeValidatorFunctionSchema) -> JsonSchemaValue:
+        if schema["function"]["function"] is get_args(Text)[1].func:
+            return {"type": ["string", "integer"]}
+        return super().function_before_schema(schema)
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def config_schema() -> str:
+    heading = {"$schema": _AsWritten.schema_dialect, "title": "alteron.yaml"}
+    return json.dumps(heading | Config.model_json_schema(schema_generator=_AsWritten) | heading, indent=2) + "\n"

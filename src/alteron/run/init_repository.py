@@ -1,0 +1,111 @@
+"""The git repository and the DVC project around the working directory."""
+
+import logging
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from alteron.errors import AlteronError
+
+_OPTED_OUT = ("analytics", "check_update")
+
+
+@dataclass(frozen=True)
+class Repository:
+    """Paths start at the working directory."""
+
+    git_root: Path | None
+    dvc_root: Path | None
+    written: Mapping[Path, str]
+    """The outputs of DVC's stages, each with its stage's name."""
+    added: Sequence[Path]
+    """What .dvc files track."""
+    read: Mapping[Path, str]
+    """The dependencies of DVC's stages, each with its stage's name."""
+
+    @classmethod
+    def around(cls) -> Self:
+        if not shutil.which("git"):
+            raise AlteronError("git is not on PATH. Install it, or use `alteron check`, which needs no repository.")
+        found = _git("rev-parse", "--show-cdup")
+        if found.returncode and "not a git repository" not in found.stderr:
+            raise AlteronError(f"git cannot use this folder: {found.stderr.strip()}")
+        git_root = None if found.returncode else Path(found.stdout.strip())
+        places = [git_root, *git_root.parents] if git_root else [Path()]
+        dvc_root = next((place for place in reversed(places) if (place / ".dvc").is_dir()), None)
+        if not dvc_root:
+            return cls(git_root, None, {}, [], {})
+        from dvc.repo import Repo
+
+        with _dvc_errors(), Repo(str(dvc_root)) as repo:
+            outs = {Path(os.path.relpath(out.fs_path)): out.stage for out in repo.index.outs if out.is_in_repo}
+            written = {path: stage.addressing for path, stage in outs.items() if stage.cmd}
+            deps = (dep for dep in repo.index.deps if dep.stage.cmd and dep.is_in_repo)
+            read = {Path(os.path.relpath(dep.fs_path)): dep.stage.addressing for dep in deps}
+        return cls(git_root, dvc_root, written, [path for path in outs if path not in written], read)
+
+    def writer(self, path: Path) -> str | None:
+        """The stage that writes the path, a part of it, or a folder above it."""
+        return next((stage for out, stage in self.written.items() if overlap(out, path)), None)
+
+    def in_dvc(self, path: Path) -> bool:
+        return any(overlap(out, path) for out in (*self.written, *self.added))
+
+    def start(self) -> None:
+        """Make what is missing of git and DVC. A setting that the project has chosen stays."""
+        from dvc.repo import Repo
+
+        if not self.git_root and (done := _git("init", "--quiet")).returncode:
+            raise AlteronError(f"git init failed: {done.stderr.strip()}")
+        with _dvc_errors():
+            subdir = self.git_root not in (None, Path())
+            with Repo(str(self.dvc_root)) if self.dvc_root else Repo.init(subdir=subdir) as repo:
+                if unset := [key for key in _OPTED_OUT if key not in repo.config.read("repo").get("core", {})]:
+                    with repo.config.edit("repo") as config:
+                        config["core"].update(dict.fromkeys(unset, False))
+
+
+def overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
+def track_with_dvc(paths: Sequence[Path]) -> None:
+    from dvc.repo import Repo
+
+    with _dvc_errors(), Repo() as repo:
+        repo.add([str(path) for path in paths])
+
+
+def in_git(path: Path) -> bool:
+    return bool(_git("ls-files", "--", str(path)).stdout)
+
+
+def ignored_by_git(paths: Sequence[Path]) -> list[Path]:
+    found = _git("check-ignore", "--stdin", "-z", stdin="\0".join(map(str, paths))).stdout
+    return [Path(name) for name in found.split("\0") if name]
+
+
+def _git(*args: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    environment = os.environ | {"LC_ALL": "C"}  # one of its messages is read
+    return subprocess.run(["git", *args], input=stdin, capture_output=True, text=True, env=environment)
+
+
+@contextmanager
+def _dvc_errors() -> Iterator[None]:
+    """DVC's own advice on what to commit would come before init has finished, so only its errors are shown."""
+    from dvc.exceptions import DvcException
+
+    logger = logging.getLogger("dvc")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    except DvcException as error:
+        raise AlteronError(f"DVC: {error}") from error
+    finally:
+        logger.setLevel(level)
