@@ -1,0 +1,142 @@
+"""A model that ran somewhere else, known only by the file of its answers."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from alteron.console import say
+from alteron.corpus.inputs import INPUT_ID, PAIR, SINGLE, input_id
+from alteron.errors import AlteronError, excerpt, listing
+from alteron.models.backend import Backend, Prediction
+from alteron.sources.rows import NOT_TEXT, Table
+from alteron.sources.source import Texts, label_name
+from alteron.sources.table import read_table_file
+from alteron.sources.text import read_lines
+from alteron.storage.tables import cell_text
+
+_Row = Mapping[str, str]
+
+_NOT_ANSWERS = ("", "id", *SINGLE, *PAIR)  # pandas writes its index under an empty name
+
+
+@dataclass(frozen=True)
+class _Answers:
+    file: Path
+    by_id: Mapping[str, Prediction]
+
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        ids = {texts: input_id(texts) for texts in inputs}
+        if missing := [texts for texts, key in ids.items() if key not in self.by_id]:
+            raise AlteronError(
+                f"{self.file}: no answer for {len(missing):,} of the {len(ids):,} inputs asked for, such as "
+                f"{excerpt(' / '.join(missing[0]))}. Answers hold only for the data, relations and seed that they "
+                "were exported with. Export again with `alteron corpus export`, and answer every row."
+            )
+        return ((texts, self.by_id[key]) for texts, key in ids.items())
+
+
+def load(file: Path) -> Backend:
+    first_seen: dict[str, tuple[int, Prediction]] = {}
+    scored: dict[bool, int] = {}
+    altered = []
+    for line, row in _rows(file, read_table_file(file)):
+        place = f"{file}, line {line}"
+        texts = _texts(row, escaped=file.suffix.lower() == ".csv")
+        key, answer = _key(row, texts, place), _answer(row, place)
+        earlier_line, earlier = first_seen.setdefault(key, (line, answer))
+        scored.setdefault(answer.score is not None, line)
+        if len(scored) > 1:
+            raise AlteronError(
+                f"{file}: line {scored[True]} has a score, but line {scored[False]} has none. "
+                "Give every row a score, or remove the column."
+            )
+        if not answer.agrees_with(earlier):
+            raise AlteronError(f"{file}: lines {earlier_line} and {line} give one input different answers. Keep one.")
+        if texts and key != input_id(texts):
+            altered.append(line)
+    if altered:
+        say(
+            f"{file}: the text is not the exported one on {len(altered):,} of its rows, first on line {altered[0]}. "
+            "Answers are matched by id, and are only valid if the model saw the exact text, spaces and case included.",
+            "yellow",
+        )
+    return _Answers(file, {key: answer for key, (_, answer) in first_seen.items()})
+
+
+def _rows(file: Path, table: Table) -> Iterator[tuple[int, _Row]]:
+    """Each row by column. The reader leaves out nested values, so those of JSON Lines are put back as JSON."""
+    header = [name.casefold() for name in table.header]
+    _check_header(file, header)
+    nested = (table.names, table.unit) == ("keys", "line") and any(NOT_TEXT in cells for _, cells in table.rows)
+    lines = list(read_lines(file, None)) if nested else []
+    for line, cells in table.rows:
+        row = dict(zip(header, cells, strict=False))
+        if nested:
+            record = {key.strip().casefold(): value for key, value in json.loads(lines[line - 1]).items()}
+            row |= {name: json.dumps(record[name]) for name, cell in row.items() if cell == NOT_TEXT}
+        yield line, row
+
+
+def _check_header(file: Path, header: Sequence[str]) -> None:
+    found = f"Found: {listing(name[:40] for name in header)}."
+    for name, count in Counter(header).items():
+        if name and count > 1:
+            raise AlteronError(f"{file}: two columns are named {name!r}. Keep one.")
+    if not any(set(columns) <= set(header) for columns in (("id",), SINGLE, PAIR)):
+        raise AlteronError(f"{file}: no id or text column. {found} Keep the id that `alteron corpus export` wrote.")
+    if set(header) <= set(_NOT_ANSWERS):
+        raise AlteronError(f"{file}: no answers. {found} Add a `label` column with the model's answers.")
+
+
+def _texts(row: _Row, escaped: bool) -> Texts:
+    """Empty where the file has kept only the id."""
+    columns = PAIR if row.keys() >= set(PAIR) else SINGLE
+    return tuple(cell_text(row[name]) if escaped else row[name] for name in columns if row.get(name))
+
+
+def _key(row: _Row, texts: Texts, place: str) -> str:
+    given = row.get("id", "").strip()
+    if not (given or texts):
+        raise AlteronError(f"{place}: neither an id nor a text. Complete the row or remove it.")
+    if given and not INPUT_ID.fullmatch(given):
+        raise AlteronError(
+            f"{place}: {excerpt(given)} is not an id that `alteron corpus export` writes. "
+            "Keep the exported ids, or remove the column to match answers by their exact text."
+        )
+    return given or input_id(texts)
+
+
+def _answer(row: _Row, place: str) -> Prediction:
+    if "label" not in row:
+        scores = {label_name(label): _score(value, label, place) for label, value in _probabilities(row, place).items()}
+        return Prediction(*max(sorted(scores.items()), key=lambda item: item[1]))  # ties go by name
+    if not row["label"].strip():
+        raise AlteronError(f"{place}: the label is empty. Give the model's answer for every input.")
+    score = row.get("score", "").strip()
+    return Prediction(label_name(row["label"]), _score(score, "score", place) if score else None)
+
+
+def _probabilities(row: _Row, place: str) -> Mapping[str, object]:
+    """From a column for each label, or from one column that holds them all as JSON."""
+    columns = {name: cell for name, cell in row.items() if name not in _NOT_ANSWERS}
+    found: object = columns if "score" not in columns else None
+    if len(columns) == 1:
+        with suppress(ValueError):
+            found = json.loads(*columns.values())
+    if not (isinstance(found, dict) and len(found) > 1):
+        raise AlteronError(
+            f"{place}: no `label` column, and {excerpt(columns)} is not a probability for each label. "
+            "Name the column of answers `label`."
+        )
+    return found
+
+
+def _score(value: object, name: str, place: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (score := float(str(value))) <= 1:
+            return score
+    fix = "" if name == "score" else " With no `label` column, every added column is read as a label's probability."
+    raise AlteronError(f"{place}: {name} is {excerpt(value)}. Give a probability from 0 to 1, such as 0.93.{fix}")

@@ -1,0 +1,107 @@
+"""`alteron.check`: the command of that name, for DataFrames and models in memory."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from os import PathLike, fspath
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+
+import pandas as pd
+
+from alteron.config.params import DEFAULT_SEED
+from alteron.config.schema import ENGLISH, Task, parse
+from alteron.errors import AlteronError, excerpt
+from alteron.models.spec import ModelOptions, ModelSpec, from_text
+from alteron.run import check as job
+from alteron.run.frames import read_result
+from alteron.run.result import Result
+from alteron.run.settings import resolve_settings
+from alteron.run.task import infer_task
+from alteron.sources.pool import Data
+
+File: TypeAlias = str | PathLike[str]
+Labels: TypeAlias = Mapping[str, str] | Mapping[int, str] | Mapping[str, int] | Mapping[int, int]
+
+
+def check(
+    data: pd.DataFrame | File | Sequence[pd.DataFrame | File],
+    baseline: object,
+    candidate: object,
+    *,
+    task: Task | None = None,
+    output_dir: File | None = None,
+    profile: str = "pr-fast",
+    mr_ids: str | Sequence[str] | None = None,
+    text_column: str | int | Sequence[str | int] | None = None,
+    label_column: str | int | None = None,
+    no_header: bool = False,
+    encoding: str | None = None,
+    labels: Labels | None = None,
+    baseline_labels: Labels | None = None,
+    candidate_labels: Labels | None = None,
+    must_pass: File | None = None,
+    language: str = ENGLISH,
+    seed: int = DEFAULT_SEED,
+    regression_threshold: float | None = None,
+    config: File | None = None,
+) -> Result:
+    """Compare two models on labelled examples. The keywords are the flags of `alteron check`.
+
+    A model is anything that the command takes, or a live one: a function of a list of inputs, a scikit-learn
+    estimator, a spaCy pipeline, a transformers pipeline, or a (model, tokenizer) pair. Without `task`, it is taken
+    from the data's columns and labels. Without `output_dir`, no file is kept.
+
+    A blocked candidate is a result. Bad input, a broken model or invalid evidence raises AlteronError.
+    """
+    try:
+        with TemporaryDirectory(prefix="alteron-") if output_dir is None else nullcontext(output_dir) as where:
+            folder = Path(where)
+            job.start_over(folder)
+            policy, params = resolve_settings(
+                "alteron.check",
+                profile=profile,
+                config=None if config is None else Path(config),
+                regression_threshold=regression_threshold,
+                mr_ids=[mr_ids] if isinstance(mr_ids, str) else mr_ids,
+                task="topic" if task is None else task,
+                language=language,
+                seed=seed,
+                text_columns=[text_column] if isinstance(text_column, str | int) else text_column,
+                label_column=label_column,
+                no_header=no_header,
+                encoding=encoding,
+                labels=labels,
+                must_pass=must_pass,
+            )
+            sources = _sources(data)
+            old, new = _model("baseline", baseline, baseline_labels), _model("candidate", candidate, candidate_labels)
+            if task is None:
+                params = params.model_copy(update={"task": infer_task(sources, params)})
+            return read_result(folder, job.check(sources, params, old, new, policy, folder), policy)
+    except OSError as error:
+        raise AlteronError(str(error)) from error
+
+
+def _sources(data: object) -> list[Data]:
+    sources: list[Data] = []
+    for item in data if isinstance(data, Sequence) and not isinstance(data, str) and data else [data]:
+        if isinstance(item, pd.DataFrame) or (isinstance(item, str) and item.startswith("hf:")):
+            sources.append(item)
+        elif isinstance(item, str | PathLike):
+            sources.append(Path(item))
+        else:
+            raise AlteronError(
+                f"data: cannot read {excerpt(item)}. Give a pandas DataFrame, a path, hf:NAME, or a list of those."
+            )
+    return sources
+
+
+def _model(role: str, model: object, labels: Labels | None) -> ModelSpec:
+    if model is None:
+        raise AlteronError(f"{role} is None. Give a model, or its path.")
+    # A mistyped path may look like a hub id. A colon marks file.py:function.
+    if isinstance(model, PathLike) and not (Path(model).exists() or ":" in Path(model).name):
+        raise AlteronError(f"{fspath(model)}: no such file or folder, so there is no {role}. Check the path.")
+    spec = from_text(fspath(model)) if isinstance(model, str | PathLike) else ModelSpec(role, live=model)
+    return spec.with_labels(parse(ModelOptions, {"labels": labels or {}}, f"{role}_labels").labels)
