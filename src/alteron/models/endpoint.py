@@ -1,0 +1,80 @@
+"""A classifier behind an HTTP endpoint that takes and returns JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import urllib3
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ReadTimeoutError
+
+from alteron.errors import AlteronError
+from alteron.models.backend import Backend, Prediction
+from alteron.models.keys import Keys
+from alteron.models.remote import Server, in_parallel
+from alteron.models.remote_options import Endpoint
+from alteron.models.responses import MisfitError, read_predictions
+from alteron.models.templates import fill_request, takes_batch
+from alteron.sources.source import Texts
+
+_BATCH = 32
+_LONG = 16
+_LONGEST_WAIT = 120  # seconds, as in the openai SDK
+_PASSING_FAILURES = 408, 429, 500, 502, 503, 504
+
+
+class _Retry(urllib3.Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            seconds = super().parse_retry_after(retry_after)
+        except InvalidHeader:
+            return 0  # back off as if there were no header
+        if seconds > _LONGEST_WAIT:  # urllib3's own bound would ask again sooner than the server allows
+            raise AlteronError(
+                f"Its server asks, in Retry-After, for a wait of over {_LONGEST_WAIT} s. "
+                "Run again later, or check your quota."
+            )
+        return seconds
+
+
+class EndpointBackend:
+    def __init__(self, options: Endpoint) -> None:
+        keys = Keys()
+        self._options = options
+        self._server = Server(options.url, options, keys)
+        self._url = keys.expand_url(options.url)
+        self._headers = {name: keys.expand(value) for name, value in options.headers.items()}
+        retries = _Retry(
+            total=options.retries,
+            allowed_methods=["POST"],  # classifying changes nothing, so it is safe to repeat
+            status_forcelist=_PASSING_FAILURES,
+            backoff_factor=0.5,
+            backoff_max=8,
+            backoff_jitter=0.25,
+            raise_on_status=False,
+        )
+        self._pool = urllib3.PoolManager(maxsize=options.concurrency, timeout=options.timeout, retries=retries)
+
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        size = (batch_size or _BATCH) if takes_batch(self._options.request) else 1
+        batches = [inputs[start : start + size] for start in range(0, len(inputs), size)]
+        for batch, predictions in in_parallel(self._ask, batches, self._options.concurrency):
+            yield from zip(batch, predictions, strict=True)
+
+    def _ask(self, batch: Sequence[Texts]) -> list[Prediction]:
+        server = self._server
+        request = fill_request(self._options.request, batch)
+        # No error is chained: a library's own message may hold the URL, with a key in it.
+        try:
+            response = self._pool.request("POST", self._url, json=request, headers=self._headers, redirect=False)
+        except HTTPError as error:
+            cause = (error.reason if isinstance(error, MaxRetryError) else None) or error
+            raise (server.silent() if isinstance(cause, ReadTimeoutError) else server.unreachable(cause)) from None
+        try:
+            found = read_predictions(server.read(response.status, response.data), self._options.response, len(batch))
+        except MisfitError as misfit:
+            raise server.unexpected(f"which has {misfit}. Check `response` in model.yaml.", response.data) from None
+        # An unknown label is printed, and may be an error that quotes the key. A short one may just be in the URL too.
+        return [replace(one, label=server.keys.hide(one.label)) if len(one.label) >= _LONG else one for one in found]
+
+
+def load(options: Endpoint) -> Backend:
+    return EndpointBackend(options)

@@ -1,0 +1,82 @@
+"""What endpoints and LLMs share: a bound on requests in flight, and the words for a server that fails."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from alteron.errors import AlteronError
+from alteron.models.keys import Keys
+from alteron.models.remote_options import Remote
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def in_parallel(call: Callable[[Job], Result], jobs: Sequence[Job], most: int) -> Iterator[tuple[Job, Result]]:
+    """Yield each job with its result. A job starts only when a result is taken, so none starts after a failure."""
+    done: SimpleQueue[tuple[Job, Result] | BaseException] = SimpleQueue()
+    # Unlike an executor's, this pool's threads are daemons: a request that hangs does not hold up the exit.
+    with ThreadPool(most) as pool:
+
+        def start(some: Sequence[Job]) -> None:
+            for job in some:
+                pool.apply_async(lambda job: (job, call(job)), [job], callback=done.put, error_callback=done.put)
+
+        start(jobs[:most])
+        for position in range(most, most + len(jobs)):
+            outcome = done.get()
+            if isinstance(outcome, BaseException):
+                raise outcome
+            yield outcome
+            start(jobs[position : position + 1])
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    """As model.yaml has it, with the names of variables and not their values."""
+    options: Remote
+    keys: Keys
+
+    def read(self, status: int, body: bytes) -> Any:
+        """The JSON of a successful response."""
+        if not 200 <= status < 300:
+            raise self.refused(status, body)
+        try:
+            return json.loads(body)
+        except ValueError:
+            raise self.unexpected("which is not JSON. Check the URL and the server's log.", body) from None
+
+    def refused(self, status: int, body: bytes) -> AlteronError:
+        if 300 <= status < 400:
+            fix = "Redirects are not followed, since they could take a key elsewhere. Give the final URL."
+        elif status in (401, 403):
+            fix = "Check the key, and that model.yaml names its variable."
+        elif status == 429:
+            fix = "Lower `concurrency`, raise `retries`, or check your quota."
+        elif status >= 500:
+            fix = "Check the server's log, or raise `retries`."
+        else:
+            fix = "Check the URL and the request in model.yaml."
+        return AlteronError(f"{self.url} answered HTTP {status} with {self._shown(body)}. {fix}")
+
+    def unexpected(self, problem: str, body: bytes) -> AlteronError:
+        return AlteronError(f"{self.url} answered with {self._shown(body)}, {self.keys.hide(problem)}")
+
+    def silent(self) -> AlteronError:
+        return AlteronError(
+            f"{self.url} did not answer within {self.options.timeout:g} s. "
+            "Check the server, raise `timeout`, or lower `concurrency`."
+        )
+
+    def unreachable(self, cause: BaseException) -> AlteronError:
+        return AlteronError(
+            f"The connection to {self.url} failed: {self.keys.hide(str(cause))}. "
+            "Check the URL, and that the server is running."
+        )
+
+    def _shown(self, body: bytes) -> str:
+        return self.keys.excerpt(body.decode(errors="replace")) if body.strip() else "an empty body"

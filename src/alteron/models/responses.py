@@ -1,0 +1,73 @@
+"""From an endpoint's JSON to predictions, by the paths in model.yaml."""
+
+from pydantic import JsonValue
+
+from alteron.models.backend import Prediction
+from alteron.models.remote_options import EACH_INPUT, Response
+
+
+class MisfitError(Exception):
+    """How a response differs from its description. It quotes nothing from the response, which may echo a key."""
+
+
+def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Prediction]:
+    if paths.scores:
+        return [_best(scores) for scores in _follow(answer, paths.scores, count)]
+    labels = [_label(label) for label in _follow(answer, paths.label or "", count)]
+    if not paths.score:
+        return [Prediction(label, None) for label in labels]
+    scores = _follow(answer, paths.score, count)
+    return [Prediction(label, _score(score)) for label, score in zip(labels, scores, strict=True)]
+
+
+def _follow(answer: JsonValue, path: str, count: int) -> list[JsonValue]:
+    found = [answer]
+    for step in filter(None, path.split(".")):
+        found = [child for value in found for child in _children(value, step, path)]
+    if len(found) != count:
+        amount = "few" if len(found) < count else "many"
+        raise MisfitError(f"too {amount} results at {path!r}: {len(found)} for {count} inputs")
+    return found
+
+
+def _children(value: JsonValue, step: str, path: str) -> list[JsonValue]:
+    if isinstance(value, dict) and step in value:
+        return [value[step]]
+    if isinstance(value, list) and step == EACH_INPUT:
+        return value
+    if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+        return [value[int(step)]]
+    raise MisfitError(f"no {'list' if step == EACH_INPUT else repr(step)} on the path {path!r}")
+
+
+def _label(value: JsonValue) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if not isinstance(value, str | int) or value == "":
+        raise MisfitError("a label that is neither a name nor a whole number")
+    return str(value)
+
+
+def _score(value: JsonValue) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise MisfitError("a score that is not a number")
+    if not 0 <= round(value, 4) <= 1:
+        raise MisfitError("a score that is NaN or not a probability from 0 to 1")
+    return float(value)
+
+
+def _best(scores: JsonValue) -> Prediction:
+    pairs: list[tuple[JsonValue, JsonValue]]
+    match scores:
+        case dict() if scores:
+            pairs = list(scores.items())
+        case [dict(), *_]:
+            pairs = [(item.get("label"), item.get("score")) for item in scores if isinstance(item, dict)]
+            if len(pairs) < len(scores):
+                raise MisfitError("a list of scores in which some have no label")
+        case [_, _, *_]:  # one number alone would always win
+            pairs = list(enumerate(scores))
+        case _:
+            raise MisfitError("no mapping or list with a score for each label")
+    # Ties go by name, never by position.
+    return Prediction(*max(sorted((_label(label), _score(score)) for label, score in pairs), key=lambda pair: pair[1]))

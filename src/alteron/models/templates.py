@@ -1,0 +1,66 @@
+"""Putting inputs into a prompt or a JSON request. A user's text is only ever a value: nothing in it is expanded."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from pydantic import JsonValue
+
+from alteron.errors import AlteronError
+from alteron.sources.source import Texts
+
+_EACH = "$each"
+_ALL_TEXTS = "{texts}"
+_INPUT = re.compile(r"\{(text|premise|hypothesis)\}")
+
+
+def check_placeholders(*templates: str) -> None:
+    if {name for text in templates for name in _INPUT.findall(text)} not in ({"text"}, {"premise", "hypothesis"}):
+        raise ValueError('it must hold either "{text}", or both "{premise}" and "{hypothesis}" (in YAML, quoted).')
+
+
+def fill(template: str, texts: Texts, **more: str) -> str:
+    values = dict(zip(("text",) if len(texts) == 1 else ("premise", "hypothesis"), texts, strict=True)) | more
+    for name in (name for name in _INPUT.findall(template) if name not in values):
+        kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{premise} and {hypothesis}")
+        raise AlteronError(f"It asks for {{{name}}}, but the data has {kind}. Use {fix}, or check the task.")
+    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)
+
+
+def check_request(template: JsonValue) -> None:
+    strings = list(_strings(template))
+    check_placeholders(*(text for text, _ in strings))
+    if len({repeated for text, repeated in strings if _INPUT.search(text)}) > 1:
+        raise ValueError(f"it takes both one input and a batch. Put every placeholder under {_EACH}, or none.")
+
+
+def takes_batch(template: JsonValue) -> bool:
+    return any(repeated for text, repeated in _strings(template) if _INPUT.search(text))
+
+
+def fill_request(template: JsonValue, batch: Sequence[Texts]) -> JsonValue:
+    if (item := _repeated_item(template)) is not None:
+        return [fill_request(item, [texts]) for texts in batch]
+    if isinstance(template, dict):
+        return {key: fill_request(value, batch) for key, value in template.items()}
+    if isinstance(template, list):
+        return [fill_request(value, batch) for value in template]
+    return fill(template, batch[0]) if isinstance(template, str) else template
+
+
+def _repeated_item(template: JsonValue) -> JsonValue:
+    """What to send once per input, where `template` stands for a list over the batch; otherwise None."""
+    if not (isinstance(template, Mapping) and _EACH in template):
+        return "{text}" if template == _ALL_TEXTS else None
+    if len(template) > 1:
+        raise ValueError(f"{_EACH} becomes a list, so it can have no other key beside it.")
+    return template[_EACH]
+
+
+def _strings(template: JsonValue, repeated: bool = False) -> Iterator[tuple[str, bool]]:
+    if (item := _repeated_item(template)) is not None:
+        yield from _strings(item, repeated=True)
+    elif isinstance(template, dict | list):
+        for value in template.values() if isinstance(template, dict) else template:
+            yield from _strings(value, repeated)
+    elif isinstance(template, str):
+        yield template, repeated

@@ -1,0 +1,433 @@
+"""Endpoints and prompted LLMs, against real servers on loopback."""
+
+import logging
+import sys
+import threading
+import time
+from itertools import count
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+import loopback
+import toy
+from alteron.models.llm import read_label
+from alteron.sources.source import NO_ANSWER
+from loopback import Reply
+
+KEY = "k3y0123456789/abcdefghij+XYZ"
+FEW = "--mr-ids capitalization"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with loopback.serving() as running:
+        yield running
+
+
+@pytest.fixture
+def gate(check):
+    """Check the model in `remote` against the robust toy model, on few enough reviews to ask for one by one."""
+    toy.write_csv("few.csv", toy.REVIEWS[:40])
+    return lambda code=None, flags=FEW, **more: check(flags, code, **{"data": "few.csv", "candidate": "remote"} | more)
+
+
+def label(text, robust=True):
+    return "positive" if any(word in (text.lower() if robust else text) for word in toy.GOOD) else "negative"
+
+
+def scores(text):
+    return {name: 0.9 if name == label(text) else 0.1 for name in ("negative", "positive")}
+
+
+def ranked(text):
+    return [{"label": name, "score": score} for name, score in scores(text).items()]
+
+
+def completion(content, finish_reason="stop"):
+    return {"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}]}
+
+
+def describe(folder="remote", **settings):
+    Path(folder).mkdir(exist_ok=True)
+    (Path(folder) / "model.yaml").write_text(yaml.safe_dump(settings))
+
+
+def endpoint(url, folder="remote", beside=None, **settings):
+    usual = {"url": url, "request": {"text": "{text}"}, "response": {"label": "label", "score": "score"}}
+    describe(folder, endpoint=usual | settings, **beside or {})
+
+
+def llm(url, folder="remote", **settings):
+    describe(folder, llm={"base_url": url, "model": "tiny", "prompt": "{text}"} | settings)
+
+
+def flask(request):
+    return {"label": label(request.body["text"]), "score": 0.9}
+
+
+def chat(request):
+    return completion(label(request.body["messages"][-1]["content"]))
+
+
+def batched(robust):
+    return lambda request: [label(text.replace(" ", ""), robust) for text in request.body]
+
+
+BATCHED = {"request": "{texts}", "response": {"label": "*"}}
+
+
+@pytest.fixture(params=[(endpoint, flask), (llm, chat)], ids=["endpoint", "llm"])
+def kind(request):
+    return SimpleNamespace(describe=request.param[0], answer=request.param[1])
+
+
+def accuracy():
+    return float(toy.read_csv(next(Path("out").rglob("regression_report.csv")))[0]["source_accuracy_new"])
+
+
+STYLES = {
+    "flask": ({"text": "{text}"}, {"label": "label", "score": "p"}, lambda b: {"label": label(b["text"]), "p": 0.9}),
+    "hugging face": ({"inputs": "{text}"}, {"scores": 0}, lambda b: [ranked(b["inputs"])]),
+    "hugging face, batch": ({"inputs": "{texts}"}, {"scores": "*"}, lambda b: [ranked(t) for t in b["inputs"]]),
+    "torchserve": ({"data": "{text}"}, {"scores": "."}, lambda b: scores(b["data"])),
+    "kserve v1": (
+        {"instances": {"$each": {"review": "{text}"}}},
+        {"scores": "predictions.*"},
+        lambda b: {"predictions": [list(scores(item["review"]).values()) for item in b["instances"]]},
+    ),
+    "kserve v2": (
+        {"inputs": [{"name": "text", "shape": [1], "datatype": "BYTES", "data": ["{text}"]}]},
+        {"label": "outputs.0.data.0"},
+        lambda b: {"outputs": [{"data": [float(label(b["inputs"][0]["data"][0]) == "positive")]}]},
+    ),
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_usual_servers_can_be_described(gate, server, style):
+    request, response, answer = STYLES[style]
+    server.answer = lambda sent: answer(sent.body)
+    endpoint(server.url, request=request, response=response, beside={"labels": {0: "negative", 1: "positive"}})
+    gate(0)
+    assert accuracy() == 1
+
+
+def test_text_arrives_as_written_and_other_braces_stay(gate, server, monkeypatch):
+    monkeypatch.setenv("TOKEN", KEY)
+    odd = 'A superb "}, \\n {text} {labels} {texts} ${TOKEN} \\1 café film.'
+    toy.write_csv("few.csv", [(odd, "positive"), *toy.REVIEWS[:40]])
+    server.answer = lambda request: chat(request) if "messages" in request.body else flask(request)
+    endpoint(server.url, "old", request={"text": "{text}", "with": "{braces}"}, headers={"X-Key": "${TOKEN}"})
+    llm(server.url, system='One of {labels}, not {"a": {b}}', prompt="Review: {text}")
+    gate(0)
+    bodies = [request.body for request in server.requests]
+    messages = [
+        {"role": "system", "content": 'One of negative, positive, not {"a": {b}}'},
+        {"role": "user", "content": f"Review: {odd}"},
+    ]
+    assert {"text": odd, "with": "{braces}"} in bodies
+    assert {"model": "tiny", "messages": messages, "temperature": 0, "max_tokens": 16} in bodies
+
+
+def test_pairs_are_sent_as_pairs(gate, server):
+    toy.write_csv("pairs.csv", toy.VARIED_PAIRS, ("premise", "hypothesis", "label"))
+    server.answer = lambda r: completion("neutral") if "messages" in r.body else ["neutral"] * len(r.body)
+    endpoint(server.url, "old", request={"$each": ["{premise}", "{hypothesis}"]}, response={"label": "*"})
+    llm(server.url, prompt="{premise}|{hypothesis}")
+    gate(data="pairs.csv", task="nli")
+    pair, bodies = list(toy.VARIED_PAIRS[0][:2]), [request.body for request in server.requests]
+    assert any(pair in body for body in bodies if isinstance(body, list))
+    assert any(body["messages"][0]["content"] == "|".join(pair) for body in bodies if isinstance(body, dict))
+
+    llm(server.url)
+    gate(data="pairs.csv", task="nli").failed_with("{text}", "the data has pairs")
+
+
+def test_retry_after_is_honoured_and_the_result_is_right(gate, server, kind):
+    arrivals = []
+
+    def answer(request):
+        arrivals.append(time.monotonic())
+        return Reply(429, headers={"Retry-After": "1"}) if len(arrivals) == 1 else kind.answer(request)
+
+    server.answer = answer
+    kind.describe(server.url, concurrency=1)
+    gate(0)
+    assert accuracy() == 1
+    assert arrivals[1] - arrivals[0] >= 1  # a lower bound, which a slow machine cannot break
+
+
+@pytest.mark.parametrize("failure", [Reply(500), Reply(503, headers={"Retry-After": "soon"}), None])
+def test_a_passing_failure_is_retried(gate, server, kind, failure):
+    calls = count()
+    server.answer = lambda request: failure if next(calls) == 3 else kind.answer(request)
+    kind.describe(server.url)
+    gate(0)
+    assert accuracy() == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "attempts", "phrases"),
+    [
+        (Reply(429, b"slow down"), 2, ["HTTP 429", "slow down", "`concurrency`"]),
+        (Reply(429, headers={"Retry-After": "86400"}), 1, ["quota"]),
+        (Reply(500, b"out of memory"), 2, ["HTTP 500", "out of memory"]),
+        (Reply(404), 1, ["HTTP 404", "Check the URL"]),
+        (Reply(200, b"<html>\xff\x1b[2J"), 1, ["<html>", "not JSON"]),
+        (Reply(200), 1, ["an empty body"]),
+        (Reply(200, {"error": "loading"}), 1, ["loading", "Check `"]),
+        (Reply(200, b"null"), 1, ["null", "Check `"]),
+        (None, 2, ["The connection to", "failed"]),
+    ],
+)
+def test_a_lasting_failure_is_named_and_ends_the_run_at_once(gate, server, kind, reply, attempts, phrases):
+    server.answer = lambda request: reply
+    kind.describe(server.url, retries=1, concurrency=1)
+    gate().failed_with("Model remote", *phrases)
+    assert len(server.requests) == attempts
+
+
+def test_a_closed_port_and_a_hang_are_named(gate, server, kind):
+    with loopback.closed_port() as url:
+        kind.describe(url, retries=0)
+        gate().failed_with(url, "that the server is running")
+    server.answer = server.hang
+    kind.describe(server.url, retries=0, timeout=0.1)
+    gate().failed_with("did not answer within 0.1 s")
+
+
+def test_a_failure_does_not_wait_for_requests_that_hang(gate, server):
+    calls, released = count(), []
+
+    def answer(request):
+        if next(calls) == 3:
+            return Reply(400)
+        released.append(server.closing.wait(20))
+        return None
+
+    server.answer = answer
+    endpoint(server.url, concurrency=4, retries=0)
+    gate().failed_with("HTTP 400")
+    assert (len(server.requests), released) == (4, [])
+
+
+@pytest.mark.parametrize(
+    ("response", "answer", "phrase"),
+    [
+        ({"label": "*"}, lambda texts: ["positive"] * (len(texts) - 1), "too few results"),
+        ({"label": "*"}, lambda texts: ["positive"] * (len(texts) + 1), "too many results"),
+        ({"label": "*"}, lambda texts: [None] * len(texts), "neither a name nor a whole number"),
+        ({"label": "*"}, lambda texts: [0.73] * len(texts), "neither a name nor a whole number"),
+        ({"label": "*"}, lambda texts: ["maybe"] * len(texts), "maybe"),
+        ({"label": "*.0", "score": "*.1"}, lambda texts: [["positive", float("nan")]] * len(texts), "is NaN"),
+        ({"label": "*.0", "score": "*.1"}, lambda texts: [["positive", None]] * len(texts), "not a number"),
+        ({"scores": "*"}, lambda texts: [{"positive": 0.9, "negative": float("nan")}] * len(texts), "is NaN"),
+        ({"scores": "*"}, lambda texts: [[-2.5, 0.7]] * len(texts), "not a probability"),
+        ({"scores": "*"}, lambda texts: [[0.7]] * len(texts), "a score for each label"),
+    ],
+)
+def test_answers_that_do_not_fit_are_refused(gate, server, response, answer, phrase):
+    server.answer = lambda request: answer(request.body)
+    endpoint(server.url, request="{texts}", response=response)
+    gate().failed_with("Model remote", phrase)
+
+
+def test_concurrency_is_used_and_bounded(gate, server, kind):
+    calls, together, active, most = count(), threading.Barrier(3, timeout=20), [], []
+
+    def answer(request):
+        active.append(None)
+        most.append(len(active))
+        if next(calls) < 3:
+            together.wait()
+            time.sleep(0.1)  # room for a fourth to arrive, if one could
+        active.pop()
+        return kind.answer(request)
+
+    server.answer = answer
+    kind.describe(server.url, concurrency=3)
+    gate(0)
+    assert max(most) == 3
+
+
+def test_batches_are_no_larger_than_asked(gate, server):
+    server.answer = batched(robust=True)
+    endpoint(server.url, **BATCHED, beside={"batch_size": 7})
+    gate(0)
+    assert max(len(request.body) for request in server.requests) == 7
+
+
+ECHOES = {
+    "refusal": lambda said: Reply(401, {"error": said}, {"X-Echo": said}),
+    "escaped": lambda said: Reply(500, said.replace("/", "\\/").encode()),
+    "cut short": lambda said: Reply(200, ("." * 285 + KEY).encode()),
+    "as an answer": lambda said: completion(said) | {"label": said, "score": 1},
+    "dropped": lambda said: None,
+}
+
+
+@pytest.mark.parametrize("echo", ECHOES)
+def test_a_key_reaches_the_server_and_no_file_message_or_log(gate, server, kind, echo, monkeypatch, caplog):
+    monkeypatch.setenv("TOKEN", KEY + "\n")
+    caplog.set_level(logging.DEBUG)
+    server.answer = lambda request: ECHOES[echo](f"{request.path} {request.headers['Authorization']}")
+    key = {"api_key_env": "TOKEN"} if kind.describe is llm else {"headers": {"Authorization": "Bearer ${TOKEN}"}}
+    kind.describe(server.url + "/v1?key=${TOKEN}", retries=int(echo == "dropped"), **key)
+    result = gate()
+    assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
+    assert "key=k3y0123456789%2Fabcdefghij%2BXYZ" in server.requests[0].path
+    assert "${TOKEN}" in result.err
+    assert "${TOKEN}" in caplog.text or echo == "dropped"
+    everything = f"{result.out}{result.err}{caplog.text}{toy.contents('.')}"
+    assert "k3y01234" not in everything
+    assert "abcdefghij" not in everything
+
+
+def test_a_whole_url_may_be_secret_and_may_hold_a_label(gate, server, monkeypatch, caplog):
+    monkeypatch.setenv("MODEL_URL", f"{server.url}/positive?key=k3y0123456789")
+    caplog.set_level(logging.DEBUG)
+    server.answer = flask
+    endpoint("${MODEL_URL}")
+    result = gate(0)
+    assert "k3y01234" not in f"{result}{caplog.text}{toy.contents('.')}"
+
+
+def test_a_redirect_is_not_followed(gate, server, kind, monkeypatch):
+    monkeypatch.setenv("TOKEN", KEY)
+    with loopback.serving() as elsewhere:
+        server.answer = lambda request: Reply(307, headers={"Location": elsewhere.url})
+        kind.describe(server.url, headers={"X-Api-Key": "${TOKEN}"})
+        gate().failed_with("HTTP 307", "Give the final URL")
+        assert elsewhere.requests == []
+
+
+def test_a_provider_gets_nothing_from_the_environment_that_is_not_named(gate, server, monkeypatch):
+    for name in "API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID":
+        monkeypatch.setenv(f"OPENAI_{name}", "ambient")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Proxy-Key: ambient\nauthorization: Bearer ambient")
+    monkeypatch.setenv("TOKEN", KEY)
+    server.answer = chat
+    llm(server.url + "/open", "old")
+    llm(server.url + "/keyed", api_key_env="TOKEN")
+    gate(0)
+    assert not any("ambient" in str(request.headers) for request in server.requests)
+    assert {(request.path, request.headers["Authorization"]) for request in server.requests} == {
+        ("/open/chat/completions", None),
+        ("/keyed/chat/completions", f"Bearer {KEY}"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("write", "path", "settings", "phrase"),
+    [
+        (endpoint, "", {"headers": {"X-Api-Key": "${UNSET_KEY}"}}, "UNSET_KEY is not set"),
+        (endpoint, "", {"headers": {"Authorization": "Bearer hunter2"}}, "seems to hold a key"),
+        (endpoint, "", {"headers": {"X-Mine": "sk-hunter2hunter2hunter2"}}, "seems to hold a key"),
+        (endpoint, "?api_key=hunter2", {}, "seems to hold a key"),
+        (endpoint, "", {"request": {"text": {"text": None}}}, "quoted"),
+        (endpoint, "", {"request": ["{text}", "{texts}"]}, "both one input and a batch"),
+        (endpoint, "", {"request": "{texts}"}, "needs one *"),
+        (endpoint, "", {"response": {"score": "p"}}, "the path to `label`"),
+        (llm, "", {"api_key_env": "UNSET_KEY"}, "UNSET_KEY is not set"),
+        (llm, "", {"api_key_env": "hf_hunter2"}, "never the key"),
+        (llm, "", {"api_key": "hunter2"}, "Did you mean 'api_key_env'"),
+        (llm, "", {"prompt": "Is it {review}?"}, "does not show the input"),
+        (llm, "", {"prompt": None}, "either `prompt` or `prompt_file`"),
+        (llm, "", {"prompt": None, "prompt_file": "gone.txt"}, "gone.txt"),
+        (llm, "", {"parameters": {"stream": True}}, "`stream` cannot be set"),
+    ],
+)
+def test_a_bad_description_is_refused_before_anything_is_sent(gate, server, write, path, settings, phrase):
+    write(server.url + path, **settings)
+    result = gate()
+    result.failed_with(phrase)
+    assert "hunter2" not in result.err
+    assert server.requests == []
+
+
+def test_a_url_needs_a_scheme_and_holds_no_password(gate, server, kind):
+    kind.describe(server.url.removeprefix("http://"))
+    gate().failed_with("must start with http://")
+    kind.describe(server.url.replace("//", "//me:hunter2@"))
+    gate().failed_with("do not belong in the URL")
+
+
+def test_a_missing_sdk_prints_its_install_command(gate, server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    llm(server.url)
+    gate().failed_with("pip install 'alteron[openai]'")
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        *((said, "positive") for said in ("Positive.", ' "POSITIVE"\n', "**positive**.", "```\npositive\n```")),
+        ("<think>Not negative.</think>\n## Positive!", "positive"),
+        ("Very positive", "very positive"),
+        *((said, said.lower()) for said in ("C#", "C", "1", "-1", "*", "**")),
+        *((said, NO_ANSWER) for said in ("not positive", "positive, negative", "positive?", "positively", "", "1.5")),
+    ],
+)
+def test_only_a_label_alone_is_an_answer(answer, expected):
+    assert read_label(answer, ["positive", "negative", "very positive", "c", "c#", "1", "-1", "*", "**"]) == expected
+
+
+def test_answers_outside_the_labels_count_as_wrong_and_are_reported(gate, server):
+    def answer(request):
+        text = request.body["messages"][0]["content"].lower()
+        return completion("It is not negative." if "superb" in text else None if "awful" in text else label(text))
+
+    server.answer = answer
+    llm(server.url)
+    result = gate()
+    assert accuracy() == 0.8
+    assert result.err.count("which is not a label") == 1
+    assert "none of the labels" in " ".join(result.out.split())
+
+
+def test_parameters_replace_the_defaults_and_a_lack_of_tokens_is_named(gate, server):
+    server.answer = lambda request: completion("<think>Well,", "length")
+    llm(server.url, parameters={"temperature": None, "max_completion_tokens": 5, "seed": 1})
+    gate().failed_with("the tokens ran out")
+    assert server.requests[0].body.keys() == {"model", "messages", "max_completion_tokens", "seed"}
+
+
+def test_a_changed_prompt_is_gated(gate, server):
+    def answer(request):
+        prompt = request.body["messages"][0]["content"]
+        return completion(label(prompt, robust=prompt.startswith("Ignore case.")))
+
+    server.answer = answer
+    for folder in "old", "remote":
+        llm(server.url, folder, prompt=None, prompt_file="prompt.txt")
+        Path(folder, "prompt.txt").write_text("Ignore case. {text}", "utf-8-sig")
+    gate(0)
+    Path("remote/prompt.txt").write_text("{text}")
+    assert "capitalization" in gate(1).out
+
+
+def test_an_endpoint_that_changed_is_asked_again_by_check_and_ci(check, ci, server):
+    endpoint(server.url, "new", **BATCHED)
+    for robust, code in (True, 0), (False, 1):
+        server.answer = batched(robust)
+        ci(code=code)
+        check(code=code)
+
+
+def test_the_pipeline_asks_an_endpoint_again_unless_it_has_a_revision(project, server):
+    server.answer = batched(robust=True)
+    endpoint(server.url, project / "models/v2", **BATCHED)
+    project.repro()
+    server.answer = batched(robust=False)
+    project.repro(succeeds=False)
+    assert "Blocked" in project.output
+
+    server.answer = batched(robust=True)
+    endpoint(server.url, project / "models/v2", **BATCHED, beside={"revision": "1"})
+    project.repro()
+    server.requests.clear()
+    assert (project.repro(), server.requests) == (set(), [])
