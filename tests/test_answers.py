@@ -179,3 +179,9 @@ def test_a_bad_file_of_answers_names_the_cause(tmp_path, content, message):
 def test_a_text_that_was_tidied_on_the_way_is_pointed_out(export, check):
     write("new.jsonl", answered([row | {"text": row["text"].lower()} for row in export()]))
     assert "the text is not the exported one" in check(code=0, candidate="new.jsonl").err
+
+
+def test_a_file_that_lacks_an_input_outside_the_sample_is_refused(export, check):
+    Path("alteron.yaml").write_text("profiles: {pr-fast: {sample_size: 40}}")
+    write("answers.jsonl", answered(export())[:-1])
+    check(candidate="answers.jsonl").failed_with("no answer for 1 of the")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 from typer import Argument, Exit, Option
 
 from alteron.cli import options
-from alteron.cli.corpus import corpus_params
 
 if TYPE_CHECKING:
     from alteron.report.summary import Summary
@@ -45,15 +44,16 @@ def check(
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.spec import from_text
     from alteron.run import check as run
-    from alteron.run.policy import load_policy
+    from alteron.run.settings import resolve_settings
 
     run.start_over(output_dir)
-    policy = load_policy(profile, config, regression_threshold)
-    if mr_ids:  # the flag beats the profile
-        policy = policy.model_copy(update={"mr_ids": None})
-    params = corpus_params(
+    policy, params = resolve_settings(
+        "command line",
+        profile=profile,
+        config=config,
+        regression_threshold=regression_threshold,
+        mr_ids=mr_ids or None,
         task=task,
-        mr_ids=mr_ids or policy.mr_ids,
         language=language,
         seed=seed,
         text_columns=text_column,

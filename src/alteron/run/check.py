@@ -20,7 +20,7 @@ from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.store import supersede
 from alteron.sources.pool import Data
 
-_BASELINE, _CANDIDATE = Path("snapshots/baseline"), Path("snapshots/candidate")
+BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT = Path("snapshots/baseline"), Path("snapshots/candidate")
 _RECHECKED = 8  # sources a relation
 
 
@@ -28,9 +28,9 @@ def start_over(folder: Path, *inputs: Path | None) -> None:
     """Whatever goes wrong next, the folder's earlier verdict and candidate cannot be taken for this run's."""
     clear_reports(folder)
     for stored in inputs:
-        if stored and stored.resolve() == (folder / _CANDIDATE).resolve():
+        if stored and stored.resolve() == (folder / CANDIDATE_SNAPSHOT).resolve():
             raise AlteronError(f"{stored}: the candidate would overwrite this snapshot. Choose another --output-dir.")
-    supersede(folder / _CANDIDATE)
+    supersede(folder / CANDIDATE_SNAPSHOT)
 
 
 def gate_candidate(
@@ -38,8 +38,8 @@ def gate_candidate(
 ) -> Summary:
     """Run the candidate afresh, and compare it with stored snapshots."""
     accepted = Accepted.read(corpus, baseline_dir, reference_dir)
-    snapshot_sample(candidate, corpus, accepted, policy, folder / _CANDIDATE)
-    return make_reports(corpus, accepted, folder / _CANDIDATE, policy, folder)
+    snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT)
+    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
 
 
 def check(
@@ -63,6 +63,8 @@ def check(
             f"Loading {candidate.version} changed {baseline.version}'s answers, so the two share some state. Keep each "
             "model in what its loader returns, or run them apart: `alteron snapshot baseline`, then `alteron-ci`."
         )
-    save(old, folder / _BASELINE)
-    save(new, folder / _CANDIDATE)
-    return make_reports(corpus, Accepted.read(corpus, folder / _BASELINE), folder / _CANDIDATE, policy, folder)
+    save(old, folder / BASELINE_SNAPSHOT)
+    save(new, folder / CANDIDATE_SNAPSHOT)
+    return make_reports(
+        corpus, Accepted.read(corpus, folder / BASELINE_SNAPSHOT), folder / CANDIDATE_SNAPSHOT, policy, folder
+    )

@@ -39,7 +39,19 @@ def corpus_fingerprint(policy: Policy) -> dict[str, object]:
 
 def candidate_fingerprint(spec: ModelSpec, policy: Policy) -> dict[str, object]:
     return {
-        "code": _code(["config", "models", "snapshot", "compare", "run/policy.py", "run/snapshot.py"]),
+        "code": _code(
+            [
+                "config",
+                "sources",
+                "corpus/inputs.py",
+                "corpus/expectations.py",
+                "models",
+                "snapshot",
+                "compare",
+                "run/policy.py",
+                "run/snapshot.py",
+            ]
+        ),
         "libraries": library_versions(),
         "depends_on": dependency_hashes(spec),
         "policy": _policy(policy),

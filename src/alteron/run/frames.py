@@ -13,7 +13,7 @@ from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus, read_corpus
 from alteron.report.files import FAIRNESS, GUARDS, REGRESSION_REPORT, SLICES
 from alteron.report.summary import Summary
-from alteron.run.check import _BASELINE, _CANDIDATE
+from alteron.run.check import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT
 from alteron.run.policy import terms_for
 from alteron.run.result import Result
 from alteron.snapshot.records import Results
@@ -29,7 +29,7 @@ _ANSWERS = ("source_prediction", "source_score", "followup_prediction", "followu
 def read_result(folder: Path, summary: Summary, policy: Policy) -> Result:
     corpus = read_corpus(folder / "corpus")
     terms = terms_for(summary.candidate_version, corpus, policy)
-    old, new = (read_snapshot(folder / role, corpus).results for role in (_BASELINE, _CANDIDATE))
+    old, new = (read_snapshot(folder / role, corpus).results for role in (BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT))
     failures = [row for finding in summary.relations for row in _failures(finding, corpus, old, new, terms)]
     answers = [f"{name}_{age}" for age in ("old", "new") for name in _ANSWERS]
     pairs = pd.DataFrame(failures, columns=[*_OF_PAIR, *_OF_NLI_PAIR, *answers])

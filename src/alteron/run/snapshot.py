@@ -8,6 +8,7 @@ from alteron.compare.terms import Terms
 from alteron.compare.verdict import next_request
 from alteron.config.policy import Policy
 from alteron.console import say
+from alteron.corpus.inputs import distinct_inputs
 from alteron.corpus.store import Corpus
 from alteron.models.model import load_model
 from alteron.models.probe import probed
@@ -35,6 +36,8 @@ class Accepted:
 
 def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:
     model = load_model(spec, corpus)
+    if spec.options.predictions:  # a file that lacks any input was made for another corpus
+        model.predict(distinct_inputs(corpus))
     followups = [[pair.followup for pair in corpus.pairs(mr_id)[:_PROBED]] for mr_id in corpus.manifest.relations]
     columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
     return Recorder(corpus, probed(model, [texts for row in zip_longest(*columns) for texts in row if texts]))
