@@ -7,6 +7,9 @@ from typing import Any
 
 from alteron.sources.source import Texts
 
+Features = dict[str, list[int]]
+"""One tokenised input: `input_ids`, and whatever else the model takes."""
+
 
 def is_transformers(value: object, class_name: str) -> bool:
     """An isinstance check that does not import transformers: if nothing has, `value` cannot come from it."""
@@ -18,7 +21,7 @@ def digest(tokens: object) -> bytes:
     return blake2b(repr(tokens).encode(errors="surrogatepass"), digest_size=16).digest()
 
 
-def encode(tokenizer: Any, inputs: Sequence[Texts], **options: object) -> list[dict[str, list[int]]]:
+def encode(tokenizer: Any, inputs: Sequence[Texts], **options: object) -> list[Features]:
     """Run a transformers tokenizer on single texts or on sentence pairs."""
     if not inputs:
         return []

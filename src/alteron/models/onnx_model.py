@@ -1,0 +1,177 @@
+"""Sequence classifiers exported to ONNX, run with ONNX Runtime and tokenizers alone."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from alteron.errors import AlteronError, listing, require_extra
+from alteron.models.backend import Prediction
+from alteron.models.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBatcher
+from alteron.models.tokens import Features
+from alteron.sources.source import Texts
+
+_TOKENIZER, _TOKENIZER_CONFIG, _CONFIG = "tokenizer.json", "tokenizer_config.json", "config.json"
+# Each input that can be fed, and the field of a tokenizers.Encoding that holds it.
+_FIELDS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+_TYPES = {"tensor(int64)": "int64", "tensor(int32)": "int32", "tensor(bool)": "bool", "tensor(float)": "float32"}
+# These count positions from after the padding token's index, so they take fewer tokens than they have positions.
+_ROBERTA_KIN = re.compile("roberta|camembert|data2vec-text|ibert|longformer|luke|mpnet|xmod")
+# A tensor's external_data entry in protobuf: the key "location", then the length of the path that follows.
+_LOCATION = re.compile(rb"\x0a\x08location\x12([\x80-\xff]?[\x00-\x7f])")
+_USE_A_LOADER = "Export a sequence classifier, or wrap this model in a loader."
+
+
+class OnnxBackend:
+    def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], limit: int, cut_from: str) -> None:
+        self._session, self._tokenizer, self._config, self._cut_from = session, tokenizer, config, cut_from
+        self._types = _input_types(session)
+        self._output = _logits_name(session)
+        self._rows, self._width = _fixed_size(session, 0), _fixed_size(session, 1)
+        self._pad_id = config.get("pad_token_id")
+        if self._width and self._pad_id is None:
+            raise AlteronError(
+                f"The graph takes exactly {self._width} tokens, and no padding token is known. "
+                f"Set pad_token_id in {_CONFIG}, or export with a dynamic sequence axis."
+            )
+        # Without a mask, padding would change the answers, unless every input gets the same width anyway.
+        can_pad = self._width or (self._pad_id is not None and "attention_mask" in self._types)
+        # With a fixed size, what a batch costs does not depend on its texts, so a count of rows replaces the budget.
+        self._most = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
+        budget = (NO_LIMIT if self._most else CPU_BUDGET) if can_pad else ONE_AT_A_TIME
+        self._batcher = TokenBatcher(self._encode, self._forward, min(limit, self._width or limit), budget)
+
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        return self._batcher.predict(inputs, min(filter(None, (batch_size, self._most)), default=None))
+
+    def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
+        if limit is None:
+            self._tokenizer.no_truncation()
+        else:
+            self._tokenizer.enable_truncation(limit, direction=self._cut_from)
+        encodings = self._tokenizer.encode_batch([texts if len(texts) == 2 else texts[0] for texts in inputs])
+        return [{name: getattr(encoding, _FIELDS[name]) for name in self._types} for encoding in encodings]
+
+    def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
+        import numpy as np
+
+        rows = [*batch, *[batch[-1]] * ((self._rows or 0) - len(batch))]  # copies fill a batch of fixed size
+        width = self._width or max(len(row["input_ids"]) for row in rows)
+        feed = {}
+        for name, dtype in self._types.items():
+            padding = [self._pad_id if name == "input_ids" else 0]
+            feed[name] = np.array([row[name] + padding * (width - len(row[name])) for row in rows], dtype)
+        [logits] = self._session.run([self._output], feed)
+        if logits.ndim != 2 or len(logits) != len(rows) or logits.dtype.kind != "f":
+            raise AlteronError(
+                f"The output {self._output!r} is {logits.dtype} of shape {logits.shape} for {len(rows)} inputs, "
+                f"not a row of logits for each. {_USE_A_LOADER}"
+            )
+        labels = _labels(self._config, logits.shape[1])
+        scores = _probabilities(logits[: len(batch)].astype("float32"), self._config)
+        return [(labels[row.argmax()], float(row.max())) for row in scores]  # a NaN wins, and is refused by the caller
+
+
+def _probabilities(logits: Any, config: Mapping[str, Any]) -> Any:
+    from scipy.special import expit, softmax
+
+    return expit(logits) if config.get("problem_type") == "multi_label_classification" else softmax(logits, axis=-1)
+
+
+def _labels(config: Mapping[str, Any], count: int) -> list[str]:
+    if count < 2:
+        raise AlteronError(ONE_OUTPUT)
+    indices = [str(index) for index in range(count)]
+    names = config.get("id2label") or dict(zip(indices, indices, strict=True))
+    if set(names) != set(indices):
+        raise AlteronError(
+            f"The graph gives {count} logits, but id2label in {_CONFIG} names {listing(names)}. "
+            f"Use the {_CONFIG} of the model that was exported."
+        )
+    return [str(names[index]) for index in indices]
+
+
+def _input_types(session: Any) -> dict[str, str]:
+    nodes = session.get_inputs()
+    known = all(node.name in _FIELDS and node.type in _TYPES for node in nodes)
+    if not (known and any(node.name == "input_ids" for node in nodes)):
+        raise AlteronError(
+            f"The graph takes {listing(f'{node.name} as {node.type}' for node in nodes)}. Alteron feeds input_ids and, "
+            "if declared, attention_mask and token_type_ids. Export with those input_names, or use a loader."
+        )
+    return {node.name: _TYPES[node.type] for node in nodes}
+
+
+def _logits_name(session: Any) -> str:
+    names: list[str] = [node.name for node in session.get_outputs()]
+    if len(names) > 1 and "logits" not in names:
+        raise AlteronError(f"The graph gives {listing(names)}, and none is named logits. {_USE_A_LOADER}")
+    return "logits" if "logits" in names else names[0]
+
+
+def _fixed_size(session: Any, axis: int) -> int | None:
+    """A dynamic axis has a name or None in place of a size."""
+    sizes = (node.shape[axis] for node in session.get_inputs() if len(node.shape) > axis)
+    return next((size for size in sizes if isinstance(size, int) and size > 0), None)
+
+
+def _positions(config: Mapping[str, Any]) -> int:
+    positions = config.get("max_position_embeddings") or config.get("n_positions") or 0
+    skipped = config.get("pad_token_id", 1) + 1 if _ROBERTA_KIN.search(config.get("model_type", "")) else 0
+    return positions - skipped if positions > 0 else NO_LIMIT
+
+
+def _beside(file: Path, name: str) -> Path | None:
+    folder = file.parent.resolve()
+    places = (folder, folder.parent) if folder.name == "onnx" else (folder,)
+    return next((place / name for place in places if (place / name).is_file()), None)
+
+
+def _settings(file: Path, name: str) -> dict[str, Any]:
+    path = _beside(file, name)
+    try:
+        return dict(json.loads(path.read_bytes())) if path else {}
+    except (TypeError, ValueError) as error:
+        raise AlteronError(f"{path}: not a JSON object ({error}). Save it again from the exported model.") from error
+
+
+def _external_weights(file: Path) -> list[Path]:
+    """Found in the graph's bytes, since ONNX Runtime does not tell, and parsing it would take the onnx package."""
+    graph, names = file.read_bytes(), set()
+    for found in _LOCATION.finditer(graph):
+        length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(found[1]))
+        names.add(graph[found.end() : found.end() + length].decode(errors="replace"))
+    return [file.parent / name for name in sorted(names) if (file.parent / name).is_file()]
+
+
+def files_beside(file: Path) -> list[Path]:
+    """The other files that decide the model's answers: its tokenizer, its settings and any external weights."""
+    described = (_beside(file, name) for name in (_TOKENIZER, _TOKENIZER_CONFIG, _CONFIG))
+    return [*filter(None, described), *_external_weights(file)]
+
+
+def load(file: Path, max_length: int | None) -> OnnxBackend:
+    require_extra("onnx", "An ONNX model", "onnxruntime", "tokenizers")
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the official builds otherwise report usage to Microsoft
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    if not (tokenizer_file := _beside(file, _TOKENIZER)):
+        raise AlteronError(f"{file}: no {_TOKENIZER} beside it. Add it with tokenizer.save_pretrained().")
+    try:
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise AlteronError(f"{tokenizer_file}: not a tokenizer ({error}). Save it again.") from error
+    tokenizer.no_padding()
+    try:
+        session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no other base
+        raise AlteronError(
+            f"{file}: ONNX Runtime cannot load it ({str(error).strip()}). "
+            "Check that it is a whole export, with any external weights beside it."
+        ) from error
+    config, tokenizer_config = _settings(file, _CONFIG), _settings(file, _TOKENIZER_CONFIG)
+    limit = min(max_length or tokenizer_config.get("model_max_length") or NO_LIMIT, _positions(config))
+    return OnnxBackend(session, tokenizer, config, int(limit), tokenizer_config.get("truncation_side", "right"))

@@ -1,0 +1,127 @@
+"""scikit-learn estimators that start from raw text."""
+
+import json
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from alteron.console import say
+from alteron.errors import AlteronError, excerpt, require_extra
+from alteron.models.backend import Prediction
+from alteron.sources.source import Texts
+
+_BATCH = 1024
+_WHOLE_PIPELINE = "Save the whole fitted Pipeline, vectoriser included, or wrap the parts in a loader."
+_PAIRS = "For NLI it gets a DataFrame with the columns premise and hypothesis: select them with a ColumnTransformer."
+
+
+class SklearnBackend:
+    def __init__(self, estimator: Any) -> None:
+        self._estimator = estimator
+
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        size = batch_size or _BATCH
+        for start in range(0, len(inputs), size):
+            batch = inputs[start : start + size]
+            labels = self._labels(batch)
+            for texts, label, score in zip(batch, labels, self._scores(batch, labels), strict=True):
+                yield texts, Prediction(str(label), score)
+
+    def _argument(self, batch: Sequence[Texts]) -> object:
+        import pandas as pd
+
+        if len(batch[0]) == 2:
+            return pd.DataFrame(list(batch), columns=["premise", "hypothesis"])
+        columns = list(getattr(self._estimator, "feature_names_in_", ()))  # present if it was fitted on a DataFrame
+        return pd.DataFrame(list(batch), columns=columns) if len(columns) == 1 else [text for (text,) in batch]
+
+    def _labels(self, batch: Sequence[Texts]) -> list[object]:
+        import numpy as np
+        from sklearn.exceptions import NotFittedError
+
+        fix = _PAIRS if len(batch[0]) == 2 else _WHOLE_PIPELINE
+        argument = self._argument(batch)
+        try:
+            labels = np.asarray(self._estimator.predict(argument))
+        except NotFittedError as error:
+            raise AlteronError("The estimator is not fitted. Call fit() first.") from error
+        except (LookupError, TypeError, ValueError) as error:
+            cause = excerpt(str(error).partition("\n")[0], 160)
+            raise AlteronError(f"The estimator does not take raw text: predict() raised {cause}. {fix}") from error
+        if labels.ndim != 1:
+            raise AlteronError("The estimator gives several outputs for an input. Use a loader that picks one label.")
+        if len(labels) != len(batch):  # a vectoriser that is handed a DataFrame reads the column names as its texts
+            raise AlteronError(f"The estimator gave {len(labels)} labels for {len(batch)} inputs. {fix}")
+        return list(labels)
+
+    def _scores(self, batch: Sequence[Texts], labels: Sequence[object]) -> Sequence[float | None]:
+        """The probability of the predicted label, which under a tuned threshold is not always the largest."""
+        if not hasattr(self._estimator, "predict_proba"):
+            return [None] * len(batch)
+        column = {label: index for index, label in enumerate(self._estimator.classes_)}
+        rows = self._estimator.predict_proba(self._argument(batch))
+        return [float(row[column[label]]) for row, label in zip(rows, labels, strict=True)]
+
+
+def wrap(estimator: Any) -> SklearnBackend:
+    if not hasattr(estimator, "predict"):
+        raise AlteronError(f"It is a {type(estimator).__name__}, which has no predict(). {_WHOLE_PIPELINE}")
+    return SklearnBackend(estimator)
+
+
+def load(file: Path, trusted: Sequence[str] = ()) -> SklearnBackend:
+    is_skops = file.suffix.lower() == ".skops"
+    require_extra("sklearn", "A scikit-learn model", "sklearn", "skops" if is_skops else "joblib")
+    with _one_version_warning(file):
+        return wrap(_read_skops(file, trusted) if is_skops else _read_pickle(file))
+
+
+def _read_skops(file: Path, trusted: Sequence[str]) -> object:
+    import skops.io
+
+    needed = skops.io.get_untrusted_types(file=file)
+    if not set(needed) <= set(trusted):
+        raise AlteronError(
+            f"{file} holds types that skops does not trust by default, and loading them can run their code. "
+            f"If you trust each of them, put this in a model.yaml beside the file, and give that folder as the model:\n"
+            f"file: {json.dumps(file.name)}\ntrusted_types: {json.dumps(needed)}"
+        )
+    return skops.io.load(file, trusted=list(trusted))
+
+
+def _read_pickle(file: Path) -> object:
+    import joblib
+
+    try:
+        return joblib.load(file)
+    except (AttributeError, ImportError) as error:
+        raise AlteronError(
+            f"{file} refers to code that is not here ({error}). Install that code at the version that saved the file, "
+            "or use a loader that imports it."
+        ) from error
+
+
+@contextmanager
+def _one_version_warning(file: Path) -> Iterator[None]:
+    """scikit-learn warns once for every estimator inside a pipeline."""
+    from sklearn.exceptions import InconsistentVersionWarning
+
+    messages = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", InconsistentVersionWarning)
+            yield
+    finally:  # the mismatch matters most when it made loading fail
+        for warning in (record.message for record in caught):
+            if isinstance(warning, InconsistentVersionWarning):
+                saved, here = warning.original_sklearn_version, warning.current_sklearn_version
+                messages.append(
+                    f"saved with scikit-learn {saved} and run with {here}, so its answers may differ. "
+                    f"To match, run: pip install scikit-learn=={saved}"
+                )
+            else:
+                messages.append(str(warning))
+        for message in dict.fromkeys(messages):
+            say(f"{file}: {message}", "yellow")

@@ -1,0 +1,54 @@
+"""spaCy pipelines with a text categoriser."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from alteron.errors import AlteronError, listing
+from alteron.models.backend import Prediction
+from alteron.sources.source import Texts
+
+_BATCH = 64  # spaCy's own default of 1,000 takes gigabytes on long reviews
+
+
+class SpacyBackend:
+    def __init__(self, nlp: Any, labels: Sequence[str]) -> None:
+        self._nlp = nlp
+        self._labels = sorted(labels)  # ties go by name, never by position
+
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+        if any(len(texts) > 1 for texts in inputs):
+            raise AlteronError("A spaCy pipeline reads one text, and NLI has two. Use a loader that joins them.")
+        docs = self._nlp.pipe([text for (text,) in inputs], batch_size=batch_size or _BATCH)
+        for texts, doc in zip(inputs, docs, strict=True):
+            label = max(self._labels, key=doc.cats.__getitem__)
+            yield texts, Prediction(label, doc.cats[label])
+
+
+def wrap(nlp: Any) -> SpacyBackend:
+    from spacy.pipeline import TextCategorizer  # also the base of textcat_multilabel
+
+    found = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TextCategorizer)}
+    if not found:
+        raise AlteronError(
+            f"The spaCy pipeline has no textcat or textcat_multilabel; it runs {listing(nlp.pipe_names) or 'nothing'}. "
+            "Give one that was trained to classify texts."
+        )
+    if len(found) > 1:
+        raise AlteronError(
+            f"The spaCy pipeline has several text categorisers: {listing(found)}. "
+            "Disable all but one with nlp.disable_pipe()."
+        )
+    [(name, pipe)] = found.items()
+    if len(pipe.labels) < 2:
+        raise AlteronError(
+            f"The spaCy pipeline's {name} has fewer than two labels, so its top label never changes. "
+            "Wrap it in a loader that applies your threshold."
+        )
+    return SpacyBackend(nlp, pipe.labels)
+
+
+def load(folder: Path) -> SpacyBackend:
+    import spacy
+
+    return wrap(spacy.load(folder))

@@ -1,0 +1,386 @@
+"""ONNX, scikit-learn and spaCy models, each against its own library."""
+
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import joblib
+import numpy as np
+import onnx
+import pandas as pd
+import pytest
+import skops.io
+import spacy
+import torch
+import transformers
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+from spacy.training import Example
+from tokenizers import Tokenizer
+
+import toy
+from alteron.models import huggingface, onnx_model, sklearn_model, spacy_model
+from test_huggingface import TEXTS, save_tiny
+
+REVIEWS, LABELS = map(list, zip(*toy.REVIEWS, strict=True))
+SINGLES = [(text,) for text in TEXTS]
+PAIRS = [(text, "the novel") for text in TEXTS]
+NLI = [
+    (f"The {thing} was fine.", f"It was {word}.", label)
+    for thing in toy.THINGS
+    for word, label in [("good", "entailment"), ("bad", "contradiction"), ("long", "neutral")]
+]
+INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+
+
+def answers(backend, inputs):
+    return dict(backend.predict(inputs, None))
+
+
+def edit_json(path, **changes):
+    Path(path).write_text(json.dumps(toy.read_json(path) | changes))
+
+
+def check_nli(check, model, code=None):
+    toy.write_csv("pairs.csv", NLI, ("premise", "hypothesis", "label"))
+    return check(code=code, data="pairs.csv", task="nli", baseline=model, candidate=model)
+
+
+# ONNX
+
+
+class Logits(torch.nn.Module):
+    def __init__(self, model, names):
+        super().__init__()
+        self.model, self.names = model, names
+
+    def forward(self, *values):
+        return self.model(**dict(zip(self.names, values, strict=True)))[0]
+
+
+def export(source, folder, names=INPUTS, dtype=torch.int64, dynamic=(0, 1), auto="AutoModelForSequenceClassification"):
+    """Export `source` with its tokenizer and config. An axis that is not dynamic is 3 rows or 32 tokens."""
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.safetensors"))
+    model = getattr(transformers, auto).from_pretrained(source, attn_implementation="eager")
+    example = torch.ones(3, 32 if 1 not in dynamic else 8, dtype=dtype)
+    example[0, -1] = 0  # so that the trace includes the handling of padding
+    file = Path(folder, "model.onnx")
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Logits(model, names).eval(),
+            tuple(example.clone() for _ in names),
+            file,
+            input_names=list(names),
+            output_names=["logits"],
+            dynamic_axes={name: {axis: f"axis{axis}" for axis in dynamic} for name in names},
+            dynamo=False,
+        )
+    return file
+
+
+def assert_same_answers(source, file, inputs, max_length=None):
+    expected = answers(huggingface.load(str(source), None, max_length), inputs)
+    found = answers(onnx_model.load(file, max_length), inputs)
+    for texts in inputs:
+        assert (found[texts].label, found[texts].truncated) == (expected[texts].label, expected[texts].truncated)
+        assert found[texts].score == pytest.approx(expected[texts].score, abs=1e-5)
+    assert found[inputs[-1]].truncated
+
+
+@pytest.fixture(scope="module")
+def exported_once(tmp_path_factory):
+    root = tmp_path_factory.mktemp("onnx")
+    export(save_tiny(root / "torch"), root / "exported")
+    return root
+
+
+@pytest.fixture
+def exported(run, exported_once, tmp_path):
+    """A tiny model in the folder `torch`, and its export in the folder `exported`."""
+    shutil.copytree(exported_once, tmp_path, dirs_exist_ok=True)
+    return Path("exported/model.onnx")
+
+
+def test_a_pytorch_model_passes_against_its_own_export_with_no_label_changed(check, exported):
+    inputs = [(text,) for text in REVIEWS]
+    own = answers(huggingface.load("torch", None, None), inputs)
+    # The weights are random, so the model's own answers serve as the truth, and every source counts.
+    assert len({answer.label for answer in own.values()}) == 2
+    toy.write_csv("own.csv", [(text, answer.label) for (text,), answer in own.items()])
+    check(code=0, data="own.csv", baseline="torch", candidate=exported)
+    rows = [row for row in toy.read_csv("out/regression_report.csv") if row["pass_rate_old"]]
+    assert rows
+    for row in rows:
+        assert float(row["source_accuracy_old"]) == float(row["source_accuracy_new"]) == 1
+        assert row["pass_rate_old"] == row["pass_rate_new"]
+
+
+@pytest.mark.parametrize("inputs", [SINGLES, PAIRS], ids=["singles", "pairs"])
+@pytest.mark.parametrize(
+    ("file", "changes", "max_length"),
+    [
+        ("config.json", {}, 8),
+        ("config.json", {"problem_type": "multi_label_classification"}, None),
+        ("config.json", {"pad_token_id": None}, None),
+        ("tokenizer_config.json", {"model_max_length": 12, "truncation_side": "left"}, None),
+    ],
+)
+def test_onnx_follows_the_same_settings_as_transformers(exported, inputs, file, changes, max_length):
+    for folder in ("torch", "exported"):
+        edit_json(f"{folder}/{file}", **changes)
+    assert_same_answers("torch", exported, inputs, max_length)
+
+
+@pytest.mark.parametrize(
+    ("family", "options"),
+    [
+        ("Roberta", {"names": INPUTS[:2], "dtype": torch.int32}),
+        ("Bert", {"names": INPUTS[:1]}),
+        ("Bert", {"dynamic": ()}),
+    ],
+    ids=["int32 and fewer positions", "no mask", "fixed sizes"],
+)
+def test_onnx_is_fed_what_its_graph_declares(tmp_path, family, options):
+    source = save_tiny(tmp_path / "torch", family)
+    assert_same_answers(source, export(source, tmp_path / "exported", **options), SINGLES)
+
+
+def test_padding_and_truncation_saved_in_the_tokenizer_are_ignored(exported):
+    tokenizer = Tokenizer.from_file("exported/tokenizer.json")
+    tokenizer.enable_truncation(4)
+    tokenizer.enable_padding(length=30, direction="left")
+    tokenizer.save("exported/tokenizer.json")
+    assert_same_answers("torch", exported, SINGLES)
+
+
+def test_onnx_without_a_config_answers_with_indices(exported):
+    named = answers(onnx_model.load(exported, None), SINGLES[:-1])
+    Path("exported/config.json").unlink()
+    for texts, answer in answers(onnx_model.load(exported, None), SINGLES[:-1]).items():
+        assert ["negative", "positive"][int(answer.label)] == named[texts].label
+
+
+def test_the_hubs_layout_with_external_weights(exported):
+    file = Path("exported/onnx/model.onnx")
+    file.parent.mkdir()
+    weights = "w" * 130 + ".bin"  # a length that takes two bytes in protobuf
+    onnx.save(onnx.load(exported), file, save_as_external_data=True, location=weights)
+    exported.unlink()
+    assert_same_answers("torch", file, SINGLES)
+    names = [path.name for path in onnx_model.files_beside(file)]
+    assert names == ["tokenizer.json", "tokenizer_config.json", "config.json", weights]
+
+
+def test_onnx_needs_neither_torch_nor_transformers(exported):
+    script = (
+        "import sys, pathlib; sys.modules.update(torch=None, transformers=None, onnx=None)\n"
+        "from alteron.models.onnx_model import files_beside, load\n"
+        "files_beside(file := pathlib.Path(sys.argv[1]))\n"
+        "print(next(load(file, None).predict([('the film',)], None))[1].label)"
+    )
+    printed = subprocess.run([sys.executable, "-c", script, exported], capture_output=True, text=True, check=True)
+    assert printed.stdout.strip() in ("negative", "positive")
+
+
+def rename_input(file):
+    model = onnx.load(file)
+    onnx.save(onnx.compose.add_prefix(model, "my_"), file)
+
+
+def export_again(file, **options):
+    shutil.rmtree(file.parent)
+    export("torch", file.parent, **options)
+
+
+def fixed_without_padding(file):
+    export_again(file, dynamic=(0,))
+    edit_json(file.with_name("config.json"), pad_token_id=None)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda file: file.with_name("tokenizer.json").unlink(), "no tokenizer.json beside it"),
+        (lambda file: file.with_name("tokenizer.json").write_text("{}"), "not a tokenizer"),
+        (lambda file: file.with_name("config.json").write_text("{"), "config.json: not a JSON object"),
+        (lambda file: file.write_text("version https://git-lfs"), "ONNX Runtime cannot load it"),
+        (lambda file: edit_json(file.with_name("config.json"), id2label=dict(enumerate("abc"))), "gives 2 logits"),
+        (rename_input, "takes my_input_ids as tensor(int64)"),
+        (lambda file: export_again(file, auto="AutoModel"), "not a row of logits"),
+        (fixed_without_padding, "exactly 32 tokens"),
+    ],
+)
+def test_a_broken_export_is_refused(check, exported, damage, message):
+    damage(exported)
+    check(candidate=exported).failed_with(message)
+
+
+# scikit-learn
+
+
+def fitted(classifier=None, **options):
+    return make_pipeline(CountVectorizer(**options), classifier or LogisticRegression(C=100)).fit(REVIEWS, LABELS)
+
+
+SAVERS = {"skops": skops.io.dump, "joblib": joblib.dump, "pkl": lambda it, to: Path(to).write_bytes(pickle.dumps(it))}
+
+
+@pytest.mark.parametrize("suffix", SAVERS)
+def test_a_scikit_learn_file_is_gated_against_another_kind(check, suffix):
+    SAVERS[suffix](fitted(), f"uncased.{suffix}")
+    SAVERS[suffix](fitted(lowercase=False), f"cased.{suffix}")
+    check("--mr-ids capitalization", 0, candidate=f"uncased.{suffix}")
+    check("--mr-ids capitalization", 1, candidate=f"cased.{suffix}")
+
+
+def test_without_predict_proba_there_is_no_score(check):
+    joblib.dump(model := fitted(LinearSVC()), "svm.joblib")
+    assert {answer.score for answer in answers(sklearn_model.wrap(model), SINGLES).values()} == {None}
+    check("--mr-ids capitalization", 0, candidate="svm.joblib")
+
+
+def test_the_label_is_predicts_own_under_a_tuned_threshold():
+    model = fitted(FixedThresholdClassifier(LogisticRegression(), threshold=0.999))
+    [[negative, positive]] = model.predict_proba(["superb"])
+    assert positive > negative
+    [answer] = answers(sklearn_model.wrap(model), [("superb",)]).values()
+    assert (answer.label, answer.score) == ("negative", negative)
+
+
+def test_skops_loads_other_types_only_once_they_are_listed(check):
+    Path("tree").mkdir()
+    skops.io.dump(fitted(DecisionTreeClassifier(random_state=0)), "tree/model.skops")
+    refused = check(candidate="tree")
+    refused.failed_with('trusted_types: ["sklearn.tree._tree.Tree"]')
+    Path("tree/model.yaml").write_text(refused.err[refused.err.index("file: ") :])
+    check("--mr-ids capitalization", 0, candidate="tree")
+
+
+def test_an_estimator_fitted_on_one_column_gets_that_column():
+    model = make_pipeline(make_column_transformer((CountVectorizer(), "body")), LogisticRegression())
+    model.fit(pd.DataFrame({"body": REVIEWS}), LABELS)
+    found = answers(sklearn_model.wrap(model), [(text,) for text in REVIEWS])
+    assert [found[text,].label for text in REVIEWS] == LABELS
+
+
+def test_scikit_learn_gets_nli_pairs_as_two_columns(check):
+    table = pd.DataFrame(NLI, columns=["premise", "hypothesis", "label"])
+    columns = make_column_transformer((CountVectorizer(), "premise"), (CountVectorizer(), "hypothesis"))
+    model = make_pipeline(columns, LogisticRegression()).fit(table[["premise", "hypothesis"]], table["label"])
+    joblib.dump(model, "nli.joblib")
+    check_nli(check, "nli.joblib", 0)
+    assert {float(row["source_accuracy_new"] or 1) for row in toy.read_csv("out/regression_report.csv")} == {1}
+
+    joblib.dump(make_pipeline(CountVectorizer(), LinearSVC()).fit(table["hypothesis"], table["label"]), "one.joblib")
+    check_nli(check, "one.joblib").failed_with("columns premise and hypothesis")
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: fitted()[-1], "does not take raw text"),
+        (lambda: fitted()[0], "CountVectorizer, which has no predict()"),
+        (lambda: make_pipeline(CountVectorizer(), LinearSVC()), "not fitted"),
+        (
+            lambda: make_pipeline(CountVectorizer(), DecisionTreeClassifier()).fit(REVIEWS, np.c_[LABELS, LABELS]),
+            "several outputs",
+        ),
+    ],
+)
+def test_an_estimator_that_cannot_classify_text_is_refused(check, make, message):
+    joblib.dump(make(), "model.joblib")
+    check(candidate="model.joblib").failed_with(message)
+
+
+def test_a_pickle_of_code_that_is_not_here_says_so(check):
+    Path("model.pkl").write_bytes(pickle.dumps(FunctionTransformer(os.fspath), 0).replace(b"fspath", b"my_own"))
+    check(candidate="model.pkl").failed_with("refers to code that is not here", "my_own")
+
+
+@pytest.mark.parametrize("suffix", ["skops", "joblib"])
+def test_another_scikit_learn_version_is_warned_of_once(check, monkeypatch, suffix):
+    with monkeypatch.context() as patch:
+        patch.setattr("sklearn.base.__version__", "1.0.2")
+        SAVERS[suffix](fitted(), f"model.{suffix}")
+    result = check("--mr-ids capitalization", 0, candidate=f"model.{suffix}")
+    assert result.err.count("saved with scikit-learn 1.0.2") == 1
+
+
+# spaCy
+
+
+def trained(factory="textcat", labels=("negative", "positive")):
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("en")
+    bag = {"@architectures": "spacy.TextCatBOW.v3", "ngram_size": 1, "no_output_layer": False, "length": 4096}
+    nlp.add_pipe(factory, config={"model": bag | {"exclusive_classes": factory == "textcat"}})
+    examples = [
+        Example.from_dict(nlp.make_doc(text), {"cats": {name: float(name == label) for name in labels}})
+        for text, label in toy.REVIEWS
+    ]
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(5):
+        nlp.update(examples, sgd=optimizer)
+    return nlp
+
+
+@pytest.mark.parametrize("factory", ["textcat", "textcat_multilabel"])
+def test_a_spacy_pipeline_is_gated_against_scikit_learn(check, factory):
+    (nlp := trained(factory)).to_disk("pipeline")
+    found = answers(spacy_model.load(Path("pipeline")), [(text,) for text in REVIEWS])
+    for text, label in toy.REVIEWS[:10]:
+        assert (found[text,].label, found[text,].score) == (label, pytest.approx(nlp(text).cats[label]))
+    joblib.dump(fitted(), "model.joblib")
+    check("--mr-ids capitalization", 1, baseline="model.joblib", candidate="pipeline")  # its bag of words is cased
+    check("--mr-ids capitalization", 0, baseline="pipeline", candidate="model.joblib")
+
+
+def with_two_categorisers():
+    nlp = trained()
+    nlp.add_pipe("textcat_multilabel", source=trained("textcat_multilabel"))
+    return nlp
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: spacy.blank("en"), "has no textcat"),
+        (lambda: trained("textcat_multilabel", ["positive"]), "fewer than two labels"),
+        (with_two_categorisers, "several text categorisers"),
+    ],
+)
+def test_a_spacy_pipeline_that_gives_no_single_label_is_refused(check, make, message):
+    make().to_disk("pipeline")
+    check(candidate="pipeline").failed_with(message)
+
+
+def test_spacy_is_refused_for_nli(check):
+    trained().to_disk("pipeline")
+    check_nli(check, "pipeline").failed_with("reads one text")
+
+
+@pytest.mark.parametrize(
+    ("model", "module", "extra"),
+    [
+        ("torch", "transformers", "hf"),
+        ("exported/model.onnx", "onnxruntime", "onnx"),
+        ("model.joblib", "sklearn", "sklearn"),
+        ("model.skops", "skops", "sklearn"),
+    ],
+)
+def test_an_absent_extra_prints_its_install_command(check, exported, monkeypatch, model, module, extra):
+    Path("model.joblib").touch()
+    Path("model.skops").touch()
+    monkeypatch.setitem(sys.modules, module, None)
+    check(baseline=model).failed_with(f"pip install 'alteron[{extra}]'")
