@@ -88,6 +88,8 @@ def load_yaml(path: Path) -> Any:
     except (yaml.YAMLError, ValueError) as error:  # PyYAML raises ValueError for a date such as 2027-02-30
         detail = str(error).replace('in "<byte string>", ', "at ")
         hint = "\nPut quotes around text that starts with {." if re.search(r"[:-] \{\w+\}", detail) else ""
+        if "\N{NO-BREAK SPACE}" in path.read_text("utf-8", "replace"):
+            hint += "\nThe file holds no-break spaces, as text copied from a web page does. Make them plain spaces."
         raise AlteronError(f"{path}: not valid YAML. Correct this: {detail}{hint}") from error
 
 
@@ -111,6 +113,8 @@ def _describe(problem: ErrorDetails) -> str:
             cause = str(problem["ctx"]["error"])
         case "missing":
             cause = "this key is required. Add it."
+        case _ if problem["input"] is None:
+            cause = "this key has no value. Give it one, or remove it."
         case "model_type" | "dict_type":
             cause = f"expected lines of `key: value`, not {found}."
         case "tuple_type":

@@ -35,8 +35,13 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
         return read(quoted=True)
     try:
         literal = read(quoted=False)
-    except AlteronError:  # a quoted text may hold a tab or a line end
-        return read(quoted=True)
+    except AlteronError as as_text:  # a quoted text may hold a tab or a line end
+        try:
+            return read(quoted=True)
+        except AlteronError as error:
+            if error.args == as_text.args:
+                raise
+            raise AlteronError(f"{error}\nOr, if its quotes are part of the texts: {as_text}") from error
     return read(quoted=True) if _is_quoted(literal) else literal
 
 
@@ -51,8 +56,8 @@ def _separator(sample: list[str], candidates: str) -> str:
 
 
 def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted: bool, padded: bool) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=padded, strict=True)
+    quote = '"' if quoted else None
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=padded, strict=True)
     line = skipped + 1
     try:
         for cells in reader:

@@ -59,7 +59,7 @@ def read_workbook(path: Path, no_header: bool) -> Table:
     if sheet is None:
         return from_grid(path, [], no_header, "row")
     if others := names[names.index(sheet.name) + 1 :]:
-        say(f"{path}: reading the sheet {sheet.name!r}, and not {listing(others)}.", "yellow")
+        say(f"{path}: reading the sheet {sheet.name!r}, not {listing(others)}. To read one, put it first.", "yellow")
     check_count(path, sheet.height - 1)
     # With the empty margin kept, rows and columns have the numbers that the spreadsheet shows.
     grid = ([*map(as_cell, row)] for row in sheet.to_python(skip_empty_area=False))

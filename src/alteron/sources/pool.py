@@ -16,8 +16,10 @@ __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
 MAX_SLICE_VALUES = 100
 
-_NO_LABEL = ("", "-", "-1")
-_MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name: --labels=-1=negative.'
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
+_NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
+_PERHAPS_NO_LABEL = ("na", "n/a", "null")
+_MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name: --labels -1=negative.'
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence
     _check_slices(kept, slices, files)
     if any(row.source.label == "-1" for row in dropped):
         say(_MINUS_ONE, "yellow")
+    for label in labels:
+        if label in _PERHAPS_NO_LABEL:
+            say(f'The label {label!r} counts as a class. If it means "unlabelled", pass --labels {label}=-', "yellow")
     return Pool(kept, dropped, labels, _must_pass(params.must_pass, params, labels) if params.must_pass else ())
 
 

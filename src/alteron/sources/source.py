@@ -1,6 +1,7 @@
 """A labelled example, as the rest of the library sees it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -12,12 +13,12 @@ NO_ANSWER = "(no answer)"
 
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")  # as pandas writes a column of integers that has a gap
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0+)?(e\+00)?")  # as pandas and NumPy write integers
 
 
 def label_name(label: object) -> str:
     """The form in which labels are compared: by name, ignoring case and outer spaces, and with 1.0 as 1."""
-    name = str(label).strip().casefold()
+    name = unicodedata.normalize("NFKC", str(label)).strip().casefold()
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else name
 
 

@@ -40,6 +40,3 @@ def read_table_file(
     if not table.rows and not allow_empty:
         raise AlteronError(f"{path}: no rows. It needs a header and examples below it.")
     return table
-
-
-read_csv = read_table_file
