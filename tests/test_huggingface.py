@@ -1,15 +1,19 @@
 """Hugging Face models, against plain transformers."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import pandas as pd
 import pytest
 import torch
 import transformers
 
 import toy
 from alteron import AlteronError
+from alteron.config.params import CorpusParams
 from alteron.models.model import load_model
 from alteron.models.spec import from_text
+from alteron.run.corpus import make_corpus
 
 LABELS = ["negative", "positive"]
 TEXTS = [text for text, _ in toy.REVIEWS[:12]] + ["film", "the film was boring " * 3, "the hotel was superb " * 50]
@@ -37,7 +41,10 @@ def save_tiny(folder, family="Bert", head="ForSequenceClassification", labels=LA
 
 
 def predict(model, inputs):
-    return load_model(from_text(model), LABELS).predict(inputs)
+    rows = pd.DataFrame({"text": LABELS, "label": LABELS})
+    with TemporaryDirectory() as folder:
+        corpus = make_corpus([rows], CorpusParams(task="topic", mr_ids=("capitalization",)), (), Path(folder))
+    return load_model(from_text(model), corpus).predict(inputs)
 
 
 @pytest.mark.parametrize("pairs", [False, True])
@@ -123,7 +130,7 @@ def with_nan_weights(folder):
     ("make", "message"),
     [
         (lambda folder: save_tiny(folder, head="Model"), "no weights for classifier.bias, classifier.weight"),
-        (lambda folder: save_tiny(folder, labels=["LABEL_0", "LABEL_1"]), "unknown label 'label_"),
+        (lambda folder: save_tiny(folder, labels=["LABEL_0", "LABEL_1"]), "unknown label 'LABEL_"),
         (lambda folder: save_tiny(folder, labels=["score"]), "one output"),
         (without_tokenizer, "the tokenizer's files are missing"),
         (with_nan_weights, "the score NaN"),

@@ -389,6 +389,15 @@ def test_answers_outside_the_labels_count_as_wrong_and_are_reported(gate, server
     assert "none of the labels" in " ".join(result.out.split())
 
 
+def test_an_llm_is_asked_for_the_names_that_labels_maps(gate, server):
+    words = {"positive": "Good", "negative": "Bad"}
+    server.answer = lambda request: completion(words[label(request.body["messages"][0]["content"])])
+    settings = {"base_url": server.url, "model": "tiny", "prompt": "{labels}: {text}"}
+    describe(llm=settings, labels={word: name for name, word in words.items()})
+    gate(0)
+    assert server.requests[0].body["messages"][0]["content"].startswith("bad, good: ")
+
+
 def test_parameters_replace_the_defaults_and_a_lack_of_tokens_is_named(gate, server):
     server.answer = lambda request: completion("<think>Well,", "length")
     llm(server.url, parameters={"temperature": None, "max_completion_tokens": 5, "seed": 1})

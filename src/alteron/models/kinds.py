@@ -7,6 +7,7 @@ from alteron.models import huggingface
 from alteron.models.backend import Backend
 from alteron.models.loader import as_backend, call_loader
 from alteron.models.spec import ModelSpec, is_spacy_folder
+from alteron.sources.source import label_name
 
 
 def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str | None]:
@@ -23,7 +24,9 @@ def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str
     if options.llm:
         from alteron.models import llm
 
-        return llm.load(options.llm, spec.root, labels), None
+        # Under `labels:` the model is asked for, and answers with, the names on the left.
+        unmapped = set(labels) - set(map(label_name, options.labels.values()))
+        return llm.load(options.llm, spec.root, {*unmapped, *map(label_name, options.labels)}), None
     if options.predictions:
         from alteron.models import answers
 
