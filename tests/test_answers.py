@@ -163,8 +163,8 @@ def test_the_forms_of_an_answer(tmp_path, suffix, added, expected):
         ("id,text,label\n,,x", "line 2: neither an id nor a text"),
         ("id,text\n1,a", "no answers. Found: id, text"),
         ("text,score\na,0.9", "no `label` column"),
-        ("text,prediction\na,1", "Name the column of answers `label`"),
-        ("text,prediction,score\na,1,0.9", "Name the column of answers `label`"),
+        ("text,prediction\na,1", "Call the answer `label`"),
+        ("text,prediction,score\na,1,0.9", "Call the answer `label`"),
         ("body,label\na,x", "no id or text column. Found: body, label"),
         ("text,label,Label\na,x,y", "two columns are named 'label'"),
     ],
@@ -176,12 +176,31 @@ def test_a_bad_file_of_answers_names_the_cause(tmp_path, content, message):
     assert message in str(raised.value)
 
 
-def test_a_text_that_was_tidied_on_the_way_is_pointed_out(export, check):
+def test_a_text_that_was_tidied_on_the_way_is_refused(export, check):
     write("new.jsonl", answered([row | {"text": row["text"].lower()} for row in export()]))
-    assert "the text is not the exported one" in check(code=0, candidate="new.jsonl").err
+    check(candidate="new.jsonl").failed_with("the text is not the exported one")
 
 
 def test_a_file_that_lacks_an_input_outside_the_sample_is_refused(export, check):
     Path("alteron.yaml").write_text("profiles: {pr-fast: {sample_size: 40}}")
     write("answers.jsonl", answered(export())[:-1])
     check(candidate="answers.jsonl").failed_with("no answer for 1 of the")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_texts_with_any_whitespace_come_back_as_they_went(export, check, suffix):
+    relations = "--mr-ids whitespace invisible-characters capitalization"
+    rows = export(f"inputs.{suffix}", f"--topic-source reviews.csv {relations}")
+    check(relations, 0, candidate=write(f"answers.{suffix}", answered(rows)))
+
+
+def test_a_model_yaml_beside_the_file_applies_to_it(export, check):
+    Path("v2").mkdir()
+    write("v2/answers.csv", [row | {"label": row["label"][0]} for row in answered(export())])
+    Path("v2/model.yaml").write_text("labels: {N: negative, P: positive}")
+    check("", 0, candidate="v2/answers.csv")
+
+
+def test_a_prediction_and_a_confidence_are_not_two_classes(export, check):
+    write("answers.csv", [{"id": row["id"], "prediction": 1, "confidence": 0.8} for row in export()])
+    check(candidate="answers.csv").failed_with("Call the answer `label`")

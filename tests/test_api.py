@@ -39,7 +39,6 @@ def test_a_sound_candidate_passes_and_leaves_no_files():
     assert isinstance(result, alteron.Result)
     assert result.failures.empty
     assert "followup_text" in result.failures
-    assert not any("same files" in note for note in result.notes)
     assert list(Path().iterdir()) == []
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.relations = None
@@ -195,3 +194,18 @@ def test_importing_the_package_is_light():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["AlteronError", "Result", "check"]
     assert not hasattr(alteron, "chek")
+
+
+def test_one_object_as_both_versions_is_noted_and_booleans_can_be_mapped():
+    frame = pd.DataFrame([(text, label == "positive") for text, label in toy.REVIEWS], columns=["text", "label"])
+
+    def model(texts):
+        return [any(word in text.lower() for word in toy.GOOD) for text in texts]
+
+    result = alteron.check(frame, model, model, mr_ids="capitalization", labels={False: "negative", True: "positive"})
+    assert "The baseline and the candidate are the same files, or the same object." in result.notes
+    twin = alteron.check(frame, model, lambda texts: model(texts), mr_ids="capitalization")
+    assert not any("same object" in note for note in twin.notes)
+    assert set(result.guards.subset) >= {"negative", "positive"}
+    with pytest.raises(alteron.AlteronError, match=r"candidate_labels=\{'n': '0', 'y': '1'\}"):
+        alteron.check(frame, model, lambda texts: ["ny"[each] for each in model(texts)], mr_ids="capitalization")

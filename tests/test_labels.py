@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import scripted
 import toy
 
 ANSWERS = "[{{'label': {names}[answer(text)['label'] == 'POSITIVE'], 'score': 0.9}} for text in texts]"
@@ -24,7 +25,7 @@ def number_the_data(negative=0, positive=1):
         (("LABEL_0", "LABEL_1"), "--labels LABEL_0=negative LABEL_1=positive"),
         (("LABEL_1", "LABEL_0"), "--labels LABEL_0=positive LABEL_1=negative"),
         ((0, 1), "--labels 0=negative 1=positive"),
-        ((-1, 1), "--labels -1=negative 1=positive"),
+        ((-1, 1), "--candidate-labels -1=negative 1=positive"),
         (("1 star", "Positive"), "--labels '1 star=negative'"),
     ],
 )
@@ -61,6 +62,38 @@ def test_each_version_can_have_its_own_order(check):
     shared = "--labels LABEL_0=negative LABEL_1=positive"
     assert "labels look permuted" in check(shared, 1).out
     check(f"{shared} --candidate-labels LABEL_0=positive LABEL_1=negative", 0)
+
+
+def test_a_reported_permutation_can_be_pasted_when_the_data_was_renamed(check):
+    number_the_data()
+    naming("old", 0, 1)
+    naming("new", 1, 0)
+    shared = "--labels 0=negative 1=positive"
+    assert 'read as {"negative": "positive", "positive": "negative"}' in check(shared, 1).out
+    check(f"{shared} --candidate-labels negative=positive positive=negative", 0)
+
+
+def test_a_baseline_with_two_of_its_classes_swapped_is_no_evidence(check):
+    scripted.write_data([number % 4 for number in range(200)], "abcd")
+    for folder in "old", "new":
+        scripted.write_model(folder, answers=list("adcb"))
+    check(data="data.csv").failed_with('The baseline\'s labels look permuted: read as {"b": "d", "d": "b"}')
+    check("--baseline-labels b=d d=b --candidate-labels b=d d=b", 0, data="data.csv")
+
+
+def test_finer_classes_are_mapped_to_the_coarser_ones(check):
+    stars = "1 + 3 * (answer(text)['label'] == 'POSITIVE') + ('film' in prepare(text))"
+    toy.write_model("new", predict=f"[{stars} for text in texts]")
+    check().failed_with("--labels 1=negative 2=negative 4=positive 5=positive", "200 of 200")
+
+
+def test_booleans_match_ones_and_zeros(check):
+    number_the_data()
+    naming("old", False, True)
+    toy.write_model(
+        "new", predict="__import__('numpy').array([float(answer(t)['label'] == 'POSITIVE') for t in texts])"
+    )
+    check("", 0)
 
 
 def test_the_step_by_step_commands_take_a_mapping(run, ci):

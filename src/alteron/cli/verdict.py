@@ -63,8 +63,8 @@ def check(
         labels=options.label_mapping(labels),
         must_pass=must_pass,
     )
-    old = from_text(baseline).with_labels(options.label_mapping(baseline_labels))
-    new = from_text(candidate).with_labels(options.label_mapping(candidate_labels))
+    old = from_text(baseline).with_labels(options.label_mapping(baseline_labels), "--baseline-labels")
+    new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
     _conclude(run.check(options.data_sources(data), params, old, new, policy, output_dir))
 
 

@@ -14,6 +14,7 @@ from alteron.errors import AlteronError
 
 _ABOVE_CHANCE = 0.01  # the p-value by which a baseline must beat chance
 _RESTORED = 0.75  # the share of lost accuracy that a relabelling must win back
+_FEWEST_SWAPPED, _SWAPPED_RATIO = 10, 3  # sources of another class under one answer, and against those of its own
 
 _Matrix = NDArray[np.int64]
 
@@ -51,7 +52,8 @@ def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[st
     }
     return [
         f"The {role}'s labels look permuted: read as {json.dumps(mapping, ensure_ascii=False, sort_keys=True)}, "
-        f"its accuracy is {best / matrix.sum():.3f}. Correct them, or map them under `labels:` in its model.yaml."
+        f"its accuracy is {best / matrix.sum():.3f}. Correct them, or apply that to its label mapping: `labels:` in "
+        "its model.yaml, or the flag for its labels."
     ]
 
 
@@ -64,6 +66,21 @@ def require_better_than_chance(role: str, paired: Paired, positions: Indices, te
         raise AlteronError(
             f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {cause[0]}"
         )
+    if _has_swapped_classes(matrix[:-1, :-1]) and (cause := _explain(role, matrix, 0, terms)):
+        raise AlteronError(cause[0])  # a class that it never gets right is one that no candidate can lose
+
+
+def _has_swapped_classes(matrix: _Matrix) -> bool:
+    """Whether some answers form a ring, in which each one plainly means the next."""
+    meant = {
+        said: int(column.argmax())
+        for said, column in enumerate(matrix.T)
+        if column.max() >= max(_FEWEST_SWAPPED, _SWAPPED_RATIO * column[said])
+    }
+    while dead_ends := [said for said, true in meant.items() if true not in meant]:
+        for said in dead_ends:
+            del meant[said]
+    return bool(meant)
 
 
 def explain_lost_accuracy(paired: Paired, positions: Indices, terms: Terms) -> list[str]:

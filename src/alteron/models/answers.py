@@ -1,13 +1,13 @@
 """A model that ran somewhere else, known only by the file of its answers."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.console import say
 from alteron.corpus.inputs import INPUT_ID, PAIR, SINGLE, input_id
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.models.backend import Backend, Prediction
@@ -20,12 +20,15 @@ from alteron.storage.tables import cell_text
 _Row = Mapping[str, str]
 
 _NOT_ANSWERS = ("", "id", *SINGLE, *PAIR)  # pandas writes its index under an empty name
+_OTHER_NAMES = {"prediction", "predicted", "pred", "answer", "confidence", "probability"}  # of columns, not of classes
 
 
 @dataclass(frozen=True)
 class _Answers:
     file: Path
     by_id: Mapping[str, Prediction]
+    texts: Mapping[str, Texts]
+    """As the file has them, where it has kept them."""
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         ids = {texts: input_id(texts) for texts in inputs}
@@ -35,13 +38,25 @@ class _Answers:
                 f"{excerpt(' / '.join(missing[0]))}. Answers hold only for the data, relations and seed that they "
                 "were exported with. Export again with `alteron corpus export`, and answer every row."
             )
+        altered = [texts for texts, key in ids.items() if _lines(self.texts.get(key) or texts) != _lines(texts)]
+        if altered:
+            raise AlteronError(
+                f"{self.file}: the text is not the exported one on {len(altered):,} of its rows, such as "
+                f"{excerpt(' / '.join(altered[0]))}. The model must see the exact text, spaces and case included. "
+                "If it did, remove the text columns and keep the id."
+            )
         return ((texts, self.by_id[key]) for texts, key in ids.items())
+
+
+def _lines(texts: Texts) -> list[list[str]]:
+    """Reading a CSV file makes all its line ends alike, after which a leading one no longer looks escaped."""
+    return [re.split(r"\r\n?|\n", text.lstrip("'")) for text in texts]
 
 
 def load(file: Path) -> Backend:
     first_seen: dict[str, tuple[int, Prediction]] = {}
     scored: dict[bool, int] = {}
-    altered = []
+    kept: dict[str, Texts] = {}
     for line, row in _rows(file, read_table_file(file)):
         place = f"{file}, line {line}"
         texts = _texts(row, escaped=file.suffix.lower() == ".csv")
@@ -55,15 +70,8 @@ def load(file: Path) -> Backend:
             )
         if not answer.agrees_with(earlier):
             raise AlteronError(f"{file}: lines {earlier_line} and {line} give one input different answers. Keep one.")
-        if texts and key != input_id(texts):
-            altered.append(line)
-    if altered:
-        say(
-            f"{file}: the text is not the exported one on {len(altered):,} of its rows, first on line {altered[0]}. "
-            "Answers are matched by id, and are only valid if the model saw the exact text, spaces and case included.",
-            "yellow",
-        )
-    return _Answers(file, {key: answer for key, (_, answer) in first_seen.items()})
+        kept[key] = texts
+    return _Answers(file, {key: answer for key, (_, answer) in first_seen.items()}, kept)
 
 
 def _rows(file: Path, table: Table) -> Iterator[tuple[int, _Row]]:
@@ -87,6 +95,8 @@ def _check_header(file: Path, header: Sequence[str]) -> None:
             raise AlteronError(f"{file}: two columns are named {name!r}. Keep one.")
     if not any(set(columns) <= set(header) for columns in (("id",), SINGLE, PAIR)):
         raise AlteronError(f"{file}: no id or text column. {found} Keep the id that `alteron corpus export` wrote.")
+    if "label" not in header and not _OTHER_NAMES.isdisjoint(header):
+        raise AlteronError(f"{file}: no `label` column. {found} Call the answer `label`, and its confidence `score`.")
     if set(header) <= set(_NOT_ANSWERS):
         raise AlteronError(f"{file}: no answers. {found} Add a `label` column with the model's answers.")
 

@@ -62,6 +62,6 @@ def fingerprint(spec: ModelSpec, commit: str | None) -> str:
             "dependencies": dependency_hashes(spec),
             "options": spec.options.model_dump(mode="json", exclude_defaults=True),
             "commit": commit,
-            "live": None if spec.live is None else spec.version,  # an object in memory has no files to hash
+            "live": spec.live_name,
         }
     )

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from alteron.corpus.expectations import is_neutral
 from alteron.errors import excerpt, listing
 from alteron.models.spec import MODEL_FILE
 from alteron.sources.source import NO_ANSWER, label_name
@@ -15,6 +16,8 @@ NO_CLASS = "-"
 """Maps a model's label to none of the data's, so that it counts as wrong."""
 
 _MOST_EXTRA = 20  # a model with more labels of its own than this is answering in free text
+_CLEAR_MAJORITY = 0.75
+_SAME_VALUE = {"true": "1", "false": "0", "1": "true", "0": "false"}  # files differ in how they keep a boolean
 
 
 @dataclass(frozen=True)
@@ -33,42 +36,50 @@ class LabelMap:
 
     def resolve(self, answer: str) -> str | None:
         """The data's label or NO_ANSWER; None if the answer is unknown."""
-        name = self.own.get(label_name(answer), label_name(answer))
-        if name not in self.labels:
-            name = self.renamed.get(name, name)
+        name = label_name(answer)
+        # A report names a permutation by the data's labels, so the model's own mapping may be written in those too.
+        name = self.own.get(name) or self.own.get(self._in_data(name)) or name
+        name = self._in_data(name)
         if name in (NO_CLASS, NO_ANSWER):
             return NO_ANSWER
         return name if name in self.labels else None
 
+    def _in_data(self, name: str) -> str:
+        for form in name, _SAME_VALUE.get(name, name):
+            if form in self.labels or form in self.renamed:
+                return form if form in self.labels else self.renamed[form]
+        return name
 
-def advise(unknown: str, labels: Collection[str], observed: Sequence[tuple[str, str]]) -> str:
-    """Say what is wrong, and what to paste. `observed` holds the model's answer and the true label of some sources."""
-    problem = f"It returned the unknown label {excerpt(unknown)}; the data has {listing(labels)}."
-    counts = Counter(pair for pair in observed if pair[0] != NO_ANSWER)
-    answers = sorted({unknown, *(answer for answer, _ in counts)})
-    if len(answers) > len(labels) + _MOST_EXTRA:
-        return f"{problem} It gave {len(answers)} different answers, so check that it returns labels."
-    fit = _best_fit(answers, list(labels), counts)
-    right = sum(counts[answer, label] for answer, label in fit.items())
-    if right <= max(Counter(label for _, label in observed).values()) and len(answers) < len(labels):
-        return f"{problem} No mapping would make it better than a constant answer, so check the model and the data."
-    changes = {answer: label for answer, label in fit.items() if label_name(answer) != label}
-    lines = [
-        f"{problem} Labels are matched by name. This mapping fits best, with {right} of {len(observed)} sources right. "
-        f"If it is the one you mean, add it to the command or to the model's {MODEL_FILE}:",
-        f"  {_flag(changes)}",
-        f"  labels: {json.dumps(changes, ensure_ascii=False)}",
-    ]
-    if any(label_name(answer) in labels for answer in changes):
-        # There --labels would rename the data's label too.
-        own = (_flag(changes, f"--{role}-labels") for role in ("baseline", "candidate"))
-        lines.append(f"For `alteron check` the flag is {' or '.join(own)}")
-    if NO_CLASS in changes.values():
-        lines.append(f"An answer that is mapped to {NO_CLASS} counts as wrong.")
-    elif all(map(_is_number, labels)) and not any(map(_is_number, answers)):
-        named = _flag({label: label_name(answer) for answer, label in fit.items()})
-        lines.append(f"Some relations need named labels, so better still, name the data's when it is read: {named}")
-    return "\n".join(lines)
+    def advise(self, unknown: str, observed: Sequence[tuple[str, str]], option: str) -> str:
+        """Say what to paste. `observed` holds the model's answer and the true label of some sources."""
+        problem = f"It returned the unknown label {excerpt(unknown)}; the data has {listing(self.labels)}."
+        counts = Counter(pair for pair in observed if pair[0] != NO_ANSWER)
+        answers = sorted({unknown, *(answer for answer, _ in counts)})
+        if len(answers) > len(self.labels) + _MOST_EXTRA:
+            return f"{problem} It gave {len(answers)} different answers, so check that it returns labels."
+        fit = _best_fit(answers, list(self.labels), counts)
+        right = sum(counts[answer, label] for answer, label in fit.items())
+        if right <= max(Counter(label for _, label in observed).values()) and len(answers) < len(self.labels):
+            return f"{problem} No mapping would make it better than a constant answer, so check the model and the data."
+        changes = {answer: label for answer, label in fit.items() if label_name(answer) != label}
+        # The shorter flag of `check` renames the data's labels too, so it is offered only where it would touch none.
+        touches_data = any(label_name(answer) in (*self.labels, "-1") for answer in changes)
+        shared = option.startswith("--") and not (touches_data or self.renamed or self.own)
+        lines = [
+            f"{problem} Labels are matched by name. This mapping fits best, with {right} of {len(observed)} sources "
+            f"right. If it is the one you mean, pass it, or put it in the model's {MODEL_FILE}:",
+            f"  {_pasted('--labels' if shared else option, changes)}",
+            f"  labels: {json.dumps(changes, ensure_ascii=False)}",
+        ]
+        if NO_CLASS in changes.values():
+            lines.append(f"An answer that is mapped to {NO_CLASS} counts as wrong.")
+        elif (
+            all(map(_is_number, self.labels)) and not any(map(_is_number, answers)) and len({*fit.values()}) == len(fit)
+        ):
+            names = {label: label_name(answer) for answer, label in fit.items()}
+            named = _pasted("--labels" if option.startswith("--") else "labels", names)
+            lines.append(f"Some relations need named labels, so better still, name the data's when it is read: {named}")
+        return "\n".join(lines)
 
 
 def _best_fit(answers: Sequence[str], labels: Sequence[str], counts: Counter[tuple[str, str]]) -> dict[str, str]:
@@ -76,13 +87,21 @@ def _best_fit(answers: Sequence[str], labels: Sequence[str], counts: Counter[tup
 
     # The half breaks a tie in favour of a name that already matches.
     gains = [[counts[answer, label] + (label_name(answer) == label) / 2 for label in labels] for answer in answers]
-    chosen = dict(zip(*linear_sum_assignment(gains, maximize=True), strict=True))
-    return {answer: labels[chosen[at]] if at in chosen else NO_CLASS for at, answer in enumerate(answers)}
+    fit = {
+        answers[row]: labels[column] for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+    }
+    for answer, row in zip(answers, gains, strict=True):  # a model may have finer classes, such as stars
+        clear = max(row) > _CLEAR_MAJORITY * sum(row) and not is_neutral(answer)
+        fit.setdefault(answer, labels[row.index(max(row))] if clear else NO_CLASS)
+    return {answer: fit[answer] for answer in answers}
 
 
 def _is_number(label: str) -> bool:
     return bool(re.fullmatch(r"(label_)?-?\d+(\.0)?", label_name(label)))
 
 
-def _flag(mapping: Mapping[str, str], name: str = "--labels") -> str:
-    return shlex.join([name, *(f"{old}={new}" for old, new in mapping.items())])
+def _pasted(option: str, mapping: Mapping[str, str]) -> str:
+    """As a flag, or as a keyword of `alteron.check`."""
+    if not option.startswith("--"):
+        return f"{option}={mapping!r}"
+    return shlex.join([option, *(f"{old}={new}" for old, new in mapping.items())])

@@ -4,7 +4,6 @@ import importlib
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import isfinite
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +54,10 @@ def _as_list(results: object) -> list[object]:
     return list(results)
 
 
-def _read_result(result: object) -> tuple[str, float | None]:
-    if isinstance(result, str | Integral):
+def _read_result(result: Any) -> tuple[str, float | None]:
+    if getattr(result, "shape", None) == ():  # a NumPy or PyTorch scalar
+        result = result.item()
+    if isinstance(result, str | int) or (isinstance(result, float) and result.is_integer()):
         return str(result), None
     if not (isinstance(result, Mapping) and result):
         raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}")

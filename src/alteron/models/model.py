@@ -18,7 +18,7 @@ from alteron.models.backend import Backend, Prediction
 from alteron.models.identity import fingerprint
 from alteron.models.imports import ImportScope
 from alteron.models.kinds import load_backend
-from alteron.models.labels import LabelMap, advise
+from alteron.models.labels import LabelMap
 from alteron.models.loader import call_loader
 from alteron.models.spec import ModelSpec
 from alteron.models.tokens import token_digests
@@ -61,7 +61,7 @@ class Model:
             return label
         given = dict(self.backend.predict([source.texts for source in self.examples], self.batch_size))
         observed = [(given[source.texts].label, source.label) for source in self.examples]
-        raise AlteronError(advise(answer, self.label_map.labels, observed))
+        raise AlteronError(self.label_map.advise(answer, observed, self.spec.labels_option))
 
 
 def _score(score: float | None, texts: Texts) -> float | None:

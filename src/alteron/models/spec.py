@@ -75,8 +75,12 @@ class ModelSpec:
     options: ModelOptions = field(default_factory=ModelOptions)
     live: object = None
     """A model that is already in memory."""
+    live_name: str | None = None
+    """Stands for it in the fingerprint, since it has no files to hash."""
     beside: Path = Path()
     """Where the paths in `options` start, for a model that has no folder of its own."""
+    labels_option: str = "--labels"
+    """The flag or keyword by which the user can map this model's labels."""
 
     @property
     def root(self) -> Path:
@@ -89,9 +93,10 @@ class ModelSpec:
         names = [*options.depends_on, *filter(None, [options.file, options.predictions])]
         return [*(self.root / name for name in names), *(options.llm.files(self.root) if options.llm else ())]
 
-    def with_labels(self, labels: Mapping[str, str]) -> "ModelSpec":
+    def with_labels(self, labels: Mapping[str, str], option: str = "--labels") -> "ModelSpec":
         """A mapping from a flag takes the place of the one in model.yaml."""
-        return replace(self, options=self.options.model_copy(update={"labels": labels})) if labels else self
+        options = self.options.model_copy(update={"labels": labels}) if labels else self.options
+        return replace(self, options=options, labels_option=option)
 
 
 def parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
@@ -167,10 +172,14 @@ def _from_file(path: Path) -> ModelSpec:
     if suffix not in (*_MODEL_FILES, *_ANSWER_FILES):
         hint = f" Add its function, as in {path}:load." if suffix == ".py" else ""
         raise AlteronError(f"{path}: this file alone is not a model.{hint} Give {_KINDS}.")
-    options = ModelOptions(file=path.name) if suffix in _MODEL_FILES else ModelOptions(predictions=path.name)
+    key, described = "file" if suffix in _MODEL_FILES else "predictions", path.with_name(MODEL_FILE)
+    options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
+    if options.named and getattr(options, key) != path.name:  # it describes some other model
+        options = ModelOptions()
+    options = options.model_copy(update={key: path.name})
     # Exports are mostly called model.onnx or model.joblib, so the folder tells them apart.
     version = f"{path.resolve().parent.name}/{path.name}" if path.stem == "model" else path.name
-    return ModelSpec(version, options=options, beside=path.parent)
+    return _checked(ModelSpec(version, options=options, beside=path.parent), described)
 
 
 def from_text(text: str) -> ModelSpec:

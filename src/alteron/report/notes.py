@@ -22,7 +22,7 @@ def notes_on(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
         moves = listing(f"{name} {old.libraries[name]} to {new.libraries[name]}" for name in changed)
         yield f"Libraries changed since the baseline's snapshot: {moves}."
     if old.model_fingerprint == new.model_fingerprint:
-        yield "The baseline and the candidate have the same files."
+        yield "The baseline and the candidate are the same files, or the same object."
     for manifest in old, new:
         yield from _on_model(manifest)
 

@@ -2,26 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from alteron.config.params import DEFAULT_SEED
-from alteron.config.schema import ENGLISH, Task, parse
+from alteron.config.schema import ENGLISH, Task
+from alteron.console import say
 from alteron.errors import AlteronError, excerpt
-from alteron.models.spec import ModelOptions, ModelSpec, from_text
+from alteron.models.spec import ModelSpec, from_text
 from alteron.run import check as job
 from alteron.run.frames import read_result
 from alteron.run.result import Result
 from alteron.run.settings import resolve_settings
 from alteron.run.task import infer_task
 from alteron.sources.pool import Data
+from alteron.sources.source import label_name
 
 File: TypeAlias = str | PathLike[str]
-Labels: TypeAlias = Mapping[str, str] | Mapping[int, str] | Mapping[str, int] | Mapping[int, int]
+Labels: TypeAlias = Mapping[Any, str | int]
 
 
 def check(
@@ -71,11 +75,14 @@ def check(
                 label_column=label_column,
                 no_header=no_header,
                 encoding=encoding,
-                labels=labels,
+                labels=_names("labels", labels),
                 must_pass=must_pass,
             )
             sources = _sources(data)
             old, new = _model("baseline", baseline, baseline_labels), _model("candidate", candidate, candidate_labels)
+            if old.live is not None and old.live is new.live:  # as after `new = old.fit(...)`, which returns `old`
+                say("The baseline and the candidate are one object. Copy a model before you refit it.", "yellow")
+                new = replace(new, live_name=old.live_name)
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
             return read_result(folder, job.check(sources, params, old, new, policy, folder), policy)
@@ -103,5 +110,18 @@ def _model(role: str, model: object, labels: Labels | None) -> ModelSpec:
     # A mistyped path may look like a hub id. A colon marks file.py:function.
     if isinstance(model, PathLike) and not (Path(model).exists() or ":" in Path(model).name):
         raise AlteronError(f"{fspath(model)}: no such file or folder, so there is no {role}. Check the path.")
-    spec = from_text(fspath(model)) if isinstance(model, str | PathLike) else ModelSpec(role, live=model)
-    return spec.with_labels(parse(ModelOptions, {"labels": labels or {}}, f"{role}_labels").labels)
+    spec = (
+        from_text(fspath(model)) if isinstance(model, str | PathLike) else ModelSpec(role, live=model, live_name=role)
+    )
+    return spec.with_labels(_names(f"{role}_labels", labels), f"{role}_labels")
+
+
+def _names(keyword: str, labels: object) -> dict[str, str]:
+    """Labels in memory may be booleans or numbers, and are written as the data's are read."""
+    if not isinstance(labels, Mapping | None):
+        raise AlteronError(f"{keyword}: expected a dict from old names to new ones, not {excerpt(labels)}.")
+
+    def name(label: object) -> str:
+        return label_name(int(label) if isinstance(label, bool | np.bool_) else label)
+
+    return {name(old): name(new) for old, new in (labels or {}).items()}

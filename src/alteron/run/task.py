@@ -8,8 +8,8 @@ from alteron.config.schema import Task
 from alteron.console import say
 from alteron.corpus.expectations import is_neutral
 from alteron.errors import listing
-from alteron.sources.columns import _HYPOTHESIS, _PREMISE, _plain
-from alteron.sources.examples import _table
+from alteron.sources.columns import HYPOTHESIS, PREMISE, plain_name
+from alteron.sources.examples import read_data
 from alteron.sources.pool import Data, read_sources
 
 
@@ -21,8 +21,8 @@ def infer_task(data: Sequence[Data], params: CorpusParams) -> Task:
 
 
 def _choose(data: Sequence[Data], params: CorpusParams) -> tuple[Task, str]:
-    columns = {_plain(name) for name in params.text_columns or _table(data[0], params).header}
-    if not (columns.isdisjoint(_PREMISE) or columns.isdisjoint(_HYPOTHESIS)):
+    columns = {plain_name(name) for name in params.text_columns or read_data(data[0], params).header}
+    if not (columns.isdisjoint(PREMISE) or columns.isdisjoint(HYPOTHESIS)):
         return "nli", "the data has premise and hypothesis columns"
     labels = read_sources(data, params).labels
     if len(params.text_columns) == 2 and "entailment" in labels:  # two columns may also be a title and a body

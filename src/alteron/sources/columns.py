@@ -15,11 +15,11 @@ _TEXT = (
     *("text", "sentence", "review", "review_text", "content", "body", "tweet", "tweet_text", "message"),
     *("comment", "comment_text", "document", "utterance", "sms"),
 )
-_PREMISE = ("premise", "sentence1", "sentence_1", "sentence_a", "text1", "text_a")
-_HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2", "sentence_b", "text2", "text_b")
+PREMISE = ("premise", "sentence1", "sentence_1", "sentence_a", "text1", "text_a")
+HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2", "sentence_b", "text2", "text_b")
 _LABEL = ("label", "labels", "gold_label", "sentiment", "polarity", "category", "class", "target", "topic", "intent")
 _ID = ("input_id", "id")
-_ANY_TEXT = {*_TEXT, *_PREMISE, *_HYPOTHESIS}
+_ANY_TEXT = {*_TEXT, *PREMISE, *HYPOTHESIS}
 
 _NO_HEADER = "pass --no-header and give the columns by number, from 1"
 
@@ -48,7 +48,7 @@ def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> C
             "--text-column: the nli task takes 2 (premise, then hypothesis), "
             f"but got {len(chosen)}: {listing(params.text_columns)}."
         )
-    roles = [_PREMISE, _HYPOTHESIS] if params.task == "nli" else [_TEXT] * max(len(chosen), 1)
+    roles = [PREMISE, HYPOTHESIS] if params.task == "nli" else [_TEXT] * max(len(chosen), 1)
     texts = tuple(
         _require(table, usual, name, "--text-column")
         for usual, name in zip(roles, chosen or [None] * len(roles), strict=True)
@@ -82,14 +82,14 @@ def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
     found = [at for name in usual if (at := _by_name(table, name)) is not None]
     if len(found) > 1:
         names = [table.header[at] for at in found]
-        if _plain(names[0]) != usual[0]:
+        if plain_name(names[0]) != usual[0]:
             raise AlteronError(f"{table.path}: the {usual[0]} could be in any of {listing(names)}. Choose with {flag}.")
         say(f"{table.path}: using the column {names[0]!r}, and not {listing(names[1:])}. To change that, pass {flag}.")
     return found[0] if found else None
 
 
 def _by_name(table: Table, name: str) -> int | None:
-    found = [at for at, each in enumerate(table.header) if _plain(each) == _plain(name)]
+    found = [at for at, each in enumerate(table.header) if plain_name(each) == plain_name(name)]
     if len(found) > 1:
         raise AlteronError(
             f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{_on_header(table)}"
@@ -97,7 +97,7 @@ def _by_name(table: Table, name: str) -> int | None:
     return found[0] if found else None
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return "_".join(name.casefold().split())
 
 
@@ -115,9 +115,9 @@ def _check_header(table: Table, text: int, label: int) -> None:
     if table.names not in ("first row", "numbers"):
         return
     own = label_name(table.header[label])
-    texts, labels = {*_ANY_TEXT, _plain(table.header[text])}, {*_LABEL, own}
+    texts, labels = {*_ANY_TEXT, plain_name(table.header[text])}, {*_LABEL, own}
     for number, cells in table.rows if table.names == "first row" else table.rows[:1]:
-        if label_name(cells[label]) in labels and _plain(cells[text]) in texts:
+        if label_name(cells[label]) in labels and plain_name(cells[text]) in texts:
             fix = "Leave out --no-header" if table.names == "numbers" else "Keep one header, with nothing above it"
             raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
     if all(map(str.isdecimal, table.header)) or own in _LABEL:  # pandas numbers the columns that have no names

@@ -51,7 +51,7 @@ def read_examples(
     data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], qualify_ids: bool
 ) -> Iterator[tuple[Source, bool]]:
     """Yield each row, and whether it has all its texts."""
-    table = _table(data, params)
+    table = read_data(data, params)
     columns = find_columns(table, params, slices)
     used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
     renames = _renames(params.labels)
@@ -78,7 +78,7 @@ def read_examples(
         yield source, all(map(str.strip, texts))
 
 
-def _table(data: Data, params: CorpusParams) -> Table:
+def read_data(data: Data, params: CorpusParams) -> Table:
     if isinstance(data, str) and data.startswith(PREFIX):
         return read_hub(data)
     if isinstance(data, Path | str):
