@@ -169,6 +169,17 @@ def test_a_conflict_or_a_bad_input_is_an_error_before_any_change(init, name, con
     assert toy.contents(".") == before
 
 
+def test_data_that_the_pipeline_would_skip_is_an_error(init):
+    shutil.copy("reviews.csv", ".hidden.csv")
+    init(data=".hidden.csv").failed_with("skips hidden files")
+    assert not Path("data").exists()
+
+
+def test_a_dvc_yaml_in_flow_style_gets_the_lines_to_paste(init):
+    Path("dvc.yaml").write_text("vars: [{a: 1}]\nstages:\n  t:\n    cmd: echo\n")
+    init().failed_with("add this yourself", "alteron.stages.gate")
+
+
 def test_a_candidate_that_nothing_writes_is_an_error(init):
     init(candidate="models/v2").failed_with("no DVC stage writes it")
 

@@ -62,7 +62,7 @@ def test_a_file_as_people_save_it_gives_the_same_corpus(generate, saved):
         ("Good,a\nBad,b\n", "pass --no-header"),
         (CLEAN + CLEAN, "line 6: this is a header"),
         ("My reviews\n" + CLEAN, "Remove any lines above the header"),
-        ("My reviews,\n" + CLEAN, "If that is a title above the header, remove it."),
+        ("My reviews,\n" + CLEAN, "Remove any lines above the header"),
         ("text,label\nGood, fine,a\n", "line 2: 3 cells"),
         ('text,label\nGood,a\n"Bad,b\nWorse,b\n', "line 3: not valid CSV"),
         ("text,label\ncafé,a\n".encode("cp1252"), "--encoding cp1252"),
@@ -126,7 +126,7 @@ def test_a_file_without_a_header_keeps_its_first_row(generate, labels):
 def test_a_header_is_never_taken_for_an_example(generate):
     columns = "--text-column 1 --label-column 2"
     generate(CLEAN, f"--no-header {columns}").failed_with("Leave out --no-header")
-    generate("My reviews,\n" + CLEAN, columns).failed_with("line 2: this is a header")
+    generate("My reviews,2027\n" + CLEAN, columns).failed_with("line 2: this is a header")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])

@@ -231,3 +231,33 @@ def test_a_data_set_that_is_unclear_is_refused(name, message):
     Path("empty").mkdir()
     with pytest.raises(AlteronError, match=message):
         read(name)
+
+
+NUMBERED = {"no_header": True, "text_columns": ("2",), "label_column": "1"}
+
+
+@pytest.mark.parametrize(
+    ("content", "params", "message"),
+    [
+        ("label,text,\npos,good, really great\nneg,bad,\n", {}, "line 2: 3 cells, but line 1"),
+        ("1;good, fine\n0;bad, awful\n", NUMBERED, "could be separated by ',' or by ';'"),
+        ("\ufefftext,label\ngood,pos\nbad,neg\n" * 2, {}, "line 4: this is a header"),
+        ("\ufeff1,café\n0,bad\n", NUMBERED | {"encoding": "cp1252"}, "starts with UTF-8's byte order mark"),
+        ('text,label\ngood, "pos"\nbad,neg\n', {}, 'the label "pos" has its quotes'),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused(content, params, message):
+    Path("data.csv").write_text(content, "utf-8")
+    with pytest.raises(AlteronError, match=message):
+        read(Path("data.csv"), **params)
+
+
+def test_an_unusual_header_and_notes_in_a_class_are_named(capsys):
+    Path("data.csv").write_text("good,pos\nbad,neg\nso so,neu\n")
+    read(Path("data.csv"), text_columns=("1",), label_column="2")
+    assert "the header is 'good, pos'" in capsys.readouterr().err
+    for name in "pos/a.txt", "pos/b.md", "neg/a.txt":
+        Path("classes", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("classes", name).write_text(name)
+    read(Path("classes"))
+    assert "not .txt files: pos/b.md" in capsys.readouterr().err

@@ -114,6 +114,9 @@ def _params(baseline: str, candidate: str, corpus: CorpusParams) -> str:
         # DVC reads YAML 1.2, in which more that starts with a digit is a number.
         return name if name[0].isalpha() and yaml.safe_load(name) == name else f'"{name}"'
 
+    def written(value: object) -> str:
+        return value if isinstance(value, str) and value == corpus.task else json.dumps(value, ensure_ascii=False)
+
     settings = corpus.model_dump(mode="json", exclude_defaults=True)
     settings = {"task": corpus.task, "mr_ids": list(corpus.mr_ids), "seed": corpus.seed} | settings
     return (
@@ -121,7 +124,8 @@ def _params(baseline: str, candidate: str, corpus: CorpusParams) -> str:
         f"candidate: {scalar(candidate)}\n"
         "# This follows the baseline. Name a version instead to pin it, and slow drift from it will block.\n"
         f"reference: *baseline\n\n# Made from everything in {layout.SOURCES.as_posix()}.\n"
-    ) + yaml.safe_dump({"corpus": settings}, sort_keys=False, allow_unicode=True)
+        "corpus:\n"
+    ) + "".join(f"  {key}: {written(value)}\n" for key, value in settings.items())
 
 
 def _outputs(versions: Sequence[str], profiles: Sequence[str]) -> list[Path]:

@@ -9,7 +9,7 @@ from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError, listing
 from alteron.run import layout
 from alteron.run.init_plan import Plan
-from alteron.sources.folders import entries, holds_classes
+from alteron.sources.folders import entries, holds_classes, is_listed
 from alteron.sources.hub import hub_name, read_hub
 from alteron.sources.pool import read_sources
 from alteron.sources.table import SUFFIXES
@@ -29,7 +29,16 @@ def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequenc
             source = item.resolve()
             folder = layout.SOURCES / source.parent.name if names.count(source.name) > 1 else layout.SOURCES
             places.append(_copy(item, folder / (item.name if item.is_file() else source.name), plan))
+        _require_read(item, places[-1])
     return places
+
+
+def _require_read(item: Path | str, place: Path) -> None:
+    """A data set that the corpus stage skipped, or read in another way, would shrink the gate without a word."""
+    if not all(is_listed(Path(part)) for part in place.parts):
+        raise AlteronError(f"{item}: the pipeline skips hidden files and notes in {layout.SOURCES}. Rename it.")
+    if isinstance(item, Path) and item.is_dir() and not holds_classes(item):
+        raise AlteronError(f"{item}: the pipeline needs two classes' folders or more, with several files in each.")
 
 
 def _save_rows(name: str, plan: Plan) -> Path:
@@ -46,11 +55,9 @@ def _copy(source: Path, target: Path, plan: Plan) -> Path:
         # A file of any other suffix is read as separated text, which in data/sources its name must say.
         target = target if target.suffix.lower() in SUFFIXES else target.with_name(f"{target.name}.txt")
         plan.create(target, source)
-    elif holds_classes(source):
+    else:
         for file in (file for folder in entries(source) if folder.is_dir() for file in entries(folder)):
             plan.create(target / file.relative_to(source), file)
-    else:
-        raise AlteronError(f"{source}: the pipeline needs two classes' folders or more, with several files in each.")
     return target
 
 

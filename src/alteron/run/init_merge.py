@@ -78,7 +78,10 @@ def _in_style(text: bytes, added: str) -> bytes:
 def _add_under(text: bytes, key: str, added: str) -> bytes:
     """Put lines that are indented by two at the end of a top-level key's block, at that block's own depth."""
     lines = text.splitlines(keepends=True)
-    root = yaml.compose(text)
+    try:
+        root = yaml.compose(text)
+    except yaml.YAMLError:  # an earlier addition did not suit the layout, which _verified will say
+        return text
     starts = {name.value: name.start_mark.line for name, _ in (root.value if root else ())}
     if key not in starts:
         return _append(text, f"{key}:\n{added.lstrip(chr(10))}")

@@ -4,6 +4,7 @@ import filecmp
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from alteron.errors import AlteronError
 
@@ -18,7 +19,9 @@ class Plan:
         """A file that is there with the same content is left alone."""
         if path in self.files:
             raise AlteronError(f"Two files would both be copied to {path}. Rename one, or give it once.")
-        for parent in (parent for parent in path.parents if parent.exists() and not parent.is_dir()):
+        for parent in (
+            parent for parent in path.parents if (parent.exists() or parent.is_symlink()) and not parent.is_dir()
+        ):
             raise AlteronError(f"{parent}: the pipeline needs a folder here. Move this file away.")
         if not (path.exists() or path.is_symlink()):
             self.files[path] = content
@@ -34,10 +37,17 @@ class Plan:
     def write(self) -> None:
         for path, content in self.files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, Path):
-                shutil.copyfile(content, path)
-            else:
-                path.write_bytes(content)
+            target = path.resolve()
+            # Written aside, so that a full disk costs the user no file and leaves no half of one.
+            with TemporaryDirectory(dir=target.parent, prefix=".alteron-") as scratch:
+                draft = Path(scratch, target.name)
+                if isinstance(content, Path):
+                    shutil.copyfile(content, draft)
+                else:
+                    draft.write_bytes(content)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
 
 
 def _holds(path: Path, content: bytes | Path) -> bool:

@@ -8,7 +8,7 @@ from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.sources.rows import Table
-from alteron.sources.source import label_name
+from alteron.sources.source import INVISIBLE, label_name
 
 # The first name of each is the role's own.
 _TEXT = (
@@ -98,7 +98,7 @@ def _by_name(table: Table, name: str) -> int | None:
 
 
 def plain_name(name: str) -> str:
-    return "_".join(name.casefold().split())
+    return "_".join(name.translate(INVISIBLE).casefold().split())
 
 
 def _on_header(table: Table) -> str:
@@ -127,3 +127,5 @@ def _check_header(table: Table, text: int, label: int) -> None:
             f"{table.path}: the first row looks like an example labelled {own!r}, not a header. If so, {_NO_HEADER}. "
             "Otherwise rename that column."
         )
+    if table.names == "first row" and plain_name(table.header[text]) not in _ANY_TEXT:
+        say(f"{table.path}: the header is {excerpt(', '.join(table.header))}. If that is an example, {_NO_HEADER}.")

@@ -21,7 +21,7 @@ csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error ca
 def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
     sample = list(islice(read_lines(path, encoding), _SAMPLE_LINES))
     declared = _DECLARED.fullmatch(sample[0])
-    separator = declared[1] if declared else _separator(sample, ",\t;|" if path.suffix.lower() == ".csv" else "\t,;|")
+    separator = declared[1] if declared else _separator(path, sample, no_header)
     skip = 1 if declared else 0
     first = next((line for line in sample[skip:] if line.strip()), "")
     # A header typed as `text, label` shows that the space belongs to the separator.
@@ -45,14 +45,20 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
     return read(quoted=True) if _is_quoted(literal) else literal
 
 
-def _separator(sample: list[str], candidates: str) -> str:
+def _separator(path: Path, sample: list[str], no_header: bool) -> str:
     """The one that gives most rows the same number of cells. The suffix's own comes first, and wins a tie."""
 
     def agreement(separator: str) -> int:
         widths = Counter(len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1)
         return max(widths.values(), default=0)
 
-    return max(candidates, key=agreement)
+    best, second, *_ = sorted(",\t;|" if path.suffix.lower() == ".csv" else "\t,;|", key=agreement, reverse=True)
+    if no_header and best != "\t" and agreement(best) == agreement(second) > 0:  # no header would show a wrong choice
+        raise AlteronError(
+            f"{path}: its columns could be separated by {best!r} or by {second!r}. Name the separator on a first "
+            f"line such as sep={best}"
+        )
+    return best
 
 
 def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted: bool, padded: bool) -> Iterator[Row]:

@@ -74,6 +74,8 @@ def read_examples(
         input_id = (f"{dataset}:{own_id}" if qualify_ids else own_id) if own_id else hash_value(texts)[:16]
         values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
         label = label_name(cells[columns.label])
+        if len(label) > 1 and label[0] == label[-1] == '"':
+            raise AlteronError(f"{place}: the label {label} has its quotes. Remove the space after the separator.")
         source = Source(input_id, dataset, renames.get(label, label), texts[0], "".join(texts[1:]), values)
         yield source, all(map(str.strip, texts))
 

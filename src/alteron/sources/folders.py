@@ -16,8 +16,12 @@ def entries(folder: Path) -> list[Path]:
         paths = sorted(folder.iterdir(), key=lambda path: path.name)
     except OSError as error:
         raise AlteronError(f"{folder}: cannot be read ({error.strerror}). Check the path.") from error
-    paths = [path for path in paths if not path.name.startswith((".", "~$")) and path.name.lower() not in _LITTER]
-    return [path for path in paths if path.suffix.lower() not in (".dvc", ".md")]
+    return list(filter(is_listed, paths))
+
+
+def is_listed(path: Path) -> bool:
+    litter = path.name.startswith((".", "~$")) or path.name.lower() in _LITTER
+    return not litter and path.suffix.lower() not in (".dvc", ".md")
 
 
 def is_example(path: Path) -> bool:
@@ -41,6 +45,8 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
         raise AlteronError(f"{other}: not a .txt file, as each example in a class's folder must be. {fix}.")
     if loose := [path.name for path in entries(folder) if not path.is_dir()]:
         say(f"{folder}: in no class's folder, so not among its examples: {listing(loose, most=5)}.", "yellow")
+    if notes := [f"{each.name}/{path.name}" for each in classes for path in sorted(each.glob("*.md"))]:
+        say(f"{folder}: taken for notes, since they are not .txt files: {listing(notes, most=5)}.", "yellow")
     rows = []
     for number, path in enumerate(files, 1):
         text = "".join(read_lines(path, encoding)).removesuffix("\n")

@@ -18,7 +18,7 @@ MAX_SLICE_VALUES = 100
 
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
 _NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
-_PERHAPS_NO_LABEL = ("na", "n/a", "null")
+_PERHAPS_NO_LABEL = ("na", "n/a", "null", "none", "<na>", "\\n", "?", "-1,0")
 _MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name: --labels -1=negative.'
 
 

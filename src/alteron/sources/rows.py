@@ -78,6 +78,9 @@ def from_grid(path: Path, grid: Iterable[Row], no_header: bool, unit: str = "lin
     """For formats in which the header, if there is one, is a row like any other."""
     rows = gather(path, grid, unit, header_rows=0 if no_header else 1)
     first_number, first = rows[0] if rows else (1, [])
+    # A header that ends in a separator must not make room for the second half of a text that holds one.
+    while unit == "line" and not no_header and first and not first[-1].strip():
+        first = first[:-1]
     for number, cells in rows:
         if not fits(cells, len(first)):
             raise AlteronError(

@@ -13,12 +13,13 @@ NO_ANSWER = "(no answer)"
 
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 
+INVISIBLE = dict.fromkeys([0xFEFF, 0x200B])  # joining two files leaves a byte order mark in the middle
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0+)?(e\+00)?")  # as pandas and NumPy write integers
 
 
 def label_name(label: object) -> str:
     """The form in which labels are compared: by name, ignoring case and outer spaces, and with 1.0 as 1."""
-    name = unicodedata.normalize("NFKC", str(label)).strip().casefold()
+    name = unicodedata.normalize("NFKC", str(label)).translate(INVISIBLE).strip().casefold()
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(name)) else name
 
 

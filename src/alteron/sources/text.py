@@ -11,6 +11,8 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
     try:
         with path.open(encoding=encoding or "utf-8") as file:
             first = file.readline().removeprefix("\ufeff")
+            if first.startswith("ï»¿"):
+                raise UnicodeError("it starts with UTF-8's byte order mark")
             if "\0" in first:
                 raise UnicodeError("it holds NUL bytes")
             yield first
