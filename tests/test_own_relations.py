@@ -93,7 +93,7 @@ def test_a_projects_relation_joins_the_default_set_and_can_block(run, check, dec
         ("{swap: {010: x}}", "Put it in quotes"),
         ("\n    template: {text} Thanks", "Put quotes around text that starts with {"),
         ("{swap: {a: b}}\nsets: {ours: [mine, paper]}", "'paper' is a set. List its relations."),
-        ("{swap: {film: }}", "expected text"),
+        ("{swap: {film: }}", "this key has no value"),
         ("{swap: {film: []}}", "give a word and what replaces it"),
         ("{swap: {film: a, Film: b}}", "'Film' is there twice"),
         ("{template: 'Thanks.'}", "exactly one of {text}"),
