@@ -4,7 +4,7 @@ candidate: v2-8bit
 # This follows the baseline. Name a version instead to pin it, and slow drift from it will block.
 reference: *baseline
 
-# Made from every CSV file in data/sources.
+# Made from everything in data/sources.
 corpus:
   task: sentiment
   mr_ids: [paper]

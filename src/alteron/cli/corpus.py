@@ -1,22 +1,11 @@
 """`alteron corpus`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from alteron.cli import options
 from alteron.errors import AlteronError
-
-if TYPE_CHECKING:
-    from alteron.config.params import CorpusParams
-
-
-def corpus_params(**given: object) -> "CorpusParams":
-    """From flags, where None stands for a flag that was not given."""
-    from alteron.config.params import CorpusParams
-    from alteron.config.schema import parse
-
-    return parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, "command line")
 
 
 def generate(
@@ -39,6 +28,7 @@ def generate(
     ] = None,
 ) -> None:
     """Apply relations to labelled examples."""
+    from alteron.config.params import corpus_params
     from alteron.config.policy import read_config
     from alteron.models.spec import from_text
     from alteron.run.corpus import make_corpus
@@ -51,6 +41,7 @@ def generate(
         )
     [(task, paths)] = given
     params = corpus_params(
+        "command line",
         task=task,
         mr_ids=mr_ids,
         language=language,

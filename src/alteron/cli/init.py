@@ -1,20 +1,15 @@
 """The commands that set a project up."""
 
-from typing import Annotated, Literal
-
-from typer import Argument, Option, echo
+from typer import echo
 
 from alteron.cli import options
-from alteron.cli.corpus import corpus_params
-
-_MODEL = "A folder, a model file, a .yaml file, a hub id or file.py:function."
 
 
 def init(
-    data: Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")],
-    task: Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")],
-    baseline: Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")],
-    candidate: Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")],
+    data: options.Data,
+    task: options.Task,
+    baseline: options.Baseline,
+    candidate: options.Candidate,
     mr_ids: options.MrIds = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
@@ -24,9 +19,11 @@ def init(
     language: options.Language = "en",
 ) -> None:
     """Turn the working directory into a DVC pipeline with a GitHub Actions workflow. Overwrites nothing."""
+    from alteron.config.params import corpus_params
     from alteron.run import init as run
 
     params = corpus_params(
+        "command line",
         task=task,
         mr_ids=mr_ids,
         language=language,

@@ -2,13 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 from typer.core import TyperCommand
 
 from alteron.errors import AlteronError, excerpt
 
+_MODEL = "A folder, a model file, a .yaml file, a hub id or file.py:function."
+
+Data = Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")]
+Task = Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")]
+Baseline = Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")]
+Candidate = Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")]
 OutputDir = Annotated[Path, Option(help="The folder to write.")]
 CorpusDir = Annotated[Path, Option(help="The corpus's folder.")]
 BaselineSnapshotDir = Annotated[Path, Option(help="The folder of the baseline's snapshot.")]
@@ -56,8 +62,9 @@ def label_mapping(values: list[str] | None) -> dict[str, str]:
 
 
 def data_sources(values: list[str]) -> list[Path | str]:
-    """A data set's name stays a string."""
-    return [value if value.startswith("hf:") else Path(value) for value in values]
+    from alteron.sources.hub import name_or_path
+
+    return [name_or_path(value) for value in values]
 
 
 class ManyValues(TyperCommand):

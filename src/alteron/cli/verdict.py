@@ -1,16 +1,14 @@
 """The commands that reach a verdict or act on one."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from alteron.cli import options
 
 if TYPE_CHECKING:
     from alteron.report.summary import Summary
-
-_MODEL = "A folder, a file, a hub id or file.py:function."
 
 
 def _conclude(summary: "Summary") -> NoReturn:
@@ -21,10 +19,10 @@ def _conclude(summary: "Summary") -> NoReturn:
 
 
 def check(
-    data: Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")],
-    task: Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")],
-    baseline: Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")],
-    candidate: Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")],
+    data: options.Data,
+    task: options.Task,
+    baseline: options.Baseline,
+    candidate: options.Candidate,
     output_dir: options.OutputDir,
     profile: options.Profile = "pr-fast",
     mr_ids: options.MrIds = None,

@@ -38,6 +38,11 @@ class Params(Section):
     corpus: CorpusParams
 
 
+def corpus_params(origin: str, **given: object) -> CorpusParams:
+    """From flags or keywords, where None stands for one that was not given."""
+    return parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, origin)
+
+
 def read_params(path: Path = PARAMS_FILE) -> Params:
     """Read our keys. Other top-level keys are left alone: they belong to the project's own stages."""
     data = load_yaml(path)

@@ -21,6 +21,7 @@ from alteron.run.frames import read_result
 from alteron.run.result import Result
 from alteron.run.settings import resolve_settings
 from alteron.run.task import infer_task
+from alteron.sources.hub import name_or_path
 from alteron.sources.pool import Data
 from alteron.sources.source import label_name
 
@@ -93,9 +94,11 @@ def check(
 def _sources(data: object) -> list[Data]:
     sources: list[Data] = []
     for item in data if isinstance(data, Sequence) and not isinstance(data, str) and data else [data]:
-        if isinstance(item, pd.DataFrame) or (isinstance(item, str) and item.startswith("hf:")):
+        if isinstance(item, pd.DataFrame):
             sources.append(item)
-        elif isinstance(item, str | PathLike):
+        elif isinstance(item, str):
+            sources.append(name_or_path(item))
+        elif isinstance(item, PathLike):
             sources.append(Path(item))
         else:
             raise AlteronError(

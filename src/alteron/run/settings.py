@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from alteron.config.params import CorpusParams
+from alteron.config.params import CorpusParams, corpus_params
 from alteron.config.policy import Policy
-from alteron.config.schema import parse
 from alteron.run.policy import load_policy
 
 
@@ -22,5 +21,4 @@ def resolve_settings(
     policy = load_policy(profile, config, regression_threshold)
     if mr_ids is not None:  # the option beats the profile
         policy = policy.model_copy(update={"mr_ids": None})
-    given = corpus | {"mr_ids": policy.mr_ids if mr_ids is None else mr_ids}
-    return policy, parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, origin)
+    return policy, corpus_params(origin, mr_ids=policy.mr_ids if mr_ids is None else mr_ids, **corpus)

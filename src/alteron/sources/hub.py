@@ -1,6 +1,7 @@
 """A Hugging Face data set, named as hf:NAME[:CONFIG][:SPLIT]."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from alteron.console import say
@@ -11,6 +12,11 @@ from alteron.sources.rows import Table, check_count, from_values
 PREFIX = "hf:"
 
 _EVALUATION = ("test", "val", "dev", "eval")
+
+
+def name_or_path(argument: str) -> Path | str:
+    """A data set's name stays a string, which a path would tidy."""
+    return argument if argument.startswith(PREFIX) else Path(argument)
 
 
 def hub_name(spec: str) -> str:
