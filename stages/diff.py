@@ -4,6 +4,7 @@ import sys
 
 from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
+from alteron.report.ledger import read_ledger
 from alteron.run import layout
 from alteron.run.accept import require_as_accepted
 from alteron.run.diff import make_reports
@@ -18,4 +19,4 @@ with stage():
     accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
     require_as_accepted(accepted, params.candidate)
     candidate = layout.snapshot(params.candidate, profile)
-    make_reports(corpus, accepted, candidate, load_policy(profile), layout.reports(profile))
+    make_reports(corpus, accepted, candidate, load_policy(profile), layout.reports(profile), read_ledger(layout.LEDGER))

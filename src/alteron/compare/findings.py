@@ -12,6 +12,7 @@ Status = Literal[
 ]
 Stop = Literal["settled", "cap", "end-of-data", "with-blocking", "fixed-sample"]
 """Why a relation's sample grew no further."""
+Against = Literal["baseline", "reference"]
 Decision = Literal["passed", "blocked", "inconclusive"]
 
 EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
@@ -64,6 +65,15 @@ class RelationFinding(Finding):
 
 
 @dataclass(frozen=True)
+class Moved:
+    """The sources that a measure counted as newly failing or newly passing."""
+
+    measure: str
+    against: Against
+    input_ids: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Verdict:
     relations: Sequence[RelationFinding]
     guards: Sequence[Finding] = ()
@@ -74,6 +84,7 @@ class Verdict:
     """The fairness relations again, by group and by direction of the swap."""
     causes: Sequence[str] = ()
     """Sentences on what lies behind a guard's finding."""
+    moved: Sequence[Moved] = ()
 
     @property
     def findings(self) -> list[Finding]:

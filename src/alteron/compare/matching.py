@@ -1,6 +1,6 @@
 """Lining up two versions' answers, source by source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -68,8 +68,8 @@ def _classes(rows: Sequence[SourceResult], terms: Terms) -> Indices:
     return classes
 
 
-def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], terms: Terms) -> Outcomes:
-    """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
+def pair_outcome(mr_id: str, terms: Terms) -> Callable[[PairResult, PairResult], tuple[bool, bool] | None]:
+    """A function that says whether each version passes a pair, or None if neither can see its edits."""
     expectation, tolerance = terms.relations[mr_id].expectation, terms.policy.for_relation(mr_id).tolerance
 
     def passes(row: PairResult, other: PairResult) -> bool:
@@ -77,12 +77,17 @@ def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], t
         source = Answer(row.source_prediction, None if other.source_score is None else row.source_score)
         return holds(expectation, source, Answer(row.followup_prediction, row.followup_score), tolerance)
 
-    positions, flags = [], []
+    return lambda old, new: None if old.same_tokens and new.same_tokens else (passes(old, new), passes(new, old))
+
+
+def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], terms: Terms) -> Outcomes:
+    """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
+    outcome, positions, flags = pair_outcome(mr_id, terms), [], []
     for input_id, group in groupby(zip(old, new, strict=False), lambda rows: rows[0].input_id):
         variants = list(group)
-        visible = [(before, after) for before, after in variants if not (before.same_tokens and after.same_tokens)]
+        visible = [passes for before, after in variants if (passes := outcome(before, after))]
         right = (row.source_prediction == row.source_label for row in variants[0])
-        passed = all(passes(one, other) for one, other in visible), all(passes(other, one) for one, other in visible)
+        passed = all(before for before, _ in visible), all(after for _, after in visible)
         positions.append(terms.positions[input_id])
         flags.append((*right, bool(visible), *passed))
     return Outcomes(np.array(positions, dtype=np.intp), *np.array(flags, dtype=bool).reshape(-1, 5).T)

@@ -1,11 +1,11 @@
 """From snapshots' tables to one verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
 from alteron.compare.fairness import judge_fairness
-from alteron.compare.findings import NEGATIVE_FLIPS, Finding, Verdict
+from alteron.compare.findings import ACCURACY, MUST_PASS, NEGATIVE_FLIPS, Against, Finding, Moved, Verdict
 from alteron.compare.guards import GuardSample, cut_guards, has_run, judge_guards
 from alteron.compare.matching import Paired, pair_up
 from alteron.compare.must_pass import judge_must_pass
@@ -71,8 +71,11 @@ def compare(old: Results, new: Results, terms: Terms, reference: Results | None 
     verdict = judge(paired, sample, terms)
     must_pass, failures = judge_must_pass(terms.must_pass, old.must_pass, new.must_pass)
     drift: list[Finding] = []
+    moved = [*_moved(paired, sample, terms, "baseline"), _moved_must_pass(old, new)]
     if reference:
-        drift = judge(*_complete_sample(reference, new, terms, "reference"), terms).findings
+        pinned = _complete_sample(reference, new, terms, "reference")
+        drift = judge(*pinned, terms).findings
+        moved += _moved(*pinned, terms, "reference")
     return replace(
         verdict,
         guards=[*verdict.guards, *must_pass],
@@ -80,7 +83,25 @@ def compare(old: Results, new: Results, terms: Terms, reference: Results | None 
         drift=drift,
         fairness=judge_fairness(old, new, paired, sample.cuts, terms),
         causes=[*verdict.causes, *failures],
+        moved=moved,
     )
+
+
+def _moved(paired: Paired, sample: Sample, terms: Terms, against: Against) -> Iterator[Moved]:
+    positions = {}
+    for mr_id, cut in sample.cuts.items():
+        judged = paired.relations[mr_id][: cut.size]
+        positions[mr_id] = judged.positions[judged.matched & (judged.passes_old != judged.passes_new)]
+    if sample.guarded:
+        run = sample.guarded.topped_up
+        positions[ACCURACY] = run[(paired.old[run] == terms.gold[run]) != (paired.new[run] == terms.gold[run])]
+    for measure, changed in positions.items():
+        yield Moved(measure, against, frozenset(terms.sources[at].input_id for at in changed.tolist()))
+
+
+def _moved_must_pass(old: Results, new: Results) -> Moved:
+    before, after = ({r.input_id for r in each.must_pass if r.prediction == r.source_label} for each in (old, new))
+    return Moved(MUST_PASS, "baseline", frozenset(before ^ after))
 
 
 def _complete_sample(old: Results, new: Results, terms: Terms, role: str) -> tuple[Paired, Sample]:

@@ -1,6 +1,5 @@
 """Applying relations to sources."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from alteron.corpus.outcome import variants_of, verdict_of
 from alteron.corpus.parsing import parse
 from alteron.corpus.records import Pair, Rejection, Step
 from alteron.corpus.registry import Relation
-from alteron.corpus.relation import Example, Followup, Skip, apply_edits
+from alteron.corpus.relation import Example, Followup, Skip, apply_edits, write_edits
 from alteron.corpus.spans import check_protected, check_whole_characters
 from alteron.corpus.struck import Strike, Struck
 from alteron.errors import AlteronError, excerpt
@@ -167,7 +166,6 @@ def _unseen(source: Source, followup: Followup, tokenize: Tokenize | None) -> Sk
 
 
 def _pair(relation: Relation, source: Source, followup: Followup) -> Pair:
-    edits = [[edit.part, edit.start, edit.end, edit.replacement] for edit in followup.edits]
     return Pair(
         mr_id=relation.mr_id,
         input_id=source.input_id,
@@ -178,5 +176,5 @@ def _pair(relation: Relation, source: Source, followup: Followup) -> Pair:
         variant=followup.variant,
         source_text_pair=source.text_pair,
         followup_text_pair="".join(followup.texts[1:]),
-        edits=json.dumps(edits, ensure_ascii=False, separators=(",", ":")),
+        edits=write_edits(followup.edits),
     )

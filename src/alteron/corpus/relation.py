@@ -10,6 +10,7 @@ A relation's file defines the first of these functions, and may define the secon
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -50,6 +51,15 @@ class Edit:
     end: int
     replacement: str
     part: int = 0
+
+
+def write_edits(edits: Sequence[Edit]) -> str:
+    rows = [[edit.part, edit.start, edit.end, edit.replacement] for edit in edits]
+    return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_edits(cell: str) -> list[Edit]:
+    return [Edit(start, end, replacement, part) for part, start, end, replacement in json.loads(cell)]
 
 
 @dataclass(frozen=True, slots=True)

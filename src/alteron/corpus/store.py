@@ -1,6 +1,6 @@
 """A corpus on disk."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from alteron.sources.pool import Pool
 from alteron.sources.source import Source, label_name
 from alteron.storage.folders import Manifest, hash_files, staging
 from alteron.storage.hashing import hash_file
-from alteron.storage.tables import read_table, write_table
+from alteron.storage.tables import read_columns, read_table, write_table
 
 SOURCES_FILE = "sources.csv"
 MUST_PASS_FILE = "must_pass.csv"
@@ -60,6 +60,13 @@ class Corpus:
         if (len(pairs), len(paired)) != (info.n_pairs, info.n_sources) or not paired <= known:
             raise AlteronError(f"{path}: its rows are not those that the manifest counts. {CorpusManifest.remedy}")
         return pairs
+
+    def skip_reasons(self) -> dict[str, dict[str, int]]:
+        """By relation, how often each reason cost a pair, commonest first."""
+        reasons: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for (mr_id, reason), n in Counter(read_columns(self.folder / REJECTIONS_FILE, "mr_id", "reason")).most_common():
+            reasons[mr_id][reason] = n
+        return dict(reasons)
 
 
 def refuse_duplicates(path: Path, keys: Iterable[tuple[Hashable, ...]], remedy: str) -> None:

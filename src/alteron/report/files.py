@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
-from alteron.compare.findings import ACCURACY, Finding, Verdict
+from alteron.compare.change import Change
+from alteron.compare.findings import ACCURACY, Finding
+from alteron.report.contents import CHANGES, Contents
+from alteron.report.pages.report import render_report
 from alteron.report.regression_report import ReportRow, report_row
 from alteron.report.summary import OUTDATED, Summary
 from alteron.storage.folders import refuse_foreign, staging, write_json
@@ -11,7 +14,8 @@ from alteron.storage.tables import write_table
 REGRESSION_REPORT = "regression_report.csv"
 METRICS = "metrics.json"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
-REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, METRICS, Summary.file_name]
+PAGE = "report.html"
+REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES, PAGE, METRICS, Summary.file_name]
 
 
 def clear_reports(folder: Path) -> None:
@@ -40,12 +44,16 @@ def _metrics(summary: Summary) -> dict[str, object]:
     }
 
 
-def write_reports(folder: Path, summary: Summary, verdict: Verdict) -> None:
+def write_reports(folder: Path, contents: Contents) -> None:
+    summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
     with staging(folder, Summary) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)
+        unused = () if contents.corpus.task == "nli" else ("source_text_pair", "followup_text_pair")
+        write_table(scratch / CHANGES, Change, contents.changes, unused)
+        (scratch / PAGE).write_text(render_report(contents), "utf-8", newline="\n")
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)
     (folder / OUTDATED).unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import model_validator
 
+from alteron.compare.change import Change
 from alteron.compare.findings import EXIT_CODES, Decision, Finding, RelationFinding, Verdict
 from alteron.errors import AlteronError
 from alteron.storage.folders import Document
@@ -45,6 +46,9 @@ class Summary(Document):
     fairness: list[Finding]
     """Likewise, of the groups and directions in fairness.csv."""
     drift: list[Finding]
+    examples: list[Change]
+    """A few broken pairs of the findings that fell; changes.csv has them all."""
+    signature: dict[str, str]
 
     @model_validator(mode="after")
     def _agrees_with_its_rows(self) -> Self:

@@ -1,27 +1,39 @@
 """From snapshots to a report folder."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from alteron.compare.changes import find_changes
 from alteron.compare.findings import EXIT_CODES
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
+from alteron.report.contents import Contents
+from alteron.report.examples import pick_examples, worth_listing
 from alteron.report.files import REPORTS, write_reports
+from alteron.report.ledger import Entry
 from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended
 from alteron.report.sentence import NOTABLE, describe
+from alteron.report.signature import signature
 from alteron.report.summary import Summary
 from alteron.run.policy import terms_for
 from alteron.run.snapshot import Accepted
 from alteron.snapshot.store import read_snapshot
 
 
-def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy: Policy, folder: Path) -> Summary:
+def make_reports(
+    corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy: Policy, folder: Path, history: Sequence[Entry] = ()
+) -> Summary:
     old, reference, new = accepted.baseline, accepted.reference, read_snapshot(candidate_dir, corpus)
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
     pinned = reference.manifest.model_version if reference else None
     terms = terms_for(candidate, corpus, policy)
     verdict = compare(old.results, new.results, terms, reference.results if reference else None)
+    changes = []
+    for moved in worth_listing(verdict):
+        before = reference if reference and moved.against == "reference" else old
+        changes += find_changes(moved, before.results, new.results, terms, corpus.pairs)
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,
@@ -52,6 +64,17 @@ def make_reports(corpus: Corpus, accepted: Accepted, candidate_dir: Path, policy
         slices=[row for row in verdict.slices if row.status in NOTABLE],
         fairness=[row for row in verdict.fairness if row.status in NOTABLE],
         drift=list(verdict.drift),
+        examples=pick_examples(verdict, changes),
+        signature=signature(corpus, old.manifest, new.manifest, reference.manifest if reference else None, policy),
     )
-    write_reports(folder, summary, verdict)
+    contents = Contents(
+        summary=summary,
+        verdict=verdict,
+        changes=changes,
+        policy=policy,
+        corpus=corpus.manifest,
+        skipped=corpus.skip_reasons(),
+        history=history,
+    )
+    write_reports(folder, contents)
     return summary

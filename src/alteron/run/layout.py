@@ -7,11 +7,13 @@ from alteron.errors import AlteronError, listing
 from alteron.sources.folders import entries, holds_classes, is_example
 from alteron.sources.table import SUFFIXES
 
+PIPELINE = Path("dvc.yaml")
 SOURCES = Path("data/sources")
 CORPUS = Path("data/corpus")
 REPORTS = Path("reports")
 LEDGER = Path("ledger.jsonl")
 FINGERPRINTS = Path(".fingerprints")
+CHECK_CORPUS = Path("corpus")  # within the folder that `check` writes
 
 
 def model(version: str) -> Path:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
@@ -49,6 +49,14 @@ def write_table(path: Path, kind: type[Row], rows: Sequence[Row], without: Itera
         writer = csv.writer(file)
         writer.writerow([*columns, *(spread[name] + key for name, key in keys)])
         writer.writerows(map(_cell, [*values(row), *(getattr(row, name)[key] for name, key in keys)]) for row in rows)
+
+
+def read_columns(path: Path, *names: str) -> Iterator[tuple[str, ...]]:
+    """Some cells of each row, as text, from a file whose hash has been checked."""
+    with path.open(encoding="utf-8", newline="") as file:
+        reader = csv.reader(file)
+        wanted = list(map(next(reader).index, names))
+        yield from (tuple(cell_text(row[at]) for at in wanted) for row in reader)
 
 
 def read_table(path: Path, kind: type[Row]) -> list[Row]:

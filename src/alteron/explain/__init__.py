@@ -1,0 +1,1 @@
+"""Why pairs broke: shrinking them, and finding what they share."""

@@ -1,0 +1,28 @@
+"""All that a report shows, whatever its format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from alteron.compare.change import Change
+from alteron.compare.findings import Verdict
+from alteron.config.policy import Policy
+from alteron.corpus.store import CorpusManifest
+from alteron.report.ledger import Entry
+from alteron.report.summary import Summary
+
+CHANGES = "changes.csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    summary: Summary
+    verdict: Verdict
+    """With every slice and group, of which the summary holds those that fell."""
+    changes: Sequence[Change]
+    """Those of the worst finding first. Within a measure, any prefix is a random sample."""
+    policy: Policy
+    corpus: CorpusManifest
+    skipped: Mapping[str, Mapping[str, int]]
+    """By relation, each reason for making no pair with its count, commonest first. Dropped rows are under ""."""
+    history: Sequence[Entry] = ()
+    """The accepted versions, oldest first."""

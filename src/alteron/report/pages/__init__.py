@@ -1,0 +1,1 @@
+"""The pages for a browser, each one self-contained file."""

@@ -1,0 +1,24 @@
+"""What a verdict rests on. Two runs with the same signature judged the same things in the same way."""
+
+from importlib.metadata import version
+
+from alteron.config.policy import Policy
+from alteron.corpus.store import Corpus
+from alteron.snapshot.store import SnapshotManifest
+from alteron.storage.hashing import hash_value
+
+_DIGITS = 12
+
+
+def signature(
+    corpus: Corpus, old: SnapshotManifest, new: SnapshotManifest, reference: SnapshotManifest | None, policy: Policy
+) -> dict[str, str]:
+    models = {"baseline": old, "candidate": new, "reference": reference}
+    return {
+        "corpus": corpus.sha256[:_DIGITS],
+        "seed": str(corpus.manifest.seed),
+        **{role: manifest.model_fingerprint[:_DIGITS] for role, manifest in models.items() if manifest},
+        "profile": policy.profile,
+        "policy": hash_value(policy.model_dump(mode="json"))[:_DIGITS],
+        "alteron": version("alteron"),
+    }
