@@ -7,6 +7,7 @@ from typing import Any
 from alteron.errors import AlteronError, listing, require_extra
 from alteron.models.backend import Prediction
 from alteron.models.batching import ACCELERATOR_BUDGET, CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBatcher
+from alteron.models.reader import Reader, reader_of
 from alteron.models.spec import ModelSpec
 from alteron.models.tokens import Features, encode
 from alteron.sources.source import Texts
@@ -22,7 +23,7 @@ class TransformersBackend:
             raise AlteronError(ONE_OUTPUT)
         self._model = model.eval()
         self._tokenizer = tokenizer
-        limit = min(max_length or tokenizer.model_max_length, _positions(model))
+        self._limit = limit = min(max_length or tokenizer.model_max_length, _positions(model))
         budget = CPU_BUDGET if model.device.type == "cpu" else ACCELERATOR_BUDGET
         if tokenizer.pad_token_id is None or getattr(model.config, "pad_token_id", None) is None:
             budget = ONE_AT_A_TIME  # nothing to pad with
@@ -30,6 +31,9 @@ class TransformersBackend:
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         return self._batcher.predict(inputs, batch_size)
+
+    def reader(self) -> Reader:
+        return reader_of(self._tokenizer, self._limit)
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)

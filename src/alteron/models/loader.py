@@ -11,6 +11,7 @@ from alteron.errors import AlteronError, excerpt, unknown
 from alteron.models.backend import Backend, Prediction
 from alteron.models.huggingface import TransformersBackend
 from alteron.models.imports import run_file
+from alteron.models.reader import Reader, reader_of
 from alteron.models.spec import LoaderSpec, ModelSpec
 from alteron.models.tokens import is_transformers, token_digests
 from alteron.sources.source import Texts
@@ -42,6 +43,9 @@ class CallableBackend:
             tokens = [None] * len(batch) if self._tokenizer is None else token_digests(self._tokenizer, batch)
             for texts, result, key in zip(batch, results, tokens, strict=True):
                 yield texts, Prediction(*_read_result(result), key)
+
+    def reader(self) -> Reader | None:
+        return None if self._tokenizer is None else reader_of(self._tokenizer)
 
 
 def _as_argument(texts: Texts) -> str | dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any
 from alteron.errors import AlteronError, listing, require_extra
 from alteron.models.backend import Prediction
 from alteron.models.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBatcher
+from alteron.models.reader import Reader
 from alteron.models.tokens import Features
 from alteron.sources.source import Texts
 
@@ -41,10 +42,17 @@ class OnnxBackend:
         # With a fixed size, what a batch costs does not depend on its texts, so a count of rows replaces the budget.
         self._most = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
         budget = (NO_LIMIT if self._most else CPU_BUDGET) if can_pad else ONE_AT_A_TIME
-        self._batcher = TokenBatcher(self._encode, self._forward, min(limit, self._width or limit), budget)
+        self._limit = min(limit, self._width or limit)
+        self._batcher = TokenBatcher(self._encode, self._forward, self._limit, budget)
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         return self._batcher.predict(inputs, min(filter(None, (batch_size, self._most)), default=None))
+
+    def reader(self) -> Reader:
+        def split(inputs: Sequence[Texts]) -> list[list[str]]:
+            return [list(map(self._tokenizer.id_to_token, row["input_ids"])) for row in self._encode(inputs, None)]
+
+        return Reader(split, getattr(self._tokenizer.model, "unk_token", None), self._limit, self._cut_from == "left")
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         if limit is None:

@@ -1,0 +1,42 @@
+"""`alteron explain`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from alteron.cli import options
+
+_Model = Annotated[
+    str | None, Option(metavar="MODEL", help="As it was given to the gate.", show_default="the pipeline's")
+]
+_Folder = Annotated[Path | None, Option(help="Where it is neither the pipeline's nor beside the reports.")]
+
+
+def explain(
+    report_dir: Annotated[Path | None, Option(help="The reports' folder.", show_default="the pipeline's")] = None,
+    profile: Annotated[str, Option(help="Which of the pipeline's reports to explain.")] = "pr-fast",
+    baseline: _Model = None,
+    candidate: _Model = None,
+    baseline_labels: options.ModelLabels = None,
+    candidate_labels: options.ModelLabels = None,
+    corpus_dir: _Folder = None,
+    baseline_snapshot_dir: _Folder = None,
+    candidate_snapshot_dir: _Folder = None,
+    mr_ids: Annotated[
+        list[str] | None, Option(metavar="ID...", help="Explain only these relations' pairs, and no sources.")
+    ] = None,
+    budget: Annotated[
+        int | None, Option(min=2, help="The most inputs to predict.", show_default="3000; fewer for long texts")
+    ] = None,
+    config: options.Config = None,
+) -> None:
+    """Find what the failures share, and shrink some of them. Writes explain.html beside the reports."""
+    from alteron.report.explanation import print_explanation
+    from alteron.run import explain as run
+    from alteron.run.finished import find_run
+
+    finished = find_run(report_dir, profile, corpus_dir)
+    old = run.Given("baseline", baseline, options.label_mapping(baseline_labels), baseline_snapshot_dir)
+    new = run.Given("candidate", candidate, options.label_mapping(candidate_labels), candidate_snapshot_dir)
+    print_explanation(run.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)

@@ -1,0 +1,111 @@
+"""From the many groups that stand out to the few that are causes.
+
+A cause takes its cases out of the pool, and the rest are tested afresh. That removes its shadows: long texts under
+truncation, or one class under a trigger word.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from alteron.compare.statistics import Mask
+from alteron.explain.experiments import Laboratory, Result
+from alteron.explain.groups import EVERYTHING, Group, Scope, Table
+from alteron.explain.normal_forms import FORMS
+from alteron.explain.traits import Trait
+
+_MOST_CAUSES, _MOST_ROUNDS = 5, 12
+_RIVALS = 4  # that get an experiment in one round
+_OVERLAP = 0.75  # the share of the strongest group's failures that a rival must hold
+_MECHANISMS = ("truncation", *FORMS)
+# Among rivals: what the candidate is given, then what was done to the text, then what merely describes it.
+_DEPTH = {"unknown-tokens": 0, "vocabulary": 1, "truncation": 2, "word-edited": 3, "variant": 3, "relation": 3}
+
+
+@dataclass(frozen=True)
+class Found:
+    group: Group
+    result: Result
+    failures: Mask
+
+
+def find_causes(table: Table, laboratory: Laboratory) -> list[Found]:
+    """The one that accounts for the most failures first."""
+    pool = np.ones(len(table.cases), bool)
+    found: dict[Trait, Found] = {}
+    at_first = groups = table.significant(pool)
+    for _ in range(_MOST_ROUNDS):
+        chosen = _mechanism(table, laboratory, pool) or _best(groups, table, laboratory)
+        if chosen is None:
+            break
+        trait = chosen.group.trait
+        # What an experiment has confirmed acts wherever it occurs.
+        members = pool & table.having(trait) if chosen.result.confirms else chosen.group.members
+        earlier = found.get(trait, chosen)
+        found[trait] = replace(earlier, failures=earlier.failures | members & table.broke)
+        pool = pool & ~members
+        groups = table.significant(pool)
+    _add_hidden_words(found, at_first, table, laboratory)
+    return sorted(found.values(), key=lambda each: -each.failures.sum())[:_MOST_CAUSES]
+
+
+def _tested(group: Group, table: Table, laboratory: Laboratory) -> Found:
+    failures = group.members & table.broke
+    return Found(group, laboratory.test(group.trait, [table.cases[at] for at in np.flatnonzero(failures)]), failures)
+
+
+def _mechanism(table: Table, laboratory: Laboratory, pool: Mask) -> Found | None:
+    """One that an experiment confirms. It needs no contrast: every text may hold a capital, or be too long."""
+    groups = (table.group(Trait(kind), EVERYTHING, pool) for kind in _MECHANISMS)
+    ranked = sorted((group for group in groups if group.is_loss), key=lambda group: -group.with_it.broke)
+    return next((each for group in ranked if (each := _tested(group, table, laboratory)).result.confirms), None)
+
+
+def _best(groups: list[Group], table: Table, laboratory: Laboratory) -> Found | None:
+    """Of the strongest group and those that hold the same failures, the one that says the most."""
+    for _ in range(_RIVALS):
+        if not groups:
+            break
+        tested = [
+            _tested(group, table, laboratory) if at < _RIVALS else Found(group, Result(), group.members & table.broke)
+            for at, group in enumerate(_rivals(groups, table))
+            if at < _RIVALS or group.trait.kind in _DEPTH
+        ]
+        if standing := [each for each in tested if not each.result.refutes]:
+            return min(standing, key=_rank)
+        groups = [group for group in groups if group.trait not in {each.group.trait for each in tested}]
+    return None
+
+
+def _rivals(groups: list[Group], table: Table) -> list[Group]:
+    """The strongest group, and for each other trait the strongest that holds most of its failures."""
+    top, rivals = groups[0], dict[Trait, Group]()
+    failures = top.members & table.broke
+    for group in groups:
+        # A fault that pushes one way always shows as a class. What stands out within that class says more.
+        refines = top.trait.kind == "class" and group.scope == Scope("class", top.trait.value)
+        overlaps = (group.members & failures).sum() >= _OVERLAP * failures.sum()
+        if overlaps and (refines or 2 * group.strength >= top.strength):
+            rivals.setdefault(group.trait, group)
+    return list(rivals.values())
+
+
+def _rank(found: Found) -> tuple[bool, int, float]:
+    kind = found.group.trait.kind
+    depth = _DEPTH.get(kind, 3 if kind.startswith("word") and found.result.experiment is None else 4 + (kind == "class"))
+    return not found.result.confirms, depth, -found.group.strength
+
+
+def _add_hidden_words(found: dict[Trait, Found], groups: list[Group], table: Table, laboratory: Laboratory) -> None:
+    """A cause that nearly every case has takes a second fault's failures with it. An experiment gets them back."""
+    words = {group.trait: group for group in reversed(groups) if group.trait.kind == "word"}
+    for group in sorted(words.values(), key=lambda group: -group.strength)[:_RIVALS]:
+        named = any(trait.value == group.trait.value for trait in found)
+        narrow = [each.failures for trait, each in found.items() if trait.kind not in _MECHANISMS]
+        if named or any((taken & group.members).sum() >= _OVERLAP * group.with_it.broke for taken in narrow):
+            continue
+        if (word := _tested(group, table, laboratory)).result.confirms:
+            found.update(
+                {trait: replace(each, failures=each.failures & ~word.failures) for trait, each in found.items()}
+            )
+            found[group.trait] = word

@@ -1,0 +1,104 @@
+"""What an explanation holds. These are the records of explain.json."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from alteron.corpus.relation import Edit
+from alteron.sources.source import Texts
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    differs: bool
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Between the two tokenizers."""
+
+    kind: str
+    sentence: str
+    texts: Texts
+    tokens_old: Sequence[Token]
+    tokens_new: Sequence[Token]
+
+
+@dataclass(frozen=True)
+class Rate:
+    broke: int
+    of: int
+    """Cases that the baseline passes."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    tried: int
+    confirming: int
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: str
+    value: str
+    title: str
+    evidence: Sequence[str]
+    failures: int
+    """How many it accounts for. No failure counts for two causes."""
+    with_it: Rate
+    without_it: Rate
+    p_value: float
+    """Of the difference between those rates, corrected for all that was tested."""
+    experiment: Experiment | None
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Said:
+    label: str
+    score: float | None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A failure at its smallest."""
+
+    mr_id: str
+    """Empty for an unedited source, which has no follow-up and one answer from each version."""
+    input_id: str
+    variant: str
+    cause: int | None
+    """Its number, from 1."""
+    label: str
+    source: Texts
+    followup: Texts
+    edits: Sequence[Edit]
+    answers_old: Sequence[Said]
+    answers_new: Sequence[Said]
+    original: Texts
+    edits_before: int
+    finished: bool
+    """Whether no single edit or word can go. If not, the budget ended or a version could not be asked."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    mr_id: str
+    cases: int
+    broke: int
+    fixed: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    baseline_version: str
+    candidate_version: str
+    headline: str
+    tallies: Sequence[Tally]
+    causes: Sequence[Cause]
+    unexplained: int
+    tokenizers: Sequence[Difference]
+    examples: Sequence[Example]
+    notes: Sequence[str]
+    calls: int
+    budget: int

@@ -1,0 +1,98 @@
+"""Causes in plain sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from alteron.explain.cases import Case
+from alteron.explain.causes import Found
+from alteron.explain.findings import Cause, Rate
+from alteron.explain.groups import Scope
+from alteron.explain.normal_forms import FORMS
+from alteron.explain.tokenizers import Tokenizers, reach
+from alteron.explain.traits import Trait
+
+_ONE_WAY = 0.9  # the share of failures with one answer that is worth a mention
+
+# Each kind's title, and what marks the cases that have it.
+_WORDS = {
+    "relation": ("The candidate is less robust to {}.", "under {}"),
+    "variant": ("The candidate is less robust to {}.", "under {}"),
+    "word": ('The word "{}" goes with failure.', 'with "{}"'),
+    "word-added": ('Adding the word "{}" breaks the candidate.', 'where "{}" was added'),
+    "word-edited": ('Editing the word "{}" breaks the candidate.', 'where "{}" was edited'),
+    "class": ('The candidate is worse on the class "{}".', 'labelled "{}"'),
+    "slice": ("The candidate is worse where {}.", "with {}"),
+    "longer": ("The candidate is worse on long texts.", "of more than {} words"),
+    "shorter": ("The candidate is worse on short texts.", "of at most {} words"),
+    "truncation": ("Truncation.", "that it cuts short"),
+    "unknown-tokens": ("The candidate's tokenizer reads words as unknown tokens.", "with newly unknown tokens"),
+    "vocabulary": ("The two tokenizers split the text differently.", "that are split differently"),
+    "fragmented-tokens": ("The candidate is worse on words that fragment into many tokens.", "with fragmented words"),
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe(found: Found, failures: Sequence[Case], tokenizers: Tokenizers) -> Cause:
+    group, result = found.group, found.result
+    [(commonest, times)] = Counter(case.new[-1].label for case in failures).most_common(1)
+    answer = commonest if times >= _ONE_WAY * len(failures) else None
+    evidence = [_rates(found), *_experiment(found)]
+    if answer:
+        evidence.append(f'The candidate answers "{answer}" on {times:,} of the {count(len(failures), "failure")}.')
+    title = _title(found, answer, tokenizers)
+    p_value = float(f"{group.p_value:.2g}")
+    rates = group.with_it, group.without_it
+    return Cause(*group.trait, title, evidence, len(failures), *rates, p_value, result.experiment, result.confirms)
+
+
+def _title(found: Found, answer: str | None, tokenizers: Tokenizers) -> str:
+    kind, value = found.group.trait
+    if kind in FORMS:
+        if not (role := tokenizers.ignored_by.get(kind)):
+            return f"{kind.capitalize()}: the versions treat {FORMS[kind].feature} differently."
+        if kind == "case":
+            how = "no longer lower-cases" if role == "baseline" else "now lower-cases"
+            return f"Case: the candidate's tokenizer {how} the text."
+        how = "no longer ignores" if role == "baseline" else "now ignores"
+        return f"{kind.capitalize()}: the candidate's tokenizer {how} {FORMS[kind].feature}."
+    if kind == "truncation" and tokenizers.new:
+        before = f", and the baseline {reach(tokenizers.old.reader)}" if tokenizers.old else ""
+        return f"Truncation: the candidate reads only {reach(tokenizers.new.reader)}{before}."
+    if kind == "word" and found.result.confirms:
+        return f'The word "{value}" ' + (f'triggers the class "{answer}".' if answer else "breaks the candidate.")
+    return _WORDS[kind][0].format(value)
+
+
+def _mark(trait: Trait) -> str:
+    return f"with {FORMS[trait.kind].feature}" if trait.kind in FORMS else _WORDS[trait.kind][1].format(trait.value)
+
+
+def _among(scope: Scope) -> str:
+    nouns = {"all": "cases", "sources": "sources", "class": '"{}" sources', "relation": "{} pairs"}
+    return nouns[scope.kind].format(scope.name)
+
+
+def percent(rate: Rate) -> str:
+    share = rate.broke / rate.of
+    return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def _rates(found: Found) -> str:
+    group = found.group
+    inside, outside = group.with_it, group.without_it
+    fact = f"{inside.broke:,} of {inside.of:,} {_among(group.scope)} {_mark(group.trait)} broke ({percent(inside)})"
+    if not outside.of:
+        return f"{fact}. There are no others to compare with."
+    return f"{fact}, against {outside.broke:,} of {outside.of:,} others ({percent(outside)})."
+
+
+def _experiment(found: Found) -> Iterator[str]:
+    (kind, value), result = found.group.trait, found.result
+    if result.experiment:
+        change = {"truncation": "cut as the candidate cuts it", **{name: form.done for name, form in FORMS.items()}}
+        effect = "both versions pass" if result.healed >= result.spread else "the baseline fails too on"
+        done = change.get(kind, f'rid of "{value}"')
+        yield f"With the text {done}, {effect} {result.experiment.confirming} of {result.tried} failures tried."

@@ -1,0 +1,45 @@
+"""A model's tokenizer, for a backend that can show it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+from alteron.models.tokens import encode, is_transformers
+from alteron.sources.source import Texts
+
+
+@dataclass(frozen=True)
+class Reader:
+    split: Callable[[Sequence[Texts]], list[list[str]]]
+    """Each input's tokens, special ones included, before any are cut off."""
+    unknown: str | None = None
+    limit: int | None = None
+    """How many tokens the model is given, where that is known."""
+    cuts_start: bool = False
+
+
+@runtime_checkable
+class ShowsTokens(Protocol):
+    def reader(self) -> Reader | None: ...
+
+
+def reader_of(tokenizer: Any, limit: int | None = None) -> Reader:
+    """`tokenizer` comes from transformers, or is any function from a text to its tokens."""
+    if is_transformers(tokenizer, "PreTrainedTokenizerBase"):
+        return Reader(
+            lambda inputs: [tokenizer.convert_ids_to_tokens(row["input_ids"]) for row in encode(tokenizer, inputs)],
+            tokenizer.unk_token,
+            limit,
+            tokenizer.truncation_side == "left",
+        )
+    return Reader(lambda inputs: [[token for text in texts for token in _names(tokenizer(text))] for texts in inputs])
+
+
+def _names(tokens: Any) -> list[str]:
+    if isinstance(tokens, Mapping):
+        return _names(tokens.get("input_ids", list(tokens.values())))
+    tokens = getattr(tokens, "tokens", tokens)
+    tokens = tokens.tolist() if hasattr(tokens, "tolist") else tokens
+    if isinstance(tokens, str) or not hasattr(tokens, "__iter__"):
+        return [str(tokens)]
+    return [name for token in tokens for name in _names(token)]

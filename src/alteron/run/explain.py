@@ -1,0 +1,149 @@
+"""`alteron explain`: from a finished run and its two models to a page that says why pairs broke."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+from alteron.config.params import read_params
+from alteron.corpus.registry import read_registry
+from alteron.corpus.store import Corpus
+from alteron.errors import AlteronError, excerpt, unknown
+from alteron.explain.analysis import analyse
+from alteron.explain.bench import Bench, Version
+from alteron.explain.cases import Case, gather, is_sampled
+from alteron.explain.findings import Explanation
+from alteron.models.backend import Prediction
+from alteron.models.model import Model, load_model
+from alteron.models.spec import ModelSpec, from_parts, from_text
+from alteron.report.pages.explain import refuse_foreign_explanation, write_explanation
+from alteron.run import layout
+from alteron.run.check import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT
+from alteron.run.finished import Finished
+from alteron.run.policy import load_policy
+from alteron.snapshot.store import Snapshot, read_snapshot
+
+_CALLS, _FEWEST_CALLS = 3000, 500
+_CHARACTERS = 400_000  # about a minute's worth for DistilBERT on two cores
+_RECHECKED = 24  # inputs a version
+_RANDOM_SLACK = 0.25  # the share of labels that a random model may change, beyond twice its known noise
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the command line says of one version."""
+
+    role: str
+    model: str | None
+    labels: dict[str, str]
+    snapshot_dir: Path | None
+
+
+def explain(
+    run: Finished, baseline: Given, candidate: Given, mr_ids: Sequence[str], budget: int | None, config: Path | None
+) -> Explanation:
+    corpus = run.corpus
+    refuse_foreign_explanation(run.report_dir)
+    policy = load_policy(run.summary.profile, config, None, corpus.manifest.relations)
+    specs = _spec(run, baseline), _spec(run, candidate)
+    old, new = _snapshot(run, baseline), _snapshot(run, candidate)
+    relations = _chosen([row.measure for row in run.summary.relations], mr_ids)
+    cases = gather(corpus, old.results, new.results, policy, relations, with_sources=not mr_ids)
+
+    versions = Version(_load(specs[0], old, corpus)), Version(_load(specs[1], new, corpus))
+    bench = Bench(*versions, budget or _default_budget(corpus))
+    bench.calls += _recheck(bench.old.model, "baseline", old, cases, bench.budget)
+    bench.calls += _recheck(bench.new.model, "candidate", new, cases, bench.budget)
+
+    fairness = [
+        mr_id
+        for mr_id, info in corpus.manifest.relations.items()
+        if "fairness-alert" in (info.severity, policy.for_relation(mr_id).severity)
+    ]
+    notes = ["The counts are of a random sample of this large run."] if is_sampled(old.results, new.results) else []
+    explanation = analyse(cases, bench, fairness, [*run.summary.causes, *notes])
+    write_explanation(run.report_dir, explanation, run.summary.signature)
+    return explanation
+
+
+def _spec(run: Finished, given: Given) -> ModelSpec:
+    if given.model:
+        spec = from_text(given.model)
+    elif run.in_pipeline:
+        version = getattr(read_params(), given.role)
+        spec = from_parts(version, layout.model(version))
+    else:
+        raise AlteronError(f"An explanation asks both models new questions. Name the {given.role} with --{given.role}.")
+    return spec.with_labels(given.labels, f"--{given.role}-labels")
+
+
+def _snapshot(run: Finished, given: Given) -> Snapshot:
+    role, summary = given.role, run.summary
+    version, flag = getattr(summary, f"{role}_version"), f"--{role}-snapshot-dir"
+    if run.in_pipeline:
+        usual = layout.snapshot(version) if role == "baseline" else layout.snapshot(version, summary.profile)
+    else:
+        usual = run.report_dir / (BASELINE_SNAPSHOT if role == "baseline" else CANDIDATE_SNAPSHOT)
+    if not (given.snapshot_dir or run.in_pipeline or usual.is_dir()):
+        raise AlteronError(f"{run.report_dir}: the {role}'s snapshot is not beside these reports. Name it with {flag}.")
+    folder = given.snapshot_dir or usual
+    snapshot = read_snapshot(folder, run.corpus)
+    judged = version, getattr(summary, f"{role}_fingerprint")
+    if (snapshot.manifest.model_version, snapshot.manifest.model_fingerprint) != judged:
+        raise AlteronError(
+            f"{folder}: not the snapshot of {version} on which {run.report_dir} was judged. Name that one with {flag}, "
+            "or run the gate again."
+        )
+    return snapshot
+
+
+def _chosen(judged: Sequence[str], names: Sequence[str]) -> list[str]:
+    sets = read_registry().sets
+    for name in names:
+        if not {name, *sets.get(name, ())}.intersection(judged):
+            raise AlteronError(f"--mr-ids: in this run, {unknown('relation', name, judged)}")
+    return [mr_id for mr_id in judged if not names or any(mr_id in (name, *sets.get(name, ())) for name in names)]
+
+
+def _default_budget(corpus: Corpus) -> int:
+    characters = fmean(sum(map(len, source.texts)) for source in corpus.sources)
+    return max(_FEWEST_CALLS, min(_CALLS, int(round(_CHARACTERS / characters, -2))))
+
+
+def _load(spec: ModelSpec, snapshot: Snapshot, corpus: Corpus) -> Model:
+    """To be run as it was for the snapshot, and under the name that the report gives it."""
+    manifest, model = snapshot.manifest, load_model(spec, corpus)
+    named = replace(spec, version=manifest.model_version)
+    return replace(model, spec=named, stability=manifest.stability, batch_size=manifest.batch_size)
+
+
+def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case], budget: int) -> int:
+    """Refuse a model that is not the snapshot's. Returns the number of calls."""
+    size = max(1, min(_RECHECKED, budget // 20))
+    # Failures are where the versions differ, but for a noisy model they are also where it will not repeat itself.
+    telling = [case for case in cases if case.broke][: (size + 1) // 2] if model.repeats_itself else []
+    stored = {
+        case.shown: Prediction(*(case.old if role == "baseline" else case.new)[-1])
+        for case in [*telling, *cases[: size - len(telling)]]
+    }
+    now = model.predict(list(stored))
+    if model.repeats_itself:
+        changed = [
+            texts for texts, was in stored.items() if not (was.agrees_with(now[texts]) or _tied(was, now[texts]))
+        ]
+    else:
+        noise = max(snapshot.manifest.self_disagreement.values(), default=0)
+        changed = [texts for texts, was in stored.items() if was.label != now[texts].label]
+        changed = changed if len(changed) > 1 + (2 * noise + _RANDOM_SLACK) * len(stored) else []
+    if changed:
+        raise AlteronError(
+            f"This {role} is not the {model.spec.version} of the snapshot: it answers {len(changed)} of {len(stored)} "
+            f"inputs differently, such as {excerpt(changed[0][0])}. Give the model that was judged, with the same "
+            f"--{role}-labels, or run the gate again."
+        )
+    return len(stored)
+
+
+def _tied(first: Prediction, second: Prediction) -> bool:
+    """Another batch can tip a tie between two labels."""
+    return first.score == second.score == 0.5

@@ -1,0 +1,249 @@
+"""`alteron explain`, on models with planted faults."""
+
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import toy
+from alteron.corpus.relation import Edit
+from alteron.explain.cases import Trial
+from alteron.explain.cuts import edit_groups, stretches, without
+
+FILLER = "after before during evening weekend friends family winter summer station market village morning".split()
+HOSTILE = "<script>alert(1)</script> [bold]\x1b[31m"
+
+
+def reviews(count=240):
+    """One opinion word, anywhere among 4 to 16 others."""
+    rng, rows = Random(0), []
+    for _ in range(count):
+        words = [rng.choice(toy.THINGS), *rng.choices(FILLER, k=rng.randint(3, 15))]
+        words.insert(rng.randint(1, len(words)), opinion := rng.choice(toy.GOOD + toy.BAD))
+        rows.append((" ".join(words).capitalize(), "positive" if opinion in toy.GOOD else "negative"))
+    return rows
+
+
+@pytest.fixture
+def explain(run, check):
+    toy.write_csv("reviews.csv", reviews())
+
+    def call(flags="", code=0, baseline="old", candidate="new"):
+        result = run(f"alteron explain --report-dir out --baseline {baseline} --candidate {candidate} {flags}", code)
+        return result if code else (result.out, toy.read_json("out/explain.json"))
+
+    return call
+
+
+def kinds(found):
+    return [(cause["kind"], cause["value"]) for cause in found["causes"]]
+
+
+def test_injected_spaces_shrink_to_the_one_that_matters(check, explain):
+    toy.write_model("new", toy.SPACE_SENSITIVE)
+    check(code=1)
+    out, found = explain()
+    assert kinds(found) == [("relation", "space-injection")]
+    assert re.search(r"1\. The candidate is less robust.*\n +\d+ of \d+ cases .* against 0 of \d+ others", out)
+    assert max(example["edits_before"] for example in found["examples"]) >= 4
+    for example in found["examples"]:
+        [source], [followup] = example["source"], example["followup"]
+        assert (len(example["edits"]), example["finished"]) == (1, True)
+        assert source in toy.GOOD
+        assert followup.replace(" ", "") == source != followup
+
+    written = toy.contents("out")
+    explain()
+    assert toy.contents("out") == written
+    assert explain("--mr-ids capitalization")[0].count("Nothing broke") == 1
+    explain("--mr-ids negation", 2).failed_with("unknown relation 'negation'")
+    explain(code=2, candidate="old").failed_with("This candidate is not the new of the snapshot")
+    explain(code=2, baseline="new").failed_with("This baseline is not the old of the snapshot")
+
+
+def test_the_budget_is_never_passed(check, explain):
+    counted = "[open('calls', 'a').write('.') and answer(text) for text in texts]"
+    toy.write_model("old", predict=counted)
+    toy.write_model("new", toy.SPACE_SENSITIVE, counted)
+    check("--mr-ids space-injection", 1)
+    for budget in 2, 9, 150:
+        Path("calls").unlink()
+        _, found = explain(f"--budget {budget}")
+        assert len(Path("calls").read_text()) == found["calls"] <= budget
+        assert found["examples"]
+
+
+def test_a_trigger_word_explains_away_its_class_and_is_found_beside_another_fault(check, explain):
+    toy.write_model("new", "'' if 'garden' in text.lower() else " + toy.CASE_SENSITIVE)
+    check(code=1)
+    out, found = explain()
+    assert kinds(found) == [("case", ""), ("word", "garden")]
+    assert all(cause["confirmed"] for cause in found["causes"])
+    assert 'The word "garden" triggers the class "negative".' in out
+    assert "Neither version shows a tokenizer" in out
+    assert {len(each["source"][0].split()) for each in found["examples"] if each["cause"] == 2} == {2}
+
+
+def test_a_function_that_reads_only_the_start_is_worse_on_long_texts(check, explain):
+    toy.write_model("new", f"{toy.ROBUST}[:55]")
+    toy.write_csv("reviews.csv", reviews(600))
+    check("--mr-ids capitalization", 1)
+    assert kinds(explain()[1])[0][0] == "longer"
+
+
+def erring(salt):
+    """Wrong on one input in ten, whatever it holds."""
+    wrong = f"__import__('hashlib').sha256(({salt!r} + text).encode()).digest()[0] < 26"
+    return f"[answer(text + ' not ' * ({wrong})) for text in texts]"
+
+
+def test_a_harmless_update_has_no_shared_cause(check, explain):
+    toy.write_model("old", predict=erring("a"))
+    toy.write_model("new", predict=erring("b"))
+    check()
+    out, found = explain("--budget 300")
+    assert found["unexplained"] > 50
+    assert not found["causes"]
+    assert "No shared cause" in out
+
+
+def test_a_random_model_is_asked_again(check, explain):
+    noisy = "[answer(text + ' not ' * (RANDOM.random() < 0.05)) for text in texts]"
+    toy.write_model("new", toy.CASE_SENSITIVE, noisy)
+    toy.edit("new/loader.py", "\nGOOD =", "\nimport random\nRANDOM = random.Random(0)\nGOOD =")
+    check("--mr-ids capitalization", 1)
+    out, found = explain()
+    assert kinds(found)[0] == ("case", "")
+    assert "new answers at random" in out
+
+
+def test_a_file_of_answers_is_grouped_but_not_shrunk(run, check, explain):
+    check("--mr-ids space-injection", 0)
+    run("alteron corpus export --corpus-dir out/corpus --output inputs.jsonl", 0)
+    texts = [json.loads(line)["text"] for line in Path("inputs.jsonl").read_text().splitlines()]
+    answers = [(text, "positive" if any(word in text for word in toy.GOOD) else "negative") for text in texts]
+    toy.write_csv("answers.csv", answers)
+    check("--mr-ids space-injection", 1, candidate="answers.csv")
+    out, found = explain(candidate="answers.csv")
+    assert kinds(found) == [("relation", "space-injection")]
+    assert "answers.csv is a file of answers" in out
+    assert all(example["source"] == example["original"] for example in found["examples"])
+
+
+def test_nli_texts_lose_only_whole_sentences_of_the_premise_and_stay_inert(check, explain):
+    rows = [
+        (f"It was {day}. The {thing} was {word} {HOSTILE}", f"The {thing} was liked.", label)
+        for day in FILLER[:2]
+        for thing in toy.THINGS
+        for words, label in ((toy.GOOD, "entailment"), (toy.BAD, "contradiction"))
+        for word in words[:3]
+    ]
+    toy.write_csv("pairs.csv", rows, ("premise", "hypothesis", "label"))
+    predict = "[('contradiction', 'entailment')[answer(t['premise'])['label'] == 'POSITIVE'] for t in texts]"
+    toy.write_model("old", predict=predict)
+    toy.write_model("new", toy.CASE_SENSITIVE, predict)
+    check("--mr-ids capitalization", 1, "pairs.csv", "nli")
+    out, found = explain()
+    for example in found["examples"]:
+        assert example["source"] == [example["original"][0].split(". ")[1], example["original"][1]]
+        assert len(example["edits"]) == 1
+    page = Path("out/explain.html").read_text()
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert "[bold]" in out
+    assert "\x1b" not in out + page
+
+
+TRANSFORMER = """
+import torch, transformers
+
+WORDS = {words!r}
+
+class Keywords(transformers.BertForSequenceClassification):
+    def forward(self, input_ids, **_):
+        good = torch.isin(input_ids, torch.tensor([WORDS.index(word) for word in {good!r}])).any(1).float()
+        return transformers.modeling_outputs.SequenceClassifierOutput(logits=4 * torch.stack([1 - good, good], 1))
+
+def old(**options):
+    config = transformers.BertConfig(
+        vocab_size=8, hidden_size=12, num_hidden_layers=0, id2label={{0: "negative", 1: "positive"}}
+    )
+    return Keywords(config), transformers.BertTokenizer(vocab={{w: at for at, w in enumerate(WORDS)}}, **options)
+
+def cased():
+    return old(do_lower_case=False)
+
+def short():
+    return old(model_max_length=8)
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "title", "difference", "token"),
+    [
+        ("cased", "1. Case: the candidate's tokenizer no longer lower-cases", "case", "[UNK]"),
+        ("short", "1. Truncation: the candidate reads only the first 8 tokens", "length-limit", "[SEP]"),
+    ],
+)
+def test_a_tokenizers_fault_is_named_with_its_tokens(check, explain, fault, title, difference, token):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *toy.THINGS, *toy.GOOD, *toy.BAD]
+    Path("bert.py").write_text(TRANSFORMER.format(words=words, good=toy.GOOD))
+    models = {"baseline": "bert.py:old", "candidate": f"bert.py:{fault}"}
+    check("--mr-ids capitalization", 1, **models)
+    out, found = explain("--budget 400", **models)
+    assert title in out
+    assert [cause["confirmed"] for cause in found["causes"]] == [True]
+    [shown] = found["tokenizers"]
+    assert shown["kind"] == difference
+    assert token in [each["text"] for each in shown["tokens_new"]]
+    assert shown["tokens_new"] != shown["tokens_old"]
+
+
+def test_after_alteron_ci_the_folders_are_named(run, ci):
+    toy.write_model("new", toy.CASE_SENSITIVE)
+    ci(code=1)
+    line = "alteron explain --report-dir out --corpus-dir corpus --budget 100"
+    run(line).failed_with("Name the baseline with --baseline")
+    line += " --baseline old --candidate new"
+    run(line).failed_with("--baseline-snapshot-dir")
+    run(f"{line} --baseline-snapshot-dir out/snapshots/candidate").failed_with("not the snapshot of v1")
+    Path("out/explain.html").write_text("mine")
+    run(f"{line} --baseline-snapshot-dir base").failed_with("would be overwritten")
+    Path("out/explain.html").unlink()
+    assert "From v1 to v2" in run(f"{line} --baseline-snapshot-dir base", 0).out
+
+
+def test_in_a_pipeline_it_needs_no_flag(run, project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    assert "Nothing broke" in run("alteron explain", 0).out
+    assert (project / "reports/pr-fast/explain.html").is_file()
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "expectation", "about_people", "sizes"),
+    [
+        (("good film",), [Edit(2, 2, " "), Edit(7, 7, " ")], "same-label", False, [1, 1]),
+        (("he lost his hat",), [Edit(0, 2, "she"), Edit(8, 11, "her")], "same-label", True, [2]),
+        (("it works well",), [Edit(3, 3, "does not "), Edit(7, 8, "")], "label-flips", False, [2]),
+        (("a man", "a man"), [Edit(2, 5, "boy"), Edit(2, 5, "boy", 1)], "same-label", False, [2]),
+        (("3 men", "3 men"), [Edit(0, 1, "4"), Edit(0, 1, "4", 1)], "same-label", False, [2]),
+        (("Al, Bob, Al",), [Edit(0, 2, "Ed"), Edit(4, 7, "Tom"), Edit(9, 11, "Ed")], "same-label", False, [2, 1]),
+    ],
+)
+def test_edits_that_need_each_other_stay_together(source, edits, expectation, about_people, sizes):
+    assert list(map(len, edit_groups(Trial("x", source, tuple(edits), expectation), about_people))) == sizes
+
+
+@pytest.mark.parametrize(
+    ("text", "edit", "expectation", "shortest"),
+    [
+        ("it is not a good film at all", Edit(14, 14, " "), "same-label", ("not good", "not go od")),
+        ("We came, it is good, we left.", Edit(15, 15, "not "), "label-flips", ("it is good,", "it is not good,")),
+        ("a good film", Edit(11, 11, "!"), "not-weaker", ("film", "film!")),
+    ],
+)
+def test_cutting_keeps_edits_negators_and_a_negated_clause(text, edit, expectation, shortest):
+    trial = Trial("x", (text,), (edit,), expectation)
+    assert without(trial, stretches(trial)).inputs == tuple((each,) for each in shortest)
