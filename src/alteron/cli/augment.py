@@ -1,0 +1,50 @@
+"""`alteron augment`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from alteron.cli import options
+
+
+def augment(
+    train: Annotated[list[str], Argument(help="Your training examples, in any form that `check` reads.")],
+    output: Annotated[Path, Option(metavar="FILE", help="A .jsonl file, which is exact, or a .csv file.")],
+    report_dir: Annotated[Path | None, Option(help="The report's folder.", show_default="the last run's")] = None,
+    profile: options.Profile = "pr-fast",
+    corpus_dir: Annotated[Path | None, Option(help="The gate's corpus.", show_default="the report's")] = None,
+    mr_ids: Annotated[
+        list[str] | None, Option(metavar="ID...", help="Relations or sets of them.", show_default="those that failed")
+    ] = None,
+    rounds: Annotated[int, Option(min=1, help="How often each row is edited afresh by each relation.")] = 3,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    no_header: options.NoHeader = False,
+    encoding: options.Encoding = None,
+    labels: Annotated[
+        list[str] | None,
+        Option(metavar="OLD=NEW...", help="Map your labels to the gate's.", show_default="as the corpus did"),
+    ] = None,
+    seed: Annotated[int | None, Option(help="Decides every random choice.", show_default="the gate's, plus 1")] = None,
+) -> None:
+    """Apply the relations that failed to a training file, and write labelled examples to retrain on."""
+    from alteron.config.params import corpus_params
+    from alteron.run.augment import export_examples, failed_relations
+    from alteron.run.finished import find_run
+
+    run = find_run(report_dir, profile, corpus_dir)
+    gate = run.corpus.manifest
+    params = corpus_params(
+        "command line",
+        task=gate.task,
+        language=gate.language,
+        mr_ids=mr_ids or failed_relations(run.summary),
+        seed=gate.seed + 1 if seed is None else seed,
+        text_columns=text_column,
+        label_column=label_column,
+        no_header=no_header,
+        encoding=encoding,
+        labels=options.label_mapping(labels) or gate.renamed,
+    )
+    export_examples(options.data_sources(train), params, run, rounds, output)

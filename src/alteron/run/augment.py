@@ -1,0 +1,175 @@
+"""From the relations that failed, and a training file, to labelled examples to retrain on."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from alteron.config.params import CorpusParams
+from alteron.console import say
+from alteron.corpus.generate import generate
+from alteron.corpus.records import Pair
+from alteron.corpus.registry import Relation, read_registry
+from alteron.errors import AlteronError, listing
+from alteron.report.summary import Summary
+from alteron.run.augment_file import Label, Record, check_names, check_output, is_escaped, write_export
+from alteron.run.augment_labels import followup_label
+from alteron.run.augment_overlap import GateTexts
+from alteron.run.augment_training import Training, read_training
+from alteron.run.finished import Finished
+from alteron.run.layout import SOURCES
+from alteron.sources.examples import describe
+from alteron.sources.pool import Data, Pool, describe_dropped
+from alteron.sources.source import Texts
+from alteron.storage.hashing import hash_value
+
+_FAILED = ("blocked", "warning", "fairness-alert")
+
+
+def failed_relations(summary: Summary) -> list[str]:
+    """Those that failed as a whole, on a slice, for a group, or against the reference."""
+    findings = [*summary.relations, *summary.guards, *summary.slices, *summary.fairness, *summary.drift]
+    failed = dict.fromkeys(finding.measure for finding in findings if finding.status in _FAILED)
+    relations = [row.measure for row in summary.relations if row.measure in failed]
+    if relations:
+        blocked = dict.fromkeys(finding.measure for finding in findings if finding.status == "blocked")
+        if others := listing(name for name in blocked if name not in relations):
+            say(f"The release is also blocked on {others}, which no relation can mend.", "yellow")
+        return relations
+    undecided = listing(row.measure for row in summary.relations if row.status == "undecided")
+    anyway = "To export some anyway, name relations with --mr-ids" + (f" (undecided: {undecided})" if undecided else "")
+    if guards := listing(failed):
+        raise AlteronError(
+            f"{summary.candidate_version} failed only guards ({guards}), which no relation can mend: they measure "
+            f"answers to unedited texts. Look at the training data and the label mapping. {anyway}."
+        )
+    raise AlteronError(f"No relation failed for {summary.candidate_version}, so there is nothing to mend. {anyway}.")
+
+
+def export_examples(data: Sequence[Data], params: CorpusParams, run: Finished, rounds: int, output: Path) -> None:
+    _check_place(output, data, run)
+    check_output(output)
+    registry = read_registry()
+    relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
+    training = read_training(data, params)
+    check_names(output, [*training.columns, *{training.rows[s.texts, s.label].label for s in training.pool.sources}])
+    gate = GateTexts.of(run.corpus)
+    pool = _usable(training, gate, listing(map(describe, data)), params)
+    gate_labels = run.corpus.manifest.labels
+    if strange := [label for label in pool.labels if label not in gate_labels]:
+        say(
+            f"The gate has no class {listing(strange)}. If that is another name for one of {listing(gate_labels)}, "
+            "map it with --labels OLD=NEW.",
+            "yellow",
+        )
+
+    skipped: dict[str, Counter[str]] = {relation.mr_id: Counter() for relation in relations}
+    pairs = list(_pairs(pool, relations, params, rounds, skipped))
+    records, left_out = _label(pairs, training, gate, {*pool.labels, *gate_labels})
+    counts = Counter(record[-2] for record in records)
+    if left_out:
+        say(f"Follow-ups left out: {', '.join(f'{n:,} ({why})' for why, n in left_out.items())}.", "yellow")
+    for mr_id in (mr_id for mr_id in skipped if not counts[mr_id]):
+        paired = any(pair.mr_id == mr_id for pair in pairs)
+        why = "All its follow-ups were left out" if paired else f"Most often, {skipped[mr_id].most_common(1)[0][0]}"
+        say(f"No example for {mr_id}. {why}.", "yellow")
+    if not records:
+        raise AlteronError(f"No example could be made, so {output} was not written. Give more rows or other --mr-ids.")
+
+    write_export(output, training.columns, records)
+    if escaped := sum(any(is_escaped(output, text) for text in record[:-3]) for record in records):
+        say(
+            f"In {escaped:,} rows a text starts like a formula, so it has an apostrophe in front, which stops a "
+            "spreadsheet from running it. Take that off before training, or end --output with .jsonl, which is exact.",
+            "yellow",
+        )
+    made = ", ".join(f"{mr_id} {counts[mr_id]:,}" for mr_id in skipped)
+    say(f"{len(records):,} examples from {len(pool.sources):,} training rows in {output}: {made}.")
+    say("Add them to the training data, retrain, and run the gate again.")
+
+
+def _check_place(output: Path, data: Sequence[Data], run: Finished) -> None:
+    target = output.resolve()
+    for path in (each for each in data if isinstance(each, Path)):
+        if target.is_relative_to(path.resolve()) or (output.exists() and path.exists() and output.samefile(path)):
+            raise AlteronError(f"{output}: would change the training data, {path}. Choose another --output.")
+    for folder in (run.corpus.folder, *[SOURCES] * run.in_pipeline):
+        if target.is_relative_to(folder.resolve()):
+            raise AlteronError(f"{output}: {folder} holds the gate's own data. Choose another --output.")
+
+
+def _usable(training: Training, gate: GateTexts, files: str, params: CorpusParams) -> Pool:
+    """Without the gate's rows, and without an earlier export's, whose edits would pile up."""
+    pool = training.pool
+    if pool.dropped:
+        say(f"Rows dropped: {describe_dropped(pool.dropped)}.", "yellow")
+    originals = [source for source in pool.sources if not training.rows[source.texts, source.label].exported]
+    if not originals:
+        raise AlteronError(f"{files}: every row is from an earlier export. Give the original training examples.")
+    if exported := len(pool.sources) - len(originals):
+        say(f"Training rows left out: {exported:,} (from an earlier export).")
+    kept = [source for source in originals if source.texts not in gate]
+    shared = len(originals) - len(kept)
+    what = "share a premise with" if params.task == "nli" else "are in"
+    overlap = f"{files}: {shared:,} of {len(originals):,} rows {what} the gate's corpus"
+    if shared > len(kept):
+        raise AlteronError(
+            f"{overlap}. A model trained on their follow-ups would pass by memory. "
+            "Give the data that the model is trained on, and keep the gate's examples out of it."
+        )
+    if shared:
+        say(f"{overlap}, and are left out. Take them out of training too, or the gate tests memory.", "yellow")
+    return replace(pool, sources=kept, dropped=[])
+
+
+def _pairs(
+    pool: Pool, relations: Sequence[Relation], params: CorpusParams, rounds: int, skipped: dict[str, Counter[str]]
+) -> Iterator[Pair]:
+    """Each distinct pair of all the rounds. `skipped` gathers why a relation made none of a row."""
+    seen: set[tuple[str, Texts, Texts]] = set()
+    for number in range(rounds):
+        # Hashed, so that the rounds of neighbouring seeds do not repeat each other, or the gate's edits.
+        seed = int(hash_value([params.seed, number])[:12], 16)
+        made = generate(pool, relations, params.model_copy(update={"seed": seed}))
+        for rejection in made.rejections:
+            skipped[rejection.mr_id][rejection.reason] += 1
+        for crashes in made.crashes.values():
+            say(f"{crashes[0]} {len(crashes)} rows got no example for that reason.", "yellow")
+        productive = set()
+        for pair in (pair for pairs in made.pairs.values() for pair in pairs):
+            if (key := (pair.mr_id, pair.source, pair.followup)) not in seen:
+                seen.add(key)
+                productive.add(pair.mr_id)
+                yield pair
+        # A relation that draws nothing at random has no more to give, and may need a slow parse.
+        if not (relations := [relation for relation in relations if relation.mr_id in productive]):
+            return
+
+
+def _label(
+    pairs: Sequence[Pair], training: Training, gate: GateTexts, classes: set[str]
+) -> tuple[list[Record], Counter[str]]:
+    """The rows to write, and how many follow-ups were left out, by reason."""
+    known = {texts for texts, _ in training.rows}
+    left_out: Counter[str] = Counter()
+    found: dict[Texts, list[tuple[str, Record]]] = {}
+    for pair in pairs:
+        row = training.rows[pair.source, pair.source_label]
+        name = followup_label(pair.expected_output_relation, pair.source_label, classes)
+        label: Label | None = row.label if name == pair.source_label else training.spellings.get(name or "")
+        if name is None or label is None:
+            left_out[f"{pair.mr_id} does not determine the new label"] += 1
+        elif pair.followup in gate:
+            left_out["in the gate's corpus"] += 1
+        elif pair.followup in known:
+            left_out["already a training row"] += 1
+        else:
+            found.setdefault(pair.followup, []).append((name, (*pair.followup, label, pair.mr_id, row.origin)))
+    records = []
+    for (name, record), *repeats in found.values():
+        if any(other != name for other, _ in repeats):
+            left_out["same text with conflicting labels"] += 1 + len(repeats)
+        else:
+            records.append(record)
+            left_out["repeat of another example"] += len(repeats)
+    return records, +left_out

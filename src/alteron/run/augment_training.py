@@ -1,0 +1,99 @@
+"""Training files as their owner wrote them: the names of the columns, the spelling of the labels, each row's place."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import redirect_stderr
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+
+from alteron.config.params import CorpusParams
+from alteron.corpus.inputs import PAIR, SINGLE
+from alteron.run.augment_file import ADDED_COLUMNS, EXPORT_ID, Label
+from alteron.sources.columns import Columns, find_columns, plain_name
+from alteron.sources.examples import dataset_names, read_data
+from alteron.sources.pool import Data, Pool, read_sources
+from alteron.sources.rows import Table, as_cell
+from alteron.sources.source import Texts, label_name
+from alteron.sources.text import read_lines
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    label: Label
+    origin: str
+    exported: bool
+    """Whether it came from an earlier export."""
+
+
+@dataclass(frozen=True)
+class Training:
+    pool: Pool
+    columns: tuple[str, ...]
+    """The names of the texts, then of the label."""
+    rows: dict[tuple[Texts, str], Row]
+    """By texts and class."""
+    spellings: dict[str, Label]
+    """Each class's usual spelling. One that --labels merged from several, such as 4 and 5 stars, has none."""
+
+
+def read_training(data: Sequence[Data], params: CorpusParams) -> Training:
+    pool = read_sources(data, params)
+    renames = {label_name(old): label_name(new) for old, new in params.labels.items()}
+    rows: dict[tuple[Texts, str], Row] = {}
+    spelled: defaultdict[str, Counter[Label]] = defaultdict(Counter)
+    headers = []
+    for each, dataset in zip(data, dataset_names(data), strict=True):
+        with redirect_stderr(StringIO()):  # read_sources has said all that there is to say of this file
+            table = read_data(each, params)
+            columns = find_columns(table, params, [EXPORT_ID])
+        first = _first_record(each, params.encoding)
+        headers.append(_names(table, columns, first, params))
+        kind = next((type(first[key]) for key in first if key.strip().casefold() == table.header[columns.label]), None)
+        mark = columns.slices[EXPORT_ID]
+        for number, cells in table.rows:
+            texts = tuple(cells[at] for at in columns.texts)
+            texts = texts if params.task == "nli" else (" ".join(filter(str.strip, texts)),)
+            name, label = label_name(cells[columns.label]), _typed(cells[columns.label], kind)
+            name = renames.get(name, name)
+            own_id = "" if columns.id is None else cells[columns.id].strip()
+            origin = f"{dataset}, id {own_id}" if own_id else f"{dataset}, {table.unit} {number}"
+            rows.setdefault((texts, name), Row(label, origin, mark is not None and bool(cells[mark].strip())))
+            spelled[name][label] += 1
+    spellings = {
+        name: counts.most_common(1)[0][0]
+        for name, counts in spelled.items()
+        if len({label_name(as_cell(label)) for label in counts}) == 1
+    }
+    return Training(pool, headers[0], rows, spellings)
+
+
+def _first_record(data: Data, encoding: str | None) -> dict[str, object]:
+    """Of JSON Lines. A table has lost the case of its keys, and whether a label was "1", 1 or true."""
+    if not isinstance(data, Path) or data.suffix.lower() not in (".json", ".jsonl", ".ndjson") or data.is_dir():
+        return {}
+    try:
+        record = json.loads(next(filter(str.strip, read_lines(data, encoding))))
+    except ValueError:  # a document of several lines
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def _typed(cell: str, kind: type | None) -> Label:
+    """Where the file does not say, a whole number is a number, as pandas and `datasets` would read it."""
+    if kind is str or not (cell.isascii() and cell.removeprefix("-").isdigit() and len(cell) < 19):
+        return cell
+    if kind is bool and cell in ("0", "1"):
+        return cell == "1"
+    return int(cell) if str(int(cell)) == cell else cell
+
+
+def _names(table: Table, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
+    usual = (*(PAIR if params.task == "nli" else SINGLE), "label")
+    keys = {key.strip().casefold(): key for key in first}
+    own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label)]
+    if len(own) != len(usual):  # several columns were joined into one text
+        own = [*SINGLE, own[-1]]
+    distinct = {*map(plain_name, own)} - {"", *ADDED_COLUMNS}
+    return tuple(own) if table.names != "numbers" and len(distinct) == len(own) else usual
