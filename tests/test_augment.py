@@ -169,6 +169,15 @@ def test_refuses_to_write_among_the_inputs(augment):
     assert toy.contents(".") == before
 
 
+def test_finds_the_pipelines_report_and_keeps_out_of_its_sources(augment, run):
+    Path("dvc.yaml").touch()
+    shutil.move("out/corpus", "data/corpus")
+    shutil.move("out", "reports/release-full")
+    line = "alteron augment train.csv --profile release-full --output"
+    run(f"{line} data/sources/more.csv").failed_with("the gate's own data")
+    run(f"{line} data/more.csv", 0)
+
+
 def test_says_when_there_is_no_relation_to_mend(check, run):
     toy.write_csv("train.csv", TRAIN)
     line = "alteron augment train.csv --report-dir out --output more.jsonl"
