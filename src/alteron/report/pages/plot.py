@@ -65,7 +65,7 @@ def _draw(rows: Sequence[Finding]) -> str:
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # a user's matplotlibrc must not change the report
         matplotlib.rcParams["svg.fonttype"] = "none"
-        figure = Figure(figsize=(_WIDTH / 72, height / 72))
+        figure = Figure(figsize=(_WIDTH / 72, height / 72), dpi=72)  # as the SVG is, so a pixel is a point
         axes = figure.add_axes((0, 0, 1, 1 - _AXIS / height), xlim=(low, high), ylim=(len(rows), 0), frame_on=False)
         axes.yaxis.set_visible(False)
         axes.xaxis.set_gid("axis:ticks")
@@ -81,7 +81,7 @@ def _draw_row(axes: "Axes", at: int, row: Finding, low: float, high: float) -> N
     from matplotlib.lines import Line2D
     from matplotlib.markers import MarkerStyle
     from matplotlib.patches import PathPatch, Rectangle
-    from matplotlib.transforms import Affine2D, ScaledTranslation
+    from matplotlib.transforms import Affine2D
 
     def line(name: str, xs: Sequence[float], ys: Sequence[float]) -> None:
         axes.add_artist(Line2D(xs, ys, gid=f"{at}:{name}", clip_on=False))
@@ -99,7 +99,7 @@ def _draw_row(axes: "Axes", at: int, row: Finding, low: float, high: float) -> N
         return
     marker = MarkerStyle(_MARKERS.get(row.status, "o"))
     size = Affine2D().scale(10 if row.status in ("blocked", "warning") else 7)
-    place = marker.get_transform() + size + ScaledTranslation(row.delta, middle, axes.transData)
+    place = marker.get_transform() + size.translate(*axes.transData.transform((row.delta, middle)))
     name = "delta open" if unjudged or row.status == "undecided" else "delta"
     axes.add_artist(PathPatch(marker.get_path(), transform=place, gid=f"{at}:{name}", clip_on=False, zorder=3))
 

@@ -22,6 +22,10 @@ def _figure(value: float | None, form: str = ".3f") -> str:
     return "–" if value is None else format(value, form).replace("-", "−")
 
 
+def _short(text: str, room: int = 80) -> str:
+    return visible(text, room)
+
+
 @cache
 def environment() -> Environment:
     """Every string that a template prints is made visible, cut to a length and escaped."""
@@ -39,7 +43,7 @@ def environment() -> Environment:
         "figure": _figure,
         "signed": lambda value: _figure(value, "+z.3f" if value else "z.3f"),
         "thousands": "{:,}".format,
-        "short": lambda text, room=80: visible(text, room),
+        "short": _short,
     }
     return made
 
