@@ -2,7 +2,9 @@
 
 import sys
 
+from alteron.report.next_steps import Place
 from alteron.report.terminal import print_summary
+from alteron.run import layout
 from alteron.run.exits import errors_exit_2
 from alteron.run.stage import confirmed_summary
 
@@ -10,5 +12,5 @@ with errors_exit_2():
     [profile] = sys.argv[1:]
     summary = confirmed_summary(profile)
 
-    print_summary(summary)
+    print_summary(summary, Place(layout.reports(profile), in_pipeline=True))
     sys.exit(summary.exit_code)

@@ -47,6 +47,11 @@ def test_a_regression_is_blocked_and_reported(ci):
                 "slices.csv",
                 "fairness.csv",
                 "drift.csv",
+                "changes.csv",
+                "report.html",
+                "report.md",
+                "junit.xml",
+                "deltas.csv",
                 "metrics.json",
                 "ci_summary.json",
             ],
@@ -67,7 +72,7 @@ def test_diff_exits_0_on_a_regression_and_gate_acts_on_it(run, ci):
     toy.write_model("new", toy.SPACE_SENSITIVE)
     run(CREATE, 0)
     run(DIFF, 0)
-    assert "space-injection" in run("alteron gate --report-dir out", 1).out.splitlines()[-1]
+    assert "space-injection" in run("alteron gate --report-dir out", 1).out.splitlines()[0]
 
 
 def test_check_and_the_separate_commands_agree(ci, check):

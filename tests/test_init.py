@@ -77,7 +77,7 @@ def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_facto
     gate = "PROFILE=pr-fast RUNNER_TEMP=.. GITHUB_STEP_SUMMARY=../summary bash -eo pipefail ../gate.sh; echo exit $?"
     assert clone.run(gate).endswith("exit 1\n")
     summary = (runner / "summary").read_text()
-    assert summary.startswith("`````text\n")
+    assert summary.startswith("## Alteron")
     assert "Blocked" in summary
     assert clone.run("git status --porcelain -uall").split() == ["??", "dvc.lock", "??", "reports/pr-fast/metrics.json"]
 

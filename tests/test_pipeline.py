@@ -43,7 +43,7 @@ def test_a_blocked_candidate_fails_the_run_and_leaves_its_reports(project):
     assert "Blocked: v3" in project.output
 
 
-def test_metrics_diff_shows_the_deltas_by_relation_with_no_warning(project):
+def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
     project.run("dvc repro")
     project.commit()
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
@@ -52,6 +52,15 @@ def test_metrics_diff_shows_the_deltas_by_relation_with_no_warning(project):
     assert changes["pass_rate_delta.capitalization"] == {"old": 0.0, "new": -0.5, "diff": -0.5}
     table = project.run("dvc metrics diff")
     assert all(line.startswith(("Path", "reports/")) for line in table.splitlines() if line), table
+
+    def bars(command):
+        [plot] = json.loads(project.run(f"dvc plots {command} --json"))["data"]["reports/release-full/deltas.csv"]
+        assert (plot["content"]["mark"]["type"], plot["content"]["encoding"]["x"]["field"]) == ("bar", "delta")
+        rows = plot["content"]["data"]["values"]
+        return {row["rev"]: float(row["delta"]) for row in rows if row["measure"] == "capitalization"}
+
+    assert bars("show") == {"workspace": -0.5}
+    assert bars("diff") == {"HEAD": 0.0, "workspace": -0.5}
 
 
 def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):

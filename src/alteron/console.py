@@ -5,12 +5,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from rich import box
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 T = TypeVar("T")
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+)  # with line breaks and changes of direction
 
 
 class Terminal(Console):
@@ -19,6 +23,17 @@ class Terminal(Console):
     def on_broken_pipe(self) -> None:
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+    def paragraph(self, text: str, style: str = "") -> None:
+        """Wrapped between words where the width is known. In a log it stays one line, which can be searched."""
+        shown = plain(text.replace("\n", "\\n"), style)
+        for line in shown.wrap(self, self.width) if self.is_terminal or "COLUMNS" in os.environ else [shown]:
+            line.rstrip()
+            self.print(line, soft_wrap=True)
+
+
+def new_table() -> Table:
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -2,7 +2,7 @@
 
 import typer
 
-from alteron.cli import corpus, init, inputs, ledger, relations, snapshot, verdict
+from alteron.cli import augment, corpus, explain, init, inputs, ledger, relations, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -37,6 +37,8 @@ app.add_typer(corpus_app, name="corpus")
 app.add_typer(snapshot_app, name="snapshot")
 app.command()(verdict.diff)
 app.command()(verdict.gate)
+app.command(cls=ManyValues)(explain.explain)
+app.command(cls=ManyValues)(augment.augment)
 app.command()(ledger.accept)
 app.command()(ledger.history)
 app.command()(init.schema)

@@ -8,13 +8,20 @@ from typer import Exit, Option
 from alteron.cli import options
 
 if TYPE_CHECKING:
+    from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
 
 
-def _conclude(summary: "Summary") -> NoReturn:
+def _flags(**values: object) -> list[str]:
+    """Those that were given, as they would be typed again."""
+    given = {f"--{name.replace('_', '-')}": value for name, value in values.items() if value}
+    return [str(w) for flag, value in given.items() for w in (flag, *(value if isinstance(value, list) else [value]))]
+
+
+def _conclude(summary: "Summary", place: "Place") -> NoReturn:
     from alteron.report.terminal import print_summary
 
-    print_summary(summary)
+    print_summary(summary, place)
     raise Exit(summary.exit_code)
 
 
@@ -41,6 +48,7 @@ def check(
 ) -> None:
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.spec import from_text
+    from alteron.report.next_steps import Place
     from alteron.run import check as run
     from alteron.run.settings import resolve_settings
 
@@ -63,7 +71,10 @@ def check(
     )
     old = from_text(baseline).with_labels(options.label_mapping(baseline_labels), "--baseline-labels")
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
-    _conclude(run.check(options.data_sources(data), params, old, new, policy, output_dir))
+    models = _flags(baseline=baseline, candidate=candidate, baseline_labels=baseline_labels)
+    models += _flags(candidate_labels=candidate_labels, config=config)
+    summary = run.check(options.data_sources(data), params, old, new, policy, output_dir)
+    _conclude(summary, Place(output_dir, models=models))
 
 
 def ci(
@@ -82,6 +93,7 @@ def ci(
     """Run a candidate and gate it against a stored baseline. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.corpus.store import read_corpus
     from alteron.models.spec import from_parts
+    from alteron.report.next_steps import Place
     from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
 
@@ -91,7 +103,10 @@ def ci(
     candidate = from_parts(candidate_version, candidate_model_dir, model_loader).with_labels(
         options.label_mapping(labels)
     )
-    _conclude(gate_candidate(candidate, corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir))
+    summary = gate_candidate(candidate, corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir)
+    models = _flags(baseline_snapshot_dir=baseline_snapshot_dir, baseline="MODEL")
+    models += _flags(candidate="MODEL" if model_loader else candidate_model_dir, candidate_labels=labels, config=config)
+    _conclude(summary, Place(output_dir, corpus=_flags(corpus_dir=corpus_dir), models=models))
 
 
 def diff(
@@ -107,6 +122,7 @@ def diff(
     """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
     from alteron.corpus.store import read_corpus
     from alteron.report.files import clear_reports
+    from alteron.report.next_steps import Place
     from alteron.report.terminal import print_summary
     from alteron.run.diff import make_reports
     from alteron.run.policy import load_policy
@@ -116,11 +132,16 @@ def diff(
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
     accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
-    print_summary(make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir))
+    summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir)
+    models = _flags(baseline_snapshot_dir=baseline_snapshot_dir, candidate_snapshot_dir=candidate_snapshot_dir)
+    models += _flags(baseline="MODEL", candidate="MODEL", config=config)
+    print_summary(summary, Place(output_dir, corpus=_flags(corpus_dir=corpus_dir), models=models))
 
 
 def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:
     """Print a report's verdict. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
+    from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
+    from alteron.run.layout import is_pipelines
 
-    _conclude(Summary.read(report_dir))
+    _conclude(Summary.read(report_dir), Place(report_dir, in_pipeline=is_pipelines(report_dir)))

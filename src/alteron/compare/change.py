@@ -5,6 +5,7 @@ from typing import Literal
 
 from alteron.compare.findings import Against
 from alteron.corpus.relation import Edit, read_edits
+from alteron.snapshot.records import Score
 from alteron.sources.source import Texts, as_texts
 
 
@@ -25,13 +26,13 @@ class Change:
     source_text_pair: str = ""
     followup_text_pair: str = ""
     source_prediction_old: str
-    source_score_old: float | None
+    source_score_old: Score
     followup_prediction_old: str = ""
-    followup_score_old: float | None = None
+    followup_score_old: Score = None
     source_prediction_new: str
-    source_score_new: float | None
+    source_score_new: Score
     followup_prediction_new: str = ""
-    followup_score_new: float | None = None
+    followup_score_new: Score = None
     edits: str = "[]"
     """As in the corpus."""
 

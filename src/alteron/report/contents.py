@@ -10,7 +10,7 @@ from alteron.corpus.store import CorpusManifest
 from alteron.report.ledger import Entry
 from alteron.report.summary import Summary
 
-CHANGES = "changes.csv"
+CHANGES, PAGE = "changes.csv", "report.html"
 
 
 @dataclass(frozen=True, kw_only=True)

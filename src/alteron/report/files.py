@@ -1,10 +1,13 @@
 """The report folder."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.compare.change import Change
 from alteron.compare.findings import ACCURACY, Finding
-from alteron.report.contents import CHANGES, Contents
+from alteron.report.contents import CHANGES, PAGE, Contents
+from alteron.report.junit import render_junit
+from alteron.report.markdown import render_markdown
 from alteron.report.pages.report import render_report
 from alteron.report.regression_report import ReportRow, report_row
 from alteron.report.summary import OUTDATED, Summary
@@ -12,18 +15,35 @@ from alteron.storage.folders import refuse_foreign, staging, write_json
 from alteron.storage.tables import write_table
 
 REGRESSION_REPORT = "regression_report.csv"
-METRICS = "metrics.json"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
-PAGE = "report.html"
-REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES, PAGE, METRICS, Summary.file_name]
+MARKDOWN, JUNIT = "report.md", "junit.xml"
+DELTAS, METRICS = "deltas.csv", "metrics.json"
+IN_GIT = (METRICS, DELTAS)
+REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES, PAGE, MARKDOWN, JUNIT, DELTAS, METRICS]
+REPORTS += [Summary.file_name]
+EXPLANATION, EXPLANATION_PAGE = "explain.json", "explain.html"
+
+
+@dataclass(frozen=True)
+class _Delta:
+    """A bar of `dvc plots`."""
+
+    measure: str
+    delta: float
 
 
 def clear_reports(folder: Path) -> None:
     """Remove an earlier run's reports, so that a run that fails cannot leave an old verdict behind."""
-    # A clone holds our metrics.json with nothing beside it.
+    # A clone holds our metrics.json with no summary beside it.
     ours = _has_key(folder / Summary.file_name, "reports_written") or _has_key(folder / METRICS, "pass_rate_delta")
     refuse_foreign(folder, () if ours else REPORTS)
     for name in reversed(REPORTS) if ours else ():
+        (folder / name).unlink(missing_ok=True)
+    _clear_explanation(folder)
+
+
+def _clear_explanation(folder: Path) -> None:
+    for name in (EXPLANATION_PAGE, EXPLANATION) if _has_key(folder / EXPLANATION, "signature") else ():
         (folder / name).unlink(missing_ok=True)
 
 
@@ -44,16 +64,25 @@ def _metrics(summary: Summary) -> dict[str, object]:
     }
 
 
+def _deltas(summary: Summary) -> list[_Delta]:
+    rows = [*(row for row in summary.guards if row.measure == ACCURACY), *summary.relations]
+    return [_Delta(row.measure, row.delta) for row in rows if row.delta is not None]
+
+
 def write_reports(folder: Path, contents: Contents) -> None:
     summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
+    unused = () if contents.corpus.task == "nli" else ("source_text_pair", "followup_text_pair")
     with staging(folder, Summary) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)
-        unused = () if contents.corpus.task == "nli" else ("source_text_pair", "followup_text_pair")
         write_table(scratch / CHANGES, Change, contents.changes, unused)
-        (scratch / PAGE).write_text(render_report(contents), "utf-8", newline="\n")
+        (scratch / PAGE).write_bytes(render_report(contents).encode())
+        (scratch / MARKDOWN).write_bytes(render_markdown(summary).encode())
+        (scratch / JUNIT).write_bytes(render_junit(contents))
+        write_table(scratch / DELTAS, _Delta, _deltas(summary))
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)
+        _clear_explanation(folder)
     (folder / OUTDATED).unlink(missing_ok=True)

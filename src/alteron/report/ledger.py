@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from alteron.compare.findings import Decision
-from alteron.console import Terminal, plain
+from alteron.console import Terminal, new_table, plain
 from alteron.errors import AlteronError
-from alteron.report.terminal import figure, new_table
+from alteron.report.overview import figure
 from alteron.storage.folders import replace_file
 
 _VERSIONS_A_TABLE = 5

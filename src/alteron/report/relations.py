@@ -7,12 +7,11 @@ from itertools import groupby
 
 from rich.text import Text
 
-from alteron.console import Terminal, plain
+from alteron.console import Terminal, new_table, plain
 from alteron.corpus.generate import Skipped, Trial
 from alteron.corpus.registry import Registry
 from alteron.corpus.relation import Edit
 from alteron.errors import listing
-from alteron.report.terminal import new_table
 
 
 def print_json(registry: Registry) -> None:

@@ -1,6 +1,6 @@
 """The verdict and its reason, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from alteron.compare.findings import MUST_PASS, NEGATIVE_FLIPS, Finding, RelationFinding, Status, Verdict
 from alteron.config.policy import MIN_MATCHED
@@ -15,6 +15,7 @@ _ASIDES: dict[Status, str] = {
     "not-applicable": "Not applicable",
 }
 NOTABLE: tuple[Status, ...] = ("blocked", "warning", "fairness-alert")
+_MOST_MINOR = 4
 
 
 def describe(verdict: Verdict, baseline: str, candidate: str, reference: str | None) -> str:
@@ -39,12 +40,21 @@ def describe(verdict: Verdict, baseline: str, candidate: str, reference: str | N
     named += [(row.name, row.status) for row in verdict.slices if row.severity == "hard-fail"]
     said = set(named)
     named += [(f"{r.name} against {reference}", r.status) for r in verdict.drift if (r.name, r.status) not in said]
+    minor = {row.name for row in verdict.relations if row.severity != "hard-fail"}
     asides = (
-        f"{title}: {listing(names)}."
+        f"{title}: {listing(names) if status in (*NOTABLE, 'intended') else _briefly(names, minor)}."
         for status, title in _ASIDES.items()
         if (names := [name for name, found in named if found == status])
     )
     return " ".join([reason, *asides])
+
+
+def _briefly(names: Sequence[str], minor: Collection[str]) -> str:
+    """Whatever could have blocked is named. A long tail of relations that could not is counted."""
+    major = [name for name in names if name not in minor]
+    if (rest := len(names) - len(major)) <= _MOST_MINOR:
+        return listing(names)
+    return listing(major) + ", and " * bool(major) + f"{rest} relations that cannot block"
 
 
 def _blocks(findings: Sequence[Finding]) -> Iterator[str]:

@@ -1,86 +1,97 @@
 """The verdict in the terminal."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import os
+import shlex
+from collections.abc import Sequence
 
-from rich import box
 from rich.table import Table
+from rich.text import Text
 
-from alteron.compare.findings import CLASS_RECALL, NEGATIVE_FLIPS, Finding, RelationFinding
-from alteron.console import Terminal, plain
-from alteron.errors import listing
-from alteron.report.sentence import NOTABLE
+from alteron.compare.change import Change
+from alteron.console import Terminal, new_table, plain
+from alteron.report import excerpts, overview
+from alteron.report.contents import PAGE
+from alteron.report.highlight import visible
+from alteron.report.next_steps import Place, next_steps
 from alteron.report.summary import Summary
 
 _STYLES = {"passed": "green", "blocked": "bold red", "warning": "yellow", "fairness-alert": "magenta"}
-_MOST_CLASSES = 6
+_EDITS = {"removed": "bold red", "added": "bold green", "gap": "dim"}
+_OUTCOMES = {"passed": "Passed", "blocked": "Blocked", "inconclusive": "No verdict"}
+_EXAMPLES = 3
+_NAME, _TEXT = 60, 140  # characters
 
 
-def new_table() -> Table:
-    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
-
-
-def figure(value: float | None, form: str = ".3f") -> str:
-    return "-" if value is None else format(value, form)
-
-
-def _cells(row: Finding, noise: Mapping[str, float] | None) -> list[str]:
-    flips = row.measure == NEGATIVE_FLIPS  # its rates would only repeat the delta
-    # Three places show which side of the threshold a limit is on; without leading zeros they fit 80 columns.
-    interval = (
-        "-"
-        if row.delta_low is None
-        else f"{row.delta_low:+z.3f}..{row.delta_high:+z.3f}".replace("+0", "+").replace("-0", "-")
-    )
-    cells = [str(row.n), figure(None if flips else row.rate_old), figure(None if flips else row.rate_new)]
-    return [*cells, figure(row.delta, "+.3f"), interval, *([] if noise is None else [figure(noise.get(row.measure))])]
-
-
-def _worst(rows: Iterable[Finding]) -> list[Finding]:
-    return sorted(rows, key=lambda row: (row.status != "blocked", row.delta or 0, -row.n))
+def print_summary(summary: Summary, place: Place) -> None:
+    console = Terminal(highlight=False)
+    style = _STYLES.get(summary.verdict, "bold yellow")
+    console.paragraph(summary.reason, style)
+    console.line()
+    console.paragraph(overview.title(summary), "bold")
+    console.print(_table(summary))
+    if folded := overview.fold_relations(summary)[1]:
+        console.paragraph(f"{len(folded)} more that cannot block: {overview.count_results(folded)}.", "dim")
+    console.line()
+    remarks = [(remark, "") for remark in overview.remarks(summary)]
+    remarks += [(f"Note: {note}", "dim") for note in summary.notes]
+    for remark in remarks:
+        console.paragraph(*remark)
+    console.line(bool(remarks))
+    for change in summary.examples[:_EXAMPLES]:
+        _print_example(console, change)
+    # A long log shows only its end, so the outcome is there too.
+    console.paragraph(f"{_OUTCOMES[summary.verdict]}. The whole report: {place.report_dir / PAGE}", style)
+    for purpose, words in next_steps(summary, place):
+        console.paragraph(f"To {purpose}:")
+        console.print(plain(_command(words, console.width), "bold"), soft_wrap=True)
 
 
 def _table(summary: Summary) -> Table:
     old, new = summary.self_disagreement_old, summary.self_disagreement_new
-    noise = {name: max(old.get(name, 0), new.get(name, 0)) for name in old | new} or None
-    classes = _worst(row for row in summary.guards if row.measure == CLASS_RECALL and row.status != "passed")
+    noise = {name: max(old.get(name, 0), new.get(name, 0)) for name in old | new}
     table = new_table()
     table.add_column("* can block", overflow="fold")
-    for title in "n", "Old", "New", "Delta", "Interval", *(["Noise"] if noise else []):
+    for title in *overview.COLUMNS, *(["Noise"] if noise else []):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("Result", no_wrap=True)
-    guards = [*(row for row in summary.guards if row.measure != CLASS_RECALL), *classes[:_MOST_CLASSES]]
-    for rows in guards, summary.relations:
+    for rows in overview.shown_guards(summary), overview.fold_relations(summary)[0]:
         for row in rows:
-            name = f"{'*' if row.severity == 'hard-fail' else ' '} {row.name}"
-            at_cap = " (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else ""
-            table.add_row(plain(name), *_cells(row, noise), plain(row.status + at_cap, _STYLES.get(row.status, "dim")))
+            name = plain(f"{'*' if row.severity == 'hard-fail' else ' '} {visible(row.name, _NAME)}")
+            cells = [*overview.figures(row), *([overview.figure(noise.get(row.measure))] if noise else [])]
+            table.add_row(name, *cells, plain(overview.result(row), _STYLES.get(row.status, "dim")))
         table.add_section()
     return table
 
 
-def _remarks(summary: Summary) -> Iterator[str]:
-    drift = [row for row in summary.drift if row.status in NOTABLE]
-    falls = {
-        "Groups that fell": summary.fairness,
-        "Slices that fell": summary.slices,
-        f"Drift from {summary.reference_version}": drift,
-    }
-    for title, rows in falls.items():
-        if rows:
-            yield f"{title}: {listing((f'{row.name} {row.delta:+.3f}' for row in _worst(rows)), most=3)}."
-    if drift:
-        yield "If that drift was accepted on purpose, move the reference up to the version that brought it."
-    yield from summary.causes
+def _print_example(console: Terminal, change: Change) -> None:
+    console.paragraph(f"Broken: {excerpts.heading(change)}", "bold")
+    for mark, pieces in excerpts.text_lines(change, _TEXT):
+        text = Text.assemble(*((excerpts.bracketed(piece), _EDITS.get(piece.kind, "")) for piece in pieces))
+        # A gutter on every line keeps a user's text from starting one, where a CI runner would read a command.
+        for at, line in enumerate(text.wrap(console, console.width - 4)):
+            line.rstrip()
+            console.print(Text(f"  {mark if mark != ' ' and not at else '|'} ") + line, soft_wrap=True)
+    for answers in excerpts.answer_lines(change):
+        console.paragraph(f"    {answers}")
+    console.line()
 
 
-def print_summary(summary: Summary) -> None:
-    console = Terminal(highlight=False)
-    title = f"{summary.baseline_version} (old) against {summary.candidate_version} (new), {summary.profile}"
-    title += "" if summary.require_evidence else ", by the threshold alone and with no guards"
-    console.print(plain(title, "bold"), soft_wrap=True)
-    console.print(_table(summary), "")
-    for note in summary.notes:
-        console.print(plain(f"Note: {note}", "dim"), soft_wrap=True)
-    for remark in _remarks(summary):
-        console.print(plain(remark), soft_wrap=True)
-    console.print(plain(summary.reason, _STYLES.get(summary.verdict, "bold yellow")), soft_wrap=True)
+def _quote(word: str) -> str:
+    """A control character cannot be shown, so a word with one is written byte by byte."""
+    return shlex.quote(word) if word.isprintable() else "$'" + "".join(map("\\x{:02x}".format, os.fsencode(word))) + "'"
+
+
+def _command(words: Sequence[str], width: int) -> str:
+    """Broken before a flag where it would not fit, and still safe to paste."""
+    parts: list[str] = []
+    for word in map(_quote, words):
+        if word.startswith("--") or not parts:
+            parts.append(word)
+        else:
+            parts[-1] += f" {word}"
+    lines = [f"  {parts[0]}"]
+    for part in parts[1:]:
+        lines[-1:] = (
+            [f"{lines[-1]} {part}"] if len(lines[-1] + part) + 3 <= width else [f"{lines[-1]} \\", f"    {part}"]
+        )
+    return "\n".join(lines)

@@ -1,7 +1,6 @@
 """Making the pipeline's candidate its baseline."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from alteron.compare.findings import rate
 from alteron.compare.matching import pair_up
@@ -28,7 +27,7 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
     """Nothing that is tracked changes until the gate has passed and the full snapshot agrees with the gated one."""
     if force and not (reason and reason.strip()):
         raise AlteronError("--force needs a --reason, which the ledger keeps.")
-    if not Path("dvc.yaml").exists():
+    if not layout.PIPELINE.exists():
         raise AlteronError("No dvc.yaml here. Run `alteron accept` in the pipeline's folder.")
     if profile not in (profiles := read_config().profiles):
         raise AlteronError(f"alteron.yaml: {unknown('profile', profile, profiles)}")

@@ -86,7 +86,7 @@ def check(
                 new = replace(new, live_name=old.live_name)
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
-            return read_result(folder, job.check(sources, params, old, new, policy, folder), policy)
+            return read_result(folder, job.check(sources, params, old, new, policy, folder))
     except OSError as error:
         raise AlteronError(str(error)) from error
 

@@ -12,6 +12,7 @@ from alteron.errors import AlteronError
 from alteron.models.spec import ModelSpec
 from alteron.report.files import clear_reports
 from alteron.report.summary import Summary
+from alteron.run import layout
 from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
 from alteron.run.policy import terms_for
@@ -46,7 +47,7 @@ def check(
     data: Sequence[Data], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
 ) -> Summary:
     """The whole job. The two models run side by side, so neither runs on more than the policy needs."""
-    corpus = make_corpus(data, params, policy.slice_columns, folder / "corpus")
+    corpus = make_corpus(data, params, policy.slice_columns, folder / layout.CHECK_CORPUS)
     terms = terms_for(candidate.version, corpus, policy)
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")

@@ -11,7 +11,7 @@ from alteron.corpus.parsing import PARSER
 from alteron.corpus.registry import built_in_folder, read_registry
 from alteron.models.identity import can_change_unseen, dependency_hashes, library_versions
 from alteron.models.spec import ModelSpec
-from alteron.run.layout import linked_folders
+from alteron.run.layout import LEDGER, linked_folders
 from alteron.storage.hashing import hash_path, hash_value
 
 _LANGUAGE_RESOURCES = ("spacy", PARSER, "lemminflect", "nltk", "pyspellchecker", "regex", "vaderSentiment")
@@ -70,5 +70,11 @@ def diff_fingerprint(policy: Policy) -> dict[str, object]:
         "report",
         "run/policy.py",
         "run/diff.py",
+        "run/accept.py",
     ]
-    return {"code": _code(parts), "libraries": library_versions(["scipy", "statsmodels"]), "policy": _policy(policy)}
+    return {
+        "code": _code(parts),
+        "libraries": library_versions(["Jinja2", "matplotlib", "scipy", "statsmodels"]),
+        "policy": _policy(policy),
+        "ledger": hash_path(LEDGER) if LEDGER.exists() else None,
+    }

@@ -18,17 +18,13 @@ class Finished:
     """Whether params.yaml and the pipeline's layout say where its models and snapshots are."""
 
 
-def is_pipelines(report_dir: Path) -> bool:
-    return layout.PIPELINE.is_file() and report_dir.resolve().parent == layout.REPORTS.resolve()
-
-
 def find_run(report_dir: Path | None, profile: str, corpus_dir: Path | None = None) -> Finished:
     """Without a folder, the profile's report in the pipeline of the working directory."""
     if report_dir is None and not layout.PIPELINE.is_file():
         raise AlteronError(f"No {layout.PIPELINE} here. Name the folder of the reports with --report-dir.")
     folder = report_dir or layout.reports(profile)
     summary, beside = Summary.read(folder), folder / layout.CHECK_CORPUS
-    in_pipeline = is_pipelines(folder) and not beside.is_dir()
+    in_pipeline = layout.is_pipelines(folder)
     if not (corpus_dir or in_pipeline or beside.is_dir()):
         raise AlteronError(f"{folder}: no corpus beside these reports. Name its folder with --corpus-dir.")
     corpus = read_corpus(corpus_dir or (layout.CORPUS if in_pipeline else beside))

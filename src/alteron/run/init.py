@@ -13,6 +13,7 @@ from alteron.console import say
 from alteron.corpus.parsing import parser_is_installed
 from alteron.corpus.registry import PROJECT_FOLDER, read_registry
 from alteron.errors import AlteronError, listing
+from alteron.report.files import IN_GIT
 from alteron.run import layout
 from alteron.run.init_data import place_data, require_no_strays
 from alteron.run.init_merge import read_mapping, with_keys, with_lines, with_pipeline
@@ -25,12 +26,10 @@ from alteron.run.templates import template
 
 LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
 
-_PIPELINE = Path("dvc.yaml")
-
 
 def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candidate: str) -> None:
     repository, plan = Repository.around(), Plan()
-    joined = "alteron.stages" in json.dumps(read_mapping(_PIPELINE).get("stages"), default=str)
+    joined = "alteron.stages" in json.dumps(read_mapping(layout.PIPELINE).get("stages"), default=str)
     policy = load_policy(DEFAULT_PROFILE)
     read_registry().select(params.mr_ids, params.task, params.language)
     old, new = name_versions(baseline, candidate, repository)
@@ -86,14 +85,14 @@ def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, 
                 "Rename it, or run `alteron init` in a folder of its own."
             )
     plan.extend(PARAMS_FILE, with_keys(PARAMS_FILE, _params(old.name, new.name, params)))
-    plan.extend(_PIPELINE, with_pipeline(_PIPELINE, template("pipeline.yaml")))
+    plan.extend(layout.PIPELINE, with_pipeline(layout.PIPELINE, template("pipeline.yaml")))
     if not (PROJECT_FOLDER.is_dir() and files_in(PROJECT_FOLDER)):
         plan.create(PROJECT_FOLDER / "registry.yaml", template("registry.yaml").encode())
 
     # Written up front, because a failing stage rolls back the rules that DVC adds itself.
     rules = [f"/{path.as_posix()}" for path in _outputs(["*"], profiles) if path.parent != layout.REPORTS]
     for reports in (layout.reports(profile).as_posix() for profile in profiles):
-        rules += [f"/{reports}/*", f"!/{reports}/metrics.json"]
+        rules += [f"/{reports}/*", *(f"!/{reports}/{name}" for name in IN_GIT)]
     for path, lines in {Path(".gitignore"): ["__pycache__/", *rules], Path(".dvcignore"): ["__pycache__"]}.items():
         plan.extend(path, with_lines(path, lines))
 
@@ -101,10 +100,10 @@ def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, 
 def _variables() -> Iterator[tuple[Path, object]]:
     """The names that the project's dvc.yaml can use as ${name}, each with the file that defines it."""
     yield from ((PARAMS_FILE, name) for name in read_mapping(PARAMS_FILE))
-    for item in read_mapping(_PIPELINE).get("vars") or ():
+    for item in read_mapping(layout.PIPELINE).get("vars") or ():
         file, _, keys = str(item).partition(":")
         if isinstance(item, dict):
-            yield from ((_PIPELINE, name) for name in item)
+            yield from ((layout.PIPELINE, name) for name in item)
         elif Path(file).suffix in (".yaml", ".yml", ".json") and Path(file) != CONFIG_FILE:
             yield from ((Path(file), name) for name in (keys.split(",") if keys else read_mapping(Path(file))))
 

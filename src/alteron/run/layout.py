@@ -29,6 +29,11 @@ def reports(profile: str) -> Path:
     return REPORTS / profile
 
 
+def is_pipelines(report_dir: Path) -> bool:
+    written_by_check = (report_dir / CHECK_CORPUS).is_dir()
+    return PIPELINE.is_file() and report_dir.resolve().parent == REPORTS.resolve() and not written_by_check
+
+
 def linked_folders(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.rglob("*")) if path.is_symlink() and path.is_dir()]
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from alteron.compare.findings import CLASS_RECALL, Decision, Finding
 from alteron.console import plain
+from alteron.report.overview import figure
 from alteron.report.summary import Summary
-from alteron.report.terminal import figure
 
 _OVERVIEW = ("Measure", "Severity", "n", "Old", "New", "Delta", "Result")
 _EXAMPLES = 3  # failing pairs a relation

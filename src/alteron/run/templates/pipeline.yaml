@@ -72,9 +72,20 @@ stages:
         - reports/${key}/slices.csv
         - reports/${key}/fairness.csv
         - reports/${key}/drift.csv
+        - reports/${key}/changes.csv
+        - reports/${key}/report.html
+        - reports/${key}/report.md
+        - reports/${key}/junit.xml
         - reports/${key}/ci_summary.json
       metrics:
         - reports/${key}/metrics.json: {cache: false}
+      plots:
+        - reports/${key}/deltas.csv:
+            cache: false
+            template: bar_horizontal
+            x: delta
+            y: measure
+            x_label: Candidate minus baseline
 
   gate:
     foreach: ${profiles}

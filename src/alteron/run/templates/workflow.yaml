@@ -80,15 +80,19 @@ jobs:
           }
           reports="reports/$PROFILE"
           status=0
+          resume=$(python -c "import uuid; print(uuid.uuid4())")
+          echo "::stop-commands::$resume" # the log quotes examples, which the runner must not obey
           if stored && dvc repro "diff@$PROFILE"; then
-            alteron gate --report-dir "$reports" > "$RUNNER_TEMP/verdict.txt" 2>&1 || status=$?
+            alteron gate --report-dir "$reports" || status=$?
+            if grep -q "\"exit_code\": $status," "$reports/ci_summary.json"; then # else the gate refused the report
+              cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
+            fi
           else
             status=2
             rm -rf "$reports" # they are from an earlier run
-            echo "No verdict: the pipeline failed. The log of the step Gate has the error." > "$RUNNER_TEMP/verdict.txt"
+            echo "No verdict: the pipeline failed. The log of the step Gate has the error." | tee -a "$GITHUB_STEP_SUMMARY"
           fi
-          cat "$RUNNER_TEMP/verdict.txt"
-          { echo '`````text'; cat "$RUNNER_TEMP/verdict.txt"; echo '`````'; } >> "$GITHUB_STEP_SUMMARY"
+          echo "::$resume::"
           exit "$status" # 0 passed, 1 blocked, 2 no verdict
 
       - name: Upload the reports

@@ -1,0 +1,65 @@
+"""A changed pair as lines of plain text, with its edits in square brackets."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from alteron.compare.change import Change
+from alteron.report.highlight import Segment, segments, visible
+
+_NAME = 40  # characters of a label or a variant
+
+
+class Line(NamedTuple):
+    mark: Literal["-", "+", " "]
+    """The source, the follow-up, or a text that is in both."""
+    pieces: Sequence[Segment]
+
+    def __str__(self) -> str:
+        return f"{self.mark} {''.join(map(bracketed, self.pieces))}"
+
+
+def bracketed(piece: Segment) -> str:
+    return f"[{piece.text}]" if piece.kind in ("removed", "added") else piece.text
+
+
+def heading(change: Change) -> str:
+    variant = f" ({visible(change.variant, _NAME)})" if change.variant else ""
+    against = ", against the reference" if change.against == "reference" else ""
+    return f"{change.measure}{variant}, labelled {visible(change.source_label, _NAME)}{against}"
+
+
+def text_lines(change: Change, room: int) -> Iterator[Line]:
+    for part, text in enumerate(change.source):
+        pieces = segments(text, edits := change.edits_of(part), room)
+        if edits:
+            yield Line("-", _joined([piece for piece in pieces if piece.kind != "added"]))
+            yield Line("+", _joined([piece for piece in pieces if piece.kind != "removed"]))
+        else:
+            yield Line(" ", pieces)
+
+
+def _joined(pieces: Sequence[Segment]) -> list[Segment]:
+    """Edits of neighbouring words read better as one."""
+    joined: list[Segment] = []
+    for piece in pieces:
+        edited = piece.kind in ("removed", "added") and len(joined) > 1 and joined[-2].kind == piece.kind
+        if edited and joined[-1] == ("kept", " "):
+            joined[-2:] = [Segment(piece.kind, f"{joined[-2].text} {piece.text}")]
+        else:
+            joined.append(piece)
+    return joined
+
+
+def answer_lines(change: Change) -> Iterator[str]:
+    """Each version's answer for the source, and then for the follow-up."""
+    for age in "old", "new":
+        answers = (
+            (getattr(change, f"{text}_prediction_{age}"), getattr(change, f"{text}_score_{age}"))
+            for text in (("source", "followup") if change.is_pair else ("source",))
+        )
+        said = (visible(label, _NAME) + ("" if score is None else f" {score:.2f}") for label, score in answers)
+        yield f"{age}: {' -> '.join(said)}"
+
+
+def excerpt_of(change: Change, room: int) -> list[str]:
+    return [heading(change), *map(str, text_lines(change, room)), *(f"  {line}" for line in answer_lines(change))]
