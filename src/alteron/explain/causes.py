@@ -10,7 +10,7 @@ import numpy as np
 
 from alteron.compare.statistics import Mask
 from alteron.explain.experiments import Laboratory, Result
-from alteron.explain.groups import EVERYTHING, Group, Scope, Table
+from alteron.explain.groups import EVERYTHING, FEWEST, Group, Scope, Table
 from alteron.explain.normal_forms import FORMS
 from alteron.explain.traits import Trait
 
@@ -51,14 +51,22 @@ def find_causes(table: Table, laboratory: Laboratory) -> list[Found]:
 
 def _tested(group: Group, table: Table, laboratory: Laboratory) -> Found:
     failures = group.members & table.broke
-    return Found(group, laboratory.test(group.trait, [table.cases[at] for at in np.flatnonzero(failures)]), failures)
+    return Found(
+        group, laboratory.test(group.trait, [table.cases[at] for at in np.flatnonzero(failures).tolist()]), failures
+    )
 
 
 def _mechanism(table: Table, laboratory: Laboratory, pool: Mask) -> Found | None:
     """One that an experiment confirms. It needs no contrast: every text may hold a capital, or be too long."""
     groups = (table.group(Trait(kind), EVERYTHING, pool) for kind in _MECHANISMS)
-    ranked = sorted((group for group in groups if group.is_loss), key=lambda group: -group.with_it.broke)
+    ranked = sorted(filter(_is_plausible, groups), key=lambda group: -group.with_it.broke)
     return next((each for group in ranked if (each := _tested(group, table, laboratory)).result.confirms), None)
+
+
+def _is_plausible(group: Group) -> bool:
+    """Any change of the text can cure an erratic model, so the cases without it must not break nearly as often."""
+    inside, outside = group.with_it, group.without_it
+    return group.is_loss and (outside.broke < FEWEST or 2 * outside.broke * inside.of <= inside.broke * outside.of)
 
 
 def _best(groups: list[Group], table: Table, laboratory: Laboratory) -> Found | None:
@@ -92,7 +100,9 @@ def _rivals(groups: list[Group], table: Table) -> list[Group]:
 
 def _rank(found: Found) -> tuple[bool, int, float]:
     kind = found.group.trait.kind
-    depth = _DEPTH.get(kind, 3 if kind.startswith("word") and found.result.experiment is None else 4 + (kind == "class"))
+    depth = _DEPTH.get(
+        kind, 3 if kind.startswith("word") and found.result.experiment is None else 4 + (kind == "class")
+    )
     return not found.result.confirms, depth, -found.group.strength
 
 

@@ -70,10 +70,10 @@ def stretches(trial: Trial) -> list[Stretch]:
 
 
 def without(trial: Trial, gone: Collection[Stretch]) -> Trial:
-    """An edit within a stretch goes with it. No other edit may overlap one."""
+    """No edit may overlap a stretch."""
     texts, edits = list(trial.source), list(trial.edits)
     for part, start, end in sorted(gone, reverse=True):
-        if end == len(texts[part]):  # the space before it would dangle
+        if end >= len(texts[part]):  # the space before it would dangle
             last_edit = max((edit.end for edit in edits if edit.part == part and edit.start < start), default=0)
             start = max(len(texts[part][:start].rstrip()), min(last_edit, start))
         texts[part] = texts[part][:start] + texts[part][end:]
@@ -82,7 +82,6 @@ def without(trial: Trial, gone: Collection[Stretch]) -> Trial:
             if edit.part == part and edit.start >= end
             else edit
             for edit in edits
-            if edit.part != part or not start <= edit.start < end
         ]
     return replace(trial, source=tuple(texts), edits=tuple(edits))
 

@@ -48,7 +48,7 @@ class Cause:
     with_it: Rate
     without_it: Rate
     p_value: float
-    """Of the difference between those rates, corrected for all that was tested."""
+    """Of the difference between those rates, corrected for all that was tested unless it rests on its experiment."""
     experiment: Experiment | None
     confirmed: bool
 

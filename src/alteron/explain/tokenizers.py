@@ -109,7 +109,8 @@ class Tokenizers:
             if affected := [texts for texts in unlike if texts != normalised(texts, form)]:
                 other = "candidate" if role == "baseline" else "baseline"
                 fact = f"The {role}'s tokenizer ignores {FORMS[form].feature}, and the {other}'s does not."
-                yield self._difference(form, f"{fact} {_share(affected, inputs)} read differently.", affected[0])
+                alone = normalised(affected[0], *(each for each in self.ignored_by if each != form))
+                yield self._difference(form, f"{fact} {_share(affected, inputs)} read differently.", alone)
         if cut := [texts for texts in ranked if self.cuts_sooner(texts) or self.old.cuts(texts) > self.new.cuts(texts)]:
             limits = f"The baseline reads {reach(self.old.reader)}, and the candidate {reach(self.new.reader)}."
             yield self._difference("length-limit", f"{limits} {_share(cut, inputs)} cut differently.", cut[0])

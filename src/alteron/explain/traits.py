@@ -63,10 +63,10 @@ def _of_edits(case: Case) -> Iterator[Trait]:
         edits = [edit for edit in case.trial.edits if edit.part == part]
         touched = {at for edit in edits for at in range(edit.start, edit.end)}
         inserted = {edit.start for edit in edits if edit.start == edit.end}
-        for word in WORD.finditer(text) if edits else ():
-            start, end = word.span()
+        for found in WORD.finditer(text) if edits else ():
+            start, end = found.span()
             if not (touched.isdisjoint(range(start, end)) and inserted.isdisjoint(range(start + 1, end))):
-                yield Trait("word-edited", word[0].casefold())
+                yield Trait("word-edited", found[0].casefold())
 
 
 def _of_tokens(case: Case, tokenizers: Tokenizers) -> Iterator[Trait]:
