@@ -94,5 +94,5 @@ def _experiment(found: Found) -> Iterator[str]:
     if result.experiment:
         change = {"truncation": "cut as the candidate cuts it", **{name: form.done for name, form in FORMS.items()}}
         effect = "both versions pass" if result.healed >= result.spread else "the baseline fails too on"
-        done = change.get(kind, f'rid of "{value}"')
-        yield f"With the text {done}, {effect} {result.experiment.confirming} of {result.tried} failures tried."
+        done = f"the text {change[kind]}" if kind in change else f'"{value}" taken out'
+        yield f"With {done}, {effect} {result.experiment.confirming} of {result.tried} failures tried."

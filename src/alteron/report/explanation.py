@@ -36,12 +36,20 @@ def print_explanation(explanation: Explanation, folder: Path) -> None:
         _indented(console, "  old: ", _tokens(difference.tokens_old), "     | ")
         _indented(console, "  new: ", _tokens(difference.tokens_new), "     | ")
         console.line()
-    for example in explanation.examples[:_EXAMPLES]:
+    for example in distinct(explanation.examples)[:_EXAMPLES]:
         _print_example(console, example)
     for note in explanation.notes:
         console.paragraph(f"Note: {note}", "dim")
     calls = f"{explanation.calls:,} of {count(explanation.budget, 'model call')}"
     console.paragraph(f"Used {calls}. The whole explanation: {folder / EXPLANATION_PAGE}")
+
+
+def distinct(examples: Sequence[Example]) -> list[Example]:
+    """Failures with one cause often shrink to the same words."""
+    first: dict[object, Example] = {}
+    for example in examples:
+        first.setdefault((example.cause, example.source, example.followup), example)
+    return list(first.values())
 
 
 def shrinkage(example: Example) -> str:

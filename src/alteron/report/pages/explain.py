@@ -10,7 +10,7 @@ from alteron.explain.findings import Example, Explanation
 from alteron.explain.shrink import CONFIDENCE_FLOOR
 from alteron.explain.wording import count, percent
 from alteron.report.contents import PAGE
-from alteron.report.explanation import shrinkage
+from alteron.report.explanation import distinct, shrinkage
 from alteron.report.files import EXPLANATION, EXPLANATION_PAGE
 from alteron.report.highlight import Segment, segments
 from alteron.report.pages.render import render_page
@@ -38,6 +38,7 @@ def write_explanation(folder: Path, explanation: Explanation, signature: Mapping
         floor=CONFIDENCE_FLOOR,
         count=count,
         percent=percent,
+        smallest=distinct(explanation.examples),
         parts=_parts,
         shrinkage=shrinkage,
     )
