@@ -3,6 +3,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,22 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # statsmodels collects garbage on every correction, which is slow once torch is on the heap
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_shared_cache():
+    """Fixtures that outlive a test run without one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALTERON_CACHE_MB", "0")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_dir(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
+    monkeypatch.setenv("ALTERON_CACHE_DIR", str(folder))
+    monkeypatch.delenv("ALTERON_CACHE_MB")
+    return folder
 
 
 @dataclass

@@ -1,7 +1,9 @@
 """Running a model of tokens on as little as possible, whatever its runtime."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from alteron.models.backend import Prediction
@@ -15,44 +17,71 @@ ONE_AT_A_TIME = 1
 NO_LIMIT = 1_000_000  # a tokenizer without a limit reports an enormous one
 ONE_OUTPUT = "The model has one output, so it is no classifier. Wrap it in a loader that gives labels."
 
-_CHUNK = 20_000  # inputs tokenised at a time, which bounds memory
+_CHUNK = 500_000  # characters tokenised at a time, which bounds memory
+
+Known = Mapping[Hashable, Prediction]
+"""Answers by their `tokens`."""
 
 
-@dataclass
-class TokenBatcher:
+@dataclass(frozen=True)
+class Tokenised:
+    """One token sequence."""
+
+    features: Features
+    inputs: list[tuple[Texts, bool]]
+    """All that come to it, each with whether it was cut."""
+
+
+class TokenBackend(ABC):
     """Runs each distinct token sequence once, in batches of like length."""
 
-    encode: Callable[[Sequence[Texts], int | None], Sequence[Features]]
-    """Tokenises without padding, and cuts to the given length if there is one."""
-    forward: Callable[[Sequence[Features]], list[tuple[str, float]]]
-    """Pads a batch, and gives each member's label and score."""
     max_length: int
     budget: int
-    out_of_memory: tuple[type[Exception], ...] = ()
+    most_rows: int | None = None
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
-        ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
-        for start in range(0, len(ordered), _CHUNK):
-            features: dict[bytes, Features] = {}
-            waiting: defaultdict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
-            for texts, encoded, truncated in self._fit(ordered[start : start + _CHUNK]):
-                features[key := digest(encoded)] = encoded
-                waiting[key].append((texts, truncated))
-            keys = sorted(features, key=lambda key: -len(features[key]["input_ids"]))
-            answers = self._classify([features[key] for key in keys], batch_size or len(keys))
-            for key, (label, score) in zip(keys, answers, strict=True):
-                for texts, truncated in waiting[key]:
-                    yield texts, Prediction(label, score, key, truncated)
+    @abstractmethod
+    def _encode(self, inputs: Sequence[Texts], limit: int | None) -> Sequence[Features]:
+        """Tokenise without padding, and cut to `limit` if there is one."""
 
-    def _fit(self, inputs: Sequence[Texts]) -> Iterator[tuple[Texts, Features, bool]]:
-        too_long = []
-        for texts, encoded in zip(inputs, self.encode(inputs, None), strict=True):
-            if len(encoded["input_ids"]) > self.max_length:
-                too_long.append(texts)
-            else:
-                yield texts, encoded, False
-        for texts, encoded in zip(too_long, self.encode(too_long, self.max_length), strict=True):
-            yield texts, encoded, True
+    @abstractmethod
+    def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
+        """Each member's label and score. The longest comes first."""
+
+    def predict(
+        self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
+    ) -> Iterator[tuple[Texts, Prediction]]:
+        known, answers = known or {}, dict[bytes, tuple[str, float | None]]()
+        most = min(filter(None, (batch_size, self.most_rows)), default=len(inputs))
+        for chunk in self.tokenise(inputs):
+            answers |= {key: (known[key].label, known[key].score) for key in chunk if key in known}
+            keys = sorted(chunk, key=lambda key: (key not in answers, -len(chunk[key].features["input_ids"])))
+            fresh = self._classify([chunk[key].features for key in keys if key not in answers], most)
+            for key in keys:
+                if key not in answers:
+                    answers[key] = next(fresh)
+                for texts, truncated in chunk[key].inputs:
+                    yield texts, Prediction(*answers[key], key, truncated)
+
+    def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, Tokenised]]:
+        """Chunk by chunk, longest texts first. Each is tokenised while the caller works on the one before."""
+        with ThreadPoolExecutor(1) as ahead:
+            last = None
+            for chunk in _chunks(sorted(inputs, key=lambda texts: -sum(map(len, texts)))):
+                coming = ahead.submit(self._group, chunk)
+                if last:
+                    yield last.result()
+                last = coming
+            if last:
+                yield last.result()
+
+    def _group(self, inputs: Sequence[Texts]) -> dict[bytes, Tokenised]:
+        encoded = dict(zip(inputs, self._encode(inputs, None), strict=True))
+        too_long = [texts for texts in inputs if len(encoded[texts]["input_ids"]) > self.max_length]
+        cut = dict(zip(too_long, self._encode(too_long, self.max_length), strict=True))
+        groups: dict[bytes, Tokenised] = {}
+        for texts, features in (encoded | cut).items():
+            groups.setdefault(digest(features), Tokenised(features, [])).inputs.append((texts, texts in cut))
+        return groups
 
     def _classify(self, longest_first: Sequence[Features], most: int) -> Iterator[tuple[str, float]]:
         done = 0
@@ -60,11 +89,25 @@ class TokenBatcher:
             length = max(1, len(longest_first[done]["input_ids"]))
             batch = longest_first[done : done + min(most, max(1, self.budget // length))]
             try:
-                answers = self.forward(batch)
-            except self.out_of_memory:
-                if len(batch) == 1:
+                answers = self._forward(batch)
+            except RuntimeError as error:
+                if len(batch) == 1 or not _is_out_of_memory(error):
                     raise
                 self.budget = len(batch) * length // 2
                 continue
             done += len(batch)
             yield from answers
+
+
+def _is_out_of_memory(error: RuntimeError) -> bool:
+    """CUDA has a class for it. MPS and the CPU's allocator only say so."""
+    said = "out of memory" in str(error) or "can't allocate memory" in str(error)
+    return said or type(error).__name__ == "OutOfMemoryError"
+
+
+def _chunks(inputs: Sequence[Texts]) -> Iterator[list[Texts]]:
+    chunks, size = defaultdict(list), 0
+    for texts in inputs:
+        chunks[size // _CHUNK].append(texts)
+        size += sum(map(len, texts))
+    yield from chunks.values()

@@ -1,39 +1,33 @@
 """Sequence classifiers from Hugging Face transformers, run in the precision in which they ship."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing, require_extra
-from alteron.models.backend import Prediction
-from alteron.models.batching import ACCELERATOR_BUDGET, CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBatcher
+from alteron.models.batching import ACCELERATOR_BUDGET, CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBackend
 from alteron.models.reader import Reader, reader_of
 from alteron.models.spec import ModelSpec
 from alteron.models.tokens import Features, encode
 from alteron.sources.source import Texts
 
 
-class TransformersBackend:
+class TransformersBackend(TokenBackend):
     """Runs on the device that holds the model."""
 
     def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
-        import torch
-
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
         self._model = model.eval()
         self._tokenizer = tokenizer
-        self._limit = limit = min(max_length or tokenizer.model_max_length, _positions(model))
-        budget = CPU_BUDGET if model.device.type == "cpu" else ACCELERATOR_BUDGET
+        self.device = model.device.type
+        self.max_length = min(max_length or tokenizer.model_max_length, _positions(model))
+        self.budget = CPU_BUDGET if self.device == "cpu" else ACCELERATOR_BUDGET
         if tokenizer.pad_token_id is None or getattr(model.config, "pad_token_id", None) is None:
-            budget = ONE_AT_A_TIME  # nothing to pad with
-        self._batcher = TokenBatcher(self._encode, self._forward, limit, budget, (torch.OutOfMemoryError,))
-
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
-        return self._batcher.predict(inputs, batch_size)
+            self.budget = ONE_AT_A_TIME  # nothing to pad with
 
     def reader(self) -> Reader:
-        return reader_of(self._tokenizer, self._limit)
+        return reader_of(self._tokenizer, self.max_length)
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)

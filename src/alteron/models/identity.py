@@ -1,5 +1,6 @@
 """What a model's answers depend on, as far as that can be known without running it."""
 
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 from alteron.models.spec import ModelSpec
 from alteron.storage.hashing import hash_path, hash_value
 
+PLAIN_VARIABLE = "ALTERON_PLAIN_TORCH"
 INFERENCE_LIBRARIES = (
     "numpy",
     "onnxruntime",
@@ -28,6 +30,11 @@ def library_versions(names: Iterable[str] = INFERENCE_LIBRARIES) -> dict[str, st
         with suppress(PackageNotFoundError):
             versions[name] = version(name)
     return versions
+
+
+def plain_torch() -> bool:
+    """Whether the tuned path is switched off."""
+    return os.environ.get(PLAIN_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
 
 
 def can_change_unseen(spec: ModelSpec) -> bool:

@@ -1,7 +1,7 @@
 """A loaded model whose every answer is checked."""
 
 import traceback
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from math import isnan
@@ -15,11 +15,14 @@ from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, excerpt
 from alteron.models import huggingface
 from alteron.models.backend import Backend, Prediction
+from alteron.models.batching import TokenBackend
+from alteron.models.cache_key import cache_key
 from alteron.models.identity import fingerprint
 from alteron.models.imports import ImportScope
 from alteron.models.kinds import load_backend
 from alteron.models.labels import LabelMap
 from alteron.models.loader import call_loader
+from alteron.models.memory import Memory
 from alteron.models.spec import ModelSpec
 from alteron.models.tokens import token_digests
 from alteron.sources.source import Source, Texts
@@ -41,20 +44,50 @@ class Model:
     examples: Sequence[Source]
     """A few labelled sources, to find a mapping by if the labels do not match."""
     batch_size: int | None
+    cache_key: str | None
     stability: Stability = "stable"
+    memory: Memory | None = None
 
     @property
     def repeats_itself(self) -> bool:
         return self.stability == "stable" or (self.stability == "batch-dependent" and self.batch_size == 1)
 
+    def afresh(self) -> "Model":
+        """The same model, answering nothing from memory."""
+        return replace(self, memory=None)
+
+    def forget(self) -> None:
+        if self.memory:
+            self.memory.forget()
+
     def predict(self, inputs: Sequence[Texts]) -> dict[Texts, Prediction]:
-        distinct = list(dict.fromkeys(inputs))
-        predictions = {}
+        """With a memory, only what it lacks is run."""
+        distinct, memory = list(dict.fromkeys(inputs)), self.memory
+        recalled = memory.recall(distinct) if memory else {}
+        missing = [texts for texts in distinct if texts not in recalled]
         with self.running():
-            answers = self.backend.predict(distinct, self.batch_size)
-            for texts, raw in track(answers, f"Running {self.spec.version}", len(distinct)):
-                predictions[texts] = replace(raw, score=_score(raw.score, texts), label=self._label(raw.label))
+            predictions = {texts: self._named(answer) for texts, answer in recalled.items()}
+            try:
+                for texts, raw in track(self._run(missing), f"Running {self.spec.version}", len(missing)):
+                    answer = Prediction(raw.label, _score(raw.score, texts), raw.tokens, raw.truncated)
+                    predictions[texts] = self._named(answer)
+                    if memory:
+                        memory.keep(texts, answer)
+            finally:
+                if memory:
+                    memory.save()
         return predictions
+
+    def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Prediction]]:
+        if not inputs:
+            return ()
+        if self.memory and isinstance(self.backend, TokenBackend):
+            return self.backend.predict(inputs, self.batch_size, self.memory.by_tokens)
+        return self.backend.predict(inputs, self.batch_size)
+
+    def _named(self, answer: Prediction) -> Prediction:
+        label = self._label(answer.label)
+        return answer if label == answer.label else Prediction(label, answer.score, answer.tokens, answer.truncated)
 
     def _label(self, answer: str) -> str:
         if (label := self.label_map.resolve(answer)) is not None:
@@ -80,9 +113,10 @@ def load_model(spec: ModelSpec, corpus: Corpus) -> Model:
         identity = fingerprint(spec, None)
         backend, commit = load_backend(spec, labels)
         identity = fingerprint(spec, commit) if commit else identity
+        key = cache_key(spec, identity, labels, getattr(backend, "device", ""))
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
     examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
-    return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size)
+    return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size, key)
 
 
 def load_tokenizer(spec: ModelSpec) -> Tokenize:

@@ -3,13 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing, require_extra
-from alteron.models.backend import Prediction
-from alteron.models.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBatcher
+from alteron.models.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBackend
 from alteron.models.reader import Reader
 from alteron.models.tokens import Features
 from alteron.sources.source import Texts
@@ -25,7 +24,7 @@ _LOCATION = re.compile(rb"\x0a\x08location\x12([\x80-\xff]?[\x00-\x7f])")
 _USE_A_LOADER = "Export a sequence classifier, or wrap this model in a loader."
 
 
-class OnnxBackend:
+class OnnxBackend(TokenBackend):
     def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], limit: int, cut_from: str) -> None:
         self._session, self._tokenizer, self._config, self._cut_from = session, tokenizer, config, cut_from
         self._types = _input_types(session)
@@ -40,19 +39,16 @@ class OnnxBackend:
         # Without a mask, padding would change the answers, unless every input gets the same width anyway.
         can_pad = self._width or (self._pad_id is not None and "attention_mask" in self._types)
         # With a fixed size, what a batch costs does not depend on its texts, so a count of rows replaces the budget.
-        self._most = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
-        budget = (NO_LIMIT if self._most else CPU_BUDGET) if can_pad else ONE_AT_A_TIME
-        self._limit = min(limit, self._width or limit)
-        self._batcher = TokenBatcher(self._encode, self._forward, self._limit, budget)
-
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
-        return self._batcher.predict(inputs, min(filter(None, (batch_size, self._most)), default=None))
+        self.most_rows = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
+        self.budget = (NO_LIMIT if self.most_rows else CPU_BUDGET) if can_pad else ONE_AT_A_TIME
+        self.max_length = min(limit, self._width or limit)
 
     def reader(self) -> Reader:
         def split(inputs: Sequence[Texts]) -> list[list[str]]:
             return [list(map(self._tokenizer.id_to_token, row["input_ids"])) for row in self._encode(inputs, None)]
 
-        return Reader(split, getattr(self._tokenizer.model, "unk_token", None), self._limit, self._cut_from == "left")
+        unknown = getattr(self._tokenizer.model, "unk_token", None)
+        return Reader(split, unknown, self.max_length, self._cut_from == "left")
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         if limit is None:

@@ -22,6 +22,8 @@ from alteron.snapshot.record import Recorder
 from alteron.snapshot.store import Snapshot, read_snapshot
 from alteron.storage.folders import replace_file
 
+_RECHECKED = 100  # sources a relation
+
 
 def accept(profile: str, force: bool, reason: str | None) -> None:
     """Nothing that is tracked changes until the gate has passed and the full snapshot agrees with the gated one."""
@@ -88,9 +90,12 @@ def _require_agreement(gated: Snapshot, full: Recorder) -> None:
     if gated.manifest.model_fingerprint != full.model.fingerprint:
         raise AlteronError(f"{version}'s files changed after it was gated. Nothing was accepted; run this again.")
     changed = count_changes(gated.results, full.results)
+    if not changed and full.model.memory:  # those answers may be the very ones that the gate left in the cache
+        changed = count_changes(full.rerun(_RECHECKED), full.results)
     if changed and (not full.model.repeats_itself or full.turns_out_random()):
         changed = count_changes(gated.results, full.results, noise=max(full.self_disagreement().values(), default=0))
     if changed:
+        full.model.forget()
         raise AlteronError(
             f"{version} now answers {changed:,} inputs differently than when it was gated, so that verdict is not "
             "about this model. Nothing was accepted. If its loader reads something that changed, list that under "

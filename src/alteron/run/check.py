@@ -56,10 +56,13 @@ def check(
     old = start_recording(baseline, corpus)
     if first := next_request(old.results, old.results, terms):
         old.record(first)
-    new = start_recording(candidate, corpus)
+    new = start_recording(candidate, corpus, beside=old.model)
     record_sample(old, new, terms)
-    changed = candidate.loader and old.model.repeats_itself and count_changes(old.rerun(_RECHECKED), old.results)
-    if changed and not old.turns_out_random():
+    ran = any(not each.model.memory or each.model.memory.n_fresh for each in (old, new))
+    suspect = candidate.loader and old.model.repeats_itself and ran
+    if suspect and count_changes(old.rerun(_RECHECKED), old.results) and not old.turns_out_random():
+        old.model.forget()
+        new.model.forget()
         raise AlteronError(
             f"Loading {candidate.version} changed {baseline.version}'s answers, so the two share some state. Keep each "
             "model in what its loader returns, or run them apart: `alteron snapshot baseline`, then `alteron-ci`."

@@ -9,7 +9,7 @@ import alteron
 from alteron.config.policy import Policy
 from alteron.corpus.parsing import PARSER
 from alteron.corpus.registry import built_in_folder, read_registry
-from alteron.models.identity import can_change_unseen, dependency_hashes, library_versions
+from alteron.models.identity import can_change_unseen, dependency_hashes, library_versions, plain_torch
 from alteron.models.spec import ModelSpec
 from alteron.run.layout import LEDGER, linked_folders
 from alteron.storage.hashing import hash_path, hash_value
@@ -53,6 +53,7 @@ def candidate_fingerprint(spec: ModelSpec, policy: Policy) -> dict[str, object]:
             ]
         ),
         "libraries": library_versions(),
+        "plain_torch": plain_torch(),
         "depends_on": dependency_hashes(spec),
         "policy": _policy(policy),
         "linked": [hash_path(link) for link in linked_folders(spec.folder)] if spec.folder else [],

@@ -56,13 +56,14 @@ class Recorder:
     def rerun(self, most: int) -> Results:
         """Predict the first few sources of each relation afresh."""
         sizes = {mr_id: min(size, most) for mr_id, size in count_sources(self.results.pairs).items()}
-        return Recorder(self.corpus, self.model).record(Request(sizes))
+        return Recorder(self.corpus, self.model.afresh()).record(Request(sizes))
 
     def turns_out_random(self) -> bool:
         """Look harder than the probe did, and mark the model if reruns differ among themselves."""
         first = self.rerun(_RERUN)
         if any(count_changes(self.rerun(_RERUN), first) for _ in range(2)):
-            self.model = replace(self.model, stability="random")
+            self.model.forget()
+            self.model = replace(self.model.afresh(), stability="random")
         return self.model.stability == "random"
 
     def self_disagreement(self) -> dict[str, float]:

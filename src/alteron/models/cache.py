@@ -1,0 +1,125 @@
+"""Predictions kept between runs, in one SQLite file that any number of runs may share."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from time import time
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from alteron.console import say
+from alteron.errors import AlteronError, excerpt
+from alteron.models.backend import Prediction
+
+FOLDER_VARIABLE, SIZE_VARIABLE = "ALTERON_CACHE_DIR", "ALTERON_CACHE_MB"
+
+_FILE = "predictions-1.sqlite"  # another layout gets another name, so that versions can share the folder
+_DEFAULT_MB = 1000
+_PATIENCE = 60  # seconds to wait for another run's write
+_ASKED = 500  # inputs a query
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA foreign_keys = ON;
+CREATE TABLE IF NOT EXISTS models (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, used REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS answers (
+    model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE, input BLOB NOT NULL,
+    label TEXT NOT NULL, score REAL, tokens BLOB, truncated INTEGER NOT NULL, PRIMARY KEY (model, input)
+) WITHOUT ROWID;
+"""
+
+
+def _limit() -> int:
+    """In bytes."""
+    given = os.environ.get(SIZE_VARIABLE, "").strip() or str(_DEFAULT_MB)
+    if not (given.isascii() and given.isdigit()):
+        raise AlteronError(f"{SIZE_VARIABLE} is {excerpt(given)}. Give a whole number of megabytes, or 0 for no cache.")
+    return int(given) * 10**6
+
+
+class Cache:
+    """Answers by model and input, both given as hashes. One that cannot be used says so, and then holds nothing."""
+
+    def __init__(self) -> None:
+        self._limit = _limit()
+        self._path = Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("alteron")).expanduser() / _FILE
+        self._db: sqlite3.Connection | None = None
+        self._full = False
+        if self._limit:
+            with self._coping():
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                # SQLite does not wait for another run that is switching the same new file to WAL.
+                with FileLock(self._path.with_suffix(".lock"), timeout=_PATIENCE):
+                    self._db = sqlite3.connect(self._path, timeout=_PATIENCE)
+                    self._db.executescript(_SCHEMA)
+
+    def __del__(self) -> None:
+        if db := getattr(self, "_db", None):
+            db.close()
+
+    def get(self, model: str, inputs: Sequence[bytes]) -> dict[bytes, Prediction]:
+        found = {}
+        with self._coping():
+            for start in range(0, len(inputs), _ASKED):
+                some = inputs[start : start + _ASKED]
+                query = (
+                    "SELECT input, label, score, tokens, truncated FROM answers "
+                    f"WHERE model = (SELECT id FROM models WHERE key = ?) AND input IN ({','.join('?' * len(some))})"
+                )
+                for key, label, score, tokens, truncated in self._db.execute(query, [model, *some]) if self._db else ():
+                    found[key] = Prediction(label, score, tokens, bool(truncated))
+        return found
+
+    def put(self, model: str, answers: Mapping[bytes, Prediction]) -> None:
+        """Also marks the model as used, even with no answers."""
+        if not (db := self._db):
+            return
+        with self._coping(), db:
+            # The first statement takes the write lock, so no other run can evict this id before its rows are in.
+            db.execute("INSERT INTO models (key, used) VALUES (?, ?) ON CONFLICT (key) DO NOTHING", [model, time()])
+            db.execute("UPDATE models SET used = ? WHERE key = ?", [time(), model])
+            [number] = db.execute("SELECT id FROM models WHERE key = ?", [model]).fetchone()
+            if answers and self._make_room(db, number):
+                rows = [(number, key, a.label, a.score, a.tokens, a.truncated) for key, a in answers.items()]
+                db.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def forget(self, model: str) -> None:
+        if db := self._db:
+            with self._coping(), db:
+                db.execute("DELETE FROM models WHERE key = ?", [model])
+
+    def _make_room(self, db: sqlite3.Connection, keep: int) -> bool:
+        """Drop whole models, the longest unused first."""
+        used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
+        oldest = "DELETE FROM models WHERE id = (SELECT id FROM models WHERE id != ? ORDER BY used LIMIT 1)"
+        while db.execute(used + "pragma_page_size").fetchone()[0] >= self._limit:
+            if not db.execute(oldest, [keep]).rowcount:
+                if not self._full:
+                    say(f"This model alone fills the cache, so no more is kept. Raise {SIZE_VARIABLE}.", "yellow")
+                self._full = True
+                return False
+        return True
+
+    @contextmanager
+    def _coping(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            # Going on would only spend more inference that cannot be saved.
+            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise AlteronError(
+                    f"{self._path}: cannot write the prediction cache ({error}). Free some space, or move it with "
+                    f"{FOLDER_VARIABLE}. The next run goes on from here. {SIZE_VARIABLE}=0 turns the cache off."
+                ) from error
+            if self._db:
+                self._db.close()
+            self._db, fix = None, f"Move it with {FOLDER_VARIABLE}."
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                fix = "It was removed, and the next run starts a new one."
+                for suffix in "", "-wal", "-shm":
+                    self._path.with_name(_FILE + suffix).unlink(missing_ok=True)
+            say(f"{self._path}: going on without the prediction cache ({error}). {fix}", "yellow")

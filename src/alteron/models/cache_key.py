@@ -1,0 +1,56 @@
+"""When a model's answers may be reused in another run, and all that they are then taken to depend on."""
+
+import os
+import sys
+from collections.abc import Collection
+from importlib.util import find_spec
+from pathlib import Path
+
+from alteron.models.identity import library_versions, plain_torch
+from alteron.models.keys import VARIABLE
+from alteron.models.spec import ModelSpec, is_spacy_folder
+from alteron.storage.hashing import hash_path, hash_value
+
+
+def cache_key(spec: ModelSpec, fingerprint: str, labels: Collection[str], device: str) -> str | None:
+    """None for a model that is not cached. Call this where the loader's modules can be imported."""
+    options = spec.options
+    if spec.live is not None or options.predictions:
+        return None
+    # A pickle names classes whose code lies anywhere.
+    pickled = options.file and (options.trusted_types or not options.file.lower().endswith((".onnx", ".skops")))
+    own_code = bool(spec.loader or pickled)
+    if (own_code or options.endpoint or options.llm) and not (options.depends_on or options.revision):
+        return None
+    text = options.model_dump_json()
+    return hash_value(
+        {
+            "model": fingerprint,
+            "alteron": hash_path(Path(__file__).parent),
+            "libraries": library_versions(),
+            "installed": _installed() if own_code or (spec.folder and is_spacy_folder(spec.folder)) else None,
+            "device": device,
+            "plain_torch": plain_torch(),
+            "loader": _loader_inputs(spec),
+            "variables": {name: os.environ.get(name) for name in VARIABLE.findall(text)},
+            "prompted_labels": sorted(labels) if options.llm else None,
+        }
+    )
+
+
+def _installed() -> list[str]:
+    """Every package with its version, since the user's code may call any of them."""
+    return sorted({path.name for entry in sys.path for path in Path(entry).glob("*.dist-info")})
+
+
+def _loader_inputs(spec: ModelSpec) -> list[str | None]:
+    """A loader is told the version and the folder, and the fingerprint knows a module by its name alone."""
+    if not spec.loader:
+        return []
+    module = find_spec(spec.loader.module) if isinstance(spec.loader.module, str) else None
+    code = Path(module.origin) if module and module.origin else None
+    return [
+        spec.version,
+        spec.folder and spec.folder.resolve().name,
+        hash_path(code) if code and code.is_file() else None,
+    ]
