@@ -9,8 +9,9 @@ from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.corpus.generate import Generated, generate
 from alteron.corpus.registry import PROJECT_FOLDER, Registry, read_registry
-from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus, write_corpus
+from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
 from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
+from alteron.corpus.writing import write_corpus
 from alteron.errors import listing
 from alteron.models.model import load_tokenizer
 from alteron.models.spec import ModelSpec

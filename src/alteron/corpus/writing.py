@@ -1,0 +1,66 @@
+"""Writing a corpus folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from alteron.config.params import CorpusParams
+from alteron.corpus.generate import Generated
+from alteron.corpus.records import Pair, Rejection, RelationInfo
+from alteron.corpus.registry import Relation
+from alteron.corpus.store import MUST_PASS_FILE, REJECTIONS_FILE, REVIEW_SAMPLE, SOURCES_FILE, CorpusManifest
+from alteron.sources.pool import Pool
+from alteron.sources.source import Source, label_name
+from alteron.storage.folders import hash_files, staging
+from alteron.storage.tables import write_table
+
+
+def write_corpus(
+    folder: Path,
+    generated: Generated,
+    relations: Sequence[Relation],
+    params: CorpusParams,
+    pool: Pool,
+    tokenizer_check: bool,
+) -> None:
+    unused = () if params.task == "nli" else ("text_pair", "source_text_pair", "followup_text_pair")
+    infos = {}
+    with staging(folder, CorpusManifest) as scratch:
+        write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
+        if pool.must_pass:
+            write_table(scratch / MUST_PASS_FILE, Source, pool.must_pass, unused)
+        write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
+        for relation in relations:
+            pairs = generated.pairs[relation.mr_id]
+            write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
+            write_table(scratch / "samples" / f"{relation.mr_id}.csv", Pair, pairs[:REVIEW_SAMPLE], (*unused, "edits"))
+            infos[relation.mr_id] = _info(relation, generated)
+        CorpusManifest(
+            files=hash_files(scratch),
+            task=params.task,
+            language=params.language,
+            seed=params.seed,
+            tokenizer_check=tokenizer_check,
+            labels=pool.labels,
+            renamed={label_name(old): label_name(new) for old, new in sorted(params.labels.items())},
+            n_sources=len(generated.sources),
+            relations=infos,
+        ).write(scratch)
+
+
+def _info(relation: Relation, generated: Generated) -> RelationInfo:
+    pairs = generated.pairs[relation.mr_id]
+    paired = len({pair.input_id for pair in pairs})
+    rejections = [row for row in generated.rejections if row.mr_id == relation.mr_id]
+    reasons, steps = Counter(row.reason for row in rejections), Counter(row.step for row in rejections)
+    return RelationInfo(
+        expectation=relation.entry.expectation,
+        severity=relation.entry.severity,
+        n_sources=paired,
+        n_pairs=len(pairs),
+        n_skipped=len(generated.sources) - paired,
+        main_skip_reason=max(reasons, key=reasons.__getitem__, default=""),
+        n_errors=steps["error"],
+        n_struck=steps["struck"],
+        replaces_built_in=relation.replaces_built_in,
+    )
