@@ -1,8 +1,9 @@
 """A corpus on disk."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from alteron.config.schema import Task
@@ -11,7 +12,7 @@ from alteron.errors import AlteronError
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
-from alteron.storage.tables import read_columns, read_table
+from alteron.storage.tables import TableReader, read_columns, read_table
 
 SOURCES_FILE = "sources.csv"
 MUST_PASS_FILE = "must_pass.csv"
@@ -46,16 +47,38 @@ class Corpus:
     sources: Sequence[Source]
     must_pass: Sequence[Source]
 
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Of the sources, by id."""
+        return {source.input_id: at for at, source in enumerate(self.sources)}
+
+    @cached_property
+    def _reader(self) -> TableReader[Pair]:
+        return TableReader(Pair, shared=("mr_id", "input_id", "source_label", "variant"))
+
     def pairs(self, mr_id: str) -> list[Pair]:
-        path = self.folder / f"{mr_id}.csv"
-        pairs = read_table(path, Pair)
-        refuse_duplicates(path, ((pair.input_id, pair.variant) for pair in pairs), CorpusManifest.remedy)
-        info = self.manifest.relations[mr_id]
-        paired = {pair.input_id for pair in pairs}
-        known = {source.input_id for source in self.sources}
-        if (len(pairs), len(paired)) != (info.n_pairs, info.n_sources) or not paired <= known:
-            raise AlteronError(f"{path}: its rows are not those that the manifest counts. {CorpusManifest.remedy}")
-        return pairs
+        return list(self.iter_pairs(mr_id))
+
+    def iter_pairs(self, mr_id: str) -> Iterator[Pair]:
+        """Each pair is checked as it is read, and their number at the end."""
+        path, info, known = self.folder / f"{mr_id}.csv", self.manifest.relations[mr_id], self.positions
+        miscounted = AlteronError(f"{path}: its rows are not those that the manifest counts. {CorpusManifest.remedy}")
+        keys: set[tuple[str, str]] = set()
+        paired: set[str] = set()
+        for pair in self._reader.rows(path):
+            if (key := (pair.input_id, pair.variant)) in keys:
+                refuse_duplicates(path, [key, key], CorpusManifest.remedy)
+            keys.add(key)
+            paired.add(pair.input_id)
+            if pair.input_id not in known or len(paired) > info.n_sources:
+                raise miscounted
+            yield pair
+        if (len(keys), len(paired)) != (info.n_pairs, info.n_sources):
+            raise miscounted
+
+    def pair_keys(self, mr_id: str) -> Iterator[tuple[str, ...]]:
+        """Each pair's input id, variant and label, at a fraction of the cost of the pair."""
+        return read_columns(self.folder / f"{mr_id}.csv", "input_id", "variant", "source_label")
 
     def skip_reasons(self) -> dict[str, dict[str, int]]:
         """By relation, how often each reason cost a pair, commonest first."""

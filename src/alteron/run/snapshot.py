@@ -1,7 +1,7 @@
 """From a model and a corpus to a snapshot folder."""
 
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from alteron.compare.terms import Terms
@@ -43,7 +43,8 @@ def start_recording(spec: ModelSpec, corpus: Corpus, beside: Model | None = None
         model = replace(model, cache_key=hash_value([model.cache_key, beside.fingerprint]))
     if spec.options.predictions:  # a file that lacks any input was made for another corpus
         model.predict(distinct_inputs(corpus))
-    followups = [[pair.followup for pair in corpus.pairs(mr_id)[:_PROBED]] for mr_id in corpus.manifest.relations]
+    firsts = (islice(corpus.iter_pairs(mr_id), _PROBED) for mr_id in corpus.manifest.relations)
+    followups = [[pair.followup for pair in pairs] for pairs in firsts]
     columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
     return Recorder(corpus, probed(model, [texts for row in zip_longest(*columns) for texts in row if texts]))
 

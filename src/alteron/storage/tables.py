@@ -2,11 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
-from operator import attrgetter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import MISSING, fields
+from functools import cache
+from operator import attrgetter, call, itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,8 +26,8 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 csv.field_size_limit(2**31 - 1)  # the default refuses a cell of 128 KB; sources state their own limit
 
 
-def _cell(value: object) -> object:
-    return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
+def _cells(values: Iterable[object]) -> list[object]:
+    return ["'" + value if isinstance(value, str) and _FORMULA.match(value) else value for value in values]
 
 
 def cell_text(cell: str) -> str:
@@ -38,45 +40,105 @@ def _spread(kind: type[Row]) -> dict[str, str]:
     return {field.name: field.metadata["prefix"] for field in fields(kind) if "prefix" in field.metadata}
 
 
-def write_table(path: Path, kind: type[Row], rows: Sequence[Row], without: Iterable[str] = ()) -> None:
-    """Write a column for each field of `kind`, leaving out those in `without`, which must have defaults."""
+@contextmanager
+def table_writer(path: Path, kind: type[Row], without: Iterable[str] = ()) -> Iterator[Callable[[Iterable[Row]], None]]:
+    """Yield a function that appends rows. Each field of `kind` is a column, but those in `without`, with defaults."""
     spread = _spread(kind)
-    columns = [field.name for field in fields(kind) if field.name not in {*without, *spread}]
-    keys = [(name, key) for name in spread for row in rows[:1] for key in getattr(row, name)]
+    left_out = {*without, *spread}
+    columns = [field.name for field in fields(kind) if field.name not in left_out]
     values = attrgetter(*columns)
+    keys: list[tuple[str, str]] | None = None
+
+    def append(rows: Iterable[Row]) -> None:
+        nonlocal keys
+        for row in rows:
+            if keys is None:
+                keys = [(name, key) for name in spread for key in getattr(row, name)]
+                writer.writerow([*columns, *(spread[name] + key for name, key in keys)])
+            gathered = [getattr(row, name)[key] for name, key in keys] if keys else ()
+            writer.writerow(_cells((*values(row), *gathered)))
+
     path.parent.mkdir(exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([*columns, *(spread[name] + key for name, key in keys)])
-        writer.writerows(map(_cell, [*values(row), *(getattr(row, name)[key] for name, key in keys)]) for row in rows)
+        yield append
+        if keys is None:
+            writer.writerow(columns)
 
 
-def read_columns(path: Path, *names: str) -> Iterator[tuple[str, ...]]:
+def write_table(path: Path, kind: type[Row], rows: Iterable[Row], without: Iterable[str] = ()) -> None:
+    with table_writer(path, kind, without) as append:
+        append(rows)
+
+
+def read_columns(path: Path, first: str, second: str, *others: str) -> Iterator[tuple[str, ...]]:
     """Some cells of each row, as text, from a file whose hash has been checked."""
     with path.open(encoding="utf-8", newline="") as file:
         reader = csv.reader(file)
-        wanted = list(map(next(reader).index, names))
-        yield from (tuple(cell_text(row[at]) for at in wanted) for row in reader)
+        wanted = itemgetter(*map(next(reader).index, (first, second, *others)))
+        for cells in map(wanted, reader):
+            yield tuple(map(cell_text, cells)) if "'" in "".join(cells) else cells
+
+
+class _BadCellError(Exception):
+    pass
+
+
+def _parser(name: str, annotation: object) -> Callable[[str], object]:
+    """Each distinct cell is validated once."""
+    adapter: TypeAdapter[object] = TypeAdapter(annotation)
+
+    @cache
+    def parse(cell: str) -> object:
+        try:
+            return adapter.validate_python(cell_text(cell))
+        except ValidationError as error:
+            raise _BadCellError(f"{name}: {error.errors()[0]['msg']} (found {excerpt(cell_text(cell))})") from error
+
+    return parse
+
+
+class TableReader(Generic[Row]):
+    """Reads any number of files of one kind. Equal cells of a text column in `shared` become one object."""
+
+    def __init__(self, kind: type[Row], shared: Collection[str] = ()) -> None:
+        self._kind, self._spread = kind, _spread(kind)
+        self._required = [each.name for each in fields(kind) if each.default is each.default_factory is MISSING]
+        self._parsers = {
+            name: cell_text if annotation is str and name not in shared else _parser(name, annotation)
+            for name, annotation in get_type_hints(kind, include_extras=True).items()
+            if name not in self._spread
+        }
+
+    def rows(self, path: Path) -> Iterator[Row]:
+        """As they are asked for, so that a prefix costs no more than its length."""
+        with path.open(encoding="utf-8", newline="") as file:
+            reader = csv.reader(file, strict=True)
+            try:
+                yield from self._parse(next(reader, []), reader)
+                return
+            except _BadCellError as error:
+                cause = str(error)
+            except (csv.Error, ValueError):
+                cause = "the row is cut short or malformed"
+        raise AlteronError(f"{path}, line {reader.line_num}: {cause}. Do not edit this file; write its folder again.")
+
+    def _parse(self, columns: list[str], lines: Iterable[list[str]]) -> Iterator[Row]:
+        parsers = [self._parsers.get(column, cell_text) for column in columns]
+        missing = [name for name in self._required if name not in columns]
+        others = [column for column in dict.fromkeys(columns) if column not in self._parsers]
+        for line in lines:
+            if len(line) != len(columns):
+                raise csv.Error
+            if missing:
+                raise _BadCellError(f"{missing[0]}: no such column")
+            cells = dict(zip(columns, map(call, parsers, line), strict=False))
+            if others:
+                rest = {column: cells.pop(column) for column in others}
+                for name, prefix in self._spread.items():
+                    cells[name] = {key.removeprefix(prefix): rest[key] for key in rest if key.startswith(prefix)}
+            yield self._kind(**cells)
 
 
 def read_table(path: Path, kind: type[Row]) -> list[Row]:
-    adapter, spread = TypeAdapter(kind), _spread(kind)
-
-    def parse(cells: dict[str, str]) -> Row:
-        gathered = {
-            name: {column.removeprefix(prefix): cell for column, cell in cells.items() if column.startswith(prefix)}
-            for name, prefix in spread.items()
-        }
-        return adapter.validate_python(cells | gathered)
-
-    with path.open(encoding="utf-8", newline="") as file:
-        reader = csv.reader(file, strict=True)
-        try:
-            columns = next(reader, [])
-            return [parse(dict(zip(columns, map(cell_text, row), strict=True))) for row in reader]
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = f"{problem['loc'][0]}: {problem['msg']} (found {excerpt(problem['input'])})"
-        except (csv.Error, ValueError):
-            cause = "the row is cut short or malformed"
-    raise AlteronError(f"{path}, line {reader.line_num}: {cause}. Do not edit this file; write its folder again.")
+    return list(TableReader(kind).rows(path))
