@@ -39,6 +39,14 @@ Labels = Annotated[
 ModelLabels = Annotated[list[str] | None, Option(metavar="OLD=NEW...", help="Map the model's labels to the data's.")]
 Language = Annotated[str, Option(metavar="CODE", help="Other than en, only language-neutral relations run.")]
 Seed = Annotated[int, Option(help="Decides every random choice, and the order of the corpus.")]
+Executor = Annotated[
+    Literal["local", "ray"] | None,
+    Option(help="ray shards inference over workers.", show_default="ALTERON_EXECUTOR, or local"),
+]
+RayAddress = Annotated[
+    str | None,
+    Option(metavar="HOST:PORT", help="A Ray cluster to join.", show_default="ALTERON_RAY_ADDRESS, or a local cluster"),
+]
 
 _MANY = (
     *("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source"),

@@ -16,9 +16,20 @@ def baseline(
     model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
     labels: options.ModelLabels = None,
+    executor: options.Executor = None,
+    ray_address: options.RayAddress = None,
 ) -> None:
     """Run the accepted version on the whole corpus."""
-    create(model_version, corpus_dir, output_dir, model_dir, model_loader, labels)
+    create(
+        model_version,
+        corpus_dir,
+        output_dir,
+        model_dir,
+        model_loader,
+        labels,
+        executor=executor,
+        ray_address=ray_address,
+    )
 
 
 def create(
@@ -33,9 +44,12 @@ def create(
     reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
+    executor: options.Executor = None,
+    ray_address: options.RayAddress = None,
 ) -> None:
     """Run any other version."""
     from alteron.corpus.store import read_corpus
+    from alteron.models.executor import open_executor
     from alteron.models.spec import from_parts
     from alteron.run.policy import load_policy
     from alteron.run.snapshot import Accepted, snapshot_sample, snapshot_whole
@@ -45,10 +59,12 @@ def create(
     corpus = read_corpus(corpus_dir)
     spec = from_parts(model_version, model_dir, model_loader).with_labels(options.label_mapping(labels))
     if profile is None:
-        snapshot_whole(spec, corpus, output_dir)
+        with open_executor(executor, ray_address) as cluster:
+            snapshot_whole(spec.on(cluster), corpus, output_dir)
     elif baseline_snapshot_dir is None:
         raise AlteronError("A profile's sample depends on the baseline's answers. Add --baseline-snapshot-dir.")
     else:
         policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
         accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
-        snapshot_sample(spec, corpus, accepted, policy, output_dir)
+        with open_executor(executor, ray_address) as cluster:
+            snapshot_sample(spec.on(cluster), corpus, accepted, policy, output_dir)

@@ -45,8 +45,11 @@ def check(
     seed: options.Seed = 42,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
+    executor: options.Executor = None,
+    ray_address: options.RayAddress = None,
 ) -> None:
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
+    from alteron.models.executor import open_executor
     from alteron.models.spec import from_text
     from alteron.report.next_steps import Place
     from alteron.run import check as run
@@ -73,7 +76,8 @@ def check(
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
     models = _flags(baseline=baseline, candidate=candidate, baseline_labels=baseline_labels)
     models += _flags(candidate_labels=candidate_labels, config=config)
-    summary = run.check(options.data_sources(data), params, old, new, policy, output_dir)
+    with open_executor(executor, ray_address) as cluster:
+        summary = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
     _conclude(summary, Place(output_dir, models=models))
 
 
@@ -89,9 +93,12 @@ def ci(
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
+    executor: options.Executor = None,
+    ray_address: options.RayAddress = None,
 ) -> None:
     """Run a candidate and gate it against a stored baseline. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.corpus.store import read_corpus
+    from alteron.models.executor import open_executor
     from alteron.models.spec import from_parts
     from alteron.report.next_steps import Place
     from alteron.run.check import gate_candidate, start_over
@@ -103,7 +110,10 @@ def ci(
     candidate = from_parts(candidate_version, candidate_model_dir, model_loader).with_labels(
         options.label_mapping(labels)
     )
-    summary = gate_candidate(candidate, corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir)
+    with open_executor(executor, ray_address) as cluster:
+        summary = gate_candidate(
+            candidate.on(cluster), corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir
+        )
     models = _flags(baseline_snapshot_dir=baseline_snapshot_dir, baseline="MODEL")
     models += _flags(candidate="MODEL" if model_loader else candidate_model_dir, candidate_labels=labels, config=config)
     _conclude(summary, Place(output_dir, corpus=_flags(corpus_dir=corpus_dir), models=models))

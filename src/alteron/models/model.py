@@ -1,12 +1,12 @@
 """A loaded model whose every answer is checked."""
 
 import traceback
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from math import isnan
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from alteron.console import track
 from alteron.corpus.expectations import SCORE_PLACES
@@ -15,7 +15,7 @@ from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, excerpt
 from alteron.models import huggingface
 from alteron.models.backend import Backend, Prediction
-from alteron.models.batching import TokenBackend
+from alteron.models.batching import Known, TokenBackend
 from alteron.models.cache_key import cache_key
 from alteron.models.identity import fingerprint
 from alteron.models.imports import ImportScope
@@ -31,7 +31,13 @@ Stability = Literal["stable", "batch-dependent", "random"]
 
 _EXAMPLES = 200
 
-_Running = Callable[[], AbstractContextManager[None]]
+Running = Callable[[], AbstractContextManager[None]]
+
+
+class Workers(Protocol):
+    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Prediction]]:
+        """As the backend would, but in other processes."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Model:
     spec: ModelSpec
     fingerprint: str
     backend: Backend
-    running: _Running
+    running: Running
     label_map: LabelMap
     examples: Sequence[Source]
     """A few labelled sources, to find a mapping by if the labels do not match."""
@@ -47,14 +53,15 @@ class Model:
     cache_key: str | None
     stability: Stability = "stable"
     memory: Memory | None = None
+    workers: Workers | None = None
 
     @property
     def repeats_itself(self) -> bool:
         return self.stability == "stable" or (self.stability == "batch-dependent" and self.batch_size == 1)
 
     def afresh(self) -> "Model":
-        """The same model, answering nothing from memory."""
-        return replace(self, memory=None)
+        """The same model, answering nothing from memory, and in this process."""
+        return replace(self, memory=None, workers=None)
 
     def forget(self) -> None:
         if self.memory:
@@ -65,10 +72,14 @@ class Model:
         distinct, memory = list(dict.fromkeys(inputs)), self.memory
         recalled = memory.recall(distinct) if memory else {}
         missing = [texts for texts in distinct if texts not in recalled]
+        known = memory.by_tokens if memory else {}
+        # Ray starts outside the model's context, which would lend it the model's modules and blame it for errors.
+        shared_out = self.workers.predict(missing, known) if self.workers and missing else None
         with self.running():
             predictions = {texts: self._named(answer) for texts, answer in recalled.items()}
             try:
-                for texts, raw in track(self._run(missing), f"Running {self.spec.version}", len(missing)):
+                answers = shared_out or self._run(missing)
+                for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
                     answer = Prediction(raw.label, _score(raw.score, texts), raw.tokens, raw.truncated)
                     predictions[texts] = self._named(answer)
                     if memory:
@@ -107,21 +118,28 @@ def _score(score: float | None, texts: Texts) -> float | None:
 
 
 def load_model(spec: ModelSpec, corpus: Corpus) -> Model:
-    running, labels = _running(spec), corpus.manifest.labels
+    running, labels = running_context(spec), corpus.manifest.labels
+    # Another machine's hardware is not this one's, whose device the backend names.
+    joined = spec.cluster if spec.cluster and spec.cluster.address and not spec.is_elsewhere else None
+    workers = f", workers with {joined.capacity.gpus} GPUs" if joined else ""
     with running():
-        # A loader may write into its own folder, so that is hashed first.
-        identity = fingerprint(spec, None)
-        backend, commit = load_backend(spec, labels)
-        identity = fingerprint(spec, commit) if commit else identity
-        key = cache_key(spec, identity, labels, getattr(backend, "device", ""))
+        backend, identity = load_identified(spec, labels)
+        key = cache_key(spec, identity, labels, getattr(backend, "device", "") + workers)
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
     examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
     return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size, key)
 
 
+def load_identified(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str]:
+    """The backend with its fingerprint. A loader may write into its own folder, so that is hashed first."""
+    identity = fingerprint(spec, None)
+    backend, commit = load_backend(spec, labels)
+    return backend, fingerprint(spec, commit) if commit else identity
+
+
 def load_tokenizer(spec: ModelSpec) -> Tokenize:
     """A model's tokenizer alone. A loader may return it by itself, or as the second of a pair."""
-    running = _running(spec)
+    running = running_context(spec)
     with running():
         loaded = (
             call_loader(spec.loader, spec) if spec.loader else huggingface.load_tokenizer(*huggingface.locate(spec))
@@ -134,7 +152,7 @@ def load_tokenizer(spec: ModelSpec) -> Tokenize:
     return tokenize
 
 
-def _running(spec: ModelSpec) -> _Running:
+def running_context(spec: ModelSpec) -> Running:
     """The context for all of a model's code: its own modules can be imported, and every error names it."""
     module = spec.loader.module if spec.loader else None
     scope = ImportScope(module.parent if isinstance(module, Path) else Path()).active if module else nullcontext

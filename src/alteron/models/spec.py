@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import model_validator
 
 from alteron.config.schema import Count, Section, Text, read_yaml
 from alteron.errors import AlteronError, listing
 from alteron.models.remote_options import Endpoint, Llm
+
+if TYPE_CHECKING:
+    from alteron.models.cluster import Cluster
 
 MODEL_FILE = "model.yaml"
 
@@ -81,6 +84,13 @@ class ModelSpec:
     """Where the paths in `options` start, for a model that has no folder of its own."""
     labels_option: str = "--labels"
     """The flag or keyword by which the user can map this model's labels."""
+    cluster: "Cluster | None" = None
+    """Where its snapshots run, if not in this process."""
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether it is only asked or looked up from here. Workers would just multiply its `concurrency`."""
+        return not self.loader and bool(self.options.endpoint or self.options.llm or self.options.predictions)
 
     @property
     def root(self) -> Path:
@@ -92,6 +102,9 @@ class ModelSpec:
         options = self.options
         names = [*options.depends_on, *filter(None, [options.file, options.predictions])]
         return [*(self.root / name for name in names), *(options.llm.files(self.root) if options.llm else ())]
+
+    def on(self, cluster: "Cluster | None") -> "ModelSpec":
+        return replace(self, cluster=cluster)
 
     def with_labels(self, labels: Mapping[str, str], option: str = "--labels") -> "ModelSpec":
         """A mapping from a flag takes the place of the one in model.yaml."""

@@ -9,6 +9,7 @@ from alteron.config.policy import Policy, read_config
 from alteron.console import say
 from alteron.corpus.store import Corpus, read_corpus
 from alteron.errors import AlteronError, unknown
+from alteron.models.executor import open_executor
 from alteron.models.spec import from_parts
 from alteron.report.ledger import Entry, append_to_ledger, read_ledger
 from alteron.report.summary import Summary
@@ -41,8 +42,9 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
 
     summary = _gate(profile, force)
     corpus = read_corpus(layout.CORPUS)
-    recorder = start_recording(from_parts(version, layout.model(version)), corpus)
-    recorder.record_all()
+    with open_executor() as cluster:
+        recorder = start_recording(from_parts(version, layout.model(version)).on(cluster), corpus)
+        recorder.record_all()
     if summary:
         _require_agreement(read_snapshot(layout.snapshot(version, profile), corpus), recorder)
     folder = layout.snapshot(version)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from alteron.config.params import DEFAULT_SEED
 from alteron.config.schema import ENGLISH, Task
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
+from alteron.models.executor import open_executor
 from alteron.models.spec import ModelSpec, from_text
 from alteron.run import check as job
 from alteron.run.frames import read_result
@@ -50,6 +51,8 @@ def check(
     seed: int = DEFAULT_SEED,
     regression_threshold: float | None = None,
     config: File | None = None,
+    executor: Literal["local", "ray"] | None = None,
+    ray_address: str | None = None,
 ) -> Result:
     """Compare two models on labelled examples. The keywords are the flags of `alteron check`.
 
@@ -86,7 +89,9 @@ def check(
                 new = replace(new, live_name=old.live_name)
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
-            return read_result(folder, job.check(sources, params, old, new, policy, folder))
+            with open_executor(executor, ray_address) as cluster:
+                summary = job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder)
+            return read_result(folder, summary)
     except OSError as error:
         raise AlteronError(str(error)) from error
 

@@ -10,6 +10,7 @@ from alteron.config.policy import Policy
 from alteron.console import say
 from alteron.corpus.inputs import distinct_inputs
 from alteron.corpus.store import Corpus
+from alteron.models.cluster_shards import spread
 from alteron.models.model import Model, load_model
 from alteron.models.probe import probed
 from alteron.models.spec import ModelSpec
@@ -46,7 +47,8 @@ def start_recording(spec: ModelSpec, corpus: Corpus, beside: Model | None = None
     firsts = (islice(corpus.iter_pairs(mr_id), _PROBED) for mr_id in corpus.manifest.relations)
     followups = [[pair.followup for pair in pairs] for pairs in firsts]
     columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
-    return Recorder(corpus, probed(model, [texts for row in zip_longest(*columns) for texts in row if texts]))
+    sample = [texts for row in zip_longest(*columns) for texts in row if texts]
+    return Recorder(corpus, spread(probed(model, sample), corpus.manifest.labels, sample))
 
 
 def record_sample(old: Snapshot | Recorder, new: Recorder, terms: Terms, role: str = "baseline") -> None:

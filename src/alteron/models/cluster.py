@@ -1,0 +1,144 @@
+"""A pool of Ray actors. Ray places them, restarts one that dies, and runs its task again."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from time import monotonic, sleep
+from typing import Any
+
+from alteron.errors import AlteronError
+from alteron.models.cluster_connection import connected, last_line
+from alteron.models.identity import PLAIN_VARIABLE
+
+_RETRIES = 3  # of one shard, after its worker has died
+_PATIENCE = 120  # seconds for Ray to find room for a worker and start it
+_POLL = 0.05
+_MOST_THREADS = 4  # more gain little on one batch, and fewer mean more copies of the model
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Capacity:
+    workers: int
+    threads: int
+    gpus: int
+    """Of each worker."""
+
+    @classmethod
+    def of(cls, nodes: list[dict[str, float]]) -> "Capacity":
+        """From each node's resources. Where there are GPUs, only they are used."""
+        usable = [(int(node["CPU"]), int(node.get("GPU", 0))) for node in nodes if node.get("CPU", 0) >= 1]
+        if not usable:
+            raise AlteronError("The Ray cluster has no CPU to run a worker on. Add a node that has, and run again.")
+        if with_gpus := [(cpus, min(cpus, gpus)) for cpus, gpus in usable if gpus]:
+            threads = min(_MOST_THREADS, *(cpus // gpus for cpus, gpus in with_gpus))
+            return cls(sum(gpus for _, gpus in with_gpus), threads, 1)
+        cores = [cpus for cpus, _ in usable]
+        threads = max(1, min(_MOST_THREADS, sum(cores) // 2, *cores))
+        return cls(sum(cpus // threads for cpus in cores), threads, 0)
+
+
+@dataclass(eq=False)
+class _Actor:
+    handle: Any
+    seen_alive: float = field(default_factory=monotonic)
+
+    def is_alive(self) -> bool:
+        """No public call tells a busy actor from one that waits for room."""
+        from ray.core.generated.gcs_pb2 import ActorTableData
+
+        state = self.handle._get_local_state()
+        # One that is dead for good counts, since a task given to it fails at once and says why.
+        if alive := state in (ActorTableData.ALIVE, ActorTableData.DEAD):
+            self.seen_alive = monotonic()
+        return alive
+
+
+class Cluster:
+    """Connects when it is first needed, and starts workers only while there are shards for them."""
+
+    def __init__(self, address: str | None, at_the_end: ExitStack) -> None:
+        self.address = address
+        self._at_the_end = at_the_end
+        self._actors: list[_Actor] = []
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        self._at_the_end.enter_context(connected(self.address))
+        import ray
+
+        self._at_the_end.callback(lambda: [ray.kill(actor.handle) for actor in self._actors])
+        return Capacity.of([node["Resources"] for node in ray.nodes() if node["Alive"]])
+
+    def run(self, worker: type, job: object, shards: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+        """Yield each shard with the result of `worker().run(job, shard.payload)`, as they finish."""
+        import ray
+
+        busy: dict[Any, tuple[_Actor, Any]] = {}
+        waiting: list[Any] = []
+        finished: list[tuple[Any, Any]] = []
+        last_progress = monotonic()
+        while True:
+            while len(waiting) + len(busy) < self.capacity.workers and (shard := next(shards, None)):
+                waiting.append(shard)
+            while len(self._actors) < len(waiting) + len(busy):
+                self._actors.append(self._hire(worker))
+            taken = {actor for actor, _ in busy.values()}
+            for actor in self._actors:
+                if actor.is_alive() and waiting and actor not in taken:
+                    shard = waiting.pop(0)
+                    busy[actor.handle.run.remote(job, shard.payload)] = actor, shard
+            yield from finished  # only now, so that no worker idles while the caller stores them
+            if not (waiting or busy):
+                return
+            if finished or any(actor.is_alive() for actor in self._actors):
+                last_progress = monotonic()
+            elif monotonic() > last_progress + _PATIENCE:
+                raise AlteronError(
+                    f"Ray found no room for a worker in {_PATIENCE} s. See what holds the cluster with `ray status`."
+                )
+            for task, (actor, _) in list(busy.items()):
+                if not actor.is_alive() and monotonic() > actor.seen_alive + _PATIENCE:  # its node has gone
+                    ray.kill(actor.handle)
+                    self._actors.remove(actor)
+                    waiting.append(busy.pop(task)[1])
+            if not busy:
+                sleep(_POLL)
+            done = ray.wait(list(busy), timeout=_POLL)[0] if busy else []
+            finished = [(busy.pop(task)[1], _result(task)) for task in done]
+
+    def _hire(self, worker: type) -> _Actor:
+        import ray
+
+        capacity = self.capacity
+        variables = dict.fromkeys(_THREAD_VARIABLES, str(capacity.threads))
+        actor_class: Any = ray.remote(worker)
+        handle = actor_class.options(
+            num_cpus=capacity.threads,
+            num_gpus=capacity.gpus,
+            max_restarts=-1,
+            max_task_retries=_RETRIES,
+            runtime_env={"env_vars": variables | {PLAIN_VARIABLE: os.environ.get(PLAIN_VARIABLE, "0")}},
+        ).remote()
+        handle.__ray_ready__.remote()  # Ray reports an actor's state only to those who have called it
+        return _Actor(handle)
+
+
+def _result(task: Any) -> Any:
+    import ray
+    from ray.exceptions import ActorDiedError, ActorUnavailableError, OutOfMemoryError, RayError
+
+    try:
+        return ray.get(task)
+    except RayError as error:
+        never_started = isinstance(error, ActorDiedError) and error.actor_init_failed
+        if isinstance(error, ActorDiedError | ActorUnavailableError | OutOfMemoryError) and not never_started:
+            raise AlteronError(
+                f"A Ray worker died on each of {_RETRIES + 1} tries of the same inputs. The model may crash on them, "
+                "or the node may lack memory. Run with --executor local to see which."
+            ) from error
+        raise AlteronError(
+            f"A Ray worker failed: {last_line(error)} Install the same Alteron and libraries on every node."
+        ) from error

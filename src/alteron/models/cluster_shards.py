@@ -1,0 +1,125 @@
+"""Cutting a model's work into shards of whole batches, the very ones that a single process would run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from alteron.console import say
+from alteron.errors import AlteronError
+from alteron.models.backend import Prediction
+from alteron.models.batching import ACCELERATOR_BUDGET, CPU_BUDGET, Known, TokenBackend
+from alteron.models.cluster import Cluster
+from alteron.models.cluster_worker import Job, Parcel, Worker, software
+from alteron.models.model import Model
+from alteron.models.tokens import Features
+from alteron.sources.source import Texts
+
+_COMPARED = 8  # inputs that every worker must answer as the driver does
+_BATCH = 32
+_SHARDS, _MOST_INPUTS = 256, 1024  # small, since a killed run loses those under way; not so small that Ray's cost shows
+
+
+@dataclass(frozen=True)
+class _Shard:
+    payload: list[Any]
+    keys: Sequence[bytes] = ()
+
+
+def spread(model: Model, labels: Sequence[str], sample: Sequence[Texts]) -> Model:
+    """The model, run on its cluster if it has one. Probe it first, so that workers treat it as this process would."""
+    spec = model.spec
+    if not spec.cluster:
+        return model
+    if spec.is_elsewhere:
+        say(f"{spec.version} does not run on this machine, so Ray is not used for it.")
+        return model
+    return replace(model, workers=Sharded(model, spec.cluster, labels, sample[:_COMPARED]))
+
+
+@dataclass
+class Sharded:
+    model: Model
+    cluster: Cluster
+    labels: Sequence[str]
+    sample: Sequence[Texts]
+
+    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Prediction]]:
+        """Connects now, and runs when iterated."""
+        backend, parcel = self.model.backend, self._parcel
+        if isinstance(backend, TokenBackend):
+            return self._by_tokens(parcel, backend, inputs, known)
+        results = self._run(parcel, _text_shards(inputs, self.model.batch_size or _BATCH))
+        return (pair for shard, answers in results for pair in zip(shard.payload, answers, strict=True))
+
+    @cached_property
+    def _parcel(self) -> Parcel:
+        capacity, model = self.cluster.capacity, self.model
+        import ray
+
+        spec = replace(model.spec, cluster=None)
+        with model.running():
+            answers = dict(model.backend.predict(self.sample, model.batch_size)) if model.repeats_itself else {}
+            job = Job(spec, list(self.labels), model.batch_size, model.fingerprint, software(spec), answers)
+            try:
+                pickled = ray.cloudpickle.dumps(job)
+            except Exception as error:
+                raise AlteronError(f"It cannot be sent to Ray's workers ({error}). Give it as a loader.") from error
+        each = "a GPU" if capacity.gpus else f"{capacity.threads} thread{'s' * (capacity.threads > 1)}"
+        say(f"Running {spec.version} on Ray. Workers: up to {capacity.workers}, with {each} each.")
+        return Parcel(uuid4().hex, str(Path.cwd()), replace(spec, live=None), [ray.put(pickled)])
+
+    def _run(self, parcel: Parcel, shards: Iterator[_Shard]) -> Iterator[tuple[_Shard, list[Any]]]:
+        for shard, result in self.cluster.run(Worker, parcel, shards):
+            if isinstance(result, AlteronError):
+                raise result
+            yield shard, result
+
+    def _by_tokens(
+        self, parcel: Parcel, backend: TokenBackend, inputs: Sequence[Texts], known: Known
+    ) -> Iterator[tuple[Texts, Prediction]]:
+        answers: dict[bytes, tuple[str, float | None]] = {}
+        owed: dict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
+        most = min(filter(None, (self.model.batch_size, backend.most_rows, len(inputs))))
+        enough = ACCELERATOR_BUDGET if self.cluster.capacity.gpus else CPU_BUDGET
+
+        def shards() -> Iterator[_Shard]:
+            for chunk in backend.tokenise(inputs):
+                answers.update({key: (known[key].label, known[key].score) for key in chunk if key in known})
+                fresh = {key: one.features for key, one in chunk.items() if key not in answers and key not in owed}
+                for key, one in chunk.items():
+                    owed[key] += one.inputs
+                yield from _token_shards(fresh, backend.budget, most, enough)
+
+        def settle(keys: Sequence[bytes]) -> Iterator[tuple[Texts, Prediction]]:
+            for key in keys:
+                for texts, truncated in owed.pop(key):
+                    yield texts, Prediction(*answers[key], key, truncated)
+
+        for shard, results in self._run(parcel, shards()):
+            answers.update(zip(shard.keys, results, strict=True))
+            yield from settle(shard.keys)
+        yield from settle(list(owed))
+
+
+def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
+    ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
+    wanted = max(_BATCH, min(_MOST_INPUTS, len(ordered) // _SHARDS))
+    size = batch * max(1, wanted // batch)
+    return (_Shard(ordered[start : start + size]) for start in range(0, len(ordered), size))
+
+
+def _token_shards(fresh: dict[bytes, Features], budget: int, most: int, enough: int) -> Iterator[_Shard]:
+    """Each ends with the batch that brings it to `enough` tokens."""
+    keys = sorted(fresh, key=lambda key: -len(fresh[key]["input_ids"]))
+    start = end = tokens = 0
+    while end < len(keys):
+        length = max(1, len(fresh[keys[end]]["input_ids"]))
+        rows = min(most, max(1, budget // length))
+        end, tokens = end + rows, tokens + rows * length
+        if tokens >= enough or end >= len(keys):
+            yield _Shard([fresh[key] for key in keys[start:end]], keys[start:end])
+            start, tokens = end, 0

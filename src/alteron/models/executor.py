@@ -1,0 +1,31 @@
+"""Where a snapshot's inference runs: in this process, or on Ray."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from alteron.errors import AlteronError, require_extra, unknown
+from alteron.models.cluster import Cluster
+from alteron.models.cluster_connection import require_reachable
+
+EXECUTOR_VARIABLE, ADDRESS_VARIABLE = "ALTERON_EXECUTOR", "ALTERON_RAY_ADDRESS"
+
+_EXECUTORS = ("local", "ray")
+
+
+@contextmanager
+def open_executor(executor: str | None = None, ray_address: str | None = None) -> Iterator[Cluster | None]:
+    """None for this process. What is not given comes from the environment, which no stage of DVC depends on."""
+    chosen = executor or os.environ.get(EXECUTOR_VARIABLE) or "local"
+    if chosen not in _EXECUTORS:
+        raise AlteronError(f"{'' if executor else f'{EXECUTOR_VARIABLE}: '}{unknown('executor', chosen, _EXECUTORS)}")
+    if chosen == "local":
+        if ray_address:
+            raise AlteronError("A Ray address was given, but the executor is local. Add --executor ray.")
+        yield None
+        return
+    require_extra("ray", "--executor ray", "ray")
+    if address := ray_address or os.environ.get(ADDRESS_VARIABLE) or None:
+        require_reachable(address)
+    with ExitStack() as at_the_end:
+        yield Cluster(address, at_the_end)
