@@ -11,33 +11,11 @@ import transformers
 import toy
 from alteron import AlteronError
 from alteron.config.params import CorpusParams
+from alteron.models.forward import Forward
 from alteron.models.model import load_model
 from alteron.models.spec import from_text
 from alteron.run.corpus import make_corpus
-
-LABELS = ["negative", "positive"]
-TEXTS = [text for text, _ in toy.REVIEWS[:12]] + ["film", "the film was boring " * 3, "the hotel was superb " * 50]
-
-
-def save_tiny(folder, family="Bert", head="ForSequenceClassification", labels=LABELS, **options):
-    """A small model with random weights, and a tokenizer that states no length limit."""
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "was", ".", *toy.THINGS, *toy.GOOD, *toy.BAD]
-    tokenizer = transformers.BertTokenizer(vocab={word: index for index, word in enumerate(words)}, **options)
-    config = getattr(transformers, f"{family}Config")(
-        vocab_size=len(words),
-        hidden_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=16,
-        max_position_embeddings=32,
-        initializer_range=0.5,
-        pad_token_id=0,
-        id2label=dict(enumerate(labels)),
-    )
-    torch.manual_seed(0)
-    getattr(transformers, f"{family}{head}")(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
+from tiny import LABELS, TEXTS, save_tiny
 
 
 def predict(model, inputs):
@@ -64,17 +42,17 @@ def test_answers_equal_plain_transformers_and_long_texts_are_cut(tmp_path, famil
     assert [texts for texts in inputs if found[texts].truncated] == inputs[-1:]
 
 
-def watch_batches(monkeypatch, most=None):
+def watch_batches(monkeypatch, most=None, error=torch.OutOfMemoryError):
     """Record the size of each batch, and run out of memory on any larger than `most`."""
-    sizes, forward = [], transformers.BertForSequenceClassification.forward
+    sizes, logits = [], Forward.logits
 
-    def watched(self, **batch):
-        if most and len(batch["input_ids"]) > most:
-            raise torch.OutOfMemoryError
-        sizes.append(len(batch["input_ids"]))
-        return forward(self, **batch)
+    def watched(self, batch):
+        if most and len(batch) > most:
+            raise error
+        sizes.append(len(batch))
+        return logits(self, batch)
 
-    monkeypatch.setattr(transformers.BertForSequenceClassification, "forward", watched)
+    monkeypatch.setattr(Forward, "logits", watched)
     return sizes
 
 
@@ -85,8 +63,9 @@ def test_inputs_with_the_same_tokens_are_run_once(tmp_path, monkeypatch):
     assert found["the film",] == found["THE FILM",] != found["the hotel",]
 
 
-def test_the_batch_is_halved_when_memory_runs_out(tmp_path, monkeypatch):
-    sizes = watch_batches(monkeypatch, most=2)
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError, RuntimeError("MPS backend out of memory (MPS allocated)")])
+def test_the_batch_is_halved_when_memory_runs_out(tmp_path, monkeypatch, error):
+    sizes = watch_batches(monkeypatch, 2, error)
     assert len(predict(save_tiny(tmp_path), [(thing,) for thing in toy.THINGS[:8]])) == 8
     assert sizes == [2, 2, 2, 2]
 

@@ -440,3 +440,17 @@ def test_the_pipeline_asks_an_endpoint_again_unless_it_has_a_revision(project, s
     project.repro()
     server.requests.clear()
     assert (project.repro(), server.requests) == (set(), [])
+
+
+def test_an_endpoint_with_a_revision_is_cached_for_the_address_that_it_was_asked_at(ci, server, monkeypatch):
+    server.answer = batched(robust=True)
+    endpoint(server.url + "?stage=${STAGE}", "new", **BATCHED, beside={"revision": "1"})
+    monkeypatch.setenv("STAGE", "staging")
+    ci(code=0)
+    server.requests.clear()
+    ci(code=0)
+    assert server.requests == []
+
+    server.answer = batched(robust=False)
+    monkeypatch.setenv("STAGE", "production")
+    ci(code=1)

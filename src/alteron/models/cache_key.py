@@ -40,7 +40,9 @@ def cache_key(spec: ModelSpec, fingerprint: str, labels: Collection[str], device
 
 def _installed() -> list[str]:
     """Every package with its version, since the user's code may call any of them."""
-    return sorted({path.name for entry in sys.path for path in Path(entry).glob("*.dist-info")})
+    # Some libraries put their own bundled packages on the path, so those would come and go with what is imported.
+    folders = [folder for folder in map(Path, sys.path) if "site-packages" not in folder.parent.parts]
+    return sorted({path.name for folder in folders for path in folder.glob("*.dist-info")})
 
 
 def _loader_inputs(spec: ModelSpec) -> list[str | None]:

@@ -16,10 +16,11 @@ class TransformersBackend(TokenBackend):
     """Runs on the device that holds the model."""
 
     def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
+        from alteron.models.forward import Forward
+
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
-        self._model = model.eval()
-        self._tokenizer = tokenizer
+        self._model, self._config, self._tokenizer = Forward(model.eval(), tokenizer), model.config, tokenizer
         self.device = model.device.type
         self.max_length = min(max_length or tokenizer.model_max_length, _positions(model))
         self.budget = CPU_BUDGET if self.device == "cpu" else ACCELERATOR_BUDGET
@@ -33,14 +34,7 @@ class TransformersBackend(TokenBackend):
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)
 
     def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
-        import torch
-
-        # Padding on the left would shift the positions of the real tokens, and so change the answer.
-        padded = self._tokenizer.pad(list(batch), padding=len(batch) > 1, padding_side="right")
-        with torch.inference_mode():
-            tensors = {name: torch.tensor(values, device=self._model.device) for name, values in padded.items()}
-            logits = self._model(**tensors).logits.float()
-        config = self._model.config
+        logits, config = self._model.logits(batch), self._config
         scores = logits.sigmoid() if config.problem_type == "multi_label_classification" else logits.softmax(-1)
         best = scores.max(-1)  # a NaN wins, and is refused by the caller
         return [

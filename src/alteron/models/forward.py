@@ -1,0 +1,56 @@
+"""A transformers model's logits: by the tuned path where that has matched plain PyTorch, else by plain PyTorch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from alteron.console import say
+from alteron.models.anatomy import dissect
+from alteron.models.identity import plain_torch
+from alteron.models.tokens import Features
+from alteron.models.tuned import TunedClassifier
+
+_CHECKED = 4  # inputs a check
+# A probability moves by at most half of what the logits do, so this keeps it within 1e-4.
+_TOLERANCE = 2e-4
+
+
+class Forward:
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        self._model, self._tokenizer = model, tokenizer
+        self._anatomy = None if plain_torch() else dissect(model)
+        self._tuned: TunedClassifier | None = None
+        self._checked_length = 0
+
+    @torch.inference_mode()
+    def logits(self, longest_first: Sequence[Features]) -> Tensor:
+        # Errors grow with length, so the check is made again whenever the inputs have doubled in it.
+        if self._anatomy and len(longest_first[0]["input_ids"]) > 2 * self._checked_length:
+            self._check(longest_first[:: -(-len(longest_first) // _CHECKED)])
+        masks = (row.get("attention_mask", ()) for row in longest_first)
+        if self._tuned and all(map(all, masks)) and longest_first[-1]["input_ids"]:
+            return self._tuned.logits(longest_first)
+        return self._plain(longest_first)
+
+    def _plain(self, batch: Sequence[Features]) -> Tensor:
+        # Padding on the left would shift the positions of the real tokens, and so change the answer.
+        padded = self._tokenizer.pad(list(batch), padding=len(batch) > 1, padding_side="right")
+        tensors = {name: torch.tensor(values, device=self._model.device) for name, values in padded.items()}
+        logits: Tensor = self._model(**tensors).logits
+        return logits.float()
+
+    def _check(self, sample: Sequence[Features]) -> None:
+        assert self._anatomy
+        expected = self._plain(sample)
+        try:
+            self._tuned = self._tuned or TunedClassifier(self._anatomy)
+            gap = (self._tuned.logits(sample) - expected).abs().max().item()
+            fault = None if gap <= _TOLERANCE or expected.isnan().any() else f"its logits were off by {gap:.1e}"
+        except (AttributeError, RuntimeError, TypeError) as error:  # oneDNN's operators are no public interface
+            fault = f"it raised {type(error).__name__}"
+        self._checked_length = len(sample[0]["input_ids"])
+        if fault:
+            self._anatomy = self._tuned = None
+            say(f"The tuned path does not suit this model ({fault}), so it runs in plain PyTorch.", "yellow")

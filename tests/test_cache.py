@@ -1,0 +1,200 @@
+"""The prediction cache, and runs that are cut short."""
+
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import toy
+from alteron.models.forward import Forward
+from tiny import save_tiny
+
+# It writes down each input once it has answered, and dies at its first call after KILL_AFTER of them.
+LOGGING = """
+import os, signal
+ANSWERED = []
+
+def logged(texts):
+    if len(ANSWERED) >= int(os.environ.get("KILL_AFTER", 10**9)):
+        os.kill(os.getpid(), signal.SIGKILL)
+    ANSWERED.extend(texts)
+    with open(os.environ.get("ASKED", "asked.log"), "a") as file:
+        file.writelines(text + "\\n" for text in texts)
+    return [answer(text) for text in texts]
+"""
+PROBED = 3 * 32
+CREATE = "snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir"
+
+
+def write_logging_model(folder="new", **options):
+    loader = toy.write_model(folder, predict="logged(texts)", **options) / "loader.py"
+    loader.write_text(loader.read_text() + LOGGING)
+
+
+def asked(name="asked.log"):
+    """The inputs that were answered since the last call."""
+    path = Path(name)
+    lines = path.read_text().splitlines() if path.exists() else []
+    path.unlink(missing_ok=True)
+    return lines
+
+
+def start(line, limit=None, **environment):
+    command = [Path(sys.executable).with_name("alteron"), *line.split()]
+    return subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.PIPE, text=True, preexec_fn=limit)
+
+
+def finish(process):
+    error = process.communicate()[1]
+    return process.returncode, error
+
+
+@pytest.fixture
+def large(run):
+    """A corpus of 5,000 or so inputs, and the files of its snapshot."""
+    rows = [(f"{text} Seat {seat}.", label) for seat in range(5) for text, label in toy.REVIEWS]
+    toy.write_csv("reviews.csv", rows)
+    write_logging_model()
+    run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALTERON_CACHE_MB", "0")
+        run(f"alteron {CREATE} expected", 0)
+    asked()
+    return toy.contents("expected")
+
+
+def test_a_change_of_policy_repeats_no_prediction(ci):
+    write_logging_model()
+    ci(code=0)
+    first = set(asked())
+    ci("--regression-threshold 0.2", 0)
+    assert asked() == []
+    ci("--profile release-full", 0)
+    assert (more := asked())
+    assert len(first & set(more)) <= 32  # the probe's, which are not kept
+
+
+def test_check_repeats_nothing_of_either_model(check):
+    write_logging_model("old")
+    write_logging_model("new", prepare=toy.CASE_SENSITIVE)
+    reports = check(code=1).out, toy.contents("out")
+    assert asked()
+    assert (check(code=1).out, toy.contents("out")) == reports
+    assert asked() == []
+
+
+def test_no_change_to_a_model_is_hidden(ci, monkeypatch):
+    prepare = f"{toy.ROBUST} if 'on' in open('switch').read() else {toy.CASE_SENSITIVE}"
+    for settings in "", "depends_on: [../switch]\n":
+        toy.write_model("new", prepare, settings=settings)
+        for state, code in ("on", 0), ("off", 1), ("on", 0):
+            Path("switch").write_text(state)
+            ci(code=code)
+
+    toy.write_model("new")
+    ci(code=0)
+    toy.write_model("new", toy.CASE_SENSITIVE)  # under the same revision
+    ci(code=1)
+
+
+def test_a_loader_is_cached_by_the_version_that_it_is_told_and_by_its_modules_code(ci, monkeypatch):
+    toy.write_model("new", f"{toy.ROBUST} if VERSION == ['v2'] else text")
+    toy.edit(
+        "new/loader.py", "def load():", "VERSION = []\ndef load(model_version):\n    VERSION.append(model_version)"
+    )
+    ci(code=0)
+    ci("--candidate-version v3", 1)
+
+    for prepare, code in (toy.ROBUST, 0), (toy.CASE_SENSITIVE, 1):
+        shutil.copy(toy.write_model("scratch", prepare) / "loader.py", "serving.py")
+        ci("--model-loader serving:load", code)
+
+
+def test_a_new_library_version_is_not_answered_from_the_cache(ci, monkeypatch, tmp_path):
+    write_logging_model()
+    ci(code=0)
+    first = asked()
+    (tmp_path / "site" / "xgboost-9.0.dist-info").mkdir(parents=True)
+    (tmp_path / "site" / "xgboost-9.0.dist-info" / "METADATA").write_text("Name: xgboost\nVersion: 9.0\n")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    ci(code=0)
+    assert asked() == first
+
+
+def test_a_token_sequence_is_run_once_across_runs(run, monkeypatch):
+    sequences, logits = [], Forward.logits
+    monkeypatch.setattr(Forward, "logits", lambda self, batch: sequences.extend(batch) or logits(self, batch))
+    toy.write_csv("reviews.csv", toy.REVIEWS)
+    save_tiny("new")  # uncased
+    for relation, fresh in ("space-injection", True), ("capitalization", False):
+        sequences.clear()
+        run(f"alteron corpus generate --sa-source reviews.csv --mr-ids {relation} --output-dir corpus", 0)
+        run(f"alteron {CREATE} out", 0)
+        assert (len(sequences) > PROBED) == fresh
+
+
+@pytest.mark.parametrize("after", [300, 3000])
+def test_a_killed_run_goes_on_where_it_stopped(run, large, after):
+    assert finish(start(f"{CREATE} out", KILL_AFTER=str(after)))[0] == -signal.SIGKILL
+    finished = asked()[PROBED:]
+    run(f"alteron {CREATE} out", 0)
+    assert len(set(finished) & set(asked())) <= 0.02 * len(finished)
+    assert toy.contents("out") == large
+
+
+def test_a_full_disk_stops_the_run_and_loses_next_to_nothing(run, large):
+    def no_file_may_grow():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    code, error = finish(start(f"{CREATE} out", no_file_may_grow))
+    assert code == 2
+    assert "cannot write the prediction cache" in error
+    assert "Traceback" not in error
+    finished = asked()[PROBED:]
+    run(f"alteron {CREATE} out", 0)
+    assert len(set(finished) & set(asked())) <= 32 + 0.02 * len(finished)  # one batch was never written down
+    assert toy.contents("out") == large
+
+
+def test_runs_at_once_share_a_new_cache(run, large):
+    runs = [start(f"{CREATE} out{at}", ASKED=f"asked{at}.log") for at in range(3)]
+    assert [(code, "cache" in error) for code, error in map(finish, runs)] == [(0, False)] * 3
+    run(f"alteron {CREATE} out", 0)
+    assert asked() == []
+    assert [toy.contents(folder) for folder in ("out", "out0", "out1", "out2")] == [large] * 4
+
+
+def test_the_cache_stays_within_its_size_by_dropping_the_longest_unused(run, large, monkeypatch, cache_dir):
+    monkeypatch.setenv("ALTERON_CACHE_MB", "1")
+    for version in "a", "b", "c", "a", "d", "e", "a", "f", "g":
+        run(f"alteron {CREATE} out --model-version {version}", 0)
+    [file] = cache_dir.glob("*.sqlite")
+    with closing(sqlite3.connect(file)) as db:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    assert file.stat().st_size < 1_100_000
+    asked()
+    counts = Counter()
+    for version in "a", "g", "b":
+        run(f"alteron {CREATE} out --model-version {version}", 0)
+        counts[version] += len(asked())
+    assert set(+counts) == {"b"}
+
+
+def test_a_damaged_or_unusable_cache_costs_only_time(ci, cache_dir, monkeypatch):
+    for file in cache_dir.iterdir():
+        file.write_bytes(b"not a database" * 1000)
+    assert "It was removed" in ci(code=0).err
+    assert "cache" not in ci(code=0).err
+
+    monkeypatch.setenv("ALTERON_CACHE_DIR", "reviews.csv")
+    assert "going on without the prediction cache" in ci(code=0).err
+    monkeypatch.setenv("ALTERON_CACHE_MB", "1 GB")
+    ci().failed_with("ALTERON_CACHE_MB is '1 GB'", "whole number")
