@@ -1,6 +1,6 @@
 """Whether a string is an English word, and how common a one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 
@@ -22,6 +22,11 @@ def _stemmer() -> Callable[[str], str]:
 
 def is_listed(word: str) -> bool:
     return word.lower() in _counts()
+
+
+def listed_among(words: Iterable[str]) -> set[str]:
+    """Of many strings in lower case, those that are listed."""
+    return _counts().keys() & words
 
 
 def frequency(word: str) -> int:

@@ -1,5 +1,6 @@
 """Stray spaces inside words, as text extracted from a PDF or a scan has them."""
 
+from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
@@ -25,11 +26,12 @@ def _changes_meaning(left: str, right: str) -> bool:
     return whole_words or stray_letter or left.lower() in _NEGATORS or right.lower() in _NEGATORS
 
 
-def _cuts(word: str) -> list[int]:
+@lru_cache(maxsize=16_384)
+def _cuts(word: str) -> tuple[int, ...]:
     if len(word) not in _LENGTHS or not _LETTERS.fullmatch(word):
-        return []
+        return ()
     boundaries = list(accumulate(map(len, regex.findall(r"\X", word))))[:-1]
-    return [at for at in boundaries if not _changes_meaning(word[:at], word[at:])]
+    return tuple(at for at in boundaries if not _changes_meaning(word[:at], word[at:]))
 
 
 def transform(example: Example, rng: Random) -> Outcome:

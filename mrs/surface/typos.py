@@ -8,7 +8,7 @@ import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
-from ..dictionary import frequency, is_listed, reads_as_word
+from ..dictionary import frequency, is_listed, listed_among, reads_as_word
 from .capitals import may_be_name
 from .sites import all_words
 from .us_uk_lexicon import TO_US
@@ -34,7 +34,7 @@ def _is_recoverable(word: str, typo: str) -> bool:
     if typo.endswith(("er", "ers")) and is_listed(typo.removesuffix("s").removesuffix("er")):
         return False  # any verb makes a noun in -er, listed or not
     limit = frequency(word) / _LEAD
-    return all(frequency(other) <= limit or other == word for other in _one_edit_away(typo))
+    return all(frequency(other) <= limit or other == word for other in listed_among(_one_edit_away(typo)))
 
 
 def _is_ordinary(word: regex.Match[str]) -> bool:

@@ -1,57 +1,74 @@
-"""Applying relations to sources."""
+"""Applying relations to sources, a chunk at a time and on as many cores as the job repays."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from random import Random
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.console import track
-from alteron.corpus.expectations import Expectation
-from alteron.corpus.outcome import variants_of, verdict_of
-from alteron.corpus.parsing import parse
-from alteron.corpus.records import Pair, Rejection, Step
+from alteron.corpus.chunk import Chunk, Made, apply_by_name, apply_relations
+from alteron.corpus.following import Skipped, Trial, follow_up
+from alteron.corpus.parsing import BATCH, import_spacy_alone, parse_to_bytes
+from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.registry import Relation
-from alteron.corpus.relation import Example, Followup, Skip, apply_edits, write_edits
-from alteron.corpus.spans import check_protected, check_whole_characters
+from alteron.corpus.spool import Rows, Spool
 from alteron.corpus.struck import Strike, Struck
-from alteron.errors import AlteronError, excerpt
+from alteron.corpus.workers import Map, worker_count, workers
+from alteron.errors import AlteronError
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source, Texts
 from alteron.storage.hashing import hash_value
+
+__all__ = ["Generated", "Skipped", "Tokenize", "Trial", "follow_up", "generate"]
 
 Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
 """Gives equal values for inputs that a tokenizer cannot tell apart."""
 
 _MOST_CRASHES = 10
-_REPEATED = 10  # each relation makes its first few pairs twice
+_CHUNK_SOURCES = 4 * BATCH
+_CHUNK_CHARACTERS = 40_000
+# Rough seconds for each character. They decide how many workers start, and nothing else.
+_PARSING, _RELATION = 25e-6, 3e-6
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    variant: str
-    step: Step
-    reason: str
+@dataclass
+class Tally:
+    """What one relation made of all the sources."""
 
+    pairs: Rows[Pair]
+    rejections: Rows[Rejection]
+    paired: int = 0
+    """Sources with a pair."""
+    reasons: Counter[str] = field(default_factory=Counter)
+    steps: Counter[str] = field(default_factory=Counter)
 
-@dataclass(frozen=True)
-class Trial:
-    """What one relation makes of one input, under each label that was tried."""
-
-    expectation: Expectation
-    texts: Texts
-    results: Mapping[str, Sequence[Followup | Skipped]]
+    def add(self, rows: Sequence[Pair | Rejection]) -> None:
+        pairs = [row for row in rows if isinstance(row, Pair)]
+        rejections = [row for row in rows if isinstance(row, Rejection)]
+        self.pairs.extend(pairs)
+        self.rejections.extend(rejections)
+        self.paired += len({pair.input_id for pair in pairs})
+        self.reasons.update(row.reason for row in rejections)
+        self.steps.update(row.step for row in rejections)
 
 
 @dataclass(frozen=True)
 class Generated:
     sources: list[Source]
-    pairs: dict[str, list[Pair]]
-    rejections: list[Rejection] = field(default_factory=list)
-    crashes: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    tallies: Mapping[str, Tally]
+    rejections: Sequence[Rejection]
+    """The rows that never became sources, then each relation's in the order of their ids."""
+    crashes: Mapping[str, list[str]]
     """By relation, a message for each text on which it raised."""
-    strikes: set[Strike] = field(default_factory=set)
+    strikes: set[Strike]
     """Those that removed a pair."""
+
+    @property
+    def pairs(self) -> dict[str, Sequence[Pair]]:
+        return {mr_id: made.pairs for mr_id, made in self.tallies.items()}
 
 
 def generate(
@@ -60,121 +77,110 @@ def generate(
     params: CorpusParams,
     tokenize: Tokenize | None = None,
     struck: Struck | None = None,
+    near: Path | None = None,
 ) -> Generated:
-    """Give every source, under every relation, its pairs or a line in the rejection log."""
+    """Give every source, under every relation, its pairs or a line in the rejection log.
+
+    The relations are those of the working directory's registry. Rows wait on the disk that holds `near`.
+    """
     # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
     sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
-    made = Generated(sources, {relation.mr_id: [] for relation in relations})
-    for row in pool.dropped:
-        made.rejections.append(Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts)))
-    entities = any(relation.entry.needs_entities for relation in relations)
-    needs_parse = any(relation.entry.parsed for relation in relations)
-    parses = parse([source.texts for source in sources], entities) if needs_parse else (() for _ in sources)
-    for source, docs in track(zip(sources, parses, strict=True), "Generating pairs", len(sources)):
-        example = Example(params.task, source.label, source.texts, docs, params.language)
-        strikes = struck.against(source) if struck else []
-        for relation in relations:
-            results = _survive(relation, example, params.seed, made)
-            for result in _strike_out(relation, results, strikes, made) if strikes else results:
-                if isinstance(result, Followup):
-                    result = _unseen(source, result, tokenize) or result
-                if isinstance(result, Followup):
-                    made.pairs[relation.mr_id].append(_pair(relation, source, result))
-                else:
-                    why = result.variant, result.step, result.reason
-                    made.rejections.append(Rejection(relation.mr_id, source.input_id, *why))
-    _refuse_mostly_crashes(made)
-    made.rejections.sort(key=lambda rejection: rejection.mr_id)
-    return made
-
-
-def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup | Skipped]:
-    """Each variant's follow-up, or why it has none. Raises whatever the relation raises."""
-    outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
-    results: list[Followup | Skipped] = []
-    for variant, edits in variants_of(outcome).items():
-        if isinstance(edits, Skip):
-            results.append(Skipped(variant, "transform", edits.reason))
-            continue
-        followup = apply_edits(example.texts, edits, variant)
-        skip = _unsafe(relation, example, followup) or verdict_of(relation.validate(example, followup))
-        results.append(Skipped(variant, "validate", skip.reason) if skip else followup)
-    return results
-
-
-def _survive(relation: Relation, example: Example, seed: int, made: Generated) -> list[Followup | Skipped]:
-    """An odd text should not stop a release. A broken relation must, or its few pairs would pass for evidence."""
-    try:
-        results = follow_up(relation, example, seed)
-        again = len(made.pairs[relation.mr_id]) < _REPEATED and any(isinstance(each, Followup) for each in results)
-        steady = not again or results == follow_up(relation, example, seed)
-    except (Exception, SystemExit) as error:
-        crashes = made.crashes[relation.mr_id]
-        crashes.append(relation.describe_failure(example.text, error))
-        allowed = min(_MOST_CRASHES, max(1, len(made.sources) // 100))
-        if len(crashes) > allowed:
-            raise AlteronError(
-                f"{crashes[-1]} It has failed on {len(crashes)} texts, and {len(made.sources):,} sources "
-                f"allow {allowed}."
-            ) from error
-        # An error's message can hold a path or an address in memory, which would make the corpus differ between runs.
-        return [Skipped("", "error", f"the relation raised {type(error).__name__}")]
-    if not steady:
-        raise AlteronError(
-            f"The relation {relation.mr_id!r} gave two results for {excerpt(example.text)}, so the corpus could not be "
-            "made again. Take all its randomness from `rng`."
-        )
-    return results
-
-
-def _refuse_mostly_crashes(made: Generated) -> None:
-    """A relation that suits few texts can fail on all of those, and still on few of the whole."""
-    for mr_id, crashes in made.crashes.items():
-        paired = len({pair.input_id for pair in made.pairs[mr_id]})
-        if len(crashes) > max(1, paired // 10):
-            raise AlteronError(f"{crashes[-1]} It has failed on {len(crashes)} texts, and made pairs of {paired}.")
-
-
-def _unsafe(relation: Relation, example: Example, followup: Followup) -> Skip | None:
-    """The validation that all relations share."""
-    if followup.texts == example.texts:
-        return Skip("nothing changed")
-    if not all(map(str.strip, followup.texts)):
-        return Skip("a text became empty")
-    protected = None if relation.entry.edits_protected else check_protected(example, followup)
-    return protected or check_whole_characters(example, followup)
-
-
-def _strike_out(
-    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], made: Generated
-) -> Iterator[Followup | Skipped]:
-    """Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them."""
-    names = {result.variant for result in results}
-    own = [strike for strike in strikes if strike.mr_id == relation.mr_id]
-    for result in results:
-        hits = [strike for strike in own if strike.variant == result.variant or strike.variant not in names - {""}]
-        if hits and isinstance(result, Followup):
-            made.strikes.update(hits)
-            result = Skipped(result.variant, "struck", hits[0].reason or "struck out by a reviewer")
-        yield result
-
-
-def _unseen(source: Source, followup: Followup, tokenize: Tokenize | None) -> Skipped | None:
-    if tokenize and len(set(tokenize([source.texts, followup.texts]))) == 1:
-        return Skipped(followup.variant, "tokenizer", "same tokens as the source")
-    return None
-
-
-def _pair(relation: Relation, source: Source, followup: Followup) -> Pair:
-    return Pair(
-        mr_id=relation.mr_id,
-        input_id=source.input_id,
-        source_text=source.text,
-        source_label=source.label,
-        followup_text=followup.text,
-        expected_output_relation=relation.entry.expectation,
-        variant=followup.variant,
-        source_text_pair=source.text_pair,
-        followup_text_pair="".join(followup.texts[1:]),
-        edits=write_edits(followup.edits),
+    spool = Spool(near)
+    tallies = {relation.mr_id: Tally(Rows(spool), Rows(spool)) for relation in relations}
+    crashes: defaultdict[str, list[str]] = defaultdict(list)
+    strikes: set[Strike] = set()
+    allowed = min(_MOST_CRASHES, max(1, len(sources) // 100))
+    runs = list(_runs(sources))
+    parsed = any(relation.entry.parsed for relation in relations)
+    seconds = _characters(sources) * (_PARSING * parsed + _RELATION * len(relations))
+    # A project's own code might use spaCy with torch.
+    alone = parsed and all(relation.built_in or not relation.entry.implementation for relation in relations)
+    with workers(worker_count(seconds, len(runs)), import_spacy_alone if alone else None) as on_workers:
+        each: Map = on_workers or map
+        shared = _parse_shared(runs, relations, each, spool) if parsed else {}
+        chunks = (_chunk(run, shared, spool, struck or Struck(), params, allowed) for run in runs)
+        apply = partial(apply_by_name, tuple(tallies)) if on_workers else partial(apply_relations, relations)
+        for made in _with_progress(each(apply, chunks), runs):
+            _refuse_faults(made, crashes, allowed, len(sources))
+            strikes |= made.strikes
+            for mr_id, rows in made.rows.items():
+                tallies[mr_id].add([_unless_unseen(row, tokenize) for row in rows] if tokenize else rows)
+    _refuse_mostly_crashes(crashes, tallies)
+    unread: Rows[Rejection] = Rows(spool)
+    unread.extend(
+        [
+            Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts))
+            for row in pool.dropped
+        ]
     )
+    rejections = Rows(spool, [unread, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
+    return Generated(sources, tallies, rejections, dict(crashes), strikes)
+
+
+def _characters(sources: Sequence[Source]) -> int:
+    return sum(len(source.text) + len(source.text_pair) for source in sources)
+
+
+def _runs(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    """The cuts depend on the sources alone, so the parser sees the same batches whatever the number of workers."""
+    run: list[Source] = []
+    for start in range(0, len(sources), BATCH):
+        run += sources[start : start + BATCH]
+        if len(run) >= _CHUNK_SOURCES or _characters(run) >= _CHUNK_CHARACTERS:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _texts(run: Sequence[Source]) -> list[str]:
+    return list(dict.fromkeys(text for source in run for text in source.texts))
+
+
+def _parse_shared(
+    runs: Sequence[Sequence[Source]], relations: Sequence[Relation], each: Map, spool: Spool
+) -> dict[str, int]:
+    """Parse the texts that several chunks have, as most premises are, and give each one's place in the spool."""
+    texts = [text for text, count in Counter(chain.from_iterable(map(_texts, runs))).items() if count > 1]
+    if not texts:
+        return {}
+    batches = (texts[start : start + _CHUNK_SOURCES] for start in range(0, len(texts), _CHUNK_SOURCES))
+    entities = any(relation.entry.needs_entities for relation in relations)
+    parses = chain.from_iterable(each(partial(parse_to_bytes, entities), batches))
+    return dict(zip(texts, map(spool.put, track(parses, "Parsing shared texts", len(texts))), strict=True))
+
+
+def _chunk(
+    run: Sequence[Source], shared: Mapping[str, int], spool: Spool, struck: Struck, params: CorpusParams, allowed: int
+) -> Chunk:
+    parses = {text: spool.get(shared[text]) for text in _texts(run) if text in shared}
+    return Chunk(run, list(map(struck.against, run)), parses, params, allowed)
+
+
+def _with_progress(results: Iterator[Made], runs: Sequence[Sequence[Source]]) -> Iterator[Made]:
+    """The bar counts sources."""
+    steps = (step for made, run in zip(results, runs, strict=True) for step in (made, *[None] * (len(run) - 1)))
+    return filter(None, track(steps, "Generating pairs", sum(map(len, runs))))
+
+
+def _refuse_faults(made: Made, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
+    for mr_id, message in made.crashes:
+        crashes[mr_id].append(message)
+        if (count := len(crashes[mr_id])) > allowed:
+            raise AlteronError(f"{message} It has failed on {count} texts, and {n_sources:,} sources allow {allowed}.")
+    if made.unsteady:
+        raise AlteronError(made.unsteady)
+
+
+def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[str, Tally]) -> None:
+    """A relation that suits few texts can fail on all of those, and still on few of the whole."""
+    for mr_id, messages in crashes.items():
+        paired = tallies[mr_id].paired
+        if len(messages) > max(1, paired // 10):
+            raise AlteronError(f"{messages[-1]} It has failed on {len(messages)} texts, and made pairs of {paired}.")
+
+
+def _unless_unseen(row: Pair | Rejection, tokenize: Tokenize) -> Pair | Rejection:
+    if isinstance(row, Pair) and len(set(tokenize([row.source, row.followup]))) == 1:
+        return Rejection(row.mr_id, row.input_id, row.variant, "tokenizer", "same tokens as the source")
+    return row

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 PARSER = "en_core_web_sm"
 PARSER_VERSION = "3.8.0"
 
-_BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
+BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
 
 
 def parser_is_installed() -> bool:
@@ -26,6 +27,16 @@ def parser_is_installed() -> bool:
         return version(PARSER) == PARSER_VERSION
     except PackageNotFoundError:
         return False
+
+
+def import_spacy_alone() -> None:
+    """spaCy imports torch if it can, which this parser never uses and which would double a worker's start-up."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
 
 
 @cache
@@ -37,11 +48,20 @@ def _parser(entities: bool) -> Language:
     return spacy.load(PARSER, exclude=["senter"] if entities else ["ner", "senter"])
 
 
-def parse(inputs: Sequence[Texts], entities: bool = False) -> Iterator[tuple[Doc, ...]]:
+def parse_to_bytes(entities: bool, texts: Sequence[str]) -> list[bytes]:
+    return [doc.to_bytes() for doc in _parser(entities).pipe(texts, batch_size=BATCH)]
+
+
+def parse(
+    inputs: Sequence[Texts], entities: bool = False, ready: Mapping[str, bytes] | None = None
+) -> Iterator[tuple[Doc, ...]]:
     """Yield the parses of each input in turn. A parse is kept only while a later input still needs it."""
     uses = Counter(text for texts in inputs for text in texts)
-    fresh = iter(_parser(entities).pipe(list(uses), batch_size=_BATCH))  # in order of first use
-    kept: dict[str, Doc] = {}
+    parser = _parser(entities)
+    from spacy.tokens import Doc
+
+    kept = {text: Doc(parser.vocab).from_bytes(data) for text, data in (ready or {}).items()}
+    fresh = iter(parser.pipe([text for text in uses if text not in kept], batch_size=BATCH))  # in order of first use
     for texts in inputs:
         docs = []
         for text in texts:

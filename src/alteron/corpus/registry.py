@@ -44,6 +44,7 @@ class Relation:
     transform: Callable[[Example, Random], Outcome]
     validate: Callable[[Example, Followup], Skip | None] = _accept
     replaces_built_in: bool = False
+    built_in: bool = False
 
     def describe_failure(self, text: str, error: BaseException) -> str:
         file = PurePosixPath(self.entry.implementation).name
@@ -101,7 +102,7 @@ class Registry:
         entry, folder, replaces = self.entries[mr_id], self.folders[mr_id], mr_id in self.replaced
         if not entry.implementation:
             transform = importlib.import_module(f"{_BUILT_IN}.declared").transform_for(entry)
-            return Relation(mr_id, entry, transform, _accept, replaces)
+            return Relation(mr_id, entry, transform, _accept, replaces, self.is_built_in(mr_id))
         path = folder / entry.implementation
         if path.suffix != ".py" or not path.is_file():
             raise AlteronError(
@@ -110,7 +111,8 @@ class Registry:
         name = ".".join([_package(folder), *PurePosixPath(entry.implementation).with_suffix("").parts])
         try:
             module = importlib.import_module(name)
-            return Relation(mr_id, entry, module.transform, getattr(module, "validate", _accept), replaces)
+            validate = getattr(module, "validate", _accept)
+            return Relation(mr_id, entry, module.transform, validate, replaces, self.is_built_in(mr_id))
         except (Exception, SystemExit) as error:
             raise AlteronError(
                 f"{path}: the relation {mr_id!r} does not load ({error!r}). "

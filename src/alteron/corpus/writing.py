@@ -1,6 +1,5 @@
 """Writing a corpus folder."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -49,18 +48,15 @@ def write_corpus(
 
 
 def _info(relation: Relation, generated: Generated) -> RelationInfo:
-    pairs = generated.pairs[relation.mr_id]
-    paired = len({pair.input_id for pair in pairs})
-    rejections = [row for row in generated.rejections if row.mr_id == relation.mr_id]
-    reasons, steps = Counter(row.reason for row in rejections), Counter(row.step for row in rejections)
+    tally = generated.tallies[relation.mr_id]
     return RelationInfo(
         expectation=relation.entry.expectation,
         severity=relation.entry.severity,
-        n_sources=paired,
-        n_pairs=len(pairs),
-        n_skipped=len(generated.sources) - paired,
-        main_skip_reason=max(reasons, key=reasons.__getitem__, default=""),
-        n_errors=steps["error"],
-        n_struck=steps["struck"],
+        n_sources=tally.paired,
+        n_pairs=len(tally.pairs),
+        n_skipped=len(generated.sources) - tally.paired,
+        main_skip_reason=max(tally.reasons, key=tally.reasons.__getitem__, default=""),
+        n_errors=tally.steps["error"],
+        n_struck=tally.steps["struck"],
         replaces_built_in=relation.replaces_built_in,
     )

@@ -27,7 +27,7 @@ def make_corpus(
     pool = read_sources(data, params, slices)
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
-    generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck)
+    generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck, near=folder)
     write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenizer is not None)
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
         say(warning, "yellow")
@@ -52,7 +52,7 @@ def _on_losses(generated: Generated, struck: Struck) -> Iterator[str]:
     for crashes in generated.crashes.values():
         yield f"{crashes[0]} {len(crashes)} of {len(generated.sources):,} sources got no pair for that reason."
     path = PROJECT_FOLDER / STRUCK_FILE
-    if removed := Counter(row.mr_id for row in generated.rejections if row.step == "struck"):
+    if removed := {mr_id: n for mr_id, tally in sorted(generated.tallies.items()) if (n := tally.steps["struck"])}:
         yield f"Pairs struck out by {path}: {listing(f'{mr_id} {count}' for mr_id, count in removed.items())}."
     if idle := sorted(each.line for each in struck.of_relations(generated.pairs) if each not in generated.strikes):
         yield f"{path}: no pair matches line {listing(map(str, idle))}. Check its text, or remove it."

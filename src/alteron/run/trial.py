@@ -1,7 +1,7 @@
 """One relation on one text."""
 
 from alteron.config.schema import ENGLISH, Task
-from alteron.corpus.generate import Trial, follow_up
+from alteron.corpus.following import Trial, follow_up
 from alteron.corpus.parsing import parse
 from alteron.corpus.registry import read_registry
 from alteron.corpus.relation import Example

@@ -1,0 +1,64 @@
+"""Rows that wait on disk, since a large corpus has more pairs than memory can hold."""
+
+import os
+import pickle
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import Any, TypeVar, overload
+
+T = TypeVar("T")
+
+_IN_MEMORY = 16 * 2**20  # bytes
+
+
+class Spool:
+    """Values in a file that has no name, so that not even a killed run leaves it behind."""
+
+    def __init__(self, near: Path | None = None) -> None:
+        # The system's temporary folder is often held in memory.
+        disk = next((each for each in (near, *near.parents) if each.is_dir()), None) if near else None
+        self._file = SpooledTemporaryFile(_IN_MEMORY, dir=disk)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def put(self, value: object) -> int:
+        place = self._file.seek(0, os.SEEK_END)
+        self._file.write(pickle.dumps(value))
+        return place
+
+    def get(self, place: int) -> Any:
+        self._file.seek(place)
+        return pickle.load(self._file)
+
+
+class Rows(Sequence[T]):
+    """A list in a spool, read from its start one block at a time."""
+
+    def __init__(self, spool: Spool, parts: Iterable["Rows[T]"] = ()) -> None:
+        self._spool = spool
+        self._blocks: list[tuple[int, int]] = [block for part in parts for block in part._blocks]
+
+    def extend(self, rows: list[T]) -> None:
+        if rows:
+            self._blocks.append((self._spool.put(rows), len(rows)))
+
+    def __len__(self) -> int:
+        return sum(length for _, length in self._blocks)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and list(self) == list(other)
+
+    def __iter__(self) -> Iterator[T]:
+        for place, _ in self._blocks:
+            yield from self._spool.get(place)
+
+    @overload
+    def __getitem__(self, at: int) -> T: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[T]: ...
+    def __getitem__(self, at: int | slice) -> T | list[T]:
+        if isinstance(at, slice):
+            return list(islice(self, *at.indices(len(self))))
+        return next(islice(self, range(len(self))[at], None))

@@ -1,0 +1,117 @@
+"""Worker processes for a large corpus.
+
+loky starts fresh interpreters that do not run the caller's script again. So they are safe from a notebook, from a
+script without a `__main__` guard, and beside running threads, on every system.
+"""
+
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Any, Protocol, TypeVar
+from uuid import uuid4
+
+from alteron.errors import AlteronError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WORTH_A_WORKER = 4  # seconds of work; a worker takes about as long to start
+_WORKER_MEMORY = 600 * 2**20  # bytes, with the parser at work on long texts
+_ONE_THREAD = {
+    f"{library}_THREADS": "1" for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "BLIS_NUM", "VECLIB_MAXIMUM")
+}
+
+
+class Map(Protocol):
+    def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
+
+
+def worker_count(seconds: float, tasks: int) -> int:
+    """How many workers this much work repays, of those that the process has the cores and the memory for."""
+    wanted = min(tasks, int(seconds / _WORTH_A_WORKER))
+    if wanted < 2 or multiprocessing.current_process().daemon:  # a daemon may start no process
+        return 1
+    import psutil
+    from joblib import cpu_count
+
+    return int(max(1, min(wanted, cpu_count(), psutil.virtual_memory().available // _WORKER_MEMORY)))
+
+
+@contextmanager
+def workers(count: int, prepare: Callable[[], None] | None) -> Iterator[Map | None]:
+    """Yield a `map` that runs on `count` processes, or None if this process is to do the work itself."""
+    if count == 1:
+        yield None
+        return
+    with TemporaryDirectory(prefix="alteron-", ignore_cleanup_errors=True) as folder:
+        if not (executor := _executor(count, folder, prepare)):
+            yield None
+            return
+
+        def in_order(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
+            waiting: deque[Future[Path]] = deque()
+            for item in items:
+                waiting.append(executor.submit(_send, function, item, Path(folder, uuid4().hex)))
+                if len(waiting) > 2 * count:  # results must not pile up behind a slow reader
+                    yield _receive(waiting.popleft())
+            yield from map(_receive, waiting)
+
+        try:
+            yield in_order
+        except BrokenExecutor as error:
+            raise AlteronError(
+                "A process that was generating pairs died: it was killed, it ran out of memory, or a relation ended "
+                "it. Run again. To use fewer processes and less memory, set LOKY_MAX_CPU_COUNT=1."
+            ) from error
+        finally:
+            executor.shutdown(kill_workers=True)
+
+
+def _executor(count: int, folder: str, prepare: Callable[[], None] | None) -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    try:
+        return ProcessPoolExecutor(count, initializer=_start, initargs=(os.getpid(), folder, prepare), env=_ONE_THREAD)
+    except (OSError, NotImplementedError):  # some sandboxes have no semaphores
+        return None
+
+
+def _start(parent: int, folder: str, prepare: Callable[[], None] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
+    Thread(target=_die_with, args=(parent, folder), daemon=True).start()
+    if prepare:
+        prepare()
+
+
+def _die_with(pid: int, folder: str) -> None:
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
+
+
+def _send(function: Callable[[T], object], item: T, path: Path) -> Path:
+    """Through a file: if a worker is killed halfway through a long message, its reader waits for ever."""
+    path.write_bytes(pickle.dumps(function(item)))
+    return path
+
+
+def _receive(future: Future[Path]) -> Any:
+    path = future.result()
+    result = pickle.loads(path.read_bytes())
+    path.unlink()
+    return result
