@@ -1,6 +1,6 @@
 """The texts and answers behind a verdict's counts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from alteron.compare.change import Change
@@ -13,7 +13,7 @@ from alteron.sources.source import Source
 
 
 def find_changes(
-    moved: Moved, old: Results, new: Results, terms: Terms, pairs: Callable[[str], Sequence[Pair]]
+    moved: Moved, old: Results, new: Results, terms: Terms, pairs: Callable[[str], Iterable[Pair]]
 ) -> list[Change]:
     """In corpus order, so that any prefix is a random sample."""
     if moved.measure == MUST_PASS:
@@ -51,7 +51,7 @@ def _source_change(measure: str, against: Against, source: Source, old: SourceRe
     )
 
 
-def _of_pairs(moved: Moved, pairs: Sequence[Pair], old: Results, new: Results, terms: Terms) -> Iterator[Change]:
+def _of_pairs(moved: Moved, pairs: Iterable[Pair], old: Results, new: Results, terms: Terms) -> Iterator[Change]:
     """Of a source whose outcome changed, the variants that changed it."""
     outcome = pair_outcome(moved.measure, terms)
     for pair, before, after in zip(pairs, old.pairs[moved.measure], new.pairs[moved.measure], strict=False):

@@ -22,9 +22,12 @@ def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str
         if "fairness-alert" not in (terms.relations[mr_id].severity, whole.severity):
             continue
         before, after = (first_sources(each.pairs.get(mr_id, ()), cuts[mr_id].size) for each in (old, new))
-        for subset, variants in _subsets(row.variant for row in before).items():
-            rows = ([row for row in each if row.variant in variants] for each in (before, after))
-            part = outcomes(mr_id, next(rows), next(rows), terms)
+        places = defaultdict(list)
+        for at, row in enumerate(before):
+            places[row.variant].append(at)
+        for subset, variants in _subsets(places).items():
+            chosen = sorted(at for variant in variants for at in places[variant])
+            part = outcomes(mr_id, [before[at] for at in chosen], [after[at] for at in chosen], terms)
             questions.append(
                 replace(
                     whole,

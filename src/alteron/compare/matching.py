@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -82,12 +81,15 @@ def pair_outcome(mr_id: str, terms: Terms) -> Callable[[PairResult, PairResult],
 
 def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], terms: Terms) -> Outcomes:
     """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
-    outcome, positions, flags = pair_outcome(mr_id, terms), [], []
-    for input_id, group in groupby(zip(old, new, strict=False), lambda rows: rows[0].input_id):
-        variants = list(group)
-        visible = [passes for before, after in variants if (passes := outcome(before, after))]
-        right = (row.source_prediction == row.source_label for row in variants[0])
-        passed = all(before for before, _ in visible), all(after for _, after in visible)
-        positions.append(terms.positions[input_id])
-        flags.append((*right, bool(visible), *passed))
+    outcome, last = pair_outcome(mr_id, terms), None
+    positions: list[int] = []
+    flags: list[bool] = []  # five for each source, in the order of `Outcomes`
+    for before, after in zip(old, new, strict=False):
+        if before.input_id != last:
+            last = before.input_id
+            positions.append(terms.positions[last])
+            right = before.source_prediction == before.source_label, after.source_prediction == after.source_label
+            flags += *right, False, True, True
+        if passes := outcome(before, after):
+            flags[-3:] = True, flags[-2] and passes[0], flags[-1] and passes[1]
     return Outcomes(np.array(positions, dtype=np.intp), *np.array(flags, dtype=bool).reshape(-1, 5).T)

@@ -55,9 +55,10 @@ def _slices(terms: Terms) -> Iterator[tuple[str, str, Mask]]:
         "dataset": [source.dataset for source in sources],
     } | {name: [source.slices[name] for source in sources] for name in terms.policy.slice_columns}
     for name, column in columns.items():
-        values, which = np.unique(np.array(column, dtype=object), return_inverse=True)
+        values = {value: at for at, value in enumerate(sorted(set(column)))}
+        which = np.array([values[value] for value in column])
         if len(values) > 1 or name not in BUILT_IN_SLICES:
-            for at, value in enumerate(values):
+            for value, at in values.items():
                 yield name, value or "(empty)", which == at
 
 

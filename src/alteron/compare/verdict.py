@@ -47,9 +47,15 @@ def choose_sample(paired: Paired, terms: Terms, role: str = "baseline") -> Sampl
 
 def next_request(old: Results, new: Results, terms: Terms, role: str = "baseline") -> Request | None:
     """What both versions must have run before it is worth asking again; None once there is enough for a verdict."""
+    if all(_run_to_its_end(each, terms) for each in (old, new)):
+        terms = replace(terms, relations={})  # they can ask for nothing more, so only the guards need a look
     paired = pair_up(old, new, terms)
     sample = choose_sample(paired, terms, role)
     return sample.request if sample.shortfall(paired) else None
+
+
+def _run_to_its_end(results: Results, terms: Terms) -> bool:
+    return all(len(results.pairs.get(mr_id, ())) == info.n_pairs for mr_id, info in terms.relations.items())
 
 
 def judge(paired: Paired, sample: Sample, terms: Terms) -> Verdict:

@@ -33,7 +33,7 @@ def make_reports(
     changes = []
     for moved in worth_listing(verdict):
         before = reference if reference and moved.against == "reference" else old
-        changes += find_changes(moved, before.results, new.results, terms, corpus.pairs)
+        changes += find_changes(moved, before.results, new.results, terms, corpus.iter_pairs)
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,

@@ -1,18 +1,23 @@
 """Whether two runs can have come from the same model."""
 
+from collections.abc import Iterator
+
 from alteron.models.backend import Prediction
 from alteron.snapshot.records import Results
 
-_Key = tuple[str, ...]
 
-
-def _answers(results: Results) -> dict[_Key, Prediction]:
-    answers: dict[_Key, Prediction] = {}
-    for table, sources in ("sources", results.sources), ("must_pass", results.must_pass):
-        answers |= {(table, row.input_id): Prediction(row.prediction, row.score) for row in sources}
-    for mr_id, rows in results.pairs.items():
-        answers |= {(mr_id, r.input_id, r.variant): Prediction(r.followup_prediction, r.followup_score) for r in rows}
-    return answers
+def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Prediction, Prediction]]:
+    for some, every in (part.sources, whole.sources), (part.must_pass, whole.must_pass):
+        by_id = {row.input_id: row for row in every}
+        for row in some:
+            other = by_id[row.input_id]
+            yield Prediction(row.prediction, row.score), Prediction(other.prediction, other.score)
+    for mr_id, rows in part.pairs.items():
+        for first, second in zip(rows, whole.pairs[mr_id][: len(rows)], strict=True):
+            yield (
+                Prediction(first.followup_prediction, first.followup_score),
+                Prediction(second.followup_prediction, second.followup_score),
+            )
 
 
 def count_changes(part: Results, whole: Results, noise: float | None = None) -> int:
@@ -21,11 +26,11 @@ def count_changes(part: Results, whole: Results, noise: float | None = None) -> 
     A model that never repeats itself has a `noise`, the share of outcomes that a second run changed. Then only labels
     count, and only once they exceed twice that share and five in a hundred.
     """
-    before, after = _answers(part), _answers(whole)
+    answers = _side_by_side(part, whole)
     if noise is None:
-        return sum(not _same(answer, after[key]) for key, answer in before.items())
-    changed = sum(answer.label != after[key].label for key, answer in before.items())
-    return changed if changed > (2 * noise + 0.05) * len(before) else 0
+        return sum(not _same(first, second) for first, second in answers)
+    changed = [first.label != second.label for first, second in answers]
+    return sum(changed) if sum(changed) > (2 * noise + 0.05) * len(changed) else 0
 
 
 def _same(first: Prediction, second: Prediction) -> bool:

@@ -1,8 +1,8 @@
 """Running a model over a corpus, or over a prefix of each relation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from itertools import islice
 from statistics import fmean
 
 from alteron.corpus.expectations import SCORE_PLACES, Answer, holds
@@ -10,13 +10,15 @@ from alteron.corpus.records import Pair, RelationInfo
 from alteron.corpus.store import Corpus
 from alteron.models.backend import Prediction
 from alteron.models.model import Model
+from alteron.models.tokens import digest
 from alteron.snapshot.agreement import count_changes
-from alteron.snapshot.records import PairResult, Request, Results, SourceResult, first_sources
+from alteron.snapshot.records import PairResult, Request, Results, SourceResult, between_sources
 from alteron.sources.source import Source, Texts
 
 SOURCES = "accuracy"  # the sources' self-disagreement goes under the guard that they serve
 
 _RERUN = 100  # sources a relation
+_AT_A_TIME = 100_000  # pairs whose texts are in memory: enough to fill batches of like length
 
 
 class Recorder:
@@ -26,28 +28,55 @@ class Recorder:
         self.corpus = corpus
         self.model = model
         self.results = Results([], {})
-        self._pairs = cache(corpus.pairs)
-        self._predictions: dict[Texts, Prediction] = {}
+        self._sizes: dict[str, int] = {}
+        self._sources: dict[int, SourceResult] = {}
+        self._predictions: dict[bytes, Prediction] = {}  # by digest, since the texts together can outgrow memory
+        self._distinct: dict[Prediction, Prediction] = {}
 
     def record(self, request: Request) -> Results:
         """Add what is asked for, and every must-pass example. Return all the results so far."""
-        held = count_sources(self.results.pairs)
-        sizes = held | {mr_id: max(size, held.get(mr_id, 0)) for mr_id, size in request.sizes.items()}
-        pairs = {mr_id: first_sources(self._pairs(mr_id), size) for mr_id, size in sizes.items()}
-        ids = {row.input_id for row in self.results.sources} | {p.input_id for rows in pairs.values() for p in rows}
-        sources = [s for at, s in enumerate(self.corpus.sources) if at in request.sources or s.input_id in ids]
-
-        inputs = [source.texts for source in (*sources, *self.corpus.must_pass)]
-        inputs += [pair.followup for rows in pairs.values() for pair in rows]
-        self._predictions |= self.model.predict([texts for texts in inputs if texts not in self._predictions])
-
-        relations = self.corpus.manifest.relations
-        self.results = Results(
-            [self._source_result(source) for source in sources],
-            {mr_id: [self._pair_result(pair, relations[mr_id]) for pair in rows] for mr_id, rows in pairs.items()},
-            [self._source_result(source) for source in self.corpus.must_pass],
+        corpus, held, relations = self.corpus, self._sizes, self.corpus.manifest.relations
+        sizes = held | {
+            mr_id: max(min(size, relations[mr_id].n_sources), held.get(mr_id, 0))
+            for mr_id, size in request.sizes.items()
+        }
+        coming = (
+            (mr_id, pair)
+            for mr_id, size in sizes.items()
+            if size > held.get(mr_id, 0)
+            for pair in between_sources(corpus.iter_pairs(mr_id), held.get(mr_id, 0), size)
         )
+        rows = {mr_id: list(self.results.pairs.get(mr_id, ())) for mr_id in sizes}
+        further: Collection[int] = request.sources
+        while True:
+            chunk = list(islice(coming, _AT_A_TIME))
+            answers = self._answer([pair for _, pair in chunk], further)
+            for mr_id, pair in chunk:
+                rows[mr_id].append(_pair_result(pair, relations[mr_id], answers))
+            if len(chunk) < _AT_A_TIME:
+                break
+            further = ()
+
+        must_pass = [_source_result(source, answers) for source in corpus.must_pass]
+        self._sizes, self.results = sizes, Results([self._sources[at] for at in sorted(self._sources)], rows, must_pass)
         return self.results
+
+    def _answer(self, pairs: Sequence[Pair], further: Collection[int]) -> dict[Texts, Prediction]:
+        """The answers that these pairs need. Their sources, and those at the `further` positions, are recorded."""
+        corpus = self.corpus
+        wanted = {*further, *(corpus.positions[pair.input_id] for pair in pairs)}
+        sources = {at: corpus.sources[at] for at in sorted(wanted.difference(self._sources))}
+        inputs = [source.texts for source in (*sources.values(), *corpus.must_pass)]
+        answers = self._predict([*inputs, *(pair.followup for pair in pairs), *(pair.source for pair in pairs)])
+        self._sources |= {at: _source_result(source, answers) for at, source in sources.items()}
+        return answers
+
+    def _predict(self, inputs: Iterable[Texts]) -> dict[Texts, Prediction]:
+        known, keys = self._predictions, {texts: digest(texts) for texts in dict.fromkeys(inputs)}
+        for texts, answer in self.model.predict([texts for texts, key in keys.items() if key not in known]).items():
+            # Without tokens, millions of inputs share a few thousand answers.
+            known[keys[texts]] = self._distinct.setdefault(answer, answer) if answer.tokens is None else answer
+        return {texts: known[key] for texts, key in keys.items()}
 
     def record_all(self) -> Results:
         sizes = {mr_id: info.n_sources for mr_id, info in self.corpus.manifest.relations.items()}
@@ -55,7 +84,7 @@ class Recorder:
 
     def rerun(self, most: int) -> Results:
         """Predict the first few sources of each relation afresh."""
-        sizes = {mr_id: min(size, most) for mr_id, size in count_sources(self.results.pairs).items()}
+        sizes = {mr_id: min(size, most) for mr_id, size in self._sizes.items()}
         return Recorder(self.corpus, self.model.afresh()).record(Request(sizes))
 
     def turns_out_random(self) -> bool:
@@ -75,29 +104,31 @@ class Recorder:
             changed[mr_id] = [a.mr_pass != b.mr_pass for a, b in zip(self.results.pairs[mr_id], rows, strict=False)]
         return {name: round(fmean(flags), SCORE_PLACES) for name, flags in changed.items() if flags}
 
-    def _source_result(self, source: Source) -> SourceResult:
-        answer = self._predictions[source.texts]
-        return SourceResult(source.input_id, source.dataset, source.label, answer.label, answer.score, answer.truncated)
 
-    def _pair_result(self, pair: Pair, info: RelationInfo) -> PairResult:
-        source, followup = self._predictions[pair.source], self._predictions[pair.followup]
-        passed = holds(info.expectation, Answer(source.label, source.score), Answer(followup.label, followup.score))
-        # A model that answers differently has told the inputs apart, whatever its tokenizer claims.
-        same_tokens = source.tokens is not None and source.tokens == followup.tokens and source.agrees_with(followup)
-        return PairResult(
-            mr_id=pair.mr_id,
-            input_id=pair.input_id,
-            variant=pair.variant,
-            source_label=pair.source_label,
-            source_prediction=source.label,
-            source_score=source.score,
-            followup_prediction=followup.label,
-            followup_score=followup.score,
-            mr_pass=passed,
-            fairness_flag=info.severity == "fairness-alert" and not passed,
-            same_tokens=same_tokens,
-            truncated=followup.truncated,
-        )
+def _source_result(source: Source, answers: Mapping[Texts, Prediction]) -> SourceResult:
+    answer = answers[source.texts]
+    return SourceResult(source.input_id, source.dataset, source.label, answer.label, answer.score, answer.truncated)
+
+
+def _pair_result(pair: Pair, info: RelationInfo, answers: Mapping[Texts, Prediction]) -> PairResult:
+    source, followup = answers[pair.source], answers[pair.followup]
+    passed = holds(info.expectation, Answer(source.label, source.score), Answer(followup.label, followup.score))
+    # A model that answers differently has told the inputs apart, whatever its tokenizer claims.
+    same_tokens = source.tokens is not None and source.tokens == followup.tokens and source.agrees_with(followup)
+    return PairResult(
+        mr_id=pair.mr_id,
+        input_id=pair.input_id,
+        variant=pair.variant,
+        source_label=pair.source_label,
+        source_prediction=source.label,
+        source_score=source.score,
+        followup_prediction=followup.label,
+        followup_score=followup.score,
+        mr_pass=passed,
+        fairness_flag=info.severity == "fairness-alert" and not passed,
+        same_tokens=same_tokens,
+        truncated=followup.truncated,
+    )
 
 
 def count_sources(pairs: Mapping[str, Sequence[PairResult]]) -> dict[str, int]:

@@ -1,8 +1,9 @@
 """The rows of a snapshot's tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
@@ -65,6 +66,10 @@ class Request:
 Row = TypeVar("Row", Pair, PairResult)
 
 
-def first_sources(pairs: Sequence[Row], count: int) -> list[Row]:
-    """Every variant of the first `count` sources."""
-    return [pair for _, variants in islice(groupby(pairs, lambda pair: pair.input_id), count) for pair in variants]
+def between_sources(pairs: Iterable[Row], start: int, stop: int) -> Iterator[Row]:
+    """Every variant of the sources from number `start` up to `stop`."""
+    return chain.from_iterable(variants for _, variants in islice(groupby(pairs, attrgetter("input_id")), start, stop))
+
+
+def first_sources(pairs: Iterable[Row], count: int) -> list[Row]:
+    return list(between_sources(pairs, 0, count))

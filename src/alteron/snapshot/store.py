@@ -1,18 +1,19 @@
 """A snapshot on disk."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus, refuse_duplicates
+from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
 from alteron.errors import AlteronError
 from alteron.models.identity import library_versions
 from alteron.models.model import Stability
 from alteron.snapshot.record import Recorder, count_sources
-from alteron.snapshot.records import PairResult, Results, SourceResult, first_sources
-from alteron.sources.source import NO_ANSWER, Source
+from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.snapshot.rows import Tables
+from alteron.sources.source import NO_ANSWER
 from alteron.storage.folders import Manifest, hash_files, staging
-from alteron.storage.tables import read_table, write_table
+from alteron.storage.tables import write_table
 
 _UNFINISHED = "UNFINISHED"
 
@@ -50,8 +51,8 @@ class Snapshot:
 def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -> SnapshotManifest:
     results, model = recorder.results, recorder.model
     disagreement = recorder.self_disagreement() if model.stability == "random" else {}
-    answers = [(row.prediction, row.score) for row in (*results.sources, *results.must_pass)]
-    answers += [(row.followup_prediction, row.followup_score) for rows in results.pairs.values() for row in rows]
+    answers = Counter((row.prediction, row.score) for row in (*results.sources, *results.must_pass))
+    answers.update((row.followup_prediction, row.followup_score) for rows in results.pairs.values() for row in rows)
     with staging(folder, SnapshotManifest) as scratch:
         write_table(scratch / SOURCES_FILE, SourceResult, results.sources)
         if results.must_pass:
@@ -71,7 +72,7 @@ def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -
             n_sources=len(results.sources),
             n_truncated=sum(row.truncated for row in (*results.sources, *results.must_pass))
             + sum(row.truncated for rows in results.pairs.values() for row in rows),
-            n_unanswered=sum(label == NO_ANSWER for label, _ in answers),
+            n_unanswered=sum(count for (label, _), count in answers.items() if label == NO_ANSWER),
             has_confidence=all(score is not None for label, score in answers if label != NO_ANSWER),
             relations=count_sources(results.pairs),
         )
@@ -101,43 +102,9 @@ def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
         )
     tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
     manifest.verify(folder, [*tables, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
-    sources = _read_sources(folder / SOURCES_FILE, manifest.n_sources, corpus.sources, corpus)
-    examples = corpus.must_pass
-    must_pass = _read_sources(folder / MUST_PASS_FILE, len(examples), examples, corpus) if examples else ()
-    by_id = {row.input_id: row for row in sources}
-    pairs = {mr_id: _read_pairs(folder, mr_id, size, corpus, by_id) for mr_id, size in manifest.relations.items()}
+    stored, examples = Tables(folder, corpus, manifest.remedy), corpus.must_pass
+    sources = stored.sources(SOURCES_FILE, manifest.n_sources, corpus.sources)
+    must_pass = stored.sources(MUST_PASS_FILE, len(examples), examples) if examples else ()
+    predictions = {row.input_id: row.prediction for row in sources}
+    pairs = {mr_id: stored.pairs(mr_id, size, predictions) for mr_id, size in manifest.relations.items()}
     return Snapshot(manifest, Results(sources, pairs, must_pass))
-
-
-def _read_sources(path: Path, count: int, among: Sequence[Source], corpus: Corpus) -> Sequence[SourceResult]:
-    rows = read_table(path, SourceResult)
-    refuse_duplicates(path, ((row.input_id,) for row in rows), SnapshotManifest.remedy)
-    ids = {row.input_id for row in rows}
-    expected = [(source.input_id, source.label) for source in among if source.input_id in ids]
-    known = {row.prediction for row in rows} <= {*corpus.manifest.labels, NO_ANSWER}
-    _check_rows(path, len(rows), count, known and expected == [(row.input_id, row.source_label) for row in rows])
-    return rows
-
-
-def _read_pairs(
-    folder: Path, mr_id: str, size: int, corpus: Corpus, sources: Mapping[str, SourceResult]
-) -> Sequence[PairResult]:
-    path = folder / f"{mr_id}.csv"
-    rows = read_table(path, PairResult)
-    refuse_duplicates(path, ((row.input_id, row.variant) for row in rows), SnapshotManifest.remedy)
-    expected = first_sources(corpus.pairs(mr_id), size)
-    agree = all(
-        (row.input_id, row.variant, row.source_label) == (pair.input_id, pair.variant, pair.source_label)
-        and row.input_id in sources
-        and row.source_prediction == sources[row.input_id].prediction
-        for row, pair in zip(rows, expected, strict=False)
-    )
-    _check_rows(path, len(rows), len(expected), agree)
-    return rows
-
-
-def _check_rows(path: Path, found: int, expected: int, agree: bool) -> None:
-    if found < expected:
-        raise AlteronError(f"{path}: truncated: {found} rows of {expected}. {SnapshotManifest.remedy}")
-    if found > expected or not agree:
-        raise AlteronError(f"{path}: its rows are not those of the corpus. {SnapshotManifest.remedy}")
