@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
+from statsmodels.stats.inter_rater import cohens_kappa
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from alteron.compare.statistics import (
@@ -14,6 +16,7 @@ from alteron.compare.statistics import (
     detectable_drop,
     exact,
     holm,
+    kappa_p_value,
     lower_limit,
     mcnemar,
     tarone,
@@ -74,6 +77,18 @@ def test_mcnemar_equals_the_binomial_sum(failing, passing):
 def test_holm_worked_out():
     assert holm([0.04, 0.01, 0.03, 0.6, 0.005]) == pytest.approx([0.09, 0.04, 0.09, 0.6, 0.025])
     assert holm([0.03]) == [0.03]
+
+
+@pytest.mark.parametrize("size", [2, 7, 60])
+def test_holm_equals_statsmodels(size):
+    p_values = (np.random.default_rng(size).random(size) ** 4).round(3).tolist()  # with ties and zeros
+    assert holm(p_values) == multipletests(p_values, method="holm")[1].tolist()
+
+
+@given(cells=st.lists(st.integers(1, 60), min_size=9, max_size=9))
+def test_kappas_p_value_equals_statsmodels(cells):
+    confusion = np.pad(np.reshape(cells, (3, 3)), (0, 1))  # an empty row and column, as "no answer" usually is
+    assert kappa_p_value(confusion) == pytest.approx(cohens_kappa(confusion).pvalue_one_sided, rel=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from alteron.compare.matching import Paired
+from alteron.compare.statistics import kappa_p_value
 from alteron.compare.terms import Indices, Terms
 from alteron.config.policy import MIN_MATCHED
 from alteron.errors import AlteronError
@@ -32,10 +32,7 @@ def _beats_chance(matrix: _Matrix) -> bool:
         return False
     if matrix.sum() < MIN_MATCHED:
         return True  # too few to test; every relation will be insufficient
-    from statsmodels.stats.inter_rater import cohens_kappa
-
-    with np.errstate(invalid="ignore"):  # a perfect model's kappa has a variance of zero, give or take rounding
-        return bool(cohens_kappa(matrix).pvalue_one_sided <= _ABOVE_CHANCE)
+    return kappa_p_value(matrix) <= _ABOVE_CHANCE
 
 
 def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[str]:
@@ -43,6 +40,8 @@ def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[st
     if np.count_nonzero(answered := matrix.sum(0)) == 1:
         said = "none of the labels" if answered[-1] else repr(terms.labels[int(answered.argmax())])
         return [f"The {role} answers {said} for every source."]
+    from scipy.optimize import linear_sum_assignment
+
     truths, answers = linear_sum_assignment(matrix[:-1, :-1], maximize=True)
     best = matrix[truths, answers].sum()
     if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, [*answers, -1]]):

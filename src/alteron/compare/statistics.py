@@ -1,6 +1,6 @@
 """Inference on paired outcomes: the same sources under two versions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
@@ -8,8 +8,7 @@ from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
-from scipy.special import bdtrc, ndtri
+from scipy.special import bdtrc, ndtr, ndtri
 
 Mask = NDArray[np.bool_]
 
@@ -41,6 +40,14 @@ def exact(share: float) -> Fraction:
     return Fraction(str(share))
 
 
+def _root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """By bisection. Importing scipy.optimize would take longer than all the statistics of a verdict."""
+    while high - low > 1e-13:
+        middle = (low + high) / 2
+        low, high = (middle, high) if rising(middle) < 0 else (low, middle)
+    return (low + high) / 2
+
+
 def _score(counts: Counts, delta: float) -> float:
     """Tango's (1998) score statistic for a true change of `delta`. It falls as `delta` rises."""
     n, lost, gained = counts.n, counts.newly_failing, counts.newly_passing
@@ -57,7 +64,7 @@ def lower_limit(counts: Counts, alpha: float) -> float:
     observed, z = -counts.lost / counts.n, float(ndtri(1 - alpha))
     if observed == -1:
         return -1.0
-    return float(brentq(lambda delta: (_score(counts, delta) if delta < observed else 0) - z, -1 + 1e-12, observed))
+    return _root(lambda delta: z - _score(counts, delta), -1, observed)
 
 
 def upper_limit(counts: Counts, alpha: float) -> float:
@@ -81,11 +88,19 @@ def mcnemar(counts: Counts) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    if len(p_values) < 2:
-        return list(p_values)
-    from statsmodels.stats.multitest import multipletests
+    adjusted, largest = list(p_values), 0.0
+    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[at] = largest = min(1.0, max(largest, (len(p_values) - rank) * p_values[at]))
+    return adjusted
 
-    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+
+def kappa_p_value(confusion: NDArray[np.int64]) -> float:
+    """One-sided, that Cohen's kappa is above zero. Needs two true classes and two answers."""
+    n = confusion.sum()
+    truths, answers = confusion.sum(1) / n, confusion.sum(0) / n
+    chance = truths @ answers
+    variance = (chance + chance**2 - truths * answers @ (truths + answers)) / n
+    return float(ndtr((chance - confusion.trace() / n) / sqrt(variance)))
 
 
 def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
@@ -110,4 +125,4 @@ def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | N
         needed = max(threshold + 0.5 / n, z_alpha * sqrt((noise + drop) / n) + 1 / n)
         return drop - z_power * sqrt(max(noise + drop - drop**2, 0) / n) - needed
 
-    return float(brentq(margin, 0, 1 - noise)) if margin(1 - noise) > 0 else None
+    return _root(margin, 0, 1 - noise) if margin(1 - noise) > 0 else None

@@ -1,14 +1,18 @@
 """All that a report shows, whatever its format."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from alteron.compare.change import Change
-from alteron.compare.findings import Verdict
-from alteron.config.policy import Policy
-from alteron.corpus.store import CorpusManifest
-from alteron.report.ledger import Entry
-from alteron.report.summary import Summary
+if TYPE_CHECKING:  # the gate imports this module for a file's name
+    from alteron.compare.change import Change
+    from alteron.compare.findings import Verdict
+    from alteron.config.policy import Policy
+    from alteron.corpus.store import CorpusManifest
+    from alteron.report.ledger import Entry
+    from alteron.report.summary import Summary
 
 CHANGES, PAGE = "changes.csv", "report.html"
 
