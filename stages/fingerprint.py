@@ -5,7 +5,7 @@ from alteron.config.policy import DEFAULT_PROFILE
 from alteron.errors import AlteronError
 from alteron.models.spec import from_parts
 from alteron.run import layout
-from alteron.run.fingerprints import candidate_fingerprint, corpus_fingerprint, diff_fingerprint
+from alteron.run.fingerprints import candidate_fingerprint, corpus_fingerprint, diff_fingerprint, policy_fingerprint
 from alteron.run.policy import load_policy
 from alteron.run.stage import stage
 from alteron.run.tracked import require_current, trackers
@@ -22,7 +22,8 @@ with stage():
     require_current(layout.model(params.candidate))
     require_current(layout.SOURCES)
 
+    of_policy = policy_fingerprint(policy)
     layout.FINGERPRINTS.mkdir(exist_ok=True)
     write_json(layout.FINGERPRINTS / "corpus.json", corpus_fingerprint(policy))
-    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(candidate, policy))
-    write_json(layout.FINGERPRINTS / "diff.json", diff_fingerprint(policy))
+    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(candidate, of_policy))
+    write_json(layout.FINGERPRINTS / "diff.json", diff_fingerprint(of_policy))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from importlib import import_module
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,13 +17,28 @@ from alteron.storage.hashing import hash_path, hash_value
 
 _LANGUAGE_RESOURCES = ("spacy", PARSER, "lemminflect", "nltk", "pyspellchecker", "regex", "vaderSentiment")
 
+# The library's code that can change what each stage writes.
+_CORPUS = ("config/params.py", "config/schema.py", "storage", "sources", "corpus", "run/corpus.py", "run/layout.py")
+_JUDGING = (
+    "config",
+    "storage",
+    "sources/source.py",
+    *(f"corpus/{name}.py" for name in ("entry", "expectations", "records", "registry", "store")),
+    "snapshot",
+    "compare",
+    "run/policy.py",
+    "run/snapshot.py",
+)
+_CANDIDATE = (*_JUDGING, "sources", "corpus/inputs.py", "models")
+_DIFF = (*_JUDGING, "errors.py", "corpus/relation.py", "report", "run/diff.py", "run/accept.py")
 
-def _code(parts: Iterable[str]) -> str:
-    library = Path(alteron.__file__).parent
-    return hash_value({part: hash_path(library / part) for part in parts})
+
+def _code(stage: str, parts: Iterable[str]) -> str:
+    library, stages = Path(alteron.__file__).parent, Path(import_module("alteron.stages").__path__[0])
+    return hash_value({stage: hash_path(stages / f"{stage}.py")} | {part: hash_path(library / part) for part in parts})
 
 
-def _policy(policy: Policy) -> dict[str, object]:
+def policy_fingerprint(policy: Policy) -> dict[str, object]:
     """What can change the meaning of alteron.yaml while the file stays the same."""
     expired = [change.expired(date.today()) for change in policy.intended_changes]
     return {"expired": expired, "sets": hash_value(read_registry().sets)}
@@ -30,52 +46,29 @@ def _policy(policy: Policy) -> dict[str, object]:
 
 def corpus_fingerprint(policy: Policy) -> dict[str, object]:
     return {
-        "code": _code(["config/params.py", "config/schema.py", "storage", "sources", "corpus", "run/corpus.py"]),
+        "code": _code("corpus", _CORPUS),
         "slice_columns": policy.slice_columns,
         "relations": hash_path(built_in_folder()),
         "libraries": library_versions(_LANGUAGE_RESOURCES),
     }
 
 
-def candidate_fingerprint(spec: ModelSpec, policy: Policy) -> dict[str, object]:
+def candidate_fingerprint(spec: ModelSpec, of_policy: object) -> dict[str, object]:
     return {
-        "code": _code(
-            [
-                "config",
-                "sources",
-                "corpus/inputs.py",
-                "corpus/expectations.py",
-                "models",
-                "snapshot",
-                "compare",
-                "run/policy.py",
-                "run/snapshot.py",
-            ]
-        ),
+        "code": _code("candidate", _CANDIDATE),
         "libraries": library_versions(),
         "plain_torch": plain_torch(),
         "depends_on": dependency_hashes(spec),
-        "policy": _policy(policy),
+        "policy": of_policy,
         "linked": [hash_path(link) for link in linked_folders(spec.folder)] if spec.folder else [],
         "this_run": uuid4().hex if can_change_unseen(spec) else None,
     }
 
 
-def diff_fingerprint(policy: Policy) -> dict[str, object]:
-    parts = [
-        "config",
-        "storage",
-        "corpus/expectations.py",
-        "snapshot",
-        "compare",
-        "report",
-        "run/policy.py",
-        "run/diff.py",
-        "run/accept.py",
-    ]
+def diff_fingerprint(of_policy: object) -> dict[str, object]:
     return {
-        "code": _code(parts),
-        "libraries": library_versions(["Jinja2", "matplotlib", "scipy", "statsmodels"]),
-        "policy": _policy(policy),
+        "code": _code("diff", _DIFF),
+        "libraries": library_versions(["Jinja2", "matplotlib", "numpy", "regex", "scipy"]),
+        "policy": of_policy,
         "ledger": hash_path(LEDGER) if LEDGER.exists() else None,
     }
