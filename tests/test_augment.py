@@ -218,3 +218,14 @@ def test_nli_leaves_out_shared_premises_and_negated_contradictions(check, run):
     assert [tuple(map(row.get, header)) for row in read()] == [
         (toy.VARIED_PAIRS[0][0], "The man is not playing an instrument.", "contradiction")
     ]
+
+
+@pytest.mark.parametrize(("gated", "trained"), [("title text", "text"), ("text", "title text"), ("text", "text title")])
+def test_the_gates_rows_are_known_when_other_columns_were_joined(run, check, gated, trained):
+    toy.write_model("new", toy.SPACE_SENSITIVE)
+    rows = [(f"Review {at}", text, label) for at, (text, label) in enumerate(toy.REVIEWS)]
+    toy.write_csv("reviews.csv", rows, ("title", "text", "label"))
+    out = check(f"--text-column {gated} {SPACES}", 1).out
+    assert f"augment TRAINING_FILE --report-dir out --text-column {gated} " in out
+    result = run(f"alteron augment reviews.csv --report-dir out --output more.jsonl --text-column {trained}")
+    result.failed_with("200 of 200 rows are in the gate's corpus")

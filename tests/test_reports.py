@@ -116,6 +116,12 @@ def test_drift_shows_the_pairs_that_broke_against_the_reference(run, ci):
     assert "Broken: capitalization (upper), labelled positive, against the reference" in out
     assert {row["against"] for row in toy.read_csv("out/changes.csv")} == {"reference"}
     assert [key for key, case in cases().items() if case.is_failure] == [("alteron.drift", "capitalization")]
+    assert "--baseline-snapshot-dir base --baseline REFERENCE_MODEL" in " ".join(out.replace("\\", "").split())
+    assert "alteron augment" in out
+    page = Path("out/report.html").read_text("utf-8")
+    assert "drift from <bdi>v1</bdi>" in page
+    assert "Old: <bdi>v1</bdi>" in page
+    assert "--corpus-dir CORPUS_DIR" in run("alteron gate --report-dir out", 1).out
 
 
 def test_junit_is_not_green_without_a_verdict(check):

@@ -3,19 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from alteron.cli import options
 
 if TYPE_CHECKING:
     from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
-
-
-def _flags(**values: object) -> list[str]:
-    """Those that were given, as they would be typed again."""
-    given = {f"--{name.replace('_', '-')}": value for name, value in values.items() if value}
-    return [str(w) for flag, value in given.items() for w in (flag, *(value if isinstance(value, list) else [value]))]
 
 
 def _conclude(summary: "Summary", place: "Place") -> NoReturn:
@@ -26,6 +20,7 @@ def _conclude(summary: "Summary", place: "Place") -> NoReturn:
 
 
 def check(
+    context: Context,
     data: options.Data,
     task: options.Task,
     baseline: options.Baseline,
@@ -74,14 +69,13 @@ def check(
     )
     old = from_text(baseline).with_labels(options.label_mapping(baseline_labels), "--baseline-labels")
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
-    models = _flags(baseline=baseline, candidate=candidate, baseline_labels=baseline_labels)
-    models += _flags(candidate_labels=candidate_labels, config=config)
     with open_executor(executor, ray_address) as cluster:
         summary = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
-    _conclude(summary, Place(output_dir, models=models))
+    _conclude(summary, Place(output_dir, given=context.params))
 
 
 def ci(
+    context: Context,
     corpus_dir: options.CorpusDir,
     baseline_snapshot_dir: options.BaselineSnapshotDir,
     candidate_version: options.ModelVersion,
@@ -114,12 +108,12 @@ def ci(
         summary = gate_candidate(
             candidate.on(cluster), corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir
         )
-    models = _flags(baseline_snapshot_dir=baseline_snapshot_dir, baseline="MODEL")
-    models += _flags(candidate="MODEL" if model_loader else candidate_model_dir, candidate_labels=labels, config=config)
-    _conclude(summary, Place(output_dir, corpus=_flags(corpus_dir=corpus_dir), models=models))
+    model = {"candidate": None if model_loader else candidate_model_dir, "candidate_labels": labels}
+    _conclude(summary, Place(output_dir, given=context.params | model))
 
 
 def diff(
+    context: Context,
     corpus_dir: options.CorpusDir,
     baseline_snapshot_dir: options.BaselineSnapshotDir,
     candidate_snapshot_dir: Annotated[Path, Option(help="The folder of the candidate's snapshot.")],
@@ -143,15 +137,22 @@ def diff(
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
     accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
     summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir)
-    models = _flags(baseline_snapshot_dir=baseline_snapshot_dir, candidate_snapshot_dir=candidate_snapshot_dir)
-    models += _flags(baseline="MODEL", candidate="MODEL", config=config)
-    print_summary(summary, Place(output_dir, corpus=_flags(corpus_dir=corpus_dir), models=models))
+    print_summary(summary, Place(output_dir, given=context.params))
 
 
 def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:
     """Print a report's verdict. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
-    from alteron.run.layout import is_pipelines
+    from alteron.run import layout
 
-    _conclude(Summary.read(report_dir), Place(report_dir, in_pipeline=is_pipelines(report_dir)))
+    in_pipeline = layout.is_pipelines(report_dir)
+    beside = {
+        "corpus_dir": layout.CHECK_CORPUS,
+        "baseline_snapshot_dir": layout.BASELINE_SNAPSHOT,
+        "candidate_snapshot_dir": layout.CANDIDATE_SNAPSHOT,
+    }
+    elsewhere = {
+        flag: flag.upper() for flag, name in beside.items() if not (in_pipeline or (report_dir / name).is_dir())
+    }
+    _conclude(Summary.read(report_dir), Place(report_dir, in_pipeline, elsewhere))

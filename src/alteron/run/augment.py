@@ -11,6 +11,7 @@ from alteron.corpus.generate import generate
 from alteron.corpus.records import Pair
 from alteron.corpus.registry import Relation, read_registry
 from alteron.errors import AlteronError, listing
+from alteron.report.sentence import NOTABLE
 from alteron.report.summary import Summary
 from alteron.run.augment_file import Label, Record, check_names, check_output, is_escaped, write_export
 from alteron.run.augment_labels import followup_label
@@ -23,18 +24,19 @@ from alteron.sources.pool import Data, Pool, describe_dropped
 from alteron.sources.source import Texts
 from alteron.storage.hashing import hash_value
 
-_FAILED = ("blocked", "warning", "fairness-alert")
-
 
 def failed_relations(summary: Summary) -> list[str]:
     """Those that failed as a whole, on a slice, for a group, or against the reference."""
     findings = [*summary.relations, *summary.guards, *summary.slices, *summary.fairness, *summary.drift]
-    failed = dict.fromkeys(finding.measure for finding in findings if finding.status in _FAILED)
+    failed = dict.fromkeys(finding.measure for finding in findings if finding.status in NOTABLE)
     relations = [row.measure for row in summary.relations if row.measure in failed]
     if relations:
         blocked = dict.fromkeys(finding.measure for finding in findings if finding.status == "blocked")
         if others := listing(name for name in blocked if name not in relations):
-            say(f"The release is also blocked on {others}, which no relation can mend.", "yellow")
+            say(
+                f"The release is also blocked on {others}, which no relation can mend. Run `alteron explain` first.",
+                "yellow",
+            )
         return relations
     undecided = listing(row.measure for row in summary.relations if row.status == "undecided")
     anyway = "To export some anyway, name relations with --mr-ids" + (f" (undecided: {undecided})" if undecided else "")
@@ -85,6 +87,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: Finished, r
         )
     made = ", ".join(f"{mr_id} {counts[mr_id]:,}" for mr_id in skipped)
     say(f"{len(records):,} examples from {len(pool.sources):,} training rows in {output}: {made}.")
+    say(f"Columns: {listing(training.columns)}, the last being the label.")
     say("Add them to the training data, retrain, and run the gate again.")
 
 
@@ -108,7 +111,7 @@ def _usable(training: Training, gate: GateTexts, files: str, params: CorpusParam
         raise AlteronError(f"{files}: every row is from an earlier export. Give the original training examples.")
     if exported := len(pool.sources) - len(originals):
         say(f"Training rows left out: {exported:,} (from an earlier export).")
-    kept = [source for source in originals if source.texts not in gate]
+    kept = [source for source in originals if not gate.overlaps(source.texts)]
     shared = len(originals) - len(kept)
     what = "share a premise with" if params.task == "nli" else "are in"
     overlap = f"{files}: {shared:,} of {len(originals):,} rows {what} the gate's corpus"

@@ -1,6 +1,8 @@
 """Whether a text is the gate's own. A model that trains on those passes by memory."""
 
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +12,7 @@ from alteron.corpus.inputs import distinct_inputs
 from alteron.corpus.store import Corpus
 from alteron.sources.source import Texts
 
+_FEWEST_WORDS = 4  # a shorter text starts or ends another by chance
 _BLANK = regex.compile(r"[\s\p{Cc}\p{Cf}]+")
 _PUNCTUATION = regex.compile(r"\p{P}+")
 
@@ -21,15 +24,29 @@ def _key(texts: Texts) -> str:
     return _PUNCTUATION.sub("", visible) or visible
 
 
+def _shares_start(key: str, ordered: Sequence[str]) -> bool:
+    at = bisect_left(ordered, key)
+    return any(key.startswith(near) or near.startswith(key) for near in ordered[max(0, at - 1) : at + 1])
+
+
 @dataclass(frozen=True)
 class GateTexts:
     """The sources, must-pass examples and follow-ups, whatever their case, spacing, punctuation or Unicode form."""
 
     keys: frozenset[str]
+    starts: Sequence[str]
+    ends: Sequence[str]
+    """The longer sources' keys, sorted: as they are, and backwards."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
-        return cls(frozenset(map(_key, distinct_inputs(corpus))))
+        long = [_key(s.texts) for s in (*corpus.sources, *corpus.must_pass) if len(s.text.split()) >= _FEWEST_WORDS]
+        return cls(frozenset(map(_key, distinct_inputs(corpus))), sorted(long), sorted(key[::-1] for key in long))
+
+    def overlaps(self, texts: Texts) -> bool:
+        """Also where one starts or ends with the other, as when only one side joined a title to its text."""
+        key, long = _key(texts), len(texts[0].split()) >= _FEWEST_WORDS
+        return key in self.keys or (long and (_shares_start(key, self.starts) or _shares_start(key[::-1], self.ends)))
 
     def __contains__(self, texts: Texts) -> bool:
         return _key(texts) in self.keys

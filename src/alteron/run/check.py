@@ -12,16 +12,15 @@ from alteron.errors import AlteronError
 from alteron.models.spec import ModelSpec
 from alteron.report.files import clear_reports
 from alteron.report.summary import Summary
-from alteron.run import layout
 from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
+from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import terms_for
 from alteron.run.snapshot import Accepted, record_sample, save, snapshot_sample, start_recording
 from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.store import supersede
 from alteron.sources.pool import Data
 
-BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT = Path("snapshots/baseline"), Path("snapshots/candidate")
 _RECHECKED = 8  # sources a relation
 
 
@@ -47,7 +46,7 @@ def check(
     data: Sequence[Data], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
 ) -> Summary:
     """The whole job. The two models run side by side, so neither runs on more than the policy needs."""
-    corpus = make_corpus(data, params, policy.slice_columns, folder / layout.CHECK_CORPUS)
+    corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS)
     terms = terms_for(candidate.version, corpus, policy)
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")

@@ -13,7 +13,9 @@ CORPUS = Path("data/corpus")
 REPORTS = Path("reports")
 LEDGER = Path("ledger.jsonl")
 FINGERPRINTS = Path(".fingerprints")
-CHECK_CORPUS = Path("corpus")  # within the folder that `check` writes
+# Within the folder that `check` writes:
+CHECK_CORPUS = Path("corpus")
+BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT = Path("snapshots/baseline"), Path("snapshots/candidate")
 
 
 def model(version: str) -> Path:

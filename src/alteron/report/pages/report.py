@@ -43,6 +43,10 @@ def render_report(contents: Contents) -> str:
     classes = _ranked(row for row in verdict.guards if row.measure == CLASS_RECALL)
     history = contents.history[::-1][:_MOST_VERSIONS]
     ran = {row.measure for row in relations}
+    drifted = [row for row in verdict.drift if row.status == "blocked"]
+    if any(row.status == "blocked" for row in (*relations, *verdict.guards)):
+        drifted = []
+    worst = next((row for row in worst_first([*relations, *drifted]) if row.status not in UNJUDGED), None)
     listing = fit_changes(contents.changes, partial(_change, contents, _TEXT_ROOM))
     return render_page(
         "report.html",
@@ -52,7 +56,8 @@ def render_report(contents: Contents) -> str:
         summary=summary,
         verdict=verdict,
         accuracy=next((row for row in overall if row.measure == ACCURACY), None),
-        worst=next((row for row in worst_first(relations) if row.status not in UNJUDGED), None),
+        worst=worst,
+        worst_is_drift=any(row is worst for row in drifted),
         tally=Counter(row.status for row in relations),
         examples=[_change(contents, _EXAMPLE_ROOM, change) for change in summary.examples[:_EXAMPLES]],
         steps=_steps(summary),

@@ -48,6 +48,13 @@ jobs:
           key: alteron-hf-${{ hashFiles('__PREFIX__params.yaml', '__PREFIX__models/*/model.yaml') }}
           restore-keys: alteron-hf-
 
+      - name: Cache predictions
+        uses: actions/cache@v5
+        with:
+          path: ~/.cache/alteron
+          key: alteron-predictions-${{ github.sha }}
+          restore-keys: alteron-predictions-
+
       - name: Cache DVC
         uses: actions/cache@v5
         with:
