@@ -8,7 +8,7 @@ from dataclasses import MISSING, fields
 from functools import cache
 from operator import attrgetter, call, itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -84,7 +84,7 @@ class _BadCellError(Exception):
     pass
 
 
-def _parser(name: str, annotation: object) -> Callable[[str], object]:
+def _parser(name: str, annotation: Any) -> Callable[[str], object]:
     """Each distinct cell is validated once."""
     adapter: TypeAdapter[object] = TypeAdapter(annotation)
 
