@@ -19,7 +19,7 @@ class Spool:
 
     def __init__(self, near: Path | None = None) -> None:
         # The system's temporary folder is often held in memory.
-        disk = next((each for each in (near, *near.parents) if each.is_dir()), None) if near else None
+        disk = next((str(each) for each in (near, *near.parents) if each.is_dir()), None) if near else None
         self._file = SpooledTemporaryFile(_IN_MEMORY, dir=disk)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
