@@ -5,7 +5,6 @@ and under the paper's rule, on the same draws.
 """
 
 import argparse
-import gc
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from alteron.compare.matching import Outcomes, Paired
-from alteron.compare.statistics import Mask, holm
+from alteron.compare.statistics import Mask
 from alteron.compare.terms import Terms
 from alteron.compare.verdict import choose_sample, judge
 from alteron.config.policy import Config, resolve_policy
@@ -90,14 +89,6 @@ def simulate(cell: Cell, runs: int, seed: int = 0) -> Tally:
     return Tally(*np.mean(rows, axis=0))
 
 
-def freeze_heap() -> None:
-    """statsmodels collects garbage on every correction, which is slow unless the heap is exempt."""
-    holm([0.5, 0.5])
-    for relations, require_evidence in product(RELATIONS, (True, False)):
-        terms_for(relations, require_evidence)
-    gc.freeze()
-
-
 def print_table(title: str, columns: list[str], rows: dict[tuple[int, float], list[str]]) -> None:
     print(f"\n{title}\n\n| Relations | Changing | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
     for (relations, changing), cells in rows.items():
@@ -118,7 +109,7 @@ def main() -> None:
     effects = [(0.0, 0.0), *(effect for curve in curves.values() for effect in curve.values())]
     cells = [Cell(*setting, *effect) for setting in settings for effect in effects]
     runs = [args.runs if cell.has_target else max(1, args.runs // 5) for cell in cells]
-    with ProcessPoolExecutor(initializer=freeze_heap) as pool:
+    with ProcessPoolExecutor() as pool:
         tallies = dict(zip(cells, pool.map(simulate, cells, runs, [args.seed] * len(cells)), strict=True))
 
     print_table(

@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    gc.freeze()  # statsmodels collects garbage on every correction, which is slow once torch is on the heap
+    gc.freeze()  # a full collection is slow once torch is on the heap
 
 
 @pytest.fixture(autouse=True, scope="session")
