@@ -8,6 +8,7 @@ from functools import cached_property
 from time import monotonic, sleep
 from typing import Any
 
+from alteron.console import say
 from alteron.errors import AlteronError
 from alteron.models.cluster_connection import connected, last_line
 from alteron.models.identity import PLAIN_VARIABLE
@@ -44,14 +45,17 @@ class Capacity:
 class _Actor:
     handle: Any
     seen_alive: float = field(default_factory=monotonic)
+    state: int | None = None
 
     def is_alive(self) -> bool:
         """No public call tells a busy actor from one that waits for room."""
-        from ray.core.generated.gcs_pb2 import ActorTableData
+        from ray.core.generated.gcs_pb2 import ActorTableData  # type: ignore[attr-defined]
 
-        state = self.handle._get_local_state()
+        before, self.state = self.state, self.handle._get_local_state()
+        if before != self.state == ActorTableData.RESTARTING:
+            say("A worker died. Ray is restarting it.", "yellow")
         # One that is dead for good counts, since a task given to it fails at once and says why.
-        if alive := state in (ActorTableData.ALIVE, ActorTableData.DEAD):
+        if alive := self.state in (ActorTableData.ALIVE, ActorTableData.DEAD):
             self.seen_alive = monotonic()
         return alive
 
@@ -70,7 +74,8 @@ class Cluster:
         import ray
 
         self._at_the_end.callback(lambda: [ray.kill(actor.handle) for actor in self._actors])
-        return Capacity.of([node["Resources"] for node in ray.nodes() if node["Alive"]])
+        nodes = ray.nodes()  # type: ignore[no-untyped-call]
+        return Capacity.of([node["Resources"] for node in nodes if node["Alive"]])
 
     def run(self, worker: type, job: object, shards: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
         """Yield each shard with the result of `worker().run(job, shard.payload)`, as they finish."""
@@ -137,7 +142,7 @@ def _result(task: Any) -> Any:
         if isinstance(error, ActorDiedError | ActorUnavailableError | OutOfMemoryError) and not never_started:
             raise AlteronError(
                 f"A Ray worker died on each of {_RETRIES + 1} tries of the same inputs. The model may crash on them, "
-                "or the node may lack memory. Run with --executor local to see which."
+                "or the cluster may be failing or short of memory. Run with --executor local to see which."
             ) from error
         raise AlteronError(
             f"A Ray worker failed: {last_line(error)} Install the same Alteron and libraries on every node."

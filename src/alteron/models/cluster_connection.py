@@ -22,6 +22,8 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CONNECT_SECONDS = 10
 # With the first, Ray takes loopback for its address and binds to that. Without, it asks for the route to a public one.
 _OWN_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+# A minute after losing the head, Ray would end this process with status 1, which means "blocked". Workers go first.
+_JOINING_ENVIRONMENT = {"RAY_gcs_rpc_server_reconnect_timeout_s": "600"}
 _OTHER_CLUSTERS = ("RAY_ADDRESS", "RAY_REDIS_ADDRESS", "RAY_JOB_CONFIG_JSON_ENV_VAR", "RAY_RUNTIME_ENV_HOOK")
 
 
@@ -50,7 +52,9 @@ def _host_and_port(address: str) -> tuple[str, int]:
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
     """At the end a cluster that was started here is shut down, and any other is left running."""
-    with patch.object(sys, "path", list(sys.path)):  # Ray adds packages of its own, which would change cache keys
+    variables = _JOINING_ENVIRONMENT if address else {}
+    # Ray puts packages of its own on the path, which would change cache keys.
+    with patch.object(sys, "path", list(sys.path)), patch.dict(os.environ, variables):
         import ray
 
     if ray.is_initialized():
@@ -60,12 +64,14 @@ def connected(address: str | None) -> Iterator[None]:
             )
         yield
         return
-    try:
-        with ExitStack() as while_starting:
-            _init(address, while_starting)
-        yield
-    finally:
-        ray.shutdown(wait_for_processes=True)
+    # Whatever `log_to_driver` says, Ray would print its notices to standard output, which is the verdict's.
+    with patch("ray._private.worker._worker_logs_enabled", False):
+        try:
+            with ExitStack() as while_starting:
+                _init(address, while_starting)
+            yield
+        finally:
+            ray.shutdown(wait_for_processes=True)
 
 
 def _init(address: str | None, while_starting: ExitStack) -> None:
@@ -87,7 +93,8 @@ def _init(address: str | None, while_starting: ExitStack) -> None:
         if not address or _host_and_port(address)[0] in _LOOPBACK:
             override(ray_constants, "ENABLE_RAY_CLUSTER", False)  # read from the environment at import
         if address:
-            override(ray_constants, "NUM_REDIS_GET_RETRIES", 2)
+            while_starting.enter_context(patch.dict(os.environ, _JOINING_ENVIRONMENT))
+            override(ray_constants, "NUM_REDIS_GET_RETRIES", 1)  # each try takes 40 s where the port is not Ray's
         else:
             while_starting.enter_context(patch.dict(os.environ, _OWN_ENVIRONMENT))
             for name in _OTHER_CLUSTERS:

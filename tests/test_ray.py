@@ -1,0 +1,194 @@
+"""Real Ray clusters on loopback. Commands that start or join one run in processes of their own."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections import Counter
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import pytest
+
+import toy
+from alteron.errors import AlteronError
+from alteron.models.cluster import Capacity
+from conftest import Run
+
+SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus"
+CHECK = "alteron check reviews.csv --task topic --baseline old --candidate new --mr-ids generic"
+
+# The prefix of a toy loader. Each load leaves a file, and the first worker to reach its third batch dies.
+WATCHED = """
+import os, signal, time
+from pathlib import Path
+
+IN_WORKER, NAME, batches = "RAY_RAYLET_PID" in os.environ, Path(__file__).parent.name, []
+if IN_WORKER:
+    with open(f"loads/{NAME}", "a") as log:
+        print(os.getpid(), os.environ["OMP_NUM_THREADS"], file=log)
+    for _ in range(600):  # so that one worker cannot finish before the other has started
+        if len(Path(f"loads/{NAME}").read_text().splitlines()) < 2:
+            time.sleep(0.1)
+
+def watched(texts):
+    batches.append(texts)
+    if IN_WORKER and NAME == "old" and len(batches) == 3:
+        try:
+            Path("killed").touch(exist_ok=False)
+        except FileExistsError:
+            return texts
+        os.kill(os.getpid(), signal.SIGKILL)
+    return texts
+"""
+HEAD = """
+from alteron.models.cluster_connection import connected
+with connected(None):
+    import ray
+    print(ray.get_runtime_context().gcs_address, flush=True)
+    input()
+"""
+IN_WORKER = "'RAY_RAYLET_PID' in __import__('os').environ"
+
+
+@pytest.fixture(scope="module")
+def ray_environment():
+    with TemporaryDirectory(dir="/tmp") as folder:  # the path of a Unix socket must be short
+        yield {
+            "RAY_TMPDIR": folder,
+            "RAY_AUTH_TOKEN": os.urandom(16).hex(),
+            "RAY_OVERRIDE_RESOURCES": '{"CPU": 2, "GPU": 0}',
+            "OMP_NUM_THREADS": "7",
+        }
+
+
+def start(line, environment):
+    command = [sys.executable, "-c", "from alteron.cli import main; main()", *line.split()[1:]]
+    return psutil.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=300)
+    return Run(process.returncode, out, err)
+
+
+def watch(driver):
+    """Until it ends: its descendants with their commands, and the addresses that they listen on or talk to."""
+    commands, listening, peers = {}, set(), set()
+    while driver.poll() is None:
+        with suppress(psutil.Error):
+            for process in (driver, *driver.children(recursive=True)):
+                commands[process] = " ".join(process.cmdline())
+                for one in process.net_connections():
+                    (peers if one.raddr else listening).add((one.raddr or one.laddr).ip)
+        with suppress(subprocess.TimeoutExpired):
+            driver.communicate(timeout=0.5)
+    return commands, listening, peers
+
+
+@pytest.fixture
+def corpus(run, inputs):
+    run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
+
+
+def test_two_workers_on_loopback_match_one_process_although_one_is_killed(run, inputs, ray_environment, monkeypatch):
+    Path("loads").mkdir()
+    for name, prepare in ("old", toy.ROBUST), ("new", toy.CASE_SENSITIVE):
+        loader = toy.write_model(name, prepare, "[answer(text) for text in watched(texts)]") / "loader.py"
+        loader.write_text(WATCHED + loader.read_text())
+
+    driver = start(f"{CHECK} --output-dir ray --executor ray", ray_environment | {"RAY_ADDRESS": "127.0.0.1:1"})
+    commands, listening, peers = watch(driver)
+    result = finish(driver)
+    assert result.code == 1, result
+    assert "Traceback" not in result.err
+
+    assert result.err.count("A worker died") == 1
+    for name, most in ("old", 3), ("new", 2):
+        loads = Counter(Path("loads", name).read_text().splitlines())
+        assert 2 <= len(loads) <= most
+        assert set(loads.values()) == {1}
+        assert {line.split()[1] for line in loads} == {"1"}
+
+    assert listening
+    for address in map(ip_address, listening | peers):
+        assert (getattr(address, "ipv4_mapped", None) or address).is_loopback
+    assert any("raylet" in command for command in commands.values())
+    assert not any("dashboard.py" in command for command in commands.values())
+    _, alive = psutil.wait_procs(commands, timeout=10)
+    assert [commands[process] for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
+    # The workers' answers are in the cache, so a second run has no cause to start Ray.
+    again = finish(start(f"{CHECK} --output-dir again --executor ray", ray_environment))
+    assert (again.code, "on Ray" in again.err, "on Ray" in result.err) == (1, False, True)
+
+    monkeypatch.setenv("ALTERON_CACHE_MB", "0")
+    local = run(f"{CHECK} --output-dir local", 1)
+    assert toy.contents("ray") == toy.contents("local")
+    assert result.out.replace("ray", "local").split() == local.out.replace("ray", "local").split()
+
+
+@pytest.fixture(scope="module")
+def joined(ray_environment):
+    """The environment in which a command joins a running cluster of one CPU."""
+    environment = os.environ | ray_environment | {"RAY_OVERRIDE_RESOURCES": '{"CPU": 1, "GPU": 0}'}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", HEAD], env=environment, text=True, **pipes) as head:
+        yield ray_environment | {"ALTERON_EXECUTOR": "ray", "ALTERON_RAY_ADDRESS": head.stdout.readline().strip()}
+        head.communicate("\n")
+
+
+def test_a_joined_cluster_outlives_a_models_error_and_refuses_another_model(run, corpus, joined):
+    # The probe's texts differ in length, so only a worker meets such a batch.
+    failing = "[1 / 0 if len(texts) == 32 and len(set(map(len, texts))) == 1 else answer(text) for text in texts]"
+    toy.write_model("old", predict=failing)
+    result = finish(start(f"{SNAPSHOT} --output-dir out", joined))
+    result.failed_with("on Ray", "ZeroDivisionError")
+    assert result.err.splitlines()[-1] == run(f"{SNAPSHOT} --output-dir out", 2).err.splitlines()[-1]
+
+    toy.write_model("old", predict=f"[answer(text) | {{'score': 0.8 if {IN_WORKER} else 0.9}} for text in texts]")
+    finish(start(f"{SNAPSHOT} --output-dir out", joined)).failed_with("differently than the one loaded here")
+
+    toy.write_model("old", predict="open('old/weights', 'a').write('1') and [answer(text) for text in texts]")
+    finish(start(f"{SNAPSHOT} --output-dir out", joined)).failed_with("has other model files")
+    assert not list(Path("out").glob("*.csv"))
+
+
+def test_a_choice_that_cannot_work_is_refused_before_ray_starts(run, corpus, monkeypatch):
+    line = f"{SNAPSHOT} --output-dir out"
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        run(f"{line} --executor ray --ray-address {address}").failed_with(f"No Ray cluster answers at {address}")
+        run(f"{line} --ray-address {address}").failed_with("Add --executor ray")
+        run(f"{line} --executor ray --ray-address ray://{address}").failed_with("HOST:PORT")
+
+    monkeypatch.setenv("ALTERON_EXECUTOR", "rai")
+    run(line).failed_with("ALTERON_EXECUTOR", "Did you mean 'ray'?")
+    run(f"{line} --executor local", 0)
+    monkeypatch.setitem(sys.modules, "ray", None)
+    run(f"{line} --executor ray").failed_with("pip install 'alteron[ray]'")
+
+
+@pytest.mark.parametrize(
+    ("nodes", "workers", "threads", "gpus"),
+    [
+        ([{"CPU": 1}], 1, 1, 0),
+        ([{"CPU": 2}], 2, 1, 0),
+        ([{"CPU": 64}], 16, 4, 0),
+        ([{}, {"CPU": 2}, {"CPU": 7}], 4, 2, 0),
+        ([{"CPU": 16}, {"CPU": 8, "GPU": 4}, {"CPU": 32, "GPU": 1}], 5, 2, 1),
+    ],
+)
+def test_workers_fill_the_nodes_without_oversubscribing(nodes, workers, threads, gpus):
+    assert Capacity.of(nodes) == Capacity(workers, threads, gpus)
+
+
+def test_a_cluster_without_a_cpu_is_an_error():
+    with pytest.raises(AlteronError, match="no CPU"):
+        Capacity.of([{"memory": 1e9}])
