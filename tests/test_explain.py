@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -11,9 +13,10 @@ import toy
 from alteron.corpus.relation import Edit
 from alteron.explain.cases import Trial
 from alteron.explain.cuts import edit_groups, stretches, without
+from alteron.run.stage import confirmed_summary
 
 FILLER = "after before during evening weekend friends family winter summer station market village morning".split()
-HOSTILE = "<script>alert(1)</script> [bold]\x1b[31m"
+HOSTILE = "<script>alert(1)</script> [bold]\x1b[31m a|b ```x` @team"
 
 
 def reviews(count=240):
@@ -58,6 +61,7 @@ def test_injected_spaces_shrink_to_the_one_that_matters(check, explain):
     explain()
     assert toy.contents("out") == written
     assert explain("--mr-ids capitalization")[0].count("Nothing broke") == 1
+    assert kinds(explain("--mr-ids space-injection")[1]) == [("relation", "space-injection")]
     explain("--mr-ids negation", 2).failed_with("unknown relation 'negation'")
     explain(code=2, candidate="old").failed_with("This candidate is not the new of the snapshot")
     explain(code=2, baseline="new").failed_with("This baseline is not the old of the snapshot")
@@ -86,11 +90,92 @@ def test_a_trigger_word_explains_away_its_class_and_is_found_beside_another_faul
     assert {len(each["source"][0].split()) for each in found["examples"] if each["cause"] == 2} == {2}
 
 
-def test_a_function_that_reads_only_the_start_is_worse_on_long_texts(check, explain):
-    toy.write_model("new", f"{toy.ROBUST}[:55]")
-    toy.write_csv("reviews.csv", reviews(600))
+CUTTING = """
+import zlib
+
+def model(cut):
+    def answer(text):
+        words = cut(text).lower().split()
+        label = "positive" if set(words) & set({good!r}) else "negative"
+        return {{"label": label, "score": 0.8 + zlib.crc32(" ".join(words).encode()) % 199 / 1000}}
+    return (lambda texts: list(map(answer, texts))), (lambda text: cut(text).lower().split())
+
+def whole():
+    return model(lambda text: text)
+
+def words():
+    return model(lambda text: " ".join(text.split()[:3]))
+
+def characters():
+    return model(lambda text: text[-20:])
+"""
+
+
+@pytest.mark.parametrize(("fault", "reach"), [("words", "first 3 words"), ("characters", "last 20 characters")])
+def test_a_function_that_cuts_every_text_is_measured(check, explain, fault, reach):
+    Path("cutting.py").write_text(CUTTING.format(good=toy.GOOD))
+    models = {"baseline": "cutting.py:whole", "candidate": f"cutting.py:{fault}"}
+    check("--mr-ids space-injection", 1, **models)
+    out, found = explain("--budget 600", **models)
+    assert f"1. Truncation: the candidate reads only about the {reach}." in out
+    assert [cause["confirmed"] for cause in found["causes"]] == [True]
+    assert [difference["kind"] for difference in found["tokenizers"]] == ["length-limit"]
+
+
+def test_a_cut_is_found_from_labels_alone(check, explain):
+    toy.write_model("new", f"{toy.ROBUST}[:40]")
     check("--mr-ids capitalization", 1)
-    assert kinds(explain()[1])[0][0] == "longer"
+    assert kinds(explain("--budget 600")[1]) == [("truncation", "measured")]
+
+
+TOPICS = """
+def model(too_often):
+    def answer(text):
+        return next((topic for topic in ("hotel", "dinner", "novel", "service") if topic in text.lower()), "film")
+    return lambda texts: ["film" if too_often(text) else answer(text) for text in texts]
+
+def fair():
+    return model(lambda text: False)
+
+def digits():
+    return model(lambda text: any(map(str.isdigit, text)))
+
+def leaning():
+    return model(lambda text: text[0] in "hd" and len(text) % 4)
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "title"),
+    [("digits", 'Digits trigger the class "film".'), ("leaning", 'The candidate now answers "film" too often.')],
+)
+def test_classes_that_lose_to_one_answer_are_symptoms(check, explain, fault, title):
+    rng, rows = Random(0), []
+    for topic in toy.THINGS[:5] * 40:
+        cue = topic + rng.choice("abcdefgh")  # so that no one word stands for a class
+        rows.append((" ".join([cue, *rng.choices(FILLER, k=5), *[str(rng.randrange(999))] * rng.randrange(2)]), topic))
+    toy.write_csv("topics.csv", rows)
+    Path("topics.py").write_text(TOPICS)
+    models = {"baseline": "topics.py:fair", "candidate": f"topics.py:{fault}"}
+    check("--mr-ids capitalization", 1, "topics.csv", **models)
+    _, found = explain("--budget 300", **models)
+    [cause] = found["causes"]
+    assert cause["title"] == title
+    assert cause["with_it"]["broke"] == cause["failures"] == sum(tally["broke"] for tally in found["tallies"])
+
+
+def test_the_counts_are_the_reports_where_the_snapshots_hold_more(run, check, explain):
+    toy.write_model("new", toy.SPACE_SENSITIVE)
+    toy.write_csv("reviews.csv", reviews(600))
+    check("--profile release-full", 1)
+    snapshots = "--baseline-snapshot-dir out/snapshots/baseline --candidate-snapshot-dir out/snapshots/candidate"
+    whole = len(toy.read_csv("out/changes.csv"))
+    run(f"alteron diff --corpus-dir out/corpus {snapshots} --output-dir out", 0)
+    broken = Counter(row["measure"] for row in toy.read_csv("out/changes.csv") if row["change"] == "broken")
+    assert 0 < broken.total() < whole
+    _, found = explain("--budget 20")
+    assert +Counter({tally["mr_id"] or "accuracy": tally["broke"] for tally in found["tallies"]}) == broken
+    assert all(cause["with_it"]["broke"] == cause["failures"] for cause in found["causes"])
 
 
 def erring(salt):
@@ -152,7 +237,9 @@ def test_nli_texts_lose_only_whole_sentences_of_the_premise_and_stay_inert(check
     page = Path("out/explain.html").read_text()
     assert "&lt;script&gt;" in page
     assert "<script" not in page
-    assert "[bold]" in out
+    for inert in "[bold]", "a|b", "```x`", "@team":
+        assert inert in out
+        assert inert in page
     assert "\x1b" not in out + page
 
 
@@ -215,10 +302,50 @@ def test_after_alteron_ci_the_folders_are_named(run, ci):
     assert "From v1 to v2" in run(f"{line} --baseline-snapshot-dir base", 0).out
 
 
-def test_in_a_pipeline_it_needs_no_flag(run, project, monkeypatch):
+def test_a_drift_is_explained_against_the_reference(run, ci):
+    """v1 is the reference, and v2 has the fault already when v3 is judged."""
+    toy.write_model("models/v1")
+    for version in "v2", "v3":
+        toy.write_model(f"models/{version}", f"{toy.SPACE_SENSITIVE} # {version}")
+    v1, v2 = "snapshots/v1/baseline", "snapshots/v2/baseline"
+    shutil.copytree("base", v1)
+    shutil.copytree("corpus", "data/corpus")
+    run(f"alteron snapshot baseline --model-dir models/v2 --model-version v2 --corpus-dir corpus --output-dir {v2}", 0)
+    run(
+        f"alteron-ci --corpus-dir corpus --baseline-snapshot-dir {v2} --reference-snapshot-dir {v1} "
+        "--candidate-model-dir models/v3 --candidate-version v3 --output-dir out",
+        1,
+    )
+    shutil.copytree("out", "reports/pr-fast")
+    line = "alteron explain --budget 50 --report-dir out --corpus-dir corpus --candidate models/v3"
+    out = run(f"{line} --baseline models/v2 --baseline-snapshot-dir {v2}", 0).out
+    assert "The drift from the reference, v1, is not examined here. To explain it, give its model as" in out
+    assert "is not examined here" in Path("out/explain.html").read_text()
+    out = run(f"{line} --baseline models/v1 --baseline-snapshot-dir {v1}", 0).out
+    assert "From the reference v1 to v3" in out
+    assert "1. The candidate is less robust to space-injection" in out
+    assert "not examined" not in out
+
+    Path("dvc.yaml").touch()
+    Path("params.yaml").write_text("baseline: v2\ncandidate: v3\nreference: v1\ncorpus: {task: sentiment}\n")
+    shutil.copytree("out/snapshots/candidate", "snapshots/v3/pr-fast")
+    assert run("alteron explain --budget 50", 0).out == out.replace("out/explain", "reports/pr-fast/explain")
+    assert f"add --baseline-snapshot-dir {v1}" in run(f"alteron explain --baseline-snapshot-dir {v2}", 0).out
+
+
+def test_in_a_pipeline_it_needs_no_flag_and_lasts_as_long_as_its_verdict(run, project, monkeypatch):
     monkeypatch.chdir(project.root)
     assert "Nothing broke" in run("alteron explain", 0).out
-    assert (project / "reports/pr-fast/explain.html").is_file()
+    page, record = (project / f"reports/pr-fast/explain.{suffix}" for suffix in ("html", "json"))
+    candidate = confirmed_summary("pr-fast").signature["candidate"]
+    assert candidate in page.read_text()
+    toy.edit(record, candidate, "another")
+    confirmed_summary("pr-fast")
+    assert not page.exists()
+    assert not record.exists()
+    record.write_text('{"signature": "mine"}')
+    confirmed_summary("pr-fast")
+    assert record.exists()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,12 @@ _Folder = Annotated[Path | None, Option(help="Where it is neither the pipeline's
 def explain(
     report_dir: Annotated[Path | None, Option(help="The reports' folder.", show_default="the pipeline's")] = None,
     profile: Annotated[str, Option(help="Which of the pipeline's reports to explain.")] = "pr-fast",
-    baseline: _Model = None,
+    baseline: Annotated[
+        str | None,
+        Option(
+            metavar="MODEL", help="As given to the gate. For a drift, the reference.", show_default="the pipeline's"
+        ),
+    ] = None,
     candidate: _Model = None,
     baseline_labels: options.ModelLabels = None,
     candidate_labels: options.ModelLabels = None,

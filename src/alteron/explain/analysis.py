@@ -21,8 +21,10 @@ _MOST_SHRUNK = 40
 _UNSHRUNK = 6  # failures shown as they are, where none can be shrunk
 
 
-def analyse(cases: Sequence[Case], bench: Bench, about_people: Collection[str], notes: Sequence[str]) -> Explanation:
-    """`about_people` names the fairness relations."""
+def analyse(
+    cases: Sequence[Case], contrast: Sequence[Case], bench: Bench, about_people: Collection[str], notes: Sequence[str]
+) -> Explanation:
+    """`contrast` is not explained, but a relation is compared with it. `about_people` names the fairness relations."""
     models = bench.old.model, bench.new.model
     tokenizers = Tokenizers(*map(Tokenizer.of, models))
     for tokenizer in filter(None, (tokenizers.old, tokenizers.new)):
@@ -34,9 +36,9 @@ def analyse(cases: Sequence[Case], bench: Bench, about_people: Collection[str], 
     if failures:
         bench.remember(cases)
         laboratory = Laboratory(bench if can_ask else None, tokenizers, reserve=bench.left // 3)
-        for found in find_causes(Table(cases, traits_of(cases, tokenizers)), laboratory):
+        for found in find_causes(Table(cases, traits_of(cases, tokenizers), contrast), laboratory):
             if rows := np.flatnonzero(found.failures).tolist():
-                causes.append(describe(found, [cases[at] for at in rows], tokenizers))
+                causes.append(describe(found, [cases[at] for at in rows], tokenizers, laboratory.reach))
                 cause_of |= dict.fromkeys(rows, len(causes))
     chosen = _varied(failures, cases, cause_of)
     shrunk = shrink([cases[at] for at in chosen], bench, about_people) if can_ask else []
@@ -104,15 +106,15 @@ def _tallies(cases: Sequence[Case]) -> list[Tally]:
 def _headline(cases: Sequence[Case], causes: Sequence[Cause]) -> str:
     sources, pairs = (sum(case.broke for case in cases if bool(case.mr_id) == paired) for paired in (False, True))
     if not (sources or pairs):
-        return f"Nothing broke in {count(len(cases), 'case')}, so there is nothing to explain."
+        return f"Nothing broke in {count(len(cases), 'case')}."
     broke = " and ".join(count(number, noun) for number, noun in ((pairs, "pair"), (sources, "source")) if number)
     fixed = sum(case.fixed for case in cases)
     fact = f"{broke} broke, and {fixed:,} {'was' if fixed == 1 else 'were'} fixed."
     if causes:
         return fact
     if sources + pairs > 2 * fixed and sources + pairs >= _MOST_SHRUNK:
-        return f"{fact} No shared cause: the loss is spread over all kinds of text."
-    return f"{fact} No shared cause: nothing sets the failures apart by more than chance."
+        return f"{fact} No shared cause was found, though the loss is large."
+    return f"{fact} No shared cause was found: nothing that was tested sets the failures apart."
 
 
 def _limits(bench: Bench, tokenizers: Tokenizers, shrunk: Sequence[Shrunk], can_ask: bool) -> Iterator[str]:

@@ -1,22 +1,25 @@
 """What there is to explain: every source and pair that both versions answered, and how each fared."""
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from itertools import count, groupby, islice
 
+from alteron.compare.findings import CLASS_RECALL, MUST_PASS, Finding
 from alteron.config.policy import Policy
 from alteron.corpus.expectations import Answer, Expectation, holds
 from alteron.corpus.relation import Edit, apply_edits, read_edits
 from alteron.corpus.store import Corpus
-from alteron.snapshot.records import PairResult, Results, SourceResult, first_sources
+from alteron.snapshot.records import PairResult, Results, SourceResult
 from alteron.sources.source import Source, Texts
 
 Answers = tuple[Answer, ...]
 """One version's, on a trial's inputs."""
 
 _MOST_SOURCES = 20_000
-_MOST_PAIRED = 3000  # sources a relation; a prefix of the corpus is a random sample
+_MOST_PAIRED = 3000  # matched sources a relation; a prefix of the corpus is a random sample
 
 
 @dataclass(frozen=True)
@@ -71,39 +74,58 @@ class Case:
 
 
 def gather(
-    corpus: Corpus, old: Results, new: Results, policy: Policy, mr_ids: Collection[str], with_sources: bool
+    corpus: Corpus, old: Results, new: Results, policy: Policy, judged: Sequence[Finding], mr_ids: Collection[str]
 ) -> list[Case]:
-    """In an order that owes nothing to the answers, so that the first of anything are a random sample of it."""
-    cases = list(_sources(corpus, old, new)) if with_sources else []
+    """The sources, and these relations' pairs, that the findings counted. A snapshot may hold more.
+
+    Their order owes nothing to the answers, so the first of anything are a random sample of it.
+    """
+    cases = list(_sources(corpus, old, new, judged))
     for mr_id in mr_ids:
-        cases += _pairs(corpus, old, new, mr_id, policy.for_relation(mr_id).tolerance)
+        size = min(_MOST_PAIRED, max((row.n for row in judged if row.measure == mr_id), default=0))
+        cases += _counted(_pairs(corpus, old, new, mr_id, policy.for_relation(mr_id).tolerance), size)
     return sorted(
         cases, key=lambda case: blake2b(repr((case.mr_id, case.origin.input_id, case.variant)).encode()).digest()
     )
 
 
-def is_sampled(old: Results, new: Results) -> bool:
-    """Whether the snapshots hold more than `gather` takes."""
-    paired = (len({row.input_id for row in rows[: len(old.pairs.get(mr_id, ()))]}) for mr_id, rows in new.pairs.items())
-    return min(len(old.sources), len(new.sources)) > _MOST_SOURCES or max(paired, default=0) > _MOST_PAIRED
+def is_sampled(cases: Sequence[Case], judged: Sequence[Finding]) -> bool:
+    """Whether the findings counted more than `gather` takes."""
+    relations = {case.mr_id for case in cases}
+    too_many_pairs = any(row.n > _MOST_PAIRED for row in judged if row.measure in relations)
+    return too_many_pairs or sum(not case.mr_id for case in cases) >= _MOST_SOURCES
 
 
-def _sources(corpus: Corpus, old: Results, new: Results) -> Iterator[Case]:
+def _sources(corpus: Corpus, old: Results, new: Results, judged: Sequence[Finding]) -> Iterator[Case]:
+    """The guards count the first sources of each class. Where no guard ran, all that both versions answered."""
+
     def by_id(results: Results) -> dict[str, SourceResult]:
         return {row.input_id: row for row in (*results.sources, *results.must_pass)}
 
     before, after = by_id(old), by_id(new)
-    sources = {source.input_id: source for source in (*corpus.must_pass, *corpus.sources)}
+    sizes = {row.subset: row.n for row in judged if row.measure == CLASS_RECALL}
+    places: defaultdict[str, Iterator[int]] = defaultdict(count)
+    counted = [each for each in corpus.sources if not sizes or next(places[each.label]) < sizes.get(each.label, 0)]
+    must_pass = corpus.must_pass if any(row.measure == MUST_PASS for row in judged) else ()
+    sources = {source.input_id: source for source in (*must_pass, *counted)}
     for key in [key for key in sources if key in before and key in after][:_MOST_SOURCES]:
         was, now = ((Answer(row.prediction, row.score),) for row in (before[key], after[key]))
         yield Case("", "", sources[key], Trial(sources[key].label, sources[key].texts), was, now)
 
 
+def _counted(matched: Iterable[Case], size: int) -> Iterator[Case]:
+    """Those of the first `size` sources. As in the report, a variant changes nothing if its source fails both times."""
+    for _, each in islice(groupby(matched, lambda case: case.origin.input_id), size):
+        variants = list(each)
+        moved = all(case.held for case in variants) or all(case.trial.passed(case.new, case.old) for case in variants)
+        yield from (case for case in variants if moved or not (case.broke or case.fixed))
+
+
 def _pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, tolerance: float | None) -> Iterator[Case]:
     """Those of the matched subset."""
     sources = {source.input_id: source for source in corpus.sources}
-    pairs = first_sources(corpus.pairs(mr_id), _MOST_PAIRED)
-    for pair, before, after in zip(pairs, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), strict=False):
+    rows = zip(corpus.iter_pairs(mr_id), old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), strict=False)
+    for pair, before, after in rows:
         matched = before.source_prediction == after.source_prediction == pair.source_label
         if matched and not (before.same_tokens and after.same_tokens):
             edits = tuple(read_edits(pair.edits))

@@ -20,7 +20,8 @@ _NEGATOR = regex.compile(r"(?i)\b(?:no|not|never|nor|neither|nothing|none|cannot
 
 
 class Stretch(NamedTuple):
-    part: int
+    """Of the first text."""
+
     start: int
     end: int
 
@@ -63,7 +64,7 @@ def stretches(trial: Trial) -> list[Stretch]:
         for at in range(edit.start, max(edit.end, edit.start + 1))
     }
     return [
-        Stretch(0, *found.span())
+        Stretch(*found.span())
         for found in pattern.finditer(text)
         if edited.isdisjoint(range(*found.span())) and not (pattern is _WORD and _NEGATOR.search(found[0]))
     ]
@@ -71,19 +72,19 @@ def stretches(trial: Trial) -> list[Stretch]:
 
 def without(trial: Trial, gone: Collection[Stretch]) -> Trial:
     """No edit may overlap a stretch."""
-    texts, edits = list(trial.source), list(trial.edits)
-    for part, start, end in sorted(gone, reverse=True):
-        if end >= len(texts[part]):  # the space before it would dangle
-            last_edit = max((edit.end for edit in edits if edit.part == part and edit.start < start), default=0)
-            start = max(len(texts[part][:start].rstrip()), min(last_edit, start))
-        texts[part] = texts[part][:start] + texts[part][end:]
+    text, edits = trial.source[0], list(trial.edits)
+    for start, end in sorted(gone, reverse=True):
+        if end >= len(text):  # the space before it would dangle
+            last_edit = max((edit.end for edit in edits if edit.part == 0 and edit.start < start), default=0)
+            start = max(len(text[:start].rstrip()), min(last_edit, start))
+        text = text[:start] + text[end:]
         edits = [
             replace(edit, start=edit.start - (end - start), end=edit.end - (end - start))
-            if edit.part == part and edit.start >= end
+            if edit.part == 0 and edit.start >= end
             else edit
             for edit in edits
         ]
-    return replace(trial, source=tuple(texts), edits=tuple(edits))
+    return replace(trial, source=(text, *trial.source[1:]), edits=tuple(edits))
 
 
 def with_edits(trial: Trial, groups: Sequence[tuple[Edit, ...]]) -> Trial:

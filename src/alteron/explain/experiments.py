@@ -8,11 +8,16 @@ import regex
 
 from alteron.explain.bench import Bench
 from alteron.explain.cases import Case
+from alteron.explain.characters import CHARACTERS
 from alteron.explain.findings import Experiment
 from alteron.explain.normal_forms import FORMS
+from alteron.explain.reach import Reach, measure_reach
 from alteron.explain.tokenizers import Tokenizers, normalised
 from alteron.explain.traits import WORD, Trait
 from alteron.sources.source import Texts
+
+UNSEEN_CUT = Trait("truncation", "measured")
+"""Truncation that no tokenizer states."""
 
 _FIRST, _MOST = 8, 24  # failures tried; the rest only if the first are promising
 _FEWEST = 3
@@ -40,17 +45,26 @@ class Result:
         return self.tried >= _FEWEST and max(self.healed, self.spread) < _REFUTES * self.tried
 
 
-@dataclass(frozen=True)
+@dataclass
 class Laboratory:
     bench: Bench | None
     tokenizers: Tokenizers
     reserve: int
     """Calls that are kept for shrinking."""
+    reach: Reach | None = None
+    """What `find_reach` found."""
+
+    def find_reach(self, cases: Sequence[Case]) -> Reach | None:
+        if self.bench:
+            self.reach = measure_reach(self.bench, cases, most=(self.bench.left - self.reserve) * 3 // 4)
+        return self.reach
 
     def test(self, trait: Trait, failures: Sequence[Case]) -> Result:
         change = self._change(trait)
         if trait.kind == "word-added":  # without what a negation adds, no label would flip
             failures = [case for case in failures if case.old[0].label == case.old[-1].label]
+        if trait == UNSEEN_CUT and self.reach:
+            failures = [case for case in failures if case.shown in self.reach.measured]
         if not (change and self.bench):
             return Result()
         first = self._run(self.bench, trait, change, failures[:_FIRST])
@@ -60,6 +74,10 @@ class Laboratory:
     def _change(self, trait: Trait) -> Callable[[Texts], Texts] | None:
         if trait.kind in FORMS:
             return lambda texts: normalised(texts, trait.kind)
+        if trait.kind == "characters":
+            return CHARACTERS[trait.value].taken_out
+        if trait == UNSEEN_CUT:
+            return self.reach.as_cut if self.reach else None
         if trait.kind == "truncation" and self.tokenizers.new:
             return self.tokenizers.new.as_cut
         return partial(_without_word, trait.value) if trait.kind in ("word", "word-added") else None
@@ -74,7 +92,7 @@ class Laboratory:
         for case, inputs in changed:
             before, after = _outcome(bench, case, case.trial.inputs), _outcome(bench, case, inputs)
             # Where the baseline needs the word too, its absence shows nothing.
-            if before == (True, False) and after and (after[0] or not trait.kind.startswith("word")):
+            if before == (True, False) and after and (after[0] or not trait.kind.startswith(("word", "characters"))):
                 outcomes.append(after)
         healed = 0 if trait.kind == "truncation" else outcomes.count((True, True))
         return Result(len(outcomes), healed, outcomes.count((False, False)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from alteron.compare.findings import Against
 from alteron.corpus.relation import Edit
 from alteron.sources.source import Texts
 
@@ -102,3 +103,7 @@ class Explanation:
     notes: Sequence[str]
     calls: int
     budget: int
+    against: Against = "baseline"
+    """Which version the old one is."""
+    left_out: Sequence[str] = ()
+    """Sentences on what fell in the report and is not examined here."""

@@ -22,9 +22,12 @@ _NET_LOSS = 0.005  # the p-value by which a broad group must break more often th
 
 
 class Scope(NamedTuple):
-    """Cases that can be compared: all, the unedited sources, those of one class, or one relation's pairs."""
+    """Cases that can be compared: all, the unedited sources, those of one class, or one relation's pairs.
 
-    kind: Literal["all", "sources", "class", "relation"]
+    With the contrast added to all of them, only relations are compared.
+    """
+
+    kind: Literal["all", "sources", "class", "relation", "contrast"]
     name: str = ""
 
 
@@ -35,6 +38,8 @@ EVERYTHING = Scope("all")
 class Group:
     trait: Trait
     scope: Scope
+    pool: Mask
+    """The cases that stronger causes had left."""
     members: Mask
     with_it: Rate
     without_it: Rate
@@ -48,9 +53,12 @@ class Group:
 class Table:
     """Cases by traits."""
 
-    def __init__(self, cases: Sequence[Case], traits: Iterable[set[Trait]]) -> None:
+    def __init__(self, cases: Sequence[Case], traits: Iterable[set[Trait]], contrast: Sequence[Case]) -> None:
+        self._added: dict[Trait, Mask] = {}
         self.columns: dict[Trait, int] = {}
         rows = [[self.columns.setdefault(trait, len(self.columns)) for trait in sorted(each)] for each in traits]
+        failed, asked = [case for case in cases if case.broke], np.arange(len(cases) + len(contrast)) < len(cases)
+        cases, rows = [*cases, *contrast], rows + [[] for _ in contrast]
         ends = np.cumsum([0, *map(len, rows)])
         cells = np.fromiter((column for row in rows for column in row), np.int32, ends[-1])
         self._has = csr_array((np.ones(len(cells), np.int32), cells, ends), (len(cases), len(self.columns))).tocsc()
@@ -60,15 +68,27 @@ class Table:
         )
         self._source = np.unique([case.origin.input_id for case in cases], return_inverse=True)[1]
         mr_ids, labels = np.array([case.mr_id for case in cases]), np.array([case.trial.label for case in cases])
-        self.scopes: dict[Scope, Mask] = {Scope("sources"): mr_ids == ""}
-        failed = [case for case in cases if case.broke]
+        self.scopes: dict[Scope, Mask] = {Scope("sources"): asked & (mr_ids == "")}
         for label in sorted({case.trial.label for case in failed if not case.mr_id}):
             self.scopes[Scope("class", label)] = (mr_ids == "") & (labels == label)
         for mr_id in sorted({case.mr_id for case in failed} - {""}):
             self.scopes[Scope("relation", mr_id)] = mr_ids == mr_id
-        self.scopes[EVERYTHING] = np.ones(len(cases), bool)
+        self.scopes[EVERYTHING] = asked
+        if contrast:
+            self.scopes[Scope("contrast")] = np.ones(len(cases), bool)
+
+    def add(self, trait: Trait, members: Mask) -> None:
+        """One that comes from a finding, and is not screened."""
+        self._added[trait] = members & self.scopes[EVERYTHING]
+
+    def narrowest(self, rows: Mask) -> Scope:
+        """The smallest scope that holds them all."""
+        holding = (scope for scope, within in self.scopes.items() if within[rows].all())
+        return min(holding, key=lambda scope: self.scopes[scope].sum())
 
     def having(self, trait: Trait) -> Mask:
+        if trait in self._added:
+            return self._added[trait]
         found = np.zeros(len(self.cases), bool)
         if (at := self.columns.get(trait)) is not None:
             found[self._has.indices[self._has.indptr[at] : self._has.indptr[at + 1]]] = True
@@ -82,6 +102,9 @@ class Table:
             held, broke = within & pool & self.held, within & pool & self.broke
             if broke.sum() >= FEWEST:
                 size, hits = held @ self._has, broke @ self._has
+                if scope.kind == "contrast":
+                    relations = np.array([trait.kind == "relation" for trait in traits])
+                    size, hits = size * relations, hits * relations
                 family += int(((size >= FEWEST) & (size < held.sum())).sum())
                 able = np.flatnonzero(hits >= FEWEST)
                 strengths = _strength(hits[able], size[able], int(broke.sum()), int(held.sum()))
@@ -106,7 +129,7 @@ class Table:
         is_loss = lost >= FEWEST and (narrow or binomial_tail(lost, lost + gained, 0.5) <= _NET_LOSS)
         with_it, without_it = (Rate(int((side & self.broke).sum()), int(side.sum())) for side in sides)
         strength = float(_strength(np.array([inside.broke]), np.array([inside.of]), failures, total)[0])
-        return Group(trait, scope, members, with_it, without_it, strength, min(1.0, p_value * family), is_loss)
+        return Group(trait, scope, pool, members, with_it, without_it, strength, min(1.0, p_value * family), is_loss)
 
     def _one_a_source(self, masks: Iterable[Mask]) -> Iterator[NDArray[np.intp]]:
         for rows in map(np.flatnonzero, masks):

@@ -88,6 +88,22 @@ class Tokenizers:
         sides = {form: (self.old.ignores(form), self.new.ignores(form)) for form in FORMS}
         return {form: "baseline" if old else "candidate" for form, (old, new) in sides.items() if old != new}
 
+    @cached_property
+    def shortened(self) -> dict[Texts, str]:
+        """Inputs of which one tokenizer returns only an end, with which end. A function that cuts states no limit."""
+        if not (self.old and self.new):
+            return {}
+        old, new = self.old.readings, self.new.readings
+        unlike = [texts for texts in old if old[texts].key != new[texts].key]
+        ends: dict[Texts, str] = {}
+        for start in range(0, len(unlike), _CHUNK):
+            chunk = unlike[start : start + _CHUNK]
+            found = zip(chunk, map(_end_kept, self.old.split(*chunk), self.new.split(*chunk)), strict=True)
+            ends |= {texts: end for texts, end in found if end}
+            if len(ends) < _MOSTLY * (start + len(chunk)):  # other rules drop a first or last word now and then
+                return {}
+        return ends
+
     def cuts_sooner(self, texts: Texts) -> bool:
         """Whether the candidate loses a part of the input that the baseline is not known to lose."""
         if not (self.new and self.new.cuts(texts)):
@@ -114,9 +130,14 @@ class Tokenizers:
         if cut := [texts for texts in ranked if self.cuts_sooner(texts) or self.old.cuts(texts) > self.new.cuts(texts)]:
             limits = f"The baseline reads {reach(self.old.reader)}, and the candidate {reach(self.new.reader)}."
             yield self._difference("length-limit", f"{limits} {_share(cut, inputs)} cut differently.", cut[0])
+        if short := [texts for texts in unlike if texts in self.shortened]:
+            role = "candidate" if self.new.readings[short[0]].count < self.old.readings[short[0]].count else "baseline"
+            fact = f"The {role}'s tokenizer returns only the {self.shortened[short[0]]} tokens of the other's."
+            yield self._difference("length-limit", f"{fact} {_share(short, inputs)} cut.", short[0])
+        unlike = [texts for texts in unlike if texts not in self.shortened]
         plain = [normalised(texts, *self.ignored_by) for texts in unlike[:_COMPARED]]
         both = zip(plain, self.old.split(*plain), self.new.split(*plain), strict=True)
-        if others := [texts for texts, old, new in both if old != new]:
+        if others := [texts for texts, old, new in both if old != new and not _end_kept(old, new)]:
             fact = f"The tokenizers have different vocabularies or rules. {_share(unlike, inputs)} read differently."
             yield self._difference("vocabulary", fact, others[0])
 
@@ -141,6 +162,18 @@ def reach(reader: Reader) -> str:
     if reader.limit is None:
         return "an unknown number of tokens"
     return f"the {'last' if reader.cuts_start else 'first'} {reader.limit:,} tokens"
+
+
+def _end_kept(old: Sequence[str], new: Sequence[str]) -> str | None:
+    """Which end of the longer the shorter is. Its token at the cut may be a special one, or a part of a word."""
+    short, long = sorted((old, new), key=len)
+    if not 1 < len(short) < len(long):
+        return None
+    if short[:-1] == long[: len(short) - 1] and (short[-1] == long[-1] or long[len(short) - 1].startswith(short[-1])):
+        return "first"
+    if short[1:] == long[1 - len(short) :] and (short[0] == long[0] or long[-len(short)].endswith(short[0])):
+        return "last"
+    return None
 
 
 def _share(part: Sequence[Texts], whole: Sequence[Texts]) -> str:

@@ -8,6 +8,7 @@ import regex
 
 from alteron.corpus.protected import UNSPACED
 from alteron.explain.cases import Case
+from alteron.explain.characters import CHARACTERS
 from alteron.explain.normal_forms import FORMS
 from alteron.explain.tokenizers import Tokenizers, normalised
 from alteron.sources.source import Texts
@@ -46,6 +47,7 @@ def traits_of(cases: Sequence[Case], tokenizers: Tokenizers) -> Iterator[set[Tra
             *(Trait("longer" if size > bound else "shorter", str(bound)) for bound in bounds),
             *(Trait("word", word) for word in _words(case.shown)),
             *(Trait(form) for form in FORMS if normalised(case.shown, form) != case.shown),
+            *(Trait("characters", name) for name, kind in CHARACTERS.items() if kind.are_in(case.shown)),
             *_of_edits(case),
             *_of_tokens(case, tokenizers),
         }
@@ -78,7 +80,7 @@ def _of_tokens(case: Case, tokenizers: Tokenizers) -> Iterator[Trait]:
         yield Trait("truncation")
     if new.unknown > (old.unknown if old else 0):
         yield Trait("unknown-tokens")
-    if old and old.key != new.key:
+    if old and old.key != new.key and case.shown not in tokenizers.shortened:
         yield Trait("vocabulary")
     if new.count - _SPECIAL >= _FRAGMENTED * len(_words(case.shown)):
         yield Trait("fragmented-tokens")

@@ -1,17 +1,17 @@
 """Causes in plain sentences."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from alteron.explain.cases import Case
-from alteron.explain.causes import Found
+from alteron.explain.causes import Found, one_answer
+from alteron.explain.characters import CHARACTERS
+from alteron.explain.experiments import UNSEEN_CUT
 from alteron.explain.findings import Cause, Rate
 from alteron.explain.groups import Scope
 from alteron.explain.normal_forms import FORMS
+from alteron.explain.reach import Reach
 from alteron.explain.tokenizers import Tokenizers, reach
 from alteron.explain.traits import Trait
-
-_ONE_WAY = 0.9  # the share of failures with one answer that is worth a mention
 
 # Each kind's title, and what marks the cases that have it.
 _WORDS = {
@@ -21,6 +21,7 @@ _WORDS = {
     "word-added": ('Adding the word "{}" breaks the candidate.', 'where "{}" was added'),
     "word-edited": ('Editing the word "{}" breaks the candidate.', 'where "{}" was edited'),
     "class": ('The candidate is worse on the class "{}".', 'labelled "{}"'),
+    "answer": ('The candidate now answers "{}" too often.', 'of the classes that lose to "{}"'),
     "slice": ("The candidate is worse where {}.", "with {}"),
     "longer": ("The candidate is worse on long texts.", "of more than {} words"),
     "shorter": ("The candidate is worse on short texts.", "of at most {} words"),
@@ -35,14 +36,21 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def describe(found: Found, failures: Sequence[Case], tokenizers: Tokenizers) -> Cause:
+def describe(found: Found, failures: Sequence[Case], tokenizers: Tokenizers, measured: Reach | None) -> Cause:
     group, result = found.group, found.result
-    [(commonest, times)] = Counter(case.new[-1].label for case in failures).most_common(1)
-    answer = commonest if times >= _ONE_WAY * len(failures) else None
+    answer = one_answer(failures)
     evidence = [_rates(found), *_experiment(found)]
     if answer:
+        times = sum(case.new[-1].label == answer for case in failures)
         evidence.append(f'The candidate answers "{answer}" on {times:,} of the {count(len(failures), "failure")}.')
-    title = _title(found, answer, tokenizers)
+    if measured and group.trait == UNSEEN_CUT:
+        part = f" of the {('premise', 'hypothesis')[measured.part]}" if len(failures[0].shown) > 1 else ""
+        extent = f"the {measured.end} {count(measured.size, measured.unit)}{part}"
+        title = f"Truncation: the candidate reads only about {extent}."
+        tried = count(sum(map(measured.cuts, measured.measured)), "longer input")
+        evidence.insert(1, f"Its answer is the same without the rest on {tried} tried.")
+    else:
+        title = _title(found, answer, tokenizers)
     p_value = float(f"{group.p_value:.2g}")
     rates = group.with_it, group.without_it
     return Cause(*group.trait, title, evidence, len(failures), *rates, p_value, result.experiment, result.confirms)
@@ -61,18 +69,24 @@ def _title(found: Found, answer: str | None, tokenizers: Tokenizers) -> str:
     if kind == "truncation" and tokenizers.new:
         before = f", and the baseline {reach(tokenizers.old.reader)}" if tokenizers.old else ""
         return f"Truncation: the candidate reads only {reach(tokenizers.new.reader)}{before}."
+    if kind == "characters":
+        effect = f'trigger the class "{answer}"' if answer else "break the candidate"
+        plural = CHARACTERS[value].plural
+        return f"{plural[0].upper()}{plural[1:]} {effect if found.result.confirms else 'go with failure'}."
     if kind == "word" and found.result.confirms:
         return f'The word "{value}" ' + (f'triggers the class "{answer}".' if answer else "breaks the candidate.")
     return _WORDS[kind][0].format(value)
 
 
 def _mark(trait: Trait) -> str:
+    if trait.kind == "characters":
+        return f"with {CHARACTERS[trait.value].plural}"
     return f"with {FORMS[trait.kind].feature}" if trait.kind in FORMS else _WORDS[trait.kind][1].format(trait.value)
 
 
 def _among(scope: Scope) -> str:
-    nouns = {"all": "cases", "sources": "sources", "class": '"{}" sources', "relation": "{} pairs"}
-    return nouns[scope.kind].format(scope.name)
+    nouns = {"sources": "sources", "class": '"{}" sources', "relation": "{} pairs"}
+    return nouns.get(scope.kind, "cases").format(scope.name)
 
 
 def percent(rate: Rate) -> str:
@@ -94,5 +108,6 @@ def _experiment(found: Found) -> Iterator[str]:
     if result.experiment:
         change = {"truncation": "cut as the candidate cuts it", **{name: form.done for name, form in FORMS.items()}}
         effect = "both versions pass" if result.healed >= result.spread else "the baseline fails too on"
-        done = f"the text {change[kind]}" if kind in change else f'"{value}" taken out'
+        what = CHARACTERS[value].plural if kind == "characters" else f'"{value}"'
+        done = f"the text {change[kind]}" if kind in change else f"{what} taken out"
         yield f"With {done}, {effect} {result.experiment.confirming} of {result.tried} failures tried."

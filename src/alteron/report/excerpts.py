@@ -1,9 +1,10 @@
 """A changed pair as lines of plain text, with its edits in square brackets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from alteron.compare.change import Change
+from alteron.corpus.relation import Edit
 from alteron.report.highlight import Segment, segments, visible
 
 _NAME = 40  # characters of a label or a variant
@@ -28,9 +29,9 @@ def heading(change: Change) -> str:
     return f"{change.measure}{variant}, labelled {visible(change.source_label, _NAME)}{against}"
 
 
-def text_lines(change: Change, room: int) -> Iterator[Line]:
-    for part, text in enumerate(change.source):
-        pieces = segments(text, edits := change.edits_of(part), room)
+def text_lines(source: Sequence[str], all_edits: Sequence[Edit], room: int) -> Iterator[Line]:
+    for part, text in enumerate(source):
+        pieces = segments(text, edits := [edit for edit in all_edits if edit.part == part], room)
         if edits:
             yield Line("-", _joined([piece for piece in pieces if piece.kind != "added"]))
             yield Line("+", _joined([piece for piece in pieces if piece.kind != "removed"]))
@@ -57,9 +58,17 @@ def answer_lines(change: Change) -> Iterator[str]:
             (getattr(change, f"{text}_prediction_{age}"), getattr(change, f"{text}_score_{age}"))
             for text in (("source", "followup") if change.is_pair else ("source",))
         )
-        said = (visible(label, _NAME) + ("" if score is None else f" {score:.2f}") for label, score in answers)
-        yield f"{age}: {' -> '.join(said)}"
+        yield answer_line(age, answers)
+
+
+def answer_line(age: str, answers: Iterable[tuple[str, float | None]]) -> str:
+    said = (visible(label, _NAME) + ("" if score is None else f" {score:.2f}") for label, score in answers)
+    return f"{age}: {' -> '.join(said)}"
+
+
+def lines_of(change: Change, room: int) -> Iterator[Line]:
+    return text_lines(change.source, [*change.edits_of(0), *change.edits_of(1)], room)
 
 
 def excerpt_of(change: Change, room: int) -> list[str]:
-    return [heading(change), *map(str, text_lines(change, room)), *(f"  {line}" for line in answer_lines(change))]
+    return [heading(change), *map(str, lines_of(change, room)), *(f"  {line}" for line in answer_lines(change))]

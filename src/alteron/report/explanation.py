@@ -9,19 +9,22 @@ from alteron.console import Terminal, plain
 from alteron.explain.findings import Example, Explanation, Token
 from alteron.explain.traits import length
 from alteron.explain.wording import count
-from alteron.report.excerpts import bracketed
-from alteron.report.files import EXPLANATION_PAGE
-from alteron.report.highlight import segments, visible
+from alteron.report.excerpts import answer_line, text_lines
+from alteron.report.explanation_files import EXPLANATION_PAGE
+from alteron.report.highlight import visible
+from alteron.report.terminal import print_example, print_with_gutter
 
-_EDITS = {"removed": "bold red", "added": "bold green", "gap": "dim"}
 _EXAMPLES = 3
 _NAME, _TEXT, _SENTENCE = 40, 200, 400  # characters
 
 
 def print_explanation(explanation: Explanation, folder: Path) -> None:
     console = Terminal(highlight=False)
-    versions = (visible(name, 2 * _NAME) for name in (explanation.baseline_version, explanation.candidate_version))
-    console.paragraph(f"From {' to '.join(versions)}: {explanation.headline}")
+    old, new = (visible(name, 2 * _NAME) for name in (explanation.baseline_version, explanation.candidate_version))
+    pinned = "the reference " if explanation.against == "reference" else ""
+    console.paragraph(f"From {pinned}{old} to {new}: {explanation.headline}")
+    for sentence in explanation.left_out:
+        console.paragraph(sentence, "yellow")
     console.line()
     for number, cause in enumerate(explanation.causes, 1):
         console.paragraph(f"{number}. {visible(cause.title, _SENTENCE)}", "bold")
@@ -33,8 +36,8 @@ def print_explanation(explanation: Explanation, folder: Path) -> None:
         console.line()
     for difference in explanation.tokenizers:
         console.paragraph(difference.sentence)
-        _indented(console, "  old: ", _tokens(difference.tokens_old), "     | ")
-        _indented(console, "  new: ", _tokens(difference.tokens_new), "     | ")
+        print_with_gutter(console, "  old: ", _tokens(difference.tokens_old))
+        print_with_gutter(console, "  new: ", _tokens(difference.tokens_new))
         console.line()
     for example in distinct(explanation.examples)[:_EXAMPLES]:
         _print_example(console, example)
@@ -64,25 +67,11 @@ def shrinkage(example: Example) -> str:
 
 def _print_example(console: Terminal, example: Example) -> None:
     name = visible(example.mr_id or "A source", _NAME)
-    console.paragraph(f"{name}, labelled {visible(example.label, _NAME)}, {shrinkage(example)}:", "bold")
-    for part, text in enumerate(example.source):
-        edits = [edit for edit in example.edits if edit.part == part]
-        pieces = segments(text, edits, _TEXT)
-        for mark, hidden in (("-", "added"), ("+", "removed")) if edits else (("|", ""),):
-            shown = ((bracketed(piece), _EDITS.get(piece.kind, "")) for piece in pieces if piece.kind != hidden)
-            _indented(console, f"  {mark} ", Text.assemble(*shown), "  | ")
-    for age, answers in ("old", example.answers_old), ("new", example.answers_new):
-        said = (visible(one.label, _NAME) + ("" if one.score is None else f" {one.score:.2f}") for one in answers)
-        console.paragraph(f"    {age}: {' -> '.join(said)}")
-    console.line()
+    heading = f"{name}, labelled {visible(example.label, _NAME)}, {shrinkage(example)}:"
+    versions = ("old", example.answers_old), ("new", example.answers_new)
+    answers = (answer_line(age, ((one.label, one.score) for one in said)) for age, said in versions)
+    print_example(console, heading, text_lines(example.source, example.edits, _TEXT), answers)
 
 
 def _tokens(tokens: Sequence[Token]) -> Text:
     return Text(" ").join(plain(visible(token.text, _NAME), "bold yellow" * token.differs) for token in tokens)
-
-
-def _indented(console: Terminal, first: str, text: Text, gutter: str) -> None:
-    """A gutter keeps a user's text from starting a line, where a CI runner would read a command."""
-    for at, line in enumerate(text.wrap(console, console.width - len(first))):
-        line.rstrip()
-        console.print(Text(gutter if at else first) + line, soft_wrap=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from alteron.compare.change import Change
 from alteron.compare.findings import ACCURACY, Finding
 from alteron.report.contents import CHANGES, PAGE, Contents
+from alteron.report.explanation_files import clear_explanation
 from alteron.report.junit import render_junit
 from alteron.report.markdown import render_markdown
 from alteron.report.pages.report import render_report
@@ -21,7 +22,6 @@ DELTAS, METRICS = "deltas.csv", "metrics.json"
 IN_GIT = (METRICS, DELTAS)
 REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES, PAGE, MARKDOWN, JUNIT, DELTAS, METRICS]
 REPORTS += [Summary.file_name]
-EXPLANATION, EXPLANATION_PAGE = "explain.json", "explain.html"
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,7 @@ def clear_reports(folder: Path) -> None:
     refuse_foreign(folder, () if ours else REPORTS)
     for name in reversed(REPORTS) if ours else ():
         (folder / name).unlink(missing_ok=True)
-    _clear_explanation(folder)
-
-
-def _clear_explanation(folder: Path) -> None:
-    for name in (EXPLANATION_PAGE, EXPLANATION) if _has_key(folder / EXPLANATION, "signature") else ():
-        (folder / name).unlink(missing_ok=True)
+    clear_explanation(folder)
 
 
 def _has_key(path: Path, key: str) -> bool:
@@ -84,5 +79,5 @@ def write_reports(folder: Path, contents: Contents) -> None:
         write_table(scratch / DELTAS, _Delta, _deltas(summary))
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)
-        _clear_explanation(folder)
+        clear_explanation(folder)
     (folder / OUTDATED).unlink(missing_ok=True)

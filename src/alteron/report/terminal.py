@@ -2,12 +2,11 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.table import Table
 from rich.text import Text
 
-from alteron.compare.change import Change
 from alteron.console import Terminal, new_table, plain
 from alteron.report import excerpts, overview
 from alteron.report.contents import PAGE
@@ -38,7 +37,8 @@ def print_summary(summary: Summary, place: Place) -> None:
         console.paragraph(*remark)
     console.line(bool(remarks))
     for change in summary.examples[:_EXAMPLES]:
-        _print_example(console, change)
+        heading = f"Broken: {excerpts.heading(change)}"
+        print_example(console, heading, excerpts.lines_of(change, _TEXT), excerpts.answer_lines(change))
     # A long log shows only its end, so the outcome is there too.
     console.paragraph(f"{_OUTCOMES[summary.verdict]}. The whole report: {place.report_dir / PAGE}", style)
     for purpose, words in next_steps(summary, place):
@@ -63,17 +63,21 @@ def _table(summary: Summary) -> Table:
     return table
 
 
-def _print_example(console: Terminal, change: Change) -> None:
-    console.paragraph(f"Broken: {excerpts.heading(change)}", "bold")
-    for mark, pieces in excerpts.text_lines(change, _TEXT):
+def print_example(console: Terminal, heading: str, lines: Iterable[excerpts.Line], answers: Iterable[str]) -> None:
+    console.paragraph(heading, "bold")
+    for mark, pieces in lines:
         text = Text.assemble(*((excerpts.bracketed(piece), _EDITS.get(piece.kind, "")) for piece in pieces))
-        # A gutter on every line keeps a user's text from starting one, where a CI runner would read a command.
-        for at, line in enumerate(text.wrap(console, console.width - 4)):
-            line.rstrip()
-            console.print(Text(f"  {mark if mark != ' ' and not at else '|'} ") + line, soft_wrap=True)
-    for answers in excerpts.answer_lines(change):
-        console.paragraph(f"    {answers}")
+        print_with_gutter(console, f"  {mark.strip() or '|'} ", text)
+    for line in answers:
+        console.paragraph(f"    {line}")
     console.line()
+
+
+def print_with_gutter(console: Terminal, first: str, text: Text) -> None:
+    """A gutter on every line keeps a user's text from starting one, where a CI runner would read a command."""
+    for at, line in enumerate(text.wrap(console, console.width - len(first))):
+        line.rstrip()
+        console.print(Text("| ".rjust(len(first)) if at else first) + line, soft_wrap=True)
 
 
 def _quote(word: str) -> str:

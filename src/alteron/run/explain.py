@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
+from alteron.compare.findings import Against
 from alteron.config.params import read_params
 from alteron.corpus.registry import read_registry
 from alteron.corpus.store import Corpus
@@ -16,12 +17,13 @@ from alteron.explain.findings import Explanation
 from alteron.models.backend import Prediction
 from alteron.models.model import Model, load_model
 from alteron.models.spec import ModelSpec, from_parts, from_text
-from alteron.report.pages.explain import refuse_foreign_explanation, write_explanation
+from alteron.report.explanation_files import refuse_foreign_explanation
+from alteron.report.pages.explain import write_explanation
 from alteron.run import layout
-from alteron.run.check import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT
+from alteron.run.explain_against import findings, is_of, left_out, version_of, what_fell
 from alteron.run.finished import Finished
 from alteron.run.policy import load_policy
-from alteron.snapshot.store import Snapshot, read_snapshot
+from alteron.snapshot.store import Snapshot, SnapshotManifest, read_snapshot
 
 _CALLS, _FEWEST_CALLS = 3000, 500
 _CHARACTERS = 400_000  # about a minute's worth for DistilBERT on two cores
@@ -45,10 +47,15 @@ def explain(
     corpus = run.corpus
     refuse_foreign_explanation(run.report_dir)
     policy = load_policy(run.summary.profile, config, None, corpus.manifest.relations)
-    specs = _spec(run, baseline), _spec(run, candidate)
-    old, new = _snapshot(run, baseline), _snapshot(run, candidate)
     relations = _chosen([row.measure for row in run.summary.relations], mr_ids)
-    cases = gather(corpus, old.results, new.results, policy, relations, with_sources=not mr_ids)
+    only = relations if mr_ids else []
+    against = _against(run, baseline, only)
+    specs = _spec(run, baseline, against), _spec(run, candidate, "candidate")
+    old, new = _snapshot(run, baseline, against), _snapshot(run, candidate, "candidate")
+    judged = findings(run.summary, against)
+    gathered = gather(corpus, old.results, new.results, policy, judged, relations)
+    cases = [case for case in gathered if case.mr_id or not only]
+    contrast = [case for case in gathered if only and not case.mr_id]
 
     versions = Version(_load(specs[0], old, corpus)), Version(_load(specs[1], new, corpus))
     bench = Bench(*versions, budget or _default_budget(corpus))
@@ -60,36 +67,46 @@ def explain(
         for mr_id, info in corpus.manifest.relations.items()
         if "fairness-alert" in (info.severity, policy.for_relation(mr_id).severity)
     ]
-    notes = ["The counts are of a random sample of this large run."] if is_sampled(old.results, new.results) else []
-    explanation = analyse(cases, bench, fairness, [*run.summary.causes, *notes])
+    notes = list(run.summary.causes) if against == "baseline" else []
+    notes += ["The counts are of a random sample of this large run."] if is_sampled(cases, judged) else []
+    explanation = analyse(cases, contrast, bench, fairness, notes)
+    explanation = replace(explanation, against=against, left_out=left_out(run, against, only))
     write_explanation(run.report_dir, explanation, run.summary.signature)
     return explanation
 
 
-def _spec(run: Finished, given: Given) -> ModelSpec:
+def _against(run: Finished, baseline: Given, mr_ids: Sequence[str]) -> Against:
+    """A snapshot that is named decides. Only a pipeline knows where the reference is without being told."""
+    if baseline.snapshot_dir:
+        manifest = SnapshotManifest.read(baseline.snapshot_dir)
+        pinned = is_of(manifest, run.summary, "reference") and not is_of(manifest, run.summary, "baseline")
+        return "reference" if pinned else "baseline"
+    return what_fell(run.summary, mr_ids) if run.in_pipeline else "baseline"
+
+
+def _spec(run: Finished, given: Given, judged_as: str) -> ModelSpec:
     if given.model:
         spec = from_text(given.model)
     elif run.in_pipeline:
-        version = getattr(read_params(), given.role)
+        version = getattr(read_params(), judged_as)
         spec = from_parts(version, layout.model(version))
     else:
         raise AlteronError(f"An explanation asks both models new questions. Name the {given.role} with --{given.role}.")
     return spec.with_labels(given.labels, f"--{given.role}-labels")
 
 
-def _snapshot(run: Finished, given: Given) -> Snapshot:
+def _snapshot(run: Finished, given: Given, judged_as: str) -> Snapshot:
     role, summary = given.role, run.summary
-    version, flag = getattr(summary, f"{role}_version"), f"--{role}-snapshot-dir"
+    version, flag = version_of(summary, judged_as), f"--{role}-snapshot-dir"
     if run.in_pipeline:
         usual = layout.snapshot(version) if role == "baseline" else layout.snapshot(version, summary.profile)
     else:
-        usual = run.report_dir / (BASELINE_SNAPSHOT if role == "baseline" else CANDIDATE_SNAPSHOT)
+        usual = run.report_dir / (layout.BASELINE_SNAPSHOT if role == "baseline" else layout.CANDIDATE_SNAPSHOT)
     if not (given.snapshot_dir or run.in_pipeline or usual.is_dir()):
         raise AlteronError(f"{run.report_dir}: the {role}'s snapshot is not beside these reports. Name it with {flag}.")
     folder = given.snapshot_dir or usual
     snapshot = read_snapshot(folder, run.corpus)
-    judged = version, getattr(summary, f"{role}_fingerprint")
-    if (snapshot.manifest.model_version, snapshot.manifest.model_fingerprint) != judged:
+    if not is_of(snapshot.manifest, summary, judged_as):
         raise AlteronError(
             f"{folder}: not the snapshot of {version} on which {run.report_dir} was judged. Name that one with {flag}, "
             "or run the gate again."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from alteron.report.explanation_files import clear_explanation
 from alteron.report.summary import OUTDATED, Summary
 from alteron.run import layout
 from alteron.run.exits import errors_exit_2
@@ -23,5 +24,8 @@ def stage() -> Iterator[None]:
 
 def confirmed_summary(profile: str) -> Summary:
     """The report of a profile whose diff DVC has just run, or found up to date."""
-    (layout.reports(profile) / OUTDATED).unlink(missing_ok=True)
-    return Summary.read(layout.reports(profile))
+    folder = layout.reports(profile)
+    (folder / OUTDATED).unlink(missing_ok=True)
+    summary = Summary.read(folder)
+    clear_explanation(folder, unless_of=summary.signature)  # DVC's run cache restores reports without running the diff
+    return summary
