@@ -17,6 +17,7 @@ import toy
 from alteron.errors import AlteronError
 from alteron.models.cluster import Capacity
 from conftest import Run
+from tiny import save_tiny
 
 SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus"
 CHECK = "alteron check reviews.csv --task topic --baseline old --candidate new --mr-ids generic"
@@ -157,6 +158,14 @@ def test_a_joined_cluster_outlives_a_models_error_and_refuses_another_model(run,
     toy.write_model("old", predict="open('old/weights', 'a').write('1') and [answer(text) for text in texts]")
     finish(start(f"{SNAPSHOT} --output-dir out", joined)).failed_with("has other model files")
     assert not list(Path("out").glob("*.csv"))
+
+
+def test_token_sequences_come_back_to_all_their_texts(run, corpus, joined, monkeypatch):
+    monkeypatch.setenv("ALTERON_CACHE_MB", "0")
+    line = SNAPSHOT.replace("old", save_tiny("tiny"))  # uncased, so many texts share a sequence
+    assert finish(start(f"{line} --output-dir ray", joined)).code == 0
+    run(f"{line} --output-dir local", 0)
+    assert toy.contents("ray") == toy.contents("local")
 
 
 def test_a_choice_that_cannot_work_is_refused_before_ray_starts(run, corpus, monkeypatch):

@@ -51,11 +51,10 @@ class TokenBackend(ABC):
         self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
     ) -> Iterator[tuple[Texts, Prediction]]:
         known, answers = known or {}, dict[bytes, tuple[str, float | None]]()
-        most = min(filter(None, (batch_size, self.most_rows)), default=len(inputs))
         for chunk in self.tokenise(inputs):
             answers |= {key: (known[key].label, known[key].score) for key in chunk if key in known}
             keys = sorted(chunk, key=lambda key: (key not in answers, -len(chunk[key].features["input_ids"])))
-            fresh = self._classify([chunk[key].features for key in keys if key not in answers], most)
+            fresh = self.classify([chunk[key].features for key in keys if key not in answers], batch_size)
             for key in keys:
                 if key not in answers:
                     answers[key] = next(fresh)
@@ -83,17 +82,21 @@ class TokenBackend(ABC):
             groups.setdefault(digest(features), Tokenised(features, [])).inputs.append((texts, texts in cut))
         return groups
 
-    def _classify(self, longest_first: Sequence[Features], most: int) -> Iterator[tuple[str, float]]:
+    def rows(self, longest: Features, batch_size: int | None) -> int:
+        """How many sequences a batch takes."""
+        fitting = max(1, self.budget // max(1, len(longest["input_ids"])))
+        return min(filter(None, (fitting, batch_size, self.most_rows)))
+
+    def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
         done = 0
         while done < len(longest_first):
-            length = max(1, len(longest_first[done]["input_ids"]))
-            batch = longest_first[done : done + min(most, max(1, self.budget // length))]
+            batch = longest_first[done : done + self.rows(longest_first[done], batch_size)]
             try:
                 answers = self._forward(batch)
             except RuntimeError as error:
                 if len(batch) == 1 or not _is_out_of_memory(error):
                     raise
-                self.budget = len(batch) * length // 2
+                self.budget = len(batch) * len(batch[0]["input_ids"]) // 2
                 continue
             done += len(batch)
             yield from answers

@@ -83,7 +83,6 @@ class Sharded:
     ) -> Iterator[tuple[Texts, Prediction]]:
         answers: dict[bytes, tuple[str, float | None]] = {}
         owed: dict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
-        most = min(filter(None, (self.model.batch_size, backend.most_rows, len(inputs))))
         enough = ACCELERATOR_BUDGET if self.cluster.capacity.gpus else CPU_BUDGET
 
         def shards() -> Iterator[_Shard]:
@@ -92,7 +91,7 @@ class Sharded:
                 fresh = {key: one.features for key, one in chunk.items() if key not in answers and key not in owed}
                 for key, one in chunk.items():
                     owed[key] += one.inputs
-                yield from _token_shards(fresh, backend.budget, most, enough)
+                yield from _token_shards(fresh, backend, self.model.batch_size, enough)
 
         def settle(keys: Sequence[bytes]) -> Iterator[tuple[Texts, Prediction]]:
             for key in keys:
@@ -112,14 +111,14 @@ def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
     return (_Shard(ordered[start : start + size]) for start in range(0, len(ordered), size))
 
 
-def _token_shards(fresh: dict[bytes, Features], budget: int, most: int, enough: int) -> Iterator[_Shard]:
+def _token_shards(fresh: dict[bytes, Features], backend: TokenBackend, batch_size: int | None, enough: int) -> Iterator[_Shard]:
     """Each ends with the batch that brings it to `enough` tokens."""
     keys = sorted(fresh, key=lambda key: -len(fresh[key]["input_ids"]))
     start = end = tokens = 0
     while end < len(keys):
-        length = max(1, len(fresh[keys[end]]["input_ids"]))
-        rows = min(most, max(1, budget // length))
-        end, tokens = end + rows, tokens + rows * length
+        longest = fresh[keys[end]]
+        rows = backend.rows(longest, batch_size)
+        end, tokens = end + rows, tokens + rows * len(longest["input_ids"])
         if tokens >= enough or end >= len(keys):
             yield _Shard([fresh[key] for key in keys[start:end]], keys[start:end])
             start, tokens = end, 0

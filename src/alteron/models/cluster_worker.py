@@ -69,8 +69,7 @@ class Worker:
             job, running, backend = self._models[parcel.key]
             with running():
                 if isinstance(backend, TokenBackend):
-                    most = min(filter(None, (job.batch_size, backend.most_rows, len(inputs))))
-                    return list(backend._classify(inputs, most))
+                    return list(backend.classify(inputs, job.batch_size))
                 answers = dict(backend.predict(inputs, job.batch_size))
                 return [answers[texts] for texts in inputs]
         except AlteronError as error:

@@ -169,8 +169,11 @@ def load(file: Path, max_length: int | None) -> OnnxBackend:
     except Exception as error:  # tokenizers raises nothing narrower
         raise AlteronError(f"{tokenizer_file}: not a tokenizer ({error}). Save it again.") from error
     tokenizer.no_padding()
+    options = onnxruntime.SessionOptions()
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # as PyTorch does, and a Ray worker needs
+        options.intra_op_num_threads = int(threads)
     try:
-        session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no other base
         raise AlteronError(
             f"{file}: ONNX Runtime cannot load it ({str(error).strip()}). "
