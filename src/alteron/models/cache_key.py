@@ -3,10 +3,9 @@
 import os
 import sys
 from collections.abc import Collection
-from importlib.util import find_spec
 from pathlib import Path
 
-from alteron.models.identity import library_versions, plain_torch
+from alteron.models.identity import library_versions, module_hash, plain_torch
 from alteron.models.keys import VARIABLE
 from alteron.models.spec import ModelSpec, is_spacy_folder
 from alteron.storage.hashing import hash_path, hash_value
@@ -31,7 +30,8 @@ def cache_key(spec: ModelSpec, fingerprint: str, labels: Collection[str], device
             "installed": _installed() if own_code or (spec.folder and is_spacy_folder(spec.folder)) else None,
             "device": device,
             "plain_torch": plain_torch(),
-            "loader": _loader_inputs(spec),
+            "told": [spec.version, spec.folder and spec.folder.resolve().name] if spec.loader else None,
+            "module": module_hash(spec),
             "variables": {name: os.environ.get(name) for name in VARIABLE.findall(text)},
             "prompted_labels": sorted(labels) if options.llm else None,
         }
@@ -43,16 +43,3 @@ def _installed() -> list[str]:
     # Some libraries put their own bundled packages on the path, so those would come and go with what is imported.
     folders = [folder for folder in map(Path, sys.path) if "site-packages" not in folder.parent.parts]
     return sorted({path.name for folder in folders for path in folder.glob("*.dist-info")})
-
-
-def _loader_inputs(spec: ModelSpec) -> list[str | None]:
-    """A loader is told the version and the folder, and the fingerprint knows a module by its name alone."""
-    if not spec.loader:
-        return []
-    module = find_spec(spec.loader.module) if isinstance(spec.loader.module, str) else None
-    code = Path(module.origin) if module and module.origin else None
-    return [
-        spec.version,
-        spec.folder and spec.folder.resolve().name,
-        hash_path(code) if code and code.is_file() else None,
-    ]

@@ -111,7 +111,9 @@ def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
     return (_Shard(ordered[start : start + size]) for start in range(0, len(ordered), size))
 
 
-def _token_shards(fresh: dict[bytes, Features], backend: TokenBackend, batch_size: int | None, enough: int) -> Iterator[_Shard]:
+def _token_shards(
+    fresh: dict[bytes, Features], backend: TokenBackend, batch_size: int | None, enough: int
+) -> Iterator[_Shard]:
     """Each ends with the batch that brings it to `enough` tokens."""
     keys = sorted(fresh, key=lambda key: -len(fresh[key]["input_ids"]))
     start = end = tokens = 0

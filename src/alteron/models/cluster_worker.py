@@ -6,14 +6,13 @@ import socket
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.models.backend import Backend, Prediction
 from alteron.models.batching import TokenBackend
-from alteron.models.identity import library_versions
+from alteron.models.identity import library_versions, module_hash
 from alteron.models.model import Running, load_identified, running_context
 from alteron.models.spec import ModelSpec
 from alteron.sources.source import Texts
@@ -48,10 +47,8 @@ class Parcel:
 def software(spec: ModelSpec) -> dict[str, str]:
     """Call this where the loader's modules can be imported."""
     found = library_versions() | {"Alteron's code": hash_path(Path(__file__).parent)[:12]}
-    if spec.loader and isinstance(spec.loader.module, str):
-        module = find_spec(spec.loader.module)
-        if module and module.origin and Path(module.origin).is_file():
-            found[f"the module {spec.loader.module}"] = hash_path(Path(module.origin))[:12]
+    if spec.loader and (code := module_hash(spec)):
+        found[f"the module {spec.loader.module}"] = code[:12]
     return found
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 from pathlib import Path
 
 from alteron.models.spec import ModelSpec
@@ -49,6 +50,12 @@ def dependency_hashes(spec: ModelSpec) -> list[str]:
     """Hashes of the loader's file, of every file that model.yaml names, and of those that an ONNX file rests on."""
     loader = [spec.loader.module] if spec.loader and isinstance(spec.loader.module, Path) else []
     return [hash_path(path) for path in (*loader, *spec.dependencies, *_beside_onnx(spec))]
+
+
+def module_hash(spec: ModelSpec) -> str | None:
+    """Of a loader that the fingerprint knows by its module's name alone. Call this where it can be imported."""
+    module = find_spec(spec.loader.module) if spec.loader and isinstance(spec.loader.module, str) else None
+    return hash_path(Path(module.origin)) if module and module.origin and Path(module.origin).is_file() else None
 
 
 def _beside_onnx(spec: ModelSpec) -> list[Path]:

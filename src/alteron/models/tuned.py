@@ -36,11 +36,13 @@ class _Product:
 
     def __call__(self, rows: Tensor, gelu: bool = False) -> Tensor:
         if self._onednn:
-            after = ("gelu", [], "none") if gelu else ("none", [], "")
+            after: tuple[str, list[float], str] = ("gelu", [], "none") if gelu else ("none", [], "")
             fused: Tensor = torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, *after)
             return fused
         product = functional.linear(rows, self._weight, self._bias)
-        return functional.gelu(product) if gelu else product
+        if gelu:
+            torch.ops.aten.gelu_(product)  # in place, since this is the largest matrix
+        return product
 
 
 class _Block:
@@ -62,7 +64,7 @@ class _Block:
     def _attend(self, rows: Tensor, shapes: _Shapes) -> Tensor:
         contexts = []
         for run in _runs(self._project(rows), shapes):
-            query, key, value = run.unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
+            query, key, value = torch.unflatten(run, 2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
             context = functional.scaled_dot_product_attention(query, key, value)
             contexts.append(context.transpose(1, 2).reshape(-1, rows.shape[1]))
         return torch.cat(contexts) if contexts[1:] else contexts[0]
@@ -75,16 +77,16 @@ class _Block:
         """
         runs, layer = list(_runs(rows, shapes)), self._layer
         first = torch.cat([run[:, 0] for run in runs])
-        key, value = (linear.weight.unflatten(0, (self._heads, -1)) for linear in (layer.key, layer.value))
-        query = self._project(first).unflatten(1, (self._heads, -1)) * key.shape[1] ** -0.5
-        sought = torch.einsum("bhd,hdw->bhw", query, key).split([count for count, _ in shapes])
+        key, value = (linear.weight.view(self._heads, -1, rows.shape[1]) for linear in (layer.key, layer.value))
+        query = self._project(first).view(len(first), self._heads, -1) * key.shape[1] ** -0.5
+        sought = torch.split(torch.einsum("bhd,hdw->bhw", query, key), [count for count, _ in shapes])
         means = torch.cat([(each @ run.mT).softmax(-1) @ run for each, run in zip(sought, runs, strict=True)])
         return first, torch.einsum("bhw,hdw->bhd", means, value).flatten(1) + layer.value.bias
 
 
 def _runs(rows: Tensor, shapes: _Shapes) -> Iterator[Tensor]:
-    parts = rows.split([count * length for count, length in shapes])
-    return (part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=True))
+    parts = torch.split(rows, [count * length for count, length in shapes])
+    return (part.view(*shape, -1) for part, shape in zip(parts, shapes, strict=True))
 
 
 class TunedClassifier:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from alteron.compare.change import Change
 from alteron.corpus.relation import Edit
-from alteron.report.highlight import Segment, segments, visible
+from alteron.report.highlight import Segment, segments, side, visible
 
 _NAME = 40  # characters of a label or a variant
 
@@ -33,22 +33,10 @@ def text_lines(source: Sequence[str], all_edits: Sequence[Edit], room: int) -> I
     for part, text in enumerate(source):
         pieces = segments(text, edits := [edit for edit in all_edits if edit.part == part], room)
         if edits:
-            yield Line("-", _joined([piece for piece in pieces if piece.kind != "added"]))
-            yield Line("+", _joined([piece for piece in pieces if piece.kind != "removed"]))
+            yield Line("-", side(pieces, without="added"))
+            yield Line("+", side(pieces, without="removed"))
         else:
             yield Line(" ", pieces)
-
-
-def _joined(pieces: Sequence[Segment]) -> list[Segment]:
-    """Edits of neighbouring words read better as one."""
-    joined: list[Segment] = []
-    for piece in pieces:
-        edited = piece.kind in ("removed", "added") and len(joined) > 1 and joined[-2].kind == piece.kind
-        if edited and joined[-1] == ("kept", " "):
-            joined[-2:] = [Segment(piece.kind, f"{joined[-2].text} {piece.text}")]
-        else:
-            joined.append(piece)
-    return joined
 
 
 def answer_lines(change: Change) -> Iterator[str]:

@@ -54,6 +54,18 @@ def segments(text: str, edits: Sequence[Edit], room: int) -> list[Segment]:
     return shown if shown and shown[-1].text.endswith(GAP) else [*shown, Segment("gap", GAP)]
 
 
+def side(pieces: Sequence[Segment], without: str) -> list[Segment]:
+    """The source or the follow-up. A run of edited words becomes one mark, which is easier to read."""
+    shown: list[Segment] = []
+    for piece in (piece for piece in pieces if piece.kind != without):
+        words = len(shown) > 1 and shown[-2].kind == piece.kind and shown[-2].text.strip() and piece.text.strip()
+        if words and shown[-1] == ("kept", " "):
+            shown[-2:] = [Segment(piece.kind, f"{shown[-2].text} {piece.text}")]
+        else:
+            shown.append(piece)
+    return shown
+
+
 def _split(text: str, edits: Sequence[Edit]) -> Iterator[Segment]:
     done = 0
     for edit in edits:

@@ -13,7 +13,7 @@ from alteron.compare.change import Change
 from alteron.compare.findings import ACCURACY, CLASS_RECALL, UNJUDGED, Finding, Status
 from alteron.report.contents import CHANGES, Contents
 from alteron.report.examples import worst_first
-from alteron.report.highlight import Segment, segments
+from alteron.report.highlight import segments, side
 from alteron.report.next_steps import Place, Step, next_steps
 from alteron.report.pages.listing import fit_changes
 from alteron.report.pages.plot import Plot, plot
@@ -108,21 +108,9 @@ def _change(contents: Contents, room: int, change: Change) -> Markup:
         .get_template("report_change.html")
         .render(
             change=change,
-            source=[_side(part, without="added") for part in parts],
-            followup=[_side(part, without="removed") for part in parts],
+            source=[side(part, without="added") for part in parts],
+            followup=[side(part, without="removed") for part in parts],
             expectation=relation.expectation if relation else None,
             reference=contents.summary.reference_version if change.against == "reference" else None,
         )
     )
-
-
-def _side(pieces: Sequence[Segment], without: str) -> list[Segment]:
-    """The source or the follow-up. A run of edited words becomes one mark, which is easier to read and smaller."""
-    side: list[Segment] = []
-    for piece in (piece for piece in pieces if piece.kind != without):
-        words = len(side) > 1 and side[-2].kind == piece.kind and side[-2].text.strip() and piece.text.strip()
-        if words and side[-1] == ("kept", " "):
-            side[-2:] = [Segment(piece.kind, f"{side[-2].text} {piece.text}")]
-        else:
-            side.append(piece)
-    return side
