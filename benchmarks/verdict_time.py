@@ -39,6 +39,7 @@ def main() -> None:
     corpus = paper_corpus(args.data / "snli" / "eval.csv", "nli", None, work / "corpus")
     stored = work / f"baseline-{corpus.sha256[:12]}"
     if not (stored / SnapshotManifest.file_name).exists():
+        empty_cache(work)
         snapshot_whole(from_text(MODEL), corpus, stored)
     baseline = Baseline(MODEL, corpus)
     save_harmless(baseline, work / "candidate")

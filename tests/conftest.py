@@ -21,10 +21,11 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _no_shared_cache():
-    """Fixtures that outlive a test run without one."""
+def _environment():
+    """Fixtures that outlive a test run without a cache. No output is wrapped, whatever the terminal."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALTERON_CACHE_MB", "0")
+        patch.delenv("COLUMNS", raising=False)
         yield
 
 

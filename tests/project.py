@@ -1,5 +1,6 @@
 """A git and DVC project around the repository's own dvc.yaml, with toy models and a private copy of the library."""
 
+import compileall
 import os
 import re
 import shutil
@@ -33,6 +34,7 @@ class Project:
         shutil.copytree(toy.ROOT / "src" / "alteron", project.library / "alteron", ignore=_SKIP)
         for name in "mrs", "stages":
             shutil.copytree(toy.ROOT / name, project.library / "alteron" / name, ignore=_SKIP)
+        compileall.compile_dir(project.library, quiet=1)  # or each stage of each test would
         shutil.copytree(toy.ROOT / "mrs", project / "mrs", ignore=_SKIP)
         project.run("git init -q && dvc init -q && mkdir snapshots")
         for name in "dvc.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config":

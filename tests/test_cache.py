@@ -1,5 +1,6 @@
 """The prediction cache, and runs that are cut short."""
 
+import importlib
 import os
 import resource
 import shutil
@@ -15,6 +16,7 @@ import pytest
 
 import toy
 from alteron.models.forward import Forward
+from alteron.snapshot.record import Recorder
 from tiny import save_tiny
 
 # It writes down each input once it has answered, and dies at its first call after KILL_AFTER of them.
@@ -116,6 +118,65 @@ def test_a_loader_is_cached_by_the_version_that_it_is_told_and_by_its_modules_co
     for prepare, code in (toy.ROBUST, 0), (toy.CASE_SENSITIVE, 1):
         shutil.copy(toy.write_model("scratch", prepare) / "loader.py", "serving.py")
         ci("--model-loader serving:load", code)
+
+
+@pytest.mark.parametrize("loader", ["../serve/entry.py:load", "serve.entry:load"])
+def test_a_change_to_a_loaders_helper_is_not_hidden(ci, loader):
+    Path("new/model.yaml").write_text(f"loader: {loader}\nrevision: '1'\n")
+    helper = "loader" if loader.endswith(".py:load") else "serve.loader"
+    for prepare, code in (toy.ROBUST, 0), (toy.CASE_SENSITIVE, 1):
+        toy.write_model("serve", prepare)
+        lazily = f"def load():\n    def run(texts):\n        from {helper} import load\n        return load()(texts)\n"
+        Path("serve/entry.py").write_text(lazily + "    return run\n")
+        ci(code=code)
+
+
+def test_a_module_edited_after_its_import_leaves_nothing_in_the_cache(ci, monkeypatch):
+    Path("new/model.yaml").write_text("loader: notebook_model:load\ndepends_on: [../notebook_model.py]\n")
+    shutil.copy("old/loader.py", "notebook_model.py")
+    monkeypatch.syspath_prepend(".")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    importlib.import_module("notebook_model")
+    toy.edit("notebook_model.py", ".lower()", "")
+    ci(code=0)  # on the code that this process holds
+    del sys.modules["notebook_model"]
+    ci(code=1)
+
+
+def test_a_run_cut_short_does_not_turn_shared_state_into_a_pass(check, monkeypatch):
+    monkeypatch.setenv("SHARED", "")
+    for folder, state in ("old", "lower"), ("new", "exact"):
+        toy.write_model(folder, f"{toy.ROBUST} if os.environ['SHARED'] == 'lower' else {toy.CASE_SENSITIVE}")
+        toy.edit(f"{folder}/loader.py", "def load():", f"import os\ndef load():\n    os.environ['SHARED'] = {state!r}")
+    with monkeypatch.context() as patch:
+        patch.setattr(Recorder, "rerun", lambda *_: sys.exit(137))
+        check(code=137)
+    check().failed_with("share some state")
+
+
+@pytest.mark.parametrize("moves", [1, 5, 11])
+def test_a_run_that_ends_while_its_reports_move_into_place_can_be_repeated(ci, monkeypatch, moves):
+    replace = Path.replace
+
+    def until_killed(path, target):
+        if target.parent.name == "out" and len([*Path("out").glob("[!.]*.*")]) == moves:
+            Path("out/.writing-left").mkdir()
+            sys.exit(137)
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", until_killed)
+        ci(code=137)
+    ci(code=0)
+    assert not list(Path("out").rglob(".writing-*"))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_log_that_cannot_be_written_does_not_read_as_a_block(ci):
+    ci(code=0)
+    with Path("/dev/full").open("w") as full:
+        command = [Path(sys.executable).with_name("alteron"), "gate", "--report-dir", "out"]
+        assert subprocess.run(command, stdout=full, stderr=full).returncode == 2
 
 
 def test_a_new_library_version_is_not_answered_from_the_cache(ci, monkeypatch, tmp_path):

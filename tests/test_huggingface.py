@@ -94,6 +94,12 @@ def test_a_folders_tokenizer_serves_the_tokenizer_check(run):
     assert toy.read_csv("corpus/space-injection.csv")
 
 
+def test_a_folder_cannot_stand_in_for_a_hub_id(check):
+    save_tiny("acme/clf")
+    Path("new/model.yaml").write_text("hub: acme/clf\n")
+    check().failed_with("a local folder has this hub id's name")
+
+
 def without_tokenizer(folder):
     for path in Path(save_tiny(folder)).glob("tokenizer*"):
         path.unlink()

@@ -79,7 +79,12 @@ def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_facto
     summary = (runner / "summary").read_text()
     assert summary.startswith("## Alteron")
     assert "Blocked" in summary
-    assert clone.run("git status --porcelain -uall").split() == ["??", "dvc.lock", "??", "reports/pr-fast/metrics.json"]
+    untracked = clone.run("git status --porcelain -uall").split()[1::2]
+    assert untracked == [
+        "dvc.lock",
+        "reports/pr-fast/deltas.csv",
+        "reports/pr-fast/metrics.json",
+    ]
 
     shutil.rmtree(clone / "models/new")
     assert clone.run(gate).endswith("exit 2\n")

@@ -57,7 +57,13 @@ def adapter(model):
     model.bert.encoder.layer[1].attention.self.value.__class__ = Doubled
 
 
-@pytest.mark.parametrize("alter", [hook, adapter, lambda model: model.half()])
+def stock_part(model):
+    model.bert.encoder.layer[0].intermediate.intermediate_act_fn = transformers.activations.ClippedGELUActivation(
+        -9, 99
+    )
+
+
+@pytest.mark.parametrize("alter", [hook, adapter, stock_part, lambda model: model.half()])
 def test_an_altered_model_runs_as_it_is(tmp_path, tuned_inputs, alter):
     model, tokenizer = load(tmp_path)
     alter(model)
@@ -70,6 +76,13 @@ def test_a_difference_that_only_the_check_can_see_turns_it_off(tmp_path, capsys)
     model.bert.encoder.layer[0].attention.self.scaling = 1.0
     assert_as_plain(model, tokenizer)
     assert "The tuned path does not suit this model (its logits were off by" in capsys.readouterr().err
+
+
+def test_a_callers_autocast_does_not_reach_the_model(tmp_path):
+    backend = as_backend(load(tmp_path), None)
+    with torch.autocast("cpu"):
+        inside = dict(backend.predict(PAIRS, None))
+    assert inside == dict(backend.predict(PAIRS, None))
 
 
 def test_the_switch_turns_it_off(tmp_path, monkeypatch, tuned_inputs):

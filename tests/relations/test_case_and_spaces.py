@@ -4,7 +4,7 @@ import pytest
 
 import toy
 from alteron.corpus import Edit, Example
-from alteron.corpus.generate import follow_up
+from alteron.corpus.following import follow_up
 from alteron.corpus.relation import apply_edits
 from pairs import REGISTRY, followups, run_relation, skip_reason
 from weakness import assert_catches, sure

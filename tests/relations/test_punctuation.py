@@ -6,7 +6,7 @@ import pytest
 
 import toy
 from alteron.corpus import Example
-from alteron.corpus.generate import follow_up
+from alteron.corpus.following import follow_up
 from pairs import REGISTRY, possible, skip_reason
 from weakness import assert_catches, sure
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from alteron.config.params import CorpusParams
 from alteron.console import track
 from alteron.corpus.chunk import Chunk, Made, apply_by_name, apply_relations
-from alteron.corpus.following import Skipped, Trial, follow_up
 from alteron.corpus.parsing import BATCH, import_spacy_alone, parse_to_bytes
 from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.registry import Relation
@@ -21,8 +20,6 @@ from alteron.errors import AlteronError
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source, Texts
 from alteron.storage.hashing import hash_value
-
-__all__ = ["Generated", "Skipped", "Tokenize", "Trial", "follow_up", "generate"]
 
 Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
 """Gives equal values for inputs that a tokenizer cannot tell apart."""

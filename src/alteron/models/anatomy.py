@@ -1,6 +1,7 @@
 """The parts of a BERT-like classifier, if it is exactly as transformers builds it."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,7 +54,7 @@ def dissect(model: Any) -> Anatomy | None:
     return Anatomy(base.embeddings, layers, config.num_attention_heads, classify) if usual else None
 
 
-def _is_as_built(model: nn.Module) -> bool:
+def _is_as_built(model: Any) -> bool:
     """A hook, an adapter, a quantised layer or a replaced method may matter on inputs that no check has seen."""
     for module in model.modules():
         kind = type(module)
@@ -62,11 +63,17 @@ def _is_as_built(model: nn.Module) -> bool:
             return False
         if module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module):
             return False
-        if isinstance(module, nn.Linear) and (kind is not nn.Linear or module.bias is None):
+    with torch.device("meta"):
+        if _parts(model) != _parts(type(model)(deepcopy(model.config))):
             return False
     weights = list(model.parameters())
     same_place = len({weight.device for weight in weights}) == 1
     return same_place and all(type(weight) is nn.Parameter and weight.dtype == torch.float32 for weight in weights)
+
+
+def _parts(model: nn.Module) -> list[object]:
+    kinds = [(name, type(module)) for name, module in model.named_modules()]
+    return [*kinds, *((name, weight.shape) for name, weight in model.named_parameters())]
 
 
 def _bert_layer(layer: Any) -> Layer:

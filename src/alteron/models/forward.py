@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, backends
 
 from alteron.console import say
 from alteron.models.anatomy import dissect
@@ -17,6 +17,13 @@ _CHECKED = 4  # inputs a check
 _TOLERANCE = 2e-4
 
 
+def precision() -> str:
+    """What the process has told PyTorch about fp32 products, such as to use TF32."""
+    return str(
+        [getattr(getattr(each, "matmul", None), "fp32_precision", None) for each in (backends.cuda, backends.mkldnn)]
+    )
+
+
 class Forward:
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self._model, self._tokenizer = model, tokenizer
@@ -24,8 +31,12 @@ class Forward:
         self._tuned: TunedClassifier | None = None
         self._checked_length = 0
 
-    @torch.inference_mode()
     def logits(self, longest_first: Sequence[Features]) -> Tensor:
+        # A caller's autocast would lower the precision in which the model ships.
+        with torch.inference_mode(), torch.autocast(self._model.device.type, enabled=False):
+            return self._logits(longest_first)
+
+    def _logits(self, longest_first: Sequence[Features]) -> Tensor:
         # Errors grow with length, so the check is made again whenever the inputs have doubled in it.
         if self._anatomy and len(longest_first[0]["input_ids"]) > 2 * self._checked_length:
             self._check(longest_first[:: -(-len(longest_first) // _CHECKED)])

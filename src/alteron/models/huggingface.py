@@ -16,14 +16,14 @@ class TransformersBackend(TokenBackend):
     """Runs on the device that holds the model."""
 
     def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
-        from alteron.models.forward import Forward
+        from alteron.models.forward import Forward, precision
 
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
         self._model, self._config, self._tokenizer = Forward(model.eval(), tokenizer), model.config, tokenizer
-        self.device = model.device.type
+        self.hardware = f"{model.device.type}, {precision()}"
         self.max_length = min(max_length or tokenizer.model_max_length, _positions(model))
-        self.budget = CPU_BUDGET if self.device == "cpu" else ACCELERATOR_BUDGET
+        self.budget = CPU_BUDGET if model.device.type == "cpu" else ACCELERATOR_BUDGET
         if tokenizer.pad_token_id is None or getattr(model.config, "pad_token_id", None) is None:
             self.budget = ONE_AT_A_TIME  # nothing to pad with
 
@@ -55,6 +55,10 @@ def locate(spec: ModelSpec) -> tuple[str, str | None]:
     require_extra("hf", "A Hugging Face model", "torch", "transformers")
     if not spec.options.hub:
         return str(spec.folder), None
+    if Path(spec.options.hub).is_dir():  # transformers would load it, under the hub's commit
+        raise AlteronError(
+            f"{spec.options.hub}: a local folder has this hub id's name. Rename it, or give it as the model."
+        )
     from huggingface_hub import hf_hub_download
 
     try:

@@ -38,12 +38,23 @@ def plain_torch() -> bool:
     return os.environ.get(PLAIN_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
 
 
+def runs_own_code(spec: ModelSpec) -> bool:
+    """A pickle does too: it names classes whose code lies anywhere."""
+    file, trusted = spec.options.file, spec.options.trusted_types
+    return bool(spec.loader or (file and (trusted or not file.lower().endswith((".onnx", ".skops")))))
+
+
+def is_undeclared(spec: ModelSpec) -> bool:
+    """Whether it rests on code or a service, and does not say how to tell that those have changed."""
+    options = spec.options
+    return bool(runs_own_code(spec) or options.endpoint or options.llm) and not (options.depends_on or options.revision)
+
+
 def can_change_unseen(spec: ModelSpec) -> bool:
     """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
-    if spec.loader or spec.options.endpoint or spec.options.llm:
-        return not (spec.options.depends_on or spec.options.revision)
     # A branch or a tag moves; a commit does not.
-    return bool(spec.options.hub) and not re.fullmatch(r"[0-9a-f]{40}", spec.options.revision or "")
+    moving = spec.options.hub and not spec.loader and not re.fullmatch(r"[0-9a-f]{40}", spec.options.revision or "")
+    return is_undeclared(spec) or bool(moving)
 
 
 def dependency_hashes(spec: ModelSpec) -> list[str]:

@@ -7,6 +7,7 @@ from alteron.models.backend import Prediction
 from alteron.models.cache import Cache
 from alteron.models.tokens import digest
 from alteron.sources.source import Texts
+from alteron.storage.hashing import hash_value
 
 # A run that is killed loses what is unsaved: at most this share of its work, or about this many seconds of it.
 _UNSAVED_SHARE, _UNSAVED_SECONDS = 0.01, 2
@@ -20,7 +21,7 @@ class Memory:
         self.by_tokens: dict[Hashable, Prediction] = {}
         self.n_fresh = 0
         """The answers that were not known before."""
-        self._key = key or ""
+        self._keys = [key or ""]
         self._cache = Cache() if key else None
         self._unsaved: dict[bytes, Prediction] = {}
         self._saved_at = monotonic()
@@ -29,7 +30,7 @@ class Memory:
         if not self._cache:
             return {}
         keys = list(map(digest, inputs))
-        stored = self._cache.get(self._key, keys)
+        stored = {found: answer for key in self._keys for found, answer in self._cache.get(key, keys).items()}
         self.by_tokens |= {answer.tokens: answer for answer in stored.values() if answer.tokens is not None}
         return {texts: stored[key] for texts, key in zip(inputs, keys, strict=True) if key in stored}
 
@@ -45,19 +46,25 @@ class Memory:
     def save(self) -> None:
         unsaved, self._unsaved, self._saved_at = self._unsaved, {}, monotonic()
         if self._cache:
-            self._cache.put(self._key, unsaved)
+            self._cache.put(self._keys[-1], unsaved)
+
+    def set_apart(self, company: str) -> None:
+        """From here on, answers are kept for runs in the same company alone. Earlier ones still serve."""
+        self.save()
+        self._keys.append(hash_value([self._keys[-1], company]))
 
     def recall_note(self, subject: object) -> str | None:
         """What was found out about the model itself."""
-        found = self._cache.get(self._key, [digest({"note": subject})]) if self._cache else {}
+        found = self._cache.get(self._keys[-1], [digest({"note": subject})]) if self._cache else {}
         return next((note.label for note in found.values()), None)
 
     def keep_note(self, subject: object, note: str) -> None:
         if self._cache:
-            self._cache.put(self._key, {digest({"note": subject}): Prediction(note, None)})
+            self._cache.put(self._keys[-1], {digest({"note": subject}): Prediction(note, None)})
 
     def forget(self) -> None:
         """For a model that turns out not to repeat itself. Nothing more is kept between runs either."""
         if self._cache:
-            self._cache.forget(self._key)
+            for key in self._keys:
+                self._cache.forget(key)
         self._cache, self.by_tokens = None, {}

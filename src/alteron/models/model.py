@@ -1,5 +1,6 @@
 """A loaded model whose every answer is checked."""
 
+import sys
 import traceback
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -123,8 +124,9 @@ def load_model(spec: ModelSpec, corpus: Corpus) -> Model:
     joined = spec.cluster if spec.cluster and spec.cluster.address and not spec.is_elsewhere else None
     workers = f", workers with {joined.capacity.gpus} GPUs" if joined else ""
     with running():
+        imported = set(sys.modules)
         backend, identity = load_identified(spec, labels)
-        key = cache_key(spec, identity, labels, getattr(backend, "device", "") + workers)
+        key = cache_key(spec, identity, labels, getattr(backend, "hardware", "") + workers, imported)
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
     examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
     return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size, key)

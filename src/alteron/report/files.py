@@ -37,7 +37,8 @@ def clear_reports(folder: Path) -> None:
     # A clone holds our metrics.json with no summary beside it.
     ours = _has_key(folder / Summary.file_name, "reports_written") or _has_key(folder / METRICS, "pass_rate_delta")
     refuse_foreign(folder, () if ours else REPORTS)
-    for name in reversed(REPORTS) if ours else ():
+    # If this is cut short, the verdict has gone, and the mark by which the rest is ours has not.
+    for name in [Summary.file_name, *(name for name in REPORTS if name != METRICS), METRICS] if ours else ():
         (folder / name).unlink(missing_ok=True)
     clear_explanation(folder)
 
@@ -68,7 +69,7 @@ def write_reports(folder: Path, contents: Contents) -> None:
     summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
     unused = () if contents.corpus.task == "nli" else ("source_text_pair", "followup_text_pair")
-    with staging(folder, Summary) as scratch:
+    with staging(folder, Summary, first=METRICS) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)

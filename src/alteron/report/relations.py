@@ -8,7 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from alteron.console import Terminal, new_table, plain
-from alteron.corpus.generate import Skipped, Trial
+from alteron.corpus.following import Skipped, Trial
 from alteron.corpus.registry import Registry
 from alteron.corpus.relation import Edit
 from alteron.errors import listing

@@ -9,6 +9,7 @@ from alteron.config.params import CorpusParams
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
+from alteron.models.model import Model
 from alteron.models.spec import ModelSpec
 from alteron.report.files import clear_reports
 from alteron.report.summary import Summary
@@ -18,6 +19,7 @@ from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORP
 from alteron.run.policy import terms_for
 from alteron.run.snapshot import Accepted, record_sample, save, snapshot_sample, start_recording
 from alteron.snapshot.agreement import count_changes
+from alteron.snapshot.record import Recorder
 from alteron.snapshot.store import supersede
 from alteron.sources.pool import Data
 
@@ -55,19 +57,38 @@ def check(
     old = start_recording(baseline, corpus)
     if first := next_request(old.results, old.results, terms):
         old.record(first)
-    new = start_recording(candidate, corpus, beside=old.model)
+    new = start_recording(candidate, corpus)
+    _set_apart(old.model, new.model)
     record_sample(old, new, terms)
-    ran = any(not each.model.memory or each.model.memory.n_fresh for each in (old, new))
-    suspect = candidate.loader and old.model.repeats_itself and ran
-    if suspect and count_changes(old.rerun(_RECHECKED), old.results) and not old.turns_out_random():
-        old.model.forget()
-        new.model.forget()
-        raise AlteronError(
-            f"Loading {candidate.version} changed {baseline.version}'s answers, so the two share some state. Keep each "
-            "model in what its loader returns, or run them apart: `alteron snapshot baseline`, then `alteron-ci`."
-        )
+    if candidate.loader and old.model.repeats_itself:
+        _require_independence(old, new)
     save(old, folder / BASELINE_SNAPSHOT)
     save(new, folder / CANDIDATE_SNAPSHOT)
     return make_reports(
         corpus, Accepted.read(corpus, folder / BASELINE_SNAPSHOT), folder / CANDIDATE_SNAPSHOT, policy, folder
     )
+
+
+def _set_apart(*models: Model) -> None:
+    """Two loaders can share state, and answers that one owes to the other must not outlive their meeting."""
+    if all(model.spec.loader or model.spec.live is not None for model in models):
+        for memory in filter(None, (model.memory for model in models)):
+            memory.set_apart(str([model.cache_key or model.fingerprint for model in models]))
+
+
+def _require_independence(old: Recorder, new: Recorder) -> None:
+    memory, subject = new.model.memory, ["leaves alone", old.model.cache_key]
+    nothing_ran = all(each.model.memory and not each.model.memory.n_fresh for each in (old, new))
+    if nothing_ran and memory and memory.recall_note(subject):
+        return
+    if not count_changes(old.rerun(_RECHECKED), old.results):
+        if memory:
+            memory.keep_note(subject, "yes")
+    elif not old.turns_out_random():
+        old.model.forget()
+        new.model.forget()
+        raise AlteronError(
+            f"Loading {new.model.spec.version} changed {old.model.spec.version}'s answers, so the two share some "
+            "state. Keep each model in what its loader returns, or run them apart: `alteron snapshot baseline`, then "
+            "`alteron-ci`."
+        )

@@ -1,10 +1,13 @@
 """Exit statuses. Python ends a crash with 1, which here would read as a regression."""
 
+import errno
+import os
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
+from typing import NoReturn
 
 from alteron.console import say
 from alteron.errors import INVALID_EVIDENCE, AlteronError
@@ -17,11 +20,20 @@ def errors_exit_2() -> Iterator[None]:
     try:
         yield
     except (AlteronError, OSError) as error:
-        say(f"Error: {error}", "red")
-        sys.exit(INVALID_EVIDENCE)
+        full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        _fail(f"{error}. Free some space for the output and the temporary folder, and run again." if full else error)
     except (SystemExit, KeyboardInterrupt):
         raise
     except BaseException:  # noqa: BLE001
-        traceback.print_exc()
-        say("Error: Alteron crashed, so there is no verdict. Please report the traceback above.", "red")
-        sys.exit(INVALID_EVIDENCE)
+        _fail("Alteron crashed, so there is no verdict. Please report the traceback above.", traceback.format_exc())
+
+
+def _fail(message: object, trace: str = "") -> NoReturn:
+    try:
+        sys.stderr.write(trace)
+        say(f"Error: {message}", "red")
+        sys.stdout.flush()
+    except OSError:  # the log's disk is full too, and Python would fail again as it flushes on exit
+        for stream in sys.stdout, sys.stderr:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(INVALID_EVIDENCE)

@@ -1,6 +1,6 @@
 """From a model and a corpus to a snapshot folder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -11,14 +11,13 @@ from alteron.console import say
 from alteron.corpus.inputs import distinct_inputs
 from alteron.corpus.store import Corpus
 from alteron.models.cluster_shards import spread
-from alteron.models.model import Model, load_model
+from alteron.models.model import load_model
 from alteron.models.probe import probed
 from alteron.models.spec import ModelSpec
 from alteron.run.policy import terms_for
 from alteron.snapshot.record import Recorder
 from alteron.snapshot.records import Request
 from alteron.snapshot.store import Snapshot, read_snapshot, write_snapshot
-from alteron.storage.hashing import hash_value
 
 _PROBED = 32  # of the sources, and of each relation's follow-ups; the probe takes them in turn
 
@@ -36,12 +35,8 @@ class Accepted:
         return cls(read_snapshot(baseline_dir, corpus), read_snapshot(pinned, corpus) if pinned else None)
 
 
-def start_recording(spec: ModelSpec, corpus: Corpus, beside: Model | None = None) -> Recorder:
-    """`beside` is a model that this process has loaded already."""
+def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:
     model = load_model(spec, corpus)
-    if model.cache_key and spec.loader and beside and (beside.spec.loader or beside.spec.live is not None):
-        # Two loaders can share state, and answers that one owes to the other must not outlive their meeting.
-        model = replace(model, cache_key=hash_value([model.cache_key, beside.fingerprint]))
     if spec.options.predictions:  # a file that lacks any input was made for another corpus
         model.predict(distinct_inputs(corpus))
     firsts = (islice(corpus.iter_pairs(mr_id), _PROBED) for mr_id in corpus.manifest.relations)

@@ -1,6 +1,7 @@
 """Output folders, each described by one JSON document that carries a format version."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from alteron.errors import AlteronError
 from alteron.storage.hashing import hash_file
 
 FORMAT_VERSION = 1
+SCRATCH = ".writing-"
 
 
 class Document(BaseModel):
@@ -72,7 +74,7 @@ def write_json(path: Path, value: object) -> None:
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write a single file so that a reader sees the old content or the new, never a part."""
-    with TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+    with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as scratch:
         Path(scratch, path.name).write_bytes(data)
         Path(scratch, path.name).replace(path)
 
@@ -95,15 +97,17 @@ def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
 
 
 @contextmanager
-def staging(folder: Path, document: type[Document]) -> Iterator[Path]:
+def staging(folder: Path, document: type[Document], first: str = "") -> Iterator[Path]:
     """Yield a scratch folder whose files move into `folder` once all are written. Other files there are kept.
 
     A manifest moves first, so that a run killed halfway leaves a folder that is known as ours and fails its hashes.
-    Any other document moves last, so that it is never there without the rest.
+    Any other document moves last, so that it is never there without the rest, and `first` marks the folder as ours.
     """
     refuse_foreign(folder, ())
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".writing-") as scratch:
+    for left in folder.glob(f"{SCRATCH}*"):  # by a run that was killed
+        shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(dir=folder, prefix=SCRATCH) as scratch:
         yield Path(scratch)
         names = [name for name in _names(Path(scratch)) if name != document.file_name]
         outdated: set[str] = set()
@@ -113,7 +117,7 @@ def staging(folder: Path, document: type[Document]) -> Iterator[Path]:
             outdated = ours.intersection(_names(folder)).difference(names)
             names.insert(0, document.file_name)
         else:
-            names.append(document.file_name)
+            names = [*sorted(names, key=lambda name: name != first), document.file_name]
         for name in names:
             (folder / name).parent.mkdir(exist_ok=True)
             Path(scratch, name).replace(folder / name)
