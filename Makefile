@@ -11,8 +11,16 @@ RUN := PATH="$(CURDIR)/.venv/bin:$$PATH"
 
 .PHONY: ci test lint bench setup
 
+# With BASE=REF, the code is gated against that commit too. Both gates always run, and either fails the build.
 ci: $(READY)
+ifdef BASE
+	@$(RUN) dvc repro gate@$(PROFILE); model=$$?; \
+	$(RUN) alteron pr --base '$(BASE)' --python .venv/bin/python; code=$$?; \
+	said() { [ $$1 = 0 ] && echo passed || echo 'did not pass'; }; \
+	echo "The model $$(said $$model), and the code $$(said $$code)."; [ $$model$$code = 00 ]
+else
 	$(RUN) dvc repro gate@$(PROFILE)
+endif
 
 test: $(READY)
 	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2

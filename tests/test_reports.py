@@ -18,7 +18,7 @@ from junitparser import Error, Failure, JUnitXml
 import toy
 from alteron.corpus.relation import Edit, apply_edits
 from alteron.report.highlight import segments
-from alteron.report.markdown import inert
+from alteron.report.markup import inert
 
 HOSTILE = "<script>alert(1)</script> a|b \\| `x` ``` @octocat #12 [red]r[/red] \x1b[31m\x07\x08\u202e\ufffe ]]> $x$"
 RAW = re.compile("[\x00-\x09\x0b-\x1f\x7f\u202e]")

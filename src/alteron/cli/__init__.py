@@ -2,7 +2,7 @@
 
 import typer
 
-from alteron.cli import augment, corpus, explain, init, inputs, ledger, relations, snapshot, verdict
+from alteron.cli import augment, corpus, explain, init, inputs, ledger, pr, relations, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -29,7 +29,7 @@ relations_app = _app("See the relations, and what they do to a text.")
 relations_app.command("list")(relations.list_relations)
 relations_app.command("try")(relations.try_relation)
 
-app = _app("Tell whether a new classifier version changed behaviour that should have stayed.")
+app = _app("Tell whether a new classifier version, or a code change, changed behaviour that should have stayed.")
 app.command(cls=ManyValues)(verdict.check)
 app.command(cls=ManyValues)(init.init)
 app.add_typer(relations_app, name="relations")
@@ -39,6 +39,7 @@ app.command()(verdict.diff)
 app.command()(verdict.gate)
 app.command(cls=ManyValues)(explain.explain)
 app.command(cls=ManyValues)(augment.augment)
+app.command()(pr.pr)
 app.command()(ledger.accept)
 app.command()(ledger.history)
 app.command()(init.schema)

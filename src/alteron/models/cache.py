@@ -4,17 +4,16 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from time import time
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backend import Prediction
+from alteron.storage.cache_folder import FOLDER_VARIABLE, cache_folder
 
-FOLDER_VARIABLE, SIZE_VARIABLE = "ALTERON_CACHE_DIR", "ALTERON_CACHE_MB"
+SIZE_VARIABLE = "ALTERON_CACHE_MB"
 
 _FILE = "predictions-1.sqlite"  # another layout gets another name, so that versions can share the folder
 _DEFAULT_MB = 1000
@@ -45,7 +44,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._limit = _limit()
-        self._path = Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("alteron")).expanduser() / _FILE
+        self._path = cache_folder() / _FILE
         self._db: sqlite3.Connection | None = None
         self._full = False
         if self._limit:

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from alteron.models.identity import is_undeclared, library_versions, plain_torch, runs_own_code
-from alteron.models.keys import VARIABLE
 from alteron.models.own_code import own_code
 from alteron.models.spec import ModelSpec, is_spacy_folder
+from alteron.net.keys import VARIABLE
 from alteron.storage.hashing import hash_path, hash_value
 
 

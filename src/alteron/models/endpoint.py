@@ -8,11 +8,11 @@ from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ReadTime
 
 from alteron.errors import AlteronError
 from alteron.models.backend import Backend, Prediction
-from alteron.models.keys import Keys
 from alteron.models.remote import Server, in_parallel
 from alteron.models.remote_options import Endpoint
 from alteron.models.responses import MisfitError, read_predictions
 from alteron.models.templates import fill_request, takes_batch
+from alteron.net.keys import Keys
 from alteron.sources.source import Texts
 
 _BATCH = 32

@@ -8,14 +8,14 @@ from typing import Any
 from alteron.console import say
 from alteron.errors import AlteronError, require_extra
 from alteron.models.backend import Backend, Prediction
-from alteron.models.keys import Keys
 from alteron.models.remote import Server, in_parallel
 from alteron.models.remote_options import Llm
 from alteron.models.templates import check_placeholders, fill
+from alteron.net.chat import Chat
+from alteron.net.keys import Keys
 from alteron.sources.source import NO_ANSWER, Texts, label_name
 
 _MAX_TOKENS = 16
-_PLAIN_HEADERS = "accept", "content-type", "user-agent"
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _WRAPPING = "\\s\"'`*_\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 _BEFORE, _AFTER = f"[{_WRAPPING}#>]*", f"[{_WRAPPING}.!\u3002]*"
@@ -31,27 +31,15 @@ def read_label(answer: str, labels: Collection[str]) -> str:
 
 class LlmBackend:
     def __init__(self, options: Llm, prompt: str, labels: Collection[str]) -> None:
-        import openai
-
         keys = Keys()
         self._options = options
         self._labels = sorted(labels)
         self._messages = ([("system", options.system)] if options.system else []) + [("user", prompt)]
         self._server = Server(options.base_url, options, keys)
         self._shown_an_answer = False
-        self._client = openai.OpenAI(
-            base_url=keys.expand_url(options.base_url),
-            api_key="unused",  # given none, the SDK takes OPENAI_API_KEY
-            timeout=options.timeout,
-            max_retries=options.retries,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
-        )
-        # The SDK makes headers of other OPENAI_* variables too. A provider gets only what model.yaml names.
-        ambient = *self._client.default_headers, "Authorization"
         named = {"Authorization": f"Bearer {keys.read(options.api_key_env)}"} if options.api_key_env else {}
         named |= {name.title(): keys.expand(value) for name, value in options.headers.items()}
-        kept = {*_PLAIN_HEADERS, *map(str.lower, named)}
-        self._headers = {name: openai.Omit() for name in ambient if name.lower() not in kept} | named
+        self._chat = Chat(keys.expand_url(options.base_url), named, options.timeout, options.retries)
 
         limit = {} if "max_completion_tokens" in options.parameters else {"max_tokens": _MAX_TOKENS}
         parameters = {"temperature": 0, **limit, **options.parameters}
@@ -74,18 +62,13 @@ class LlmBackend:
             {"role": role, "content": fill(template, texts, labels=", ".join(self._labels))}
             for role, template in self._messages
         ]
-        # The raw response, since the SDK passes off any body as a completion. Its errors may quote a key.
         try:
-            response = self._client.chat.completions.with_raw_response.create(
-                model=self._options.model, messages=messages, extra_body=self._parameters, extra_headers=self._headers
-            )
-        except openai.APIStatusError as error:
-            raise server.refused(error.status_code, error.response.content) from None
+            status, body = self._chat.send(self._options.model, messages, self._parameters)
         except openai.APITimeoutError:
             raise server.silent() from None
         except openai.APIConnectionError as error:
             raise server.unreachable(error.__cause__ or error) from None
-        return self._content(response.status_code, response.content)
+        return self._content(status, body)
 
     def _content(self, status: int, body: bytes) -> str:
         match self._server.read(status, body):

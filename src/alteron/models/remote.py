@@ -8,8 +8,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from alteron.errors import AlteronError
-from alteron.models.keys import Keys
 from alteron.models.remote_options import Remote
+from alteron.net.keys import Keys
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl
 from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
 
 from alteron.config.schema import Count, NotABool, Section, Text
-from alteron.models.keys import VARIABLE
 from alteron.models.templates import check_request, takes_batch
+from alteron.net.keys import VARIABLE
 
 EACH_INPUT = "*"
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, UNJUDGED, Against, Finding
 from alteron.report import overview
 from alteron.report.contents import Contents
 from alteron.report.excerpts import excerpt_of
 from alteron.report.highlight import visible
+from alteron.report.junit_xml import to_xml
 from alteron.report.sentence import NOTABLE
 
 _EXAMPLES = 5
 _NAME, _TEXT, _SENTENCE = 200, 300, 1500  # characters
-_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def render_junit(contents: Contents) -> bytes:
@@ -35,10 +35,7 @@ def render_junit(contents: Contents) -> bytes:
         suite = SubElement(root, "testsuite", name="alteron.verdict")
         case = SubElement(suite, "testcase", classname="alteron.verdict", name="enough evidence")
         SubElement(case, "error", type="inconclusive", message=visible(summary.reason, _SENTENCE))
-    for parent in root, *root:
-        parent.attrib |= {name: str(len(list(parent.iter(tag)))) for name, tag in _COUNTED.items()}
-    indent(root)
-    return tostring(root, encoding="unicode", xml_declaration=True).encode() + b"\n"
+    return to_xml(root)
 
 
 def _case(row: Finding, group: str, contents: Contents) -> Element:

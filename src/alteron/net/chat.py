@@ -1,0 +1,40 @@
+"""The chat completions of an OpenAI-compatible API."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_PLAIN_HEADERS = "accept", "content-type", "user-agent"
+
+
+class Chat:
+    """Sends the given headers and no others, and follows no redirect, which could take a key elsewhere."""
+
+    def __init__(self, url: str, headers: Mapping[str, str], timeout: float, retries: int) -> None:
+        import openai
+
+        self._client = openai.OpenAI(
+            base_url=url,
+            api_key="unused",  # given none, the SDK takes OPENAI_API_KEY
+            timeout=timeout,
+            max_retries=retries,
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+        # The SDK makes headers of other OPENAI_* variables too.
+        ambient = *self._client.default_headers, "Authorization"
+        kept = {*_PLAIN_HEADERS, *map(str.lower, headers)}
+        self._headers = {name: openai.Omit() for name in ambient if name.lower() not in kept} | dict(headers)
+
+    def send(self, model: str, messages: Sequence[Any], parameters: Mapping[str, object]) -> tuple[int, bytes]:
+        """The status and the raw body, since the SDK passes off any body as a completion.
+
+        Raises the SDK's APIConnectionError, of which APITimeoutError is one. Its text may quote a key.
+        """
+        import openai
+
+        try:
+            response = self._client.chat.completions.with_raw_response.create(
+                model=model, messages=messages, extra_body=parameters, extra_headers=self._headers
+            )
+        except openai.APIStatusError as error:
+            return error.status_code, error.response.content
+        return response.status_code, response.content

@@ -1,0 +1,213 @@
+"""What a caller can see of a value, as facets. Each is keyed by the expression that a reproducer would assert on."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import dis
+import inspect
+import io
+import itertools
+import math
+import pickle
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+from .project import Project, is_private, public_home
+
+NOISE = "<*>"
+MODULES = {module.__name__: module for module in (asyncio, copy, itertools, pickle, re)}
+# What must stay true of an object, if it was.
+LAWS = {
+    "hash": ["isinstance(hash({0}), int)", "hash(copy.copy({0})) == hash({0})"],
+    "equality": ["{0} == {0}"],
+    "order": ["({0} < {0}) is False"],
+    "copy": ["copy.copy({0}) == {0}", "copy.deepcopy({0}) == {0}", "type(copy.deepcopy({0})) is type({0})"],
+    "pickle": ["pickle.loads(pickle.dumps({0})) == {0}", "type(pickle.loads(pickle.dumps({0}))) is type({0})"],
+    "call": ["callable({0})"],
+    "context": ["hasattr({0}, '__enter__')"],
+    "index": ["hasattr({0}, '__getitem__')"],
+}
+_OF_COLLECTIONS = ["list(copy.copy({0})) == list({0})", "list(copy.deepcopy({0})) == list({0})"]
+_OF_ITERATORS = "next({0}, None) is not NotImplemented"
+
+_MOST_FACETS, _MOST_ITEMS, _MOST_PROBED, _LONGEST, _DEEPEST = 250, 20, 6, 2000, 4
+_READER = re.compile(r"(as|to)_[a-z_]+")  # by convention, these change nothing
+
+
+class Observer:
+    def __init__(self, project: Project, namespace: dict[str, Any], scratch: str) -> None:
+        self.facets: dict[str, dict[str, Any]] = {}
+        self._project, self._namespace = project, {**MODULES, **namespace}
+        self._seen: dict[int, object] = {}
+        self._objects: list[tuple[str, Any]] = []
+        places = "|".join(map(re.escape, (scratch, str(project.root), project.settings["scratch"], sys.prefix)))
+        self._noise = re.compile(
+            rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:/tmp\w{{8}}|[^\s\"']*\", line \d+)?"
+        )
+
+    def clean(self, text: str) -> str:
+        return self._noise.sub(NOISE, text)
+
+    def error(self, error: BaseException) -> dict[str, Any]:
+        steps = list(traceback.walk_tb(error.__traceback__))
+        places = [(self._project.file(frame.f_code.co_filename), line) for frame, line in steps]
+        last = error.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        by_raise = last and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+        homes = {kind: public_home(kind) for kind in type(error).__mro__[:-1]}
+        return {
+            "types": [[home, kind.__qualname__] for kind, home in homes.items() if home and home != "__test__"],
+            "message": self.clean(_attempt(lambda: str(error), ""))[:_LONGEST],
+            "shape": _attempt(lambda: _shape(error.args[0]), None),
+            "deliberate": bool(by_raise and places[-1][0]) and not isinstance(error, AssertionError),
+            "places": [place for place in places if place[0]][-20:],
+            "missing": getattr(error, "name", None) if isinstance(error, ModuleNotFoundError) else None,
+        }
+
+    def look(self, expression: str, get: Callable[[], Any], depth: int = _DEEPEST, law: str = "") -> None:
+        if len(self.facets) >= _MOST_FACETS and not law:
+            return
+        try:
+            value = get()
+            literal = repr(value) if _is_plain(value) else None
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            self.facets[expression] = {"error": self.error(error), "law": law}
+            return
+        literal = self.clean(literal) if literal and len(literal) <= _LONGEST else None
+        facet = self.facets[expression] = {"types": _types(value), "literal": literal, "law": law}
+        if literal is None and depth and not law and id(value) not in self._seen:
+            self._seen[id(value)] = value
+            _attempt(lambda: self._look_into(expression, value, depth - 1, facet), None)
+
+    def evaluate(self, expression: str, law: str = "") -> None:
+        self.look(expression, lambda: eval(expression, self._namespace), 0, law)
+
+    def _apply(self, template: str, expression: str, value: Any, depth: int, law: str = "") -> None:
+        code = template.format("__it__")
+        self.look(template.format(expression), lambda: eval(code, {**self._namespace, "__it__": value}), depth, law)
+
+    def _look_into(self, expression: str, value: Any, depth: int, facet: dict[str, Any]) -> None:
+        lineage = self._project.classes(type(value))
+        if lineage:
+            facet["lineage"] = [self._project.origin(kind) for kind in lineage]
+            self._objects.append((expression, value))
+            self._look_at_object(expression, value, depth, facet, any(map(public_home, lineage)))
+        if inspect.iscoroutine(value):
+            self._apply("asyncio.run({0})", expression, value, depth)
+        elif isinstance(value, (io.StringIO, io.BytesIO)):
+            self._apply("{0}.getvalue()", expression, value, depth)
+        elif isinstance(value, (Mapping, Sequence, Set)):
+            self._look_at_items(expression, value, depth)
+        elif isinstance(value, Iterator) and not lineage and not isinstance(value, io.IOBase):
+            self._apply(f"list(itertools.islice({{0}}, {_MOST_ITEMS}))", expression, value, depth + 1)
+        elif not lineage and not callable(value) and type(value).__module__ != "__test__":
+            exact = next((name for name in ("tolist", "to_dict") if hasattr(value, name)), None)
+            self._apply(f"{{0}}.{exact}()" if exact else "repr({0})", expression, value, 2)
+
+    def _look_at_items(self, expression: str, value: Any, depth: int) -> None:
+        self._apply("len({0})", expression, value, 0)
+        if isinstance(value, (str, bytes)):
+            half = _LONGEST // 2
+            parts = [f"{{0}}[{at}:{at + half}]" for at in range(0, min(len(value), half * _MOST_ITEMS), half)]
+            # Slices of a text with noise in it would not line up.
+            noisy = isinstance(value, str) and self._noise.search(value)
+            if noisy:
+                del self.facets[f"len({expression})"]
+            for part in parts if type(value) in (str, bytes) and not noisy else ():
+                self._apply(part, expression, value, 0)
+        elif isinstance(value, Set):
+            self._apply("sorted(map(repr, {0}))", expression, value, depth)
+        elif isinstance(value, Mapping):
+            self._apply("set({0})", expression, value, 0)
+            for key in itertools.islice(filter(_is_plain, value), _MOST_ITEMS):
+                self.look(f"{expression}[{key!r}]", lambda key=key: value[key], depth)  # type: ignore[misc]
+        else:
+            for at in (*range(min(len(value), _MOST_ITEMS)), *[-1] * (len(value) > _MOST_ITEMS)):
+                self.look(f"{expression}[{at}]", lambda at=at: value[at], depth)  # type: ignore[misc]
+
+    def _look_at_object(self, expression: str, value: Any, depth: int, facet: dict[str, Any], public: bool) -> None:
+        kind = type(value)
+        names = [name for name in dir(value) if not name.startswith("_") and name.isidentifier()]
+        facet["attributes"] = names if public else None
+        for base in (int, float, str, bytes):
+            if isinstance(value, base):
+                self._apply(f"{base.__name__}({{0}})", expression, value, 1)
+        if self._project.home(kind.__str__):
+            self._apply("str({0})", expression, value, 1)
+        if self._project.home(getattr(kind, "__bool__", getattr(kind, "__len__", None))):
+            self._apply("bool({0})", expression, value, 0)
+        for name in names if public or expression.isidentifier() else ():
+            declared = inspect.getattr_static(kind, name, None)
+            if not (inspect.isfunction(declared) or callable(declared) or isinstance(declared, classmethod)):
+                self.look(f"{expression}.{name}", lambda name=name: getattr(value, name), max(0, depth - 1))  # type: ignore[misc]
+            elif _READER.fullmatch(name) and inspect.isfunction(declared) and declared.__code__.co_argcount == 1:
+                self.look(f"{expression}.{name}()", getattr(value, name), min(depth, 1))
+
+    def probe(self) -> None:
+        """Try each kind of object's protocols. This comes last, since it may use the object up."""
+        changed, counts = set(self._project.settings["classes"]), dict[type, int]()
+
+        def rank(found: tuple[str, Any]) -> tuple[bool, int]:
+            kind = type(found[1])
+            counts[kind] = counts.get(kind, 0) + 1
+            return changed.isdisjoint(map(self._project.origin, kind.__mro__)), counts[kind]
+
+        chosen = sorted(self._objects, key=rank)[:_MOST_PROBED]
+        for expression, value in chosen:
+            for template in _OF_COLLECTIONS if isinstance(value, (Mapping, Sequence, Set)) else ():
+                self._apply(template, expression, value, 0, "copy")
+            for law, templates in LAWS.items():
+                for template in templates:
+                    self._apply(template, expression, value, 0, law)
+        for expression, value in chosen:
+            self._apply("len({0}) >= 0", expression, value, 0, "length")
+            if isinstance(value, Iterable) and not isinstance(value, (Mapping, Sequence, Set)):
+                self._apply(f"list(itertools.islice({{0}}, {_MOST_ITEMS}))", expression, value, 2)
+            self._apply("iter({0}) is not None", expression, value, 0, "iteration")
+            self._apply(_OF_ITERATORS, expression, value, 0, "next")
+
+
+def _attempt(action: Callable[[], Any], otherwise: Any) -> Any:
+    """The project's own code runs in here, and may raise anything."""
+    try:
+        return action()
+    except Exception:  # noqa: BLE001
+        return otherwise
+
+
+def _is_plain(value: Any, depth: int = 6) -> bool:
+    """Whether `ast.literal_eval` reads its repr."""
+    kind = type(value)
+    if kind in (list, tuple, set, dict):
+        items = [*value, *value.values()] if kind is dict else value
+        return depth > 0 and len(value) <= _LONGEST and all(_is_plain(item, depth - 1) for item in items)
+    if kind is int:
+        return bool(value.bit_length() < 6000)
+    return value is None or kind in (bool, str, bytes) or (kind is float and math.isfinite(value))
+
+
+def _types(value: Any) -> list[str]:
+    """Its public classes, nearest first. Which kind of iterator, function or class it is, is nobody's business."""
+    if inspect.isroutine(value) or type(value).__name__ == "partial":
+        return ["function", "object"]
+    named = [kind for kind in type(value).__mro__[:-1] if not is_private(kind.__name__)]
+    if isinstance(value, Iterator):
+        return ["iterator", *(kind.__name__ for kind in named), "object"]
+    shown = [kind for kind in named if kind.__module__ in ("builtins", "__test__") or public_home(kind)]
+    return [*(kind.__name__ for kind in shown if kind.__module__ not in ("typing", "abc")), "object"]
+
+
+def _shape(detail: Any) -> str | None:
+    """An error's structured detail without its wording, which is free to change."""
+
+    def blank(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {str(key): blank(part[key]) for key in sorted(part, key=str)}
+        return [blank(item) for item in part] if isinstance(part, (list, tuple)) else ""
+
+    return repr(blank(detail))[:_LONGEST] if isinstance(detail, dict) else None

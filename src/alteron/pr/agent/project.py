@@ -1,0 +1,67 @@
+"""Which code is the project's, and the limits under which it runs."""
+
+from __future__ import annotations
+
+import json
+import resource
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .guard import install_guard
+
+
+class Project:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings = settings
+        self.root = Path(settings["root"]).resolve()
+        self._files = {str(self.root / name): name for name in settings["product"]}
+        self._known: dict[str, str | None] = {}
+
+    def file(self, filename: str) -> str | None:
+        """Its path in the repository, if it is the product's code and not a test or a library."""
+        if filename not in self._known:
+            self._known[filename] = self._files.get(str(Path(filename).resolve()))
+        return self._known[filename]
+
+    def home(self, thing: object) -> str | None:
+        """The file that defines a class or a function."""
+        module = sys.modules.get(str(getattr(thing, "__module__", None)))
+        return self.file(getattr(module, "__file__", None) or "")
+
+    def origin(self, thing: object) -> str | None:
+        home = self.home(thing)
+        return home and f"{home}::{getattr(thing, '__qualname__', '')}"
+
+    def classes(self, kind: type) -> list[type]:
+        """The project's own among a class and its bases."""
+        return [base for base in kind.__mro__ if self.home(base)]
+
+
+def start(settings_file: str) -> Project:
+    settings = json.loads(Path(settings_file).read_bytes())
+    # RLIMIT_AS would count the address space that numerical libraries reserve and never use.
+    limits = {resource.RLIMIT_DATA: settings["memory"], resource.RLIMIT_FSIZE: 2**30, resource.RLIMIT_CORE: 0}
+    for limit, most in limits.items():
+        with suppress(ValueError):  # a lower one is in force already
+            resource.setrlimit(limit, (most, most))
+    if settings["guarded"]:
+        install_guard(settings["writable"])
+    sys.path += settings["script_folders"]  # last, or a script called logging.py would hide the standard library's
+    return Project(settings)
+
+
+def is_private(name: str) -> bool:
+    return any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
+
+
+def public_home(thing: Any) -> str | None:
+    """The outermost module from which users can import a class or a function."""
+    parts = str(getattr(thing, "__module__", None)).split(".")
+    name = getattr(thing, "__qualname__", "_")
+    modules = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    for module in (*modules, modules[0].lstrip("_")):  # operator's functions say that they are _operator's
+        if not is_private(f"{module}.{name}") and getattr(sys.modules.get(module), "__dict__", {}).get(name) is thing:
+            return module
+    return None

@@ -1,0 +1,124 @@
+"""Running one generated test, in a process that ends with it."""
+
+from __future__ import annotations
+
+import ast
+import os
+import pickle
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator, Mapping, MutableSequence, Set
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .guard import forbid_programs
+from .observe import Observer
+from .project import Project
+from .survey import describe
+from .tracing import Tracer
+
+STREAMS = {"<stdout>": 1, "<stderr>": 2}
+_LONGEST_PICKLE, _MOST_OUTPUT = 4000, 1500
+
+
+def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
+    """The last statement binds `result`. `only` asks for one facet, untraced, as a reproducer would see it."""
+    if project.settings["guarded"]:
+        forbid_programs()
+    warnings.simplefilter("ignore")
+    scratch = tempfile.tempdir = str(Path.cwd())
+    namespace = vars(sys.modules.setdefault("__test__", ModuleType("__test__")))
+    namespace["stack"] = ExitStack()
+    reply: dict[str, Any] = {}
+    output: dict[str, str] = {}
+    error, tracer = None, Tracer(project)
+    with nullcontext() if job["only"] else tracer:
+        started = time.process_time()
+        try:
+            for reply["at"], statement in enumerate(job["statements"]):
+                with _captured(output) if reply["at"] == len(job["statements"]) - 1 else nullcontext():
+                    exec(compile(statement, "<test>", "exec", dont_inherit=True), namespace)
+        except BaseException as raised:  # noqa: BLE001
+            error = raised
+        reply["seconds"] = time.process_time() - started
+        observer = Observer(project, namespace, scratch)
+        if error:
+            reply["error"] = observer.error(error)
+        elif job["only"] in output:
+            observer.look(job["only"], lambda: output[job["only"]], 0)
+        elif job["only"]:
+            observer.evaluate(job["only"], job["law"])
+        else:
+            if job["describe"]:
+                reply["pickles"] = _pickles(project, namespace, job["variables"])
+            _observe(observer, project, namespace, job["variables"], output)
+    if job["describe"]:
+        reply["callees"] = dict(_callees(project, namespace, job["statements"]))
+    return {**reply, "facets": observer.facets, "arcs": sorted(tracer.arcs)}
+
+
+def _observe(
+    observer: Observer, project: Project, namespace: dict[str, Any], variables: list[str], output: dict[str, str]
+) -> None:
+    observer.look("result", lambda: namespace["result"])
+    for name, text in output.items():
+        observer.look(name, text.__str__, 0)
+    for name in variables:  # the arguments and the receiver, which the call may have changed
+        value = namespace.get(name)
+        if isinstance(value, (Mapping, MutableSequence, Set)) or project.classes(type(value)) or _is_array(value):
+            observer.look(name, lambda name=name: namespace[name], 3)  # type: ignore[misc]
+    observer.probe()
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(type(value), "__array__")
+
+
+@contextmanager
+def _captured(output: dict[str, str]) -> Iterator[None]:
+    files = {}
+    for name, descriptor in STREAMS.items():
+        _flush()
+        files[name] = tempfile.TemporaryFile()  # noqa: SIM115
+        os.dup2(files[name].fileno(), descriptor)
+    yield
+    _flush()
+    for name, file in files.items():
+        file.seek(0)
+        output[name] = file.read(_MOST_OUTPUT).decode(errors="replace")
+
+
+def _flush() -> None:
+    for stream in sys.__stdout__, sys.__stderr__:
+        if stream and not stream.closed:
+            stream.flush()
+
+
+def _pickles(project: Project, namespace: dict[str, Any], variables: list[str]) -> dict[str, str]:
+    """Objects of the changed classes, as this commit stores them."""
+    found = {}
+    for name in "result", *variables:
+        value = namespace.get(name)
+        if not set(project.settings["classes"]).isdisjoint(map(project.origin, type(value).__mro__)):
+            with suppress(Exception):
+                stored = pickle.dumps(value, 4)
+                if len(stored) <= _LONGEST_PICKLE and b"__test__" not in stored:
+                    found[name] = repr(stored)
+    return found
+
+
+def _callees(project: Project, namespace: dict[str, Any], statements: list[str]) -> Iterator[tuple[str, Any]]:
+    trees: list[ast.AST] = []
+    with suppress(SyntaxError):
+        trees += map(ast.parse, statements)
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    for source in dict.fromkeys(ast.unparse(call.func) for call in calls):
+        found = None
+        with suppress(Exception, SystemExit):
+            found = describe(project, eval(source, namespace))
+        if found:
+            yield source, found

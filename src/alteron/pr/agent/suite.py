@@ -1,0 +1,97 @@
+"""Runs a project's own tests under pytest, the most relevant first. Each result is written as it comes."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from .project import Project, start
+from .recorder import Recorder
+from .tracing import Tracer
+
+_PATIENCE = 0.2  # the share of the time that unrelated tests get, from when one last reached the change
+
+
+class Plugin:
+    def __init__(self, project: Project, job: dict[str, Any]) -> None:
+        self._job, self._recorder = job, Recorder(project, job["targets"])
+        self._tracer = Tracer(project, self._recorder)
+        # A descriptor, since tests patch `open` and the clock.
+        self._results, self._now = os.open(job["results"], os.O_WRONLY | os.O_APPEND | os.O_CREAT), time.monotonic
+        self._started = self._useful = self._now()
+        self._result: dict[str, Any] = {}
+
+    def _write(self, **record: object) -> None:
+        os.write(self._results, json.dumps(record).encode() + b"\n")
+
+    def _relevance(self, item: pytest.Item) -> int:
+        return int(self._job["relevance"].get(item.nodeid.partition("[")[0], 0))
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._write(id=report.nodeid, status="uncollected", message=_last_error(report.longreprtext))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        only, done = self._job["only"] and set(self._job["only"]), set(self._job["done"])
+        chosen = (item for item in items if not only or {item.nodeid, item.nodeid.partition("[")[0]} & only)
+        items[:] = sorted((item for item in chosen if item.nodeid not in done), key=lambda item: -self._relevance(item))
+        self._started = self._useful = self._now()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, None, None]:
+        now, seconds = self._now(), self._job["seconds"]
+        idle = not (self._job["thorough"] or self._relevance(item)) and now > self._useful + _PATIENCE * seconds
+        if idle or now > self._started + seconds:
+            pytest.exit("out of time")
+        self._write(id=item.nodeid, status="started")
+        self._result = {"status": "passed"}
+        self._recorder.reset()
+        signal.signal(signal.SIGALRM, self._give_up)
+        signal.setitimer(signal.ITIMER_REAL, self._job["limit"], 1)
+        with self._tracer:
+            yield
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        related = bool(self._tracer.arcs) or self._recorder.built_changed_class
+        self._useful = self._now() if self._tracer.arcs else self._useful
+        self._write(
+            id=item.nodeid,
+            **self._result,
+            seconds=self._now() - now,
+            related=related,
+            arcs=sorted(self._tracer.arcs),
+            calls=self._recorder.keep() if related else [],
+        )
+
+    def _give_up(self, *_: object) -> None:
+        self._result = {"status": "hung", "message": f"no end within {self._job['limit']:g} s"}
+        pytest.fail("out of time")
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if not report.passed and self._result["status"] == "passed":
+            crash = getattr(report.longrepr, "reprcrash", None)
+            message = crash.message if crash else _last_error(report.longreprtext)
+            self._result = {"status": report.outcome, "message": message[:1000]}
+
+
+def _last_error(text: str) -> str:
+    lines = text.splitlines() or [""]
+    return next((line[1:].strip() for line in reversed(lines) if line.startswith("E ")), lines[-1])
+
+
+def main() -> None:
+    job = json.loads(Path(sys.argv.pop()).read_bytes())
+    project = start(sys.argv.pop())
+    sys.exit(pytest.main(job["arguments"], [Plugin(project, job)]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""The names that a commit really offers once it is imported, and how each is called."""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+from .expressions import Writer
+from .project import Project, is_private, public_home
+
+_KINDS = "positional", "either", "*", "keyword", "**"  # in the order of inspect's
+_DEFERRED = "property", "cached_property"
+
+
+def survey(project: Project, job: dict[str, Any]) -> dict[str, Any]:
+    modules = [sys.modules[name] for name in job["modules"]]
+    return {
+        "foreign": [each.__name__ for each in modules if each.__file__ and not project.file(each.__file__)],
+        "names": [name for module in modules for name in _names(project, module)],
+    }
+
+
+def _names(project: Project, module: ModuleType) -> Iterator[dict[str, Any]]:
+    listed = getattr(module, "__all__", None)
+    for name in dict.fromkeys([*vars(module), *(listed or ())]):
+        thing: Any = getattr(module, name, None)
+        if name.startswith("__") or inspect.ismodule(thing):
+            continue
+        is_code = inspect.isclass(thing) or (callable(thing) and hasattr(thing, "__qualname__"))
+        origin = project.origin(thing) if is_code else None
+        if listed is not None:
+            offered = name in listed
+        elif is_code:
+            offered = bool(origin) and (thing.__module__ == module.__name__ or hasattr(module, "__path__"))
+        else:
+            offered = name.isupper() or bool(project.home(type(thing)))
+        public = offered and not is_private(f"{module.__name__}.{name}")
+        if not (public or origin):
+            continue
+        kind = "class" if inspect.isclass(thing) else "function" if is_code else "value"
+        entry = {"module": module.__name__, "name": name, "kind": kind, "public": public, "listed": bool(listed)}
+        yield {**entry, "origin": origin or "", **(_of_class(project, thing) if kind == "class" else {})} | (
+            {"parameters": parameters(project, thing)} if is_code else {}
+        )
+        if kind == "class":
+            yield from ({**entry, **member} for member in _members(project, name, thing))
+
+
+def _of_class(project: Project, kind: type) -> dict[str, Any]:
+    homes = {base: public_home(base) for base in kind.__mro__[1:-1]}
+    return {
+        "bases": [[home, base.__qualname__] for base, home in homes.items() if home not in (None, "typing", "abc")],
+        "lineage": [project.origin(base) for base in project.classes(kind)],
+        "special": [
+            name
+            for name in dir(kind)
+            if name.endswith("__") and getattr(kind, name, None) not in (None, getattr(object, name, None))
+        ],
+        "hashable": kind.__hash__ is not None,
+        "choices": list(kind.__members__) if issubclass(kind, enum.Enum) else [],
+    }
+
+
+def _members(project: Project, owner: str, kind: type) -> Iterator[dict[str, Any]]:
+    defined = {name: (base, raw) for base in reversed(kind.__mro__) for name, raw in vars(base).items()}
+    for name, (base, raw) in defined.items():
+        if is_private(name) or not project.home(base):
+            continue
+        member = {"name": f"{owner}.{name}", "origin": f"{project.origin(base)}.{name}"}
+        if isinstance(raw, (classmethod, staticmethod)):
+            yield {**member, "kind": "static", "parameters": parameters(project, getattr(kind, name))}
+        elif type(raw).__name__ in _DEFERRED:
+            yield {**member, "kind": "property"}
+        elif inspect.isroutine(raw):
+            yield {**member, "kind": "method", "parameters": parameters(project, raw)[1:]}
+        elif not name.startswith("_"):
+            yield {**member, "kind": "value"}
+
+
+def parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
+    """A class that passes `**kwargs` on has its bases' options too."""
+    found = _parameters(project, thing)
+    for base in project.classes(thing)[1:] if inspect.isclass(thing) else ():
+        if any(each["kind"] == "**" for each in found):
+            taken = {each["name"] for each in found}
+            options = (each for each in _parameters(project, base) if each["optional"] and each["name"] not in taken)
+            found += [{**each, "kind": "keyword"} for each in options]
+    return found
+
+
+def _parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
+    try:
+        declared = inspect.signature(thing).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    found = []
+    for each in declared:
+        writer, optional = Writer(project), each.default is not each.empty
+        default = writer.optional(each.default) if optional else None
+        hint = each.annotation if isinstance(each.annotation, str) else inspect.formatannotation(each.annotation)
+        found.append(
+            {
+                "name": each.name,
+                "kind": _KINDS[each.kind],
+                "optional": optional,
+                "default": None if writer.imports else default,
+                "hint": "" if each.annotation is each.empty else hint,
+            }
+        )
+    return found
+
+
+def describe(project: Project, thing: Any) -> dict[str, Any] | None:
+    """Of something that a test calls, if that is the project's."""
+    lineage = project.classes(thing) if inspect.isclass(thing) else []
+    origin = project.origin(lineage[0] if lineage else thing)
+    if not origin:
+        return None
+    runs = [project.origin(getattr(thing, name)) for name in ("__new__", "__init__")] if lineage else []
+    return {
+        "origins": [origin, *filter(None, runs)],
+        "lineage": [project.origin(base) for base in lineage],
+        "parameters": parameters(project, thing),
+    }

@@ -1,0 +1,1 @@
+"""The first stage: what the change touches, and what it says that it is for."""

@@ -1,0 +1,147 @@
+"""A module as functions and other statements, in a form that layout, comments and docstrings do not affect."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+_BLOCKS = "body", "handlers", "orelse", "finalbody", "cases"
+_HINTS = "annotation", "returns"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A simple statement, or the head of a compound one."""
+
+    node: ast.AST
+    lines: range
+    code: str
+    owner: str = ""
+    """The class in whose body it stands."""
+
+    def parts(self) -> Iterator[ast.AST]:
+        for name, value in ast.iter_fields(self.node):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST) and name not in _BLOCKS:
+                    yield from ast.walk(child)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function or a method, with whatever is nested in it."""
+
+    path: str
+    qualname: str
+    nodes: tuple[FunctionNode, ...]
+    """More than one for overloads, a property's setter, or a definition under `if`."""
+
+    @property
+    def origin(self) -> str:
+        return f"{self.path}::{self.qualname}"
+
+    @property
+    def name(self) -> str:
+        return self.qualname.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        return self.qualname.rpartition(".")[0]
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(_first_line(node), node.end_lineno or node.lineno) for node in self.nodes]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [step for node in self.nodes if not _is_overload(node) for step in _steps(node.body, "", True)]
+
+    @cached_property
+    def signature(self) -> list[str]:
+        """Hints count only under a decorator, which may act on them."""
+        real = [node for node in self.nodes if not _is_overload(node)]
+        return [_dump(node, _BLOCKS if _acts_on_hints(node) else _BLOCKS + _HINTS) for node in real]
+
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        return identifiers(part for node in self.nodes for part in ast.walk(node))
+
+    @property
+    def docstring(self) -> str:
+        return "\n".join(ast.get_docstring(node) or "" for node in self.nodes)
+
+
+def identifiers(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    named = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute))
+    return frozenset(node.id if isinstance(node, ast.Name) else node.attr for node in named)
+
+
+def definitions(path: str, module: ast.Module) -> dict[str, Definition]:
+    found = defaultdict(list)
+    for step in outline(module):
+        if isinstance(step.node, FunctionNode):
+            found[f"{step.owner}.{step.node.name}".lstrip(".")].append(step.node)
+    return {name: Definition(path, name, tuple(nodes)) for name, nodes in found.items()}
+
+
+def outline(module: ast.Module) -> list[Step]:
+    """What runs when the module is imported."""
+    return list(_steps(module.body, "", False))
+
+
+def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    matcher = SequenceMatcher(None, [step.code for step in old], [step.code for step in new], autojunk=False)
+    edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
+    return [step for _, a, b, _, _ in edits for step in old[a:b]], [step for *_, a, b in edits for step in new[a:b]]
+
+
+def _steps(body: Sequence[ast.AST], place: str, in_function: bool, owner: str = "") -> Iterator[Step]:
+    for node in body:
+        is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        is_hint = in_function and isinstance(node, ast.AnnAssign) and node.value is None
+        if is_text or is_hint:
+            continue
+        blocks = {name: block for name in _BLOCKS if (block := getattr(node, name, None))}
+        located = node.pattern if isinstance(node, ast.match_case) else node
+        first = _first_line(located)
+        inner = [_first_line(getattr(block[0], "pattern", block[0])) - 1 for block in blocks.values()]
+        last = max(first, min(inner, default=getattr(located, "end_lineno", first)))
+        if in_function and isinstance(node, ast.AnnAssign):
+            code = _dump(ast.Assign([node.target], node.value), ())  # type: ignore[arg-type]
+        else:
+            code = _dump(node, _BLOCKS)
+        yield Step(node, range(first, last + 1), place + code, owner)
+        if in_function or not isinstance(node, FunctionNode):
+            inside = f"{owner}.{node.name}".lstrip(".") if isinstance(node, ast.ClassDef) else owner
+            for name, block in blocks.items():
+                yield from _steps(block, f"{place}{inside}/{name}/", in_function, inside)
+
+
+def _first_line(node: ast.AST) -> int:
+    return int(min(getattr(each, "lineno", 1) for each in (node, *getattr(node, "decorator_list", ()))))
+
+
+def _dump(value: object, without: Sequence[str]) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(_dump(item, without) for item in value)}]"
+    if not isinstance(value, ast.AST):
+        return repr(value)
+    # A lambda and a conditional expression have fields with the names of blocks.
+    hidden = [name for name in without if name not in _BLOCKS] if isinstance(value, ast.expr) else without
+    fields = (_dump(part, without) for name, part in ast.iter_fields(value) if name not in (*hidden, "kind"))
+    return f"{type(value).__name__}({','.join(fields)})"
+
+
+def _decorators(node: FunctionNode) -> frozenset[str]:
+    return identifiers(node.decorator_list) | {"()" for each in node.decorator_list if isinstance(each, ast.Call)}
+
+
+def _is_overload(node: FunctionNode) -> bool:
+    return "overload" in _decorators(node)
+
+
+def _acts_on_hints(node: FunctionNode) -> bool:
+    plain = {"property", "setter", "cached_property", "classmethod", "staticmethod", "abstractmethod", "contextmanager"}
+    return bool(_decorators(node) - plain)

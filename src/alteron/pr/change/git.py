@@ -1,0 +1,85 @@
+"""Reading two commits. Nothing here writes to the repository, or looks at a commit after the head."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from alteron.errors import AlteronError, excerpt
+
+_MOST_MESSAGES = 200
+_DEEPEN = "Run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout."
+
+
+@dataclass(frozen=True)
+class Commits:
+    repo: Path
+    """The project's folder, which may lie inside the repository."""
+    base: str
+    head: str
+    messages: tuple[str, ...]
+    changed: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def _run(repo: Path, *arguments: str, **variables: str) -> subprocess.CompletedProcess[bytes]:
+    command = ["git", "--no-optional-locks", "-C", str(repo), *arguments]
+    return subprocess.run(command, capture_output=True, env=os.environ | variables, stdin=subprocess.DEVNULL)
+
+
+def _git(repo: Path, *arguments: str, **variables: str) -> str:
+    done = _run(repo, *arguments, **variables)
+    if done.returncode:
+        raise AlteronError(f"{repo}: git failed: {os.fsdecode(done.stderr).strip()}. Check --repo.")
+    return os.fsdecode(done.stdout).rstrip("\n")
+
+
+def _commit(repo: Path, flag: str, ref: str, shallow: bool) -> str:
+    done = _run(repo, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    if done.returncode:
+        fix = f"This is a shallow clone. {_DEEPEN}" if shallow else "Check the name, or fetch it."
+        raise AlteronError(f"{flag} {excerpt(ref)}: no such commit in {repo}. {fix}")
+    return done.stdout.decode().strip()
+
+
+def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
+    """The base is where the head branched off, as in a pull request: what the base gained since is no loss."""
+    if not shutil.which("git"):
+        raise AlteronError("alteron pr needs git. Install it, and put it on PATH.")
+    shallow = _git(repo, "rev-parse", "--is-shallow-repository") == "true"
+    given, head = _commit(repo, "--base", base_ref, shallow), _commit(repo, "--head", head_ref, shallow)
+    base, notes = _run(repo, "merge-base", given, head).stdout.decode().strip(), []
+    if not base:
+        why = f"This shallow clone does not show where they parted. {_DEEPEN}" if shallow else "They share no history."
+        base, notes = given, [f"The two commits were compared as they are. {why}"]
+    elif base == head != given:
+        raise AlteronError(f"--head {head_ref} is an ancestor of --base {base_ref}, so it adds nothing. Swap them.")
+    elif base != given:
+        notes.append(f"{base_ref} has moved on, so the base is {base[:12]}, where the head branched off.")
+    is_checked_out = _run(repo, "rev-parse", "HEAD").stdout.decode().strip() == head
+    if is_checked_out and _run(repo, "status", "--porcelain", "--", "*.py").stdout:
+        notes.append("The work tree has Python changes that are not committed. They were not tested.")
+    log = _git(repo, "log", "-z", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}", f"{base}..{head}", "--")
+    paths = _git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base, head)
+    messages = tuple(os.fsencode(message).decode(errors="replace") for message in log.split("\0") if message)
+    return Commits(repo, base, head, messages, tuple(filter(None, paths.split("\0"))), tuple(notes))
+
+
+def export(repo: Path, commit: str, folder: Path) -> str:
+    """Write a commit's files, and return their tree's id. `git archive` would leave out those marked export-ignore."""
+    folder.mkdir(parents=True)
+    tree = _git(repo, "rev-parse", f"{commit}:{_git(repo, 'rev-parse', '--show-prefix')}")
+    apart = "--git-dir", _git(repo, "rev-parse", "--absolute-git-dir"), "--work-tree", str(folder)
+    settings = "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"
+    variables = {"GIT_INDEX_FILE": f"{folder}.index", "GIT_LFS_SKIP_SMUDGE": "1"}
+    _git(folder, *apart, *settings, "read-tree", tree, **variables)
+    _git(folder, *apart, *settings, "checkout-index", "--all", **variables)
+    return tree
+
+
+def ignored_modules(repo: Path, packages: list[str]) -> list[str]:
+    """What a build in place has left in the work tree's packages, such as _version.py or a compiled extension."""
+    patterns = [f"{package}/*{suffix}" for package in packages for suffix in (".py", ".so")]
+    done = _run(repo, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
+    return [name for name in os.fsdecode(done.stdout).split("\0") if name] if packages else []

@@ -1,0 +1,171 @@
+"""What the change says that it is for: in its commits, its description, and the changelog and docs in its diff."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from alteron.errors import AlteronError
+from alteron.pr.change.impact import SIDES, Impact
+from alteron.pr.change.tree import is_doc
+
+Kind = Literal["refactor", "fix", "feature", "change", "unknown"]
+
+DOCS = "the docs"
+
+_LONGEST = 200_000  # characters of a description
+_MOST_SENTENCES, _LONGEST_SENTENCE = 1000, 400
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+_KEEPS = _words(
+    r"(no|not|without|never)\b( \w+){0,3} (chang|break|remov|affect)|unchanged|same (result|behaviou?r)|refactor"
+)
+_COSMETIC = _words(
+    r"typos?\b|spelling|lint|flake8|ruff|pylint|pyupgrade|black\b|isort|pep ?8|mypy|pyright|typing|type (hint|annot)"
+    r"|annotations?\b|docs?\b|docstring|documentation|readme|changelog|comments?$|style:|(code|coding) (style|format)"
+    r"|tests?\b|ci\b|coverage|pre-commit|chore|simplif|clean(ed|s)? ?up|tidy|speed|faster|optimi[sz]|perf\b"
+    r"|performance|reorgani[sz]|dedup|moderni[sz]|unused|dead code|readab"
+)
+_FIX = _words(r"fix|bug|hotfix|correct(s|ed)?\b|repair|prevent|resolve[sd]? #|close[sd]? #")
+_FEATURE = _words(r"feat\b|feature|add(s|ed|ing)?\b|support|allow|implement|introduc|accept|enabl|handle")
+_CHANGE = _words(
+    r"now\b|no longer|instead of|breaking|chang|switch|returns?\b|raises?\b|should\b|defaults? (to|is|of|for)"
+    r"|remov|drop|delet|renam|deprecat|reject|disallow|treat|versionchanged"
+)
+WITHDRAWS = _words(
+    r"remov|drop|delet|renam|deprecat|replac|mov(e|ing)|breaking|no longer|reorder|swap|keyword.only|positional.only"
+    r"|requir|private|stop"
+)
+REFUSES = _words(r"rais|reject|refus|validat|disallow|forbid|error|exception|requir|fail|must\b")
+_CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
+_TEMPLATE = re.compile(
+    r"<!--.*?(-->|\Z)|^[ \t]*[-*] \[ \][^\n]*|^Merge (pull|branch|remote)[^\n]*", re.DOTALL | re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    source: str
+    kind: Kind
+    about: str = ""
+    """The function in whose docstring it stands."""
+
+    def names(self, name: str) -> bool:
+        """`parse_date` is named by "parse date" too, and `Integer` by "integers"."""
+        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+|[^\W_]+", name)
+        pattern = rf"(?<![^\W_]){'[ _-]?'.join(map(re.escape, words))}s?(?![^\W_])"
+        return bool(words) and (name == self.about or bool(re.search(pattern, self.text, re.IGNORECASE)))
+
+
+@dataclass(frozen=True)
+class Intent:
+    statements: tuple[Statement, ...]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Docs describe the product, so they do not say what kind of change this is."""
+        said = {each.kind for each in self.statements if each.source != DOCS}
+        ordered: tuple[Kind, ...] = "fix", "feature", "change", "refactor"
+        return [kind for kind in ordered if kind in said] or ["unknown"]
+
+    @property
+    def expected(self) -> list[Statement]:
+        """Those that announce new behaviour."""
+        return [each for each in self.statements if each.kind in ("fix", "feature", "change")]
+
+    @property
+    def breaks_compatibility(self) -> bool:
+        return any(re.search(r"(?i)\bbreaking|incompatib|^\w+(\(.*\))?!:", each.text) for each in self.expected)
+
+    def find(self, names: Iterable[str], wording: re.Pattern[str] | None = None) -> Statement | None:
+        """An announcement that has one of the names, and the wording."""
+        wanted = list(names)
+        fitting = (each for each in self.expected if wording is None or wording.search(each.text))
+        return next((each for each in fitting if any(map(each.names, wanted))), None)
+
+
+def kind_of(sentence: str) -> Kind:
+    lead = re.match(r"(fix|feat)(\(.*?\))?!?: (.*)", sentence)
+    if _KEEPS.search(sentence) and not lead:
+        return "refactor"
+    # "Fix the parser and add tests" is a fix, and "Fix tests" is not.
+    first = re.split(r"(?i),| and | with | when | in | for | by | that | so ", lead[3] if lead else sentence)[0]
+    if _COSMETIC.search(first):
+        return "refactor"
+    if lead:
+        return "fix" if lead[1] == "fix" else "feature"
+    patterns: dict[Kind, re.Pattern[str]] = {"fix": _FIX, "feature": _FEATURE, "change": _CHANGE, "refactor": _COSMETIC}
+    return next((kind for kind, pattern in patterns.items() if pattern.search(sentence)), "unknown")
+
+
+def _sentences(text: str) -> list[str]:
+    parts = re.split(r"\n\s*\n|\n\s*(?:[-*+#]+|\d+\.) |(?<=[.!?])\s+", "\n\n" + _TEMPLATE.sub("", text[:_LONGEST]))
+    cleaned = (" ".join(part.split()).lstrip("-*+# ")[:_LONGEST_SENTENCE] for part in parts)
+    return [part for part in cleaned if re.search(r"\w", part)]
+
+
+def _of_message(text: str, source: str) -> Iterator[Statement]:
+    """The first sentence sets the tone: what a refactoring says of its insides announces no new behaviour."""
+    sentences = _sentences(text.replace("\n", "\n\n", 1))
+    tone = kind_of(sentences[0]) if sentences else "unknown"
+    for sentence in sentences:
+        kind = kind_of(sentence)
+        inside = tone == "refactor" and not re.search(r"(?i)\b(now|no longer|breaking|also)\b", sentence)
+        yield Statement(sentence, source, tone if kind == "unknown" or inside else kind)
+
+
+def _added(old: str, new: str) -> list[str]:
+    before = set(_sentences(old))
+    return [sentence for sentence in _sentences(new) if sentence not in before]
+
+
+def _of_diff(impact: Impact) -> Iterator[Statement]:
+    for path in filter(is_doc, impact.paths):
+        is_log = bool(_CHANGELOG.search(path))
+        for sentence in _added(*(impact.trees[side].text(path) for side in SIDES)):
+            kind = kind_of(sentence)
+            if is_log:  # an entry is there to announce something
+                yield Statement(sentence, path, "change" if kind == "unknown" else kind)
+            elif re.search(r"(?i)\b(now|no longer|versionchanged|removed|deprecated)\b", sentence):
+                yield Statement(sentence, DOCS, kind)
+    for changed in impact.functions.values():
+        if len(changed.versions) == 2:
+            for sentence in _added(*(changed.versions[side].docstring for side in SIDES)):
+                if re.search(r"(?i)\b(now|no longer|versionchanged)\b", sentence):
+                    yield Statement(sentence, DOCS, kind_of(sentence), changed.latest.name)
+
+
+def read_intent(messages: Iterable[str], description: str, impact: Impact) -> Intent:
+    statements = list(_of_message(description, "the description"))
+    statements += [each for message in messages for each in _of_message(message, "a commit message")]
+    return Intent(tuple(dict.fromkeys([*statements, *_of_diff(impact)]))[:_MOST_SENTENCES])
+
+
+def read_description(file: Path | None, event_file: Path | None) -> str:
+    """The text of the file, and the title and body of the pull request in a CI event."""
+    parts = [_read(file, "--description")] if file else []
+    if event_file:
+        try:
+            event = json.loads(_read(event_file, "--event"))
+        except ValueError as error:
+            raise AlteronError(f"{event_file}: not JSON ({error}). Give --event the file of a CI event.") from error
+        match event:
+            case {"pull_request": {"title": str(title)} as request}:
+                parts += [title, str(request.get("body") or "")]
+    return "\n\n".join(parts)
+
+
+def _read(file: Path, flag: str) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except OSError as error:
+        raise AlteronError(f"{file}: cannot be read ({error.strerror}). Check {flag}.") from error
+    except UnicodeDecodeError as error:
+        raise AlteronError(f"{file}: not text at byte {error.start}. Save it as UTF-8.") from error

@@ -1,0 +1,106 @@
+"""One commit's files: which are the product, its tests and its docs, and what each module is called."""
+
+import ast
+import re
+import tomllib
+import warnings
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+_TEST = re.compile(r"(^|/)((unit_?)?tests?/|(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$)|^testing/")
+_ASIDE = re.compile(r"^(\.[^/]*|docs?|examples?|benchmarks?|venv)/|^(setup|noxfile|tasks|fabfile|versioneer)\.py$")
+_DOC = re.compile(r"\.(md|rst|adoc)$|(^|/)(readme|change|history|news|release)[^/.]*(\.txt)?$", re.IGNORECASE)
+_LARGEST = 5_000_000  # bytes of a file that is read
+
+
+def is_test(path: str) -> bool:
+    """Test code, or its data."""
+    return bool(_TEST.search(path))
+
+
+def is_doc(path: str) -> bool:
+    return bool(_DOC.search(path))
+
+
+def is_product(path: str) -> bool:
+    return path.endswith(".py") and not is_test(path) and not _ASIDE.search(path)
+
+
+class Tree:
+    def __init__(self, root: Path, identity: str) -> None:
+        self.root, self.identity = root, identity
+        # A link could lead out of the commit, to a file that would then be quoted in a report.
+        found = (path for path in root.rglob("*") if path.is_file() and not path.is_symlink())
+        self.files = dict.fromkeys(sorted(path.relative_to(root).as_posix() for path in found))
+        self.product = [path for path in self.files if is_product(path)]
+        self.tests = [path for path in self.files if is_test(path) and path.endswith(".py")]
+        self._parsed: dict[str, ast.Module | None] = {}
+
+    def bytes(self, path: str) -> bytes:
+        """Empty for a file that this commit lacks."""
+        readable = path in self.files and (self.root / path).stat().st_size <= _LARGEST
+        return (self.root / path).read_bytes() if readable else b""
+
+    def text(self, path: str) -> str:
+        return self.bytes(path).decode("utf-8-sig", "replace")
+
+    def parsed(self, path: str) -> ast.Module | None:
+        """None if this Python cannot read it."""
+        if path not in self._parsed:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    self._parsed[path] = ast.parse((self.root / path).read_bytes() if path in self.files else b"")
+            except (SyntaxError, ValueError, RecursionError):
+                self._parsed[path] = None
+        return self._parsed[path]
+
+    @cached_property
+    def pyproject(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text("pyproject.toml"))
+        except tomllib.TOMLDecodeError:
+            return {"build-system": {}}  # so that the build is tried, and says what is wrong
+
+    @cached_property
+    def mapped(self) -> dict[str, str]:
+        """Folders that setuptools installs under another name, with that name."""
+        declared = self.pyproject.get("tool", {}).get("setuptools", {}).get("package-dir", {})
+        return {str(PurePosixPath(folder)): name for name, folder in declared.items() if "." in name}
+
+    def import_root(self, path: str) -> PurePosixPath:
+        folders = PurePosixPath(path).parents
+        packages = [folder for folder in folders[:-1] if f"{folder}/__init__.py" in self.files]
+        sources = [folder for folder in folders if folder.name == "src" and folder not in packages]
+        return sources[-1] if sources else packages[-1].parent if packages else PurePosixPath()
+
+    def module_name(self, path: str) -> str:
+        for folder, name in self.mapped.items():
+            if path.startswith(f"{folder}/"):
+                return _dotted(name + path.removeprefix(folder))
+        return _dotted(str(PurePosixPath(path).relative_to(self.import_root(path))))
+
+    @cached_property
+    def modules(self) -> dict[str, str]:
+        """The product's files, by the names under which they are imported."""
+        return {self.module_name(path): path for path in self.product}
+
+    @cached_property
+    def import_roots(self) -> list[str]:
+        return list(dict.fromkeys([*(str(self.import_root(path)) for path in self.product), "."]))
+
+    @cached_property
+    def packages(self) -> list[str]:
+        """The outermost folders of the product that have an __init__.py."""
+        folders = [path.removesuffix("/__init__.py") for path in self.product if path.endswith("/__init__.py")]
+        return [folder for folder in folders if str(PurePosixPath(folder).parent) not in folders]
+
+    @cached_property
+    def mentioned(self) -> frozenset[str]:
+        """Every word of the tests and the docs."""
+        paths = [*self.tests, *filter(is_doc, self.files)]
+        return frozenset(word for path in paths for word in re.findall(r"\w+", self.text(path)))
+
+
+def _dotted(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")

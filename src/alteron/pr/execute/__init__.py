@@ -1,0 +1,1 @@
+"""Running tests on both commits, each in its own environment and sandbox."""

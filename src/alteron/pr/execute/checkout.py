@@ -1,0 +1,115 @@
+"""One commit, ready to run: its files, its interpreter and its sandbox."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+from alteron.errors import AlteronError
+from alteron.pr.change.impact import Impact, Side
+from alteron.pr.change.tree import Tree, is_test
+from alteron.pr.execute.sandbox import MEMORY, Sandbox
+
+AGENT = "alteron_agent"
+_OLDEST = 3, 9
+_ABOUT = """
+import importlib.util, json, sys
+paths = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
+print(json.dumps([sys.version_info[:2], bool(importlib.util.find_spec("pytest")), paths]))
+"""
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    path: Path
+    version: str
+    folders: tuple[Path, ...]
+
+
+def inspect_interpreter(path: Path) -> Interpreter:
+    found = Path(shutil.which(path) or path).absolute()  # resolving a link would leave its virtual environment
+    try:
+        said = subprocess.run([found, "-I", "-c", _ABOUT], capture_output=True, check=True, timeout=60).stdout
+        version, has_pytest, folders = json.loads(said.splitlines()[-1])
+    except (OSError, ValueError, IndexError, subprocess.SubprocessError) as error:
+        raise AlteronError(f"{path}: does not run as Python 3. Give --python one such as .venv/bin/python.") from error
+    if tuple(version) < _OLDEST:
+        raise AlteronError(f"{path}: too old. Give --python an environment of Python 3.9 or later.")
+    if not has_pytest:
+        raise AlteronError(f"{path}: pytest is missing. Run: {path} -m pip install pytest")
+    return Interpreter(found, ".".join(map(str, version)), (*map(Path, folders), found.resolve().parent.parent))
+
+
+@dataclass(frozen=True)
+class Checkout:
+    side: Side
+    impact: Impact
+    root: Path
+    python: Interpreter
+    sandbox: Sandbox
+    """Its `home` lies beside `root`."""
+
+    @property
+    def tree(self) -> Tree:
+        return self.impact.trees[self.side]
+
+    def confined(self, hash_seed: int = 0) -> Sandbox:
+        paths = [*(self.root / each for each in self.tree.import_roots), self.sandbox.home.parent / "agent"]
+        variables = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONHASHSEED": str(hash_seed)}
+        variables["PATH"] = os.pathsep.join([str(self.python.path.parent), os.environ.get("PATH", os.defpath)])
+        return replace(self.sandbox, readable=self.python.folders, writable=(self.root.parent,), variables=variables)
+
+    def command(self, module: str) -> list[object]:
+        """Of a part of the agent, with the file of its settings."""
+        spans: dict[str, list[tuple[int, int]]] = {}
+        for changed in self.impact.functions.values():
+            if self.side in changed.versions:
+                spans.setdefault(changed.latest.path, []).extend(changed.versions[self.side].spans)
+        scripts = {(self.root / path).parent for path in self.impact.modules}
+        settings = {
+            "root": str(self.root),
+            "scratch": str(self.sandbox.home),
+            "product": self.tree.product,
+            "spans": spans,
+            "classes": self.impact.classes,
+            "script_folders": sorted(str(each) for each in scripts if not (each / "__init__.py").exists()),
+            "memory": MEMORY,
+            "guarded": bool(self.sandbox.obstacle),
+            "writable": [str(self.root.parent)],
+        }
+        file = Path(f"{self.root}.json")
+        file.write_text(json.dumps(settings))
+        return [self.python.path, "-m", f"{AGENT}.{module}", file]
+
+    def with_tests_of(self, other: Tree) -> Self:
+        """The same code under the other commit's tests."""
+        root = self.root.with_name("crossed")
+        if not root.exists():
+            shutil.copytree(self.root, root, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+            for path in filter(is_test, self.impact.paths):
+                if not (root / path).parent.resolve().is_relative_to(root):
+                    continue
+                (root / path).unlink(missing_ok=True)
+                if path in other.files:
+                    (root / path).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy(other.root / path, root / path)
+        return replace(self, root=root)
+
+
+def copy_agent(folder: Path) -> None:
+    """Alone, so that the project's interpreter sees none of Alteron's dependencies."""
+    shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / AGENT)
+
+
+def link_mapped_folders(tree: Tree) -> None:
+    for folder, name in tree.mapped.items():
+        top, *rest = name.split(".")
+        homes = [home for each in tree.import_roots if (home := tree.root / each / top).is_dir()]
+        link = (homes[0] if homes else tree.root / top).joinpath(*rest)
+        if not os.path.lexists(link) and link.resolve().is_relative_to(tree.root):
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(os.path.relpath(tree.root / folder, link.parent))

@@ -1,0 +1,198 @@
+"""The project's own tests: the base's on both commits, and then those that the head has changed."""
+
+import ast
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from time import monotonic
+
+from alteron.pr.change.definitions import definitions
+from alteron.pr.change.impact import SIDES, Impact, Side
+from alteron.pr.change.tree import Tree, is_test
+from alteron.pr.execute.checkout import Checkout
+from alteron.pr.execute.replies import TestResult
+from alteron.pr.execute.workers import IMPORT_SECONDS, on_both
+
+Results = dict[str, TestResult]
+
+_MOST_FILES, _MOST_RERUN, _RERUNS = 60, 12, 2
+_TEST_FILE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_tests?|tests?)\.py")
+# The project's own options may start other processes, or ask for plug-ins that are not installed.
+OPTIONS = (
+    "-q",
+    "--tb=short",
+    "-p",
+    "no:cacheprovider",
+    "-o",
+    "addopts=",
+    "-o",
+    "filterwarnings=",
+    "-o",
+    "required_plugins=",
+)
+
+
+@dataclass
+class Suites:
+    of_base: dict[Side, Results]
+    """The base's tests, on each commit."""
+    of_head: dict[Side, Results] = field(default_factory=lambda: {side: {} for side in SIDES})
+    """The head's changed tests, on each commit."""
+    broken: list[TestResult] = field(default_factory=list)
+    """Base tests that fail on the head every time, and that the head did not mend."""
+    retired: list[TestResult] = field(default_factory=list)
+    """Base tests that fail on the head, which has rewritten or removed them."""
+    flaky: list[TestResult] = field(default_factory=list)
+
+    @property
+    def compared(self) -> list[str]:
+        passed = (name for name, result in self.of_base["base"].items() if result.status == "passed")
+        return [name for name in passed if result_of(name, self.of_base["head"])]
+
+    @property
+    def witnesses(self) -> list[tuple[TestResult, TestResult]]:
+        """Head tests that fail on the base, and so show what was meant to change: there, and on the head."""
+        passed = (result for result in self.of_head["head"].values() if result.status == "passed")
+        pairs = ((result_of(new.id, self.of_head["base"]), new) for new in passed)
+        return [(old, new) for old, new in pairs if old and old.broke]
+
+
+def function_of(test_id: str) -> str:
+    return test_id.partition("[")[0]
+
+
+def result_of(test_id: str, results: Results) -> TestResult | None:
+    """A test whose file could not be collected has failed."""
+    if test_id in results:
+        return results[test_id]
+    uncollected = results.get(test_id.partition("::")[0]) or results.get("")
+    return uncollected and uncollected.model_copy(update={"id": test_id})
+
+
+def _tests(tree: Tree) -> Iterator[tuple[str, frozenset[str], str]]:
+    for path in filter(_TEST_FILE.fullmatch, tree.tests):
+        for each in definitions(path, tree.parsed(path) or ast.Module([], [])).values():
+            if each.name.startswith("test"):
+                yield f"{path}::{each.qualname.replace('.', '::')}", each.uses, "".join(map(ast.dump, each.nodes))
+
+
+class SuiteRunner:
+    def __init__(self, checkouts: Mapping[Side, Checkout], impact: Impact, targets: Mapping[Side, object]) -> None:
+        self._checkouts, self._impact, self._targets = checkouts, impact, targets
+        self._tests = {side: {name: rest for name, *rest in _tests(tree)} for side, tree in impact.trees.items()}
+        self._differ = any(map(is_test, impact.paths))
+        functions = impact.functions.values()
+        near = {name for each in functions for name in (each.latest.name, each.latest.owner)}
+        near |= {origin.rpartition(":")[2] for origin in impact.classes}
+        far = {name for each in functions for above in impact.above(each) for name in (above.name, above.owner)}
+        self._relevance = {
+            name: 4 * bool(near.intersection(uses)) + bool(far.intersection(uses))
+            for tests in self._tests.values()
+            for name, (uses, _) in tests.items()
+        }
+
+    def run_all(self, seconds: float, thorough: bool) -> Suites:
+        """`thorough` is for a change that no tracer sees, so that any test may be the one that shows it."""
+        suites = Suites(on_both(lambda side: self._run(side, "base", seconds, None, thorough)))
+        fell = [each for name in suites.compared if (each := result_of(name, suites.of_base["head"])) and each.broke]
+        if self._differ:
+            old, new = self._tests["base"], self._tests["head"]
+            edited = {name for name in new if old.get(name) != new[name]} | {function_of(each.id) for each in fell}
+            # Its cases may come from a table or a file that has changed.
+            edited |= {
+                function_of(name)
+                for name in suites.compared
+                if "[" in name
+                and name.partition("::")[0] in self._impact.paths
+                and suites.of_base["base"][name].related
+            }
+            suites.of_head = on_both(lambda side: self._run(side, "head", seconds / 2, edited, True))
+        suspects: list[TestResult] = []
+        for each in fell:
+            (suites.retired if self._is_retired(each.id, suites.of_head["head"]) else suspects).append(each)
+        self._rerun(suspects, suites, seconds)
+        return suites
+
+    def _is_retired(self, test_id: str, on_head: Results) -> bool:
+        if not self._differ:
+            return False
+        if now := result_of(test_id, on_head):
+            return not now.broke
+        name = function_of(test_id)
+        lost_a_case = any(function_of(each) == name for each in on_head)
+        return lost_a_case or (name in self._tests["base"] and name not in self._tests["head"])
+
+    def _rerun(self, suspects: list[TestResult], suites: Suites, seconds: float) -> None:
+        """A few at a time, until some have failed on the head and passed on the base in every run."""
+        first = {function_of(each.id): each for each in reversed(suspects)}
+        queue = list(reversed(first.values()))
+        while queue and not suites.broken:
+            steady, queue = queue[:_MOST_RERUN], queue[_MOST_RERUN:]
+            for hash_seed in range(1, _RERUNS + 1):
+                names = {each.id for each in steady}
+                again = on_both(lambda side: self._run(side, "base", seconds, names, True, hash_seed))  # noqa: B023
+                for each in list(steady):
+                    old, new = (result_of(each.id, again[side]) for side in SIDES)
+                    if (old and old.status != "passed") or (new and not new.broke):
+                        steady.remove(each)
+                        suites.flaky.append(each)
+            suites.broken += steady
+
+    def _run(
+        self,
+        side: Side,
+        tests_of: Side,
+        seconds: float,
+        only: Collection[str] | None,
+        thorough: bool,
+        hash_seed: int = 0,
+    ) -> Results:
+        checkout, tree = self._checkouts[side], self._impact.trees[tests_of]
+        if side != tests_of and self._differ:
+            checkout = checkout.with_tests_of(tree)
+        files = [path for path in self._files(tree, only) if path in tree.files]
+        log, job_file = checkout.sandbox.home / "results.jsonl", checkout.sandbox.home / "job.json"
+        job = {
+            "arguments": [*OPTIONS, *_import_mode(tree), "--continue-on-collection-errors", "--rootdir=.", *files],
+            "results": str(log),
+            "targets": self._targets[side] if side == tests_of and not hash_seed else [],
+            "relevance": self._relevance,
+            "only": sorted(only or ()),
+            "thorough": thorough,
+            # So that a test which only just ends on the base is not taken to hang on the head.
+            "limit": max(2, seconds / 6) * (1 if side == "base" else 2),
+        }
+        results: Results = {}
+        deadline = monotonic() + seconds
+        while files and (not results or monotonic() < deadline):
+            log.write_bytes(b"")
+            left = max(deadline - monotonic(), 1)
+            job_file.write_text(json.dumps(job | {"seconds": left, "done": list(results)}))
+            command = [*checkout.command("suite"), job_file]
+            status, said = checkout.confined(hash_seed).run(command, checkout.root, left + seconds + IMPORT_SECONDS)
+            results |= {each.id: each for each in map(TestResult.model_validate_json, log.read_bytes().splitlines())}
+            if not results and status not in (0, 2, 5):  # pytest did not get as far as collecting
+                return {"": TestResult(id="", status="uncollected", message=" ".join(said.split())[-300:])}
+            if not (fatal := [each.id for each in results.values() if each.status == "started"]):
+                break
+            how = "it could not be stopped" if status is None else "the process died"
+            results |= {
+                name: TestResult(id=name, status="hung" if status is None else "crashed", message=how) for name in fatal
+            }
+        return results
+
+    def _files(self, tree: Tree, only: Collection[str] | None) -> Sequence[str]:
+        if only is not None:
+            return sorted({name.partition("::")[0] for name in only})
+        best = dict.fromkeys(filter(_TEST_FILE.fullmatch, tree.tests), 0)
+        for name, relevance in self._relevance.items():
+            if (path := name.partition("::")[0]) in best:
+                best[path] = max(best[path], relevance)
+        return sorted(sorted(best, key=lambda path: -best[path])[:_MOST_FILES])
+
+
+def _import_mode(tree: Tree) -> list[str]:
+    """The one option of the project's without which its tests may not load."""
+    settings = "".join(map(tree.text, ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")))
+    return re.findall(r"--import-mode=\w+", settings)[:1]

@@ -1,0 +1,69 @@
+"""A server of the agent on each commit, and the same job given to both at once."""
+
+import json
+import select
+import subprocess
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
+
+from alteron.pr.change.impact import SIDES, Side
+from alteron.pr.execute.checkout import Checkout
+from alteron.pr.execute.environment import SetupError
+from alteron.pr.execute.replies import Outcome
+
+T = TypeVar("T")
+Job = Mapping[str, object]
+
+IMPORT_SECONDS = 60
+_GRACE = 30
+
+
+def on_both(work: Callable[[Side], T]) -> dict[Side, T]:
+    pool = ThreadPoolExecutor(len(SIDES))
+    try:
+        return dict(zip(SIDES, pool.map(work, SIDES), strict=True))
+    finally:
+        pool.shutdown(wait=False)  # after Ctrl-C, nobody waits for a test to end
+
+
+class Worker:
+    def __init__(self, side: Side, process: subprocess.Popen[bytes]) -> None:
+        self._side, self._process = side, process
+
+    def ask(self, job: Job) -> bytes:
+        jobs, answers = self._process.stdin, self._process.stdout
+        assert jobs
+        assert answers
+        with suppress(BrokenPipeError):
+            jobs.write(json.dumps(job).encode() + b"\n")
+            jobs.flush()
+        seconds = float(str(job.get("seconds", IMPORT_SECONDS))) + _GRACE
+        answer = answers.readline() if select.select([answers], [], [], seconds)[0] else b""
+        if not answer.endswith(b"\n"):
+            raise SetupError(f"The process that runs tests on the {self._side} has died. Check its free memory.")
+        return answer
+
+    def preload(self, module: str) -> None:
+        self.ask({"do": "import", "module": module})
+
+
+class Workers:
+    def __init__(self, workers: Mapping[Side, Worker]) -> None:
+        self.on = workers
+
+    def run(self, jobs: Sequence[Job]) -> list[tuple[Outcome, Outcome]]:
+        done = on_both(lambda side: [Outcome.model_validate_json(self.on[side].ask(job)) for job in jobs])
+        return list(zip(done["base"], done["head"], strict=True))
+
+
+@contextmanager
+def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[Workers]:
+    with ExitStack() as stack:
+        workers = {}
+        for side, each in checkouts.items():
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+            process = each.confined(hash_seed).start(each.command("server"), each.sandbox.home, **pipes)
+            workers[side] = Worker(side, stack.enter_context(process))
+        yield Workers(workers)

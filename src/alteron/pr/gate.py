@@ -1,0 +1,205 @@
+"""The four stages in order: intent and impact, oracles, tests, and judgement."""
+
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from time import monotonic
+
+from alteron.console import say
+from alteron.errors import AlteronError, listing
+from alteron.pr.change.git import Commits, read_commits
+from alteron.pr.change.impact import Impact
+from alteron.pr.change.intent import read_description, read_intent
+from alteron.pr.change.signals import read_signals
+from alteron.pr.execute.environment import SetupError
+from alteron.pr.execute.requirements import lists_requirements
+from alteron.pr.execute.sandbox import new_sandbox
+from alteron.pr.execute.suite import SuiteRunner, Suites
+from alteron.pr.execute.workers import serving
+from alteron.pr.generate.built_in import BuiltIn
+from alteron.pr.generate.search import Search
+from alteron.pr.judge.confirm import Confirmer
+from alteron.pr.judge.findings import Findings, Judge
+from alteron.pr.judge.rules import Rules, witnesses_of
+from alteron.pr.judge.tally import Tally
+from alteron.pr.llm.assistant import Assistant
+from alteron.pr.llm.client import Client, Endpoint
+from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
+from alteron.pr.prepare import Prepared, prepare, read_change
+from alteron.pr.reach import Reach
+from alteron.pr.reports.files import clear_reports, write_reports
+from alteron.pr.reports.summary import EXIT_CODES, PrSummary, StatedIntent, Verdict
+from alteron.pr.surface import Surface, survey
+from alteron.pr.verdict import count, decide, function_rows, missing_libraries, not_loaded
+
+_FOR_EXISTING_TESTS = 0.3  # of the budget
+
+
+@dataclass(frozen=True)
+class Request:
+    repo: Path
+    base: str
+    head: str
+    output_dir: Path
+    description: Path | None = None
+    event: Path | None = None
+    python: Path | None = None
+    budget: float = 50
+    """Seconds for running tests. Installing, an LLM, and confirming what was found come on top."""
+    llm: Endpoint | None = None
+
+
+def gate(request: Request) -> PrSummary:
+    if not hasattr(os, "fork"):
+        raise AlteronError("alteron pr needs Linux or macOS. On Windows, run it under WSL.")
+    clear_reports(request.output_dir)
+    description = read_description(request.description, request.event)
+    commits = read_commits(request.repo, request.base, request.head)
+    with TemporaryDirectory(prefix="alteron-pr-", ignore_cleanup_errors=True) as folder:
+        work = Path(folder).resolve()
+        run = _Run(request, commits, read_change(commits, work), description)
+        try:
+            verdict, reason = run.verdict(work)
+        except SetupError as error:
+            verdict, reason = "inconclusive", f"No verdict: {error}"
+        return write_reports(
+            request.output_dir, run.summary(verdict, reason), run.oracles, run.tally.covering, run.found.files
+        )
+
+
+class _Run:
+    def __init__(self, request: Request, commits: Commits, impact: Impact, description: str) -> None:
+        self._request, self._commits, self._impact = request, commits, impact
+        self._intent, self._signals = read_intent(commits.messages, description, impact), read_signals(impact)
+        self._assistant = Assistant(Client(request.llm), impact) if request.llm else None
+        if self._assistant and impact.modules:
+            self._intent = self._assistant.read_intent(self._intent)
+        self.oracles, self._reach = Oracles(impact, self._intent, self._signals), Reach(impact)
+        self.tally, self.found = Tally(impact, self._reach, self.oracles), Findings()
+        self._notes = list(commits.notes)
+        self._facts: dict[str, object] = {}
+
+    def verdict(self, work: Path) -> tuple[Verdict, str]:
+        impact, python = self._impact, self._request.python
+        has_code = bool(impact.modules or impact.untraced)
+        lists_changed = any(map(lists_requirements, impact.paths))
+        if lists_changed and python:
+            self._notes.append(
+                "Both commits ran in the environment of --python, so changed dependencies were not tested."
+            )
+        if has_code or (lists_changed and not python):
+            sandbox = new_sandbox(work / "installing")
+            self._facts["isolation"] = sandbox.isolation
+            prepared = prepare(self._commits, impact, sandbox, python)
+            self._facts["environment"] = prepared.environment
+            self._notes += prepared.notes
+            if has_code or prepared.dependencies_differ:
+                return self._compare(prepared)
+        same = self._commits.base == self._commits.head
+        return (
+            "clean",
+            "Clean: the base and the head are one commit." if same else "Clean: the change has no executable part.",
+        )
+
+    def _compare(self, prepared: Prepared) -> tuple[Verdict, str]:
+        impact, reach, budget = self._impact, self._reach, self._request.budget
+        unseen = [*impact.untraced, *["the dependencies"] * prepared.dependencies_differ]
+        with ExitStack() as stack:
+            workers = stack.enter_context(serving(prepared.checkouts))
+            surface = survey(workers, impact)
+            say(
+                f"Running the existing tests on both commits, for {count(len(impact.functions), 'changed function')}.",
+                "dim",
+            )
+            started = monotonic()
+            runner = SuiteRunner(prepared.checkouts, impact, {side: surface.targets(side) for side in impact.trees})
+            failed_imports = [trial for trial in surface.imports if trial.base.succeeded and not trial.head.succeeded]
+            if obstacle := next(missing_libraries(surface), None):
+                return "inconclusive", f"No verdict: {obstacle}"
+            suites = runner.run_all(budget * (1 if unseen else _FOR_EXISTING_TESTS), thorough=bool(unseen))
+            left = max(budget - (monotonic() - started), budget / 2)
+            self._learn(surface, suites)
+
+            say("Generating tests.", "dim")
+            search = Search(workers, reach, frozenset(impact.classes), self.tally.add, Random(0))
+            for trial in failed_imports:
+                if surface.is_offered(trial.program.module):
+                    self.tally.add(trial)
+            losses = list(surface.losses())
+            self._signals += dict.fromkeys(each.signal for each in losses if each.signal)
+            search.run(losses, monotonic() + budget)
+            built_in, deadline = BuiltIn(impact, surface, self.oracles, suites, search), monotonic() + left
+            built_in.generate(self._signals, deadline)
+            if self._assistant:
+                left = deadline - monotonic()
+                self._assistant.write_tests(self.oracles, surface, search)
+                deadline = monotonic() + left
+            built_in.augment(deadline)
+
+            shown = (each for each in self.tally.differences if each.trial.program.shows_intent)
+            witnesses = witnesses_of(suites, reach, shown)
+            rules = Rules(impact, self._intent, self._signals, reach, witnesses, self.tally.changed_share)
+            loaded = [each.program.module for each in surface.imports if each.base.succeeded and each.head.succeeded]
+            confirmer = Confirmer(prepared.checkouts, loaded, stack)
+            opinion = self._assistant.judge if self._assistant else None
+            self.found = Judge(impact, self.oracles, reach, self.tally, rules, workers, confirmer, opinion).judge(
+                suites
+            )
+        if unseen:
+            self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so only the existing tests vouch for that.")
+        obstacles = list(not_loaded(surface))
+        if unseen and not suites.compared:
+            obstacles.append(f"no existing test ran, and nothing else can check {listing(unseen, most=4)}. Add one.")
+        n_tests = len(self.tally.covering) + sum(
+            bool(reach.lines({"base": suites.of_base["base"][name].arcs})) for name in suites.compared
+        )
+        rows = function_rows(impact, self.oracles, reach, self._signals, self.found)
+        return decide(self.found, rows, n_tests, next(iter(obstacles), None))
+
+    def _learn(self, surface: Surface, suites: Suites) -> None:
+        self._facts["n_existing_tests"] = len(suites.compared)
+        for name in suites.compared:
+            ran = {side: results[name].arcs for side, results in suites.of_base.items() if name in results}
+            self._reach.reached |= (lines := self._reach.lines(ran))
+            for origin in self._reach.functions(lines):
+                self.oracles[origin].add("tests").tests += 1
+        for result in suites.of_head["head"].values():
+            self._reach.reached |= self._reach.lines({"head": result.arcs}) if result.status == "passed" else set()
+        self.oracles.learn(surface, suites, self._reach)
+        if self._assistant:
+            self._assistant.write_oracles(self.oracles)
+        if useless := [each for each in suites.of_base["base"].values() if each.broke]:
+            first = f"{useless[0].id or 'pytest'}: {useless[0].message.partition(chr(10))[0]}"
+            self._notes.append(
+                f"Left out: {count(len(useless), 'test')} or files that fail on the base too, such as {first}"
+            )
+        if len(self._impact.functions) > MOST_FUNCTIONS:
+            self._notes.append(f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own.")
+
+    def summary(self, verdict: Verdict, reason: str) -> PrSummary:
+        intent, found = self._intent, self.found
+        expected = [each.text for each in intent.expected[:20]]
+        fields = {
+            "verdict": verdict,
+            "exit_code": EXIT_CODES[verdict],
+            "reason": reason,
+            "base": self._commits.base,
+            "head": self._commits.head,
+            "intent": StatedIntent(
+                kinds=list(intent.kinds), expected_changes=expected, breaks_compatibility=intent.breaks_compatibility
+            ),
+            "findings": found.regressions,
+            "intended": found.intended,
+            "unconfirmed": found.unconfirmed,
+            "flaky": found.flaky,
+            "tolerated": found.tolerated,
+            "functions": function_rows(self._impact, self.oracles, self._reach, self._signals, found),
+            "signals": self._signals,
+            "n_generated_tests": self.tally.n_run,
+            "llm": self._assistant.account() if self._assistant else "none",
+            "notes": [*self._notes, *(self._assistant.notes if self._assistant else ())],
+        }
+        return PrSummary.model_validate(fields | self._facts)

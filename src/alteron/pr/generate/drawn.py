@@ -1,0 +1,94 @@
+"""Calls that no test makes, with arguments drawn from hints: of functions, and on the objects that tests make."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from alteron.pr.execute.replies import Name
+from alteron.pr.generate.program import Program, Trial
+from alteron.pr.generate.values import Values
+
+_SOURCE = "type hints"
+_OPERATORS = {
+    **{
+        f"__{name}__": f"instance {sign} ({{}})"
+        for name, sign in {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "eq": "==", "lt": "<"}.items()
+    },
+    **{f"__r{name}__": f"({{}}) {sign} instance" for name, sign in {"add": "+", "sub": "-", "mul": "*"}.items()},
+    **{
+        f"__{name}__": f"{name}(instance)"
+        for name in ("len", "str", "repr", "iter", "next", "bool", "int", "float", "abs")
+    },
+    **{
+        "__neg__": "-instance",
+        "__getitem__": "instance[{}]",
+        "__contains__": "({}) in instance",
+        "__call__": "instance({})",
+    },
+    **{"__setitem__": "instance.__setitem__({})", "__delitem__": "instance.__delitem__({})"},
+}
+
+
+def _use(member: Name, values: Values, options: float) -> str | None:
+    """An expression on `instance`. Other special methods are Python's to call, or are probed on every object."""
+    name = member.name.rpartition(".")[2]
+    arguments = values.arguments(member.parameters, options)
+    if name.endswith("__"):
+        if name in ("__eq__", "__lt__") and values.random.random() < 0.5:
+            arguments = "instance"
+        return _OPERATORS[name].format(arguments) if name in _OPERATORS else None
+    return f"instance.{name}" if member.kind == "property" else f"instance.{name}({arguments})"
+
+
+def _program(setup: Sequence[str], final: str, values: Values, source: str) -> Program | None:
+    try:
+        compile(final, "", "eval")
+    except SyntaxError:  # a special method with unusual parameters
+        return None
+    imports = [line for line in values.imports("\n".join([*setup, final])) if line not in setup]
+    return Program((*imports, *setup), final, source)
+
+
+def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) -> Iterator[Program]:
+    """The first few give no option, so that something is likely to work."""
+    owner = next((each for each in classes if each.path == name.path.rpartition(".")[0]), None)
+    for turn in range(count):
+        options, setup = (0 if turn < count // 4 else 0.4), [f"import {name.module}"]
+        if name.kind in ("function", "static"):
+            final: str | None = f"{name.path}({values.arguments(name.parameters, options)})"
+        elif name.kind == "class":
+            final = values.instance(name, options)
+        elif owner is None or name.kind == "value":
+            return
+        elif final := _use(name, values, options):
+            setup.append(f"instance = {values.instance(owner, options / 2)}")
+        else:
+            final = values.instance(owner, options)
+        if final and (program := _program(setup, final, values, _SOURCE)):
+            yield program
+
+
+def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int) -> Iterator[Program]:
+    """Call the members on the objects of their classes that a test has made."""
+    made = [(expression, facet.lineage) for expression, facet in trial.base.facets.items() if facet.lineage]
+    for member in members:
+        owner = member.origin.rpartition(".")[0]
+        places = [place for place, lineage in made if owner in lineage and not place.startswith(("argument_", "list("))]
+        for place in values.random.sample(places, min(2, len(places))):
+            if place.startswith("result"):
+                taken = [f"instance = ({trial.program.final}){place.removeprefix('result')}"]
+            else:
+                taken = [f"instance = {place}"] * (place != "instance")
+            for _ in range(count):
+                final = _use(member, values, 0.3)
+                if final and (program := _program([*trial.program.setup, *taken], final, values, trial.program.source)):
+                    yield replace(program, mutations=(*trial.program.mutations, "another method"))
+
+
+def from_pickles(trial: Trial) -> Iterator[Program]:
+    """The same test, on an object that the base has stored."""
+    for name, stored in trial.base.pickles.items():
+        loaded, mutations = f"pickle.loads({stored})", ("pickled on the base",)
+        yield Program(("import pickle",), loaded, trial.program.source, mutations)
+        if name != "result":
+            setup = "import pickle", *trial.program.setup, f"{name} = {loaded}"
+            yield Program(setup, trial.program.final, trial.program.source, mutations)

@@ -1,0 +1,221 @@
+"""Small changes to a test's inputs. None goes against a type hint."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from alteron.pr.execute.replies import Callee, Name, Parameter
+from alteron.pr.generate.names import is_import
+from alteron.pr.generate.program import Program
+from alteron.pr.generate.values import Values, allows
+
+_FROM_THE_CHANGE = 4  # literals a place
+_ITERATION = "__len__", "__reversed__", "__contains__", "__getitem__"
+
+
+@dataclass(frozen=True)
+class Edit:
+    at: int
+    """The statement."""
+    node: ast.expr
+    code: str
+    what: str
+    needs: tuple[str, ...] = ()
+
+    def apply(self, program: Program) -> Program:
+        old = [*program.setup, program.final][self.at].encode()  # ast counts columns in bytes
+        lines, node = old.split(b"\n"), self.node
+        start = sum(len(line) + 1 for line in lines[: node.lineno - 1]) + node.col_offset
+        end = sum(len(line) + 1 for line in lines[: (node.end_lineno or 1) - 1]) + (node.end_col_offset or 0)
+        new = old[:start] + f"({self.code})".encode() + old[end:]
+        return program.edited(self.at, ast.unparse(ast.parse(new)), self.what, self.needs)
+
+
+def calls_in(program: Program, callees: Mapping[str, Callee]) -> Iterator[tuple[int, ast.Call, Callee]]:
+    for at, tree in program.trees():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Call) and (callee := callees.get(ast.unparse(node.func))):
+                yield at, node, callee
+
+
+def arguments_of(call: ast.Call, callee: Callee) -> dict[str, ast.expr]:
+    """By their parameters' names. Those that `*args` takes are left out."""
+    positional = [each.name for each in callee.parameters if each.kind in ("positional", "either")]
+    return dict(zip(positional, call.args, strict=False)) | {each.arg: each.value for each in call.keywords if each.arg}
+
+
+def rewritten(call: ast.Call, positional: Sequence[ast.expr | str], named: Mapping[str, ast.expr | str]) -> str:
+    def code(value: ast.expr | str) -> str:
+        return value if isinstance(value, str) else ast.unparse(value)
+
+    spread = [f"**{ast.unparse(each.value)}" for each in call.keywords if not each.arg]
+    given = [*map(code, positional), *(f"{name}={code(value)}" for name, value in named.items()), *spread]
+    return f"{ast.unparse(call.func)}({', '.join(given)})"
+
+
+def keywords_of(call: ast.Call) -> dict[str, ast.expr]:
+    return {each.arg: each.value for each in call.keywords if each.arg}
+
+
+def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values) -> str | None:
+    """The call with every parameter up to `last` given by position. That one does not have its default."""
+    given, positional = arguments_of(call, callee), list[ast.expr | str]()
+    for each in callee.parameters:
+        if each.kind not in ("positional", "either"):
+            return None
+        value = given.pop(each.name, None) or (None if each is last else each.default)
+        positional.append(value or values.other_than_default(each))
+        if each is last:
+            break
+    return rewritten(call, positional, given)
+
+
+class Mutator:
+    def __init__(self, values: Values, changed_classes: Sequence[Name], special: Sequence[str]) -> None:
+        """`special` are the special methods that the changed code asks its inputs for."""
+        self._values, self._classes = values, changed_classes
+        self._special = [name for name in _ITERATION if name in special]
+
+    def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[Edit]:
+        hints: dict[tuple[int, int, int] | str, str] = {}
+        found: list[Edit] = []
+        for at, call, callee in calls_in(program, callees):
+            declared = {each.name: each for each in callee.parameters}
+            for name, value in arguments_of(call, callee).items():
+                hint = _hint(declared[name]) if name in declared else ""
+                for part in ast.walk(value):
+                    key = part.id if isinstance(part, ast.Name) else _place(at, part)
+                    hints[key] = hint
+            found += (
+                Edit(at, call, code, what, self._values.imports(code)) for code, what in self._of_call(call, callee)
+            )
+            found += self._relatives(at, call, callee)
+        for at, tree in program.trees():
+            for node, variable in () if is_import([*program.setup, ""][at]) else _inputs(tree):
+                hint = hints.get(_place(at, node)) or hints.get(variable, "")
+                found += (
+                    Edit(at, node, code, what, needs)
+                    for code, what, kind, needs in self._of_value(node)
+                    if not kind or allows(hint, kind)
+                )
+        return found
+
+    def _of_call(self, call: ast.Call, callee: Callee) -> Iterator[tuple[str, str]]:
+        named, given = keywords_of(call), arguments_of(call, callee)
+        if any(isinstance(each, ast.Starred) for each in call.args):
+            return
+        for each in callee.parameters:
+            if each.name in named and each.optional:
+                yield (
+                    rewritten(call, call.args, {key: named[key] for key in named if key != each.name}),
+                    "an option left out",
+                )
+            if each.name in named and (code := by_position(call, callee, each, self._values)):
+                yield code, "positional for keyword"
+            if each.optional and each.name not in given and each.kind != "positional":
+                for value in dict.fromkeys(self._values.other_than_default(each) for _ in range(2)):
+                    yield rewritten(call, call.args, {**named, each.name: value}), "an option added"
+
+    def _relatives(self, at: int, call: ast.Call, callee: Callee) -> Iterator[Edit]:
+        """A changed class in place of another of its family."""
+        family = [each for each in self._classes if set(each.lineage[1:]) & set(callee.lineage[1:])]
+        for other in self._values.random.sample(family, min(len(family), 3)):
+            if other.origin != callee.lineage[0]:
+                code = self._values.instance(other, 0)
+                yield Edit(at, call, code, "a related class", self._values.imports(code))
+
+    def _of_value(self, node: ast.expr) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
+        """Code, what was done, the kind of value that it now is if that is another, and what it needs defined."""
+        shown = ast.unparse(node)
+        if shown != "None":
+            yield "None", "None", "none", ()
+        if isinstance(node, ast.List | ast.Tuple):
+            yield from self._of_sequence(node)
+        elif isinstance(node, ast.Dict):
+            yield "{}", "empty", "", ()
+            for at in range(min(len(node.keys), 6)):
+                rest = ast.Dict(node.keys[:at] + node.keys[at + 1 :], node.values[:at] + node.values[at + 1 :])
+                yield ast.unparse(rest), "a key left out", "", ()
+        else:
+            yield from (
+                (repr(new), what, kind, ())
+                for new, what, kind in self._of_scalar(ast.literal_eval(node))
+                if repr(new) != shown
+            )
+
+    def _of_scalar(self, value: object) -> Iterator[tuple[object, str, str]]:
+        kinds = (str,) if isinstance(value, str) else (int, float) if isinstance(value, float) else (type(value),)
+        fitting = [each for each in self._values.literals if type(each) in kinds]
+        chosen = self._values.random.sample(fitting, min(len(fitting), _FROM_THE_CHANGE))
+        yield from ((each, "a literal of the change", "") for each in chosen)
+        if isinstance(value, bool):
+            yield not value, "negated", ""
+        elif isinstance(value, int | float):
+            near = [each + step for each in (value, *chosen) if isinstance(each, int | float) for step in (-1, 1)]
+            yield from ((each, "a boundary", "") for each in (0, 1, -1, -value, value * 1000, *near))
+            if abs(value) < 1e15:
+                yield from ((each, "int to float", "float") for each in (float(value), value + 0.5))
+        elif isinstance(value, str):
+            yield from ((each, "padding", "") for each in (f" {value} ", f"{value}\n"))
+            variants = value.upper(), value.lower(), value[: len(value) // 2], value * 2, f"{value}\xe9"
+            yield from ((each, "other text", "") for each in variants if not re.match(r"[/~]", each))
+            yield from ((f"{value}{each}", "a literal of the change", "") for each in chosen[:2])
+            yield "", "empty", ""
+        elif isinstance(value, bytes):
+            yield b"", "empty", ""
+
+    def _of_sequence(self, node: ast.List | ast.Tuple) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
+        items, shown = node.elts, ast.unparse(node)
+        same = {"empty": [], "one item": items[:1], "an item repeated": [*items, *items[:1]], "reversed": items[::-1]}
+        yield from ((ast.unparse(type(node)(list(each))), what, "", ()) for what, each in same.items())
+        yield ast.unparse(type(node)([*items, ast.Constant(None)])), "a None added", "none", ()
+        is_list = isinstance(node, ast.List)
+        yield (
+            ast.unparse((ast.Tuple if is_list else ast.List)(items)),
+            "another sequence",
+            "tuple" if is_list else "list",
+            (),
+        )
+        yield f"iter({shown})", "an iterator", "iterator", ()
+        if is_list and items:
+            yield f"{shown} * {3000 // len(items)}", "a long input", "", ()
+        if (
+            is_list
+            and items
+            and all(isinstance(each, ast.Constant) and type(each.value) in (int, str) for each in items)
+        ):
+            distinct = "list(range(3000))" if shown[1] not in "'\"" else "list(map(str, range(3000)))"
+            yield distinct, "a long input", "", ()
+        for name in self._special if is_list else ():  # None is how a class says that it has no such method
+            declared = f"class Without{name.strip('_').title()}(list):\n    {name} = None"
+            yield f"Without{name.strip('_').title()}({shown})", f"no {name}", "iterator", (declared,)
+
+
+def _hint(parameter: Parameter) -> str:
+    return parameter.hint and parameter.hint + " | None" * (parameter.default == "None")
+
+
+def _place(at: int, node: ast.AST) -> tuple[int, int, int]:
+    return at, getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
+
+
+def _inputs(node: ast.AST, variable: str = "", given: bool = False) -> Iterator[tuple[ast.expr, str]]:
+    """Literals that are passed or assigned, each with the variable that it goes into."""
+    match node:
+        case ast.Constant() | ast.UnaryOp(op=ast.USub(), operand=ast.Constant()) if given:
+            yield node, variable
+        case ast.JoinedStr() | ast.arguments() | ast.Assert() | ast.Subscript() | ast.Raise():
+            return
+        case ast.Assign(targets=[target], value=value):
+            yield from _inputs(value, ast.unparse(target), True)
+        case ast.Dict() | ast.List() | ast.Tuple() if given:
+            yield node, variable
+            for item in (node.values if isinstance(node, ast.Dict) else node.elts)[:8]:
+                yield from _inputs(item, variable, True)
+        case _:
+            for child in ast.iter_child_nodes(node):
+                is_passed = isinstance(node, ast.Call | ast.keyword | ast.BinOp) and child is not getattr(
+                    node, "func", None
+                )
+                yield from _inputs(child, variable, is_passed)

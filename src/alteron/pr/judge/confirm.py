@@ -1,0 +1,101 @@
+"""Running a difference again, until chance is no explanation, and then running its reproducer."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+from alteron.pr.agent.running import STREAMS
+from alteron.pr.change.impact import Side
+from alteron.pr.execute.checkout import Checkout
+from alteron.pr.execute.replies import Outcome
+from alteron.pr.execute.suite import OPTIONS
+from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both, serving
+from alteron.pr.generate.program import Trial
+from alteron.pr.judge.differences import Difference, differences, is_slower
+from alteron.pr.judge.reproducer import HANG_SECONDS
+
+_HASH_SEEDS, _RUNS = (1, 2, 3), 4
+
+
+class Confirmer:
+    def __init__(self, checkouts: Mapping[Side, Checkout], modules: Sequence[str], stack: ExitStack) -> None:
+        self._checkouts, self._modules, self._stack = checkouts, modules, stack
+
+    @cached_property
+    def _fresh(self) -> list[Workers]:
+        """Other processes, whose sets have other orders and whose generators have other seeds."""
+        started = [self._stack.enter_context(serving(self._checkouts, seed)) for seed in _HASH_SEEDS]
+
+        def load(side: Side) -> None:
+            for workers in started:
+                for module in self._modules:
+                    workers.on[side].preload(module)
+
+        on_both(load)
+        return started
+
+    def rerun(self, difference: Difference) -> Difference | Literal["flaky", "none"]:
+        """ "none" is for one that was never real: a slow moment, or two values that are equal after all."""
+        program = difference.trial.program
+        if difference.kind == "hang":
+            base, head = self._fresh[0].run([program.job(HANG_SECONDS / 2)])[0]
+            return (
+                next(iter(differences(Trial(program, base, head))), "none")
+                if not head.hung or base.seconds < 0.5
+                else "none"
+            )
+        if difference.kind == "slow":
+            runs = [workers.run([program.job(HANG_SECONDS, only="None")])[0] for workers in self._fresh]
+            base, head = max((run[0] for run in runs), key=_seconds), min((run[1] for run in runs), key=_seconds)
+            timed = replace(
+                difference,
+                trial=Trial(
+                    program,
+                    base.model_copy(update={"arcs": difference.trial.base.arcs}),
+                    head.model_copy(update={"arcs": difference.trial.head.arcs}),
+                ),
+            )
+            shown = replace(timed, before=f"takes {base.seconds:.3f} s", after=f"takes {head.seconds:.3f} s")
+            return shown if base.succeeded and head.succeeded and is_slower(base.seconds, head.seconds) else "none"
+        only = difference.expression if difference.expression in STREAMS else difference.claim or difference.expression
+        job = program.job(HANG_SECONDS, only=only or ("" if difference.kind == "crash" else "None"))
+        for workers in self._fresh:
+            held = {
+                (_is_as_on_base(difference, only, base), _is_as_on_base(difference, only, head))
+                for base, head in workers.run([job] * _RUNS)
+            }
+            if held != {(True, False)}:
+                return "none" if held == {(True, True)} and not difference.is_certain else "flaky"
+        return difference
+
+    def verify(self, reproducer: str) -> bool:
+        """Whether pytest passes it on the base, and fails it on the head."""
+
+        def status(side: Side) -> int | None:
+            checkout = self._checkouts[side]
+            folder = checkout.sandbox.home / "reproducer"
+            folder.mkdir(exist_ok=True)
+            (folder / "test_reproducer.py").write_text(reproducer, "utf-8")
+            command = [*checkout.command("plain"), *OPTIONS, "test_reproducer.py"]
+            return checkout.confined(max(_HASH_SEEDS) + 1).run(command, folder, IMPORT_SECONDS + HANG_SECONDS)[0]
+
+        ended = on_both(status)
+        return ended["base"] == 0 and ended["head"] in (1, 2)
+
+
+def _seconds(outcome: Outcome) -> float:
+    return outcome.seconds
+
+
+def _is_as_on_base(difference: Difference, only: str, outcome: Outcome) -> bool:
+    facet = outcome.facets.get(only)
+    if outcome.hung or outcome.ended:
+        return False
+    if difference.claim:
+        return facet is not None and facet.literal == (difference.before if only in STREAMS else "True")
+    error, old = outcome.error or (facet.error if facet else None), difference.old_error
+    if not (error and old):
+        return error is old
+    return old.name in (name for _, name in error.types) and (not old.shape or old.shape == error.shape)

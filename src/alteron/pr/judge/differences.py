@@ -1,0 +1,175 @@
+"""How two outcomes of one test differ."""
+
+import ast
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from alteron.pr.agent.observe import NOISE
+from alteron.pr.agent.running import STREAMS
+from alteron.pr.execute.replies import Error, Facet
+from alteron.pr.generate.program import Trial
+
+Kind = Literal[
+    "failure",
+    "hang",
+    "crash",
+    "exception",
+    "accepted",
+    "lost",
+    "protocol",
+    "type",
+    "result",
+    "output",
+    "argument",
+    "slow",
+]
+
+SLOWER = 2
+_LEAST_SLOWDOWN = 0.05  # seconds; below this, timing is noise
+_TOLERANCE = 1e-6  # relative; float32 sums in another order differ by less
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    trial: Trial
+    kind: Kind
+    before: str
+    after: str
+    expression: str = ""
+    """Where it shows. Empty if in how the statements themselves end."""
+    claim: str = ""
+    """An expression that is true on the base alone."""
+    old_error: Error | None = None
+    new_error: Error | None = None
+    subject: str = ""
+    """The attribute or protocol that is lost."""
+    only_adds: bool = False
+    is_certain: bool = True
+    """Otherwise the two values may turn out to be equal."""
+
+
+def differences(trial: Trial) -> list[Difference]:
+    """The first of each kind."""
+    found: dict[Kind, Difference] = {}
+    for each in _differences(trial):
+        found.setdefault(each.kind, each)
+    return list(found.values())
+
+
+def is_slower(before: float, after: float) -> bool:
+    return after >= max(SLOWER * before, before + _LEAST_SLOWDOWN)
+
+
+def _differences(trial: Trial) -> Iterator[Difference]:
+    base, head = trial.base, trial.head
+    if base.hung or base.ended:
+        return
+    before = f"raises {base.error}" if base.error else _shown(base.facets.get("result"))
+    if head.hung:
+        yield Difference(trial, "hang", before, "does not end", old_error=base.error)
+    elif head.ended:
+        yield Difference(trial, "crash", before, f"the process dies ({head.ended})", old_error=base.error)
+    elif base.error or head.error:
+        # An iterator may report a bad input at its first item, and then it is no news if the call itself does.
+        late = next(
+            (each.error for name, each in base.facets.items() if name.startswith("list(itertools.islice(result,")), None
+        )
+        if not (late and head.error and late.types[0] in head.error.types):
+            yield from _of_errors(trial, "", base.error, head.error, before, _shown(head.facets.get("result")))
+    else:
+        yield from _of_facets(trial)
+        if is_slower(base.seconds, head.seconds):
+            yield Difference(trial, "slow", f"takes {base.seconds:.3f} s", f"takes {head.seconds:.3f} s")
+
+
+def _of_errors(
+    trial: Trial, expression: str, old: Error | None, new: Error | None, before: str, after: str
+) -> Iterator[Difference]:
+    before, after = f"raises {old}" if old else before, f"raises {new}" if new else after
+    if not (old and new):
+        yield Difference(trial, "accepted" if old else "failure", before, after, expression, "", old, new)
+    elif old.name not in (name for _, name in new.types):
+        yield Difference(trial, "exception", before, after, expression, "", old, new)
+    elif old.shape and old.shape != new.shape:
+        yield Difference(trial, "exception", before, after, expression, "", old, new, "detail")
+
+
+def _of_facets(trial: Trial) -> Iterator[Difference]:
+    replaced: list[str] = []
+    for expression, old in trial.base.facets.items():
+        new = trial.head.facets.get(expression)
+        if new is None or any(each in expression for each in replaced):
+            continue
+        found = list(_of_facet(trial, expression, old, new))
+        replaced += [expression for each in found if each.kind == "type"]
+        yield from found
+
+
+def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator[Difference]:
+    before, after = _shown(old), _shown(new)
+    signal = trial.program.signal
+    if old.law:
+        if old.literal == "True" != new.literal:
+            yield Difference(trial, "protocol", before, after, expression, expression, subject=old.law)
+    elif old.error or new.error:
+        yield from _of_errors(trial, expression, old.error, new.error, before, after)
+    elif signal and signal.risk.endswith("-lost"):
+        if old.literal == "True" != new.literal:
+            yield Difference(trial, "lost", before, after, expression, expression, subject=signal.subject)
+    elif old.types[0] not in new.types:
+        yield Difference(trial, "type", before, after, expression, _claim(expression, old, new))
+    elif lost := sorted(set(old.attributes or ()) - set(new.attributes or old.attributes or ())):
+        claim = f"hasattr({expression}, {lost[0]!r})"
+        yield Difference(trial, "lost", "True", "False", claim, claim, subject=lost[0], is_certain=False)
+    elif old.literal != new.literal and not (expression == "<stderr>" and old.literal == "''"):
+        both = [ast.literal_eval(each) for each in (old.literal, new.literal) if each]
+        if len(both) < 2 or not _same(*both):
+            kind: Kind = "output" if expression in STREAMS else "result" if "result" in expression else "argument"
+            is_retyped = len(both) == 2 and both[0] == both[1]  # as [1] and [1.0] are
+            kind = "type" if is_retyped and kind == "result" else kind
+            adds = len(both) == 2 and _same(both[0], both[1], may_add=True)
+            claim = _claim(expression, old, new)
+            yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=len(both) == 2)
+
+
+def _shown(facet: Facet | None) -> str:
+    if facet is None or facet.error:
+        return f"raises {facet.error}" if facet else "nothing"
+    name = facet.types[0]
+    return facet.literal or f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
+
+
+def _same(old: object, new: object, may_add: bool = False) -> bool:
+    if type(old) is not type(new):
+        return False
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=_TOLERANCE, abs_tol=1e-12)
+    if isinstance(old, dict) and isinstance(new, dict):
+        has_the_keys = old.keys() <= new.keys() if may_add else old.keys() == new.keys()
+        return has_the_keys and all(_same(old[key], new[key], may_add) for key in old)
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return len(old) == len(new) and all(_same(*pair, may_add) for pair in zip(old, new, strict=True))
+    return old == new
+
+
+def _claim(expression: str, old: Facet, new: Facet) -> str:
+    if old.literal is None:
+        if old.types[0] == "iterator":
+            return f"hasattr({expression}, '__next__')"
+        if old.types[0] == "function":
+            return f"callable({expression})"
+        if old.types[0] in new.types:
+            return f"repr({expression}) != {new.literal!r}"
+        return f"{old.types[0]!r} in [kind.__name__ for kind in type({expression}).__mro__]"
+    if NOISE in old.literal:
+        pattern = ".*".join(re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", part) for part in old.literal.split(NOISE))
+        return f"bool(re.fullmatch({pattern!r}, repr({expression})))"
+    if old.literal in ("None", "True", "False"):
+        return f"{expression} is {old.literal}"
+    looks_equal = (
+        ast.literal_eval(old.literal) == ast.literal_eval(new.literal) if new.literal else old.types[0] not in new.types
+    )
+    return f"repr({expression}) == {old.literal!r}" if looks_equal else f"{expression} == {old.literal}"

@@ -1,0 +1,216 @@
+"""Differences grouped by function and kind, and one of each group confirmed, shrunk and written as a test."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from alteron.pr.change.impact import Impact
+from alteron.pr.execute.replies import TestResult
+from alteron.pr.execute.suite import Suites, function_of
+from alteron.pr.execute.workers import Workers
+from alteron.pr.generate.existing import TestReader
+from alteron.pr.generate.program import Trial
+from alteron.pr.generate.search import arcs_of
+from alteron.pr.judge.confirm import Confirmer
+from alteron.pr.judge.differences import Difference, Kind, differences
+from alteron.pr.judge.reproducer import statements_of, write_reproducer
+from alteron.pr.judge.rules import Rules, Ruling
+from alteron.pr.judge.shrink import shrink
+from alteron.pr.judge.tally import Tally, plainness
+from alteron.pr.oracles import Entry, Oracle, Oracles
+from alteron.pr.reach import Reach
+from alteron.pr.reports.summary import WHAT, Finding
+
+SecondOpinion = Callable[[Difference, Oracle, Ruling], Ruling]
+
+_MOST_FINDINGS, _MOST_LISTED, _MOST_TESTS = 8, 20, 3
+_RERUN, _VERIFIED = 8, 3  # of a group's differences
+_SHRINKING = 2.0  # seconds a finding
+_GRAVEST_FIRST: list[Kind] = list(WHAT)
+_LONGEST = 300  # characters of a value
+
+
+@dataclass
+class Findings:
+    regressions: list[Finding] = field(default_factory=list)
+    intended: list[Finding] = field(default_factory=list)
+    tolerated: list[Finding] = field(default_factory=list)
+    flaky: list[Finding] = field(default_factory=list)
+    unconfirmed: list[Finding] = field(default_factory=list)
+    """Unintended and steady, but with no reproducer that tells the commits apart, or past the most that get one."""
+    files: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Judge:
+    impact: Impact
+    oracles: Oracles
+    reach: Reach
+    tally: Tally
+    rules: Rules
+    workers: Workers
+    confirmer: Confirmer
+    second_opinion: SecondOpinion | None
+    found: Findings = field(default_factory=Findings)
+
+    def judge(self, suites: Suites) -> Findings:
+        for result in suites.broken[:_MOST_TESTS]:
+            self._of_test(result, suites)
+        for result in suites.flaky[:_MOST_LISTED]:
+            self.found.flaky.append(self._test_finding(result, suites, "Its outcome changes from run to run."))
+        groups: dict[tuple[str, str, Kind], list[tuple[Difference, Ruling]]] = defaultdict(list)
+        for each in sorted(self.tally.differences, key=plainness):
+            ruling = self.rules.rule(each)
+            groups[ruling.verdict, self.tally.place(each)[0], each.kind].append((each, ruling))
+        for (_, origin, kind), group in sorted(groups.items(), key=lambda item: _GRAVEST_FIRST.index(item[0][2])):
+            if not (group[0][1].verdict == "regression" and self._is_reported(origin, kind)):
+                self._of_group(group)
+        return self.found
+
+    def _is_reported(self, origin: str, kind: Kind) -> bool:
+        return any((each.origin, each.kind) == (origin, kind) for each in self.found.regressions)
+
+    def _of_group(self, group: list[tuple[Difference, Ruling]]) -> None:
+        """A flaky test must not hide a steady one, so several are tried."""
+        flaky, unverified = None, []
+        is_costly = group[0][0].kind in ("hang", "slow")
+        if group[0][1].verdict == "tolerated":
+            group = group[: int(len(self.found.tolerated) < _MOST_LISTED and not is_costly)]
+        for first, ruling in _varied(group, 2 if is_costly else _RERUN):
+            difference = self.confirmer.rerun(first)
+            if isinstance(difference, str):
+                is_of_the_change = difference == "flaky" and self.reach.entered(arcs_of(first.trial))
+                flaky = flaky or (first if is_of_the_change else None)
+                continue
+            ruling = ruling if difference.kind == first.kind else self.rules.rule(difference)
+            if self.second_opinion and not ruling.is_settled:
+                ruling = self.second_opinion(difference, self.oracles[self.tally.place(difference)[0]], ruling)
+            if ruling.verdict != "regression":
+                listed = self.found.intended if ruling.verdict == "intended" else self.found.tolerated
+                listed.append(self._finding(difference, ruling.reason))
+                return
+            if len(self.found.regressions) >= _MOST_FINDINGS:
+                reason = f"Only the first {_MOST_FINDINGS} findings get a reproducer."
+                self.found.unconfirmed.append(self._finding(difference, reason))
+                return
+            if self._report(difference, ruling, lambda each: self.rules.rule(each).verdict == "regression"):
+                return
+            unverified.append(difference)
+            if len(unverified) == _VERIFIED:
+                break
+        if unverified and not is_costly:
+            reason = "It showed in every rerun, but its reproducer did not tell the commits apart under pytest."
+            self.found.unconfirmed.append(self._finding(unverified[0], reason))
+        elif flaky or unverified:
+            self.found.flaky.append(self._finding(flaky or unverified[0], "It did not show in every rerun."))
+
+    def _report(self, difference: Difference, ruling: Ruling, holds: Callable[[Difference], bool]) -> bool:
+        origin, entry = self.tally.place(difference)
+        small = difference
+        if difference.kind not in ("hang", "slow"):
+            small = shrink(difference, self.workers, holds, _SHRINKING)
+        name = f"{self.oracles[origin].name} {difference.kind}"
+        for each in dict.fromkeys([small, difference]):
+            about = f"{self.oracles[origin].name} {WHAT[each.kind]}. This passes on the base, and fails on the head."
+            text = write_reproducer(each, name, about)
+            is_steady = each is difference or not isinstance(self.confirmer.rerun(each), str)
+            if is_steady and self.confirmer.verify(text):
+                self.found.regressions.append(self._finding(each, ruling.reason, (origin, entry), self._file(text)))
+                return True
+        return False
+
+    def _file(self, text: str) -> str:
+        name = f"reproducers/test_finding_{len(self.found.files) + 1}.py"
+        self.found.files[name] = text
+        return name
+
+    def _finding(
+        self, difference: Difference, reason: str, place: tuple[str, Entry] | None = None, file: str | None = None
+    ) -> Finding:
+        origin, entry = place or self.tally.place(difference)
+        oracle, program = self.oracles[origin], difference.trial.program
+        return Finding(
+            function=oracle.name,
+            origin=origin,
+            line=oracle.line,
+            kind=difference.kind,
+            code="\n".join(statements_of(difference)),
+            expression=difference.expression,
+            before=_cut(difference.before, difference.after),
+            after=_cut(difference.after, difference.before),
+            oracle_entry=entry.id,
+            oracle_text=entry.text,
+            found_by=", then ".join([function_of(program.source), *program.mutations]),
+            reason=reason,
+            reproducer=file,
+        )
+
+    def _of_test(self, result: TestResult, suites: Suites) -> None:
+        """A test that the head has kept and fails is a regression, whatever the change says."""
+        ruling = Ruling("regression", f"The head keeps {function_of(result.id)}, and fails it.")
+        reader = TestReader(self.impact.trees["base"])
+        for programs in reader.taken_apart(result.id), reader.whole(result.id):
+            batch = list(islice(dict.fromkeys(programs), 3 if result.status == "hung" else 100))
+            outcomes = self.workers.run([program.job(2) for program in batch])
+            shown = (
+                each
+                for program, both in zip(batch, outcomes, strict=True)
+                for each in differences(Trial(program, *both))
+            )
+            for first in sorted((each for each in shown if each.kind not in ("protocol", "slow")), key=plainness)[
+                :_VERIFIED
+            ]:
+                if self._is_reported(self.tally.place(first)[0], first.kind):
+                    return
+                difference = self.confirmer.rerun(first)
+                if not isinstance(difference, str) and self._report(difference, ruling, lambda _: True):
+                    return
+        copy = self._file(self.impact.trees["base"].text(result.id.partition("::")[0]))
+        reason = f"{ruling.reason} It could not be made to stand alone, so its file is given: run it in its place."
+        self.found.regressions.append(self._test_finding(result, suites, reason, copy))
+
+    def _test_finding(self, result: TestResult, suites: Suites, reason: str, file: str | None = None) -> Finding:
+        lines = self.reach.lines({"base": suites.of_base["base"][result.id].arcs, "head": result.arcs})
+        files = (f"{path}::" for path in (*self.impact.modules, *self.impact.untraced, *self.impact.paths))
+        oracle = self.oracles[min(self.reach.functions(lines), default=None) or next(files)]
+        entry = oracle.add("import" if oracle.origin.endswith("::") else "tests")
+        kinds: dict[str, Kind] = {"hung": "hang", "crashed": "crash"}
+        return Finding(
+            function=oracle.name,
+            origin=oracle.origin,
+            line=oracle.line,
+            kind=kinds.get(result.status, "failure"),
+            code=f"# pytest {result.id}",
+            expression="",
+            before="passes",
+            after=_cut(f"fails: {result.message}", ""),
+            oracle_entry=entry.id,
+            oracle_text=entry.text,
+            found_by=function_of(result.id),
+            reason=reason,
+            reproducer=file,
+        )
+
+
+def _varied(group: list[tuple[Difference, Ruling]], most: int) -> Iterable[tuple[Difference, Ruling]]:
+    """Those that show in different places first."""
+    seen: set[str] = set()
+
+    def is_repeat(pair: tuple[Difference, Ruling]) -> bool:
+        repeat = pair[0].expression in seen
+        seen.add(pair[0].expression)
+        return repeat
+
+    return sorted(group, key=is_repeat)[:most]
+
+
+def _cut(text: str, other: str) -> str:
+    """Around the first place where the two differ."""
+    if len(text) <= _LONGEST:
+        return text
+    same = next(
+        (at for at, pair in enumerate(zip(text, other, strict=False)) if pair[0] != pair[1]), min(len(text), len(other))
+    )
+    start = max(0, same - _LONGEST // 3)
+    return "..." * bool(start) + text[start : start + _LONGEST] + "..." * (start + _LONGEST < len(text))

@@ -1,0 +1,111 @@
+"""A difference as a pytest file that stands alone."""
+
+import ast
+import re
+from math import sqrt
+
+from alteron.pr.agent.observe import MODULES
+from alteron.pr.generate.names import binds, is_import, needs
+from alteron.pr.judge.differences import Difference
+
+HANG_SECONDS = 10
+_CAPTURED = {"<stdout>": "capfd.readouterr().out", "<stderr>": "capfd.readouterr().err"}
+_MODULES = (*MODULES, "contextlib", "os", "pytest", "subprocess", "sys", "time")
+_APART = f"""\
+where = {{**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}}
+command = [sys.executable, "-c", PROGRAM]
+done = subprocess.run(command, env=where, capture_output=True, text=True, timeout={HANG_SECONDS})
+assert done.stdout.endswith("ended\\n"), done.stderr"""
+_TIMED = """\
+started = time.process_time()
+{}
+assert time.process_time() - started < {:.3f}"""
+
+
+def statements_of(difference: Difference) -> list[str]:
+    """The test, without the names that only the comparison needed."""
+    program = difference.trial.program
+    last = program.statements[-1] if "argument_" in difference.expression else f"result = {program.final}"
+    return [*program.setup, *[last] * (program.final != "None")]
+
+
+def _within(header: str, statements: list[str]) -> str:
+    """Through the syntax tree, since indenting the text would change its strings."""
+    block = ast.parse(f"{header}\n    pass").body[0]
+    block.body = [node for code in statements for node in ast.parse(code).body]  # type: ignore[attr-defined]
+    return ast.unparse(block)
+
+
+def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[str]]:
+    """More imports, and the body with its assertion."""
+    expression, error = difference.expression, difference.old_error
+    if difference.kind == "slow":
+        limit = sqrt(max(difference.trial.base.seconds, 0.005) * difference.trial.head.seconds)
+        return [], [*body[:-1], _TIMED.format(body[-1], limit)]
+    if expression in _CAPTURED:
+        claim = difference.claim.replace(expression, _CAPTURED[expression], 1)
+        return [], [*body[:-1], "capfd.readouterr()", body[-1], f"assert {claim}"]
+    if difference.claim:
+        return [], [*body, f"assert {difference.claim}"]
+    if error is None:
+        return [], [*body, *[expression] * bool(expression)]
+    module, name = error.types[0]
+    body = [*body, *[expression] * bool(expression)]
+    first = (
+        len(body) - 1
+        if expression
+        else min(
+            len(body) - 1,
+            sum(not is_import(each) for each in difference.trial.program.setup[: difference.trial.base.at]),
+        )
+    )
+    header = f"with pytest.raises({f'{module}.{name}'.removeprefix('builtins.')})"
+    if difference.subject != "detail":
+        return [f"import {module}"] * (module != "builtins"), [*body[:first], _within(f"{header}:", body[first:])]
+    check = f"assert str(raised.value) == {error.message!r}"
+    return [f"import {module}"] * (module != "builtins"), [
+        *body[:first],
+        _within(f"{header} as raised:", body[first:]),
+        check,
+    ]
+
+
+def write_reproducer(difference: Difference, name: str, summary: str) -> str:
+    statements = statements_of(difference)
+    imports, body, constants = (
+        [*filter(is_import, statements)],
+        [each for each in statements if not is_import(each)],
+        [],
+    )
+    if difference.kind in ("hang", "crash"):
+        lines = list(imports)
+        lines += ["import contextlib", "stack = contextlib.ExitStack()"] * any("stack" in needs(each) for each in body)
+        # Using the result up, since a lazy one hangs only then.
+        body += ["if hasattr(result, '__next__'):\n    list(zip(range(20), result))"] * (
+            difference.trial.program.final != "None"
+        )
+        lines += (
+            ["import contextlib", _within("with contextlib.suppress(Exception):", body)]
+            if difference.old_error
+            else body
+        )
+        text = "\n".join([*lines, "print('ended')"]).replace("\\", "\\\\").replace('"', '\\"')
+        imports, body, constants = [], [_APART], [f'PROGRAM = """\n{text}\n"""']
+    else:
+        failed_at = difference.trial.head.at if difference.trial.head.error else len(statements)
+        if not body or (failed_at < len(statements) and is_import(statements[failed_at])):
+            stars = [each for each in imports if each.endswith("*")]
+            imports, body = stars, [each for each in statements if each not in stars]
+        more, body = _checked(difference, body or ["pass"])
+        imports += more
+    needed = {each for code in body for each in needs(code)}
+    if "stack" in needed:
+        body, needed = [_within("with contextlib.ExitStack() as stack:", body)], needed | {"contextlib"}
+    bound = {each for code in (*imports, *body) for each in binds(code)}
+    imports += [f"import {each}" for each in _MODULES if each in needed - bound]
+    function = _within(
+        f"def test_{re.sub(r'[^a-z0-9]+', '_', name.lower()).strip('_')}({'capfd' * ('capfd' in needed)}):", body
+    )
+    heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(summary))], []))
+    ordered = "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+    return "\n\n".join(filter(None, [heading, ordered, *constants])) + f"\n\n\n{function}\n"

@@ -1,0 +1,131 @@
+"""What the generated tests have shown, each put down to a function and to an entry of its oracle."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+
+from alteron.pr.change.impact import Impact
+from alteron.pr.generate.program import Program, Trial
+from alteron.pr.generate.search import arcs_of, is_sound
+from alteron.pr.judge.differences import Difference, Kind, differences
+from alteron.pr.oracles import Aspect, Entry, Oracles
+from alteron.pr.reach import Reach
+
+_ALIKE = 12  # differences kept, of those that the rules cannot tell apart
+_ASPECTS: dict[Kind, Aspect] = {
+    "exception": "errors",
+    "accepted": "errors",
+    "protocol": "objects",
+    "lost": "objects",
+    "slow": "time",
+    "hang": "time",
+}
+
+
+class Tally:
+    def __init__(self, impact: Impact, reach: Reach, oracles: Oracles) -> None:
+        self._impact, self._reach, self._oracles = impact, reach, oracles
+        self.n_run = 0
+        self.covering: list[tuple[Program, str]] = []
+        """Each test that reached the change, with the entry that it covers."""
+        self._alike: dict[Hashable, list[Difference]] = defaultdict(list)
+        self._calls, self._changed = Counter[str](), Counter[str]()
+
+    @property
+    def differences(self) -> Iterator[Difference]:
+        return (each for group in self._alike.values() for each in group)
+
+    @property
+    def changed_share(self) -> dict[str, float]:
+        return {origin: self._changed[origin] / calls for origin, calls in self._calls.items()}
+
+    def add(self, trial: Trial) -> None:
+        self.n_run += 1
+        arcs, found, program = arcs_of(trial), differences(trial), trial.program
+        lines = self._reach.lines(arcs)
+        if is_sound(trial) or trial.head.succeeded:
+            self._reach.reached |= lines
+            self._calls.update(self._reach.entered(arcs))
+            self._changed.update(self._reach.entered(arcs) if any(each.kind == "result" for each in found) else ())
+            if lines or program.signal:
+                self._cover(trial)
+        for each in found:
+            errors = [
+                error and (error.name, error.deliberate, tuple(error.places[-1:]))
+                for error in (each.old_error, each.new_error)
+            ]
+            marks = (
+                program.signal,
+                program.shows_intent,
+                each.only_adds,
+                each.is_certain,
+                "pickled on the base" in program.mutations,
+            )
+            group = self._alike[each.kind, each.subject, lines, *errors, *marks]
+            group.append(each)
+            group.sort(key=plainness)
+            del group[_ALIKE:]
+
+    def _cover(self, trial: Trial) -> None:
+        main = self._entry(trial, self._origin(trial), None)
+        self.covering.append((trial.program, main.id))
+        entries = {main.id: main}
+        for origin in self._reach.functions(self._reach.lines(arcs_of(trial))):
+            for each in self._entry(trial, origin, None), self._oracles[origin].add("time"):
+                entries[each.id] = each
+        for each in entries.values():
+            each.tests += 1
+
+    def place(self, difference: Difference) -> tuple[str, Entry]:
+        """The function or class at fault, as far as can be told, and the entry that it goes against."""
+        origin = self._origin(difference.trial, difference)
+        return origin, self._entry(difference.trial, origin, difference.kind)
+
+    def _origin(self, trial: Trial, difference: Difference | None = None) -> str:
+        if trial.program.signal:
+            return trial.program.signal.origin
+        places = difference.new_error.places if difference and difference.new_error else []
+        for place in reversed(places):
+            for origin in self._reach.functions([("head", *place)]):
+                return origin
+        if difference and difference.kind in ("protocol", "lost"):
+            made = (
+                origin
+                for name, facet in trial.base.facets.items()
+                if name in difference.expression
+                for origin in facet.lineage
+            )
+            if changed := [origin for origin in made if origin in self._impact.classes]:
+                return changed[0]
+        ran = self._reach.functions(self._reach.lines(arcs_of(trial))) or self._reach.entered(arcs_of(trial))
+        if ran:
+            return max(
+                sorted(ran),
+                key=lambda origin: (
+                    f"{self._impact.functions[origin].latest.name}(" in trial.program.final,
+                    self._oracles[origin].score,
+                ),
+            )
+        files = [
+            *(file for file, _ in reversed(places) if file in self._impact.modules),
+            *self._impact.modules,
+            *self._impact.untraced,
+        ]
+        return f"{(files or self._impact.paths)[0]}::"
+
+    def _entry(self, trial: Trial, origin: str, kind: Kind | None) -> Entry:
+        program, oracle = trial.program, self._oracles[origin]
+        if program.signal:
+            return self._oracles.of_signal(program.signal)
+        if program.entry.startswith(f"{origin}#") and (named := self._oracles.entry(program.entry)):
+            return named
+        if origin.endswith("::"):
+            return oracle.add("import")
+        if kind in _ASPECTS or trial.base.error:
+            return oracle.add(_ASPECTS.get(kind or "exception", "errors"))
+        return oracle.add("inputs" if program.mutations or program.source == "type hints" else "tests")
+
+
+def plainness(difference: Difference) -> tuple[bool, int, int]:
+    """A test that needed fewer mutations is nearer to what a user would write."""
+    program = difference.trial.program
+    return not difference.is_certain, len(program.mutations), len(program.code) + len(difference.expression)

@@ -1,0 +1,159 @@
+"""What an LLM adds to each stage. It can move a finding to the intended changes, but never out of the report."""
+
+import ast
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import inf
+
+from alteron.console import say
+from alteron.pr.change.impact import Impact
+from alteron.pr.change.intent import Intent, Statement
+from alteron.pr.generate.search import Search
+from alteron.pr.judge.differences import Difference
+from alteron.pr.judge.reproducer import statements_of
+from alteron.pr.judge.rules import Ruling
+from alteron.pr.llm import answers
+from alteron.pr.llm.client import Client
+from alteron.pr.llm.repair import repaired
+from alteron.pr.oracles import Entry, Oracle, Oracles
+from alteron.pr.surface import Surface
+
+BASE_TESTS, MORE_TESTS = 24, 40
+_CHANGED, _PRESERVED = 5, 2  # the weight of an entry
+_MOST_FUNCTIONS, _A_QUESTION, _AN_ENTRY = 6, 8, 3
+_SOURCE, _TEXT = 3000, 3000  # characters
+_FOR_JUDGEMENT = 0.15  # of the tokens
+
+
+def shares(total: int, weights: Sequence[int]) -> list[int]:
+    """Whole numbers in proportion to the weights, by largest remainder."""
+    exact = [total * weight / (sum(weights) or 1) for weight in weights]
+    whole = list(map(int, exact))
+    for at in sorted(range(len(exact)), key=lambda at: whole[at] - exact[at])[: round(sum(exact)) - sum(whole)]:
+        whole[at] += 1
+    return whole
+
+
+class Assistant:
+    def __init__(self, client: Client, impact: Impact) -> None:
+        self._client, self._impact = client, impact
+        self._text = ""
+        self._counts: Counter[str] = Counter()
+
+    def _sources(self, origin: str) -> dict[str, object]:
+        changed = self._impact.functions.get(origin)
+        versions = changed.versions if changed else {}
+        return {f"code_on_{side}": ast.unparse(each.nodes[-1])[:_SOURCE] for side, each in versions.items()}
+
+    def _chosen(self, oracles: Oracles) -> list[Oracle]:
+        both = (origin for origin, each in self._impact.functions.items() if len(each.versions) == 2)
+        return sorted((oracles[origin] for origin in both), key=lambda each: -each.score)[:_MOST_FUNCTIONS]
+
+    def read_intent(self, intent: Intent) -> Intent:
+        """Its reading counts only where the rules could not tell the kind of change."""
+        self._text = "\n".join(each.text for each in intent.statements)[:_TEXT]
+        names = [each.latest.qualname for each in self._impact.functions.values()][:30]
+        answer = self._client.ask(
+            answers.IntentAnswer, answers.INTENT, {"text": self._text, "changed_functions": names}, 300
+        )
+        if answer is None or intent.kinds != ["unknown"]:
+            return intent
+        said = [*answer.expected_changes, *["A breaking change."] * (not answer.backward_compatible)] or [
+            answer.change_type
+        ]
+        return Intent(
+            (*intent.statements, *(Statement(text, "the LLM's reading", answer.change_type) for text in said))
+        )
+
+    def write_oracles(self, oracles: Oracles) -> None:
+        say("Asking the LLM for oracles.", "dim")
+        for oracle in self._chosen(oracles):
+            signals = [each.text for each in oracle.preserved if each.aspect == "signal"]
+            data = {"intent": self._text, **self._sources(oracle.origin), "callers": oracle.callers, "risks": signals}
+            if answer := self._client.ask(answers.OracleAnswer, answers.ORACLE, data, 500, spare=0.7):
+                for text in answer.preserved:
+                    oracle.add("llm", text)
+                for text in answer.changed:
+                    oracle.add("llm", text, changed=True)
+                oracle.setup += answer.setup
+                oracle.control_flow += answer.control_flow
+
+    def write_tests(self, oracles: Oracles, surface: Surface, search: Search) -> None:
+        say("Asking the LLM for tests.", "dim")
+        chosen, public = (
+            self._chosen(oracles),
+            [name for name in reversed(surface.public["base"]) if "." not in name.name],
+        )
+        imports = {name.name: f"from {name.module} import {name.name}" for name in public}
+        imports |= {name.module.partition(".")[0]: f"import {name.module}" for name in public}
+        weights = [_CHANGED * len(each.changed) + _PRESERVED * len(each.preserved) for each in chosen]
+        for oracle, count in zip(chosen, shares(BASE_TESTS, weights), strict=True):
+            self._ask_for_tests(oracle, oracle.entries, count, imports, search)
+        gaps = [[entry for entry in each.entries if not entry.tests] for each in chosen]
+        for oracle, entries, count in zip(chosen, gaps, shares(MORE_TESTS, list(map(len, gaps))), strict=True):
+            self._ask_for_tests(oracle, entries, min(count, _AN_ENTRY * len(entries)), imports, search)
+
+    def _ask_for_tests(
+        self, oracle: Oracle, entries: Sequence[Entry], count: int, imports: Mapping[str, str], search: Search
+    ) -> None:
+        written: list[str] = []
+        for done in range(0, count, _A_QUESTION):
+            wanted = min(_A_QUESTION, count - done)
+            data = {
+                **self._sources(oracle.origin),
+                "setup": oracle.setup,
+                "control_flow": oracle.control_flow,
+                "oracle_entries": {number: entry.text for number, entry in enumerate(entries, 1)},
+                "written_already": written,
+            }
+            answer = self._client.ask(
+                answers.TestsAnswer, answers.TESTS.format(count=wanted), data, 100 + 120 * wanted, _FOR_JUDGEMENT
+            )
+            if answer is None:
+                return
+            for test in answer.tests[:wanted]:
+                written.append(test.code[-200:])
+                programs = repaired(test.code, imports) if 1 <= test.entry <= len(entries) else []
+                self._counts["tests"] += 1
+                if programs:
+                    entry, before = entries[test.entry - 1], entries[test.entry - 1].tests
+                    search.run((replace(program, entry=entry.id) for program in programs), inf)
+                    self._counts["covering"] += entry.tests > before
+
+    def judge(self, difference: Difference, oracle: Oracle, ruling: Ruling) -> Ruling:
+        data = {
+            "intent": self._text,
+            "preserved": [each.text for each in oracle.preserved],
+            "meant_to_change": [each.text for each in oracle.changed],
+            "test": "\n".join([*statements_of(difference), difference.expression])[-_SOURCE:],
+            "before": difference.before[:500],
+            "after": difference.after[:500],
+        }
+        answer = self._client.ask(answers.Judgement, answers.JUDGEMENT, data, 200)
+        if answer is None or not answer.any_difference:  # there is one: it was run
+            return ruling
+        self._counts["judged"] += 1
+        if answer.is_regression == (ruling.verdict == "regression"):
+            return ruling
+        if answer.is_regression:
+            return Ruling("regression", f"The rules alone would pass it, but the LLM says: {answer.reason}")
+        return Ruling("intended", f"The rules alone would block it, but the LLM says: {answer.reason}")
+
+    def account(self) -> str:
+        it, counts = self._client, self._counts
+        return (
+            f"{it.endpoint.model}: {it.n_asked} requests, {it.n_invalid} invalid answers, "
+            f"{it.n_cached} from the cache, {it.tokens:,} tokens; "
+            f"{counts['tests']} tests, of which {counts['covering']} reached the change; "
+            f"{counts['judged']} differences judged"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        it = self._client
+        stopped = [f"The LLM was given up on, so the built-in tests and rules did the rest: {it.stopped}"] * bool(
+            it.stopped
+        )
+        spent = f"{it.n_unaffordable} questions were not put to the LLM, to stay within --llm-tokens."
+        return [*stopped, *[spent] * bool(it.n_unaffordable)]

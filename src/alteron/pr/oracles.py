@@ -1,0 +1,146 @@
+"""The second stage: for each function, what must stay, what may change, and how to get at it."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from alteron.pr.change.impact import Changed, Impact
+from alteron.pr.change.intent import Intent
+from alteron.pr.change.signals import Signal, exceptions
+from alteron.pr.execute.suite import Suites, function_of
+from alteron.pr.reach import Reach
+from alteron.pr.surface import Surface
+
+Aspect = Literal["tests", "inputs", "errors", "objects", "time", "import", "signal", "stated", "llm"]
+
+MOST_FUNCTIONS = 30
+"""Those that get tests of their own. The rest are still compared wherever a test runs them."""
+_LISTED = 8
+_PRESERVED: dict[Aspect, str] = {
+    "tests": "The calls that the base's tests and doctests make give what they gave.",
+    "inputs": "Any other input that the base takes gives the same result and output, and changes the same arguments.",
+    "errors": "What it refuses on purpose, it still refuses, with the same exception.",
+    "objects": "The objects that it makes still hash, compare, copy, iterate and unpickle as they did.",
+    "time": "It ends, and takes less than twice the time.",
+    "import": "It can be imported, and the base's tests of it pass.",
+}
+
+
+@dataclass
+class Entry:
+    id: str
+    aspect: Aspect
+    text: str
+    tests: int = 0
+    """How many have covered it."""
+
+
+@dataclass
+class Oracle:
+    origin: str
+    """A function, as file::name. A class or a module has an oracle too, if it changed outside its functions."""
+    line: int = 1
+    score: int = 0
+    preserved: list[Entry] = field(default_factory=list)
+    changed: list[Entry] = field(default_factory=list)
+    setup: list[str] = field(default_factory=list)
+    control_flow: list[str] = field(default_factory=list)
+    callers: list[str] = field(default_factory=list)
+    callees: list[str] = field(default_factory=list)
+    siblings: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        path, _, name = self.origin.partition("::")
+        return name or path
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.preserved, *self.changed]
+
+    def add(self, aspect: Aspect, text: str = "", changed: bool = False) -> Entry:
+        """An entry that is there already is not added again."""
+        text, entries = text or _PRESERVED[aspect], self.changed if changed else self.preserved
+        if not any(each.text == text for each in entries):
+            entries.append(
+                Entry(f"{self.origin}#{'changed' if changed else 'preserved'}-{len(entries) + 1}", aspect, text)
+            )
+        return next(each for each in entries if each.text == text)
+
+
+class Oracles:
+    def __init__(self, impact: Impact, intent: Intent, signals: Sequence[Signal]) -> None:
+        self._impact = impact
+        self._all = {origin: _of_function(changed, impact, intent) for origin, changed in impact.functions.items()}
+        for signal in signals:
+            self.of_signal(signal)
+
+    def __getitem__(self, origin: str) -> Oracle:
+        if origin not in self._all:
+            path, _, name = origin.partition("::")
+            nodes = ast.walk(self._impact.trees["head"].parsed(path) or ast.Pass()) if path.endswith(".py") else ()
+            lines = (node.lineno for node in nodes if isinstance(node, ast.ClassDef) and node.name == name)
+            self._all[origin] = Oracle(origin, next(lines, 1))
+        return self._all[origin]
+
+    @property
+    def ranked(self) -> list[Oracle]:
+        return sorted(self._all.values(), key=lambda each: -each.score)
+
+    def entry(self, name: str) -> Entry | None:
+        oracle = self._all.get(name.rpartition("#")[0])
+        return next((each for each in oracle.entries if each.id == name), None) if oracle else None
+
+    def of_signal(self, signal: Signal) -> Entry:
+        oracle = self[signal.origin]
+        known = len(oracle.preserved)
+        entry = oracle.add("signal", f"Callers are not hurt although {signal.detail}.")
+        oracle.score += 3 * (len(oracle.preserved) - known)
+        return entry
+
+    def learn(self, surface: Surface, suites: Suites, reach: Reach) -> None:
+        """Add what only running shows: how a function is reached, and which head tests depend on its change."""
+        public = surface.by_origin("base")
+        for origin, changed in self._impact.functions.items():
+            ways = [public[each.origin] for each in self._impact.above(changed) if each.origin in public]
+            self[origin].setup += [f"Reach it through {name.path}." for name in ways[:3]]
+            self[origin].score += 4 * (origin in public) + 2 * bool(ways)
+        for _, witness in suites.witnesses:
+            for origin in reach.functions(reach.lines({"head": witness.arcs})):
+                if len(self[origin].changed) < _LISTED:
+                    self[origin].add("tests", f"What {function_of(witness.id)} expects.", changed=True).tests += 1
+
+
+def _of_function(changed: Changed, impact: Impact, intent: Intent) -> Oracle:
+    it = changed.latest
+    oracle = Oracle(it.origin, it.spans[0][0], 5 * impact.must_be_reached(changed))
+    if "base" in changed.versions:
+        for aspect in "tests", "inputs", *["errors"] * bool(exceptions(changed.versions["base"])[0]), "time":
+            oracle.add(aspect)  # type: ignore[arg-type]
+    about = [each for each in intent.expected if each.names(it.name) or (it.owner and each.names(it.owner))]
+    for statement in about[:_LISTED]:
+        oracle.add("stated", statement.text, changed=True)
+    oracle.setup = [
+        f"It takes ({ast.unparse(it.nodes[-1].args)}).",
+        *[f"It is a method of {it.owner}."] * bool(it.owner),
+    ]
+    oracle.control_flow = list(dict.fromkeys(_conditions(changed)))[:_LISTED]
+    oracle.callers, oracle.callees, oracle.siblings = (
+        [each.qualname for each in find(it)[:_LISTED]] for find in (impact.callers, impact.callees, impact.siblings)
+    )
+    return oracle
+
+
+def _conditions(changed: Changed) -> Iterator[str]:
+    """Those that were changed, and those under which a changed statement runs."""
+    for side, version in reversed(changed.versions.items()):
+        lines = [step.lines[0] for step in changed.steps[side]]
+        for node in (step.node for step in version.steps):
+            if not isinstance(node, ast.If | ast.While | ast.ExceptHandler):
+                continue
+            if any(node.lineno <= line <= (node.end_lineno or 0) for line in lines):
+                if isinstance(node, ast.ExceptHandler):
+                    yield f"With and without {ast.unparse(node.type) if node.type else 'an exception'}."
+                else:
+                    yield f"Both ways of `{ast.unparse(node.test)}`."

@@ -1,0 +1,1 @@
+"""The reports of `alteron pr`, all made from its summary."""

@@ -1,0 +1,90 @@
+"""The report folder."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from alteron.pr.generate.program import Program
+from alteron.pr.oracles import Oracles
+from alteron.pr.reports import excerpts
+from alteron.pr.reports.junit import render_junit
+from alteron.pr.reports.markdown import render_markdown
+from alteron.pr.reports.summary import PrSummary
+from alteron.report.pages.render import render_page
+from alteron.storage.folders import FORMAT_VERSION, refuse_foreign, staging, write_json
+from alteron.storage.tables import write_table
+
+_ORACLES, _TESTS, _TABLE, _METRICS = "oracles.json", "tests.jsonl", "differences.csv", "metrics.json"
+_REPORTS = [PrSummary.file_name, excerpts.PAGE, "report.md", "junit.xml", _TABLE, _METRICS, _TESTS, _ORACLES]
+
+
+@dataclass(frozen=True)
+class _Row:
+    judged: str
+    function: str
+    place: str
+    kind: str
+    code: str
+    expression: str
+    before: str
+    after: str
+    oracle_entry: str
+    reason: str
+    reproducer: str | None
+
+
+def clear_reports(folder: Path) -> None:
+    """So that a run that fails cannot leave an old verdict behind. The oracles mark the folder as ours, and go last."""
+    reproducers = list(folder.glob("reproducers/test_finding_*.py"))
+    is_ours = (folder / _ORACLES).is_file() and b'"oracles":' in (folder / _ORACLES).read_bytes()
+    refuse_foreign(folder, () if is_ours else [*_REPORTS, *(str(path.relative_to(folder)) for path in reproducers)])
+    for path in [*reproducers, *(folder / name for name in _REPORTS)] if is_ours else ():
+        path.unlink(missing_ok=True)
+
+
+def _spelled(value: object) -> object:
+    """A test's values and a file's name may hold half a surrogate pair, which no file can."""
+    if isinstance(value, dict):
+        return {key: _spelled(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_spelled, value))
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+def write_reports(
+    folder: Path,
+    summary: PrSummary,
+    oracles: Oracles,
+    tests: Sequence[tuple[Program, str]],
+    reproducers: Mapping[str, str],
+) -> PrSummary:
+    summary = PrSummary.model_validate(_spelled(summary.model_dump() | {"reports_written": [*_REPORTS, *reproducers]}))
+    groups = {"Regression": summary.findings, **summary.others}
+    shared = {name for name in _Row.__annotations__ if name not in ("judged", "place")}
+    rows = [
+        _Row(judged=title.lower(), place=each.place, **each.model_dump(include=shared))
+        for title in groups
+        for each in groups[title]
+    ]
+    metrics = summary.model_dump(include={"exit_code", "n_existing_tests", "n_generated_tests"})
+    metrics |= {"regressions": len(summary.findings), "intended_changes": len(summary.intended)}
+    metrics["unreached_lines"] = sum(len(row.unreached) for row in summary.functions)
+    page = render_page("pr.html", style="pr.css", it=summary, excerpts=excerpts, reproducers=reproducers)
+    with staging(folder, PrSummary, first=_ORACLES) as scratch:
+        write_json(
+            scratch / _ORACLES,
+            _spelled({"oracles": list(map(asdict, oracles.ranked)), "format_version": FORMAT_VERSION}),
+        )
+        lines = (json.dumps({"covers": entry, "code": program.code}) + "\n" for program, entry in tests)
+        (scratch / _TESTS).write_text("".join(lines), "utf-8")
+        write_table(scratch / _TABLE, _Row, rows)
+        write_json(scratch / _METRICS, metrics)
+        (scratch / excerpts.PAGE).write_bytes(page.encode())
+        (scratch / "report.md").write_bytes(render_markdown(summary).encode())
+        (scratch / "junit.xml").write_bytes(render_junit(summary))
+        for name, text in reproducers.items():
+            (scratch / name).parent.mkdir(exist_ok=True)
+            (scratch / name).write_text(text, "utf-8", "backslashreplace")
+        summary.write(scratch)
+    return summary

@@ -1,0 +1,48 @@
+"""report.md, for a pull request's comment or a job's summary."""
+
+from collections.abc import Iterator
+
+from alteron.errors import listing
+from alteron.pr.reports import excerpts
+from alteron.pr.reports.summary import Finding, PrSummary
+from alteron.report.markup import fenced, folded, inert, within_limit
+
+_TITLES = {"clean": "✅ Clean", "regression": "⛔ Regression", "inconclusive": "❔ No verdict"}
+_ROWS, _LINES = 40, 25
+
+
+def _finding(finding: Finding) -> str:
+    (_, before), (_, after) = excerpts.outcome_lines(finding)
+    lines = [*(f"  {line}" for line in excerpts.code_lines(finding, _LINES)), f"- base: {before}", f"+ head: {after}"]
+    facts = [
+        finding.reason,
+        f"Oracle: {finding.oracle_text}",
+        *[f"Reproducer: {finding.reproducer}"] * bool(finding.reproducer),
+    ]
+    return "\n\n".join(
+        [f"#### {inert(f'{finding.title} ({finding.place})')}", fenced("diff", lines), inert(" ".join(facts))]
+    )
+
+
+def _blocks(summary: PrSummary) -> Iterator[str]:
+    yield f"## Alteron: {_TITLES[summary.verdict]}"
+    yield inert(summary.reason)
+    yield from map(_finding, summary.findings)
+    for title, findings in summary.others.items():
+        yield folded(f"{title}: {len(findings)}", "\n\n".join(map(_finding, findings)))
+    if summary.functions:
+        rows = [[inert(cell).replace("|", r"\|") for cell in excerpts.cells(row)] for row in summary.functions[:_ROWS]]
+        table = "\n".join(
+            f"| {' | '.join(cells)} |" for cells in (excerpts.COLUMNS, ("---", "--:", "--:", "---"), *rows)
+        )
+        yield table + f"\n\n{len(summary.functions) - _ROWS} more are in the report." * (len(summary.functions) > _ROWS)
+    if missed := excerpts.unreached(summary.functions):
+        yield inert(f"Changed lines never reached: {listing(missed)}")
+    yield from (f"Note: {inert(note)}" for note in summary.notes)
+
+
+def render_markdown(summary: PrSummary) -> str:
+    signature = ". ".join(f"{name}: {value}" for name, value in summary.signature.items())
+    return within_limit(
+        list(_blocks(summary)), ["`report.html` has the whole report.", f"<sub>{inert(signature)}.</sub>\n"]
+    )

@@ -1,0 +1,168 @@
+"""The public names of both commits, as they are once imported, and what the head has lost of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from alteron.errors import listing
+from alteron.pr.change.impact import SIDES, Impact, Side
+from alteron.pr.change.signals import Risk, Signal
+from alteron.pr.execute.environment import SetupError
+from alteron.pr.execute.replies import Name, Outcome, Survey
+from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both
+from alteron.pr.generate.program import Program, Trial, is_private
+
+_MOST_ABOVE = 20  # modules of callers
+# Those that Python 3 acts on, and for whose loss nothing else stands in.
+_SPECIAL = re.compile(
+    r"__(eq|lt|le|gt|ge|str|repr|format|bool|len|iter|next|call|enter|exit|aenter|aexit|aiter|anext|await|getitem"
+    r"|setitem|delitem|int|float|index|fspath|neg|abs|invert|round|r?(add|sub|mul|matmul|truediv|floordiv|mod|pow|and|or))__"
+)
+_OF_EVERY_OBJECT = frozenset(dir(object))
+
+
+@dataclass(frozen=True)
+class Surface:
+    impact: Impact
+    imports: list[Trial]
+    names: Mapping[Side, list[Name]]
+
+    @cached_property
+    def public(self) -> dict[Side, list[Name]]:
+        """Those with the shortest path first."""
+        return {
+            side: sorted(filter(_IsPublic(self.impact, side, names), names), key=lambda name: name.module.count("."))
+            for side, names in self.names.items()
+        }
+
+    def by_origin(self, side: Side) -> dict[str, Name]:
+        """An inherited member goes by the class that defines it, where that is public."""
+        ranked = sorted(self.public[side], key=lambda name: not name.origin.endswith(f":{name.name}"))
+        return {name.origin: name for name in reversed(ranked)}
+
+    def is_offered(self, module: str) -> bool:
+        """Whether users may import it. One that is gone counts only if it offered a public name."""
+        is_there = module in self.impact.trees["head"].modules
+        return not is_private(module) and (is_there or any(name.module == module for name in self.public["base"]))
+
+    def targets(self, side: Side) -> list[dict[str, object]]:
+        """The functions whose calls are worth recording."""
+        public, defined = self.by_origin(side), self.impact.defined[side]
+        above = {each.origin for changed in self.impact.functions.values() for each in self.impact.above(changed)}
+        return [
+            {
+                "file": defined[origin].path,
+                "line": line,
+                **public[origin].model_dump(include={"module", "name", "kind"}),
+            }
+            for origin in sorted(above & public.keys() & defined.keys())
+            for line, _ in defined[origin].spans
+        ]
+
+    def losses(self) -> Iterator[Program]:
+        """A test for each, which carries its signal."""
+        new = {name.path: name for name in self.names["head"]}
+        failed = {trial.program.module for trial in self.imports if not trial.head.succeeded}
+        lost: set[str] = set()
+        for old in self.public["base"]:
+            owner, _, member = old.name.rpartition(".")
+            if old.module in failed or member.endswith("__") or f"{old.module}.{owner}" in lost:
+                continue
+            if old.path not in new:
+                lost.add(old.path)
+                home = self.impact.trees["base"].modules.get(old.module)
+                moved = not owner and old.origin and not old.origin.startswith(f"{home}:")
+                risk: Risk = "re-export-lost" if moved else "name-lost"
+                signal = Signal(risk, old.origin or f"{home}::{old.name}", member, f"{old.path} is gone")
+                yield _asserting(signal, f"hasattr({old.path.rpartition('.')[0]}, {member!r})", old.module)
+            elif old.kind == "class" and not owner:
+                yield from _of_class(old, new[old.path])
+
+
+class _IsPublic:
+    """Where a package lists its API, a helper that only its own code knows of is not part of that."""
+
+    def __init__(self, impact: Impact, side: Side, names: list[Name]) -> None:
+        self._tree, self._used = (
+            impact.trees[side],
+            {name for each in impact.defined[side].values() for name in each.uses},
+        )
+        exported = [name for name in names if name.public and self._is_package(name.module)]
+        self._curated = {name.module.partition(".")[0] for name in exported if name.origin}
+        self._exported = {name.origin for name in exported}
+
+    def _is_package(self, module: str) -> bool:
+        return self._tree.modules.get(module, "").endswith("__init__.py")
+
+    def __call__(self, name: Name) -> bool:
+        top = name.name.partition(".")[0]
+        if not name.public or name.listed or self._is_package(name.module) or top in self._tree.mentioned:
+            return name.public
+        if name.kind == "value" and top == name.name:  # it may have been imported from anywhere
+            return False
+        is_exported = f"{self._tree.modules.get(name.module)}::{top}" in self._exported
+        return is_exported or name.module.partition(".")[0] not in self._curated or top not in self._used
+
+
+def _asserting(signal: Signal, claim: str, *modules: str) -> Program:
+    imports = tuple(f"import {module}" for module in dict.fromkeys(modules) if module != "builtins")
+    return Program(imports, claim, "a risk signal", signal=signal)
+
+
+def _of_class(old: Name, new: Name) -> Iterator[Program]:
+    for module, base in old.bases:
+        if (module, base) not in new.bases:
+            signal = Signal("base-class-lost", old.origin, base, f"{old.name} is no longer a subclass of {base}")
+            path = f"{module}.{base}".removeprefix("builtins.")
+            yield _asserting(signal, f"issubclass({old.path}, {path})", old.module, module)
+    claims = {name: f"hasattr({old.path}, {name!r})" for name in old.special if _SPECIAL.fullmatch(name)}
+    claims |= {name: f"{old.path}.{name} is not object.{name}" for name in claims if name in _OF_EVERY_OBJECT}
+    claims |= {name: f"'__call__' in dir({old.path})" for name in claims if name == "__call__"}
+    claims = {name: claim for name, claim in claims.items() if name not in new.special}
+    if old.hashable and not new.hashable:
+        claims["__hash__"] = f"{old.path}.__hash__ is not None"
+    for name, claim in claims.items():
+        yield _asserting(
+            Signal("special-method-lost", old.origin, name, f"{old.name} has lost {name}"), claim, old.module
+        )
+
+
+def modules_to_load(impact: Impact) -> list[str]:
+    """The changed modules, their callers' modules, and the packages above those."""
+    above = [each.path for changed in impact.functions.values() for each in impact.above(changed)]
+    paths = [*impact.modules, *list(dict.fromkeys(above))[:_MOST_ABOVE]]
+    paths += [f"{package}/__init__.py" for package in impact.trees["base"].packages if not impact.modules]
+    names = {tree.module_name(path) for tree in impact.trees.values() for path in paths if path in tree.files}
+    names |= {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
+    return sorted(name for name in names if all(map(str.isidentifier, name.split("."))) and "__main__" not in name)
+
+
+def survey(workers: Workers, impact: Impact) -> Surface:
+    """Each module is first imported in a fork, so that one which hangs or exits takes nothing with it."""
+    modules = modules_to_load(impact)
+    programs = [Program((f"import {name}",), "None", "an import", module=name) for name in modules]
+
+    def load(side: Side) -> tuple[list[Outcome], Survey]:
+        worker, outcomes = workers.on[side], []
+        for program in programs:
+            outcomes.append(Outcome.model_validate_json(worker.ask(program.job(IMPORT_SECONDS))))
+            if outcomes[-1].succeeded:
+                worker.preload(program.module)
+        loaded = [name for name, outcome in zip(modules, outcomes, strict=True) if outcome.succeeded]
+        answer = worker.ask({"do": "survey", "modules": loaded, "seconds": IMPORT_SECONDS})
+        if b'"names"' not in answer:
+            raise SetupError(
+                f"Listing the names of {listing(loaded)} failed on the {side}. Check what reading them runs."
+            )
+        return outcomes, Survey.model_validate_json(answer)
+
+    done = on_both(load)
+    for side, (_, found) in done.items():
+        if foreign := [name for name in found.foreign if any(name in tree.modules for tree in impact.trees.values())]:
+            raise SetupError(
+                f"{listing(foreign)} came from the environment, and not from the {side}. "
+                "Rename the module, or give --python an environment without it."
+            )
+    trials = [Trial(*each) for each in zip(programs, *(done[side][0] for side in SIDES), strict=True)]
+    return Surface(impact, trials, {side: done[side][1].names for side in SIDES})

@@ -1,0 +1,97 @@
+"""From findings and the lines reached to a verdict, with its reason in a sentence."""
+
+from collections.abc import Iterator, Sequence
+
+from alteron.errors import listing
+from alteron.pr.change.impact import Impact
+from alteron.pr.change.signals import Signal
+from alteron.pr.judge.findings import Findings
+from alteron.pr.oracles import Oracles
+from alteron.pr.reach import Reach
+from alteron.pr.reports.summary import Function, Verdict
+from alteron.pr.surface import Surface
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def function_rows(
+    impact: Impact, oracles: Oracles, reach: Reach, signals: Sequence[Signal], found: Findings
+) -> list[Function]:
+    rows = []
+    for oracle in oracles.ranked:
+        if changed := impact.functions.get(oracle.origin):
+            lines, missed = set(reach.of_function[oracle.origin]), [line for *_, line in reach.missed(changed)]
+            results = {
+                "regression": any(each.origin == oracle.origin for each in found.regressions),
+                "intended": any(each.origin == oracle.origin for each in found.intended),
+                "not compared": not impact.must_be_reached(changed),
+                "same": bool(lines & reach.reached),
+                "unreached": True,
+            }
+            row = {
+                "name": oracle.name,
+                "file": changed.latest.path,
+                "status": "changed"
+                if len(changed.versions) == 2
+                else "added"
+                if "head" in changed.versions
+                else "removed",
+                "n_lines": sum(side == ("head" if changed.steps["head"] else "base") for side, *_ in lines),
+                "unreached": missed,
+                "n_tests": max((each.tests for each in oracle.entries), default=0),
+                "signals": [each.detail for each in signals if each.origin == oracle.origin],
+                "result": next(name for name, holds in results.items() if holds),
+            }
+            rows.append(Function.model_validate(row))
+    return sorted(rows, key=lambda row: row.result != "regression")
+
+
+def decide(found: Findings, rows: Sequence[Function], n_tests: int, obstacle: str | None) -> tuple[Verdict, str]:
+    """`obstacle` is why part of the change could not be run."""
+    if found.regressions:
+        return "regression", f"Regression: {listing(dict.fromkeys(each.title for each in found.regressions), most=3)}."
+    if obstacle:
+        return "inconclusive", f"No verdict: {obstacle}"
+    if found.unconfirmed:
+        return (
+            "inconclusive",
+            f"No verdict: {found.unconfirmed[0].title}, but no reproducer confirms it.",
+        )
+    compared = [row for row in rows if row.result != "not compared"]
+    missed = [row.name for row in compared if row.result == "unreached"]
+    if compared and len(missed) == len(compared):
+        return (
+            "inconclusive",
+            f"No verdict: no test reached the changed code of {listing(missed, most=4)}. Add one that does.",
+        )
+    what = f"in {count(n_tests, 'test')} of {count(len(compared) - len(missed), 'changed function')}"
+    said = [f"Clean: no unintended difference {what if compared else 'in what the changed modules offer'}."]
+    said += [f"Intended: {listing(dict.fromkeys(each.title for each in found.intended), most=2)}."] * bool(
+        found.intended
+    )
+    said += [f"Never reached: {listing(missed, most=3)}."] * bool(missed)
+    said += [f"Flaky: {listing(dict.fromkeys(each.function for each in found.flaky), most=3)}."] * bool(found.flaky)
+    return "clean", " ".join(said)
+
+
+def missing_libraries(surface: Surface) -> Iterator[str]:
+    """The head cannot be judged without a library that it has begun to import. That is the set-up's failure."""
+    own = {name.partition(".")[0] for tree in surface.impact.trees.values() for name in tree.modules}
+    for trial in surface.imports:
+        missing = trial.head.error and trial.head.error.missing
+        if missing and trial.base.succeeded and missing.partition(".")[0] not in own:
+            yield f"the head imports {missing}, which is not installed. Declare it, or use --python."
+
+
+def not_loaded(surface: Surface) -> Iterator[str]:
+    """Why a changed module could not be looked at."""
+    impact = surface.impact
+    for trial in surface.imports:
+        name, head = trial.program.module, trial.head
+        if impact.trees["head"].modules.get(name, "") in impact.modules and not head.succeeded:
+            cause = head.error or head.ended or "it does not end"
+            yield f"{name} cannot be imported ({cause}). Correct that, or give --python an environment in which it can."
+    for path in impact.unreadable:
+        yield f"{path} is not Python that Alteron's own interpreter reads. Correct it, or run Alteron on a newer one."

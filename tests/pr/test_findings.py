@@ -1,0 +1,146 @@
+"""What the built-in generator finds."""
+
+import json
+
+TESTS = """
+import pytest
+from shop import label
+
+@pytest.mark.parametrize("size, text", [(1, "1 B"), (300, "300 B")])
+def test_label(size, text):
+    assert label(size) == text
+"""
+
+
+def test_a_recorded_call_is_replayed_with_mutated_arguments(change, gate, repo):
+    change(
+        {"shop.py": "def label(size):\n    return '%d B' % size", "tests/test_shop.py": TESTS},
+        {"shop.py": "def label(size):\n    return f'{size} B' if size + 0 == size else ''"},
+        "Use f-strings",
+    )
+    gated = gate(1, budget=4)
+    finding = gated.finding("label", "result")
+    assert finding["found_by"].startswith(("tests/test_shop.py::test_label, then", "type hints"))
+    assert "." not in finding["before"]
+    assert "." in finding["after"]
+    assert repo.passes(gated.reproducer("label", "result"), "HEAD~1")
+    assert not repo.passes(gated.reproducer("label", "result"), "HEAD")
+
+    oracles = json.loads((gated.folder / "oracles.json").read_text())["oracles"]
+    entries = {entry["id"] for oracle in oracles for entry in oracle["preserved"]}
+    covered = {json.loads(line)["covers"] for line in (gated.folder / "tests.jsonl").read_text().splitlines()}
+    assert {finding["oracle_entry"]} <= covered <= entries
+
+
+def test_a_kept_test_that_fails_blocks_whatever_the_message_says(change, gate, repo):
+    change(
+        {
+            "shop.py": "class Cart:\n    def __init__(self, prices):\n        self._prices = prices\n"
+            "    def total(self):\n        return sum(self._prices)",
+            "tests/conftest.py": "import pytest, shop\n@pytest.fixture\ndef cart():\n    yield shop.Cart([2, 3])",
+            "tests/test_cart.py": "def test_total(cart):\n    unrelated = [1, 2]\n    assert cart.total() == 5",
+        },
+        "class Cart:\n    def __init__(self, prices):\n        self._prices = prices\n"
+        "    def total(self):\n        return sum(self._prices) + 1",
+        "Fix Cart.total, which now returns more",
+    )
+    gated = gate(1)
+    assert "keeps tests/test_cart.py::test_total" in gated.finding("Cart.total", "result")["reason"]
+    reproducer = gated.reproducer("Cart.total", "result")
+    assert "unrelated" not in reproducer.read_text()
+    assert repo.passes(reproducer, "HEAD~1")
+    assert not repo.passes(reproducer, "HEAD")
+
+
+def test_a_private_function_is_reached_through_a_doctest_and_a_literal_of_the_change(change, gate):
+    module = '''
+    def _rate(country):
+        return {}
+
+    def tax(order):
+        """
+        >>> tax(dict(country="fr", net=100))
+        20
+        """
+        return order["net"] * _rate(order["country"]) // 100
+    '''
+    change(module.format("20"), module.format("0 if country == 'zz' else 20"))
+    finding = gate(1, budget=4).finding("_rate", "result")
+    assert finding["found_by"] == "the doctest of tax, then a literal of the change"
+    assert (finding["before"], finding["after"]) == ("20", "0")
+
+
+def test_output_arguments_constants_and_copies_are_compared(change, gate):
+    module = """
+    import copy
+    LIMIT = {}
+
+    def cap(size: int):
+        return min(size, LIMIT)
+
+    def greet(name: str):
+        print({}, name)
+
+    def ordered(items: list[int]):
+        {}
+        return sorted(items)
+
+    class Point:
+        def __init__(self, x: int):
+            self.x = x
+        def __eq__(self, other):
+            return self.x == other.x
+        def __copy__(self):
+            return Point({})
+    """
+    change(module.format(5, "'Hi'", "pass", "self.x"), module.format(6, "'Ho'", "items.sort()", "0"))
+    gated = gate(1, budget=4)
+    assert gated.listed() >= {("cap", "result"), ("greet", "output"), ("ordered", "argument"), ("Point", "protocol")}
+    assert gated.finding("Point", "protocol")["expression"] == "copy.copy(result) == result"
+
+
+def test_an_object_stored_by_the_base_must_work_on_the_head(change, gate):
+    module = """
+    import pickle
+
+    class Scaler:
+        def __init__(self, factor: int):
+            self.{0} = factor
+        def scale(self, value: int):
+            return value * self.{0}
+
+    def save(scaler: Scaler):
+        return len(pickle.dumps(scaler)) > 0
+    """
+    change(module.format("_factor"), module.format("_by"))
+    finding = gate(1, budget=4).finding("Scaler.scale", "failure")
+    assert finding["found_by"].endswith("pickled on the base")
+
+
+def test_a_slowdown_is_found_on_a_long_input(change, gate):
+    # Each item costs the head a fixed piece of work, so the gap is hundreds of times the threshold.
+    body = "def total(items: list[int]):\n    return sum({} for item in items)"
+    change(body.format("item"), body.format("item + 0 * sum(range(2500))"))
+    assert gate(1, budget=5).listed() == {("total", "slow")}
+
+
+def test_addresses_paths_order_and_rounding_are_noise(change, gate):
+    module = """
+    import os
+
+    def describe(words: list[str], size: float):
+        found = {}
+        return found, repr(object()), __file__, os.getcwd(), {}, list({})
+    """
+    change(
+        module.format("dict(a=1, b=2)", "size * 0.1 * 3", "set(words)"),
+        module.format("dict(b=2, a=1)", "size * 3 * 0.1", "set(reversed(words))"),
+    )
+    assert not gate(0).summary["intended"]
+
+
+def test_a_head_that_cannot_be_imported_is_a_regression(change, gate, repo):
+    change("def total(a: int):\n    return a", "def total(a: Missing):\n    return a")
+    gated = gate(1)
+    assert "NameError" in gated.finding("shop.py", "failure")["after"]
+    assert not repo.passes(gated.reproducer("shop.py", "failure"), "HEAD")

@@ -1,0 +1,94 @@
+"""What passes, and on what grounds."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from alteron.pr.change.intent import kind_of
+
+ROUNDS = "def price(cents: int):\n    return {}\n\ndef tax(cents: int):\n    return cents // {}"
+TEST = "from shop import price\n\ndef test_price():\n    assert price(150) == {}"
+
+
+def test_a_refactor_is_clean(change, gate):
+    change(
+        "def first(items: list[int]):\n    if not items:\n        raise ValueError('empty')\n    return iter(items[:2])",
+        "import itertools\ndef first(items: list[int]):\n    if len(items) == 0:\n"
+        "        raise ValueError('no items')\n    return itertools.islice(items, 2)",
+    )
+    summary = gate(0).summary
+    assert (summary["verdict"], summary["intended"], summary["intent"]["kinds"]) == ("clean", [], ["refactor"])
+    assert summary["functions"][0]["unreached"] == []
+    assert summary["functions"][0]["n_tests"] > 10
+
+
+def test_docs_comments_and_layout_need_no_run(change, gate):
+    change(
+        {"shop.py": "def price(cents):\n    return cents//100", "README.md": "Old"},
+        {
+            "shop.py": 'def price(cents):\r\n    """In units."""\r\n    return (cents // 100)  # down',
+            "README.md": "New",
+        },
+    )
+    summary = gate(0).summary
+    assert summary["reason"] == "Clean: the change has no executable part."
+    assert summary["isolation"] == "nothing was run"
+
+
+def test_a_changed_test_accounts_for_its_function_and_no_other(change, gate, repo):
+    change(
+        {"shop.py": ROUNDS.format("cents // 100", 5), "tests/test_shop.py": TEST.format(1)},
+        {"shop.py": ROUNDS.format("(cents + 50) // 100", 5), "tests/test_shop.py": TEST.format(2)},
+        "Round halves up",
+    )
+    assert "tests/test_shop.py::test_price" in gate(0, budget=4).finding("price", "result", "intended")["reason"]
+    repo.commit("More", {"shop.py": ROUNDS.format("(cents + 50) // 100", 4)})
+    gated = gate(1, budget=4, base="HEAD~2")
+    assert (gated.listed(), gated.listed("intended")) == ({("tax", "result")}, {("price", "result")})
+
+
+def test_stated_intent_comes_from_a_description_an_event_or_a_changelog(change, gate, repo):
+    change(ROUNDS.format("cents // 100", 5), ROUNDS.format("(cents + 50) // 100", 5), "Work in progress")
+    gate(1)
+    Path("text.md").write_text("\ufeff<!-- Fix price -->\r\n- [ ] Fix price\r\n", "utf-8")
+    gate(1, "--description text.md")
+    Path("event.json").write_text(json.dumps({"pull_request": {"title": "price now rounds up", "body": None}}))
+    reason = gate(0, "--event event.json").finding("price", "result", "intended")["reason"]
+    assert reason == "Stated in the description: price now rounds up"
+    repo.commit("More", {"CHANGES.rst": "- ``price`` rounds halves up."})
+    assert gate(0, base="HEAD~2").finding("price", "result", "intended")["reason"].startswith("Stated in CHANGES.rst")
+
+
+def test_a_stated_fix_does_not_account_for_a_new_failure(change, gate):
+    change(ROUNDS.format("cents // 100", 5), ROUNDS.format("cents * cents // (100 * cents)", 5), "Fix price")
+    assert "ZeroDivisionError" in gate(1, budget=3).finding("price", "failure")["after"]
+
+
+def test_a_feature_and_an_announced_removal_pass(change, gate):
+    change(
+        ROUNDS.format("cents // 100", 5),
+        "def price(cents: int, exact: bool = False):\n    return cents / 100 if exact else cents // 100",
+        "Add an exact option to price\n\nRemove tax, which was deprecated.",
+    )
+    assert gate(0).listed("intended") == {("tax", "lost")}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("Fix rounding and add tests", "fix"),
+        ("fix(parser): keep blank lines", "fix"),
+        ("Fix typo in the parser", "refactor"),
+        ("Fix flake8 warnings", "refactor"),
+        ("Add type hints", "refactor"),
+        ("Add a strict flag", "feature"),
+        ("Use a set; this does not change behaviour", "refactor"),
+        ("Speed up the parser by dropping a copy", "refactor"),
+        ("The parser now returns a tuple", "change"),
+        ("Update parser.py", "unknown"),
+        ("Use a prefix tree", "unknown"),
+    ],
+)
+def test_kinds_of_change(sentence, kind):
+    assert kind_of(sentence) == kind

@@ -1,0 +1,174 @@
+"""Code that misbehaves, and set-ups that fail."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DOUBLE = "def double(size: int):\n    return size * 2"
+SAME = "def double(size: int):\n    return size + size"
+PROJECT = "[project]\nname = 'shop'\nversion = '1'\ndependencies = {}\n"
+BUILD = "[build-system]\nrequires = ['setuptools']\nbuild-backend = 'setuptools.build_meta'\n"
+
+
+def test_a_hang_is_named(change, gate):
+    change(DOUBLE, "def double(size: int):\n    while size == 0:\n        pass\n    return size * 2")
+    finding = gate(1, budget=4).finding("double", "hang")
+    assert (finding["code"], finding["after"]) == ("import shop\nresult = shop.double(0)", "does not end")
+
+
+def test_a_crash_is_named_and_the_other_tests_go_on(change, gate, repo):
+    tests = "from shop import double\ndef test_zero():\n    assert double(0) == 0\ndef test_one():\n    assert double(1) == 2"
+    crashes = "import ctypes\ndef double(size: int):\n    return size * 2 if size else ctypes.string_at(0)"
+    change({"shop.py": DOUBLE, "test_shop.py": tests}, crashes)
+    gated = gate(1, budget=10)
+    assert "Segmentation fault" in gated.finding("double", "crash")["after"]
+    assert gated.summary["n_existing_tests"] == 2
+    assert not repo.passes(gated.reproducer("double", "crash"), "HEAD")
+
+
+def test_a_flaky_function_is_named_and_does_not_block(change, gate):
+    module = "import random\ndef toss(size: int):\n    return size + {}"
+    change(module.format("random.randrange(2)"), module.format("random.randint(0, 1)"))
+    gated = gate(0)
+    assert gated.listed("flaky") == {("toss", "result")}
+    assert "Flaky: toss." in gated.summary["reason"]
+
+
+def test_code_that_nothing_reaches_is_inconclusive(change, gate):
+    change("def _hidden(size):\n    return size", "def _hidden(size):\n    return size + 1")
+    gated = gate(2)
+    assert gated.summary["verdict"] == "inconclusive"
+    assert "no test reached the changed code of _hidden" in gated.run.out
+    assert "Changed lines never reached: shop.py:2" in gated.run.out
+
+
+def test_a_shallow_clone_is_named(change, gate, repo):
+    change(DOUBLE, SAME)
+    repo.git("branch", "old", "HEAD~1")
+    repo.git("clone", "-q", "--depth", "1", "--no-single-branch", repo.root.as_uri(), "../shallow")
+    assert "shallow clone does not show where they parted" in gate(0, base="origin/old", folder="shallow").run.out
+    gate(folder="shallow").run.failed_with("This is a shallow clone", "git fetch --unshallow")
+    assert not Path("out/pr_summary.json").exists()
+
+
+def test_the_base_is_where_the_head_branched_off_and_the_work_tree_is_untouched(repo, gate):
+    repo.commit("Start", {"lib/shop.py": DOUBLE})
+    repo.git("checkout", "-q", "-b", "later")
+    repo.commit("More", {"lib/shop.py": DOUBLE + "\ndef more():\n    pass"})
+    repo.git("checkout", "-q", "main")
+    repo.commit("Refactor", {"lib/shop.py": SAME})
+    (repo.root / "lib/shop.py").write_text("not committed")
+    before = {path: path.read_bytes() for path in repo.root.rglob("*") if path.is_file()}
+    notes = " ".join(gate(0, base="later", folder="repo/lib").summary["notes"])
+    assert "later has moved on" in notes
+    assert "not committed" in notes
+    assert {path: path.read_bytes() for path in repo.root.rglob("*") if path.is_file()} == before
+
+
+def test_a_failed_install_is_no_finding(change, gate, repo):
+    missing = PROJECT.format(f"['absent @ {(repo.root / 'absent-1-py3-none-any.whl').as_uri()}']")
+    change({"shop.py": DOUBLE, "pyproject.toml": PROJECT.format([])}, {"shop.py": SAME, "pyproject.toml": missing})
+    gated = gate(2)
+    assert (gated.summary["verdict"], gated.summary["findings"]) == ("inconclusive", [])
+    assert "Installing the head's dependencies failed" in gated.run.out
+    assert "--python" in gated.run.out
+    given = gate(0, f"--python {sys.executable}").summary
+    assert given["environment"].endswith("given by --python")
+    assert "changed dependencies were not tested" in given["notes"][0]
+
+
+def test_an_undeclared_library_is_no_finding(change, gate):
+    change(DOUBLE, "import not_installed\n" + SAME)
+    assert "the head imports not_installed, which is not installed" in gate(2).summary["reason"]
+
+
+def test_a_project_is_built_for_its_metadata_and_a_failed_build_is_named(change, gate, repo):
+    files = {"pyproject.toml": PROJECT.format(["iniconfig"]) + BUILD}
+    module = "import importlib.metadata\nimportlib.metadata.version('shop')\n"
+    change(files | {"src/shop/__init__.py": module + DOUBLE}, {"src/shop/__init__.py": module + SAME})
+    gate(0)
+    assert "Building" not in gate(0, budget=1).run.err
+    repo.commit("Refactor", {"setup.py": "raise SystemExit('no compiler')"})
+    reason = gate(2).summary["reason"]
+    assert "Building the head failed" in reason
+    assert "no compiler" in reason
+
+
+def test_changed_package_data_is_checked_by_the_existing_tests(change, gate):
+    module = "import pathlib\ndef rate():\n    return pathlib.Path(__file__).with_name('rate.txt').read_text()"
+    test = "import shop\ndef test_rate():\n    assert shop.rate() == '20'"
+    change({"shop/__init__.py": module, "shop/rate.txt": "20", "tests/test_shop.py": test}, {"shop/rate.txt": "21"})
+    assert gate(1).finding("shop/rate.txt", "result")["after"] == "'21'"
+
+
+def _bubblewrap_works():
+    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    return shutil.which("bwrap") and subprocess.run(command, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("bubblewrap", [True, False])
+def test_tests_get_no_secret_no_network_and_no_file_of_ours(change, gate, monkeypatch, tmp_path, bubblewrap):
+    if bubblewrap and not _bubblewrap_works():
+        pytest.skip("bubblewrap does not work here")
+    if not bubblewrap:
+        (programs := tmp_path / "programs").mkdir()
+        (programs / "git").symlink_to(shutil.which("git"))
+        monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("SHOP_TOKEN", "a-secret")
+    (ours := tmp_path / "ours.txt").write_text("kept")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        tries = f"""
+        import os, socket
+
+        def _works(action):
+            try:
+                action()
+            except (OSError, KeyError, MemoryError):
+                return False
+            return True
+
+        def report():
+            return [
+                _works(lambda: os.environ["SHOP_TOKEN"]),
+                _works(lambda: socket.create_connection({server.getsockname()!r}, 1)),
+                _works(lambda: os.remove({str(ours)!r})),
+                _works(lambda: bytearray(5 * 2**30)),
+                _works(lambda: open("scratch.txt", "w")),
+            ]
+        """
+        change("def report():\n    return []", tries)
+        gated = gate(1, budget=1)
+    assert gated.finding("report", "result")["after"] == "[False, False, False, False, True]"
+    assert gated.summary["isolation"].startswith("bubblewrap" if bubblewrap else "no bubblewrap (it is not installed)")
+    assert os.path.exists(ours)  # noqa: PTH110
+
+
+@pytest.mark.parametrize(
+    ("flags", "phrases"),
+    [
+        ("--head nowhere", ["--head 'nowhere'", "no such commit"]),
+        ("--head=--output=x", ["no such commit"]),
+        ("--description absent.md", ["absent.md", "Check --description"]),
+        ("--event repo/shop.py", ["not JSON"]),
+        ("--python absent", ["does not run as Python"]),
+        ("--llm-model small", ["both --llm-url and --llm-model"]),
+        ("--base HEAD --head HEAD~1", ["Swap them"]),
+        ("--repo absent", ["Check --repo"]),
+    ],
+)
+def test_bad_input(change, gate, flags, phrases):
+    change(DOUBLE, SAME)
+    gate(2, flags).run.failed_with(*phrases)
+
+
+def test_a_users_file_is_not_overwritten(change, gate):
+    change(DOUBLE, SAME)
+    Path("out").mkdir()
+    Path("out/report.md").write_text("mine")
+    gate(2).run.failed_with("would be overwritten")
+    assert Path("out/report.md").read_text() == "mine"
