@@ -13,7 +13,7 @@ TEST = "from shop import price\n\ndef test_price():\n    assert price(150) == {}
 
 def test_a_refactor_is_clean(change, gate):
     change(
-        "def first(items: list[int]):\n    if not items:\n        raise ValueError('empty')\n    return iter(items[:2])",
+        "def first(items: list[int]):\n    if not items:\n        raise ValueError('none')\n    return iter(items[:2])",
         "import itertools\ndef first(items: list[int]):\n    if len(items) == 0:\n"
         "        raise ValueError('no items')\n    return itertools.islice(items, 2)",
     )
@@ -27,7 +27,7 @@ def test_docs_comments_and_layout_need_no_run(change, gate):
     change(
         {"shop.py": "def price(cents):\n    return cents//100", "README.md": "Old"},
         {
-            "shop.py": 'def price(cents):\r\n    """In units."""\r\n    return (cents // 100)  # down',
+            "shop.py": 'def price(cents):\r\n    """Units."""\r\n    return (cents // 100)  # down',
             "README.md": "New",
         },
     )

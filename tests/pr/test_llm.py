@@ -19,9 +19,7 @@ JUDGEMENT = dict.fromkeys(("success_became_failure", "exception_changed", "twice
 ANSWERS = {
     "IntentAnswer": {"change_type": "refactor", "expected_changes": [], "backward_compatible": True},
     "OracleAnswer": {"preserved": ["Words keep their code."], "changed": [], "setup": [], "control_flow": []},
-    "TestsAnswer": {
-        "tests": [{"entry": 4, "code": f"```python\n  def test_it():\n      assert code({WORD!r}) == 6\n```"}]
-    },
+    "TestsAnswer": {"tests": [{"entry": 4, "code": f"```\n def test_it():\n  assert code({WORD!r}) == 6\n```"}]},
     "Judgement": JUDGEMENT | {"reason": "It is meant.", "any_difference": True, "result_changed_unexpectedly": False},
 }
 
@@ -92,7 +90,7 @@ def test_a_failing_llm_is_named_and_the_built_in_finding_stands(change, gate, se
             "limited": (lambda _: Reply(429, headers={"Retry-After": "0.01"}), "", "HTTP 429"),
             "refused": (lambda _: Reply(401, {"error": "bad key-of-the-test"}), "", "bad ${SMALL_KEY}"),
             "closed": (None, f"--llm-url {nowhere}", "the connection failed"),
-            "nonsense": (lambda _: completion("[1, 2]"), "", "6 invalid answers"),
+            "nonsense": (lambda _: completion("[1, 2]"), "", "0 tests, of which 0 reached"),
             "budget": (scripted, "--llm-tokens 1500", "to stay within --llm-tokens"),
         }[fault]
         gated = gate(1, f"{server.flags} --llm-key-env SMALL_KEY {flags}", budget=1)

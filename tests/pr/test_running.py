@@ -22,7 +22,7 @@ def test_a_hang_is_named(change, gate):
 
 
 def test_a_crash_is_named_and_the_other_tests_go_on(change, gate, repo):
-    tests = "from shop import double\ndef test_zero():\n    assert double(0) == 0\ndef test_one():\n    assert double(1) == 2"
+    tests = "from shop import double\ndef test_a():\n    assert double(0) == 0\ndef test_b():\n    assert double(1)"
     crashes = "import ctypes\ndef double(size: int):\n    return size * 2 if size else ctypes.string_at(0)"
     change({"shop.py": DOUBLE, "test_shop.py": tests}, crashes)
     gated = gate(1, budget=10)

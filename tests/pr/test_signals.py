@@ -111,9 +111,7 @@ def kept():
 def test_signals_of_the_surface(change, gate):
     after = CLASSES.replace("Book(Item)", "Book").replace("def gone():\n    return 1\n", "")
     after = after.replace("    def __len__(self):\n        return 1\n", "")
-    after = after.replace(
-        "self.name = name\n", "self.name = name\n\n    def __eq__(self, other):\n        return self is other\n"
-    )
+    after = after.replace("= name\n", "= name\n\n    def __eq__(self, other):\n        return self is other\n")
     change(
         {"src/shop/core.py": CLASSES, "src/shop/__init__.py": "from shop.core import Book, Item, Shelf, Tag, kept"},
         {"src/shop/core.py": after, "src/shop/__init__.py": "from shop.core import Book, Item, Shelf, Tag"},
@@ -144,7 +142,7 @@ def test_a_helper_that_the_package_does_not_offer_may_change(change, gate):
     core = "def price(cents: int):\n    return {}\n\ndef {}:\n    return cents / 100"
     change(
         {
-            "shop/__init__.py": "from shop.core import price",
+            "shop/__init__.py": "from .core import price",
             "shop/core.py": core.format("scale(cents)", "scale(cents)"),
         },
         {"shop/core.py": core.format("to_units(cents=cents)", "to_units(*, cents)")},

@@ -22,7 +22,7 @@ def pr(
     python: Annotated[
         Path | None, Option(help="Run both commits in this interpreter's environment.", show_default="one made by uv")
     ] = None,
-    budget: Annotated[int, Option(min=1, max=86_400, metavar="SECONDS", help="Time for running tests.")] = 50,
+    budget: Annotated[int, Option(min=1, max=86_400, metavar="SECONDS", help="Time for running tests.")] = 40,
     llm_url: Annotated[
         str | None, Option(metavar="URL", help="An OpenAI-compatible API. It is sent your code.", rich_help_panel=_LLM)
     ] = None,

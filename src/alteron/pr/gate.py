@@ -14,6 +14,7 @@ from alteron.pr.change.git import Commits, read_commits
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import read_description, read_intent
 from alteron.pr.change.signals import read_signals
+from alteron.pr.change.tree import is_product, is_test
 from alteron.pr.execute.environment import SetupError
 from alteron.pr.execute.requirements import lists_requirements
 from alteron.pr.execute.sandbox import new_sandbox
@@ -47,7 +48,7 @@ class Request:
     description: Path | None = None
     event: Path | None = None
     python: Path | None = None
-    budget: float = 50
+    budget: float = 40
     """Seconds for running tests. Installing, an LLM, and confirming what was found come on top."""
     llm: Endpoint | None = None
 
@@ -86,6 +87,8 @@ class _Run:
         impact, python = self._impact, self._request.python
         has_code = bool(impact.modules or impact.untraced)
         lists_changed = any(map(lists_requirements, impact.paths))
+        if aside := [path for path in impact.paths if path.endswith(".py") and not (is_product(path) or is_test(path))]:
+            self._notes.append(f"Not taken for part of the product, and so not run: {listing(aside, most=4)}.")
         if lists_changed and python:
             self._notes.append(
                 "Both commits ran in the environment of --python, so changed dependencies were not tested."

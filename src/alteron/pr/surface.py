@@ -57,6 +57,7 @@ class Surface:
                 **public[origin].model_dump(include={"module", "name", "kind"}),
             }
             for origin in sorted(above & public.keys() & defined.keys())
+            if _is_called(defined[origin].name)
             for line, _ in defined[origin].spans
         ]
 
@@ -103,6 +104,11 @@ class _IsPublic:
             return False
         is_exported = f"{self._tree.modules.get(name.module)}::{top}" in self._exported
         return is_exported or name.module.partition(".")[0] not in self._curated or top not in self._used
+
+
+def _is_called(name: str) -> bool:
+    """By users, unlike the hooks of pickling or of class creation."""
+    return not name.endswith("__") or name == "__init__" or bool(_SPECIAL.fullmatch(name))
 
 
 def _asserting(signal: Signal, claim: str, *modules: str) -> Program:

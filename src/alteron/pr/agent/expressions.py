@@ -44,6 +44,8 @@ class Writer:
         kind = type(value)
         if kind is float and not math.isfinite(value):
             return f"float('{value}')"
+        if kind in (str, bytes) and str(self._project.root.parent) in repr(value):  # it exists on one side only
+            raise InexpressibleError
         if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, range, slice):
             return repr(value)
         if kind in (list, tuple, set, frozenset, dict, collections.OrderedDict, collections.deque):

@@ -45,7 +45,7 @@ WITHDRAWS = _words(
 REFUSES = _words(r"rais|reject|refus|validat|disallow|forbid|error|exception|requir|fail|must\b")
 _CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
 _TEMPLATE = re.compile(
-    r"<!--.*?(-->|\Z)|^[ \t]*[-*] \[ \][^\n]*|^Merge (pull|branch|remote)[^\n]*", re.DOTALL | re.MULTILINE
+    r"<!--.*?(-->|\Z)|^[ \t]*[-*] \[ \][^\n]*|^(Merge (pull|branch|remote)|[\w-]+-by:)[^\n]*", re.DOTALL | re.MULTILINE
 )
 
 
@@ -131,6 +131,8 @@ def _of_diff(impact: Impact) -> Iterator[Statement]:
         is_log = bool(_CHANGELOG.search(path))
         for sentence in _added(*(impact.trees[side].text(path) for side in SIDES)):
             kind = kind_of(sentence)
+            if len(re.findall(r"[^\W\d]{2,}", sentence)) < 3 or sentence.startswith("Thanks"):  # a heading or a credit
+                continue
             if is_log:  # an entry is there to announce something
                 yield Statement(sentence, path, "change" if kind == "unknown" else kind)
             elif re.search(r"(?i)\b(now|no longer|versionchanged|removed|deprecated)\b", sentence):

@@ -9,7 +9,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 _TEST = re.compile(r"(^|/)((unit_?)?tests?/|(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$)|^testing/")
-_ASIDE = re.compile(r"^(\.[^/]*|docs?|examples?|benchmarks?|venv)/|^(setup|noxfile|tasks|fabfile|versioneer)\.py$")
+_ASIDE = re.compile(
+    r"^(\.[^/]*|docs?|examples?|demos?|bench(marks?)?|perf(ormance)?|venv)/|^(setup|noxfile|fabfile|versioneer)\.py$"
+)
 _DOC = re.compile(r"\.(md|rst|adoc)$|(^|/)(readme|change|history|news|release)[^/.]*(\.txt)?$", re.IGNORECASE)
 _LARGEST = 5_000_000  # bytes of a file that is read
 

@@ -61,7 +61,8 @@ class Installer:
     def _uv_run(self, what: str, *arguments: object) -> None:
         status, said = self._sandbox.run([self._uv, *arguments], self._sandbox.home, _PATIENCE)
         if status != 0:
-            cause = " ".join(said.split())[-700:] if status else f"no end within {_PATIENCE} s"
+            cause = " ".join(said.partition("hint:")[0].replace(str(self._sandbox.home), "").split())[-600:]
+            cause = cause.rstrip(".") + "." if status else f"no end within {_PATIENCE} s."
             raise SetupError(f"{what} failed: {cause} Correct that, or give --python an environment that works.")
 
     def _wheel(self, tree: Tree, side: str) -> Path:
@@ -70,7 +71,7 @@ class Installer:
             say(f"Building the {side}.", "dim")
             copy = shutil.copytree(tree.root, self._sandbox.home / side, symlinks=True)
             built = self._sandbox.home / f"{side}-wheel"
-            self._uv_run(f"Building the {side}", "build", "-q", "--wheel", "-p", self._python, "-o", built, copy)
+            self._uv_run(f"Building the {side}", "build", "--wheel", "-p", self._python, "-o", built, copy)
             Path(shutil.move(next(built.glob("*.whl")), kept.with_suffix(".part"))).replace(kept)
         kept.touch()
         for old in sorted(kept.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_KEPT_WHEELS]:

@@ -44,6 +44,10 @@ class Suites:
     retired: list[TestResult] = field(default_factory=list)
     """Base tests that fail on the head, which has rewritten or removed them."""
     flaky: list[TestResult] = field(default_factory=list)
+    uses: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The names in each test function."""
+    not_run: dict[Side, list[str]] = field(default_factory=dict)
+    """Each commit's test functions that name something changed, and that pytest could not run or had no time for."""
 
     @property
     def compared(self) -> list[str]:
@@ -80,7 +84,9 @@ def _tests(tree: Tree) -> Iterator[tuple[str, frozenset[str], str]]:
 class SuiteRunner:
     def __init__(self, checkouts: Mapping[Side, Checkout], impact: Impact, targets: Mapping[Side, object]) -> None:
         self._checkouts, self._impact, self._targets = checkouts, impact, targets
-        self._tests = {side: {name: rest for name, *rest in _tests(tree)} for side, tree in impact.trees.items()}
+        self._tests = {
+            side: {name: (uses, code) for name, uses, code in _tests(tree)} for side, tree in impact.trees.items()
+        }
         self._differ = any(map(is_test, impact.paths))
         functions = impact.functions.values()
         near = {name for each in functions for name in (each.latest.name, each.latest.owner)}
@@ -112,6 +118,12 @@ class SuiteRunner:
         for each in fell:
             (suites.retired if self._is_retired(each.id, suites.of_head["head"]) else suspects).append(each)
         self._rerun(suspects, suites, seconds)
+        every = (each for results in (*suites.of_base.values(), *suites.of_head.values()) for each in results.values())
+        ran = {function_of(each.id) for each in every if each.status == "passed"}
+        for side, tests in self._tests.items():
+            suites.uses |= {name: uses for name, (uses, _) in tests.items()}
+            left = (name for name in tests if self._relevance[name] and name not in ran)
+            suites.not_run[side] = sorted(left, key=lambda name: -self._relevance[name])
         return suites
 
     def _is_retired(self, test_id: str, on_head: Results) -> bool:

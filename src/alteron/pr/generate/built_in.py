@@ -7,24 +7,24 @@ from itertools import islice
 from time import monotonic
 
 from alteron.pr.change.definitions import identifiers
-from alteron.pr.change.impact import Impact, Side
+from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Name, TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.generate.directed import directed
 from alteron.pr.generate.drawn import from_hints, from_pickles, on_objects
-from alteron.pr.generate.existing import TestReader, doctests, recorded, shown_examples
+from alteron.pr.generate.existing import TestReader, doctests, new_in_tests, recorded, shown_examples
 from alteron.pr.generate.mutations import Mutator
 from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import touches_private
-from alteron.pr.generate.search import Search, in_turn
+from alteron.pr.generate.search import Search, Seed, in_turn
 from alteron.pr.generate.values import Values, literals_in
 from alteron.pr.judge.differences import differences
 from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
 from alteron.pr.surface import Surface
 
 _DRAWN, _MOST_SEEDS, _MOST_TESTS = 16, 500, 150
-_CARRIERS, _A_SIGNAL = 60, 24
+_CARRIERS, _A_SIGNAL, _FROM_TESTS = 60, 24, 20
 
 
 class BuiltIn:
@@ -49,9 +49,16 @@ class BuiltIn:
             step for each in self._changed for step in each.latest.steps if isinstance(step.node, ast.If | ast.While)
         ]
         parts = [part for step in (*steps, *around) for part in step.parts()]
-        self._values = Values(self._classes, literals_in(parts), search.random)
-        asked = [*identifiers(parts), *map(str, self._values.literals)]
-        self._mutator = Mutator(self._values, self._changed_classes, asked)
+        added = new_in_tests(impact.trees["base"], impact.trees["head"], impact.paths)
+        self._values = Values(self._classes, literals_in([*parts, *islice(added, _FROM_TESTS)]), search.random)
+        asked = {*identifiers(parts), *map(str, self._values.literals)}
+        owners = (
+            each.origin.rpartition(".")[0]
+            for each in impact.defined["head"].values()
+            if each.owner and each.name in asked
+        )
+        called = [public[origin] for origin in dict.fromkeys(owners) if origin in public]
+        self._mutator = Mutator(self._values, [*self._changed_classes, *called], sorted(asked))
 
     def generate(self, signals: Sequence[Signal], deadline: float) -> None:
         """Each step may take a share of the time that is left."""
@@ -68,16 +75,13 @@ class BuiltIn:
             self._of_tests("base", self._suites.of_base["base"].values()),
         )
         run(islice(in_turn(tests), _MOST_SEEDS), 0.3)
+        run(islice(in_turn(map(self._of_tests_not_run, SIDES)), _MOST_SEEDS), 0.2)
         run(self._drawn(list(self._ways)), 0.15)
         seeds = list(islice(self._search.seeds, _CARRIERS))
         run(in_turn(on_objects(seed.trial, self._members, self._values, 2) for seed in seeds), 0.15)
         # A call that differs as it is would differ with the signal's change to it too, and show nothing of that.
         steady = [seed for seed in self._search.seeds if seed.trial.base.succeeded and not differences(seed.trial)]
-        for_each = (
-            (each for seed in steady for each in directed(seed.trial.program, seed.callees, [signal], self._values))
-            for signal in signals
-        )
-        run(in_turn(islice(each, _A_SIGNAL) for each in for_each), 0.4)
+        run(in_turn(islice(self._following(signal, steady), _A_SIGNAL) for signal in signals), 0.4)
         run(islice(in_turn(from_pickles(seed.trial) for seed in steady), _CARRIERS), 0.1)
 
     def augment(self, deadline: float) -> None:
@@ -89,6 +93,10 @@ class BuiltIn:
             return islice(self._drawn(missed or list(self._ways)), 24)
 
         self._search.mutate(self._mutator, deadline, more)
+
+    def _following(self, signal: Signal, seeds: Iterable[Seed]) -> Iterator[Program]:
+        for seed in seeds:
+            yield from directed(seed.trial.program, seed.callees, signal, self._values)
 
     def _of_tests(self, side: Side, results: Iterable[TestResult]) -> Iterator[Program]:
         """Tests that take different paths come first, and the calls that each made before its own statements."""
@@ -105,6 +113,12 @@ class BuiltIn:
             return in_turn([recorded(result), reader.taken_apart(result.id) if is_new else ()])
 
         found = in_turn(map(programs, islice(in_turn(paths), _MOST_TESTS)))
+        return (program for program in found if not touches_private(program))
+
+    def _of_tests_not_run(self, side: Side) -> Iterator[Program]:
+        """Their calls may work without the data or the plug-in that the whole test lacks."""
+        reader = TestReader(self._impact.trees[side])
+        found = in_turn(map(reader.taken_apart, self._suites.not_run[side][:_MOST_TESTS]))
         return (program for program in found if not touches_private(program))
 
     def _of_doctests(self) -> Iterator[Program]:

@@ -1,7 +1,7 @@
 """Tests that follow a risk signal: a call that works, changed into one that the signal puts at risk."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from alteron.pr.change.signals import Signal
@@ -13,17 +13,12 @@ from alteron.pr.generate.values import Values
 _DRAWS = 3
 
 
-def directed(
-    program: Program, callees: Mapping[str, Callee], signals: Sequence[Signal], values: Values
-) -> Iterator[Program]:
+def directed(program: Program, callees: Mapping[str, Callee], signal: Signal, values: Values) -> Iterator[Program]:
     for at, call, callee in calls_in(program, callees):
-        for signal in signals:
-            if signal.origin in callee.origins and not any(isinstance(each, ast.Starred) for each in call.args):
-                for code in dict.fromkeys(
-                    code for _ in range(_DRAWS) for code in _at_risk(call, callee, signal, values)
-                ):
-                    edit = Edit(at, call, code, signal.risk.replace("-", " "), values.imports(code))
-                    yield replace(edit.apply(program), signal=signal)
+        if signal.origin in callee.origins and not any(isinstance(each, ast.Starred) for each in call.args):
+            for code in dict.fromkeys(code for _ in range(_DRAWS) for code in _at_risk(call, callee, signal, values)):
+                edit = Edit(at, call, code, signal.risk.replace("-", " "), values.imports(code))
+                yield replace(edit.apply(program), signal=signal)
 
 
 def _at_risk(call: ast.Call, callee: Callee, signal: Signal, values: Values) -> Iterator[str]:

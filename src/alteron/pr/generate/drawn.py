@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from alteron.pr.execute.replies import Name
-from alteron.pr.generate.program import Program, Trial
+from alteron.pr.generate.program import PICKLED, Program, Trial
 from alteron.pr.generate.values import Values
 
 _SOURCE = "type hints"
@@ -53,7 +53,7 @@ def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) 
     owner = next((each for each in classes if each.path == name.path.rpartition(".")[0]), None)
     for turn in range(count):
         options, setup = (0 if turn < count // 4 else 0.4), [f"import {name.module}"]
-        if name.kind in ("function", "static"):
+        if name.kind in ("function", "static") and not name.name.endswith("__"):
             final: str | None = f"{name.path}({values.arguments(name.parameters, options)})"
         elif name.kind == "class":
             final = values.instance(name, options)
@@ -87,7 +87,7 @@ def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int
 def from_pickles(trial: Trial) -> Iterator[Program]:
     """The same test, on an object that the base has stored."""
     for name, stored in trial.base.pickles.items():
-        loaded, mutations = f"pickle.loads({stored})", ("pickled on the base",)
+        loaded, mutations = f"pickle.loads({stored})", (PICKLED,)
         yield Program(("import pickle",), loaded, trial.program.source, mutations)
         if name != "result":
             setup = "import pickle", *trial.program.setup, f"{name} = {loaded}"

@@ -128,15 +128,29 @@ def doctests(
 
 def shown_examples(tree: Tree, paths: Collection[str]) -> set[str]:
     """Each example of the given modules and of the docs, with its output."""
+    return {"", *(shown for text in _texts(tree, paths) for shown, _ in _examples(text))}
+
+
+def _texts(tree: Tree, paths: Collection[str]) -> list[str]:
     texts = [tree.text(path) for path in filter(is_doc, tree.files)]
-    for path in paths:
-        nodes = ast.walk(tree.parsed(path) or ast.Pass())
-        texts += [
-            ast.get_docstring(node) or ""
-            for node in nodes
-            if isinstance(node, ast.Module | ast.ClassDef | FunctionNode)
-        ]
-    return {"", *(shown for text in texts if ">>>" in text for shown, _ in _examples(text))}
+    nodes = (node for path in paths for node in ast.walk(tree.parsed(path) or ast.Pass()))
+    texts += [
+        ast.get_docstring(node) or "" for node in nodes if isinstance(node, ast.Module | ast.ClassDef | FunctionNode)
+    ]
+    return [text for text in texts if ">>>" in text]
+
+
+def new_in_tests(old: Tree, new: Tree, paths: Collection[str]) -> Iterator[ast.AST]:
+    """The literals that the head has added to its tests and doctests."""
+
+    def literals(tree: Tree) -> dict[str, ast.AST]:
+        nodes: list[ast.AST] = [tree.parsed(path) or ast.Pass() for path in paths if path in tree.tests]
+        texts = _texts(tree, [path for path in paths if path in tree.product])
+        nodes += [node for text in texts for _, statements in _examples(text) for node in statements]
+        return {repr(part.value): part for node in nodes for part in ast.walk(node) if isinstance(part, ast.Constant)}
+
+    known = literals(old)
+    return (node for shown, node in literals(new).items() if shown not in known)
 
 
 def _examples(text: str) -> Iterator[tuple[str, list[ast.stmt]]]:

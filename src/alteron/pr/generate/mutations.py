@@ -12,6 +12,12 @@ from alteron.pr.generate.values import Values, allows
 
 _FROM_THE_CHANGE = 4  # literals a place
 _ITERATION = "__len__", "__reversed__", "__contains__", "__getitem__"
+_ONLY_ITERABLE = """\
+class {}:
+    def __init__(self, items):
+        self.items = items
+    def __iter__(self):
+        return iter(self.items)"""
 
 
 @dataclass(frozen=True)
@@ -72,10 +78,11 @@ def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values)
 
 
 class Mutator:
-    def __init__(self, values: Values, changed_classes: Sequence[Name], special: Sequence[str]) -> None:
-        """`special` are the special methods that the changed code asks its inputs for."""
-        self._values, self._classes = values, changed_classes
-        self._special = [name for name in _ITERATION if name in special]
+    def __init__(self, values: Values, classes: Sequence[Name], special: Sequence[str]) -> None:
+        """`classes` are changed, or called by the change. `special` are the methods that it asks its inputs for."""
+        self._values, self._classes = values, classes
+        # None is how a class says that it has no such method.
+        self._lacking = ["", *(name for name in _ITERATION if name in special)]
 
     def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[Edit]:
         hints: dict[tuple[int, int, int] | str, str] = {}
@@ -118,7 +125,7 @@ class Mutator:
                     yield rewritten(call, call.args, {**named, each.name: value}), "an option added"
 
     def _relatives(self, at: int, call: ast.Call, callee: Callee) -> Iterator[Edit]:
-        """A changed class in place of another of its family."""
+        """Such a class in place of another of its family."""
         family = [each for each in self._classes if set(each.lineage[1:]) & set(callee.lineage[1:])]
         for other in self._values.random.sample(family, min(len(family), 3)):
             if other.origin != callee.lineage[0]:
@@ -154,13 +161,17 @@ class Mutator:
         elif isinstance(value, int | float):
             near = [each + step for each in (value, *chosen) if isinstance(each, int | float) for step in (-1, 1)]
             yield from ((each, "a boundary", "") for each in (0, 1, -1, -value, value * 1000, *near))
+            words = [each for each in self._values.literals if isinstance(each, str) and re.search(r"\d", each)]
+            for each in str(value), *self._values.random.sample(words, min(len(words), 2)):
+                yield each, "a number as text", "str"
             if abs(value) < 1e15:
                 yield from ((each, "int to float", "float") for each in (float(value), value + 0.5))
         elif isinstance(value, str):
             yield from ((each, "padding", "") for each in (f" {value} ", f"{value}\n"))
             variants = value.upper(), value.lower(), value[: len(value) // 2], value * 2, f"{value}\xe9"
             yield from ((each, "other text", "") for each in variants if not re.match(r"[/~]", each))
-            yield from ((f"{value}{each}", "a literal of the change", "") for each in chosen[:2])
+            cut = self._values.random.randint(0, len(value))
+            yield from ((f"{value[:cut]}{each}{value[cut:]}", "a literal of the change", "") for each in chosen[:2])
             yield "", "empty", ""
         elif isinstance(value, bytes):
             yield b"", "empty", ""
@@ -187,9 +198,15 @@ class Mutator:
         ):
             distinct = "list(range(3000))" if shown[1] not in "'\"" else "list(map(str, range(3000)))"
             yield distinct, "a long input", "", ()
-        for name in self._special if is_list else ():  # None is how a class says that it has no such method
-            declared = f"class Without{name.strip('_').title()}(list):\n    {name} = None"
-            yield f"Without{name.strip('_').title()}({shown})", f"no {name}", "iterator", (declared,)
+        for lacking in self._lacking if is_list else ():
+            name = f"Items{lacking and 'Without'}{lacking.strip('_').title()}"
+            declared = _ONLY_ITERABLE.format(name) + f"\n    {lacking} = None" * bool(lacking)
+            yield (
+                f"{name}({shown})",
+                f"an iterable {f'without {lacking}' if lacking else 'of its own'}",
+                "iterator",
+                (declared,),
+            )
 
 
 def _hint(parameter: Parameter) -> str:

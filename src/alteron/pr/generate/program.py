@@ -9,6 +9,9 @@ from typing import Self
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Outcome
 
+PICKLED = "pickled on the base"
+"""The mutation that makes a test load an object which the base has stored."""
+
 _MUTABLE = ast.List | ast.Dict | ast.Set
 
 

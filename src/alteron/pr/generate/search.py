@@ -12,7 +12,7 @@ from alteron.pr.change.impact import Side
 from alteron.pr.execute.replies import Arc, Callee
 from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.mutations import Edit, Mutator
-from alteron.pr.generate.program import Program, Trial
+from alteron.pr.generate.program import PICKLED, Program, Trial
 from alteron.pr.reach import Reach
 
 T = TypeVar("T")
@@ -86,7 +86,8 @@ class Search:
         made = frozenset(kind for facet in trial.base.facets.values() for kind in facet.lineage) & self.classes
         is_news = is_sound(trial) and not arcs <= self._arcs
         self._since_news = 0 if is_news else self._since_news + 1
-        if is_sound(trial) and (arcs or made) and (is_news or if_not_new) and not trial.program.signal:
+        is_final = trial.program.signal or PICKLED in trial.program.mutations
+        if is_sound(trial) and (arcs or made) and (is_news or if_not_new) and not is_final:
             self._arcs |= arcs
             family = self.paths.setdefault((frozenset(arcs), made), [])
             family.append(Seed(trial, callees))

@@ -28,6 +28,7 @@ Kind = Literal[
 ]
 
 SLOWER = 2
+_OF_A_KIND, _SHORT = 4, 40  # differences; characters of a value that is compared whole
 _LEAST_SLOWDOWN = 0.05  # seconds; below this, timing is noise
 _TOLERANCE = 1e-6  # relative; float32 sums in another order differ by less
 
@@ -46,17 +47,18 @@ class Difference:
     new_error: Error | None = None
     subject: str = ""
     """The attribute or protocol that is lost."""
+    types: tuple[str, str] = ("", "")
     only_adds: bool = False
     is_certain: bool = True
     """Otherwise the two values may turn out to be equal."""
 
 
 def differences(trial: Trial) -> list[Difference]:
-    """The first of each kind."""
-    found: dict[Kind, Difference] = {}
+    """The first few of each kind: one that is only a time stamp must not hide the next."""
+    found: dict[Kind, list[Difference]] = {}
     for each in _differences(trial):
-        found.setdefault(each.kind, each)
-    return list(found.values())
+        found.setdefault(each.kind, []).append(each)
+    return [each for alike in found.values() for each in alike[:_OF_A_KIND]]
 
 
 def is_slower(before: float, after: float) -> bool:
@@ -119,20 +121,36 @@ def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator
     elif signal and signal.risk.endswith("-lost"):
         if old.literal == "True" != new.literal:
             yield Difference(trial, "lost", before, after, expression, expression, subject=signal.subject)
+    elif old.types[0] == "iterator" != new.types[0] and set(old.lineage) & set(new.lineage):
+        return  # the same class, whose loss of next() its probe shows
     elif old.types[0] not in new.types:
-        yield Difference(trial, "type", before, after, expression, _claim(expression, old, new))
+        yield Difference(
+            trial, "type", before, after, expression, _claim(expression, old, new), types=(old.types[0], new.types[0])
+        )
     elif lost := sorted(set(old.attributes or ()) - set(new.attributes or old.attributes or ())):
         claim = f"hasattr({expression}, {lost[0]!r})"
         yield Difference(trial, "lost", "True", "False", claim, claim, subject=lost[0], is_certain=False)
     elif old.literal != new.literal and not (expression == "<stderr>" and old.literal == "''"):
         both = [ast.literal_eval(each) for each in (old.literal, new.literal) if each]
-        if len(both) < 2 or not _same(*both):
+        if len(both) == 2 and len(before) > _SHORT and (keys := _shared_keys(*both)):
+            for key in keys:
+                parts = (Facet(types=[type(each[key]).__name__], literal=repr(each[key])) for each in both)
+                yield from _of_facet(trial, f"{expression}[{key!r}]", *parts)
+        elif len(both) < 2 or not _same(*both):
             kind: Kind = "output" if expression in STREAMS else "result" if "result" in expression else "argument"
             is_retyped = len(both) == 2 and both[0] == both[1]  # as [1] and [1.0] are
             kind = "type" if is_retyped and kind == "result" else kind
             adds = len(both) == 2 and _same(both[0], both[1], may_add=True)
             claim = _claim(expression, old, new)
             yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=len(both) == 2)
+
+
+def _shared_keys(old: object, new: object) -> list[object]:
+    """Of two containers that differ only in their values."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return list(old) if old.keys() == new.keys() else []
+    is_tuple = isinstance(old, tuple) and isinstance(new, tuple)
+    return list(range(len(old))) if is_tuple and len(old) == len(new) else []  # type: ignore[arg-type]
 
 
 def _shown(facet: Facet | None) -> str:

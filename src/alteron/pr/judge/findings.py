@@ -1,5 +1,6 @@
 """Differences grouped by function and kind, and one of each group confirmed, shrunk and written as a test."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ _MOST_FINDINGS, _MOST_LISTED, _MOST_TESTS = 8, 20, 3
 _RERUN, _VERIFIED = 8, 3  # of a group's differences
 _SHRINKING = 2.0  # seconds a finding
 _GRAVEST_FIRST: list[Kind] = list(WHAT)
+_CHANCE = re.compile(r"random|uuid|\.(utc)?now\(|\.today\(|\.time\(")  # in a test itself
 _LONGEST = 300  # characters of a value
 
 
@@ -64,12 +66,12 @@ class Judge:
             ruling = self.rules.rule(each)
             groups[ruling.verdict, self.tally.place(each)[0], each.kind].append((each, ruling))
         for (_, origin, kind), group in sorted(groups.items(), key=lambda item: _GRAVEST_FIRST.index(item[0][2])):
-            if not (group[0][1].verdict == "regression" and self._is_reported(origin, kind)):
+            listed = self.found.regressions if group[0][1].verdict == "regression" else self.found.intended
+            # Of course a function that is gone fails too.
+            is_gone = origin not in self.impact.defined["head"] and _has(listed, origin, "lost") and kind == "failure"
+            if not (is_gone or _has(listed, origin, kind)):
                 self._of_group(group)
         return self.found
-
-    def _is_reported(self, origin: str, kind: Kind) -> bool:
-        return any((each.origin, each.kind) == (origin, kind) for each in self.found.regressions)
 
     def _of_group(self, group: list[tuple[Difference, Ruling]]) -> None:
         """A flaky test must not hide a steady one, so several are tried."""
@@ -80,8 +82,10 @@ class Judge:
         for first, ruling in _varied(group, 2 if is_costly else _RERUN):
             difference = self.confirmer.rerun(first)
             if isinstance(difference, str):
-                is_of_the_change = difference == "flaky" and self.reach.entered(arcs_of(first.trial))
-                flaky = flaky or (first if is_of_the_change else None)
+                is_the_products = self.reach.entered(arcs_of(first.trial)) and not _CHANCE.search(
+                    first.trial.program.code
+                )
+                flaky = flaky or (first if difference == "flaky" and is_the_products else None)
                 continue
             ruling = ruling if difference.kind == first.kind else self.rules.rule(difference)
             if self.second_opinion and not ruling.is_settled:
@@ -112,7 +116,7 @@ class Judge:
             small = shrink(difference, self.workers, holds, _SHRINKING)
         name = f"{self.oracles[origin].name} {difference.kind}"
         for each in dict.fromkeys([small, difference]):
-            about = f"{self.oracles[origin].name} {WHAT[each.kind]}. This passes on the base, and fails on the head."
+            about = f"{self._finding(each, '', (origin, entry)).title}. This passes on the base, and fails on the head."
             text = write_reproducer(each, name, about)
             is_steady = each is difference or not isinstance(self.confirmer.rerun(each), str)
             if is_steady and self.confirmer.verify(text):
@@ -131,6 +135,9 @@ class Judge:
         origin, entry = place or self.tally.place(difference)
         oracle, program = self.oracles[origin], difference.trial.program
         return Finding(
+            title=program.signal.detail
+            if difference.kind == "lost" and program.signal
+            else f"{oracle.name} {WHAT[difference.kind]}",
             function=oracle.name,
             origin=origin,
             line=oracle.line,
@@ -161,7 +168,7 @@ class Judge:
             for first in sorted((each for each in shown if each.kind not in ("protocol", "slow")), key=plainness)[
                 :_VERIFIED
             ]:
-                if self._is_reported(self.tally.place(first)[0], first.kind):
+                if _has(self.found.regressions, self.tally.place(first)[0], first.kind):
                     return
                 difference = self.confirmer.rerun(first)
                 if not isinstance(difference, str) and self._report(difference, ruling, lambda _: True):
@@ -176,11 +183,13 @@ class Judge:
         oracle = self.oracles[min(self.reach.functions(lines), default=None) or next(files)]
         entry = oracle.add("import" if oracle.origin.endswith("::") else "tests")
         kinds: dict[str, Kind] = {"hung": "hang", "crashed": "crash"}
+        kind = kinds.get(result.status, "failure")
         return Finding(
+            title=f"{oracle.name} {WHAT[kind]}",
             function=oracle.name,
             origin=oracle.origin,
             line=oracle.line,
-            kind=kinds.get(result.status, "failure"),
+            kind=kind,
             code=f"# pytest {result.id}",
             expression="",
             before="passes",
@@ -191,6 +200,10 @@ class Judge:
             reason=reason,
             reproducer=file,
         )
+
+
+def _has(findings: list[Finding], origin: str, kind: Kind) -> bool:
+    return any((each.origin, each.kind) == (origin, kind) for each in findings)
 
 
 def _varied(group: list[tuple[Difference, Ruling]], most: int) -> Iterable[tuple[Difference, Ruling]]:

@@ -45,6 +45,8 @@ def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[s
     if expression in _CAPTURED:
         claim = difference.claim.replace(expression, _CAPTURED[expression], 1)
         return [], [*body[:-1], "capfd.readouterr()", body[-1], f"assert {claim}"]
+    if difference.claim == "result":
+        return [], [*body[:-1], f"assert {difference.trial.program.final}"]
     if difference.claim:
         return [], [*body, f"assert {difference.claim}"]
     if error is None:

@@ -11,6 +11,7 @@ from alteron.pr.change.intent import DOCS, REFUSES, WITHDRAWS, Intent, Statement
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Error
 from alteron.pr.execute.suite import Suites, function_of
+from alteron.pr.generate.program import PICKLED
 from alteron.pr.generate.search import arcs_of
 from alteron.pr.judge.differences import Difference, Kind
 from alteron.pr.reach import Line, Reach
@@ -21,6 +22,7 @@ _VALUES: tuple[Kind, ...] = "result", "output", "argument"
 # What Python raises when a function is given something that it was never meant for.
 _MISUSE = {"TypeError", "AttributeError", "NameError", "ImportError", "AssertionError", "RecursionError", "MemoryError"}
 _NARROW = 1 / 3  # of the calls of a function, the most that a fix which does not name it may change
+_ENDS = re.compile(r"\b(remov|drop|no longer|breaking|cannot|can't)", re.IGNORECASE)
 _PROTOCOLS = {"equality": "equal|__eq__", "order": "order|compar|__lt__", "next": "next|iterator", "copy": "copy"}
 
 
@@ -55,10 +57,14 @@ def witnesses_of(suites: Suites, reach: Reach, shown: Iterable[Difference]) -> l
         found.append(
             Witness(function_of(new.id), _kinds(new.message, "accepted", ("exception", "lost")), lines, new.message)
         )
+    asserting = {each.name for each in found if each.kinds == _VALUES}
     for each in shown:
-        if each.kind != "protocol":
-            lines = reach.lines(arcs_of(each.trial))
-            found.append(Witness(function_of(each.trial.program.source), (each.kind,), lines, each.after, each))
+        name = function_of(each.trial.program.source)
+        # A test vouches for a value only if it failed on one, and only for the attributes that it reads.
+        read = set(re.findall(r"\.(?!islice\b)([a-z]\w*)", each.expression))
+        is_checked = name not in suites.uses or (name in asserting and read <= suites.uses[name])
+        if each.kind != "protocol" and (is_checked or each.old_error or each.new_error):
+            found.append(Witness(name, (each.kind,), reach.lines(arcs_of(each.trial)), each.after, each))
     return found
 
 
@@ -86,8 +92,9 @@ class Rules:
     def rule(self, difference: Difference) -> Ruling:
         case = _Case(difference, self._reach, self._impact)
         if difference.old_error and not self._is_promised(difference.old_error, case):
-            return Ruling("tolerated", "The base did not take this input either, and did not refuse it on purpose.")
-        if "pickled on the base" in difference.trial.program.mutations and not self._is_pickled(difference):
+            reason = "The base did not take this input either, and did not refuse it on purpose."
+            return self._by_tests(case) or Ruling("tolerated", reason)
+        if PICKLED in difference.trial.program.mutations and not self._is_pickled(difference):
             return Ruling("tolerated", "Nothing says that objects of this class are meant to be stored.")
         account = self._by_name(case)
         if not (account or (case.signal and case.signal.risk != "default-changed")):
@@ -129,7 +136,7 @@ class Rules:
             about = re.compile(_PROTOCOLS.get(difference.subject, difference.subject), re.IGNORECASE)
             return _stated(
                 next(
-                    (each for each in self._intent.expected if about.search(each.text) and WITHDRAWS.search(each.text)),
+                    (each for each in self._intent.expected if about.search(each.text) and _ENDS.search(each.text)),
                     None,
                 )
             )
@@ -158,7 +165,7 @@ class Rules:
                 else []
             )
         elif difference.kind == "type":
-            fitting = [each for each in same if each.difference and _types(each.difference) == _types(difference)]
+            fitting = [each for each in same if each.difference and each.difference.types == difference.types]
         elif error and difference.kind in ("failure", "exception"):
             raised = {("head", *place) for place in error.places[-1:]}
             fitting = [each for each in near if error.deliberate and raised & each.lines]
@@ -186,7 +193,7 @@ class Rules:
         named = next((each for each in changing if any(map(each.names, case.names))), None)
         if difference.kind == "type":
             says_so = named and (
-                named.names(_types(difference)[1]) or re.search(r"(?i)\b(returns?|yields?)\b", named.text)
+                named.names(difference.types[1]) or re.search(r"(?i)\b(returns?|yields?)\b", named.text)
             )
             return _stated(named if says_so else None)
         if difference.kind not in _VALUES or case.signal:
@@ -220,11 +227,6 @@ class _Case:
 
 def _names(definition: Definition) -> list[str]:
     return [*[definition.name] * (definition.name != "__init__"), *filter(None, definition.owner.split("."))]
-
-
-def _types(difference: Difference) -> tuple[str, str]:
-    old, new = (each.facets[difference.expression].types[0] for each in (difference.trial.base, difference.trial.head))
-    return old, new
 
 
 def _raises_alike(witness: Witness, error: Error, kind: Kind) -> bool:

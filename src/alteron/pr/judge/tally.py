@@ -1,10 +1,11 @@
 """What the generated tests have shown, each put down to a function and to an entry of its oracle."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from alteron.pr.change.impact import Impact
-from alteron.pr.generate.program import Program, Trial
+from alteron.pr.generate.program import PICKLED, Program, Trial
 from alteron.pr.generate.search import arcs_of, is_sound
 from alteron.pr.judge.differences import Difference, Kind, differences
 from alteron.pr.oracles import Aspect, Entry, Oracles
@@ -58,9 +59,11 @@ class Tally:
                 program.shows_intent,
                 each.only_adds,
                 each.is_certain,
-                "pickled on the base" in program.mutations,
+                PICKLED in program.mutations,
             )
-            group = self._alike[each.kind, each.subject, lines, *errors, *marks]
+            group = self._alike[
+                each.kind, each.subject, re.sub(r"\d+", "", each.expression[-20:]), lines, *errors, *marks
+            ]
             group.append(each)
             group.sort(key=plainness)
             del group[_ALIKE:]

@@ -14,8 +14,8 @@ EXIT_CODES: dict[Verdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2
 WHAT: dict[Kind, str] = {
     "crash": "now kills the process",
     "hang": "no longer ends",
-    "failure": "fails where it worked",
     "lost": "has lost part of its API",
+    "failure": "fails where it worked",
     "type": "gives another type",
     "result": "gives another result",
     "exception": "raises another exception",
@@ -29,6 +29,7 @@ WHAT: dict[Kind, str] = {
 
 
 class Finding(BaseModel):
+    title: str
     function: str
     origin: str
     line: int
@@ -43,10 +44,6 @@ class Finding(BaseModel):
     found_by: str
     reason: str
     reproducer: str | None
-
-    @property
-    def title(self) -> str:
-        return f"{self.function} {WHAT[self.kind]}"
 
     @property
     def place(self) -> str:
