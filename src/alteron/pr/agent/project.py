@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import resource
 import sys
 from contextlib import suppress
@@ -50,6 +51,12 @@ def start(settings_file: str) -> Project:
         install_guard(settings["writable"])
     sys.path += settings["script_folders"]  # last, or a script called logging.py would hide the standard library's
     return Project(settings)
+
+
+def as_line(reply: object) -> bytes:
+    """JSON, with half a surrogate pair spelled out, since a strict reader refuses one."""
+    text = json.dumps(reply, ensure_ascii=False)
+    return re.sub("[\ud800-\udfff]", lambda half: "\\" + ascii(half[0])[1:-1], text).encode() + b"\n"
 
 
 def is_private(name: str) -> bool:

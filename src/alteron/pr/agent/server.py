@@ -15,7 +15,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from .project import Project, start
+from .project import Project, as_line, start
 from .running import run
 from .survey import survey
 
@@ -33,7 +33,7 @@ def _in_a_fork(project: Project, job: dict[str, Any], private: list[int]) -> byt
                 os.close(descriptor)
             os.chdir(folder)
             ours = os.getpid()
-            answer = json.dumps(_JOBS[job["do"]](project, job)).encode() + b"\n"
+            answer = as_line(_JOBS[job["do"]](project, job))
             if os.getpid() == ours:  # the test may have forked
                 with os.fdopen(writing, "wb") as pipe:
                     pipe.write(answer)
@@ -55,7 +55,7 @@ def _in_a_fork(project: Project, job: dict[str, Any], private: list[int]) -> byt
     if answer.endswith(b"\n"):
         return answer
     how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-    return json.dumps({"ended": how} if ended else {"hung": job["seconds"]}).encode() + b"\n"
+    return as_line({"ended": how} if ended else {"hung": job["seconds"]})
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from typing import Any
 
 import pytest
 
-from .project import Project, start
+from .project import Project, as_line, start
 from .recorder import Recorder
 from .tracing import Tracer
 
@@ -30,7 +30,7 @@ class Plugin:
         self._result: dict[str, Any] = {}
 
     def _write(self, **record: object) -> None:
-        os.write(self._results, json.dumps(record).encode() + b"\n")
+        os.write(self._results, as_line(record))
 
     def _relevance(self, item: pytest.Item) -> int:
         return int(self._job["relevance"].get(item.nodeid.partition("[")[0], 0))
