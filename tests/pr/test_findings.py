@@ -1,6 +1,7 @@
 """What the built-in generator finds."""
 
 import json
+import sys
 
 TESTS = """
 import pytest
@@ -142,5 +143,41 @@ def test_addresses_paths_order_and_rounding_are_noise(change, gate):
 def test_a_head_that_cannot_be_imported_is_a_regression(change, gate, repo):
     change("def total(a: int):\n    return a", "def total(a: Missing):\n    return a")
     gated = gate(1)
+    assert gated.summary["reason"] == "Regression: shop can no longer be imported."
     assert "NameError" in gated.finding("shop.py", "failure")["after"]
     assert not repo.passes(gated.reproducer("shop.py", "failure"), "HEAD")
+
+
+def test_constants_patterns_files_fields_and_renamed_functions_are_compared(change, gate):
+    module = r"""
+    import dataclasses, pathlib, re
+    LABELS = {}
+    _LINK = re.compile(r"{}://\w")
+
+    def has_link(text: str):
+        return bool(_LINK.search(text))
+
+    def save(text: str, path: pathlib.Path):
+        path.write_text({})
+
+    @dataclasses.dataclass
+    class Settings:
+        rate: float = {}
+
+    def {}(text: str):
+        return text.strip(){}
+    """
+    change(
+        module.format(["neg", "pos"], "https?", "text", 0.1, "clean", ".lower()"),
+        module.format(["pos", "neg"], "http", "text[1:]", 0.2, "clean_text", ""),
+        "Rename clean to clean_text",
+    )
+    gated = gate(1, budget=5)
+    assert {function for function, _ in gated.listed()} == {"LABELS", "has_link", "save", "Settings", "clean"}
+    assert gated.listed("intended") == {("clean", "lost")}
+
+
+def test_an_arrays_type_is_compared(change, gate):
+    module = "import numpy\ndef scores(size: bool):\n    return numpy.ones(int(size), numpy.{})"
+    change(module.format("float32"), module.format("float64"))
+    assert "float64" in gate(1, f"--python {sys.executable}").finding("scores", "result")["after"]

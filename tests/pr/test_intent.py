@@ -65,6 +65,27 @@ def test_a_stated_fix_does_not_account_for_a_new_failure(change, gate):
     assert "ZeroDivisionError" in gate(1, budget=3).finding("price", "failure")["after"]
 
 
+def test_skipping_a_test_accounts_for_nothing(change, gate):
+    skipped = TEST.format(1).replace("def ", "import pytest\n@pytest.mark.skip\ndef ")
+    change(
+        {"shop.py": ROUNDS.format("cents // 100", 5), "tests/test_shop.py": TEST.format(1)},
+        {"shop.py": ROUNDS.format("cents // 50", 5), "tests/test_shop.py": skipped},
+    )
+    assert gate(1, budget=3).listed() == {("price", "result")}
+
+
+def test_a_sentence_accounts_only_for_what_its_words_fit(change, gate):
+    names = "crashes", "renames", "label", "clamps"
+    before, after = (
+        "\n".join(f"def {name}(size: int):\n    return size {sign} 2" for name in names) for sign in (">=", ">")
+    )
+    said = "Fix a crash in crashes. Rename a variable in renames. Fix the Docker build. Clamp small sizes in clamps."
+    change(before, after, said)
+    gated = gate(1, budget=4)
+    assert gated.listed() == {(name, "result") for name in names[:3]}
+    assert gated.listed("intended") == {("clamps", "result")}
+
+
 def test_a_feature_and_an_announced_removal_pass(change, gate):
     change(
         ROUNDS.format("cents // 100", 5),
@@ -86,6 +107,10 @@ def test_a_feature_and_an_announced_removal_pass(change, gate):
         ("Use a set; this does not change behaviour", "refactor"),
         ("Speed up the parser by dropping a copy", "refactor"),
         ("The parser now returns a tuple", "change"),
+        ("Make tok lowercase its input", "change"),
+        ("Make the parser simpler", "unknown"),
+        ("Rename a variable", "removal"),
+        ("Fix type-hints of load", "refactor"),
         ("Update parser.py", "unknown"),
         ("Use a prefix tree", "unknown"),
     ],

@@ -40,11 +40,12 @@ def test_a_flaky_function_is_named_and_does_not_block(change, gate):
 
 
 def test_code_that_nothing_reaches_is_inconclusive(change, gate):
-    change("def _hidden(size):\n    return size", "def _hidden(size):\n    return size + 1")
+    module = "def _hidden(size):\n    return size + {0}\nif __name__ == '__main__':\n    print({0})"
+    change(module.format(0), module.format(1))
     gated = gate(2)
     assert gated.summary["verdict"] == "inconclusive"
-    assert "no test reached the changed code of _hidden" in gated.run.out
-    assert "Changed lines never reached: shop.py:2" in gated.run.out
+    assert "no test reached the changed code of _hidden, __main__" in gated.run.out
+    assert "Changed lines never reached: shop.py:2, shop.py:4" in gated.run.out
 
 
 def test_a_shallow_clone_is_named(change, gate, repo):
@@ -99,11 +100,11 @@ def test_a_project_is_built_for_its_metadata_and_a_failed_build_is_named(change,
     assert "no compiler" in reason
 
 
-def test_changed_package_data_is_checked_by_the_existing_tests(change, gate):
+def test_changed_data_is_checked_by_the_existing_tests(change, gate):
     module = "import pathlib\ndef rate():\n    return pathlib.Path(__file__).with_name('rate.txt').read_text()"
     test = "import shop\ndef test_rate():\n    assert shop.rate() == '20'"
-    change({"shop/__init__.py": module, "shop/rate.txt": "20", "tests/test_shop.py": test}, {"shop/rate.txt": "21"})
-    assert gate(1).finding("shop/rate.txt", "result")["after"] == "'21'"
+    change({"shop.py": module, "rate.txt": "20", "tests/test_shop.py": test}, {"rate.txt": "21"})
+    assert gate(1).finding("rate.txt", "result")["after"] == "'21'"
 
 
 def _bubblewrap_works():

@@ -18,13 +18,13 @@ from alteron.pr.change.tree import is_product, is_test
 from alteron.pr.execute.environment import SetupError
 from alteron.pr.execute.requirements import lists_requirements
 from alteron.pr.execute.sandbox import new_sandbox
-from alteron.pr.execute.suite import SuiteRunner, Suites
+from alteron.pr.execute.suite import SuiteRunner, Suites, function_of
 from alteron.pr.execute.workers import serving
 from alteron.pr.generate.built_in import BuiltIn
 from alteron.pr.generate.search import Search
 from alteron.pr.judge.confirm import Confirmer
 from alteron.pr.judge.findings import Findings, Judge
-from alteron.pr.judge.rules import Rules, witnesses_of
+from alteron.pr.judge.rules import Rules
 from alteron.pr.judge.tally import Tally
 from alteron.pr.llm.assistant import Assistant
 from alteron.pr.llm.client import Client, Endpoint
@@ -133,7 +133,7 @@ class _Run:
                     self.tally.add(trial)
             losses = list(surface.losses())
             self._signals += dict.fromkeys(each.signal for each in losses if each.signal)
-            search.run(losses, monotonic() + budget)
+            search.run([*losses, *surface.constants()], monotonic() + budget)
             built_in, deadline = BuiltIn(impact, surface, self.oracles, suites, search), monotonic() + left
             built_in.generate(self._signals, deadline)
             if self._assistant:
@@ -142,9 +142,7 @@ class _Run:
                 deadline = monotonic() + left
             built_in.augment(deadline)
 
-            shown = (each for each in self.tally.differences if each.trial.program.shows_intent)
-            witnesses = witnesses_of(suites, reach, shown)
-            rules = Rules(impact, self._intent, self._signals, reach, witnesses, self.tally.changed_share)
+            rules = Rules(impact, self._intent, self._signals, reach, suites, self.tally)
             loaded = [each.program.module for each in surface.imports if each.base.succeeded and each.head.succeeded]
             confirmer = Confirmer(prepared.checkouts, loaded, stack)
             opinion = self._assistant.judge if self._assistant else None
@@ -152,9 +150,9 @@ class _Run:
                 suites
             )
         if unseen:
-            self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so only the existing tests vouch for that.")
+            self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so no test was aimed at that.")
         obstacles = list(not_loaded(surface))
-        if unseen and not suites.compared:
+        if unseen and not (suites.compared or reach.reached):
             obstacles.append(f"no existing test ran, and nothing else can check {listing(unseen, most=4)}. Add one.")
         n_tests = len(self.tally.covering) + sum(
             bool(reach.lines({"base": suites.of_base["base"][name].arcs})) for name in suites.compared
@@ -179,6 +177,15 @@ class _Run:
             self._notes.append(
                 f"Left out: {count(len(useless), 'test')} or files that fail on the base too, such as {first}"
             )
+        if dropped := list(dict.fromkeys(function_of(each.id) for each in suites.retired)):
+            self._notes.append(
+                f"These fail on the head, which has changed or dropped them: {listing(dropped, most=4)}."
+            )
+        head = self._impact.trees["head"]
+        if odd := [
+            path for path in self._impact.modules if not head.module_name(path).replace(".", "_").isidentifier()
+        ]:
+            self._notes.append(f"No test can import {listing(odd, most=4)}, for a character in the name.")
         if len(self._impact.functions) > MOST_FUNCTIONS:
             self._notes.append(f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own.")
 

@@ -1,12 +1,13 @@
 """The public names of both commits, as they are once imported, and what the head has lost of them."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from alteron.errors import listing
-from alteron.pr.change.impact import SIDES, Impact, Side
+from alteron.pr.change.impact import SIDES, Impact, Side, bound
 from alteron.pr.change.signals import Risk, Signal
 from alteron.pr.execute.environment import SetupError
 from alteron.pr.execute.replies import Name, Outcome, Survey
@@ -60,6 +61,21 @@ class Surface:
             if _is_called(defined[origin].name)
             for line, _ in defined[origin].spans
         ]
+
+    def constants(self) -> Iterator[Program]:
+        """A test of each changed one, unless only the project's own functions read it: those are tested instead."""
+        impact = self.impact
+        used = {name for each in impact.defined["base"].values() for name in each.uses}
+        offered, there = ({name.path for name in names} for names in (self.public["base"], self.names["head"]))
+        for path, steps in impact.modules.items():
+            module = impact.trees["base"].module_name(path)
+            assigned = (step for step in steps if isinstance(step.node, ast.Assign | ast.AnnAssign) and not step.owner)
+            for name in dict.fromkeys(name for step in assigned for name, _ in bound(step) if name.isupper()):
+                is_public = f"{module}.{name}" in offered or not (name in used or is_private(f"{module}.{name}"))
+                if is_public and f"{module}.{name}" in there:
+                    yield Program(
+                        (f"import {module}",), f"{module}.{name}", "a changed constant", about=f"{path}::{name}"
+                    )
 
     def losses(self) -> Iterator[Program]:
         """A test for each, which carries its signal."""
@@ -147,7 +163,13 @@ def modules_to_load(impact: Impact) -> list[str]:
 def survey(workers: Workers, impact: Impact) -> Surface:
     """Each module is first imported in a fork, so that one which hangs or exits takes nothing with it."""
     modules = modules_to_load(impact)
-    programs = [Program((f"import {name}",), "None", "an import", module=name) for name in modules]
+    files = impact.trees["base"].modules
+    programs = [
+        Program(
+            (f"import {name}",), "None", "an import", module=name, about=f"{files[name]}::" if name in files else ""
+        )
+        for name in modules
+    ]
 
     def load(side: Side) -> tuple[list[Outcome], Survey]:
         worker, outcomes = workers.on[side], []

@@ -9,6 +9,7 @@ import inspect
 import io
 import itertools
 import math
+import pathlib
 import pickle
 import re
 import sys
@@ -19,7 +20,7 @@ from typing import Any
 from .project import Project, is_private, public_home
 
 NOISE = "<*>"
-MODULES = {module.__name__: module for module in (asyncio, copy, itertools, pickle, re)}
+MODULES = {module.__name__: module for module in (asyncio, copy, itertools, pathlib, pickle, re)}
 # What must stay true of an object, if it was.
 LAWS = {
     "hash": ["isinstance(hash({0}), int)", "hash(copy.copy({0})) == hash({0})"],
@@ -42,6 +43,7 @@ class Observer:
     def __init__(self, project: Project, namespace: dict[str, Any], scratch: str) -> None:
         self.facets: dict[str, dict[str, Any]] = {}
         self._project, self._namespace = project, {**MODULES, **namespace}
+        self._scratch = scratch
         self._seen: dict[int, object] = {}
         self._objects: list[tuple[str, Any]] = []
         places = "|".join(map(re.escape, (scratch, str(project.root), project.settings["scratch"], sys.prefix)))
@@ -99,6 +101,9 @@ class Observer:
             self._look_at_object(expression, value, depth, facet, any(map(public_home, lineage)))
         if inspect.iscoroutine(value):
             self._apply("asyncio.run({0})", expression, value, depth)
+        elif isinstance(value, pathlib.Path):
+            self._apply("str({0})", expression, value, 0)
+            self.look_at_files(expression, value)
         elif isinstance(value, (io.StringIO, io.BytesIO)):
             self._apply("{0}.getvalue()", expression, value, depth)
         elif isinstance(value, (Mapping, Sequence, Set)):
@@ -106,11 +111,22 @@ class Observer:
         elif isinstance(value, Iterator) and not lineage and not isinstance(value, io.IOBase):
             self._apply(f"list(itertools.islice({{0}}, {_MOST_ITEMS}))", expression, value, depth + 1)
         elif not lineage and not callable(value) and type(value).__module__ != "__test__":
+            if hasattr(value, "dtype"):
+                self._apply("(str({0}.dtype), tuple({0}.shape))", expression, value, 0)
             exact = next((name for name in ("tolist", "to_dict") if hasattr(value, name)), None)
             self._apply(f"{{0}}.{exact}()" if exact else "repr({0})", expression, value, 2)
 
+    def look_at_files(self, expression: str, path: pathlib.Path) -> None:
+        """The text in a file or a folder. Bytes may hold a pickle, whose insides are free to change."""
+        if path.resolve().is_relative_to(self._scratch):
+            for file in [path] if path.is_file() else sorted(path.rglob("*"))[:_MOST_ITEMS]:
+                name = expression if file == path else f"({expression} / {str(file.relative_to(path))!r})"
+                if file.is_file():
+                    self.look(f"{name}.read_text('utf-8')", lambda file=file: file.read_text("utf-8"), 1)  # type: ignore[misc]
+
     def _look_at_items(self, expression: str, value: Any, depth: int) -> None:
-        self._apply("len({0})", expression, value, 0)
+        if not (isinstance(value, Mapping) and _is_plain(list(value))):  # then its keys say more
+            self._apply("len({0})", expression, value, 0)
         if isinstance(value, (str, bytes)):
             half = _LONGEST // 2
             parts = [f"{{0}}[{at}:{at + half}]" for at in range(0, min(len(value), half * _MOST_ITEMS), half)]
@@ -143,6 +159,8 @@ class Observer:
             self._apply("bool({0})", expression, value, 0)
         for name in names if public or expression.isidentifier() else ():
             declared = inspect.getattr_static(kind, name, None)
+            if isinstance(declared, (dict, list, set)) and name not in getattr(value, "__dict__", ()):
+                continue  # a table of the class, which its methods are tested for
             if not (inspect.isfunction(declared) or callable(declared) or isinstance(declared, classmethod)):
                 self.look(f"{expression}.{name}", lambda name=name: getattr(value, name), max(0, depth - 1))  # type: ignore[misc]
             elif _READER.fullmatch(name) and inspect.isfunction(declared) and declared.__code__.co_argcount == 1:

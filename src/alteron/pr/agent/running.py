@@ -71,6 +71,10 @@ def _observe(
         value = namespace.get(name)
         if isinstance(value, (Mapping, MutableSequence, Set)) or project.classes(type(value)) or _is_array(value):
             observer.look(name, lambda name=name: namespace[name], 3)  # type: ignore[misc]
+        elif isinstance(value, Path):
+            observer.look_at_files(name, value)
+    if not any(Path().glob("tmp" + "?" * 8)):  # such a name differs on each side
+        observer.look_at_files("pathlib.Path()", Path())
     observer.probe()
 
 

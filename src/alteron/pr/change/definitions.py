@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from typing import Any, cast
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+MAIN = "__main__"
+"""A script's main block counts as a function of this name, since an import does not run it."""
 _BLOCKS = "body", "handlers", "orelse", "finalbody", "cases"
 _HINTS = "annotation", "returns"
 
@@ -83,12 +86,29 @@ def definitions(path: str, module: ast.Module) -> dict[str, Definition]:
     for step in outline(module):
         if isinstance(step.node, FunctionNode):
             found[f"{step.owner}.{step.node.name}".lstrip(".")].append(step.node)
+        elif ast.unparse(getattr(step.node, "test", ast.Pass())) == "__name__ == '__main__'":
+            found[MAIN].append(_as_function(step.node))
     return {name: Definition(path, name, tuple(nodes)) for name, nodes in found.items()}
+
+
+def _as_function(block: Any) -> ast.FunctionDef:
+    function: Any = ast.parse(f"def {MAIN}(): pass").body[0]
+    function.body = block.body
+    return cast(ast.FunctionDef, ast.copy_location(function, block))
 
 
 def outline(module: ast.Module) -> list[Step]:
     """What runs when the module is imported."""
     return list(_steps(module.body, "", False))
+
+
+def likeness(old: Definition, new: Definition) -> float:
+    """From 0 to 1, which is for the same name. Functions with other parameters are not alike."""
+    parameters = [[each.arg for each in it.nodes[-1].args.args] for it in (old, new)]
+    if parameters[0] != parameters[1] or old.name == new.name:
+        return float(parameters[0] == parameters[1])
+    before, after = (ast.unparse(ast.Module(it.nodes[-1].body, []))[:1000] for it in (old, new))
+    return SequenceMatcher(None, before, after, autojunk=False).ratio()
 
 
 def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[list[Step], list[Step]]:

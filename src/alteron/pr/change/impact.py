@@ -5,16 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from alteron.pr.change.definitions import (
     Definition,
-    FunctionNode,
     Step,
     changed_steps,
     definitions,
     identifiers,
+    likeness,
     outline,
 )
 from alteron.pr.change.tree import Tree, is_doc, is_product, is_test
@@ -24,7 +24,8 @@ SIDES: tuple[Side, Side] = "base", "head"
 
 _MOST_CALLERS, _HIGHEST = 60, 5
 _NATIVE = re.compile(r"\.(c|cc|cpp|h|hpp|pyx|pxd|rs|cu)$")
-_INERT = re.compile(r"\.pyi$|(^|/)py\.typed$")
+_INERT = re.compile(r"\.(pyi?|lock)$|(^|/)(py\.typed$|\.)")
+_ALIKE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,16 +124,16 @@ class Impact:
         everything = {side: outline(self.trees[side].parsed(path) or ast.Module([], [])) for side in SIDES}
         for side, steps in everything.items():
             for step in steps:
-                for name, value in _bound(step):
+                for name, value in bound(step):
                     bindings[side][name].add(value)
         values = defaultdict(list)
         for step in outside:
-            for name, _ in _bound(step):
+            for name, _ in bound(step):
                 if bindings["base"][name] != bindings["head"][name] and not name.startswith("__"):
                     values[name].append(step)
         for step in everything["head"]:  # a value made from a changed one
             if sources := identifiers(step.parts()) & values.keys():
-                for name in {name for name, _ in _bound(step)} - values.keys():
+                for name in {name for name, _ in bound(step)} - values.keys():
                     values[name] = [each for source in sorted(sources) for each in values[source]]
         return dict(values)
 
@@ -146,12 +147,25 @@ class Impact:
 
     @cached_property
     def untraced(self) -> list[str]:
-        """Changed files that the product may load, and whose use no tracer sees: native code and packaged data."""
+        """Changed files that the product may load, and whose use no tracer sees: native code and data."""
         packages = tuple(f"{folder}/" for tree in self.trees.values() for folder in tree.packages)
-        rest = (path for path in self.paths if not (path.endswith(".py") or is_test(path) or is_doc(path)))
-        return [
-            path for path in rest if (path.startswith(packages) or _NATIVE.search(path)) and not _INERT.search(path)
-        ]
+        code = "\n".join(map(self.trees["head"].text, self.trees["head"].product))
+
+        def is_loaded(path: str) -> bool:
+            *folders, name = map(re.escape, path.split("/"))
+            named = "|".join([rf"(?<![\w.-]){name}['\"]", *(rf"['\"/]{folder}['\"/]" for folder in folders[-1:])])
+            return path.startswith(packages) or bool(_NATIVE.search(path) or re.search(named, code))
+
+        rest = (path for path in self.paths if not (is_test(path) or is_doc(path) or _INERT.search(path)))
+        return list(filter(is_loaded, rest))
+
+    @cached_property
+    def successors(self) -> dict[str, Definition]:
+        """For a function that was renamed or moved, what it became."""
+        alone = [each for each in self.functions.values() if len(each.versions) == 1 and not each.latest.owner]
+        old, new = ([each.latest for each in alone if side in each.versions] for side in SIDES)
+        pairs = ((each, max(new, key=partial(likeness, each))) for each in (old if new else ()))
+        return {each.origin: other for each, other in pairs if likeness(each, other) > _ALIKE}
 
     @cached_property
     def classes(self) -> list[str]:
@@ -167,6 +181,8 @@ class Impact:
 
     def must_be_reached(self, changed: Changed) -> bool:
         """What is simply added or removed has nothing to be compared with, unless it overrides something."""
+        if successor := self.successors.get(changed.origin):
+            return any(changed_steps(changed.latest.steps, successor.steps))
         if len(changed.versions) == 2:
             return True
         other, it = self.defined["head" if "base" in changed.versions else "base"].values(), changed.latest
@@ -207,7 +223,7 @@ class Impact:
         return list(found.values())
 
 
-def _bound(step: Step) -> Iterator[tuple[str, str]]:
+def bound(step: Step) -> Iterator[tuple[str, str]]:
     """The names that a statement outside functions gives a value, each with what that depends on."""
     node = step.node
     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -217,7 +233,7 @@ def _bound(step: Step) -> Iterator[tuple[str, str]]:
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         names = (each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name))
         yield from ((name, step.owner + ast.dump(node.value)) for name in names)
-    elif isinstance(node, ast.Expr) and not isinstance(node, FunctionNode):
+    elif isinstance(node, ast.Expr):
         match node.value:  # such as WORDS.add("the")
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
                 yield name, step.code

@@ -11,7 +11,7 @@ from alteron.errors import AlteronError
 from alteron.pr.change.impact import SIDES, Impact
 from alteron.pr.change.tree import is_doc
 
-Kind = Literal["refactor", "fix", "feature", "change", "unknown"]
+Kind = Literal["refactor", "fix", "feature", "change", "removal", "unknown"]
 
 DOCS = "the docs"
 
@@ -19,30 +19,28 @@ _LONGEST = 200_000  # characters of a description
 _MOST_SENTENCES, _LONGEST_SENTENCE = 1000, 400
 
 
-def _words(pattern: str) -> re.Pattern[str]:
+def words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
 
 
-_KEEPS = _words(
+_KEEPS = words(
     r"(no|not|without|never)\b( \w+){0,3} (chang|break|remov|affect)|unchanged|same (result|behaviou?r)|refactor"
 )
-_COSMETIC = _words(
-    r"typos?\b|spelling|lint|flake8|ruff|pylint|pyupgrade|black\b|isort|pep ?8|mypy|pyright|typing|type (hint|annot)"
+_COSMETIC = words(
+    r"typos?\b|spelling|lint|flake8|ruff|pylint|pyupgrade|black\b|isort|pep ?8|mypy|pyright|typing|type.(hint|annot)"
     r"|annotations?\b|docs?\b|docstring|documentation|readme|changelog|comments?$|style:|(code|coding) (style|format)"
     r"|tests?\b|ci\b|coverage|pre-commit|chore|simplif|clean(ed|s)? ?up|tidy|speed|faster|optimi[sz]|perf\b"
     r"|performance|reorgani[sz]|dedup|moderni[sz]|unused|dead code|readab"
 )
-_FIX = _words(r"fix|bug|hotfix|correct(s|ed)?\b|repair|prevent|resolve[sd]? #|close[sd]? #")
-_FEATURE = _words(r"feat\b|feature|add(s|ed|ing)?\b|support|allow|implement|introduc|accept|enabl|handle")
-_CHANGE = _words(
-    r"now\b|no longer|instead of|breaking|chang|switch|returns?\b|raises?\b|should\b|defaults? (to|is|of|for)"
-    r"|remov|drop|delet|renam|deprecat|reject|disallow|treat|versionchanged"
+_FIX = words(r"fix|bug|hotfix|correct(s|ed)?\b|repair|prevent|resolve[sd]? #|close[sd]? #")
+_FEATURE = words(r"feat\b|feature|add(s|ed|ing)?\b|support|allow|implement|introduc|accept|enabl|handle")
+_CHANGE = words(
+    r"now\b|no longer|instead of|breaking|chang(?!.* to use)|returns?\b|raises?\b|should\b|defaults? (to|is|of|for)"
+    r"|reject|disallow|treat|versionchanged|^(\S+: )?(make(?!.*(er|able|private|static|lazy)\b)|clamp|cap|limit|round"
+    r"|log|print|show|hide|lower.?case|upper.?case|strip|trim|sort|ignore|skip|escape|keep|preserve|include|exclude"
+    r"|normali[sz]e|respect|increase|decrease|lower|stop|do not|don't)\b"
 )
-WITHDRAWS = _words(
-    r"remov|drop|delet|renam|deprecat|replac|mov(e|ing)|breaking|no longer|reorder|swap|keyword.only|positional.only"
-    r"|requir|private|stop"
-)
-REFUSES = _words(r"rais|reject|refus|validat|disallow|forbid|error|exception|requir|fail|must\b")
+_REMOVAL = words(r"remov|drop|delet|renam|deprecat|mov(e|ing)|replac|reorder|swap")
 _CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
 _TEMPLATE = re.compile(
     r"<!--.*?(-->|\Z)|^[ \t]*[-*] \[ \][^\n]*|^(Merge (pull|branch|remote)|[\w-]+-by:)[^\n]*", re.DOTALL | re.MULTILINE
@@ -59,9 +57,9 @@ class Statement:
 
     def names(self, name: str) -> bool:
         """`parse_date` is named by "parse date" too, and `Integer` by "integers"."""
-        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+|[^\W_]+", name)
-        pattern = rf"(?<![^\W_]){'[ _-]?'.join(map(re.escape, words))}s?(?![^\W_])"
-        return bool(words) and (name == self.about or bool(re.search(pattern, self.text, re.IGNORECASE)))
+        parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+|[^\W_]+", name)
+        pattern = rf"(?<![^\W_]){'[ _-]?'.join(map(re.escape, parts))}s?(?![^\W_])"
+        return bool(parts) and (name == self.about or bool(re.search(pattern, self.text, re.IGNORECASE)))
 
 
 @dataclass(frozen=True)
@@ -72,13 +70,13 @@ class Intent:
     def kinds(self) -> list[Kind]:
         """Docs describe the product, so they do not say what kind of change this is."""
         said = {each.kind for each in self.statements if each.source != DOCS}
-        ordered: tuple[Kind, ...] = "fix", "feature", "change", "refactor"
+        ordered: tuple[Kind, ...] = "fix", "feature", "change", "removal", "refactor"
         return [kind for kind in ordered if kind in said] or ["unknown"]
 
     @property
     def expected(self) -> list[Statement]:
         """Those that announce new behaviour."""
-        return [each for each in self.statements if each.kind in ("fix", "feature", "change")]
+        return [each for each in self.statements if each.kind not in ("refactor", "unknown")]
 
     @property
     def breaks_compatibility(self) -> bool:
@@ -101,8 +99,9 @@ def kind_of(sentence: str) -> Kind:
         return "refactor"
     if lead:
         return "fix" if lead[1] == "fix" else "feature"
-    patterns: dict[Kind, re.Pattern[str]] = {"fix": _FIX, "feature": _FEATURE, "change": _CHANGE, "refactor": _COSMETIC}
-    return next((kind for kind, pattern in patterns.items() if pattern.search(sentence)), "unknown")
+    patterns: dict[Kind, re.Pattern[str]] = {"fix": _FIX, "feature": _FEATURE, "change": _CHANGE, "removal": _REMOVAL}
+    otherwise: Kind = "refactor" if _COSMETIC.search(sentence) else "unknown"
+    return next((kind for kind, pattern in patterns.items() if pattern.search(sentence)), otherwise)
 
 
 def _sentences(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import ast
 import re
 import tomllib
 import warnings
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -98,9 +99,15 @@ class Tree:
         return [folder for folder in folders if str(PurePosixPath(folder).parent) not in folders]
 
     @cached_property
+    def words_of_tests(self) -> frozenset[str]:
+        return self._words(self.tests)
+
+    @cached_property
     def mentioned(self) -> frozenset[str]:
         """Every word of the tests and the docs."""
-        paths = [*self.tests, *filter(is_doc, self.files)]
+        return self.words_of_tests | self._words(filter(is_doc, self.files))
+
+    def _words(self, paths: Iterable[str]) -> frozenset[str]:
         return frozenset(word for path in paths for word in re.findall(r"\w+", self.text(path)))
 
 

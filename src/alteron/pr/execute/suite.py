@@ -114,10 +114,7 @@ class SuiteRunner:
                 and suites.of_base["base"][name].related
             }
             suites.of_head = on_both(lambda side: self._run(side, "head", seconds / 2, edited, True))
-        suspects: list[TestResult] = []
-        for each in fell:
-            (suites.retired if self._is_retired(each.id, suites.of_head["head"]) else suspects).append(each)
-        self._rerun(suspects, suites, seconds)
+        self._sort_out(fell, suites, seconds)
         every = (each for results in (*suites.of_base.values(), *suites.of_head.values()) for each in results.values())
         ran = {function_of(each.id) for each in every if each.status == "passed"}
         for side, tests in self._tests.items():
@@ -135,12 +132,20 @@ class SuiteRunner:
         lost_a_case = any(function_of(each) == name for each in on_head)
         return lost_a_case or (name in self._tests["base"] and name not in self._tests["head"])
 
-    def _rerun(self, suspects: list[TestResult], suites: Suites, seconds: float) -> None:
-        """A few at a time, until some have failed on the head and passed on the base in every run."""
-        first = {function_of(each.id): each for each in reversed(suspects)}
-        queue = list(reversed(first.values()))
+    def _sort_out(self, fell: list[TestResult], suites: Suites, seconds: float) -> None:
+        """A few at a time, until some that the head keeps have failed on it, and passed on the base, in every run."""
+        on_head, queue = suites.of_head["head"], list[TestResult]()
+        for each in fell:
+            # If the head's own version of a file runs, the base's failed only on what it imports.
+            is_mended = each.status == "uncollected" and self._differ and not result_of(each.id, on_head)
+            (suites.retired if is_mended or self._is_retired(each.id, on_head) else queue).append(each)
+        queue = list({function_of(each.id): each for each in queue}.values())
         while queue and not suites.broken:
             steady, queue = queue[:_MOST_RERUN], queue[_MOST_RERUN:]
+            if late := {function_of(each.id) for each in steady if self._differ and each.id not in on_head}:
+                on_head |= self._run("head", "head", seconds, late, True)
+                suites.retired += [each for each in steady if self._is_retired(each.id, on_head)]
+                steady = [each for each in steady if not self._is_retired(each.id, on_head)]
             for hash_seed in range(1, _RERUNS + 1):
                 names = {each.id for each in steady}
                 again = on_both(lambda side: self._run(side, "base", seconds, names, True, hash_seed))  # noqa: B023

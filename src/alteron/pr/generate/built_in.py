@@ -12,13 +12,13 @@ from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Name, TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.generate.directed import directed
-from alteron.pr.generate.drawn import from_hints, from_pickles, on_objects
+from alteron.pr.generate.drawn import across_a_rename, from_hints, from_pickles, on_objects
 from alteron.pr.generate.existing import TestReader, doctests, new_in_tests, recorded, shown_examples
 from alteron.pr.generate.mutations import Mutator
 from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import touches_private
 from alteron.pr.generate.search import Search, Seed, in_turn
-from alteron.pr.generate.values import Values, literals_in
+from alteron.pr.generate.values import Values, literals_in, matching
 from alteron.pr.judge.differences import differences
 from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
 from alteron.pr.surface import Surface
@@ -32,7 +32,13 @@ class BuiltIn:
         self._impact, self._suites, self._search = impact, suites, search
         chosen = [impact.functions[each.origin] for each in oracles.ranked if each.origin in impact.functions]
         self._changed = chosen[:MOST_FUNCTIONS]
-        public = surface.by_origin("base")
+        public, later = surface.by_origin("base"), surface.by_origin("head")
+        renamed = impact.successors.items()
+        self._renamed = [
+            (public[old], later[new.origin]) for old, new in renamed if old in public and new.origin in later
+        ]
+        kept = {name.path for name in surface.names["head"]}  # a call of what is gone would only say that it is
+        public = {origin: name for origin, name in public.items() if name.path in kept}
         self._classes = [name for name in surface.public["base"] if name.kind == "class"]
         self._ways = {
             each.origin: [public[it.origin] for it in impact.above(each) if it.origin in public]
@@ -50,7 +56,9 @@ class BuiltIn:
         ]
         parts = [part for step in (*steps, *around) for part in step.parts()]
         added = new_in_tests(impact.trees["base"], impact.trees["head"], impact.paths)
-        self._values = Values(self._classes, literals_in([*parts, *islice(added, _FROM_TESTS)]), search.random)
+        self._values = Values(
+            self._classes, [*literals_in([*parts, *islice(added, _FROM_TESTS)]), *matching(parts)], search.random
+        )
         asked = {*identifiers(parts), *map(str, self._values.literals)}
         owners = (
             each.origin.rpartition(".")[0]
@@ -67,8 +75,9 @@ class BuiltIn:
             self._search.run(programs, monotonic() + share * (deadline - monotonic()))
 
         witnesses = [new for _, new in self._suites.witnesses]
-        shown = in_turn([self._of_tests("head", witnesses), self._of_tests("base", self._suites.retired)])
+        shown = self._of_tests("head", witnesses)
         run((replace(program, shows_intent=True) for program in islice(shown, _MOST_SEEDS)), 0.2)
+        run(islice(self._of_tests("base", self._suites.retired), _MOST_SEEDS), 0.1)
         run(self._of_doctests(), 0.1)
         tests = (
             self._of_tests("head", self._suites.of_head["head"].values()),
@@ -77,6 +86,7 @@ class BuiltIn:
         run(islice(in_turn(tests), _MOST_SEEDS), 0.3)
         run(islice(in_turn(map(self._of_tests_not_run, SIDES)), _MOST_SEEDS), 0.2)
         run(self._drawn(list(self._ways)), 0.15)
+        run(in_turn(across_a_rename(*pair, self._values, _DRAWN) for pair in self._renamed), 0.15)
         seeds = list(islice(self._search.seeds, _CARRIERS))
         run(in_turn(on_objects(seed.trial, self._members, self._values, 2) for seed in seeds), 0.15)
         # A call that differs as it is would differ with the signal's change to it too, and show nothing of that.

@@ -67,6 +67,15 @@ def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) 
             yield program
 
 
+def across_a_rename(old: Name, new: Name, values: Values, count: int) -> Iterator[Program]:
+    """The same call, of whichever of the two a commit has."""
+    either = (f"from {each.module} import {each.name} as function" for each in (old, new))
+    setup = "try:\n    {}\nexcept ImportError:\n    {}".format(*either)
+    for _ in range(count):
+        if program := _program([setup], f"function({values.arguments(old.parameters, 0.3)})", values, _SOURCE):
+            yield program
+
+
 def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int) -> Iterator[Program]:
     """Call the members on the objects of their classes that a test has made."""
     made = [(expression, facet.lineage) for expression, facet in trial.base.facets.items() if facet.lineage]

@@ -34,6 +34,8 @@ class Program:
     """The oracle entry that it was written for, if for one in particular."""
     shows_intent: bool = field(default=False, compare=False)
     """It is what a test or a doctest that the head changed does, unmutated."""
+    about: str = field(default="", compare=False)
+    """The constant or the module that it looks at, if no function."""
     module: str = field(default="", compare=False)
     """The module that it imports, if that is all that it does."""
 

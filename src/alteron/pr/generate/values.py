@@ -4,7 +4,10 @@ import ast
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from math import prod
 from random import Random
+
+from rstr.xeger import Xeger
 
 from alteron.pr.execute.replies import Name, Parameter
 
@@ -45,6 +48,7 @@ _KNOWN = {
     "union",
     "literal",
 }
+_MATCHES = 6
 _LONGEST = 60  # characters of a literal from the change
 
 
@@ -52,6 +56,19 @@ def literals_in(nodes: Iterable[ast.AST]) -> list[object]:
     found = (node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) in (int, float, str))
     usable = (each for each in found if len(str(each)) <= _LONGEST and not re.match(r"[/~]|.*\.\.", str(each)))
     return list({repr(each): each for each in usable}.values())
+
+
+def matching(nodes: Iterable[ast.AST]) -> list[str]:
+    """Short texts that the regular expressions among the nodes match."""
+    found, drawer = [], Xeger(Random(0), star_plus_limit=2)
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Name("re" | "regex")), args=[ast.Constant(str(pattern)), *_]):
+                with suppress(re.error, KeyError, IndexError, ValueError, RecursionError):
+                    is_small = len(pattern) < 200 and prod(map(int, re.findall(r"\{([1-9]\d*)", pattern))) < 1000
+                    drawn = {drawer.xeger(pattern) for _ in range(30 * is_small)}
+                    found += sorted(drawn, key=lambda text: (len(text), text))[:_MATCHES]
+    return list(map(str, literals_in(map(ast.Constant, found))))
 
 
 def allows(hint: str, kind: str) -> bool:

@@ -137,12 +137,19 @@ def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator
                 parts = (Facet(types=[type(each[key]).__name__], literal=repr(each[key])) for each in both)
                 yield from _of_facet(trial, f"{expression}[{key!r}]", *parts)
         elif len(both) < 2 or not _same(*both):
-            kind: Kind = "output" if expression in STREAMS else "result" if "result" in expression else "argument"
+            kind = _kind_at(expression, trial)
             is_retyped = len(both) == 2 and both[0] == both[1]  # as [1] and [1.0] are
             kind = "type" if is_retyped and kind == "result" else kind
-            adds = len(both) == 2 and _same(both[0], both[1], may_add=True)
+            adds = len(both) == 2 and (_same(both[0], both[1], may_add=True) or _extends(trial, *both))
             claim = _claim(expression, old, new)
             yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=len(both) == 2)
+
+
+def _kind_at(expression: str, trial: Trial) -> Kind:
+    if expression in STREAMS or ".read_text(" in expression:
+        return "output"
+    variables = (trial.base.facets.get(name) for name in re.findall(r"(?<![\w.'])\w+", expression) if name != "result")
+    return "argument" if any(facet and not facet.lineage for facet in variables) else "result"
 
 
 def _shared_keys(old: object, new: object) -> list[object]:
@@ -168,9 +175,21 @@ def _same(old: object, new: object, may_add: bool = False) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
         has_the_keys = old.keys() <= new.keys() if may_add else old.keys() == new.keys()
         return has_the_keys and all(_same(old[key], new[key], may_add) for key in old)
+    if isinstance(old, set) and isinstance(new, set) and may_add:
+        return old <= new
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
         return len(old) == len(new) and all(_same(*pair, may_add) for pair in zip(old, new, strict=True))
     return old == new
+
+
+def _extends(trial: Trial, old: object, new: object) -> bool:
+    """A constant that lists things, with more at its end."""
+    return (
+        bool(trial.program.about)
+        and isinstance(old, list | tuple)
+        and isinstance(new, list | tuple)
+        and new[: len(old)] == old
+    )
 
 
 def _claim(expression: str, old: Facet, new: Facet) -> str:

@@ -13,10 +13,11 @@ from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.existing import TestReader
 from alteron.pr.generate.program import Trial
 from alteron.pr.generate.search import arcs_of
+from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.confirm import Confirmer
 from alteron.pr.judge.differences import Difference, Kind, differences
 from alteron.pr.judge.reproducer import statements_of, write_reproducer
-from alteron.pr.judge.rules import Rules, Ruling
+from alteron.pr.judge.rules import Rules
 from alteron.pr.judge.shrink import shrink
 from alteron.pr.judge.tally import Tally, plainness
 from alteron.pr.oracles import Entry, Oracle, Oracles
@@ -135,9 +136,7 @@ class Judge:
         origin, entry = place or self.tally.place(difference)
         oracle, program = self.oracles[origin], difference.trial.program
         return Finding(
-            title=program.signal.detail
-            if difference.kind == "lost" and program.signal
-            else f"{oracle.name} {WHAT[difference.kind]}",
+            title=_title(difference, oracle),
             function=oracle.name,
             origin=origin,
             line=oracle.line,
@@ -200,6 +199,15 @@ class Judge:
             reason=reason,
             reproducer=file,
         )
+
+
+def _title(difference: Difference, oracle: Oracle) -> str:
+    program, error = difference.trial.program, difference.new_error
+    if difference.kind == "lost" and program.signal:
+        return program.signal.detail
+    if program.module and error:
+        return f"{program.module} {'is gone' if error.missing == program.module else 'can no longer be imported'}"
+    return f"{oracle.name} {WHAT[difference.kind]}"
 
 
 def _has(findings: list[Finding], origin: str, kind: Kind) -> bool:

@@ -47,7 +47,7 @@ class Tally:
             self._reach.reached |= lines
             self._calls.update(self._reach.entered(arcs))
             self._changed.update(self._reach.entered(arcs) if any(each.kind == "result" for each in found) else ())
-            if lines or program.signal:
+            if lines or program.signal or program.about:
                 self._cover(trial)
         for each in found:
             errors = [
@@ -86,20 +86,17 @@ class Tally:
     def _origin(self, trial: Trial, difference: Difference | None = None) -> str:
         if trial.program.signal:
             return trial.program.signal.origin
+        if trial.program.about:
+            return trial.program.about
         places = difference.new_error.places if difference and difference.new_error else []
         for place in reversed(places):
             for origin in self._reach.functions([("head", *place)]):
                 return origin
-        if difference and difference.kind in ("protocol", "lost"):
-            made = (
-                origin
-                for name, facet in trial.base.facets.items()
-                if name in difference.expression
-                for origin in facet.lineage
-            )
-            if changed := [origin for origin in made if origin in self._impact.classes]:
-                return changed[0]
         ran = self._reach.functions(self._reach.lines(arcs_of(trial))) or self._reach.entered(arcs_of(trial))
+        if difference and (difference.kind in ("protocol", "lost") or not ran):
+            holders = [facet for name, facet in trial.base.facets.items() if name in difference.expression]
+            if changed := [each for facet in holders for each in facet.lineage if each in self._impact.classes]:
+                return changed[-1]
         if ran:
             return max(
                 sorted(ran),

@@ -10,9 +10,9 @@ from alteron.console import say
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent, Statement
 from alteron.pr.generate.search import Search
+from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.differences import Difference
 from alteron.pr.judge.reproducer import statements_of
-from alteron.pr.judge.rules import Ruling
 from alteron.pr.llm import answers
 from alteron.pr.llm.client import Client
 from alteron.pr.llm.repair import repaired

@@ -21,7 +21,7 @@ WHAT: dict[Kind, str] = {
     "exception": "raises another exception",
     "accepted": "no longer raises",
     "protocol": "makes objects that have lost a protocol",
-    "output": "prints something else",
+    "output": "prints or writes something else",
     "argument": "leaves its arguments in another state",
     "slow": "takes at least twice as long",
 }

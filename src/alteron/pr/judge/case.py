@@ -1,0 +1,56 @@
+"""A difference with the part of the change that its test ran, and a ruling on it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from alteron.pr.change.definitions import Definition
+from alteron.pr.change.impact import Impact, bound
+from alteron.pr.generate.search import arcs_of
+from alteron.pr.judge.differences import Difference, Kind
+from alteron.pr.reach import Line, Reach
+
+VALUES: tuple[Kind, ...] = "result", "output", "argument"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Literal["regression", "intended", "tolerated"]
+    reason: str
+    is_settled: bool = True
+    """Otherwise it rests on a reading of the stated intent, which an LLM may read better."""
+
+
+class Case:
+    def __init__(self, difference: Difference, reach: Reach, impact: Impact) -> None:
+        self.difference, self.signal = difference, difference.trial.program.signal
+        self.lines, self.entered = reach.lines(arcs_of(difference.trial)), reach.entered(arcs_of(difference.trial))
+        self.functions = reach.functions(self.lines) or self.entered
+        self.ran = [impact.functions[origin] for origin in sorted(self.functions)]
+        used = set(re.findall(r"\w+", f"{difference.trial.program.final} {difference.expression}"))
+        values = {name for steps in impact.modules.values() for step in steps for name, _ in bound(step)}
+        called = {
+            each.name for each in impact.defined["base"].values() if f"{each.name}(" in difference.trial.program.final
+        }
+        self.names = [*(name for each in self.ran for name in names_of(each.latest)), *sorted((values | called) & used)]
+        """By which a sentence may refer to it."""
+        self.names += [name for each in self.ran for step in each.context for name, _ in bound(step)]
+
+    @property
+    def withdrawn(self) -> list[str]:
+        """The names that the head no longer has, or no longer takes."""
+        difference, error = self.difference, self.difference.new_error
+        names = [difference.subject * (difference.kind == "lost"), self.signal.subject if self.signal else ""]
+        if error and not error.deliberate:
+            names += re.findall(r"(?:attribute|argument|import name|named) '(?:[\w.]+\.)?(\w+)'", error.message)
+        return list(filter(None, names))
+
+    @property
+    def raised_at(self) -> set[Line]:
+        """The head's `raise` statement, if one made the error."""
+        error = self.difference.new_error
+        return {("head", *error.places[-1])} if error and error.deliberate else set()
+
+
+def names_of(definition: Definition) -> list[str]:
+    return [*[definition.name] * (definition.name != "__init__"), *filter(None, definition.owner.split("."))]

@@ -1,0 +1,83 @@
+"""What the head's own tests account for. To delete or skip a test accounts for no new result."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from alteron.pr.change.impact import SIDES, Impact
+from alteron.pr.execute.replies import Error
+from alteron.pr.execute.suite import Suites, function_of
+from alteron.pr.generate.search import arcs_of
+from alteron.pr.judge.case import VALUES, Case, Ruling
+from alteron.pr.judge.differences import Difference, Kind
+from alteron.pr.reach import Line, Reach
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A test that the head added or changed, and that fails on the base."""
+
+    name: str
+    kinds: tuple[Kind, ...]
+    lines: frozenset[Line]
+    message: str
+    difference: Difference | None = None
+
+
+class Tested:
+    def __init__(self, impact: Impact, suites: Suites, reach: Reach, shown: Iterable[Difference]) -> None:
+        """`shown` are the differences in the calls that such tests, and changed doctests, make."""
+        self._reach, self._witnesses = reach, list[Witness]()
+        for old, new in suites.witnesses:
+            lines = reach.lines({"base": old.arcs, "head": new.arcs})
+            self._witnesses.append(Witness(function_of(new.id), _kinds(old.message), lines, old.message))
+        asserting = {each.name for each in self._witnesses if each.kinds == VALUES}
+        for each in shown:
+            name = function_of(each.trial.program.source)
+            # A test vouches for a value only if it failed on one, and only for the attributes that it reads.
+            read = set(re.findall(r"\.(?!islice\b)([a-z]\w*)", each.expression))
+            is_checked = name not in suites.uses or (name in asserting and read <= suites.uses[name])
+            if each.kind != "protocol" and (is_checked or each.old_error or each.new_error):
+                self._witnesses.append(Witness(name, (each.kind,), reach.lines(arcs_of(each.trial)), each.after, each))
+        old_words, new_words = (impact.trees[side].words_of_tests for side in SIDES)
+        self._retired_words = old_words - new_words
+
+    def near(self, case: Case) -> list[Witness]:
+        return [
+            each
+            for each in self._witnesses
+            if self._reach.functions(each.lines) & case.functions or not (each.lines or case.functions)
+        ]
+
+    def withdraws(self, case: Case) -> Ruling | None:
+        gone = next((name for name in case.withdrawn if name in self._retired_words), None)
+        return Ruling("intended", f"The head has taken {gone} out of its tests too.") if gone else None
+
+    def account(self, case: Case, is_a_fix: bool) -> Ruling | None:
+        difference, error, near = case.difference, case.difference.new_error, self.near(case)
+        same = [each for each in near if difference.kind in each.kinds or {difference.kind, *each.kinds} <= set(VALUES)]
+        if difference.kind in VALUES:
+            # A fix may take paths that its tests leave out. Anything else answers for the lines that they run.
+            left_out = {line for line in case.lines if line[0] == "head"}.difference(*(each.lines for each in near))
+            fitting = same if is_a_fix or not left_out else []
+        elif difference.kind == "type":
+            fitting = [each for each in same if each.difference and each.difference.types == difference.types]
+        elif error and difference.kind in ("failure", "exception"):
+            fitting = [each for each in near if case.raised_at & each.lines]
+            fitting += [each for each in same if _raises_alike(each, error, difference.kind)]
+        else:
+            fitting = same if difference.kind == "accepted" else []
+        return Ruling("intended", f"The head's change to {fitting[0].name} shows it.") if fitting else None
+
+
+def _kinds(message: str) -> tuple[Kind, ...]:
+    """What a test's failure on the base says has changed."""
+    if re.search(r"DID NOT RAISE|\w not raised", message):
+        return ("failure",)
+    return VALUES if message.startswith(("assert", "AssertionError")) else ("accepted", "exception")
+
+
+def _raises_alike(witness: Witness, error: Error, kind: Kind) -> bool:
+    if theirs := witness.difference and witness.difference.new_error:
+        return theirs.name == error.name and theirs.places[-1:] == error.places[-1:]
+    return kind == "exception" and error.name in witness.message
