@@ -67,7 +67,9 @@ def test_a_private_function_is_reached_through_a_doctest_and_a_literal_of_the_ch
     '''
     change(module.format("20"), module.format("0 if country == 'zz' else 20"))
     finding = gate(1, budget=4).finding("_rate", "result")
-    assert finding["found_by"] == "the doctest of tax, then a literal of the change"
+    source, *mutations = finding["found_by"].split(", then ")
+    assert source == "the doctest of tax"
+    assert "a literal of the change" in mutations
     assert (finding["before"], finding["after"]) == ("20", "0")
 
 

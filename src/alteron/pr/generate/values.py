@@ -59,7 +59,7 @@ def literals_in(nodes: Iterable[ast.AST]) -> list[object]:
 
 
 def matching(nodes: Iterable[ast.AST]) -> list[str]:
-    """Short texts that the regular expressions among the nodes match."""
+    """Texts of several lengths that the regular expressions among the nodes match."""
     found, drawer = [], Xeger(Random(0), star_plus_limit=2)
     for node in nodes:
         match node:
@@ -67,7 +67,8 @@ def matching(nodes: Iterable[ast.AST]) -> list[str]:
                 with suppress(re.error, KeyError, IndexError, ValueError, RecursionError):
                     is_small = len(pattern) < 200 and prod(map(int, re.findall(r"\{([1-9]\d*)", pattern))) < 1000
                     drawn = {drawer.xeger(pattern) for _ in range(30 * is_small)}
-                    found += sorted(drawn, key=lambda text: (len(text), text))[:_MATCHES]
+                    ordered = sorted(drawn, key=lambda text: (len(text), text))
+                    found += ordered[:: len(ordered) // _MATCHES + 1]
     return list(map(str, literals_in(map(ast.Constant, found))))
 
 
