@@ -46,9 +46,11 @@ $(LANGTEST)/.ready:
 
 setup: $(READY)
 
+# pip would compile on one core, and the libraries' own tests too. Some libraries ship files that do not compile.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(RUN) pip install --quiet --constraint constraints.txt torch
-	$(RUN) pip install --quiet --constraint constraints.txt --editable '.[hf,dev]'
+	$(RUN) pip install --quiet --no-compile --constraint constraints.txt torch
+	$(RUN) pip install --quiet --no-compile --constraint constraints.txt --editable '.[hf,dev]'
+	$(RUN) python -m compileall -qq -j 0 -x '/(tests?|testing/_internal)/' .venv/lib src || true
 	$(RUN) alteron setup
 	touch $@

@@ -13,7 +13,7 @@ from alteron.report.pages.report import render_report
 from alteron.report.regression_report import ReportRow, report_row
 from alteron.report.summary import OUTDATED, Summary
 from alteron.storage.folders import refuse_foreign, staging, write_json
-from alteron.storage.tables import write_table
+from alteron.storage.tables import table_writer, write_table
 
 REGRESSION_REPORT = "regression_report.csv"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
@@ -77,7 +77,9 @@ def write_reports(folder: Path, contents: Contents) -> None:
         (scratch / PAGE).write_bytes(render_report(contents).encode())
         (scratch / MARKDOWN).write_bytes(render_markdown(summary).encode())
         (scratch / JUNIT).write_bytes(render_junit(contents))
-        write_table(scratch / DELTAS, _Delta, _deltas(summary))
+        # Git keeps this file and DVC hashes it, so it has the line ends that Git leaves alone.
+        with table_writer(scratch / DELTAS, _Delta, line_end="\n") as append:
+            append(_deltas(summary))
         write_json(scratch / METRICS, _metrics(summary))
         summary.write(scratch)
         clear_explanation(folder)

@@ -41,7 +41,9 @@ def _spread(kind: type[Row]) -> dict[str, str]:
 
 
 @contextmanager
-def table_writer(path: Path, kind: type[Row], without: Iterable[str] = ()) -> Iterator[Callable[[Iterable[Row]], None]]:
+def table_writer(
+    path: Path, kind: type[Row], without: Iterable[str] = (), line_end: str = "\r\n"
+) -> Iterator[Callable[[Iterable[Row]], None]]:
     """Yield a function that appends rows. Each field of `kind` is a column, but those in `without`, with defaults."""
     spread = _spread(kind)
     left_out = {*without, *spread}
@@ -60,7 +62,7 @@ def table_writer(path: Path, kind: type[Row], without: Iterable[str] = ()) -> It
 
     path.parent.mkdir(exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, lineterminator=line_end)
         yield append
         if keys is None:
             writer.writerow(columns)
