@@ -59,6 +59,7 @@ def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
         rows = plot["content"]["data"]["values"]
         return {row["rev"]: float(row["delta"]) for row in rows if row["measure"] == "capitalization"}
 
+    assert b"\r" not in (project / "reports/release-full/deltas.csv").read_bytes()  # Git would change its hash
     assert bars("show") == {"workspace": -0.5}
     assert bars("diff") == {"HEAD": 0.0, "workspace": -0.5}
 
