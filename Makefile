@@ -6,8 +6,8 @@ WORK ?= build/bench
 LANGTEST := $(WORK)/langtest
 
 READY := .venv/.ready
-# DVC starts each stage with the `python` on PATH.
-RUN := PATH="$(CURDIR)/.venv/bin:$$PATH"
+# DVC starts each stage with the `python` on PATH. Set-up compiles nothing, so Python must keep what it compiles.
+RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONDONTWRITEBYTECODE=
 
 .PHONY: ci test lint bench setup
 
@@ -46,11 +46,10 @@ $(LANGTEST)/.ready:
 
 setup: $(READY)
 
-# pip would compile on one core, and the libraries' own tests too. Some libraries ship files that do not compile.
+# torch comes through pip, so that pip's settings can choose a build without CUDA.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(RUN) pip install --quiet --no-compile --constraint constraints.txt torch
-	$(RUN) pip install --quiet --no-compile --constraint constraints.txt --editable '.[hf,dev]'
-	$(RUN) python -m compileall -qq -j 0 -x '/(tests?|testing/_internal)/' .venv/lib src || true
+	$(RUN) pip install --quiet --no-compile --constraint constraints.txt torch uv
+	$(RUN) uv pip install --quiet --python .venv --constraint constraints.txt --editable '.[hf,dev]'
 	$(RUN) alteron setup
 	touch $@
