@@ -125,7 +125,7 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
     for case in args.cases:
         measure(case, args.data, args.work, args.langtest)
 

@@ -49,7 +49,7 @@ class _Actor:
 
     def is_alive(self) -> bool:
         """No public call tells a busy actor from one that waits for room."""
-        from ray.core.generated.gcs_pb2 import ActorTableData  # type: ignore[attr-defined]
+        from ray.core.generated.gcs_pb2 import ActorTableData
 
         before, self.state = self.state, self.handle._get_local_state()
         if before != self.state == ActorTableData.RESTARTING:
@@ -74,7 +74,7 @@ class Cluster:
         import ray
 
         self._at_the_end.callback(lambda: [ray.kill(actor.handle) for actor in self._actors])
-        nodes = ray.nodes()  # type: ignore[no-untyped-call]
+        nodes = ray.nodes()
         return Capacity.of([node["Resources"] for node in nodes if node["Alive"]])
 
     def run(self, worker: type, job: object, shards: Iterator[Any]) -> Iterator[tuple[Any, Any]]:

@@ -65,7 +65,7 @@ class Sharded:
             answers = dict(model.backend.predict(self.sample, model.batch_size)) if model.repeats_itself else {}
             job = Job(spec, list(self.labels), model.batch_size, model.fingerprint, software(spec), answers)
             try:
-                pickled = ray.cloudpickle.dumps(job)  # type: ignore[no-untyped-call]
+                pickled = ray.cloudpickle.dumps(job)
             except Exception as error:
                 raise AlteronError(f"It cannot be sent to Ray's workers ({error}). Give it as a loader.") from error
         each = "a GPU" if capacity.gpus else f"{capacity.threads} thread{'s' * (capacity.threads > 1)}"

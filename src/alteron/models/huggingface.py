@@ -74,7 +74,7 @@ def locate(spec: ModelSpec) -> tuple[str, str | None]:
 def load_tokenizer(location: str, commit: str | None) -> Any:
     import transformers
 
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(location, revision=commit, trust_remote_code=False)
     # Without its files a tokenizer still loads, and reads every word as unknown.
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
