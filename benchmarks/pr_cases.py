@@ -76,10 +76,9 @@ def measure(case: Case, repo: Path, folder: Path, with_peers: bool, flags: list[
     if real and case.get("fix_commit"):
         with checked_out(repo, case["head"], case["fix_commit"]) as (_, fixed):
             is_known = any(passes(fixed, file) for file in real)
-    print(
-        f"{case['id']} ({case['label']}), {seconds:.0f} s{', mended by the fix' * is_known}. {summary.reason}",
-        flush=True,
-    )
+    gates = ", ".join(gate for gate, has_flagged in flagged.items() if has_flagged) or "none"
+    outcome = f"{seconds:.0f} s, flagged by {gates}{', mended by the fix' * is_known}"
+    print(f"{case['id']} ({case['label']}), {outcome}. {summary.reason}", flush=True)
     return {**case, "verdict": summary.verdict, "seconds": seconds, "flagged": flagged, "is_known": is_known}
 
 
