@@ -10,6 +10,7 @@ import argparse
 import json
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ from typing import Any
 from alteron.pr.change.git import read_commits
 from alteron.pr.execute.checkout import Checkout
 from alteron.pr.execute.sandbox import new_sandbox
-from alteron.pr.execute.suite import OPTIONS
+from alteron.pr.execute.suite import OPTIONS, function_of
 from alteron.pr.prepare import prepare, read_change
 from alteron.pr.reports.summary import PrSummary
 
@@ -38,13 +39,14 @@ def checked_out(repo: Path, base: str, head: str) -> Iterator[tuple[Checkout, Ch
         yield ready.checkouts["base"], ready.checkouts["head"]
 
 
-def passed(checkout: Checkout, *arguments: object) -> set[str]:
-    """By plain pytest."""
+def passed(checkout: Checkout, *arguments: object) -> Counter[str]:
+    """Each test function's cases that plain pytest passes. They are counted, since a case's id may hold the time."""
     log = checkout.sandbox.home / "passed.txt"
     command = [checkout.python.path, "-m", "pytest", *OPTIONS, "-rp", "--continue-on-collection-errors", *arguments]
     with log.open("wb") as file, checkout.confined().start(command, checkout.root, stdout=file, stderr=file) as process:
         process.wait(600)
-    return {line for line in log.read_text(errors="replace").splitlines() if line.startswith("PASSED")}
+    lines = log.read_text(errors="replace").splitlines()
+    return Counter(function_of(line) for line in lines if line.startswith("PASSED"))
 
 
 def passes(checkout: Checkout, reproducer: Path) -> bool:
