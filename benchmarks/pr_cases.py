@@ -50,8 +50,11 @@ def passed(checkout: Checkout, *arguments: object) -> Counter[str]:
 
 
 def passes(checkout: Checkout, reproducer: Path) -> bool:
-    (checkout.root / "test_reproducer.py").write_bytes(reproducer.read_bytes())
-    return bool(passed(checkout, "--noconftest", "test_reproducer.py"))
+    copy = checkout.root / "test_reproducer.py"
+    copy.write_bytes(reproducer.read_bytes())
+    has_passed = bool(passed(checkout, "--noconftest", copy.name))
+    copy.unlink()  # or it would count as one of the base's tests
+    return has_passed
 
 
 def peers(repo: Path, base: Checkout, head: Checkout, case: Case) -> dict[str, bool]:
