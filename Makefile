@@ -8,8 +8,9 @@ LANGTEST := $(WORK)/langtest
 READY := .venv/.ready
 # DVC starts each stage with the `python` on PATH. Set-up compiles nothing, so Python must keep what it compiles.
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONDONTWRITEBYTECODE=
+PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist worksteal
 
-.PHONY: ci test lint bench setup
+.PHONY: ci test test-all lint bench setup
 
 # With BASE=REF, the code is gated against that commit too. Both gates always run, and either fails the build.
 ci: $(READY)
@@ -23,7 +24,10 @@ else
 endif
 
 test: $(READY)
-	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2
+	$(PYTEST) -m 'not slow'
+
+test-all: $(READY)
+	$(PYTEST)
 
 lint: $(READY)
 	$(RUN) ruff check .

@@ -128,7 +128,8 @@ def test_a_broken_folder_is_refused(tmp_path, make, message):
 
 
 @pytest.mark.parametrize(
-    ("candidate", "code", "status"), [("v2-8bit", 0, "not-applicable"), ("v3-cased-input", 1, "blocked")]
+    ("candidate", "code", "status"),
+    [pytest.param("v2-8bit", 0, "not-applicable", marks=pytest.mark.slow), ("v3-cased-input", 1, "blocked")],
 )
 def test_the_demos_verdicts(check, candidate, code, status):
     models = toy.ROOT / "models"

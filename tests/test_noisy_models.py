@@ -51,6 +51,7 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
+@pytest.mark.slow
 def test_an_int8_distilbert_gets_the_same_verdict_whatever_the_batch_size(run):
     demo = toy.read_csv(toy.ROOT / "data/sources/reviews.csv")
     toy.write_csv("data.csv", [(row["text"], row["label"]) for row in demo[:70]])

@@ -160,6 +160,7 @@ def test_a_joined_cluster_outlives_a_models_error_and_refuses_another_model(run,
     assert not list(Path("out").glob("*.csv"))
 
 
+@pytest.mark.slow
 def test_token_sequences_come_back_to_all_their_texts(run, corpus, joined, monkeypatch):
     monkeypatch.setenv("ALTERON_CACHE_MB", "0")
     line = SNAPSHOT.replace("old", save_tiny("tiny"))  # uncased, so many texts share a sequence
