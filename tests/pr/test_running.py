@@ -173,3 +173,10 @@ def test_a_users_file_is_not_overwritten(change, gate):
     Path("out/report.md").write_text("mine")
     gate(2).run.failed_with("would be overwritten")
     assert Path("out/report.md").read_text() == "mine"
+
+
+def test_an_untraced_change_whose_tests_are_too_slow_asks_for_a_larger_budget(change, gate):
+    files = {"shop.py": "RATES = 'rates.json'\n", "test_shop.py": "import time\ndef test_slow(): time.sleep(60)\n"}
+    change(files | {"rates.json": "[1]"}, files | {"rates.json": "[2]"})
+    reason = gate(2).summary["reason"]
+    assert reason.endswith("no existing test ended in time, and nothing else can check rates.json. Raise --budget.")

@@ -153,7 +153,9 @@ class _Run:
             self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so no test was aimed at that.")
         obstacles = list(not_loaded(surface))
         if unseen and not (suites.compared or reach.reached):
-            obstacles.append(f"no existing test ran, and nothing else can check {listing(unseen, most=4)}. Add one.")
+            are_slow = any(each.status == "hung" for each in suites.of_base["base"].values())
+            cause, fix = ("ended in time", "Raise --budget") if are_slow else ("ran", "Add one")
+            obstacles.append(f"no existing test {cause}, and nothing else can check {listing(unseen, most=4)}. {fix}.")
         n_tests = len(self.tally.covering) + sum(
             bool(reach.lines({"base": suites.of_base["base"][name].arcs})) for name in suites.compared
         )
