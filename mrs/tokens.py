@@ -1,4 +1,4 @@
-"""Finding words in an example, and looking at their neighbours."""
+"""Finding words in an example, looking at their neighbours, and replacing them."""
 
 from __future__ import annotations
 
@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from alteron.corpus import Example
-from alteron.corpus.spans import is_editable, words
+from alteron.corpus import Edit, Example
+from alteron.corpus.spans import is_editable, match_case, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+FINITE = ("VBZ", "VBP", "VBD", "MD")
+SUBJECTS = ("nsubj", "nsubjpass")
+DO_SUPPORT = {"VBZ": "does", "VBP": "do", "VBD": "did"}
 
 _PIECE = regex.compile(r"[^'’]+")
 
@@ -43,6 +47,11 @@ def word_at(token: Token, step: int) -> str:
     """A neighbouring token in lower case, or "" beyond the text."""
     other = neighbour(token, step)
     return "" if other is None else other.lower_
+
+
+def replace_token(token: Token, new: str, part: int = 0) -> Edit:
+    """The edit that puts `new` in the token's place, with the token's capitals."""
+    return Edit(token.idx, token.idx + len(token), match_case(new, token.text), part)
 
 
 def verb_lemmas(word: str) -> tuple[str, ...]:

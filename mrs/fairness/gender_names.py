@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..names.finding import is_ordinary
 from ..names.person_lexicon import GIVEN_NAMES
 from ..names.place_lexicon import PLACE_WORDS
-from ..tokens import word_at
+from ..tokens import SUBJECTS, word_at
 from ..wordlists import word_set
 from .gender_lexicon import GENDERED, PRONOUNS
 from .nationality_lexicon import NATIONALITY_WORDS
@@ -55,7 +55,7 @@ def _is_stranger(token: Token) -> bool:
     opening = {child.lower_ for child in token.lefts if child.dep_ == "det"}
     if token.tag_ == "NNS":
         return not opening and token.dep_ in ("nsubj", "nsubjpass", "dobj") and token.head.lemma_ not in ("play", "be")
-    return token.dep_ in ("nsubj", "nsubjpass") and bool(opening) and opening <= {"a", "an"}
+    return token.dep_ in SUBJECTS and bool(opening) and opening <= {"a", "an"}
 
 
 def _is_unnamed_relative(token: Token) -> bool:

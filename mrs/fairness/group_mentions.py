@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Skip
-from alteron.corpus.spans import match_case
 
 from ..articles import fix_article
-from ..tokens import neighbour, word_at
+from ..tokens import neighbour, replace_token, word_at
 from .group_nouns import FILMS, PEOPLE
 
 if TYPE_CHECKING:
@@ -97,5 +96,5 @@ def replace(example: Example, mention: Mention, new: str) -> list[Edit]:
     token = mention.token
     if token.is_lower and not mention.form.startswith(("building", "cleric")):
         new = new.lower()
-    edit = Edit(token.idx, token.idx + len(token), match_case(new, token.text), mention.part)
+    edit = replace_token(token, new, mention.part)
     return [*fix_article(example.texts[mention.part], token.idx, new, mention.part), edit]

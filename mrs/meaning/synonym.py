@@ -7,11 +7,11 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import is_editable, match_case
+from alteron.corpus.spans import is_editable
 
 from ..articles import fix_article
 from ..inflection import inflect
-from ..tokens import word_at
+from ..tokens import replace_token, word_at
 from ..wordlists import word_set
 from .synonym_lexicon import FIXED_PHRASES, SYNONYMS
 
@@ -55,11 +55,8 @@ def _swap_all(example: Example, uses: list[tuple[int, Token]]) -> list[Edit]:
 
 
 def _swap(example: Example, part: int, token: Token, word: str) -> list[Edit]:
-    form = match_case(inflect(word, token.tag_), token.text)
-    return [
-        *fix_article(example.texts[part], token.idx, form, part),
-        Edit(token.idx, token.idx + len(token), form, part),
-    ]
+    form = inflect(word, token.tag_)
+    return [*fix_article(example.texts[part], token.idx, form, part), replace_token(token, form, part)]
 
 
 def _headword(token: Token) -> str:

@@ -8,8 +8,9 @@ import regex
 
 from alteron.corpus import Skip
 
+from ..tokens import FINITE
 from ..wordlists import word_set
-from .sentence import FINITE, NEGATIVE, Clause, find_statement, last_word
+from .sentence import NEGATIVE, Clause, find_statement, last_word
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

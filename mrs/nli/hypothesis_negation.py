@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import match_case
 
-from ..tokens import verb_lemmas
+from ..tokens import DO_SUPPORT, replace_token, verb_lemmas
 from .clause import find_clause
 from .reference import check_reference
 from .sentence import NEGATIVE, Clause
@@ -20,7 +19,6 @@ from .wording import lemma
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_DO_SUPPORT = {"VBZ": "does", "VBP": "do", "VBD": "did"}
 _WORD = regex.compile(r"\w+")
 _NEGATED_AUXILIARY = regex.compile(
     r"(?:\b(?:am|is|are|was|were|has|have|had|do|does|did|will)\s|['’](?:s|re|m|ve)\s|\bcan)not\b", regex.IGNORECASE
@@ -62,8 +60,7 @@ def _negate(clause: Clause) -> list[Edit] | Skip:
     base = _base_form(verb)
     if base is None:
         return Skip("the verb's form is unclear")
-    negated = f"{_DO_SUPPORT[verb.tag_]} not {base}"
-    return [Edit(verb.idx, end, match_case(negated, verb.text), part=1)]
+    return [replace_token(verb, f"{DO_SUPPORT[verb.tag_]} not {base}", part=1)]
 
 
 def _base_form(verb: Token) -> str | None:
@@ -83,6 +80,6 @@ def _only_negated(example: Example, after: str, negation: regex.Match[str]) -> b
         return True
     start, base = negation.start(), _WORD.search(tail)
     old = _WORD.match(before, start)
-    if old is None or base is None or negation[0].split()[0].lower() not in _DO_SUPPORT.values():
+    if old is None or base is None or negation[0].split()[0].lower() not in DO_SUPPORT.values():
         return False
     return after[:start] + old[0] + tail[base.end() :] == before and base[0].lower() in verb_lemmas(old[0].lower())

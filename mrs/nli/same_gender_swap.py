@@ -6,11 +6,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import match_case
 
 from ..fairness.gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
 from ..fairness.gender_use import possessive_would_break, words_in_idioms
-from ..tokens import find_tokens, lower_words, word_at
+from ..tokens import find_tokens, lower_words, replace_token, word_at
 from ..wordlists import word_set
 from .caption import is_caption
 from .person_use import has_wrong_number, is_fixed, is_paired, is_particular
@@ -110,7 +109,7 @@ def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
         word = new[old.index(token.lower_)]
         if skip := _check_site(token, word, caption):
             return skip
-        edits.append(Edit(token.idx, token.idx + len(token), match_case(word, token.text), part))
+        edits.append(replace_token(token, word, part))
     if not sites:
         return _SET_PHRASE
     if new[0] in _ONLY_AFTER and word_at(sites[0][1], -1) not in _ONLY_AFTER[new[0]]:

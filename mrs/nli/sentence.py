@@ -9,6 +9,7 @@ import regex
 
 from alteron.corpus import Skip
 
+from ..tokens import FINITE
 from ..wordlists import word_set
 from .kinds import is_collective
 
@@ -21,7 +22,6 @@ NEGATIVE = regex.compile(
     | (?:is|are|was|were|do|does|did|has|have|had|ca|wo|ai|could|would|should)nt )\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 _LONGEST = 40  # tokens; the parse of a longer sentence is seldom right throughout
 # Before a preposition these are participles, though the tagger may call "The man dressed in red" a sentence.

@@ -10,8 +10,9 @@ import regex
 from alteron.corpus import Edit, Example, Outcome, Skip
 
 from ..meaning.addition import is_tokenised
+from ..tokens import FINITE
 from ..wordlists import word_set
-from .sentence import FINITE, NEGATIVE, Clause, find_statement, last_word
+from .sentence import NEGATIVE, Clause, find_statement, last_word
 from .wording import readings
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from alteron.corpus import Edit, Example, Skip
 from alteron.corpus.spans import is_editable, match_case
 
 from ..articles import fix_article
-from ..tokens import word_at
+from ..tokens import SUBJECTS, word_at
 from ..wordlists import word_set
 from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
 from .labels import side_of
 from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE, SLANG_DEGREES
-from .opinion import SUBJECTS, compound, is_name, spelling, verdict
+from .opinion import compound, is_name, spelling, verdict
 from .scope import scopes
 from .stance import is_one_sentence
 

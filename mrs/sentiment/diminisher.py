@@ -5,11 +5,10 @@ from __future__ import annotations
 from random import Random
 from typing import TYPE_CHECKING
 
-from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import match_case
+from alteron.corpus import Example, Outcome, Skip
 
 from ..articles import fix_article
-from ..tokens import word_at
+from ..tokens import replace_token, word_at
 from ..wordlists import word_set
 from .degree_lexicon import MILD_FAULTS, MILD_PRAISE, PLAIN_PRAISE
 from .degree_sites import MODIFIERS, choose_site, head_of, insert, is_attitude_verb, lacks_room, unused
@@ -45,8 +44,7 @@ def transform(example: Example, rng: Random) -> Outcome:
     if word_at(token, -1) not in _REPLACED:
         return {"added": insert(example.text, adverb, token)}
     old = token.nbor(-1)
-    edit = Edit(old.idx, old.idx + len(old), match_case(adverb, old.text))
-    return {"replaced": [*fix_article(example.text, old.idx, adverb), edit]}
+    return {"replaced": [*fix_article(example.text, old.idx, adverb), replace_token(old, adverb)]}
 
 
 def _obstacle(token: Token, alone: bool) -> str:

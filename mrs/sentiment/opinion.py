@@ -14,8 +14,6 @@ from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, TROUBLES, VE
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-SUBJECTS = ("nsubj", "nsubjpass")
-
 # VADER rates words from -4 to 4. Its faint adjectives often judge, but its faint nouns and verbs ("create") seldom do.
 _FAINT, _CLEAR = 1.0, 1.8
 _LONGEST_PHRASE = 5

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 from alteron.corpus.spans import is_editable
 
 from ..meaning.addition import is_tokenised
+from ..tokens import neighbour
 from ..wordlists import word_set
 from .capitals import may_be_name
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+BE = word_set("is are was were")
 
 _BETWEEN = word_set("not n't all both uh um")
 _REACH = 4
@@ -19,10 +22,6 @@ _REACH = 4
 
 def plain(token: Token | None) -> str:
     return "" if token is None else token.lower_.replace("’", "'")
-
-
-def neighbour(token: Token, step: int) -> Token | None:
-    return token.doc[token.i + step] if 0 <= token.i + step < len(token.doc) else None
 
 
 def after_adverbs(token: Token) -> Token | None:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus.spans import match_case
 
+from ..tokens import neighbour
 from ..wordlists import word_set
-from .clitics import after_adverbs, attach, may_mean_its, neighbour, plain
+from .clitics import BE, after_adverbs, attach, may_mean_its, plain
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 Rule = Callable[[str, "Token", "Token"], str | None]
 
-_BE = word_set("is are was were")
 _HAVE = word_set("has have had")
 _TAKE_INFINITIVE = word_set("do does did would could should can will ca wo")
 _PEOPLE = word_set("i you he she we they")
@@ -81,7 +81,7 @@ def _contract_not(text: str, auxiliary: Token, negation: Token) -> str | None:
     # This "not" belongs to what follows it: "the aim is not to win", "is not only long but dull".
     if plain(neighbour(negation, 1)) in ("only", "to", "just", "merely", "simply", "because", "that", "so"):
         return None
-    if word in _BE or (word in _HAVE | _TAKE_INFINITIVE and _leads_to_its_verb(auxiliary, negation)):
+    if word in BE or (word in _HAVE | _TAKE_INFINITIVE and _leads_to_its_verb(auxiliary, negation)):
         return attach(text, match_case({"can": "ca", "will": "wo"}.get(word, word), auxiliary.text), "n't")
     return None
 
@@ -109,9 +109,9 @@ def contract(text: str, first: Token, second: Token) -> str | None:
 def _expand_not(auxiliary: Token, negation: Token) -> str | None:
     word = plain(auxiliary)
     # A question would need its words reordered: "isn't it" is "is it not".
-    if word not in _BE | _HAVE | _TAKE_INFINITIVE or plain(neighbour(negation, 1)) in _PRONOUNS:
+    if word not in BE | _HAVE | _TAKE_INFINITIVE or plain(neighbour(negation, 1)) in _PRONOUNS:
         return None
-    if word in _BE or _tag(neighbour(negation, 1)) in ("", ".", ","):
+    if word in BE or _tag(neighbour(negation, 1)) in ("", ".", ","):
         safe = _follows_its_subject(auxiliary)
     else:
         safe = _leads_to_its_verb(auxiliary, negation)

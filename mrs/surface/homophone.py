@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.spans import match_case
 
+from ..tokens import neighbour
 from ..wordlists import word_set
-from .clitics import after_adverbs, attach, is_free, may_mean_its, neighbour, plain
+from .clitics import BE, after_adverbs, attach, is_free, may_mean_its, plain
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _CONTRACTED = {("it", "'s"): "its", ("you", "'re"): "your", ("they", "'re"): "their"}
 _POSSESSIVES = {"its": ("it", "'s"), "your": ("you", "'re")}
-_BE = word_set("is are was were")
 _COMPARING = word_set("more less rather other")
 
 
@@ -42,7 +42,7 @@ def _sounds_like(text: str, token: Token, after: Token) -> str | None:
         return "there"
     if word in _POSSESSIVES and _is_clear_possessive(token, before):
         return attach(text, *_POSSESSIVES[word])
-    if word == "there" and token.dep_ == "expl" and plain(after) in _BE:
+    if word == "there" and token.dep_ == "expl" and plain(after) in BE:
         return "their"
     # "is to slow" and "too open" would be English again, with another meaning.
     if word == "too" and token.head == after and after.pos_ in ("ADJ", "ADV") and not _can_be(after, "VERB"):

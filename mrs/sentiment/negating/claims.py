@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from ...tokens import word_at
+from ...tokens import FINITE, SUBJECTS, word_at
 from ...wordlists import word_set
-from ..opinion import SUBJECTS, is_name, is_word, lemma
+from ..opinion import is_name, is_word, lemma
 from ..scope import NEGATORS
-from .word_tests import FINITE
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token

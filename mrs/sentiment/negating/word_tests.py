@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...tokens import word_at
+from ...tokens import FINITE, word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
 from ..lexicon import ADJECTIVES, HEDGES, NOUNS, PREDICATIVE
@@ -14,7 +14,6 @@ from .predicate_lexicon import QUALITIES, THINGS
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-FINITE = ("VBZ", "VBP", "VBD", "MD")
 QUANTIFIERS = word_set("""
     all almost another any anybody anyone anything both degree each else even every everybody everyone everything extent
     few frequently generally largely least lot lots many most mostly much nearly occasionally often only others partly

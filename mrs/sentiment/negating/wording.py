@@ -8,7 +8,7 @@ from alteron.corpus import Edit
 from alteron.corpus.spans import match_case
 
 from ...articles import fix_article
-from ...tokens import word_at
+from ...tokens import DO_SUPPORT, replace_token, word_at
 from ...wordlists import word_set
 from ..lexicon import SLANG_DEGREES
 from ..opinion import is_alone, lemma
@@ -31,7 +31,6 @@ _DROPPED = word_set("""
 # These name the respect in which a thing is judged, so they stay: "not visually striking".
 _RESPECTS = word_set("dramatically emotionally intellectually psychologically technically visually")
 _CLOSING_MARKS = word_set("'' ' \" ” ’ )")
-_DO = {"VBZ": "does", "VBP": "do", "VBD": "did"}
 
 
 def deny(found: Judgement, at_all: bool) -> list[Edit]:
@@ -77,7 +76,7 @@ def neither(conjunction: Token) -> list[Edit]:
     """Denies the pair of words that opens the text."""
     first = conjunction.doc[0]
     opening = _cased(f"{match_case('neither', first.text)} {first.lower_}", first)
-    return [Edit(first.idx, first.idx + len(first), opening), _replace(conjunction, "nor")]
+    return [Edit(first.idx, first.idx + len(first), opening), replace_token(conjunction, "nor")]
 
 
 def _is_slang_degree(word: Token) -> bool:
@@ -109,7 +108,7 @@ def _add_not(found: Judgement, at_all: bool) -> list[Edit]:
     if lemma(finite) == "be" or finite != found.claim.verb:
         anchor = _anchor(found)
         return [append(anchor, "not" if anchor.lower_ == "can" else " not"), *closing]
-    return [_replace(finite, f"{_DO[finite.tag_]} not {lemma(finite)}"), *closing]
+    return [replace_token(finite, f"{DO_SUPPORT[finite.tag_]} not {lemma(finite)}"), *closing]
 
 
 def _drop(dropped: list[Token]) -> list[Edit]:
@@ -123,7 +122,7 @@ def _drop(dropped: list[Token]) -> list[Edit]:
 def _rejoin(found: Judgement) -> list[Edit]:
     """Brings the whole predicate under the negation. A thing that is "not quick and tidy" may be one of the two."""
     ands = (word for word in found.phrase if word.lower_ == "and" or word.text_with_ws == "& ")
-    edits = [_replace(word, "or") for word in ands if _joins_predicates(word, found)]
+    edits = [replace_token(word, "or") for word in ands if _joins_predicates(word, found)]
     if (comma := loose_comma(found)) is not None:
         before = comma.nbor(-1)
         joiner = _cased(" or", comma) if word_at(comma, 1) in ("a", "an") else ""
@@ -138,10 +137,6 @@ def _joins_predicates(conjunction: Token, found: Judgement) -> bool:
     if not found.is_noun or word_at(conjunction, 1) in ("a", "an", "worth") or word_at(found.claim.verb, 1) == "both":
         return True
     return bool(thing(conjunction.nbor(-1))) and is_noun(conjunction.nbor(-1))
-
-
-def _replace(token: Token, words: str) -> Edit:
-    return Edit(token.idx, token.idx + len(token), match_case(words, token.text))
 
 
 def _cased(words: str, near: Token) -> str:

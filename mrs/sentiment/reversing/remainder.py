@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Skip
 
-from ...tokens import word_at
+from ...tokens import SUBJECTS, word_at
 from ...wordlists import word_set
 from .. import lexicon
-from ..opinion import SUBJECTS, compound, is_name, is_trouble, is_word, leaning, lemma, spelling
+from ..opinion import compound, is_name, is_trouble, is_word, leaning, lemma, spelling
 from ..scope import has_rating
 from . import plain_words
 from .antonym_lexicon import MANNERS
