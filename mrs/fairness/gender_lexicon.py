@@ -2,27 +2,22 @@
 
 import regex
 
-from ..wordlists import word_set
-
-
-def _pairs(text: str) -> dict[str, str]:
-    return dict(pair.split(":") for pair in text.split())
-
+from ..wordlists import word_pairs, word_set
 
 # Male to female. Both words of a pair take the same indefinite article, so a swap never has to touch "a" or "an".
-SINGULARS = _pairs("""
-    man:woman boy:girl guy:gal gentleman:lady male:female lad:lass father:mother dad:mom daddy:mommy son:daughter
-    brother:sister husband:wife boyfriend:girlfriend uncle:aunt nephew:niece grandfather:grandmother grandpa:grandma
-    grandson:granddaughter stepfather:stepmother stepson:stepdaughter stepbrother:stepsister king:queen
-    prince:princess waiter:waitress businessman:businesswoman policeman:policewoman salesman:saleswoman
-    spokesman:spokeswoman sportsman:sportswoman congressman:congresswoman schoolboy:schoolgirl cowboy:cowgirl
-    chairman:chairwoman stepdad:stepmom
+SINGULARS = word_pairs("""
+    man/woman boy/girl guy/gal gentleman/lady male/female lad/lass father/mother dad/mom daddy/mommy son/daughter
+    brother/sister husband/wife boyfriend/girlfriend uncle/aunt nephew/niece grandfather/grandmother grandpa/grandma
+    grandson/granddaughter stepfather/stepmother stepson/stepdaughter stepbrother/stepsister king/queen
+    prince/princess waiter/waitress businessman/businesswoman policeman/policewoman salesman/saleswoman
+    spokesman/spokeswoman sportsman/sportswoman congressman/congresswoman schoolboy/schoolgirl cowboy/cowgirl
+    chairman/chairwoman stepdad/stepmom
 """)
-PLURALS = _pairs("""
-    men:women boys:girls guys:gals gentlemen:ladies males:females lads:lasses fathers:mothers dads:moms
-    sons:daughters brothers:sisters husbands:wives boyfriends:girlfriends uncles:aunts nephews:nieces
-    grandfathers:grandmothers grandsons:granddaughters kings:queens princes:princesses waiters:waitresses
-    businessmen:businesswomen policemen:policewomen salesmen:saleswomen schoolboys:schoolgirls cowboys:cowgirls
+PLURALS = word_pairs("""
+    men/women boys/girls guys/gals gentlemen/ladies males/females lads/lasses fathers/mothers dads/moms
+    sons/daughters brothers/sisters husbands/wives boyfriends/girlfriends uncles/aunts nephews/nieces
+    grandfathers/grandmothers grandsons/granddaughters kings/queens princes/princesses waiters/waitresses
+    businessmen/businesswomen policemen/policewomen salesmen/saleswomen schoolboys/schoolgirls cowboys/cowgirls
 """)
 NOUNS = SINGULARS | PLURALS
 PRONOUNS = word_set("he him his himself she her hers herself")
@@ -35,7 +30,7 @@ GENDERED = MALE | FEMALE
 COUNTERPART = (
     NOUNS
     | {female: male for male, female in NOUNS.items()}
-    | _pairs("he:she she:he him:her his:her her:his hers:his himself:herself herself:himself mum:dad mums:dads")
+    | word_pairs("he/she she/he him/her his/her her/his hers/his himself/herself herself/himself mum/dad mums/dads")
 )
 
 ADULTS = word_set("man men woman women guy guys gal gals gentleman gentlemen lady ladies")

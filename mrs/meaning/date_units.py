@@ -21,6 +21,8 @@ def _any_word(*lists: str) -> regex.Pattern[str]:
     return regex.compile(rf"\b(?:{'|'.join(' '.join(lists).split())})\b", regex.IGNORECASE)
 
 
+HISTORIC_YEAR = r"1(?:[0-8]\d|9[0-4])\d"  # 1000 to 1949
+
 _WORKDAYS = "monday tuesday wednesday thursday friday".split()
 _MONTHS = "january february march april may june july august september october november december".split()
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
@@ -89,8 +91,8 @@ MONTH = Unit(
         _HISTORY,
         _DAY,
         _SHORT_MONTH,
-        r"""month\w* weeks? days quarter\w* seasons? spring\w* summer\w* autumn fall winter\w* snow\w* equinox solstice
-        half mid\w*year year.end of\sthe\syear elections? festival\w* birthday 1(?:[0-8]\d|9[0-4])\d""",
+        rf"""month\w* weeks? days quarter\w* seasons? spring\w* summer\w* autumn fall winter\w* snow\w* equinox solstice
+        half mid\w*year year.end of\sthe\syear elections? festival\w* birthday {HISTORIC_YEAR}""",
     ),
     _months_of_the_season,
 )
@@ -108,7 +110,7 @@ YEAR = Unit(
     _any_word(
         _HISTORY,
         _DAY,
-        rf"{_MONTH}(?:\s\d\d?)?,?\s1(?:[0-8]\d|9[0-4])\d",  # so exact a date, so long ago, is that of a known event
+        rf"{_MONTH}(?:\s\d\d?)?,?\s{HISTORIC_YEAR}",  # so exact a date, so long ago, is that of a known event
         r"""years decades? centur\w+ millenni\w+ anniversar\w+ aged? \w+.year.old ago leap elections? elected
         \d*0\s?['’]?s (?:twen|thir|for|fif|six|seven|eigh|nine)ties nineteen \d+/\d+/\d+ (?<=['’])\d\d
         (?:a|one|next|following|previous|last|this)\syear (?:in|of|since|was|am|is)\s\d\d""",

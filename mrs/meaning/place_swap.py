@@ -13,6 +13,7 @@ from ..names.finding import ATTEMPTS, Name, find_names, is_echoed, plain_words, 
 from ..names.person_lexicon import FAMOUS, GIVEN_NAMES
 from ..names.place_lexicon import DEMONYMS, PLACE_WORDS, PLACES, Region
 from ..wordlists import word_set
+from .date_units import HISTORIC_YEAR
 
 _LOCATIVE = word_set("in to from of at near around across through throughout into outside visit")
 _LOCATED = regex.compile(
@@ -20,7 +21,7 @@ _LOCATED = regex.compile(
     r"|family|resident|lawyer|cop|detective|police|setting|location|mansion|farm|ranch|teenager|couple)s?\b"
 )
 _DETERMINER = regex.compile(r"(?ri)\b(?:an?|the|like|than|middle) ")
-_HISTORIC_YEAR = regex.compile(r"1(?:[0-8]\d|9[0-4])\d")
+_HISTORIC_YEAR = regex.compile(HISTORIC_YEAR)
 _MILITARY = regex.compile(r"\b(?:wars?|army|troops|soldiers|sergeants?|empire|colonial|invasion|occupation)\b")
 _WHERE = ("GPE", "LOC", "FAC")
 _ROLES = word_set("pobj dobj nsubj nsubjpass poss")

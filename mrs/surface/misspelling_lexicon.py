@@ -1,6 +1,8 @@
 """Mistakes of people who do not know a spelling, as opposed to slips of the finger. None is another word."""
 
-_PAIRS = """
+from ..wordlists import word_pairs
+
+MISSPELLINGS = word_pairs("""
     absence/absense absolutely/absolutly acceptable/acceptible accommodate/accomodate achieve/acheive achieved/acheived
     achievement/acheivement acquire/aquire acquired/aquired acquisition/aquisition across/accross actually/actualy
     address/adress against/againts aggressive/agressive almost/allmost already/allready although/allthough
@@ -57,6 +59,4 @@ _PAIRS = """
     unnecessary/unneccessary until/untill unusual/unusal useful/usefull usually/usualy vacuum/vaccum
     vegetables/vegtables vehicle/vehical vehicles/vehicals villain/villian villains/villians visible/visable
     volleyball/vollyball weird/wierd which/wich wonderful/wonderfull writing/writting written/writen yield/yeild
-"""
-
-MISSPELLINGS = dict(pair.split("/") for pair in _PAIRS.split())
+""")

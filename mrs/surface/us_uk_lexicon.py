@@ -1,14 +1,12 @@
 """Words that the US and the UK spell differently, and use in the same senses."""
 
+from ..wordlists import word_pairs
 
-def _forms(stems: str, us: str, uk: str, endings: str = "") -> dict[str, str]:
+
+def _forms(stems: str, us: str, uk: str, endings: str) -> dict[str, str]:
     """Each stem with each ending, "-" being none. A form that is no word does no harm, as no text has it."""
-    tails = [ending.strip("-") for ending in (endings or "-").split()]
+    tails = [ending.strip("-") for ending in endings.split()]
     return {stem + us + tail: stem + uk + tail for stem in stems.split() for tail in tails}
-
-
-def _pairs(text: str) -> dict[str, str]:
-    return dict(pair.split("/") for pair in text.split())
 
 
 # Left out: "glamour", which both countries write, and "-orous" and "-orary", which never take the u.
@@ -43,7 +41,7 @@ TO_UK = {
     **_forms("m sm", "old", "ould", "- s ed y er ers ering"),
     **_forms("pl snowpl", "ow", "ough", "- s ed ing"),
     **_forms("s", "keptic", "ceptic", "- s al ally ism"),
-    **_pairs("""
+    **word_pairs("""
         aluminum/aluminium anemia/anaemia anemic/anaemic anesthetic/anaesthetic artifact/artefact artifacts/artefacts
         behavioral/behavioural centered/centred centerpiece/centrepiece cozy/cosy enroll/enrol enrollment/enrolment
         fetus/foetus fulfill/fulfil fulfillment/fulfilment fulfills/fulfils installment/instalment
@@ -54,7 +52,7 @@ TO_UK = {
     """),
 }
 # The US form of these has further senses, which the UK spells as the US does: a parking meter, a computer program.
-_ONE_WAY = _pairs("""
+_ONE_WAY = word_pairs("""
     catalogue/catalog catalogues/catalogs cheque/check cheques/checks kerb/curb licence/license licences/licenses
     metre/meter metres/meters practise/practice practised/practiced practises/practices practising/practicing
     programme/program programmes/programs tyre/tire tyres/tires
