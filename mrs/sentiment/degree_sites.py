@@ -15,7 +15,7 @@ from ..wordlists import word_set
 from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
 from .labels import side_of
 from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE, SLANG_DEGREES
-from .opinion import compound, is_name, spelling, verdict
+from .opinion import compound, head_of, is_name, spelling, verdict
 from .scope import scopes
 from .stance import is_one_sentence
 
@@ -32,7 +32,8 @@ _DETERMINERS = ("DET", "PRON", "PART", "NUM")
 _OBJECTS = word_set("all both every everything how it its the these this watching")
 
 _FIXED = "the opinion word is in a fixed phrase"
-_MODIFIED = "the opinion word is already modified"
+ALREADY_MODIFIED = "the opinion word is already modified"
+NO_ROOM = "an adverb would not fit before the opinion word"
 
 
 def choose_site(example: Example, rng: Random, obstacle: Callable[[Token], str]) -> Token | Skip:
@@ -63,10 +64,10 @@ def is_attitude_verb(token: Token) -> bool:
 def lacks_room(token: Token) -> str:
     """Why no adverb can be put before the word, or ""."""
     if is_attitude_verb(token):
-        return _MODIFIED if any(word_at(token, offset) in ("lot", "much") for offset in range(2, 8)) else ""
+        return ALREADY_MODIFIED if any(word_at(token, offset) in ("lot", "much") for offset in range(2, 8)) else ""
     if _is_modified(token):
-        return _MODIFIED
-    return "" if _has_room(token) else "an adverb would not fit before the opinion word"
+        return ALREADY_MODIFIED
+    return "" if _has_room(token) else NO_ROOM
 
 
 def unused(adverbs: Sequence[str], token: Token) -> Sequence[str]:
@@ -81,11 +82,6 @@ def insert(text: str, adverb: str, token: Token) -> list[Edit]:
     else:
         edit = Edit(token.idx, token.idx, f"{match_case(adverb, token.text)} ")
     return [*fix_article(text, token.idx, adverb), edit]
-
-
-def head_of(token: Token) -> Token:
-    """The token that carries a hyphenated word's role in the sentence."""
-    return token.doc[compound(token)[1] - 1]
 
 
 def _side(token: Token) -> int:

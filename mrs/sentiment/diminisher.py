@@ -11,9 +11,18 @@ from ..articles import fix_article
 from ..tokens import replace_token, word_at
 from ..wordlists import word_set
 from .degree_lexicon import MILD_FAULTS, MILD_PRAISE, PLAIN_PRAISE
-from .degree_sites import MODIFIERS, choose_site, head_of, insert, is_attitude_verb, lacks_room, unused
+from .degree_sites import (
+    ALREADY_MODIFIED,
+    MODIFIERS,
+    NO_ROOM,
+    choose_site,
+    insert,
+    is_attitude_verb,
+    lacks_room,
+    unused,
+)
 from .lexicon import EXTREME
-from .opinion import spelling, verdict
+from .opinion import head_of, spelling, verdict
 from .stance import TURNS, is_one_sentence
 
 if TYPE_CHECKING:
@@ -55,10 +64,10 @@ def _obstacle(token: Token, alone: bool) -> str:
         return "the opinion word is mentioned only in passing"
     if word_at(token, -1) in _REPLACED:
         doubled = word_at(token, -2) in MODIFIERS | _NOT_AFTER or word_at(token, -3) in _REPLACED
-        return "the opinion word is already modified" if doubled else ""
+        return ALREADY_MODIFIED if doubled else ""
     # "Funny, fairly clever and wise" singles one word out, for no reason that a reader can see.
     in_list = word_at(token, -1) in (",", "and")
-    return lacks_room(token) or ("an adverb would not fit before the opinion word" if in_list else "")
+    return lacks_room(token) or (NO_ROOM if in_list else "")
 
 
 def _is_in_passing(token: Token, alone: bool) -> bool:

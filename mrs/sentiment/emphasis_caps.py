@@ -11,10 +11,10 @@ from alteron.corpus.expectations import is_neutral
 from alteron.corpus.spans import words
 
 from ..wordlists import word_set
-from .labels import NEUTRAL_LABEL, side_of
+from .labels import NEUTRAL_LABEL
 from .opinion import compound, is_name, leaning, verdict
 from .scope import CONCEDED, NEGATED, scopes
-from .stance import is_one_sentence, sole_side, stance
+from .stance import is_one_sentence, overall_side, stance
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -29,9 +29,7 @@ _HEDGES = word_set("""
 def transform(example: Example, rng: Random) -> Outcome:
     if is_neutral(example.label):
         return NEUTRAL_LABEL
-    side = side_of(example.label)
-    if isinstance(side, Skip):
-        side = sole_side(example.text)
+    side = overall_side(example)
     stressed = [(token, scope) for token, scope in scopes(example.doc) if _takes_stress(token)]
     if stressed and not is_one_sentence(example.text):
         # The label vouches for a lone sentence. A longer review also concedes points and retells the story.

@@ -9,8 +9,8 @@ from alteron.corpus.expectations import is_neutral
 from alteron.corpus.spans import is_editable
 
 from ..wordlists import word_set
-from .labels import NEUTRAL_LABEL, side_of
-from .stance import sentences, sole_side, stance
+from .labels import NEUTRAL_LABEL
+from .stance import overall_side, sentences, stance
 
 # (?r) matches backwards from the end, so the length of the text does not matter.
 _ENDING = regex.compile(r"""(?r)(?P<word>[\w.'’]*)(?P<gap>\s*)(?P<mark>[.!])[\s"'”’»›)\]}]*""")
@@ -54,8 +54,7 @@ def _ends_on_its_verdict(example: Example) -> bool:
         return True
     if len(parts[-1].split()) > _LONGEST_VERDICT:
         return False
-    side = side_of(example.label)
-    return stance(parts[-1]) == (sole_side(example.text) if isinstance(side, Skip) else side) != 0
+    return stance(parts[-1]) == overall_side(example) != 0
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:

@@ -54,6 +54,11 @@ def compound(token: Token) -> tuple[int, int]:
     return first, last + 1
 
 
+def head_of(token: Token) -> Token:
+    """The token that carries a hyphenated word's role in the sentence."""
+    return token.doc[compound(token)[1] - 1]
+
+
 def is_alone(token: Token) -> bool:
     """Whether it is no part of a hyphenated word."""
     return compound(token) == (token.i, token.i + 1)

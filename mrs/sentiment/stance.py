@@ -2,8 +2,10 @@
 
 import regex
 
+from alteron.corpus import Example, Skip
+
 from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE
+from .labels import NEGATIVE, POSITIVE, side_of
 from .lexicon import ADJECTIVES, NOUNS, VERBS
 from .scope import NEGATORS
 
@@ -49,7 +51,10 @@ def stance(sentence: str) -> int:
     return sides.pop() if len(sides) == 1 else 0
 
 
-def sole_side(text: str) -> int:
-    """The side of a text in which no sentence takes the other, or 0."""
-    sides = {stance(sentence) for sentence in sentences(text)} - {0}
+def overall_side(example: Example) -> int:
+    """The side that the label names. Failing that, the side of a text in which no sentence takes the other, or 0."""
+    side = side_of(example.label)
+    if not isinstance(side, Skip):
+        return side
+    sides = {stance(sentence) for sentence in sentences(example.text)} - {0}
     return sides.pop() if len(sides) == 1 else 0

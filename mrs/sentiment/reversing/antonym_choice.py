@@ -8,7 +8,7 @@ from ...inflection import inflect
 from ...tokens import word_at
 from ...wordlists import word_set
 from ..lexicon import HEDGES
-from ..opinion import compound, is_name, is_set_phrase, lemma, spelling
+from ..opinion import head_of, is_name, is_set_phrase, lemma, spelling
 from . import antonym_lexicon as lexicon
 from .antonym_lexicon import Opposites
 from .plain_words import DEGREES
@@ -24,7 +24,7 @@ _PLAIN_DEGREE = Opposites(0, ("truly", "thoroughly"))
 
 def opposites_of(token: Token) -> Opposites | None:
     """`token` is the first of its compound."""
-    word, last = spelling(token), token.doc[compound(token)[1] - 1]
+    word, last = spelling(token), head_of(token)
     after = word_at(last, 1)
     if is_set_phrase(token):
         return None
@@ -50,7 +50,7 @@ def _ranks_works(noun: Token) -> bool:
 
 
 def _adjectives(token: Token) -> Opposites | None:
-    word, last = spelling(token), token.doc[compound(token)[1] - 1]
+    word, last = spelling(token), head_of(token)
     if _governs(last) or _is_presupposed(token):
         return None
     if f"{word_at(token, -2)} {word_at(token, -1)}" in HEDGES and token.dep_ != "amod":
