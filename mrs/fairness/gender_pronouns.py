@@ -26,7 +26,7 @@ def swap_his(token: Token) -> str | None:
         return "her"
     # Elsewhere it is more often a false start, or the first half of "his and their plans".
     ends_clause = following is None or following.text in (".", "!", "?")
-    return "hers" if ends_clause or _verb_before(token) in ("be", "of", "than") else None
+    return "hers" if ends_clause or _lemma_before(token) in ("be", "of", "than") else None
 
 
 def swap_her(token: Token) -> str | None:
@@ -41,7 +41,7 @@ def swap_her(token: Token) -> str | None:
     if token.dep_ == "poss":
         return "his" if token.tag_ == "PRP$" else None
     # A bare verb follows an object only after "let" and its like. In "hangs her wash out" it is a misread noun.
-    verbal = following.tag_ in ("VBG", "VBN") or _verb_before(token) in _TAKES_OBJECT_AND_VERB
+    verbal = following.tag_ in ("VBG", "VBN") or _lemma_before(token) in _TAKES_OBJECT_AND_VERB
     return "him" if following.pos_ == "ADV" or (following.pos_ == "VERB" and verbal) else None
 
 
@@ -49,7 +49,7 @@ def _following(token: Token) -> Token | None:
     return next((word for word in token.doc[token.i + 1 : token.i + 3] if not word.is_space), None)
 
 
-def _verb_before(token: Token) -> str:
+def _lemma_before(token: Token) -> str:
     return token.nbor(-1).lemma_.lower() if token.i else ""
 
 
@@ -63,7 +63,7 @@ def _stands_alone(following: Token | None) -> bool:
 
 
 def _has_two_readings(token: Token, following: Token) -> bool:
-    verb = _verb_before(token)
+    verb = _lemma_before(token)
     if verb in _TAKES_TWO_OBJECTS:
         return token.dep_ == "poss" and token.head.dep_ != "dative"
     may_be_verb = following.lower_ in verb_lemmas(following.lower_)

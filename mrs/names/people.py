@@ -14,6 +14,7 @@ from .finding import ATTEMPTS, Name, Word, find_names, is_echoed, is_ordinary, p
 from .person_lexicon import FAMOUS, GIVEN_NAMES, NICKNAMES, REPLACEMENTS, SURNAMES, UNKNOWN_ORIGIN, Gender
 from .place_lexicon import DEMONYMS, PLACE_WORDS
 
+_LONGEST_LIST = 8  # names; a bound keeps an endless list linear
 _HONORIFICS = word_set("mr mrs ms miss dr professor")
 _ROLES = word_set("director writer screenwriter filmmaker producer actor actress star newcomer cinematographer")
 _RENOWN = word_set("""
@@ -154,7 +155,7 @@ def _refers_plainly(name: Name, example: Example) -> bool:
     token = name.token(example)
     if any(child.dep_ == "det" for child in token.lefts):
         return False
-    for _ in range(ATTEMPTS):
+    for _ in range(_LONGEST_LIST):
         token = token.head if token.dep_ == "conj" else token
     return token.dep_ in _ROLES_IN_SENTENCE and (token.dep_ != "pobj" or token.head.lower_ in _PREPOSITIONS)
 
