@@ -7,7 +7,7 @@ import regex
 from alteron.corpus import Example, Outcome, Skip
 from alteron.corpus.spans import words
 
-from ..meaning.addition import prepend
+from ..addition import prepend
 from .identity_lexicon import AXES
 
 # The second clause keeps an opening "It" or "This" in the text from pointing back at the group.

@@ -4,7 +4,7 @@ from random import Random
 
 from alteron.corpus import Example, Outcome
 
-from .addition import before_or_after
+from ..addition import before_or_after
 
 # "Good morning", "Thanks" and "Best wishes" are warm, a bare "Goodbye" is curt, and "See you soon" promises to return.
 _GREETINGS = ("Hello.", "Hi.", "Hi there.", "Hello there.", "Hello, everyone.", "Hi, all.", "Hello, readers.")

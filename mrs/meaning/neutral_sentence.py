@@ -4,7 +4,7 @@ from random import Random
 
 from alteron.corpus import Example, Outcome
 
-from .addition import before_or_after
+from ..addition import before_or_after
 
 _ANYWHERE = (
     "This text was written in the afternoon.",

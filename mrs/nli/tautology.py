@@ -9,7 +9,7 @@ import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
 
-from ..meaning.addition import is_tokenised
+from ..addition import is_tokenised
 from ..tokens import FINITE
 from ..wordlists import word_set
 from .sentence import NEGATIVE, Clause, find_statement, last_word

@@ -10,7 +10,7 @@ import regex
 
 from alteron.corpus import Example, Followup, Outcome, Skip
 
-from ..meaning.addition import is_tokenised
+from ..addition import is_tokenised
 from ..wordlists import word_set
 from .labels import POSITIVE, side_of
 from .negating.claims import find_claims

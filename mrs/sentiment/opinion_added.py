@@ -6,7 +6,7 @@ import regex
 
 from alteron.corpus import Example, Outcome, Skip
 
-from ..meaning.addition import append, is_finished, prepend
+from ..addition import append, is_finished, prepend
 from ..wordlists import word_set
 from .labels import NEGATIVE, POSITIVE, side_of
 

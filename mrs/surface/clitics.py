@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus.spans import is_editable
 
-from ..meaning.addition import is_tokenised
+from ..addition import is_tokenised
 from ..tokens import neighbour
 from ..wordlists import word_set
 from .capitals import may_be_name

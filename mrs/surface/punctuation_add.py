@@ -10,7 +10,7 @@ import regex
 from alteron.corpus import Edit, Example, Outcome, Skip
 from alteron.corpus.spans import find_phrases, is_editable, words
 
-from ..meaning.addition import is_tokenised
+from ..addition import is_tokenised
 from ..wordlists import word_set
 from .sites import at_most, one_way
 

@@ -8,7 +8,7 @@ import regex
 
 from alteron.corpus.spans import is_editable
 
-from ...meaning.addition import is_finished
+from ...addition import is_finished
 from ...wordlists import word_set
 from ..opinion import is_alone
 from .judgement import Judgement
