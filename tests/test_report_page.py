@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import matplotlib
 import pytest
 from playwright.sync_api import expect
 
@@ -266,8 +265,15 @@ def test_sections_with_nothing_to_say_say_so_or_are_left_out(contents, verdict, 
     assert set(re.findall('href="#(.*?)"', html)) == {"relations", "guards", "changes", "skipped", "signature"}
 
 
-def test_the_bytes_depend_on_neither_the_folder_nor_matplotlibs_settings(folder, contents):
-    first = render_report(contents)
-    with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight", "xtick.labelsize": 30}):
-        assert render_report(contents) == first
+@pytest.mark.parametrize(
+    ("low", "high", "labels"),
+    [(-1, 1, "−1 −0.5 0 +0.5 +1"), (-0.3, -0.1, "−0.3 −0.2 −0.1 0"), (0, 0, "−0.06 −0.04 −0.02 0")],
+)
+def test_the_plots_axis_has_round_numbers_at_any_range(contents, low, high, labels):
+    row = replace(contents.summary.relations[0], delta=low, delta_low=low, delta_high=high)
+    html = render_report(changed(contents, Verdict([row])))
+    assert re.findall("<text .*?>(.*?)</text>", html) == labels.split()
+
+
+def test_the_page_names_no_folder(folder):
     assert str(folder.parent) not in (folder / "report.html").read_text("utf-8")

@@ -68,7 +68,7 @@ def candidate_fingerprint(spec: ModelSpec, of_policy: object) -> dict[str, objec
 def diff_fingerprint(of_policy: object) -> dict[str, object]:
     return {
         "code": _code("diff", _DIFF),
-        "libraries": library_versions(["Jinja2", "matplotlib", "numpy", "regex", "scipy"]),
+        "libraries": library_versions(["Jinja2", "numpy", "regex", "scipy"]),
         "policy": of_policy,
         "ledger": hash_path(LEDGER) if LEDGER.exists() else None,
     }
