@@ -7,8 +7,8 @@ from itertools import count
 from math import sqrt
 
 import numpy as np
+import scipy  # it loads scipy.special, which is slow, only when that is used
 from numpy.typing import NDArray
-from scipy.special import bdtrc, ndtr, ndtri
 
 Mask = NDArray[np.bool_]
 
@@ -61,7 +61,7 @@ def _score(counts: Counts, delta: float) -> float:
 
 def lower_limit(counts: Counts, alpha: float) -> float:
     """The lower end of Tango's interval for the change, which the truth is below with chance `alpha`."""
-    observed, z = -counts.lost / counts.n, float(ndtri(1 - alpha))
+    observed, z = -counts.lost / counts.n, float(scipy.special.ndtri(1 - alpha))
     if observed == -1:
         return -1.0
     return _root(lambda delta: z - _score(counts, delta), -1, observed)
@@ -79,7 +79,7 @@ def upper_limit_without_gains(counts: Counts, alpha: float) -> float:
 
 def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """The chance of this many hits or more."""
-    return float(bdtrc(hits - 1, trials, chance)) if hits else 1.0
+    return float(scipy.special.bdtrc(hits - 1, trials, chance)) if hits else 1.0
 
 
 def mcnemar(counts: Counts) -> float:
@@ -100,7 +100,7 @@ def kappa_p_value(confusion: NDArray[np.int64]) -> float:
     truths, answers = confusion.sum(1) / n, confusion.sum(0) / n
     chance = truths @ answers
     variance = (chance + chance**2 - truths * answers @ (truths + answers)) / n
-    return float(ndtr((chance - confusion.trace() / n) / sqrt(variance)))
+    return float(scipy.special.ndtr((chance - confusion.trace() / n) / sqrt(variance)))
 
 
 def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
@@ -119,7 +119,7 @@ def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | N
     A normal approximation with a continuity correction. None if no drop would be.
     """
     n, noise = counts.n, 2 * min(counts.newly_failing, counts.newly_passing) / counts.n
-    z_alpha, z_power = float(ndtri(1 - alpha)), float(ndtri(POWER))
+    z_alpha, z_power = float(scipy.special.ndtri(1 - alpha)), float(scipy.special.ndtri(POWER))
 
     def margin(drop: float) -> float:
         needed = max(threshold + 0.5 / n, z_alpha * sqrt((noise + drop) / n) + 1 / n)

@@ -49,7 +49,7 @@ Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), NotABool]
 class Section(BaseModel):
     """A YAML mapping with a fixed set of keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -13,7 +13,9 @@ from pathlib import Path, PurePosixPath
 from random import Random
 from traceback import extract_tb
 
-from alteron.config.schema import ENGLISH, Name, Section, Task, read_yaml
+import yaml
+
+from alteron.config.schema import ENGLISH, Name, Section, Task, parse, read_yaml
 from alteron.corpus.entry import Entry
 from alteron.corpus.relation import Example, Followup, Outcome, Skip
 from alteron.errors import AlteronError, excerpt, listing, unknown
@@ -131,7 +133,7 @@ def built_in_folder() -> Path:
 
 def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
     """A project's name wins over a built-in one, so that a release that adds a relation breaks no project."""
-    built_in, own = read_yaml(_RegistryFile, built_in_folder() / _REGISTRY), _read_own(project)
+    built_in, own = _read_built_in(), _read_own(project)
     entries = {**built_in.relations, **own.relations}
     folders = dict.fromkeys(built_in.relations, built_in_folder()) | dict.fromkeys(own.relations, project)
     sets = {name: list(members) for name, members in built_in.sets.items()}
@@ -153,6 +155,13 @@ def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
         cause = f"{name!r} is a set. List its relations." if name in all_sets else unknown("relation", name, entries)
         raise AlteronError(f"{project / _REGISTRY}: sets: {cause}")
     return Registry(entries, all_sets, folders, frozenset(replaced))
+
+
+@cache
+def _read_built_in() -> _RegistryFile:
+    """Every stage reads it, so it goes through libyaml, which is ten times as fast but words its errors less well."""
+    path = built_in_folder() / _REGISTRY
+    return parse(_RegistryFile, yaml.load(path.read_bytes(), yaml.CSafeLoader), path)
 
 
 def _read_own(project: Path) -> _RegistryFile:

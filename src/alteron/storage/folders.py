@@ -20,7 +20,7 @@ SCRATCH = ".writing-"
 class Document(BaseModel):
     """The JSON file that describes a folder."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     file_name: ClassVar[str]
     remedy: ClassVar[str]
