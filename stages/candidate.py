@@ -7,8 +7,9 @@ from alteron.corpus.store import read_corpus
 from alteron.models.executor import open_executor
 from alteron.models.spec import from_parts
 from alteron.run import layout
+from alteron.run.accepted import Accepted
 from alteron.run.policy import load_policy
-from alteron.run.snapshot import Accepted, snapshot_sample
+from alteron.run.snapshot import snapshot_sample
 from alteron.run.stage import stage
 
 with stage(), open_executor() as cluster:

@@ -6,10 +6,9 @@ from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
 from alteron.report.ledger import read_ledger
 from alteron.run import layout
-from alteron.run.accept import require_as_accepted
+from alteron.run.accepted import Accepted, require_as_accepted
 from alteron.run.diff import make_reports
 from alteron.run.policy import load_policy
-from alteron.run.snapshot import Accepted
 from alteron.run.stage import stage
 
 with stage():

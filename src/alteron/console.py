@@ -12,9 +12,8 @@ from rich.text import Text
 
 T = TypeVar("T")
 
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
-)  # with line breaks and changes of direction
+# With line breaks and changes of direction.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Terminal(Console):

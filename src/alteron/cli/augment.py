@@ -30,7 +30,7 @@ def augment(
 ) -> None:
     """Apply the relations that failed to a training file, and write labelled examples to retrain on."""
     from alteron.config.params import PARAMS_FILE, corpus_params, read_params
-    from alteron.run.augment import export_examples, failed_relations
+    from alteron.run.augment.examples import export_examples, failed_relations
     from alteron.run.finished import find_run
 
     run = find_run(report_dir, profile, corpus_dir)

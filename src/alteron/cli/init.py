@@ -20,7 +20,7 @@ def init(
 ) -> None:
     """Turn the working directory into a DVC pipeline with a GitHub Actions workflow. Overwrites nothing."""
     from alteron.config.params import corpus_params
-    from alteron.run import init as run
+    from alteron.run.init import project
 
     params = corpus_params(
         "command line",
@@ -33,7 +33,7 @@ def init(
         encoding=encoding,
         labels=options.label_mapping(labels),
     )
-    run.init(options.data_sources(data), params, baseline, candidate)
+    project.init(options.data_sources(data), params, baseline, candidate)
 
 
 def schema() -> None:

@@ -51,8 +51,9 @@ def create(
     from alteron.corpus.store import read_corpus
     from alteron.models.executor import open_executor
     from alteron.models.spec import from_parts
+    from alteron.run.accepted import Accepted
     from alteron.run.policy import load_policy
-    from alteron.run.snapshot import Accepted, snapshot_sample, snapshot_whole
+    from alteron.run.snapshot import snapshot_sample, snapshot_whole
     from alteron.snapshot.store import supersede
 
     supersede(output_dir)

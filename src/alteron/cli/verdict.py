@@ -128,9 +128,9 @@ def diff(
     from alteron.report.files import clear_reports
     from alteron.report.next_steps import Place
     from alteron.report.terminal import print_summary
+    from alteron.run.accepted import Accepted
     from alteron.run.diff import make_reports
     from alteron.run.policy import load_policy
-    from alteron.run.snapshot import Accepted
 
     clear_reports(output_dir)
     corpus = read_corpus(corpus_dir)

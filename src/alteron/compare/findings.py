@@ -51,6 +51,11 @@ class Finding:
     def name(self) -> str:
         return f"{self.measure} [{self.subset}]" if self.subset else self.measure
 
+    @property
+    def listed_under(self) -> str:
+        """The measure of the changes behind it. The guards on sources share theirs."""
+        return ACCURACY if self.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else self.measure
+
 
 @dataclass(frozen=True, kw_only=True)
 class RelationFinding(Finding):

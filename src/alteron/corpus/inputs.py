@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
 from alteron.sources.source import Texts
+from alteron.storage.folders import drafting
 from alteron.storage.hashing import hash_value
 from alteron.storage.tables import read_table, write_table
 
@@ -38,36 +38,37 @@ def distinct_inputs(corpus: Corpus) -> list[Texts]:
     """Everything that a model can be asked about this corpus."""
     inputs = dict.fromkeys(source.texts for source in (*corpus.sources, *corpus.must_pass))
     for mr_id in corpus.manifest.relations:
-        inputs |= dict.fromkeys(pair.followup for pair in corpus.pairs(mr_id))
+        inputs |= dict.fromkeys(pair.followup for pair in corpus.iter_pairs(mr_id))
     return list(inputs)
 
 
 def export_inputs(corpus: Corpus, path: Path) -> int:
     """Write each distinct input once, and return how many there are."""
-    if path.suffix.lower() not in (".csv", ".jsonl"):
-        raise AlteronError(f"{path}: cannot write this kind of file. End --output with .jsonl or .csv.")
+    require_exportable(path)
     inputs = distinct_inputs(corpus)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        scratch = Path(folder, path.name)
+    with drafting(path) as scratch:
         if path.exists() and not _is_untouched_export(path, scratch):
             raise AlteronError(
                 f"{path}: would be overwritten, and holds something other than exported inputs, such as answers. "
                 "Move it, or choose another --output."
             )
         _write(scratch, inputs)
-        scratch.replace(path)
     return len(inputs)
 
 
-def _is_csv(path: Path) -> bool:
+def require_exportable(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".jsonl"):
+        raise AlteronError(f"{path}: cannot write this kind of file. End --output with .jsonl or .csv.")
+
+
+def is_csv(path: Path) -> bool:
     return path.suffix.lower() == ".csv"
 
 
 def _write(path: Path, inputs: Sequence[Texts]) -> None:
     columns, unused = (PAIR, SINGLE) if len(inputs[0]) == len(PAIR) else (SINGLE, PAIR)
     rows = [{"id": input_id(texts), **dict(zip(columns, texts, strict=True))} for texts in inputs]
-    if _is_csv(path):
+    if is_csv(path):
         write_table(path, _Row, [_Row(**row) for row in rows], without=unused)
     else:
         # ASCII, so that no reader takes a U+2028 for the end of a line, or reads the file in another encoding.
@@ -77,7 +78,7 @@ def _write(path: Path, inputs: Sequence[Texts]) -> None:
 def _is_untouched_export(path: Path, scratch: Path) -> bool:
     """Whether exporting the file's own texts gives the same bytes, so that it holds nobody's work."""
     try:
-        if _is_csv(path):
+        if is_csv(path):
             rows = read_table(path, _Row)
         else:
             rows = [_Row(**json.loads(line)) for line in path.read_bytes().splitlines()]

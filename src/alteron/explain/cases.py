@@ -123,14 +123,14 @@ def _counted(matched: Iterable[Case], size: int) -> Iterator[Case]:
 
 def _pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, tolerance: float | None) -> Iterator[Case]:
     """Those of the matched subset."""
-    sources = {source.input_id: source for source in corpus.sources}
     rows = zip(corpus.iter_pairs(mr_id), old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), strict=False)
     for pair, before, after in rows:
         matched = before.source_prediction == after.source_prediction == pair.source_label
         if matched and not (before.same_tokens and after.same_tokens):
             edits = tuple(read_edits(pair.edits))
             trial = Trial(pair.source_label, pair.source, edits, pair.expected_output_relation, tolerance)
-            yield Case(mr_id, pair.variant, sources[pair.input_id], trial, _answers(before), _answers(after))
+            origin = corpus.sources[corpus.positions[pair.input_id]]
+            yield Case(mr_id, pair.variant, origin, trial, _answers(before), _answers(after))
 
 
 def _answers(row: PairResult) -> Answers:

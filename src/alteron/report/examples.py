@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
 from alteron.compare.change import Change
-from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, Finding, Moved, Verdict
+from alteron.compare.findings import Finding, Moved, Verdict
 from alteron.report.sentence import NOTABLE
 
 _MOST = 10
@@ -20,10 +20,7 @@ def _keys(verdict: Verdict, notable_only: bool) -> list[tuple[str, str]]:
     drift = {id(row) for row in verdict.drift}
     rows = worst_first([*verdict.findings, *verdict.fairness])
     keys = (
-        (
-            ACCURACY if row.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else row.measure,
-            "reference" if id(row) in drift else "baseline",
-        )
+        (row.listed_under, "reference" if id(row) in drift else "baseline")
         for row in rows
         if row.status in NOTABLE or not (notable_only or id(row) in drift)
     )

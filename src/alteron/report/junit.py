@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
-from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, UNJUDGED, Against, Finding
+from alteron.compare.findings import CLASS_RECALL, UNJUDGED, Against, Finding
 from alteron.report import overview
 from alteron.report.contents import Contents
 from alteron.report.excerpts import excerpt_of
@@ -56,9 +56,8 @@ def _case(row: Finding, group: str, contents: Contents) -> Element:
 
 def _examples(row: Finding, against: Against, contents: Contents) -> Iterator[str]:
     """None for a slice or a group, whose pairs are under the relation as a whole."""
-    measure = ACCURACY if row.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else row.measure
     of_class = row.measure == CLASS_RECALL
     for change in contents.changes if of_class or not row.subset else ():
-        mine = (change.measure, change.against, change.change) == (measure, against, "broken")
+        mine = (change.measure, change.against, change.change) == (row.listed_under, against, "broken")
         if mine and (not of_class or change.source_label == row.subset):
             yield "\n".join(excerpt_of(change, _TEXT))

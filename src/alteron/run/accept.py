@@ -15,7 +15,7 @@ from alteron.report.ledger import Entry, append_to_ledger, read_ledger
 from alteron.report.summary import Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy, terms_for
-from alteron.run.snapshot import Accepted, save, start_recording
+from alteron.run.snapshot import save, start_recording
 from alteron.run.stage import confirmed_summary
 from alteron.run.tracked import dvc
 from alteron.snapshot.agreement import count_changes
@@ -123,20 +123,3 @@ def _entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> Entry:
         model_fingerprint=manifest.model_fingerprint,
         corpus_sha256=manifest.corpus_sha256,
     )
-
-
-def require_as_accepted(accepted: Accepted, candidate: str) -> None:
-    """Weights replaced inside an accepted version's folder would become the baseline without passing any gate."""
-    recorded = {entry.version: entry.model_fingerprint for entry in read_ledger(layout.LEDGER)}
-    for manifest in (snapshot.manifest for snapshot in (accepted.baseline, accepted.reference) if snapshot):
-        version = manifest.model_version
-        if recorded.get(version, manifest.model_fingerprint) != manifest.model_fingerprint:
-            raise AlteronError(
-                f"{layout.model(version)} is not the model that {layout.LEDGER} records as {version}. Restore it, "
-                "and gate the new files as a new version."
-            )
-        if version == candidate and manifest.recomputed and version not in recorded:
-            raise AlteronError(
-                f"{version} is both accepted and the candidate, so a change to it is compared with itself. "
-                f"Put the new model in a folder of its own, and name that as the `candidate` in {PARAMS_FILE}."
-            )

@@ -62,14 +62,15 @@ def check(
 
     A blocked candidate is a result. Bad input, a broken model or invalid evidence raises AlteronError.
     """
+    kept = _path("output_dir", output_dir)
     try:
-        with TemporaryDirectory(prefix="alteron-") if output_dir is None else nullcontext(output_dir) as where:
+        with nullcontext(kept) if kept else TemporaryDirectory(prefix="alteron-") as where:
             folder = Path(where)
             job.start_over(folder)
             policy, params = resolve_settings(
                 "alteron.check",
                 profile=profile,
-                config=None if config is None else Path(config),
+                config=_path("config", config),
                 regression_threshold=regression_threshold,
                 mr_ids=[mr_ids] if isinstance(mr_ids, str) else mr_ids,
                 task="topic" if task is None else task,
@@ -94,6 +95,12 @@ def check(
             return read_result(folder, summary)
     except OSError as error:
         raise AlteronError(str(error)) from error
+
+
+def _path(keyword: str, path: File | None) -> Path | None:
+    if not isinstance(path, str | PathLike | None):
+        raise AlteronError(f"{keyword}: expected a path, not {excerpt(path)}.")
+    return None if path is None else Path(path)
 
 
 def _sources(data: object) -> list[Data]:

@@ -13,11 +13,12 @@ from alteron.models.model import Model
 from alteron.models.spec import ModelSpec
 from alteron.report.files import clear_reports
 from alteron.report.summary import Summary
+from alteron.run.accepted import Accepted
 from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import terms_for
-from alteron.run.snapshot import Accepted, record_sample, save, snapshot_sample, start_recording
+from alteron.run.snapshot import record_sample, save, snapshot_sample, start_recording
 from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.record import Recorder
 from alteron.snapshot.store import supersede

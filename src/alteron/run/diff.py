@@ -17,8 +17,8 @@ from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended
 from alteron.report.sentence import NOTABLE, describe
 from alteron.report.signature import signature
 from alteron.report.summary import Summary
+from alteron.run.accepted import Accepted
 from alteron.run.policy import terms_for
-from alteron.run.snapshot import Accepted
 from alteron.snapshot.store import read_snapshot
 
 

@@ -26,11 +26,12 @@ _JUDGING = (
     *(f"corpus/{name}.py" for name in ("entry", "expectations", "records", "registry", "store")),
     "snapshot",
     "compare",
+    "run/accepted.py",
     "run/policy.py",
     "run/snapshot.py",
 )
 _CANDIDATE = (*_JUDGING, "sources", "corpus/inputs.py", "models")
-_DIFF = (*_JUDGING, "errors.py", "corpus/relation.py", "report", "run/diff.py", "run/accept.py")
+_DIFF = (*_JUDGING, "errors.py", "corpus/relation.py", "report", "run/diff.py")
 
 
 def _code(stage: str, parts: Iterable[str]) -> str:

@@ -1,6 +1,5 @@
 """From a model and a corpus to a snapshot folder."""
 
-from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -14,25 +13,13 @@ from alteron.models.cluster_shards import spread
 from alteron.models.model import load_model
 from alteron.models.probe import probed
 from alteron.models.spec import ModelSpec
+from alteron.run.accepted import Accepted
 from alteron.run.policy import terms_for
 from alteron.snapshot.record import Recorder
 from alteron.snapshot.records import Request
-from alteron.snapshot.store import Snapshot, read_snapshot, write_snapshot
+from alteron.snapshot.store import Snapshot, write_snapshot
 
 _PROBED = 32  # of the sources, and of each relation's follow-ups; the probe takes them in turn
-
-
-@dataclass(frozen=True)
-class Accepted:
-    """The stored snapshots that a candidate is held against."""
-
-    baseline: Snapshot
-    reference: Snapshot | None = None
-
-    @classmethod
-    def read(cls, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None = None) -> "Accepted":
-        pinned = reference_dir if reference_dir and reference_dir.resolve() != baseline_dir.resolve() else None
-        return cls(read_snapshot(baseline_dir, corpus), read_snapshot(pinned, corpus) if pinned else None)
 
 
 def start_recording(spec: ModelSpec, corpus: Corpus) -> Recorder:

@@ -72,11 +72,18 @@ def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8", newline="\n")
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write a single file so that a reader sees the old content or the new, never a part."""
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield a draft that then takes the file's place, so a reader sees the old content or the new, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as scratch:
-        Path(scratch, path.name).write_bytes(data)
+        yield Path(scratch, path.name)
         Path(scratch, path.name).replace(path)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(data)
 
 
 def _names(folder: Path) -> list[str]:

@@ -9,7 +9,7 @@ import yaml
 
 from alteron.config.schema import load_yaml
 from alteron.errors import AlteronError, excerpt
-from alteron.run.init_plan import existing
+from alteron.run.init.plan import existing
 
 
 def read_mapping(path: Path) -> dict[Any, Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from alteron.run import layout
-from alteron.run.init_repository import Repository
+from alteron.run.init.repository import Repository
 from alteron.run.templates import template
 
 SOURCE_VARIABLE = "ALTERON_SOURCE"

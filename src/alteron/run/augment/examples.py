@@ -13,10 +13,10 @@ from alteron.corpus.registry import Relation, read_registry
 from alteron.errors import AlteronError, listing
 from alteron.report.sentence import NOTABLE
 from alteron.report.summary import Summary
-from alteron.run.augment_file import Label, Record, check_names, check_output, is_escaped, write_export
-from alteron.run.augment_labels import followup_label
-from alteron.run.augment_overlap import GateTexts
-from alteron.run.augment_training import Training, read_training
+from alteron.run.augment.file import Label, Record, check_names, check_output, is_escaped, write_export
+from alteron.run.augment.labels import followup_label
+from alteron.run.augment.overlap import GateTexts
+from alteron.run.augment.training import Training, read_training
 from alteron.run.finished import Finished
 from alteron.run.layout import SOURCES
 from alteron.sources.examples import describe

@@ -8,7 +8,7 @@ from pathlib import Path
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError, listing
 from alteron.run import layout
-from alteron.run.init_plan import Plan
+from alteron.run.init.plan import Plan
 from alteron.sources.folders import entries, holds_classes, is_listed
 from alteron.sources.hub import hub_name, read_hub
 from alteron.sources.pool import read_sources

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.corpus.inputs import PAIR, SINGLE
-from alteron.run.augment_file import ADDED_COLUMNS, EXPORT_ID, Label
+from alteron.run.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
 from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources

@@ -15,12 +15,12 @@ from alteron.corpus.registry import PROJECT_FOLDER, read_registry
 from alteron.errors import AlteronError, listing
 from alteron.report.files import IN_GIT
 from alteron.run import layout
-from alteron.run.init_data import place_data, require_no_strays
-from alteron.run.init_merge import read_mapping, with_keys, with_lines, with_pipeline
-from alteron.run.init_models import Version, name_versions, place, require_fresh
-from alteron.run.init_plan import Plan, files_in
-from alteron.run.init_repository import Repository, ignored_by_git, in_git, overlap, track_with_dvc
-from alteron.run.init_workflow import SOURCE_VARIABLE, installed_from, workflow, workflow_path
+from alteron.run.init.data import place_data, require_no_strays
+from alteron.run.init.merge import read_mapping, with_keys, with_lines, with_pipeline
+from alteron.run.init.models import Version, name_versions, place, require_fresh
+from alteron.run.init.plan import Plan, files_in
+from alteron.run.init.repository import Repository, ignored_by_git, in_git, overlap, track_with_dvc
+from alteron.run.init.workflow import SOURCE_VARIABLE, installed_from, workflow, workflow_path
 from alteron.run.policy import load_policy
 from alteron.run.templates import template
 

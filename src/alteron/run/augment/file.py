@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from alteron.corpus.inputs import is_csv, require_exportable
 from alteron.errors import AlteronError, excerpt
+from alteron.storage.folders import replace_file
 from alteron.storage.hashing import hash_value
 from alteron.storage.tables import cell_text
 
@@ -23,8 +24,7 @@ _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
 def check_output(path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".jsonl"):
-        raise AlteronError(f"{path}: cannot write this kind of file. End --output with .jsonl or .csv.")
+    require_exportable(path)
     if path.is_symlink() or (path.exists() and not _is_untouched_export(path)):
         raise AlteronError(
             f"{path}: would be overwritten, and is not an untouched export of `alteron augment`. "
@@ -43,30 +43,23 @@ def check_names(path: Path, names: Sequence[Label]) -> None:
 
 def is_escaped(path: Path, value: Label) -> bool:
     """A number such as -1 is no formula."""
-    return _is_csv(path) and isinstance(value, str) and cell_text("'" + value) == value and not _NUMBER.fullmatch(value)
+    return is_csv(path) and isinstance(value, str) and cell_text("'" + value) == value and not _NUMBER.fullmatch(value)
 
 
 def write_export(path: Path, columns: Sequence[str], records: Sequence[Record]) -> None:
     header = [*columns, *ADDED_COLUMNS]
-    if _is_csv(path):
+    if is_csv(path):
         records = [[f"'{value}" if is_escaped(path, value) else str(value) for value in record] for record in records]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        scratch = Path(folder, path.name)
-        scratch.write_bytes(_render(path, header, records))
-        check_output(path)  # generating can take minutes
-        scratch.replace(path)
-
-
-def _is_csv(path: Path) -> bool:
-    return path.suffix.lower() == ".csv"
+    content = _render(path, header, records)
+    check_output(path)  # generating can take minutes
+    replace_file(path, content)
 
 
 def _render(path: Path, header: Sequence[str], records: Sequence[Record]) -> bytes:
     """Every row ends in a hash of them all, so that a corrected label or a deleted row shows."""
     export_id = "aug_" + hash_value([header, records])[:12]
     rows = ([*record, export_id] for record in records)
-    if _is_csv(path):
+    if is_csv(path):
         text = StringIO()
         csv.writer(text).writerows([header, *rows])
         return text.getvalue().encode()
@@ -79,7 +72,7 @@ def _is_untouched_export(path: Path) -> bool:
         return False
     content = path.read_bytes()
     try:
-        if _is_csv(path):
+        if is_csv(path):
             header, *rows = csv.reader(StringIO(content.decode(), newline=""))
         else:
             objects = [json.loads(line) for line in content.splitlines()]

@@ -14,9 +14,9 @@ from alteron.errors import AlteronError, listing, require_extra
 from alteron.models import onnx_model
 from alteron.models.spec import MODEL_FILE, ModelSpec, from_text, is_spacy_folder
 from alteron.run import layout
-from alteron.run.init_merge import read_mapping
-from alteron.run.init_plan import Plan, files_in
-from alteron.run.init_repository import Repository
+from alteron.run.init.merge import read_mapping
+from alteron.run.init.plan import Plan, files_in
+from alteron.run.init.repository import Repository
 
 # A loader's needs are told from what it imports.
 _EXTRAS = {

@@ -4,9 +4,9 @@ import filecmp
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from alteron.errors import AlteronError
+from alteron.storage.folders import drafting
 
 
 @dataclass
@@ -36,18 +36,14 @@ class Plan:
 
     def write(self) -> None:
         for path, content in self.files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
             target = path.resolve()
-            # Written aside, so that a full disk costs the user no file and leaves no half of one.
-            with TemporaryDirectory(dir=target.parent, prefix=".alteron-") as scratch:
-                draft = Path(scratch, target.name)
+            with drafting(target) as draft:
                 if isinstance(content, Path):
                     shutil.copyfile(content, draft)
                 else:
                     draft.write_bytes(content)
                 if target.exists():
                     shutil.copymode(target, draft)
-                draft.replace(target)
 
 
 def _holds(path: Path, content: bytes | Path) -> bool:

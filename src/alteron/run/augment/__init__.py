@@ -1,0 +1,1 @@
+"""`alteron augment`: labelled examples to retrain on."""

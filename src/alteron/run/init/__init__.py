@@ -1,0 +1,1 @@
+"""`alteron init`: from a folder, data and two models to a pipeline."""
