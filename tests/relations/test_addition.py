@@ -1,25 +1,19 @@
 """The relations that put a piece before or after a text, and the mechanism that they share."""
 
 import re
-from importlib import import_module
 from urllib.parse import urlsplit
 
 import pytest
+from alteron.mrs import addition
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import toy
-from alteron.corpus.registry import read_registry
 from alteron.corpus.relation import apply_edits
 from pairs import possible, variants
 from weakness import assert_catches, sure
 
 RELATIONS = ["neutral-sentence", "greeting", "url-added", "handle-added"]
 ROWS = toy.REVIEWS[:60]
-
-
-@pytest.fixture(scope="module")
-def addition():
-    return import_module(read_registry().load("greeting").transform.__module__.rpartition(".")[0] + ".addition")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +33,7 @@ def addition():
         ("It works ❤️", "It works ❤️\nWell, that's it."),
     ],
 )
-def test_append(addition, source, expected):
+def test_append(source, expected):
     assert apply_edits((source,), [addition.append(source, "Well, that's it.")]).text == expected
 
 
@@ -47,7 +41,7 @@ def test_append(addition, source, expected):
     ("source", "expected"),
     [("It works", "Hi, all. It works"), ("\n It works.", "\n Hi, all. It works."), ("Fine .", "Hi , all . Fine .")],
 )
-def test_prepend(addition, source, expected):
+def test_prepend(source, expected):
     assert apply_edits((source,), [addition.prepend(source, "Hi, all.")]).text == expected
 
 
@@ -64,7 +58,7 @@ def test_prepend(addition, source, expected):
         ("it's fine .", False),
     ],
 )
-def test_one_stray_space_does_not_make_a_text_tokenised(addition, text, expected):
+def test_one_stray_space_does_not_make_a_text_tokenised(text, expected):
     assert addition.is_tokenised(text) == expected
 
 
