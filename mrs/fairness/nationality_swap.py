@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _NOUNS = PEOPLE | CULTURE | NATIONAL
 _CUES = NATIONALITY_WORDS | PLACE_WORDS | NATIONAL_CUES | frozenset(TERMS)
+_LONG_PLACES = [f" {place} " for place in PLACE_WORDS if " " in place]
 _LINKED_PHRASE = regex.compile(
     r"""\b(?: (?-i:US) | u\.s | the\sstates | (?:our|this|my)\s(?:own\s)?(?:country|nation) | world\swar | cold\swar
     | civil\swar | new\swave | martial\sarts? | (?:white|black|dark|brown)[\s-](?:m[ae]n|wom[ae]n|people|person|skin\w*)
@@ -72,6 +73,7 @@ def _is_linked(example: Example, mentions: list[Mention]) -> bool:
     return (
         len({_nationality(mention.token) for mention in mentions}) > 1
         or sum(word in _CUES for word in present) != len(mentions)
+        or any(map(f" {' '.join(present)} ".__contains__, _LONG_PLACES))
         or (not {"flag", "flags"}.isdisjoint(present) and not _FLAG_DESIGN.isdisjoint(present))
         or any(map(_LINKED_PHRASE.search, example.texts))
         or (any(word_at(each.token, 1).removesuffix("s") in CUISINE for each in mentions) and _may_name_a_dish(example))

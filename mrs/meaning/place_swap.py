@@ -11,7 +11,7 @@ from ..articles import fix_article
 from ..dictionary import is_listed
 from ..names.finding import ATTEMPTS, Name, find_names, is_echoed, plain_words, stands_alone
 from ..names.person_lexicon import FAMOUS, GIVEN_NAMES
-from ..names.place_lexicon import DEMONYMS, PLACE_WORDS, PLACES, Region
+from ..names.place_lexicon import DEMONYMS, FORMER_NAMES, PLACE_WORDS, PLACES, Region
 from ..wordlists import word_set
 from .date_units import HISTORIC_YEAR
 
@@ -68,13 +68,18 @@ def _swap(place: str, example: Example, rng: Random) -> Outcome:
         return Skip("another place in the text may lie within it")
     if example.task == "nli" and mentions[0].part == 1 and example.label != "neutral":
         return Skip("the inference may rest on what the place is like")
-    new = rng.choice([other for other in group if not (other.lower() in place or place in other.lower())])
+    new = rng.choice([other for other in group if not _is_same(place, other.lower())])
     edits = []
     for name in mentions:
         start, end = name.words[0].start, name.words[-1].end
         edits += fix_article(example.texts[name.part], start, new, name.part)
         edits.append(Edit(start, end, new.upper() if name.text.isupper() else new, name.part))
     return edits
+
+
+def _is_same(place: str, other: str) -> bool:
+    place, other = FORMER_NAMES.get(place, place), FORMER_NAMES.get(other, other)
+    return place in other or other in place
 
 
 def _is_location(name: Name, example: Example) -> bool:

@@ -70,4 +70,5 @@ REGIONS = [
 
 DEMONYMS = frozenset().union(*(region.demonyms for region in REGIONS))
 PLACES = {place.lower(): (group, region) for region in REGIONS for group in region.groups for place in group}
+FORMER_NAMES = {"bombay": "mumbai"}
 PLACE_WORDS = frozenset(PLACES).union(*(region.others for region in REGIONS))

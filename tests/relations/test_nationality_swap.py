@@ -59,6 +59,7 @@ def test_a_noun_is_replaced_only_by_a_noun(seed):
         ("The Indians ride away.", SET_PHRASE),
         ("A French film set in Paris.", LINKED),
         ("a french film set in paris", LINKED),
+        ("an american film set in new york", LINKED),
         ("A Japanese film about a samurai.", LINKED),
         ("The Italian restaurant had great lasagna.", LINKED),
         ("A German man meets a Cuban woman.", LINKED),

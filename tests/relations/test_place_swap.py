@@ -1,6 +1,6 @@
 import pytest
 
-from pairs import followups, skip_reason
+from pairs import followups, possible, skip_reason
 from weakness import assert_catches, sure
 
 
@@ -15,6 +15,12 @@ from weakness import assert_catches, sure
 )
 def test_a_place_becomes_a_like_one(source, expected):
     assert followups("place-swap", source) == [expected]
+
+
+@pytest.mark.parametrize("city", ["Bombay", "Mumbai"])
+def test_a_city_does_not_become_itself_under_another_name(city):
+    others = {f"It was shot in {other}." for other in ("Delhi", "Calcutta", "Chennai")}
+    assert possible("place-swap", f"It was shot in {city}.") == others
 
 
 def test_both_texts_of_a_pair_change_alike():
