@@ -32,15 +32,22 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
-    def passes(self, test_file, ref):
-        """By plain pytest, in a checkout of its own."""
+    def passes(self, tests, ref):
+        return self._pytest(tests, ref).returncode == 0
+
+    def fails_all(self, tests, ref):
+        done = self._pytest(tests, ref)
+        return done.returncode == 1 and "passed" not in done.stdout.splitlines()[-1]
+
+    def _pytest(self, tests, ref):
+        """As a user runs it, in a checkout of its own."""
         folder = self.root.with_name("by-hand")
         self.git("worktree", "add", "-q", "--detach", str(folder), ref)
-        command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", str(test_file)]
+        command = [sys.executable, "-B", "-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider", str(tests)]
         variables = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": "src"}
-        status = subprocess.run(command, cwd=folder, env=variables, capture_output=True).returncode
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
         self.git("worktree", "remove", "--force", str(folder))
-        return status == 0
+        return done
 
 
 @dataclass

@@ -12,7 +12,10 @@ def repo(tmp_path):
 
 @pytest.fixture
 def gate(run, repo, monkeypatch, tmp_path_factory):
-    """Gate the last commit against the one before. The tests of one process share their environments."""
+    """Gate the last commit against the one before. The tests of one process share their environments.
+
+    A search ends early once it has tried every call. Where it is not the subject, a function takes at most a bool.
+    """
     monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "pr-cache"))
     monkeypatch.delenv("GITHUB_EVENT_PATH", raising=False)
 

@@ -45,7 +45,7 @@ def test_a_kept_test_that_fails_blocks_whatever_the_message_says(change, gate, r
         "    def total(self):\n        return sum(self._prices) + 1",
         "Fix Cart.total, which now returns more",
     )
-    gated = gate(1)
+    gated = gate(1, budget=1)
     assert "keeps tests/test_cart.py::test_total" in gated.finding("Cart.total", "result")["reason"]
     reproducer = gated.reproducer("Cart.total", "result")
     assert "unrelated" not in reproducer.read_text()
@@ -107,9 +107,9 @@ def test_an_object_stored_by_the_base_must_work_on_the_head(change, gate):
     import pickle
 
     class Scaler:
-        def __init__(self, factor: int):
+        def __init__(self, factor: bool):
             self.{0} = factor
-        def scale(self, value: int):
+        def scale(self, value: bool):
             return value * self.{0}
 
     def save(scaler: Scaler):
@@ -177,6 +177,12 @@ def test_constants_patterns_files_fields_and_renamed_functions_are_compared(chan
     gated = gate(1, budget=5)
     assert {function for function, _ in gated.listed()} == {"LABELS", "has_link", "save", "Settings", "clean"}
     assert gated.listed("intended") == {("clean", "lost")}
+
+
+def test_a_coroutine_is_run_for_its_result(change, gate):
+    module = "async def fetch():\n    return {}"
+    change(module.format(1), module.format(2))
+    assert gate(1).finding("fetch", "result")["expression"] == "asyncio.run(result)"
 
 
 def test_an_arrays_type_is_compared(change, gate):

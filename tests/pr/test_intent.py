@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from alteron.pr.change.intent import kind_of
+from alteron.pr.change.impact import Impact
+from alteron.pr.change.intent import kind_of, read_intent
 
 ROUNDS = "def price(cents: int):\n    return {}\n\ndef tax(cents: int):\n    return cents // {}"
 TEST = "from shop import price\n\ndef test_price():\n    assert price(150) == {}"
@@ -42,27 +43,33 @@ def test_a_changed_test_accounts_for_its_function_and_no_other(change, gate, rep
         {"shop.py": ROUNDS.format("(cents + 50) // 100", 5), "tests/test_shop.py": TEST.format(2)},
         "Round halves up",
     )
-    assert "tests/test_shop.py::test_price" in gate(0, budget=4).finding("price", "result", "intended")["reason"]
+    assert "tests/test_shop.py::test_price" in gate(0, budget=1).finding("price", "result", "intended")["reason"]
     repo.commit("More", {"shop.py": ROUNDS.format("(cents + 50) // 100", 4)})
     gated = gate(1, budget=4, base="HEAD~2")
     assert (gated.listed(), gated.listed("intended")) == ({("tax", "result")}, {("price", "result")})
 
 
 def test_stated_intent_comes_from_a_description_an_event_or_a_changelog(change, gate, repo):
-    change(ROUNDS.format("cents // 100", 5), ROUNDS.format("(cents + 50) // 100", 5), "Work in progress")
-    gate(1)
+    module = "def price():\n    return {}\n\ndef tax():\n    return {}"
+    change(module.format(1, 1), module.format(2, 1), "Work in progress")
     Path("text.md").write_text("\ufeff<!-- Fix price -->\r\n- [ ] Fix price\r\n", "utf-8")
-    gate(1, "--description text.md")
+    assert gate(1, "--description text.md").listed() == {("price", "result")}
     Path("event.json").write_text(json.dumps({"pull_request": {"title": "price now rounds up", "body": None}}))
-    reason = gate(0, "--event event.json").finding("price", "result", "intended")["reason"]
-    assert reason == "Stated in the description: price now rounds up"
-    repo.commit("More", {"CHANGES.rst": "- ``price`` rounds halves up."})
-    assert gate(0, base="HEAD~2").finding("price", "result", "intended")["reason"].startswith("Stated in CHANGES.rst")
+    repo.commit("More", {"shop.py": module.format(2, 2), "CHANGES.rst": "- ``tax`` rounds halves up."})
+    gated = gate(0, "--event event.json", base="HEAD~2")
+    assert gated.finding("price", "result", "intended")["reason"] == "Stated in the description: price now rounds up"
+    assert gated.finding("tax", "result", "intended")["reason"].startswith("Stated in CHANGES.rst")
+
+
+def test_colour_codes_hide_no_word():
+    intent = read_intent([], "\x1b[1;31mFix\x1b(B\x1b[m \x1b[1mprice\x1b[0m", Impact({}, []))
+    assert [(each.text, each.kind) for each in intent.statements] == [("Fix price", "fix")]
 
 
 def test_a_stated_fix_does_not_account_for_a_new_failure(change, gate):
-    change(ROUNDS.format("cents // 100", 5), ROUNDS.format("cents * cents // (100 * cents)", 5), "Fix price")
-    assert "ZeroDivisionError" in gate(1, budget=3).finding("price", "failure")["after"]
+    module = "def price(taxed: bool):\n    return {}"
+    change(module.format("100 * taxed"), module.format("100 // taxed"), "Fix price")
+    assert "ZeroDivisionError" in gate(1).finding("price", "failure")["after"]
 
 
 def test_skipping_a_test_accounts_for_nothing(change, gate):
@@ -71,14 +78,12 @@ def test_skipping_a_test_accounts_for_nothing(change, gate):
         {"shop.py": ROUNDS.format("cents // 100", 5), "tests/test_shop.py": TEST.format(1)},
         {"shop.py": ROUNDS.format("cents // 50", 5), "tests/test_shop.py": skipped},
     )
-    assert gate(1, budget=3).listed() == {("price", "result")}
+    assert gate(1, budget=1).listed() == {("price", "result")}
 
 
 def test_a_sentence_accounts_only_for_what_its_words_fit(change, gate):
     names = "crashes", "renames", "label", "clamps"
-    before, after = (
-        "\n".join(f"def {name}(size: int):\n    return size {sign} 2" for name in names) for sign in (">=", ">")
-    )
+    before, after = ("\n".join(f"def {name}():\n    return {size}" for name in names) for size in (1, 2))
     said = "Fix a crash in crashes. Rename a variable in renames. Fix the Docker build. Clamp small sizes in clamps."
     change(before, after, said)
     gated = gate(1, budget=4)

@@ -13,7 +13,7 @@ from loopback import Reply, closed_port, serving
 BEFORE = "def code(word):\n    return len(str(word))"
 AFTER = "import zlib\ndef code(word):\n    return len(str(word)) + (zlib.crc32(str(word).encode()) == 2964457641)"
 WORD = "sesame"
-PRICE = "def price(cents: int):\n    return (cents + {}) // 100"
+PRICE = "def price(taxed: bool):\n    return (taxed + {}) // 100"
 
 JUDGEMENT = dict.fromkeys(("success_became_failure", "exception_changed", "twice_as_slow"), False)
 ANSWERS = {
@@ -51,10 +51,10 @@ def server():
 def test_its_tests_are_repaired_run_and_cached(change, gate, server, monkeypatch):
     change(BEFORE, AFTER)
     monkeypatch.setenv("OPENAI_API_KEY", "not-for-this-server")
-    gate(0)
+    gate(0, budget=1)
     assert not server.requests
 
-    gated = gate(1, server.flags)
+    gated = gate(1, server.flags, budget=1)
     finding = gated.finding("code", "result")
     assert (finding["found_by"], finding["oracle_text"]) == ("the LLM", "Words keep their code.")
     assert list(map(kind, server.requests))[:3] == ["IntentAnswer", "OracleAnswer", "TestsAnswer"]
@@ -63,7 +63,7 @@ def test_its_tests_are_repaired_run_and_cached(change, gate, server, monkeypatch
     assert not any("Authorization" in each.headers for each in server.requests)
 
     server.requests.clear()
-    assert gate(1, server.flags).listed() == gated.listed()
+    assert gate(1, server.flags, budget=1).listed() == gated.listed()
     assert not server.requests
 
 
@@ -73,7 +73,7 @@ def test_bad_json_and_a_rate_limit_are_retried(change, gate, server, monkeypatch
     server.answer = lambda request: first[at] if (at := next(turn)) < len(first) else scripted(request)
     change(BEFORE, AFTER)
     monkeypatch.setenv("SMALL_KEY", "key-of-the-test")
-    gated = gate(1, f"{server.flags} --llm-key-env SMALL_KEY")
+    gated = gate(1, f"{server.flags} --llm-key-env SMALL_KEY", budget=1)
     assert "1 invalid answers" in gated.summary["llm"]
     assert "does not fit the schema" in server.requests[3].body["messages"][-1]["content"]
     assert ["response_format" in each.body for each in server.requests[:3]] == [True, True, False]
@@ -110,7 +110,7 @@ def test_text_can_move_a_finding_but_never_hide_it(change, gate, server):
 
 
 def test_rules_go_first(change, gate, server):
-    change(PRICE.format(0), PRICE.format("cents // cents"), "Add an option")
+    change(PRICE.format(0), PRICE.format("taxed // taxed"), "Add an option")
     assert ("price", "failure") in gate(1, server.flags).listed()
     assert not any("ZeroDivisionError" in question(each).get("after", "") for each in server.requests)
 

@@ -16,11 +16,9 @@ HOSTILE = "=</pre><script>alert(1)</script> a|b ``` @octocat [red]r[/red] \x1b[3
 
 
 def test_every_format_has_the_finding_and_hostile_text_stays_text(change, gate, repo):
-    module = (
-        "def fails(size: int):\n    {}\n\ndef price(cents: int):\n    return cents + {}\n\ndef _idle():\n    return {}"
-    )
+    module = "def fails():\n    {}\n\ndef price():\n    return {}\n\ndef _idle():\n    return {}"
     raises = "raise ValueError({})".format(ascii(HOSTILE + "\n::error::x\udc80"))
-    change(module.format("return size", 0, 0), module.format(raises, 1, 1), f"Fix price {HOSTILE}")
+    change(module.format("return 0", 0, 0), module.format(raises, 1, 1), f"Fix price {HOSTILE}")
     gated = gate(1)
     assert set(gated.summary["reports_written"]) == {
         path.relative_to(gated.folder).as_posix() for path in gated.folder.rglob("*") if path.is_file()

@@ -9,26 +9,38 @@ from pathlib import Path
 
 import pytest
 
-DOUBLE = "def double(size: int):\n    return size * 2"
-SAME = "def double(size: int):\n    return size + size"
+from alteron.pr.execute.environment import SetupError
+from alteron.pr.execute.workers import Worker
+
+DOUBLE = "def double(size: bool):\n    return size * 2"
+SAME = "def double(size: bool):\n    return size + size"
 PROJECT = "[project]\nname = 'shop'\nversion = '1'\ndependencies = {}\n"
 BUILD = "[build-system]\nrequires = ['setuptools']\nbuild-backend = 'setuptools.build_meta'\n"
 
 
 def test_a_hang_is_named(change, gate):
-    change(DOUBLE, "def double(size: int):\n    while size == 0:\n        pass\n    return size * 2")
-    finding = gate(1, budget=4).finding("double", "hang")
-    assert (finding["code"], finding["after"]) == ("import shop\nresult = shop.double(0)", "does not end")
+    change(DOUBLE, "import time\ndef double(size: bool):\n    while not size:\n        time.sleep(1)\n    return 2")
+    finding = gate(1).finding("double", "hang")
+    assert (finding["code"], finding["after"]) == ("import shop\nresult = shop.double(False)", "does not end")
 
 
 def test_a_crash_is_named_and_the_other_tests_go_on(change, gate, repo):
-    tests = "from shop import double\ndef test_a():\n    assert double(0) == 0\ndef test_b():\n    assert double(1)"
-    crashes = "import ctypes\ndef double(size: int):\n    return size * 2 if size else ctypes.string_at(0)"
+    tests = (
+        "from shop import double\ndef test_a():\n    assert not double(False)\ndef test_b():\n    assert double(True)"
+    )
+    crashes = "import ctypes\ndef double(size: bool):\n    return size * 2 if size else ctypes.string_at(0)"
     change({"shop.py": DOUBLE, "test_shop.py": tests}, crashes)
     gated = gate(1, budget=10)
     assert "Segmentation fault" in gated.finding("double", "crash")["after"]
     assert gated.summary["n_existing_tests"] == 2
     assert not repo.passes(gated.reproducer("double", "crash"), "HEAD")
+
+
+def test_a_server_that_died_between_two_jobs_is_a_failed_set_up():
+    with subprocess.Popen(["true"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.wait()
+        with pytest.raises(SetupError, match="on the head has died"):
+            Worker("head", process).preload("shop")
 
 
 def test_a_flaky_function_is_named_and_does_not_block(change, gate):
@@ -165,6 +177,12 @@ def test_tests_get_no_secret_no_network_and_no_file_of_ours(change, gate, monkey
 def test_bad_input(change, gate, flags, phrases):
     change(DOUBLE, SAME)
     gate(2, flags).run.failed_with(*phrases)
+
+
+def test_windows_is_told_to_use_wsl(run, monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    monkeypatch.setitem(sys.modules, "alteron.pr.gate", None)  # it needs `resource`, which Windows lacks
+    run("alteron pr --base main").failed_with("under WSL")
 
 
 def test_a_users_file_is_not_overwritten(change, gate):

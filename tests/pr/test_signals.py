@@ -78,8 +78,7 @@ def test_signals_of_functions(change, gate, repo):
     }
     assert "has another position" in gated.finding("moved", "result")["oracle_text"]
     assert repo.passes(gated.folder / "reproducers", "HEAD~1")
-    for function, kind in ("moved", "result"), ("swallows", "accepted"), ("raises", "exception"), ("lazy", "type"):
-        assert not repo.passes(gated.reproducer(function, kind), "HEAD")
+    assert repo.fails_all(gated.folder / "reproducers", "HEAD")
 
 
 CLASSES = """
@@ -116,7 +115,7 @@ def test_signals_of_the_surface(change, gate):
         {"src/shop/core.py": CLASSES, "src/shop/__init__.py": "from shop.core import Book, Item, Shelf, Tag, kept"},
         {"src/shop/core.py": after, "src/shop/__init__.py": "from shop.core import Book, Item, Shelf, Tag"},
     )
-    gated = gate(1)
+    gated = gate(1, budget=1)
     assert risks(gated) == {
         ("Book", "base-class-lost"),
         ("Shelf", "special-method-lost"),
@@ -139,12 +138,12 @@ def test_a_signal_alone_is_no_finding(change, gate):
 
 
 def test_a_helper_that_the_package_does_not_offer_may_change(change, gate):
-    core = "def price(cents: int):\n    return {}\n\ndef {}:\n    return cents / 100"
+    core = "def price():\n    return {}\n\ndef {}:\n    return cents / 100"
     change(
         {
             "shop/__init__.py": "from .core import price",
-            "shop/core.py": core.format("scale(cents)", "scale(cents)"),
+            "shop/core.py": core.format("scale(150)", "scale(cents)"),
         },
-        {"shop/core.py": core.format("to_units(cents=cents)", "to_units(*, cents)")},
+        {"shop/core.py": core.format("to_units(cents=150)", "to_units(*, cents)")},
     )
     assert gate(0).summary["verdict"] == "clean"

@@ -1,5 +1,6 @@
 """`alteron pr`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +37,8 @@ def pr(
     ] = 120,
 ) -> None:
     """Run the same tests on two commits of a Python project. Exits 1 on a difference that was not intended."""
+    if not hasattr(os, "fork"):  # before the imports, which would fail there
+        raise AlteronError("alteron pr needs Linux or macOS. On Windows, run it under WSL.")
     from alteron.pr.gate import Request, gate
     from alteron.pr.llm.client import Endpoint
     from alteron.pr.reports.terminal import print_summary

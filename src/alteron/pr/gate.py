@@ -1,6 +1,5 @@
 """The four stages in order: intent and impact, oracles, tests, and judgement."""
 
-import os
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from alteron.console import say
-from alteron.errors import AlteronError, listing
+from alteron.errors import listing
 from alteron.pr.change.git import Commits, read_commits
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import read_description, read_intent
@@ -45,17 +44,15 @@ class Request:
     base: str
     head: str
     output_dir: Path
-    description: Path | None = None
-    event: Path | None = None
-    python: Path | None = None
-    budget: float = 40
+    description: Path | None
+    event: Path | None
+    python: Path | None
+    budget: float
     """Seconds for running tests. Installing, an LLM, and confirming what was found come on top."""
-    llm: Endpoint | None = None
+    llm: Endpoint | None
 
 
 def gate(request: Request) -> PrSummary:
-    if not hasattr(os, "fork"):
-        raise AlteronError("alteron pr needs Linux or macOS. On Windows, run it under WSL.")
     clear_reports(request.output_dir)
     description = read_description(request.description, request.event)
     commits = read_commits(request.repo, request.base, request.head)

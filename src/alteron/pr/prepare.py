@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from alteron.pr.change.git import Commits, export, ignored_modules
@@ -31,7 +32,7 @@ def read_change(commits: Commits, work: Path) -> Impact:
 
 def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | None) -> Prepared:
     installer = None if python else Installer(sandbox)
-    checkouts, needs = {}, set()
+    checkouts, needs, inspect = {}, set(), cache(inspect_interpreter)
     for side, tree in impact.trees.items():
         link_mapped_folders(tree)
         if installer:
@@ -43,7 +44,7 @@ def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | N
             _copy_built_files(commits.repo, tree)
         copy_agent(tree.root.parent)
         (home := tree.root.parent / "home").mkdir()
-        checkouts[side] = Checkout(side, impact, tree.root, inspect_interpreter(path), replace(sandbox, home=home))
+        checkouts[side] = Checkout(side, impact, tree.root, inspect(path), replace(sandbox, home=home))
     how = (
         "given by --python"
         if python

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from alteron.errors import listing
+from alteron.pr.agent.project import is_private
 from alteron.pr.change.impact import SIDES, Impact, Side, bound
 from alteron.pr.change.signals import Risk, Signal
 from alteron.pr.execute.environment import SetupError
 from alteron.pr.execute.replies import Name, Outcome, Survey
 from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both
-from alteron.pr.generate.program import Program, Trial, is_private
+from alteron.pr.generate.program import Program, Trial
 
 _MOST_ABOVE = 20  # modules of callers
 # Those that Python 3 acts on, and for whose loss nothing else stands in.

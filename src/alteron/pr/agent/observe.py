@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import copy
 import dis
 import inspect
@@ -15,12 +14,14 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from .project import Project, is_private, public_home
 
 NOISE = "<*>"
-MODULES = {module.__name__: module for module in (asyncio, copy, itertools, pathlib, pickle, re)}
+MODULES = {module.__name__: module for module in (copy, itertools, pathlib, pickle, re)}
 # What must stay true of an object, if it was.
 LAWS = {
     "hash": ["isinstance(hash({0}), int)", "hash(copy.copy({0})) == hash({0})"],
@@ -39,6 +40,14 @@ _MOST_FACETS, _MOST_ITEMS, _MOST_PROBED, _LONGEST, _DEEPEST = 250, 20, 6, 2000, 
 _READER = re.compile(r"(as|to)_[a-z_]+")  # by convention, these change nothing
 
 
+@cache
+def noise(project: Project) -> re.Pattern[str]:
+    """It fits every test's own folder, so that the server can compile it once for all its forks."""
+    home = re.escape(project.settings["scratch"])
+    places = "|".join([rf"{home}/tmp\w{{8}}", re.escape(str(project.root)), home, re.escape(sys.prefix)])
+    return re.compile(rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:/tmp\w{{8}}|[^\s\"']*\", line \d+)?")
+
+
 class Observer:
     def __init__(self, project: Project, namespace: dict[str, Any], scratch: str) -> None:
         self.facets: dict[str, dict[str, Any]] = {}
@@ -46,10 +55,7 @@ class Observer:
         self._scratch = scratch
         self._seen: dict[int, object] = {}
         self._objects: list[tuple[str, Any]] = []
-        places = "|".join(map(re.escape, (scratch, str(project.root), project.settings["scratch"], sys.prefix)))
-        self._noise = re.compile(
-            rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:/tmp\w{{8}}|[^\s\"']*\", line \d+)?"
-        )
+        self._noise = noise(project)
 
     def clean(self, text: str) -> str:
         return self._noise.sub(NOISE, text)
@@ -86,12 +92,17 @@ class Observer:
             self._seen[id(value)] = value
             _attempt(lambda: self._look_into(expression, value, depth - 1, facet), None)
 
-    def evaluate(self, expression: str, law: str = "") -> None:
-        self.look(expression, lambda: eval(expression, self._namespace), 0, law)
+    def evaluate(self, expression: str) -> None:
+        self.look(expression, lambda: self._value(expression), 0)
 
     def _apply(self, template: str, expression: str, value: Any, depth: int, law: str = "") -> None:
         code = template.format("__it__")
-        self.look(template.format(expression), lambda: eval(code, {**self._namespace, "__it__": value}), depth, law)
+        self.look(template.format(expression), lambda: self._value(code, __it__=value), depth, law)
+
+    def _value(self, code: str, **names: object) -> Any:
+        if "asyncio.run(" in code:  # importing it takes a third of a server's start
+            self._namespace.setdefault("asyncio", import_module("asyncio"))
+        return eval(code, {**self._namespace, **names})
 
     def _look_into(self, expression: str, value: Any, depth: int, facet: dict[str, Any]) -> None:
         lineage = self._project.classes(type(value))

@@ -1,28 +1,40 @@
-"""Running one generated test, in a process that ends with it."""
+"""Running one generated test or reproducer, in a process that ends with it."""
 
 from __future__ import annotations
 
 import ast
 import os
 import pickle
+import re
 import sys
 import tempfile
 import time
 import warnings
 from collections.abc import Iterator, Mapping, MutableSequence, Set
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from .guard import forbid_programs
-from .observe import Observer
+from .observe import Observer, noise
 from .project import Project
 from .survey import describe
 from .tracing import Tracer
 
 STREAMS = {"<stdout>": 1, "<stderr>": 2}
 _LONGEST_PICKLE, _MOST_OUTPUT = 4000, 1500
+_TEMPORARY = re.compile("tmp.{8}")
+
+
+def warm_up(project: Project) -> None:
+    """Do once what each fork would otherwise do first, and what takes longer than most tests."""
+    for module in list(sys.modules.values()):
+        project.file(getattr(module, "__file__", None) or "")
+    noise(project)
+    if project.settings["asynchronous"]:
+        import_module("asyncio")
 
 
 def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
@@ -51,7 +63,7 @@ def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
         elif job["only"] in output:
             observer.look(job["only"], lambda: output[job["only"]], 0)
         elif job["only"]:
-            observer.evaluate(job["only"], job["law"])
+            observer.evaluate(job["only"])
         else:
             if job["describe"]:
                 reply["pickles"] = _pickles(project, namespace, job["variables"])
@@ -59,6 +71,14 @@ def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
     if job["describe"]:
         reply["callees"] = dict(_callees(project, namespace, job["statements"]))
     return {**reply, "facets": observer.facets, "arcs": sorted(tracer.arcs)}
+
+
+def run_pytest(_: Project, job: dict[str, Any]) -> dict[str, Any]:
+    """On one file, as a user runs it."""
+    import pytest
+
+    Path("test_reproducer.py").write_text(job["text"], "utf-8")
+    return {"status": int(pytest.main([*job["options"], "test_reproducer.py"]))}
 
 
 def _observe(
@@ -73,7 +93,8 @@ def _observe(
             observer.look(name, lambda name=name: namespace[name], 3)  # type: ignore[misc]
         elif isinstance(value, Path):
             observer.look_at_files(name, value)
-    if not any(Path().glob("tmp" + "?" * 8)):  # such a name differs on each side
+    written = [each.name for each in Path().iterdir()]
+    if written and not any(map(_TEMPORARY.fullmatch, written)):  # such a name differs on each side
         observer.look_at_files("pathlib.Path()", Path())
     observer.probe()
 

@@ -16,14 +16,14 @@ from importlib import import_module
 from typing import Any
 
 from .project import Project, as_line, start
-from .running import run
+from .running import run, run_pytest, warm_up
 from .survey import survey
 
-_JOBS = {"run": run, "survey": survey}
+_JOBS = {"run": run, "pytest": run_pytest, "survey": survey}
 
 
 def _in_a_fork(project: Project, job: dict[str, Any], private: list[int]) -> bytes:
-    folder = tempfile.mkdtemp()
+    folder = tempfile.mkdtemp(dir=project.settings["scratch"])
     reading, writing = os.pipe()
     child = os.fork()
     if child == 0:
@@ -63,6 +63,7 @@ def main() -> None:
     for descriptor in 0, 1, 2:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     project = start(sys.argv.pop())
+    warm_up(project)
     for line in jobs:
         job = json.loads(line)
         if job["do"] == "import":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import signal
@@ -65,7 +66,6 @@ class Plugin:
         self._write(
             id=item.nodeid,
             **self._result,
-            seconds=self._now() - now,
             related=related,
             arcs=sorted(self._tracer.arcs),
             calls=self._recorder.keep() if related else [],
@@ -90,6 +90,7 @@ def _last_error(text: str) -> str:
 def main() -> None:
     job = json.loads(Path(sys.argv.pop()).read_bytes())
     project = start(sys.argv.pop())
+    gc.freeze()  # or the collections at the end would go through all of pytest
     sys.exit(pytest.main(job["arguments"], [Plugin(project, job)]))
 
 

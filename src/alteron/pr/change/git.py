@@ -80,6 +80,8 @@ def export(repo: Path, commit: str, folder: Path) -> str:
 
 def ignored_modules(repo: Path, packages: list[str]) -> list[str]:
     """What a build in place has left in the work tree's packages, such as _version.py or a compiled extension."""
+    if not packages:  # with no pattern, git would go through everything that is ignored
+        return []
     patterns = [f"{package}/*{suffix}" for package in packages for suffix in (".py", ".so")]
     done = _run(repo, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
-    return [name for name in os.fsdecode(done.stdout).split("\0") if name] if packages else []
+    return [name for name in os.fsdecode(done.stdout).split("\0") if name]

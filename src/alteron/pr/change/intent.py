@@ -42,6 +42,7 @@ _CHANGE = words(
 )
 _REMOVAL = words(r"remov|drop|delet|renam|deprecat|mov(e|ing)|replac|reorder|swap")
 _CHANGELOG = re.compile(r"change|history|news|release", re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b(\[[\d;:]*[A-Za-z]|\(B)")
 _TEMPLATE = re.compile(
     r"<!--.*?(-->|\Z)|^[ \t]*[-*] \[ \][^\n]*|^(Merge (pull|branch|remote)|[\w-]+-by:)[^\n]*", re.DOTALL | re.MULTILINE
 )
@@ -105,7 +106,8 @@ def kind_of(sentence: str) -> Kind:
 
 
 def _sentences(text: str) -> list[str]:
-    parts = re.split(r"\n\s*\n|\n\s*(?:[-*+#]+|\d+\.) |(?<=[.!?])\s+", "\n\n" + _TEMPLATE.sub("", text[:_LONGEST]))
+    prose = _TEMPLATE.sub("", _COLOUR.sub("", text[:_LONGEST]))
+    parts = re.split(r"\n\s*\n|\n\s*(?:[-*+#]+|\d+\.) |(?<=[.!?])\s+", "\n\n" + prose)
     cleaned = (" ".join(part.split()).lstrip("-*+# ")[:_LONGEST_SENTENCE] for part in parts)
     return [part for part in cleaned if re.search(r"\w", part)]
 

@@ -99,6 +99,10 @@ class Tree:
         return [folder for folder in folders if str(PurePosixPath(folder).parent) not in folders]
 
     @cached_property
+    def is_asynchronous(self) -> bool:
+        return any(b"async" in self.bytes(path) for path in (*self.product, *self.tests))
+
+    @cached_property
     def words_of_tests(self) -> frozenset[str]:
         return self._words(self.tests)
 

@@ -77,6 +77,7 @@ class Checkout:
             "spans": spans,
             "classes": self.impact.classes,
             "script_folders": sorted(str(each) for each in scripts if not (each / "__init__.py").exists()),
+            "asynchronous": self.tree.is_asynchronous,
             "memory": MEMORY,
             "guarded": bool(self.sandbox.obstacle),
             "writable": [str(self.root.parent)],

@@ -109,7 +109,6 @@ class TestResult(_Reply):
     id: str
     status: Literal["started", "passed", "failed", "skipped", "hung", "crashed", "uncollected"]
     message: str = ""
-    seconds: float = 0
     related: bool = False
     """It ran a changed function, or made an object of a changed class."""
     arcs: frozenset[Arc] = frozenset()

@@ -19,18 +19,7 @@ Results = dict[str, TestResult]
 _MOST_FILES, _MOST_RERUN, _RERUNS = 60, 12, 2
 _TEST_FILE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_tests?|tests?)\.py")
 # The project's own options may start other processes, or ask for plug-ins that are not installed.
-OPTIONS = (
-    "-q",
-    "--tb=short",
-    "-p",
-    "no:cacheprovider",
-    "-o",
-    "addopts=",
-    "-o",
-    "filterwarnings=",
-    "-o",
-    "required_plugins=",
-)
+OPTIONS = tuple("-q --tb=short -p no:cacheprovider -o addopts= -o filterwarnings= -o required_plugins=".split())
 
 
 @dataclass

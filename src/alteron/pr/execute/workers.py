@@ -36,9 +36,12 @@ class Worker:
         jobs, answers = self._process.stdin, self._process.stdout
         assert jobs
         assert answers
-        with suppress(BrokenPipeError):
+        try:
             jobs.write(json.dumps(job).encode() + b"\n")
             jobs.flush()
+        except BrokenPipeError:
+            with suppress(BrokenPipeError):  # left open, it would raise again later, in place of the error below
+                jobs.close()
         seconds = float(str(job.get("seconds", IMPORT_SECONDS))) + _GRACE
         answer = answers.readline() if select.select([answers], [], [], seconds)[0] else b""
         if not answer.endswith(b"\n"):

@@ -11,6 +11,7 @@ from itertools import islice, product
 from alteron.pr.change.definitions import FunctionNode, definitions, identifiers
 from alteron.pr.change.tree import Tree, is_doc
 from alteron.pr.execute.replies import TestResult
+from alteron.pr.execute.suite import function_of
 from alteron.pr.generate.names import BUILT_IN, binds, needs, sliced
 from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import bindings, programs_of
@@ -39,7 +40,7 @@ class TestReader:
             yield Program((*sliced(before, "\n".join(body)), *body), "None", test_id)
 
     def _cases(self, test_id: str, most: int) -> Iterator[tuple[list[str], FunctionNode]]:
-        path, *names = test_id.partition("[")[0].split("::")
+        path, *names = function_of(test_id).split("::")
         scope: list[ast.AST] = [self._tree.parsed(path) or ast.Module([], [])]
         for name in names:
             scope += [node for node in getattr(scope[-1], "body", []) if getattr(node, "name", None) == name][-1:]

@@ -15,10 +15,6 @@ PICKLED = "pickled on the base"
 _MUTABLE = ast.List | ast.Dict | ast.Set
 
 
-def is_private(name: str) -> bool:
-    return any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
-
-
 @dataclass(frozen=True)
 class Program:
     """Two are equal if their code is."""
@@ -64,8 +60,8 @@ class Program:
     def statements(self) -> list[str]:
         return [*self.setup, self._last[0]]
 
-    def job(self, seconds: float, describe: bool = False, only: str = "", law: str = "") -> dict[str, object]:
-        asked = {"seconds": seconds, "describe": describe, "only": only, "law": law}
+    def job(self, seconds: float, describe: bool = False, only: str = "") -> dict[str, object]:
+        asked = {"seconds": seconds, "describe": describe, "only": only}
         return {"do": "run", "statements": self.statements, "variables": self._last[1], **asked}
 
     def edited(self, at: int, code: str, mutation: str = "", needs: tuple[str, ...] = ()) -> Self:

@@ -1,8 +1,8 @@
 """Running a difference again, until chance is no explanation, and then running its reproducer."""
 
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,7 +13,7 @@ from alteron.pr.execute.replies import Outcome
 from alteron.pr.execute.suite import OPTIONS
 from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both, serving
 from alteron.pr.generate.program import Trial
-from alteron.pr.judge.differences import Difference, differences, is_slower
+from alteron.pr.judge.differences import Difference, differences, is_slower, slowdown
 from alteron.pr.judge.reproducer import HANG_SECONDS
 
 _HASH_SEEDS, _RUNS = (1, 2, 3), 4
@@ -36,8 +36,15 @@ class Confirmer:
         on_both(load)
         return started
 
+    @cached_property
+    def _with_pytest(self) -> Workers:
+        """They have imported pytest and nothing of the project's, so each reproducer finds what a new run would."""
+        workers = self._stack.enter_context(serving(self._checkouts, max(_HASH_SEEDS) + 1))
+        on_both(lambda side: workers.on[side].preload("pytest"))
+        return workers
+
     def rerun(self, difference: Difference) -> Difference | Literal["flaky", "none"]:
-        """ "none" is for one that was never real: a slow moment, or two values that are equal after all."""
+        """One that was never real is "none": a slow moment, or two values that are equal after all."""
         program = difference.trial.program
         if difference.kind == "hang":
             base, head = self._fresh[0].run([program.job(HANG_SECONDS / 2)])[0]
@@ -49,16 +56,14 @@ class Confirmer:
         if difference.kind == "slow":
             runs = [workers.run([program.job(HANG_SECONDS, only="None")])[0] for workers in self._fresh]
             base, head = max((run[0] for run in runs), key=_seconds), min((run[1] for run in runs), key=_seconds)
-            timed = replace(
-                difference,
-                trial=Trial(
-                    program,
-                    base.model_copy(update={"arcs": difference.trial.base.arcs}),
-                    head.model_copy(update={"arcs": difference.trial.head.arcs}),
-                ),
+            if not (base.succeeded and head.succeeded and is_slower(base.seconds, head.seconds)):
+                return "none"
+            timed = Trial(
+                program,
+                base.model_copy(update={"arcs": difference.trial.base.arcs}),
+                head.model_copy(update={"arcs": difference.trial.head.arcs}),
             )
-            shown = replace(timed, before=f"takes {base.seconds:.3f} s", after=f"takes {head.seconds:.3f} s")
-            return shown if base.succeeded and head.succeeded and is_slower(base.seconds, head.seconds) else "none"
+            return slowdown(timed)
         only = difference.expression if difference.expression in STREAMS else difference.claim or difference.expression
         job = program.job(HANG_SECONDS, only=only or ("" if difference.kind == "crash" else "None"))
         for workers in self._fresh:
@@ -72,16 +77,10 @@ class Confirmer:
 
     def verify(self, reproducer: str) -> bool:
         """Whether pytest passes it on the base, and fails it on the head."""
-
-        def status(side: Side) -> int | None:
-            checkout = self._checkouts[side]
-            folder = checkout.sandbox.home / "reproducer"
-            folder.mkdir(exist_ok=True)
-            (folder / "test_reproducer.py").write_text(reproducer, "utf-8")
-            command = [*checkout.command("plain"), *OPTIONS, "test_reproducer.py"]
-            return checkout.confined(max(_HASH_SEEDS) + 1).run(command, folder, IMPORT_SECONDS + HANG_SECONDS)[0]
-
-        ended = on_both(status)
+        options = *OPTIONS, "--tb=no"
+        job = {"do": "pytest", "text": reproducer, "options": options, "seconds": IMPORT_SECONDS + HANG_SECONDS}
+        workers = self._with_pytest  # not in a thread of `on_both`: bubblewrap ends with the thread that started it
+        ended = on_both(lambda side: json.loads(workers.on[side].ask(job)).get("status"))
         return ended["base"] == 0 and ended["head"] in (1, 2)
 
 

@@ -65,6 +65,10 @@ def is_slower(before: float, after: float) -> bool:
     return after >= max(SLOWER * before, before + _LEAST_SLOWDOWN)
 
 
+def slowdown(trial: Trial) -> Difference:
+    return Difference(trial, "slow", f"takes {trial.base.seconds:.3f} s", f"takes {trial.head.seconds:.3f} s")
+
+
 def _differences(trial: Trial) -> Iterator[Difference]:
     base, head = trial.base, trial.head
     if base.hung or base.ended:
@@ -84,7 +88,7 @@ def _differences(trial: Trial) -> Iterator[Difference]:
     else:
         yield from _of_facets(trial)
         if is_slower(base.seconds, head.seconds):
-            yield Difference(trial, "slow", f"takes {base.seconds:.3f} s", f"takes {head.seconds:.3f} s")
+            yield slowdown(trial)
 
 
 def _of_errors(

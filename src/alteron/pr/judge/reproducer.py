@@ -10,7 +10,7 @@ from alteron.pr.judge.differences import Difference
 
 HANG_SECONDS = 10
 _CAPTURED = {"<stdout>": "capfd.readouterr().out", "<stderr>": "capfd.readouterr().err"}
-_MODULES = (*MODULES, "contextlib", "os", "pytest", "subprocess", "sys", "time")
+_MODULES = (*MODULES, "asyncio", "contextlib", "os", "pytest", "subprocess", "sys", "time")
 _APART = f"""\
 where = {{**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}}
 command = [sys.executable, "-c", PROGRAM]
@@ -53,23 +53,14 @@ def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[s
         return [], [*body, *[expression] * bool(expression)]
     module, name = error.types[0]
     body = [*body, *[expression] * bool(expression)]
-    first = (
-        len(body) - 1
-        if expression
-        else min(
-            len(body) - 1,
-            sum(not is_import(each) for each in difference.trial.program.setup[: difference.trial.base.at]),
-        )
-    )
+    n_passed = sum(not is_import(each) for each in difference.trial.program.setup[: difference.trial.base.at])
+    first = len(body) - 1 if expression else min(len(body) - 1, n_passed)
+    imports = [f"import {module}"] * (module != "builtins")
     header = f"with pytest.raises({f'{module}.{name}'.removeprefix('builtins.')})"
     if difference.subject != "detail":
-        return [f"import {module}"] * (module != "builtins"), [*body[:first], _within(f"{header}:", body[first:])]
+        return imports, [*body[:first], _within(f"{header}:", body[first:])]
     check = f"assert str(raised.value) == {error.message!r}"
-    return [f"import {module}"] * (module != "builtins"), [
-        *body[:first],
-        _within(f"{header} as raised:", body[first:]),
-        check,
-    ]
+    return imports, [*body[:first], _within(f"{header} as raised:", body[first:]), check]
 
 
 def write_reproducer(difference: Difference, name: str, summary: str) -> str:
