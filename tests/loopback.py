@@ -43,6 +43,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def do_CONNECT(self):
+        """As a proxy that opens no tunnel."""
+        self.server.requests.append(Request(self.path, self.headers, None))
+        self.send_error(403)
+
     def handle(self):
         with suppress(ConnectionError):  # a client that has given up
             super().handle()

@@ -197,8 +197,8 @@ def test_texts_with_any_whitespace_come_back_as_they_went(export, check, suffix)
 def test_a_model_yaml_beside_the_file_applies_to_it(export, check):
     Path("v2").mkdir()
     write("v2/answers.csv", [row | {"label": row["label"][0]} for row in answered(export())])
-    Path("v2/model.yaml").write_text("labels: {N: negative, P: positive}")
-    check("", 0, candidate="v2/answers.csv")
+    Path("v2/model.yaml").write_text("labels: {N: negative, P: positive, X: positive}")
+    assert "it has no label 'x'" in check("", 0, candidate="v2/answers.csv").err
 
 
 def test_a_prediction_and_a_confidence_are_not_two_classes(export, check):

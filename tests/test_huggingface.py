@@ -128,12 +128,13 @@ def test_a_broken_folder_is_refused(tmp_path, make, message):
 
 
 @pytest.mark.parametrize(
-    ("candidate", "code", "status"),
-    [pytest.param("v2-8bit", 0, "not-applicable", marks=pytest.mark.slow), ("v3-cased-input", 1, "blocked")],
+    ("candidate", "code", "status"), [("v2-8bit", 0, "not-applicable"), ("v3-cased-input", 1, "blocked")]
 )
-def test_the_demos_verdicts(check, candidate, code, status):
+def test_the_demos_verdicts(check, tmp_path_factory, monkeypatch, candidate, code, status):
+    monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "demo-cache"))  # v1 runs once
     models = toy.ROOT / "models"
-    data = toy.ROOT / "data" / "sources" / "reviews.csv"
+    reviews = toy.read_csv(toy.ROOT / "data" / "sources" / "reviews.csv")
+    data = toy.write_csv("demo.csv", [(row["text"], row["label"]) for row in reviews[:80]])
     check("--mr-ids capitalization negation", code, data, "sentiment", models / "v1", models / candidate)
     rows = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}
     assert rows["capitalization"]["status"] == status

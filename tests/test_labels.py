@@ -7,6 +7,7 @@ import pytest
 
 import scripted
 import toy
+from alteron.models.labels import LabelMap
 
 ANSWERS = "[{{'label': {names}[answer(text)['label'] == 'POSITIVE'], 'score': 0.9}} for text in texts]"
 
@@ -107,6 +108,27 @@ def test_the_step_by_step_commands_take_a_mapping(run, ci):
 @pytest.mark.parametrize(("flag", "message"), [("negative positive", "maps no label"), ("a=b A=c", "mapped twice")])
 def test_a_bad_mapping_exits_2(check, flag, message):
     check(f"--labels {flag}").failed_with(message)
+
+
+@pytest.mark.parametrize(
+    ("mapping", "idle"),
+    [
+        ("positive=good neg=bad", "'neg'"),
+        ("negativ=- postive=negative", "'negativ', 'postive'"),
+        ("LABEL_0=negative positif=positive neutral=-", None),  # for a model's answers
+        ("positive=negative negative=positive", None),
+    ],
+)
+def test_a_new_name_that_can_apply_to_nothing_is_named(run, mapping, idle):
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    line = "alteron corpus generate --topic-source data.csv --mr-ids capitalization --output-dir corpus"
+    said = run(f"{line} --labels {mapping}", 0).err
+    assert re.findall(r"No row is labelled (.*)\. The labels are", said) == ([idle] if idle else [])
+
+
+def test_a_model_s_own_mapping_may_use_its_names_or_the_data_s():
+    own = {"0": "positive", "Positive": "negative", "2": "-"}
+    assert LabelMap.of(["negative", "positive"], {"0": "negative", "1": "positive"}, own).idle_keys("01") == ["2"]
 
 
 def test_a_class_that_the_data_lacks_can_count_as_wrong(check):

@@ -6,7 +6,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import joblib
@@ -31,7 +30,8 @@ from tokenizers import Tokenizer
 
 import toy
 from alteron.models import huggingface, onnx_model, sklearn_model, spacy_model
-from test_huggingface import TEXTS, save_tiny
+from alteron.models.spec import from_text
+from tiny import INPUTS, TEXTS, agreeing_reviews, export, save_tiny
 
 REVIEWS, LABELS = map(list, zip(*toy.REVIEWS, strict=True))
 SINGLES = [(text,) for text in TEXTS]
@@ -41,7 +41,6 @@ NLI = [
     for thing in toy.THINGS
     for word, label in [("good", "entailment"), ("bad", "contradiction"), ("long", "neutral")]
 ]
-INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 def answers(backend, inputs):
@@ -58,35 +57,6 @@ def check_nli(check, model, code=None):
 
 
 # ONNX
-
-
-class Logits(torch.nn.Module):
-    def __init__(self, model, names):
-        super().__init__()
-        self.model, self.names = model, names
-
-    def forward(self, *values):
-        return self.model(**dict(zip(self.names, values, strict=True)))[0]
-
-
-def export(source, folder, names=INPUTS, dtype=torch.int64, dynamic=(0, 1), auto="AutoModelForSequenceClassification"):
-    """Export `source` with its tokenizer and config. An axis that is not dynamic is 3 rows or 32 tokens."""
-    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.safetensors"))
-    model = getattr(transformers, auto).from_pretrained(source, attn_implementation="eager")
-    example = torch.ones(3, 32 if 1 not in dynamic else 8, dtype=dtype)
-    example[0, -1] = 0  # so that the trace includes the handling of padding
-    file = Path(folder, "model.onnx")
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            Logits(model, names).eval(),
-            tuple(example.clone() for _ in names),
-            file,
-            input_names=list(names),
-            output_names=["logits"],
-            dynamic_axes={name: {axis: f"axis{axis}" for axis in dynamic} for name in names},
-            dynamo=False,
-        )
-    return file
 
 
 def assert_same_answers(source, file, inputs, max_length=None):
@@ -113,11 +83,7 @@ def exported(run, exported_once, tmp_path):
 
 
 def test_a_pytorch_model_passes_against_its_own_export_with_no_label_changed(check, exported):
-    inputs = [(text,) for text in REVIEWS]
-    own = answers(huggingface.load("torch", None, None), inputs)
-    # The weights are random, so the model's own answers serve as the truth, and every source counts.
-    assert len({answer.label for answer in own.values()}) == 2
-    toy.write_csv("own.csv", [(text, answer.label) for (text,), answer in own.items()])
+    toy.write_csv("own.csv", agreeing_reviews("torch"))
     check(code=0, data="own.csv", baseline="torch", candidate=exported)
     rows = [row for row in toy.read_csv("out/regression_report.csv") if row["pass_rate_old"]]
     assert rows
@@ -148,8 +114,9 @@ def test_onnx_follows_the_same_settings_as_transformers(exported, inputs, file, 
         ("Roberta", {"names": INPUTS[:2], "dtype": torch.int32}),
         ("Bert", {"names": INPUTS[:1]}),
         ("Bert", {"dynamic": ()}),
+        ("Bert", {"softmax": True}),
     ],
-    ids=["int32 and fewer positions", "no mask", "fixed sizes"],
+    ids=["int32 and fewer positions", "no mask", "fixed sizes", "a final softmax"],
 )
 def test_onnx_is_fed_what_its_graph_declares(tmp_path, family, options):
     source = save_tiny(tmp_path / "torch", family)
@@ -162,6 +129,41 @@ def test_padding_and_truncation_saved_in_the_tokenizer_are_ignored(exported):
     tokenizer.enable_padding(length=30, direction="left")
     tokenizer.save("exported/tokenizer.json")
     assert_same_answers("torch", exported, SINGLES)
+
+
+def test_an_export_whose_files_disagree_on_case_is_refused(check, exported):
+    edit_json("exported/tokenizer_config.json", do_lower_case=False)
+    assert transformers.AutoTokenizer.from_pretrained("exported").tokenize("FILM") != ["film"]
+    assert "film" in Tokenizer.from_file("exported/tokenizer.json").encode("FILM").tokens
+    check(candidate=exported).failed_with("lowercase true", "do_lower_case false")
+
+
+def test_an_export_serves_the_tokenizer_check_as_its_source_does(run, exported):
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    line = "alteron corpus generate --topic-source data.csv --mr-ids generic --tokenizer-loader"
+    run(f"{line} torch --output-dir expected", 0)
+    run(f"{line} {exported} --output-dir corpus", 0)
+    assert toy.read_csv("corpus/capitalization.csv") == []
+    assert toy.contents("corpus") == toy.contents("expected")
+    Path("model.joblib").touch()
+    run(f"{line} model.joblib --output-dir corpus").failed_with("It shows no tokenizer")
+
+
+@pytest.mark.parametrize("name", ["model.onnx", "./model.onnx"])
+def test_a_model_yaml_applies_to_its_file_however_it_spells_the_path(exported, name):
+    Path("exported/model.yaml").write_text(f"file: {name}\nmax_length: 4\n")
+    assert from_text(str(exported)).options.max_length == 4
+
+
+def test_a_mapping_of_a_label_that_the_model_lacks_is_named(run, exported):
+    toy.write_csv("data.csv", toy.REVIEWS[:10])
+    run("alteron corpus generate --topic-source data.csv --mr-ids capitalization --output-dir corpus", 0)
+    joblib.dump(fitted(), "model.joblib")
+    trained().to_disk("pipeline")
+    line = "alteron snapshot baseline --model-version v1 --corpus-dir corpus --output-dir out --model-dir"
+    for model in "torch", "exported", "model.joblib", "pipeline":
+        said = run(f"{line} {model} --labels Negative=positive postive=negative", 0).err
+        assert "it has no label 'postive', so mapping that changes nothing. It has negative, positive." in said
 
 
 def test_onnx_without_a_config_answers_with_indices(exported):
@@ -217,7 +219,7 @@ def fixed_without_padding(file):
         (lambda file: file.write_text("version https://git-lfs"), "ONNX Runtime cannot load it"),
         (lambda file: edit_json(file.with_name("config.json"), id2label=dict(enumerate("abc"))), "gives 2 logits"),
         (rename_input, "takes my_input_ids as tensor(int64)"),
-        (lambda file: export_again(file, auto="AutoModel"), "not a row of logits"),
+        (lambda file: export_again(file, head=""), "not a row of logits"),
         (fixed_without_padding, "exactly 32 tokens"),
     ],
 )

@@ -12,6 +12,12 @@ AS_LABEL = "[{'label': 'Positive' if positive(t) else 'Negative', 'score': 0.876
 AS_MAPPING = "[{'negative': 0.5, 'positive': 0.87654321} if positive(t) else {'negative': 0.87654321} for t in texts]"
 
 
+@pytest.fixture
+def corpus(run, inputs):
+    toy.write_csv("few.csv", toy.REVIEWS[:10])
+    run("alteron corpus generate --sa-source few.csv --mr-ids capitalization --output-dir corpus", 0)
+
+
 def predictions():
     return {(row["source_label"], row["prediction"], row["score"]) for row in toy.read_csv("snap/sources.csv")}
 
@@ -29,7 +35,7 @@ def predictions():
     ],
 )
 @pytest.mark.parametrize("loader", ["mine.py:load", "mine:load"])
-def test_every_form_of_loader_gives_the_same_snapshot(run, ci, code, loader):
+def test_every_form_of_loader_gives_the_same_snapshot(run, corpus, code, loader):
     Path("mine.py").write_text(RULE + code)
     run(f"{SNAPSHOT} --model-dir new --model-loader {loader}", 0)
     assert predictions() == {("positive", "positive", "0.8765"), ("negative", "negative", "0.8765")}
@@ -47,7 +53,7 @@ def test_every_form_of_loader_gives_the_same_snapshot(run, ci, code, loader):
         ("def load(:", "SyntaxError"),
     ],
 )
-def test_a_bad_loader_exits_2_with_the_cause(run, ci, code, message):
+def test_a_bad_loader_exits_2_with_the_cause(run, corpus, code, message):
     Path("mine.py").write_text(code)
     run(f"{SNAPSHOT} --model-loader mine.py:load").failed_with("Model v2", message)
 

@@ -5,19 +5,18 @@ from pathlib import Path
 import pytest
 
 import toy
+from tiny import agreeing_reviews, save_tiny
 
 # Right when alone, and wrong on capitals whenever it has company.
 BATCHY = "[answer(t if len(texts) == 1 or not t.isupper() else '') | {'score': 0.5 + 0.5 / len(texts)} for t in texts]"
 NOISY = "[answer(t if RANDOM.random() > 0.2 else '') for t in texts]"
 INT8 = """
-import runpy
 import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 def load():
-    demo = runpy.run_path({demo!r})
-    model = demo["AutoModelForSequenceClassification"].from_pretrained(demo["HUB_ID"], revision=demo["COMMIT"])
-    tokenizer = demo["AutoTokenizer"].from_pretrained(demo["HUB_ID"], revision=demo["COMMIT"])
-    return torch.ao.quantization.quantize_dynamic(model, {{torch.nn.Linear}}, dtype=torch.qint8), tokenizer
+    model, tokenizer = AutoModelForSequenceClassification.from_pretrained("v1"), AutoTokenizer.from_pretrained("v1")
+    return torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear}, dtype=torch.qint8), tokenizer
 """
 
 
@@ -51,15 +50,12 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
-@pytest.mark.slow
-def test_an_int8_distilbert_gets_the_same_verdict_whatever_the_batch_size(run):
-    demo = toy.read_csv(toy.ROOT / "data/sources/reviews.csv")
-    toy.write_csv("data.csv", [(row["text"], row["label"]) for row in demo[:70]])
+def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
+    toy.write_csv("data.csv", agreeing_reviews(save_tiny("v1"))[::2])
     run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
-    v1 = toy.ROOT / "models/v1"
-    run(f"alteron snapshot baseline --model-dir {v1} --model-version v1 --corpus-dir corpus --output-dir base", 0)
+    run("alteron snapshot baseline --model-dir v1 --model-version v1 --corpus-dir corpus --output-dir base", 0)
     Path("int8").mkdir()
-    Path("int8/loader.py").write_text(INT8.format(demo=str(toy.ROOT / "models/v2-8bit/loader.py")))
+    Path("int8/loader.py").write_text(INT8)
 
     def gate(settings):
         Path("int8/model.yaml").write_text(f"loader: loader.py:load\n{settings}")

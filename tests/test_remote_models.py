@@ -1,9 +1,11 @@
 """Endpoints and prompted LLMs, against real servers on loopback."""
 
 import logging
+import os
 import sys
 import threading
 import time
+from base64 import b64encode
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -305,6 +307,52 @@ def test_a_redirect_is_not_followed(gate, server, kind, monkeypatch):
         assert elsewhere.requests == []
 
 
+@pytest.fixture
+def proxy(server, monkeypatch):
+    """It answers in the server's place, and no other proxy is set."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with loopback.serving() as running:
+        yield running
+
+
+def test_requests_go_through_the_proxy_unless_the_server_is_exempt(gate, server, proxy, kind, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", proxy.url.replace("//", "//me:p%40ss@"))
+    server.answer = proxy.answer = lambda request: Reply(400, b"seen")
+    kind.describe(server.url + "/v1", concurrency=1)
+    gate().failed_with("seen")
+    [request] = proxy.requests
+    assert request.path.startswith(server.url + "/v1")
+    assert request.headers["Proxy-Authorization"] == f"Basic {b64encode(b'me:p@ss').decode()}"
+    assert server.requests == []
+
+    monkeypatch.setenv("NO_PROXY", "localhost,127.0.0.1")
+    gate().failed_with("seen")
+    assert (len(proxy.requests), len(server.requests)) == (1, 1)
+    assert "Proxy-Authorization" not in server.requests[0].headers
+
+
+def test_an_endpoint_is_gated_through_a_proxy(gate, server, proxy, monkeypatch):
+    monkeypatch.setenv("http_proxy", proxy.url.removeprefix("http://"))
+    proxy.answer = batched(robust=True)
+    endpoint(server.url, **BATCHED)
+    gate(0)
+    assert server.requests == []
+
+
+def test_a_proxy_that_fails_is_named_and_sees_no_key(gate, server, proxy, monkeypatch):
+    monkeypatch.setenv("TOKEN", KEY)
+    endpoint(server.url.replace("http", "https"), headers={"X-Key": "${TOKEN}"}, concurrency=1, retries=0)
+    for scheme, phrase in ("http", "The proxy for https://127.0.0.1"), ("socks5", "HTTPS_PROXY is not an HTTP proxy"):
+        monkeypatch.setenv("HTTPS_PROXY", proxy.url.replace("http://", f"{scheme}://me:hunter2@"))
+        result = gate()
+        result.failed_with(phrase, "NO_PROXY")
+        assert "hunter2" not in result.err
+    [tunnel] = proxy.requests
+    assert tunnel.path == server.url.removeprefix("http://")
+    assert "X-Key" not in tunnel.headers
+
+
 def test_a_provider_gets_nothing_from_the_environment_that_is_not_named(gate, server, monkeypatch):
     for name in "API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID":
         monkeypatch.setenv(f"OPENAI_{name}", "ambient")
@@ -405,6 +453,13 @@ def test_parameters_replace_the_defaults_and_a_lack_of_tokens_is_named(gate, ser
     assert server.requests[0].body.keys() == {"model", "messages", "max_completion_tokens", "seed"}
 
 
+@pytest.mark.parametrize(("content", "reason"), [("", "error"), (None, "abort")])
+def test_a_provider_s_fault_is_not_counted_as_a_wrong_answer(gate, server, content, reason):
+    server.answer = lambda request: completion(content, reason)
+    llm(server.url)
+    gate().failed_with("the server gave up before the answer")
+
+
 def test_a_changed_prompt_is_gated(gate, server):
     def answer(request):
         prompt = request.body["messages"][0]["content"]
@@ -427,7 +482,6 @@ def test_an_endpoint_that_changed_is_asked_again_by_check_and_ci(check, ci, serv
         check(code=code)
 
 
-@pytest.mark.slow
 def test_the_pipeline_asks_an_endpoint_again_unless_it_has_a_revision(project, server):
     server.answer = batched(robust=True)
     endpoint(server.url, project / "models/v2", **BATCHED)

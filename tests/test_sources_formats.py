@@ -153,7 +153,17 @@ def test_sheets_that_are_not_read_are_named(capsys):
         FRAME.to_excel(book, sheet_name="Eval")
         FRAME[:1].to_excel(book, sheet_name="Notes")
     assert len(read(Path("data.xlsx")).sources) == 4
-    assert "reading the sheet 'Eval', not Notes" in capsys.readouterr().err
+    assert "only the first sheet, 'Eval', and not Notes. To read another, move it" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("notes", "cause"), [(["Exported in May"], "no text column"), ([], "no rows")])
+def test_an_error_names_the_sheet_where_there_are_several(capsys, notes, cause):
+    with pd.ExcelWriter("data.xlsx") as book:
+        pd.DataFrame({"About": notes}).to_excel(book, sheet_name="Notes", index=False)
+        FRAME.to_excel(book, sheet_name="Eval")
+    with pytest.raises(AlteronError, match=f"data.xlsx, sheet 'Notes': {cause}"):
+        read(Path("data.xlsx"))
+    assert "and not Eval. To read another, move it to the front" in capsys.readouterr().err
 
 
 def test_a_folder_per_class():

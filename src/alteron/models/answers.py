@@ -30,6 +30,10 @@ class _Answers:
     texts: Mapping[str, Texts]
     """As the file has them, where it has kept them."""
 
+    @property
+    def labels(self) -> list[str]:
+        return sorted({answer.label for answer in self.by_id.values()})
+
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         ids = {texts: input_id(texts) for texts in inputs}
         if missing := [texts for texts, key in ids.items() if key not in self.by_id]:

@@ -22,6 +22,8 @@ class Prediction:
 
 
 class Backend(Protocol):
+    """One that knows every answer that it can give also has them as `labels`."""
+
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         """Yield each of the distinct inputs with its prediction, in any order, as soon as it is known.
 

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import urllib3
-from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ReadTimeoutError
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxyError, ReadTimeoutError
 
 from alteron.errors import AlteronError
-from alteron.models.backend import Backend, Prediction
+from alteron.models.backend import Prediction
 from alteron.models.remote import Server, in_parallel
 from alteron.models.remote_options import Endpoint
 from alteron.models.responses import MisfitError, read_predictions
 from alteron.models.templates import fill_request, takes_batch
 from alteron.net.keys import Keys
+from alteron.net.proxy import pool_for
 from alteron.sources.source import Texts
 
 _BATCH = 32
-_LONG = 16
+_LONG_LABEL = 16  # characters
 _LONGEST_WAIT = 120  # seconds, as in the openai SDK
 _PASSING_FAILURES = 408, 429, 500, 502, 503, 504
 
@@ -51,7 +52,7 @@ class EndpointBackend:
             backoff_jitter=0.25,
             raise_on_status=False,
         )
-        self._pool = urllib3.PoolManager(maxsize=options.concurrency, timeout=options.timeout, retries=retries)
+        self._pool = pool_for(self._url, maxsize=options.concurrency, timeout=options.timeout, retries=retries)
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         size = (batch_size or _BATCH) if takes_batch(self._options.request) else 1
@@ -67,14 +68,13 @@ class EndpointBackend:
             response = self._pool.request("POST", self._url, json=request, headers=self._headers, redirect=False)
         except HTTPError as error:
             cause = (error.reason if isinstance(error, MaxRetryError) else None) or error
+            if isinstance(cause, ProxyError):
+                raise server.not_proxied(cause.original_error) from None
             raise (server.silent() if isinstance(cause, ReadTimeoutError) else server.unreachable(cause)) from None
         try:
             found = read_predictions(server.read(response.status, response.data), self._options.response, len(batch))
         except MisfitError as misfit:
             raise server.unexpected(f"which has {misfit}. Check `response` in model.yaml.", response.data) from None
         # An unknown label is printed, and may be an error that quotes the key. A short one may just be in the URL too.
-        return [replace(one, label=server.keys.hide(one.label)) if len(one.label) >= _LONG else one for one in found]
-
-
-def load(options: Endpoint) -> Backend:
-    return EndpointBackend(options)
+        hide = server.keys.hide
+        return [replace(one, label=hide(one.label)) if len(one.label) >= _LONG_LABEL else one for one in found]

@@ -21,6 +21,7 @@ class TransformersBackend(TokenBackend):
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
         self._model, self._config, self._tokenizer = Forward(model.eval(), tokenizer), model.config, tokenizer
+        self.labels = [str(name) for name in model.config.id2label.values()]
         self.hardware = f"{model.device.type}, {precision()}"
         self.max_length = min(max_length or tokenizer.model_max_length, _positions(model))
         self.budget = CPU_BUDGET if model.device.type == "cpu" else ACCELERATOR_BUDGET

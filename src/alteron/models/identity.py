@@ -70,11 +70,11 @@ def module_hash(spec: ModelSpec) -> str | None:
 
 
 def _beside_onnx(spec: ModelSpec) -> list[Path]:
-    if not (spec.options.file and spec.options.file.lower().endswith(".onnx")):
+    if not spec.onnx_file:
         return []
     from alteron.models.onnx_model import files_beside
 
-    return files_beside(spec.root / spec.options.file)
+    return files_beside(spec.onnx_file)
 
 
 def fingerprint(spec: ModelSpec, commit: str | None) -> str:

@@ -1,12 +1,16 @@
 """Loading each kind of model. A kind's module is imported only when a model of that kind is used."""
 
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
+from alteron.corpus.generate import Tokenize
+from alteron.errors import AlteronError
 from alteron.models import huggingface
 from alteron.models.backend import Backend
 from alteron.models.loader import as_backend, call_loader
 from alteron.models.spec import ModelSpec, is_spacy_folder
+from alteron.models.tokens import token_digests
 from alteron.sources.source import label_name
 
 
@@ -18,9 +22,9 @@ def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str
     if spec.loader:
         return as_backend(call_loader(spec.loader, spec), options.max_length), None
     if options.endpoint:
-        from alteron.models import endpoint
+        from alteron.models.endpoint import EndpointBackend
 
-        return endpoint.load(options.endpoint), None
+        return EndpointBackend(options.endpoint), None
     if options.llm:
         from alteron.models import llm
 
@@ -41,8 +45,22 @@ def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str
     return huggingface.load(location, commit, options.max_length), commit
 
 
+def load_tokens(spec: ModelSpec) -> Tokenize:
+    """The tokenizer alone. A loader may return it by itself, or as the second of a pair."""
+    if spec.loader:
+        loaded = call_loader(spec.loader, spec)
+        return partial(token_digests, loaded[-1] if isinstance(loaded, tuple) else loaded)
+    if spec.onnx_file:
+        from alteron.models import onnx_model
+
+        return onnx_model.load_tokenizer(spec.onnx_file)
+    if not spec.options.hub and (spec.options.named or (spec.folder and is_spacy_folder(spec.folder))):
+        raise AlteronError("It shows no tokenizer. Give a Hugging Face model, an ONNX model, or a loader of one.")
+    return partial(token_digests, huggingface.load_tokenizer(*huggingface.locate(spec)))
+
+
 def _from_file(file: Path, spec: ModelSpec) -> Backend:
-    if file.suffix.lower() == ".onnx":
+    if spec.onnx_file:
         from alteron.models import onnx_model
 
         return onnx_model.load(file, spec.options.max_length)

@@ -44,6 +44,11 @@ class LabelMap:
             return NO_ANSWER
         return name if name in self.labels else None
 
+    def idle_keys(self, answers: Collection[str]) -> list[str]:
+        """Those of the model's own mapping that apply to none of its possible answers."""
+        names = set(map(label_name, answers))
+        return sorted(self.own.keys() - names - set(map(self._in_data, names)))
+
     def _in_data(self, name: str) -> str:
         for form in name, _SAME_VALUE.get(name, name):
             if form in self.labels or form in self.renamed:

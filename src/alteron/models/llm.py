@@ -74,6 +74,9 @@ class LlmBackend:
         match self._server.read(status, body):
             case {"choices": [{"message": dict(message), "finish_reason": "length"}, *_]} if _only_thought(message):
                 problem = "in which the tokens ran out before the answer. Raise `max_tokens` under `parameters`."
+            # Counted as wrong answers, a provider's faults would lower the baseline, and so hide a regression.
+            case {"choices": [{"finish_reason": "error" | "abort"}, *_]}:
+                problem = "in which the server gave up before the answer. Check its log, and run again."
             case {"choices": [{"message": {"content": str(content)}}, *_]}:
                 return content
             case {"choices": [{"message": dict(message)}, *_]} if message.get("content") is None:

@@ -9,23 +9,20 @@ from math import isnan
 from pathlib import Path
 from typing import Literal, Protocol
 
-from alteron.console import track
+from alteron.console import say, track
 from alteron.corpus.expectations import SCORE_PLACES
 from alteron.corpus.generate import Tokenize
 from alteron.corpus.store import Corpus
-from alteron.errors import AlteronError, excerpt
-from alteron.models import huggingface
+from alteron.errors import AlteronError, excerpt, listing
 from alteron.models.backend import Backend, Prediction
 from alteron.models.batching import Known, TokenBackend
 from alteron.models.cache_key import cache_key
 from alteron.models.identity import fingerprint
 from alteron.models.imports import ImportScope
-from alteron.models.kinds import load_backend
+from alteron.models.kinds import load_backend, load_tokens
 from alteron.models.labels import LabelMap
-from alteron.models.loader import call_loader
 from alteron.models.memory import Memory
-from alteron.models.spec import ModelSpec
-from alteron.models.tokens import token_digests
+from alteron.models.spec import MODEL_FILE, ModelSpec
 from alteron.sources.source import Source, Texts
 
 Stability = Literal["stable", "batch-dependent", "random"]
@@ -128,6 +125,12 @@ def load_model(spec: ModelSpec, corpus: Corpus) -> Model:
         backend, identity = load_identified(spec, labels)
         key = cache_key(spec, identity, labels, getattr(backend, "hardware", "") + workers, imported)
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
+    if (declared := getattr(backend, "labels", ())) and (idle := label_map.idle_keys(declared)):
+        say(
+            f"Model {spec.version}: it has no label {listing(map(repr, idle))}, so mapping that changes nothing. "
+            f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",
+            "yellow",
+        )
     examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
     return Model(spec, identity, backend, running, label_map, examples, spec.options.batch_size, key)
 
@@ -140,16 +143,13 @@ def load_identified(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, 
 
 
 def load_tokenizer(spec: ModelSpec) -> Tokenize:
-    """A model's tokenizer alone. A loader may return it by itself, or as the second of a pair."""
     running = running_context(spec)
     with running():
-        loaded = (
-            call_loader(spec.loader, spec) if spec.loader else huggingface.load_tokenizer(*huggingface.locate(spec))
-        )
+        tokens = load_tokens(spec)
 
     def tokenize(inputs: Sequence[Texts]) -> Sequence[Hashable]:
         with running():
-            return token_digests(loaded[-1] if isinstance(loaded, tuple) else loaded, inputs)
+            return tokens(inputs)
 
     return tokenize
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,11 @@ _ROBERTA_KIN = re.compile("roberta|camembert|data2vec-text|ibert|longformer|luke
 # A tensor's external_data entry in protobuf: the key "location", then the length of the path that follows.
 _LOCATION = re.compile(rb"\x0a\x08location\x12([\x80-\xff]?[\x00-\x7f])")
 _USE_A_LOADER = "Export a sequence classifier, or wrap this model in a loader."
+_TRIED = (
+    "The film was good, and the ending was better still.",
+    "Nobody came to the station, so we walked home in the rain.",
+    "Prices fell by 3% on Tuesday after a long and dull week.",
+)
 
 
 class OnnxBackend(TokenBackend):
@@ -42,6 +47,13 @@ class OnnxBackend(TokenBackend):
         self.most_rows = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
         self.budget = (NO_LIMIT if self.most_rows else CPU_BUDGET) if can_pad else ONE_AT_A_TIME
         self.max_length = min(limit, self._width or limit)
+        self.labels = [str(name) for name in (config.get("id2label") or {}).values()]
+        self._ends_in_softmax = all(map(self._gives_probabilities, _TRIED))
+
+    def _gives_probabilities(self, text: str) -> bool:
+        """A second softmax would squeeze the scores together, and so hide a loss of confidence."""
+        [row] = self._outputs(self._encode([(text,)], self.max_length))
+        return bool(row.min() >= 0 and abs(row.sum() - 1) < 2e-3)  # half precision rounds by that much
 
     def reader(self) -> Reader:
         def split(inputs: Sequence[Texts]) -> list[list[str]]:
@@ -55,10 +67,16 @@ class OnnxBackend(TokenBackend):
             self._tokenizer.no_truncation()
         else:
             self._tokenizer.enable_truncation(limit, direction=self._cut_from)
-        encodings = self._tokenizer.encode_batch([texts if len(texts) == 2 else texts[0] for texts in inputs])
+        encodings = _encodings(self._tokenizer, inputs)
         return [{name: getattr(encoding, _FIELDS[name]) for name in self._types} for encoding in encodings]
 
     def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
+        outputs = self._outputs(batch)
+        labels = _labels(self._config, outputs.shape[1])
+        scores = outputs if self._ends_in_softmax else _probabilities(outputs, self._config)
+        return [(labels[row.argmax()], float(row.max())) for row in scores]  # a NaN wins, and is refused by the caller
+
+    def _outputs(self, batch: Sequence[Features]) -> Any:
         import numpy as np
 
         rows = [*batch, *[batch[-1]] * ((self._rows or 0) - len(batch))]  # copies fill a batch of fixed size
@@ -73,9 +91,11 @@ class OnnxBackend(TokenBackend):
                 f"The output {self._output!r} is {logits.dtype} of shape {logits.shape} for {len(rows)} inputs, "
                 f"not a row of logits for each. {_USE_A_LOADER}"
             )
-        labels = _labels(self._config, logits.shape[1])
-        scores = _probabilities(logits[: len(batch)].astype("float32"), self._config)
-        return [(labels[row.argmax()], float(row.max())) for row in scores]  # a NaN wins, and is refused by the caller
+        return logits[: len(batch)].astype("float32")
+
+
+def _encodings(tokenizer: Any, inputs: Sequence[Texts]) -> Any:
+    return tokenizer.encode_batch([texts if len(texts) == 2 else texts[0] for texts in inputs])
 
 
 def _probabilities(logits: Any, config: Mapping[str, Any]) -> Any:
@@ -156,10 +176,7 @@ def files_beside(file: Path) -> list[Path]:
     return [*filter(None, described), *_external_weights(file)]
 
 
-def load(file: Path, max_length: int | None) -> OnnxBackend:
-    require_extra("onnx", "An ONNX model", "onnxruntime", "tokenizers")
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the official builds otherwise report usage to Microsoft
-    import onnxruntime
+def _read_tokenizer(file: Path) -> Any:
     from tokenizers import Tokenizer
 
     if not (tokenizer_file := _beside(file, _TOKENIZER)):
@@ -169,6 +186,30 @@ def load(file: Path, max_length: int | None) -> OnnxBackend:
     except Exception as error:  # tokenizers raises nothing narrower
         raise AlteronError(f"{tokenizer_file}: not a tokenizer ({error}). Save it again.") from error
     tokenizer.no_padding()
+    tokenizer.no_truncation()
+    # transformers follows the setting and tokenizers the normaliser, so the model that is served could be either.
+    lowers = getattr(tokenizer.normalizer, "lowercase", None)
+    setting = _settings(file, _TOKENIZER_CONFIG).get("do_lower_case")
+    if {lowers, setting} == {True, False}:
+        raise AlteronError(
+            f"{tokenizer_file}: its normalizer has lowercase {json.dumps(lowers)}, but {_TOKENIZER_CONFIG} has "
+            f"do_lower_case {json.dumps(setting)}. Set both as the model is served."
+        )
+    return tokenizer
+
+
+def load_tokenizer(file: Path) -> Callable[[Sequence[Texts]], Sequence[Hashable]]:
+    require_extra("onnx", "An ONNX model's tokenizer", "tokenizers")
+    tokenizer = _read_tokenizer(file)
+    return lambda inputs: [(*each.ids, *each.type_ids) for each in _encodings(tokenizer, inputs)]
+
+
+def load(file: Path, max_length: int | None) -> OnnxBackend:
+    require_extra("onnx", "An ONNX model", "onnxruntime", "tokenizers")
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the official builds otherwise report usage to Microsoft
+    import onnxruntime
+
+    tokenizer = _read_tokenizer(file)
     options = onnxruntime.SessionOptions()
     if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # as PyTorch does, and a Ray worker needs
         options.intra_op_num_threads = int(threads)

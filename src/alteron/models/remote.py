@@ -14,6 +14,8 @@ from alteron.net.keys import Keys
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_CHECK_THE_PROXY = "Check HTTPS_PROXY or HTTP_PROXY, or name the server in NO_PROXY."
+
 
 def in_parallel(call: Callable[[Job], Result], jobs: Sequence[Job], most: int) -> Iterator[tuple[Job, Result]]:
     """Yield each job with its result. A job starts only when a result is taken, so none starts after a failure."""
@@ -55,6 +57,8 @@ class Server:
             fix = "Redirects are not followed, since they could take a key elsewhere. Give the final URL."
         elif status in (401, 403):
             fix = "Check the key, and that model.yaml names its variable."
+        elif status == 407:
+            fix = _CHECK_THE_PROXY
         elif status == 429:
             fix = "Lower `concurrency`, raise `retries`, or check your quota."
         elif status >= 500:
@@ -77,6 +81,9 @@ class Server:
             f"The connection to {self.url} failed: {self.keys.hide(str(cause))}. "
             "Check the URL, and that the server is running."
         )
+
+    def not_proxied(self, cause: BaseException) -> AlteronError:
+        return AlteronError(f"The proxy for {self.url} failed: {self.keys.hide(str(cause))}. {_CHECK_THE_PROXY}")
 
     def _shown(self, body: bytes) -> str:
         return self.keys.excerpt(body.decode(errors="replace")) if body.strip() else "an empty body"

@@ -20,6 +20,7 @@ _PAIRS = "For NLI it gets a DataFrame with the columns premise and hypothesis: s
 class SklearnBackend:
     def __init__(self, estimator: Any) -> None:
         self._estimator = estimator
+        self.labels = [str(name) for name in getattr(estimator, "classes_", ())]
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         size = batch_size or _BATCH

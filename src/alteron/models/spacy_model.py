@@ -14,14 +14,14 @@ _BATCH = 64  # spaCy's own default of 1,000 takes gigabytes on long reviews
 class SpacyBackend:
     def __init__(self, nlp: Any, labels: Sequence[str]) -> None:
         self._nlp = nlp
-        self._labels = sorted(labels)  # ties go by name, never by position
+        self.labels = sorted(labels)  # ties go by name, never by position
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
         if any(len(texts) > 1 for texts in inputs):
             raise AlteronError("A spaCy pipeline reads one text, and NLI has two. Use a loader that joins them.")
         docs = self._nlp.pipe([text for (text,) in inputs], batch_size=batch_size or _BATCH)
         for texts, doc in zip(inputs, docs, strict=True):
-            label = max(self._labels, key=doc.cats.__getitem__)
+            label = max(self.labels, key=doc.cats.__getitem__)
             yield texts, Prediction(label, doc.cats[label])
 
 

@@ -97,6 +97,11 @@ class ModelSpec:
         return self.folder or self.beside
 
     @property
+    def onnx_file(self) -> Path | None:
+        file = self.options.file
+        return self.root / file if file and file.lower().endswith(".onnx") else None
+
+    @property
     def dependencies(self) -> list[Path]:
         """The files that `options` names."""
         options = self.options
@@ -187,7 +192,7 @@ def _from_file(path: Path) -> ModelSpec:
         raise AlteronError(f"{path}: this file alone is not a model.{hint} Give {_KINDS}.")
     key, described = "file" if suffix in _MODEL_FILES else "predictions", path.with_name(MODEL_FILE)
     options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
-    if options.named and getattr(options, key) != path.name:  # it describes some other model
+    if options.named and path.parent / (getattr(options, key) or "") != path:  # it describes some other model
         options = ModelOptions()
     options = options.model_copy(update={key: path.name})
     # Exports are mostly called model.onnx or model.joblib, so the folder tells them apart.

@@ -27,6 +27,9 @@ def make_corpus(
     pool = read_sources(data, params, slices)
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
+    if pool.idle_renames:
+        idle = listing(map(repr, pool.idle_renames))
+        say(f"No row is labelled {idle}. The labels are {listing(pool.labels)}. Check --labels.", "yellow")
     generated = generate(pool, relations, params, load_tokenizer(tokenizer) if tokenizer else None, struck, near=folder)
     write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenizer is not None)
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):

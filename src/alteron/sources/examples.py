@@ -22,6 +22,21 @@ Data: TypeAlias = Union[Path, str, "DataFrame"]
 """A file, a folder with a subfolder for each class, hf:NAME[:CONFIG][:SPLIT], or a DataFrame."""
 
 
+class Renames:
+    """Gives labels their new names, and notes which of the old names have come up."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        self._new: dict[str, str] = {}
+        for old, new in labels.items():
+            if self._new.setdefault(label_name(old), label_name(new)) != label_name(new):
+                raise AlteronError(f"--labels: {label_name(old)!r} is given two new names. Keep one.")
+        self.unused = dict(self._new)
+
+    def __call__(self, label: str) -> str:
+        self.unused.pop(label, None)
+        return self._new.get(label, label)
+
+
 def describe(data: Data) -> str:
     return str(data) if isinstance(data, Path | str) else FRAME
 
@@ -48,13 +63,12 @@ def _names(data: Data, number: int) -> tuple[str, str]:
 
 
 def read_examples(
-    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], qualify_ids: bool
+    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], rename: Renames, qualify_ids: bool
 ) -> Iterator[tuple[Source, bool]]:
     """Yield each row, and whether it has all its texts."""
     table = read_data(data, params)
     columns = find_columns(table, params, slices)
     used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
-    renames = _renames(params.labels)
     numbers: dict[str, int] = {}
     for number, cells in table.rows:
         place = f"{table.path}, {table.unit} {number}"
@@ -76,7 +90,7 @@ def read_examples(
         label = label_name(cells[columns.label])
         if len(label) > 1 and label[0] == label[-1] == '"':
             raise AlteronError(f"{place}: the label {label} has its quotes. Remove the space after the separator.")
-        source = Source(input_id, dataset, renames.get(label, label), texts[0], "".join(texts[1:]), values)
+        source = Source(input_id, dataset, rename(label), texts[0], "".join(texts[1:]), values)
         yield source, all(map(str.strip, texts))
 
 
@@ -86,14 +100,6 @@ def read_data(data: Data, params: CorpusParams) -> Table:
     if isinstance(data, Path | str):
         return read_table_file(Path(data), no_header=params.no_header, encoding=params.encoding)
     return read_frame(data)
-
-
-def _renames(labels: Mapping[str, str]) -> dict[str, str]:
-    renames: dict[str, str] = {}
-    for old, new in labels.items():
-        if renames.setdefault(label_name(old), label_name(new)) != label_name(new):
-            raise AlteronError(f"--labels: {label_name(old)!r} is given two new names. Keep one.")
-    return renames
 
 
 def _check_cell(place: str, column: str, cell: str) -> None:

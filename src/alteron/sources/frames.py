@@ -58,9 +58,12 @@ def read_workbook(path: Path, no_header: bool) -> Table:
         raise AlteronError(f"{path}: cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
     if sheet is None:
         return from_grid(path, [], no_header, "row")
+    place: Path | str = path
     if others := names[names.index(sheet.name) + 1 :]:
-        say(f"{path}: reading the sheet {sheet.name!r}, not {listing(others)}. To read one, put it first.", "yellow")
-    check_count(path, sheet.height - 1)
+        fix = "To read another, move it to the front, or save it as a file of its own."
+        say(f"{path}: reading only the first sheet, {sheet.name!r}, and not {listing(others)}. {fix}", "yellow")
+        place = f"{path}, sheet {sheet.name!r}"
+    check_count(place, sheet.height - 1)
     # With the empty margin kept, rows and columns have the numbers that the spreadsheet shows.
     grid = ([*map(as_cell, row)] for row in sheet.to_python(skip_empty_area=False))
-    return from_grid(path, enumerate(grid, 1), no_header, "row")
+    return from_grid(place, enumerate(grid, 1), no_header, "row")

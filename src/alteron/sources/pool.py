@@ -1,21 +1,23 @@
 """Pooling source files into one set of distinct, labelled sources."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
-from alteron.sources.examples import Data, dataset_names, describe, read_examples
+from alteron.sources.examples import Data, Renames, dataset_names, describe, read_examples
 from alteron.sources.source import NLI_LABELS, Dropped, Source, Texts
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
 MAX_SLICE_VALUES = 100
 
+_NEAR = 0.87  # takes in postive for positive, but not label_1 for label_2
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
 _NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
 _PERHAPS_NO_LABEL = ("na", "n/a", "null", "none", "<na>", "\\n", "?", "-1,0")
@@ -29,13 +31,15 @@ class Pool:
     labels: tuple[str, ...]
     """Every label that a model may answer with."""
     must_pass: Sequence[Source] = ()
+    idle_renames: Sequence[str] = ()
+    """Old names that no row has, and that are not there for a model's answers either."""
 
 
 def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence[str] = ()) -> Pool:
     by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
-    dropped = []
+    dropped, rename = [], Renames(params.labels)
     for data, dataset in zip(sources, dataset_names(sources), strict=True):
-        for source, complete in read_examples(data, dataset, params, slices, qualify_ids=len(sources) > 1):
+        for source, complete in read_examples(data, dataset, params, slices, rename, qualify_ids=len(sources) > 1):
             if not complete:
                 dropped.append(Dropped(source, "empty text"))
             elif source.label in _NO_LABEL:
@@ -58,13 +62,23 @@ def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence
     for label in labels:
         if label in _PERHAPS_NO_LABEL:
             say(f'The label {label!r} counts as a class. If it means "unlabelled", pass --labels {label}=-', "yellow")
-    return Pool(kept, dropped, labels, _must_pass(params.must_pass, params, labels) if params.must_pass else ())
+    must_pass = _must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
+    return Pool(kept, dropped, labels, must_pass, _idle(rename.unused, labels))
 
 
-def _must_pass(path: Path, params: CorpusParams, labels: Sequence[str]) -> list[Source]:
+def _idle(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]:
+    """A model's answer can only become a label or "-". A near miss of another label is a slip even then."""
+    return [
+        old
+        for old, new in unused.items()
+        if new not in (*labels, "-") or get_close_matches(old, set(labels) - {new}, cutoff=_NEAR)
+    ]
+
+
+def _must_pass(path: Path, params: CorpusParams, rename: Renames, labels: Sequence[str]) -> list[Source]:
     """Each of these was written down for a reason, so a bad row is an error and is never just dropped."""
     examples: dict[Texts, Source] = {}
-    for source, complete in read_examples(path, path.stem, params, (), qualify_ids=False):
+    for source, complete in read_examples(path, path.stem, params, (), rename, qualify_ids=False):
         if not complete:
             raise AlteronError(f"{path}: a row labelled {source.label!r} has no text. Complete it or remove it.")
         if source.label not in labels:

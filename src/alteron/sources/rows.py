@@ -74,7 +74,7 @@ def from_values(path: Path | str, header: Iterable[object], values: Iterable[Ite
     return Table(path, [str(name).strip() for name in header], gather(path, rows, "row"), "row")
 
 
-def from_grid(path: Path, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
+def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
     """For formats in which the header, if there is one, is a row like any other."""
     rows = gather(path, grid, unit, header_rows=0 if no_header else 1)
     first_number, first = rows[0] if rows else (1, [])

@@ -38,5 +38,5 @@ def read_table_file(
     else:
         table = read_delimited(path, no_header, encoding)
     if not table.rows and not allow_empty:
-        raise AlteronError(f"{path}: no rows. It needs a header and examples below it.")
+        raise AlteronError(f"{table.path}: no rows. It needs a header and examples below it.")
     return table
