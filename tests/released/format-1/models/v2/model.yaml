@@ -1,0 +1,4 @@
+loader: loader.py:load
+revision: "2"
+batch_size: 16
+labels: {POSITIVE: positive}

@@ -1,0 +1,2 @@
+loader: loader.py:load
+revision: "1"

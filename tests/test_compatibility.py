@@ -1,0 +1,123 @@
+"""What a release promises: programs written against it keep working, and what it stored still opens.
+
+Add to tests/released, and never change what is there.
+"""
+
+import inspect
+import json
+import runpy
+import shutil
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import typer
+import yaml
+
+import alteron
+import alteron.corpus
+import toy
+from alteron import cli
+
+RELEASED = Path(__file__).with_name("released")
+SURFACE = yaml.safe_load((RELEASED / "surface.yaml").read_bytes())
+PROJECTS = sorted(RELEASED.glob("format-*"))
+
+
+def leaves(name, command):
+    if not hasattr(command, "commands"):
+        return {name: command}
+    return {
+        key: leaf for word, each in command.commands.items() for key, leaf in leaves(f"{name} {word}", each).items()
+    }
+
+
+COMMANDS = leaves("alteron", typer.main.get_command(cli.app)) | {"alteron-ci": typer.main.get_command(cli.ci_app)}
+
+
+def test_every_command_is_pinned():
+    assert COMMANDS.keys() == SURFACE["commands"].keys()
+
+
+@pytest.mark.parametrize("name", SURFACE["commands"])
+def test_a_command_keeps_its_flags_and_requires_no_more(name):
+    pinned, parameters = SURFACE["commands"][name], COMMANDS[name].params
+    required, optional = (pinned.get(key, "").split() for key in ("required", "optional"))
+    assert {each.opts[0] for each in parameters} == {*required, *optional}
+    assert {each.opts[0] for each in parameters if each.required} <= {*required}
+    assert [each.name for each in parameters if not each.opts[0].startswith("-")] == [
+        word for word in (*required, *optional) if not word.startswith("-")
+    ]
+
+
+def test_the_python_api_keeps_its_names_and_defaults():
+    pinned = SURFACE["python"]
+    assert alteron.__all__ == pinned["alteron"].split()
+    assert alteron.corpus.__all__ == pinned["alteron.corpus"].split()
+    parameters = inspect.signature(alteron.check).parameters.values()
+    assert [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD] == pinned["check"].split()
+    assert {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY} == pinned["keywords"]
+    members = {*dir(alteron.Result), *(field.name for field in fields(alteron.Result))}
+    assert {name for name in members if not name.startswith("_")} == {*pinned["Result"].split()}
+    for name, order in pinned["fields"].items():
+        assert [field.name for field in fields(getattr(alteron.corpus, name))] == order.split()
+
+
+def test_no_relation_or_set_vanishes(run):
+    listed = json.loads(run("alteron relations list --json", 0).out)
+    assert {row["mr_id"] for row in listed} == {*SURFACE["relations"].split()}
+    assert {name for row in listed for name in row["sets"]} == {*SURFACE["sets"].split()}
+
+
+@pytest.fixture(params=PROJECTS, ids=lambda path: path.name)
+def stored(request, run):
+    """The working directory is a project that has accepted v2, and whose candidate v3 is blocked."""
+    shutil.copytree(request.param, ".", dirs_exist_ok=True)
+    return request.param
+
+
+def assert_reports_hold(stored, folder):
+    """Later releases may add columns and keys."""
+    for name in "regression_report.csv", "guards.csv", "slices.csv", "changes.csv":
+        before, now = toy.read_csv(stored / "reports/pr-fast" / name), toy.read_csv(Path(folder, name))
+        assert [{key: row[key] for key in before[0]} for row in now] == before
+    before, now = (toy.read_json(Path(each, "ci_summary.json")) for each in (stored / "reports/pr-fast", folder))
+    assert before.keys() <= now.keys()
+    assert now["exit_code"] == before["exit_code"] == 1
+
+
+def test_a_stored_report_and_ledger_open(run, stored):
+    assert "Blocked: v3 regressed against v2 on" in run("alteron gate --report-dir reports/pr-fast", 1).out
+    assert ["Version", "v1", "v2"] in [line.split() for line in run("alteron history", 0).out.splitlines()]
+    assert "capital letters" in run("alteron explain", 0).out
+
+
+def test_stored_snapshots_give_the_same_reports(run, stored):
+    given = "--corpus-dir data/corpus --baseline-snapshot-dir snapshots/v2/baseline"
+    run(f"alteron diff {given} --candidate-snapshot-dir snapshots/v3/pr-fast --output-dir again", 0)
+    assert_reports_hold(stored, "again")
+    run(f"alteron-ci {given} --candidate-model-dir models/v3 --candidate-version v3 --output-dir afresh", 1)
+    assert_reports_hold(stored, "afresh")
+
+
+def test_a_stored_pipeline_runs_from_its_sources_and_writes_what_it_declares(stored, monkeypatch):
+    """The diff stage also holds the accepted model's fingerprint against the ledger's."""
+    for folder in "data/corpus", "snapshots", "reports":
+        shutil.rmtree(folder)
+    text = Path("dvc.yaml").read_text()
+    for name, value in {"item": "v2", "key": "pr-fast", "candidate": "v3"}.items():
+        text = text.replace(f"${{{name}}}", value)
+    *stages, gate = (stage.get("do", stage) for stage in yaml.safe_load(text)["stages"].values())
+
+    def execute(stage):
+        monkeypatch.setattr(sys, "argv", stage["cmd"].split()[2:])
+        runpy.run_module(sys.argv[0], run_name="__main__")
+
+    for stage in stages:
+        execute(stage)
+        for out in *stage["outs"], *stage.get("metrics", ()), *stage.get("plots", ()):
+            assert Path(out if isinstance(out, str) else next(iter(out))).exists()
+    with pytest.raises(SystemExit, match="1"):
+        execute(gate)
+    assert_reports_hold(stored, "reports/pr-fast")
