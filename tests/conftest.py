@@ -118,6 +118,4 @@ def first_run(tmp_path_factory):
 @pytest.fixture
 def project(first_run, tmp_path):
     """A project that has passed pr-fast once, and committed that."""
-    return Project(
-        shutil.copytree(first_run.root, tmp_path / "project"), shutil.copytree(first_run.library, tmp_path / "library")
-    )
+    return Project(shutil.copytree(first_run.root, tmp_path / "project"), tmp_path / "library")

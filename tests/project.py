@@ -1,6 +1,5 @@
-"""A git and DVC project around the repository's own dvc.yaml, with toy models and a private copy of the library."""
+"""A git and DVC project around the repository's own dvc.yaml, with toy models."""
 
-import compileall
 import os
 import re
 import shutil
@@ -19,25 +18,21 @@ corpus:
   mr_ids: [space-injection, capitalization]
 """
 POLICY = "regression_threshold: 0.05\nprofiles:\n  pr-fast: {}\n  release-full: {}\n"
-_SKIP = shutil.ignore_patterns("__pycache__")
 
 
 @dataclass
 class Project:
     root: Path
     library: Path
-    """On PYTHONPATH, so that a test can edit the library's code."""
+    """On PYTHONPATH, for a test that edits a copy of the library's code."""
 
     @classmethod
     def create(cls, folder):
         project = cls(folder / "project", folder / "library")
-        shutil.copytree(toy.ROOT / "src" / "alteron", project.library / "alteron", ignore=_SKIP)
-        for name in "mrs", "stages":
-            shutil.copytree(toy.ROOT / name, project.library / "alteron" / name, ignore=_SKIP)
-        compileall.compile_dir(project.library, quiet=1)  # or each stage of each test would
-        shutil.copytree(toy.ROOT / "mrs", project / "mrs", ignore=_SKIP)
-        project.run("git init -q && dvc init -q && mkdir snapshots")
-        for name in "dvc.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config":
+        project.root.mkdir()
+        project.run("git init -q && mkdir .dvc mrs snapshots")
+        (project / "mrs/registry.yaml").write_text("relations: {}\n")
+        for name in "dvc.yaml", ".gitignore", "snapshots/.gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore":
             shutil.copy(toy.ROOT / name, project / name)
         (project / "alteron.yaml").write_text(POLICY)
         (project / "params.yaml").write_text(PARAMS)
@@ -45,6 +40,12 @@ class Project:
         toy.write_model(project / "models/v1")
         toy.write_model(project / "models/v2", prepare="text.casefold().replace(' ', '')")
         return project
+
+    def copy_library(self):
+        shutil.copytree(toy.ROOT / "src" / "alteron", self.library / "alteron")
+        for name in "mrs", "stages":
+            shutil.copytree(toy.ROOT / name, self.library / "alteron" / name)
+        return self.library / "alteron"
 
     def __truediv__(self, name):
         return self.root / name

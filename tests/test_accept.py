@@ -53,7 +53,6 @@ def test_weights_changed_since_the_gate_are_gated_again(project):
     assert params(project) == ("v1", "v1")
 
 
-@pytest.mark.slow
 def test_a_model_that_no_longer_answers_as_it_was_gated_is_not_accepted(project):
     toy.write_model(project / "models/v2", prepare=f"'' if __import__('os').path.exists('switch') else {toy.ROBUST}")
     project.repro()
@@ -63,7 +62,6 @@ def test_a_model_that_no_longer_answers_as_it_was_gated_is_not_accepted(project)
     assert not (project / "ledger.jsonl").exists()
 
 
-@pytest.mark.slow
 def test_force_replaces_a_baseline_that_is_no_better_than_chance(project):
     toy.write_model(project / "models/v1", prepare="''")
     assert "no better than chance" in project.run("alteron accept --force --reason 'v1 is broken.'")
@@ -71,7 +69,6 @@ def test_force_replaces_a_baseline_that_is_no_better_than_chance(project):
     assert (ledger(project)[-1]["verdict"], ledger(project)[-1]["forced"]) == (None, True)
 
 
-@pytest.mark.slow
 def test_a_pinned_reference_stays_and_blocks_what_the_baseline_alone_would_pass(project):
     toy.edit(project / "params.yaml", "reference: *baseline", "reference: v1")
     for version, missed in ("v2", "'The film'"), ("v3", "'The film', 'The hotel', 'The dinner'"):
@@ -99,7 +96,6 @@ def test_an_expired_intended_change_blocks_although_dvc_has_the_last_run_cached(
     assert "Blocked: v2" in project.output
 
 
-@pytest.mark.slow
 def test_must_pass_examples_in_the_pipeline(project):
     toy.write_csv(project / "data/sources/incidents.csv", [("A ſuperb film.", "negative")])
     with (project / "params.yaml").open("a") as file:
@@ -127,7 +123,6 @@ def test_history_needs_a_sound_ledger(run, tmp_path):
     run("alteron history").failed_with("ledger.jsonl, line 2: not a ledger entry")
 
 
-@pytest.mark.slow
 def test_an_accepted_model_changed_in_place_is_not_compared_with_itself(project):
     project.run("alteron accept")
     project.repro()
@@ -139,7 +134,6 @@ def test_an_accepted_model_changed_in_place_is_not_compared_with_itself(project)
     assert "compared with itself" in project.output
 
 
-@pytest.mark.slow
 def test_a_model_whose_randomness_the_probe_missed_can_be_accepted(project):
     # Only after the probe's three runs of 32 does it start to waver.
     predict = "[answer(t) | {'score': 0.9 if next(CALLS) < 96 else __import__('random').random()} for t in texts]"

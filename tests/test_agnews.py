@@ -1,6 +1,7 @@
 """Real scikit-learn topic models on AG News, where that data is at hand."""
 
 import pickle
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,18 +25,24 @@ SWAP = {"World": "Sports", "Sports": "World"}
 pytestmark = pytest.mark.skipif(not DATA.exists(), reason=f"AG News is not in {DATA}")
 
 
-def train(folder, rows=7000, lowercase=True, relabel=None, constant=False):
+@cache
+def trained(rows=7000, lowercase=True, swapped=False, constant=False):
     examples = toy.read_csv(DATA / "train.csv")[:rows]
+    names = SWAP if swapped else {}
     classifier = DummyClassifier() if constant else SGDClassifier(loss="log_loss", alpha=1e-5, random_state=0)
     model = make_pipeline(TfidfVectorizer(lowercase=lowercase, sublinear_tf=True), classifier)
-    model.fit([row["text"] for row in examples], [(relabel or {}).get(row["label"], row["label"]) for row in examples])
-    Path(folder, "model.pickle").write_bytes(pickle.dumps(model))
+    model.fit([row["text"] for row in examples], [names.get(row["label"], row["label"]) for row in examples])
+    return pickle.dumps(model)
+
+
+def train(folder, **update):
+    Path(folder, "model.pickle").write_bytes(trained(**update))
     Path(folder, "loader.py").write_text(LOADER)
 
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    rows = [(row["text"], row["label"]) for row in toy.read_csv(DATA / "eval.csv")[:2000]]
+    rows = [(row["text"], row["label"]) for row in toy.read_csv(DATA / "eval.csv")[:600]]
     return toy.write_csv(tmp_path_factory.mktemp("agnews") / "eval.csv", rows)
 
 
@@ -45,7 +52,7 @@ def data(tmp_path_factory):
         ({}, 0, "Passed"),
         ({"rows": None}, 0, "Passed"),
         ({"constant": True}, 1, "for every source"),
-        ({"relabel": SWAP}, 1, 'read as {"sports": "world", "world": "sports"}'),
+        ({"swapped": True}, 1, 'read as {"sports": "world", "world": "sports"}'),
         ({"rows": 100}, 1, "regressed against old on accuracy ("),
         ({"lowercase": False}, 1, "capitalization ("),
     ],

@@ -172,6 +172,8 @@ def test_users_text_stays_text():
         ({"task": "ner"}, "task"),
         ({"mr_ids": []}, "mr_ids"),
         ({"candidate_labels": ["negative"]}, "candidate_labels"),
+        ({"output_dir": 5}, "output_dir"),
+        ({"config": 5}, "config"),
     ],
 )
 def test_invalid_evidence_raises(arguments, message):

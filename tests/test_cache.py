@@ -60,16 +60,20 @@ def finish(process):
 
 
 @pytest.fixture
-def large(run):
-    """A corpus of 5,000 or so inputs, and the files of its snapshot."""
-    rows = [(f"{text} Seat {seat}.", label) for seat in range(5) for text, label in toy.REVIEWS]
-    toy.write_csv("reviews.csv", rows)
-    write_logging_model()
-    run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ALTERON_CACHE_MB", "0")
-        run(f"alteron {CREATE} expected", 0)
-    asked()
+def large(run, tmp_path, tmp_path_factory):
+    """A corpus of 5,000 or so inputs, and the files of its snapshot. The first test to ask makes them for all."""
+    made = tmp_path_factory.getbasetemp() / "large-corpus"
+    if not made.exists():
+        rows = [(f"{text} Seat {seat}.", label) for seat in range(5) for text, label in toy.REVIEWS]
+        toy.write_csv("reviews.csv", rows)
+        write_logging_model()
+        run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("ALTERON_CACHE_MB", "0")
+            run(f"alteron {CREATE} expected", 0)
+        asked()
+        shutil.copytree(tmp_path, made)
+    shutil.copytree(made, tmp_path, dirs_exist_ok=True)
     return toy.contents("expected")
 
 

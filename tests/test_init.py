@@ -92,7 +92,6 @@ def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_facto
     assert not (clone / "reports/pr-fast").exists()
 
 
-@pytest.mark.slow
 def test_a_training_stage_runs_first_and_its_next_model_is_gated(init, shell):
     toy.write_model("recipe")
     Path("dvc.yaml").write_text(TRAINING)
@@ -116,7 +115,6 @@ def test_a_training_stage_runs_first_and_its_next_model_is_gated(init, shell):
     assert "Blocked" in shell.output
 
 
-@pytest.mark.slow
 def test_loaders_in_a_subfolder_of_a_repository_are_not_passed_on_an_old_result(init, shell, monkeypatch):
     shell.run("git init -q && mkdir spam && mv reviews.csv old new spam")
     monkeypatch.chdir("spam")

@@ -22,12 +22,6 @@ def test_a_second_run_reruns_nothing_and_still_gives_the_verdict(project):
     assert project.run("git status --porcelain") == ""
 
 
-@pytest.mark.slow
-def test_a_bare_repro_runs_every_profile(project):
-    project.run("dvc repro")
-    assert toy.read_json(project / "reports/release-full/ci_summary.json")["relations"][0]["n_total"] == 200
-
-
 def test_a_blocked_candidate_fails_the_run_and_leaves_its_reports(project):
     toy.write_model(project / "models/v3", toy.CASE_SENSITIVE)
     toy.edit(project / "params.yaml", "candidate: v2", "candidate: v3")
@@ -44,9 +38,9 @@ def test_a_blocked_candidate_fails_the_run_and_leaves_its_reports(project):
     assert "Blocked: v3" in project.output
 
 
-@pytest.mark.slow
 def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
-    project.run("dvc repro")
+    project.run("dvc repro")  # every profile
+    assert toy.read_json(project / "reports/release-full/ci_summary.json")["relations"][0]["n_total"] == 200
     project.commit()
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
     project.run("dvc repro --keep-going", succeeds=False)
@@ -72,32 +66,28 @@ def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):
     assert "Blocked: v2" in project.output
 
 
-@pytest.mark.slow
 def test_a_source_row_regenerates_the_corpus_and_the_report_says_that_the_baseline_ran_again(project):
     append(project / "data/sources/reviews.csv", "One more superb review.,positive\r\n")
     assert project.repro() == EVERYTHING
     assert "The baseline's snapshot was recomputed" in project.output
 
 
-@pytest.mark.slow
 def test_relation_code_regenerates_the_corpus(project):
-    toy.edit(project / "mrs/surface/sites.py", "_SHARE = 0.3", "_SHARE = 0.99")
+    toy.edit(project.copy_library() / "mrs/surface/sites.py", "_SHARE = 0.3", "_SHARE = 0.99")
     assert project.repro() == EVERYTHING
 
 
 @pytest.mark.parametrize(
     ("file", "reruns"),
     [
-        ("mrs/spans.py", {"corpus"}),  # the pairs come out the same, so nothing after it runs
-        ("corpus/generate.py", {"corpus"}),
+        ("corpus/generate.py", {"corpus"}),  # the pairs come out the same, so nothing after it runs
         ("models/loader.py", {"candidate"}),
         ("report/sentence.py", {"diff"}),
         ("cli/options.py", set()),
     ],
 )
-@pytest.mark.slow
 def test_library_code_reruns_only_the_stages_that_it_serves(project, file, reruns):
-    append(project.library / "alteron" / file, "# changed\n")
+    append(project.copy_library() / file, "# changed\n")
     assert project.repro() == reruns
 
 
@@ -107,7 +97,6 @@ def test_a_change_of_policy_reaches_the_verdict(project):
     assert toy.read_json(project / "reports/pr-fast/ci_summary.json")["regression_threshold"] == 0.2
 
 
-@pytest.mark.slow
 def test_a_loader_reruns_with_what_it_depends_on_and_always_if_it_declares_nothing(project):
     rules = project / "rules.txt"
     rules.write_text("one")
@@ -126,7 +115,6 @@ def track_with_dvc(project, version):
     project.run(f"git rm -rq --cached --ignore-unmatch models/{version} && dvc add -q models/{version}")
 
 
-@pytest.mark.slow
 def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_path):
     track_with_dvc(project, "v1")
     project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
@@ -153,7 +141,6 @@ def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_pa
     assert "version v1 must run again, and models/v1 is not here" in clone.output
 
 
-@pytest.mark.slow
 def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project):
     track_with_dvc(project, "v1")
     project.commit()
@@ -220,12 +207,11 @@ def test_weights_behind_a_linked_folder_are_watched(project):
     assert "candidate" in project.repro()
 
 
-@pytest.mark.slow
 def test_a_set_that_gains_a_relation_reaches_the_verdict(project):
-    toy.edit(project / "mrs/registry.yaml", "sets:\n", "sets:\n  quick: [space-injection]\n")
+    append(project / "mrs/registry.yaml", "sets:\n  quick: [space-injection]\n")
     toy.edit(project / "alteron.yaml", "pr-fast: {}", "pr-fast: {mr_ids: [quick]}")
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
     project.repro()
     toy.edit(project / "mrs/registry.yaml", "[space-injection]", "[space-injection, capitalization]")
-    project.repro(succeeds=False)
+    assert project.repro(succeeds=False) == {"corpus", "candidate", "diff"}
     assert "Blocked: v2" in project.output

@@ -17,7 +17,7 @@ import toy
 from alteron.errors import AlteronError
 from alteron.models.cluster import Capacity
 from conftest import Run
-from tiny import save_tiny
+from tiny import export, save_tiny
 
 SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus"
 CHECK = "alteron check reviews.csv --task topic --baseline old --candidate new --mr-ids generic"
@@ -160,10 +160,10 @@ def test_a_joined_cluster_outlives_a_models_error_and_refuses_another_model(run,
     assert not list(Path("out").glob("*.csv"))
 
 
-@pytest.mark.slow
 def test_token_sequences_come_back_to_all_their_texts(run, corpus, joined, monkeypatch):
     monkeypatch.setenv("ALTERON_CACHE_MB", "0")
-    line = SNAPSHOT.replace("old", save_tiny("tiny"))  # uncased, so many texts share a sequence
+    export(save_tiny("tiny"), "exported")  # uncased, so many texts share a sequence; and no process must import torch
+    line = SNAPSHOT.replace("old", "exported")
     assert finish(start(f"{line} --output-dir ray", joined)).code == 0
     run(f"{line} --output-dir local", 0)
     assert toy.contents("ray") == toy.contents("local")
