@@ -1,6 +1,6 @@
 PROFILE ?= pr-fast
 PYTHON ?= python3
-# For `make bench`: the public data sets, as docs/speed.md lays them out, and a folder to work in.
+# For the benchmarks: the public data sets, as docs/speed.md lays them out, and a folder to work in.
 DATA ?= ../shared/data/public
 WORK ?= build/bench
 LANGTEST := $(WORK)/langtest
@@ -10,13 +10,14 @@ READY := .venv/.ready
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONDONTWRITEBYTECODE=
 PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist worksteal
 
-.PHONY: ci test test-all lint bench setup
+.PHONY: ci test lint bench pilot ground-truth pilot-data setup
 
 # With BASE=REF, the code is gated against that commit too. Both gates always run, and either fails the build.
+# BUDGET=SECONDS gives the code's tests more time.
 ci: $(READY)
 ifdef BASE
 	@$(RUN) dvc repro gate@$(PROFILE); model=$$?; \
-	$(RUN) alteron pr --base '$(BASE)' --python .venv/bin/python; code=$$?; \
+	$(RUN) alteron pr --base '$(BASE)' --python .venv/bin/python $(if $(BUDGET),--budget $(BUDGET)); code=$$?; \
 	said() { [ $$1 = 0 ] && echo passed || echo 'did not pass'; }; \
 	echo "The model $$(said $$model), and the code $$(said $$code)."; [ $$model$$code = 00 ]
 else
@@ -24,9 +25,6 @@ else
 endif
 
 test: $(READY)
-	$(PYTEST) -m 'not slow'
-
-test-all: $(READY)
 	$(PYTEST)
 
 lint: $(READY)
@@ -41,6 +39,18 @@ bench: $(READY) $(LANGTEST)/.ready
 	$(RUN) python benchmarks/corpus_speed.py $(DATA)
 	$(RUN) python benchmarks/scaling.py $(DATA) $(WORK)
 	$(RUN) python benchmarks/simulate_verdicts.py
+
+# Each goes on where an earlier run stopped, and rewrites the tables in its page of docs/.
+pilot: $(READY) pilot-data
+	cd benchmarks/pilot && $(RUN) dvc repro report && $(RUN) python pilot_tables.py
+
+ground-truth: $(READY) pilot-data
+	cd benchmarks/pilot && $(RUN) dvc repro check && $(RUN) python ground_truth_tables.py
+
+pilot-data:
+	@test -d '$(DATA)/sst2' || { echo '$(DATA) has no sst2/. Give the data sets of docs/pilot.md as DATA=FOLDER.'; exit 2; }
+	mkdir -p benchmarks/pilot/work
+	ln -sfn '$(abspath $(DATA))' benchmarks/pilot/work/public
 
 $(LANGTEST)/.ready:
 	$(PYTHON) -m venv $(LANGTEST)
