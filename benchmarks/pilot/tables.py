@@ -23,7 +23,8 @@ def read_report(*folders: str) -> Report:
 
 
 def accuracy(report: Report) -> dict[str, Any]:
-    return next(row for row in report["guards"] if row["measure"] == "accuracy")
+    rows: list[dict[str, Any]] = report["guards"]
+    return next(row for row in rows if row["measure"] == "accuracy")
 
 
 def having(status: str, report: Report) -> list[str]:
