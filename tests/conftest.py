@@ -14,6 +14,7 @@ from project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as in startup/
 
 
 def pytest_collection_finish():
@@ -25,6 +26,7 @@ def _environment():
     """Fixtures that outlive a test run without a cache. No output is wrapped, whatever the terminal."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALTERON_CACHE_MB", "0")
+        patch.setenv("PYTHONPATH", str(toy.ROOT / "tests" / "startup"))
         patch.delenv("COLUMNS", raising=False)
         yield
 
@@ -78,10 +80,14 @@ def inputs(run):
 
 
 @pytest.fixture
-def ci(run, inputs):
+def ci(run, inputs, tmp_path_factory):
     """With a corpus and the snapshot of a robust v1 in place, gate the model in the folder `new`."""
-    run("alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir corpus", 0)
-    run("alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus --output-dir base", 0)
+    made = tmp_path_factory.getbasetemp() / "baseline"  # by the first test to ask
+    if not made.exists():
+        run(f"alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir {made}/corpus", 0)
+        flags = f"--model-dir old --model-version v1 --corpus-dir {made}/corpus --output-dir {made}/base"
+        run(f"alteron snapshot baseline {flags}", 0)
+    shutil.copytree(made, ".", dirs_exist_ok=True)
 
     def call(flags="", code=None):
         return run(

@@ -54,7 +54,7 @@ class Project:
         identity = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _IDENTITY.items()}
         environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "PYTHONPATH": str(self.library),
+            "PYTHONPATH": f"{self.library}{os.pathsep}{os.environ['PYTHONPATH']}",
             "DVC_NO_ANALYTICS": "1",
             "DVC_SITE_CACHE_DIR": str(self.library.parent / "dvc-site"),
         }
@@ -70,9 +70,9 @@ class Project:
         assert (done.returncode == 0) == succeeds, done.stdout
         return done.stdout
 
-    def repro(self, flags="", succeeds=True):
+    def repro(self, flags="", succeeds=True, up_to="gate"):
         """Run pr-fast, and return the stages that really ran, besides the two that always do."""
-        self.output = self.run(f"dvc repro gate@pr-fast {flags}", succeeds)
+        self.output = self.run(f"dvc repro {up_to}@pr-fast {flags}", succeeds)
         return set(re.findall(r"^> python -m alteron\.stages\.(\w+)", self.output, re.M)) - {"fingerprint", "gate"}
 
     def commit(self):

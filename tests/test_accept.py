@@ -55,7 +55,7 @@ def test_weights_changed_since_the_gate_are_gated_again(project):
 
 def test_a_model_that_no_longer_answers_as_it_was_gated_is_not_accepted(project):
     toy.write_model(project / "models/v2", prepare=f"'' if __import__('os').path.exists('switch') else {toy.ROBUST}")
-    project.repro()
+    project.repro(up_to="diff")
     (project / "switch").touch()
     assert "differently than when it was gated" in project.run("alteron accept", succeeds=False)
     assert params(project) == ("v1", "v1")
@@ -88,7 +88,7 @@ def test_an_expired_intended_change_blocks_although_dvc_has_the_last_run_cached(
     with (project / "alteron.yaml").open("a") as file:
         file.write(f"intended_changes: [{{relation: capitalization, max_drop: 0.7, reason: Cased., until: {until}}}]\n")
     monkeypatch.setenv("TZ", "WEST+12")
-    project.repro()
+    project.repro(up_to="diff")
     assert project.repro() == set()
     monkeypatch.setenv("TZ", "EAST-14")
     project.repro(succeeds=False)

@@ -254,6 +254,7 @@ def test_the_cache_stays_within_its_size_by_dropping_the_longest_unused(run, lar
 
 
 def test_a_damaged_or_unusable_cache_costs_only_time(ci, cache_dir, monkeypatch):
+    ci(code=0)
     for file in cache_dir.iterdir():
         file.write_bytes(b"not a database" * 1000)
     assert "It was removed" in ci(code=0).err

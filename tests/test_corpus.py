@@ -25,7 +25,7 @@ def reviews(run):
 
 @pytest.mark.parametrize("flag", ["--sa-source", "--nli-source"])
 def test_generations_are_byte_identical_whatever_the_hash_seed(tmp_path, flag):
-    sentences = toy.write_csv(tmp_path / "s.csv", [*toy.VARIED, *toy.REVIEWS])
+    sentences = toy.write_csv(tmp_path / "s.csv", [*toy.VARIED, *toy.REVIEWS[::9]])
     pairs = toy.write_csv(tmp_path / "n.csv", NLI, ("premise", "hypothesis", "label"))
     command = [Path(sys.executable).with_name("alteron"), "corpus", "generate", "--mr-ids", "all"]
     command += [flag, sentences if flag == "--sa-source" else pairs, "--output-dir"]

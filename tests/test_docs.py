@@ -102,8 +102,9 @@ class Reader:
 
         from tiny import save_tiny
 
-        made = Classifier.load(save_tiny("untrained", "DistilBert"))
-        made.train(pd.DataFrame(toy.REVIEWS * 8, columns=["text", "label"]), rate=0.02)
+        steady = {"dropout": 0.0, "attention_dropout": 0.0, "seq_classif_dropout": 0.0}
+        made = Classifier.load(save_tiny("untrained", "DistilBert"), **steady)
+        made.train(pd.DataFrame(toy.REVIEWS * 8, columns=["text", "label"]), rate=0.01)
         made.save(Path("checkpoints/best"))
         Path("export").mkdir()
         made.export(Path("export"), int8=False)
@@ -145,7 +146,7 @@ SETTINGS = {
 }
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES))
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_the_commands_of_a_page_work(request, page):
     reader = Reader(request)
     for prepare in SETTINGS.get(page, [Reader.loose_files]):

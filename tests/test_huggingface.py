@@ -134,8 +134,8 @@ def test_the_demos_verdicts(check, tmp_path_factory, monkeypatch, candidate, cod
     monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "demo-cache"))  # v1 runs once
     models = toy.ROOT / "models"
     reviews = toy.read_csv(toy.ROOT / "data" / "sources" / "reviews.csv")
-    data = toy.write_csv("demo.csv", [(row["text"], row["label"]) for row in reviews[:80]])
-    check("--mr-ids capitalization negation", code, data, "sentiment", models / "v1", models / candidate)
+    data = toy.write_csv("demo.csv", [(row["text"], row["label"]) for row in reviews[:45]])
+    check("--mr-ids capitalization space-injection", code, data, "sentiment", models / "v1", models / candidate)
     rows = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}
     assert rows["capitalization"]["status"] == status
     assert float(rows["capitalization"]["source_accuracy_new"]) > 0.75

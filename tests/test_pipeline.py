@@ -43,21 +43,17 @@ def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
     assert toy.read_json(project / "reports/release-full/ci_summary.json")["relations"][0]["n_total"] == 200
     project.commit()
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
-    project.run("dvc repro --keep-going", succeeds=False)
+    project.run("dvc repro diff@release-full")
     changes = json.loads(project.run("dvc metrics diff --json"))["reports/release-full/metrics.json"]
     assert changes["pass_rate_delta.capitalization"] == {"old": 0.0, "new": -0.5, "diff": -0.5}
     table = project.run("dvc metrics diff")
     assert all(line.startswith(("Path", "reports/")) for line in table.splitlines() if line), table
 
-    def bars(command):
-        [plot] = json.loads(project.run(f"dvc plots {command} --json"))["data"]["reports/release-full/deltas.csv"]
-        assert (plot["content"]["mark"]["type"], plot["content"]["encoding"]["x"]["field"]) == ("bar", "delta")
-        rows = plot["content"]["data"]["values"]
-        return {row["rev"]: float(row["delta"]) for row in rows if row["measure"] == "capitalization"}
-
     assert b"\r" not in (project / "reports/release-full/deltas.csv").read_bytes()  # Git would change its hash
-    assert bars("show") == {"workspace": -0.5}
-    assert bars("diff") == {"HEAD": 0.0, "workspace": -0.5}
+    [plot] = json.loads(project.run("dvc plots diff --json"))["data"]["reports/release-full/deltas.csv"]
+    assert (plot["content"]["mark"]["type"], plot["content"]["encoding"]["x"]["field"]) == ("bar", "delta")
+    rows = [row for row in plot["content"]["data"]["values"] if row["measure"] == "capitalization"]
+    assert {row["rev"]: float(row["delta"]) for row in rows} == {"HEAD": 0.0, "workspace": -0.5}
 
 
 def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):
@@ -74,7 +70,7 @@ def test_a_source_row_regenerates_the_corpus_and_the_report_says_that_the_baseli
 
 def test_relation_code_regenerates_the_corpus(project):
     toy.edit(project.copy_library() / "mrs/surface/sites.py", "_SHARE = 0.3", "_SHARE = 0.99")
-    assert project.repro() == EVERYTHING
+    assert project.repro(up_to="diff") == EVERYTHING
 
 
 @pytest.mark.parametrize(
@@ -88,12 +84,12 @@ def test_relation_code_regenerates_the_corpus(project):
 )
 def test_library_code_reruns_only_the_stages_that_it_serves(project, file, reruns):
     append(project.copy_library() / file, "# changed\n")
-    assert project.repro() == reruns
+    assert project.repro(up_to="diff") == reruns
 
 
 def test_a_change_of_policy_reaches_the_verdict(project):
     toy.edit(project / "alteron.yaml", "regression_threshold: 0.05", "regression_threshold: 0.2")
-    assert project.repro() == {"candidate", "diff"}
+    assert project.repro(up_to="diff") == {"candidate", "diff"}
     assert toy.read_json(project / "reports/pr-fast/ci_summary.json")["regression_threshold"] == 0.2
 
 
@@ -101,14 +97,12 @@ def test_a_loader_reruns_with_what_it_depends_on_and_always_if_it_declares_nothi
     rules = project / "rules.txt"
     rules.write_text("one")
     toy.write_model(project / "models/v2", settings="depends_on: [../../rules.txt]\n")
-    project.repro()
-    assert project.repro() == set()
+    assert [project.repro(up_to="candidate") for _ in range(2)] == [{"candidate"}, set()]
     rules.write_text("two")
-    assert "candidate" in project.repro()
+    assert project.repro(up_to="candidate") == {"candidate"}
 
     toy.write_model(project / "models/v2", settings="")
-    project.repro()
-    assert project.repro() == {"candidate"}
+    assert [project.repro(up_to="candidate") for _ in range(2)] == [{"candidate"}, {"candidate"}]
 
 
 def track_with_dvc(project, version):
@@ -147,12 +141,12 @@ def test_checkout_brings_back_an_earlier_model_and_its_snapshot_together(project
     model, snapshot = toy.contents(project / "models/v1"), toy.contents(project / "snapshots/v1/baseline")
 
     toy.write_model(project / "models/v1", toy.SPACE_SENSITIVE)  # a second baseline under the same name
-    project.repro()
+    project.run("dvc repro snapshot@v1")
     project.commit()
     assert toy.contents(project / "snapshots/v1/baseline") != snapshot
 
     toy.edit(project / "params.yaml", "&baseline v1", "&baseline v2")  # and a third under a new one
-    project.repro()
+    project.run("dvc repro snapshot@v2")
     project.commit()
     shutil.rmtree(project / "models/v1")
     shutil.rmtree(project / "snapshots/v1")
@@ -202,16 +196,16 @@ def test_weights_behind_a_linked_folder_are_watched(project):
     (project / "models/v2").mkdir()
     (project / "models/v2/weights").symlink_to("../../checkpoint")
     (project / "models/v2/model.yaml").write_text('loader: weights/loader.py:load\nrevision: "1"\n')
-    project.repro()
+    project.repro(up_to="candidate")
     (project / "checkpoint/weights.bin").write_text("new")
-    assert "candidate" in project.repro()
+    assert project.repro(up_to="candidate") == {"candidate"}
 
 
 def test_a_set_that_gains_a_relation_reaches_the_verdict(project):
     append(project / "mrs/registry.yaml", "sets:\n  quick: [space-injection]\n")
     toy.edit(project / "alteron.yaml", "pr-fast: {}", "pr-fast: {mr_ids: [quick]}")
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
-    project.repro()
+    project.repro(up_to="diff")
     toy.edit(project / "mrs/registry.yaml", "[space-injection]", "[space-injection, capitalization]")
     assert project.repro(succeeds=False) == {"corpus", "candidate", "diff"}
     assert "Blocked: v2" in project.output

@@ -485,16 +485,16 @@ def test_an_endpoint_that_changed_is_asked_again_by_check_and_ci(check, ci, serv
 def test_the_pipeline_asks_an_endpoint_again_unless_it_has_a_revision(project, server):
     server.answer = batched(robust=True)
     endpoint(server.url, project / "models/v2", **BATCHED)
-    project.repro()
+    project.repro(up_to="diff")
     server.answer = batched(robust=False)
     project.repro(succeeds=False)
     assert "Blocked" in project.output
 
     server.answer = batched(robust=True)
     endpoint(server.url, project / "models/v2", **BATCHED, beside={"revision": "1"})
-    project.repro()
+    project.repro(up_to="candidate")
     server.requests.clear()
-    assert (project.repro(), server.requests) == (set(), [])
+    assert (project.repro(up_to="candidate"), server.requests) == (set(), [])
 
 
 def test_an_endpoint_with_a_revision_is_cached_for_the_address_that_it_was_asked_at(ci, server, monkeypatch):
