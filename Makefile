@@ -8,8 +8,7 @@ LANGTEST := $(WORK)/langtest
 READY := .venv/.ready
 # DVC starts each stage with the `python` on PATH. Set-up compiles nothing, so Python must keep what it compiles.
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONDONTWRITEBYTECODE=
-# One process more than 2 cores, since some tests wait for servers and time limits.
-PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 3 --dist worksteal
+PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist worksteal
 
 .PHONY: ci test lint bench pilot ground-truth pilot-data setup
 

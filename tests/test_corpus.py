@@ -23,16 +23,18 @@ def reviews(run):
     return toy.write_csv("reviews.csv", toy.REVIEWS[:20])
 
 
-@pytest.mark.parametrize("flag", ["--sa-source", "--nli-source"])
-def test_generations_are_byte_identical_whatever_the_hash_seed(tmp_path, flag):
-    sentences = toy.write_csv(tmp_path / "s.csv", [*toy.VARIED, *toy.REVIEWS[::9]])
-    pairs = toy.write_csv(tmp_path / "n.csv", NLI, ("premise", "hypothesis", "label"))
-    command = [Path(sys.executable).with_name("alteron"), "corpus", "generate", "--mr-ids", "all"]
-    command += [flag, sentences if flag == "--sa-source" else pairs, "--output-dir"]
-    runs = [subprocess.Popen([*command, tmp_path / seed], env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
-    assert [process.wait() for process in runs] == [0, 0]
-    assert toy.contents(tmp_path / "1") == toy.contents(tmp_path / "2")
-    assert [mr_id for mr_id, info in read_corpus(tmp_path / "1").manifest.relations.items() if not info.n_pairs] == []
+def test_generations_are_byte_identical_whatever_the_hash_seed(run):
+    toy.write_csv("sa.csv", [*toy.VARIED, *toy.REVIEWS[::9]])
+    toy.write_csv("nli.csv", NLI, ("premise", "hypothesis", "label"))
+    line = "corpus generate --mr-ids all --{task}-source {task}.csv --output-dir {folder}/{task}"
+    there = [line.format(task=task, folder="there").split() for task in ("sa", "nli")]
+    script = f"from alteron.cli import app\nfor words in {there}: app(words, standalone_mode=False)"
+    another_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": another_seed}, check=True)
+    for task in "sa", "nli":
+        run(f"alteron {line.format(task=task, folder='here')}", 0)
+        assert [mr for mr, info in read_corpus(Path("here", task)).manifest.relations.items() if not info.n_pairs] == []
+    assert toy.contents("here") == toy.contents("there")
 
 
 def test_every_source_is_in_a_relations_pairs_or_in_the_rejection_log(run):
