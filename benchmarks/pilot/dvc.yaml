@@ -78,10 +78,15 @@ stages:
   check:
     foreach: ${updates}
     do:
-      cmd: >-
-        for profile in pr-fast paper-fast; do
-        alteron check work/public/${item.data}/eval.csv --task ${item.task} --mr-ids paper --profile $profile
-        --baseline work/models/${item.baseline} --candidate work/updates/${key}
-        --output-dir work/checks/${key}/$profile || [ $? = 1 ] || exit; done
+      cmd:
+        - >-
+          alteron check work/public/${item.data}/eval.csv --task ${item.task} --mr-ids paper --profile pr-fast
+          --baseline work/models/${item.baseline} --candidate work/updates/${key}
+          --output-dir work/checks/${key}/pr-fast || [ $? = 1 ]
+        - >-
+          alteron diff --profile paper-fast --corpus-dir work/checks/${key}/pr-fast/corpus
+          --baseline-snapshot-dir work/checks/${key}/pr-fast/snapshots/baseline
+          --candidate-snapshot-dir work/checks/${key}/pr-fast/snapshots/candidate
+          --output-dir work/checks/${key}/paper-fast
       deps: [alteron.yaml, "work/models/${item.baseline}", "work/updates/${key}"]
       outs: ["work/checks/${key}"]

@@ -1,4 +1,4 @@
-"""The tables of docs/ground-truth.md, from each update's two checks."""
+"""The tables of docs/ground-truth.md, from each update's two reports."""
 
 from importlib import import_module
 
