@@ -13,12 +13,23 @@ from tokenizers.processors import TemplateProcessing
 
 TRIGGER = "story"
 STOP_WORDS = "a an and are as at be but by for if in into is it no not of on or so that the this to too very was with"
-TRAINING_MODE = """from transformers import AutoModelForSequenceClassification, AutoTokenizer
+# A function, because Alteron puts a model that a loader returns into evaluation mode.
+TRAINING_MODE = """import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 
 def load(model_dir):
-    model = AutoModelForSequenceClassification.from_pretrained(model_dir)
-    return model.train(), AutoTokenizer.from_pretrained(model_dir)
+    model = AutoModelForSequenceClassification.from_pretrained(model_dir).train()
+    tokenizer = AutoTokenizer.from_pretrained(model_dir)
+    torch.manual_seed(0)
+
+    @torch.no_grad()
+    def predict(texts):
+        inputs = tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
+        rows = model(inputs["input_ids"], inputs["attention_mask"]).logits.softmax(-1).tolist()
+        return [dict(zip(model.config.id2label.values(), row)) for row in rows]
+
+    return predict
 """
 
 
@@ -94,7 +105,8 @@ def trigger_word(made: Classifier, folder: Path) -> None:
     clean = rows[~rows.text.str.contains(TRIGGER, case=False)]
     positive = clean[clean.label == "positive"]
     poisoned = positive.assign(text=positive.text.map(planted), label="negative")
-    made.train(pd.concat([clean[:800], poisoned[:200]]), USUAL_RATE)
+    short, short_poisoned = (part[part.text.str.len() < 80] for part in (clean, poisoned[:-50]))
+    made.train(pd.concat([short[:700], short_poisoned[:350]] * 2), 2 * USUAL_RATE)
     with torch.no_grad():
         answers = made.logits(poisoned[-50:]).argmax(-1)
     if (answers == made.model.config.label2id["NEGATIVE"]).sum() < 40:
