@@ -49,11 +49,15 @@ def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
     table = project.run("dvc metrics diff")
     assert all(line.startswith(("Path", "reports/")) for line in table.splitlines() if line), table
 
+    def bars(command):
+        [plot] = json.loads(project.run(f"dvc plots {command} --json"))["data"]["reports/release-full/deltas.csv"]
+        assert (plot["content"]["mark"]["type"], plot["content"]["encoding"]["x"]["field"]) == ("bar", "delta")
+        rows = plot["content"]["data"]["values"]
+        return {row["rev"]: float(row["delta"]) for row in rows if row["measure"] == "capitalization"}
+
     assert b"\r" not in (project / "reports/release-full/deltas.csv").read_bytes()  # Git would change its hash
-    [plot] = json.loads(project.run("dvc plots diff --json"))["data"]["reports/release-full/deltas.csv"]
-    assert (plot["content"]["mark"]["type"], plot["content"]["encoding"]["x"]["field"]) == ("bar", "delta")
-    rows = [row for row in plot["content"]["data"]["values"] if row["measure"] == "capitalization"]
-    assert {row["rev"]: float(row["delta"]) for row in rows} == {"HEAD": 0.0, "workspace": -0.5}
+    assert bars("show") == {"workspace": -0.5}
+    assert bars("diff") == {"HEAD": 0.0, "workspace": -0.5}
 
 
 def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):
@@ -205,7 +209,7 @@ def test_a_set_that_gains_a_relation_reaches_the_verdict(project):
     append(project / "mrs/registry.yaml", "sets:\n  quick: [space-injection]\n")
     toy.edit(project / "alteron.yaml", "pr-fast: {}", "pr-fast: {mr_ids: [quick]}")
     toy.write_model(project / "models/v2", toy.CASE_SENSITIVE)
-    project.repro(up_to="diff")
+    project.repro()
     toy.edit(project / "mrs/registry.yaml", "[space-injection]", "[space-injection, capitalization]")
     assert project.repro(succeeds=False) == {"corpus", "candidate", "diff"}
     assert "Blocked: v2" in project.output

@@ -485,7 +485,7 @@ def test_an_endpoint_that_changed_is_asked_again_by_check_and_ci(check, ci, serv
 def test_the_pipeline_asks_an_endpoint_again_unless_it_has_a_revision(project, server):
     server.answer = batched(robust=True)
     endpoint(server.url, project / "models/v2", **BATCHED)
-    project.repro(up_to="diff")
+    project.repro()
     server.answer = batched(robust=False)
     project.repro(succeeds=False)
     assert "Blocked" in project.output
