@@ -13,6 +13,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from alteron.compare.statistics import (
     Counts,
+    binomial_tail,
     detectable_drop,
     exact,
     holm,
@@ -72,6 +73,16 @@ def test_mcnemar_equals_the_binomial_sum(failing, passing):
     changed = failing + passing
     expected = sum(comb(changed, count) for count in range(failing, changed + 1)) / 2**changed
     assert mcnemar(counts(200, failing, passing)) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("trials", [1, 2, 30, 4000, 1_000_000])
+@pytest.mark.parametrize("chance", [0, 0.001, 0.05, 0.5, 0.99])
+def test_the_binomial_tail_equals_scipys(trials, chance):
+    mean, deviation = trials * chance, sqrt(trials * chance * (1 - chance))
+    around = {round(mean + distance * deviation) for distance in (-50, -8, -1, 0, 0.01, 1, 3, 8, 30)}
+    for hits in {0, 1, trials} | {hits for hits in around if 0 <= hits <= trials}:
+        expected = stats.binom.sf(hits - 1, trials, chance)
+        assert binomial_tail(hits, trials, chance) == pytest.approx(expected, rel=1e-7, abs=1e-300)
 
 
 def test_holm_worked_out():

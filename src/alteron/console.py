@@ -46,9 +46,11 @@ def say(message: str, style: str = "") -> None:
 
 def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
     """Yield `items` under a progress bar, which is drawn only on a terminal."""
+    if not (console := Console(stderr=True)).is_terminal:
+        yield from items
+        return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-    console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(*columns, console=console, transient=True) as progress:
         yield from progress.track(items, total=total, description=plain(description).plain)

@@ -1,18 +1,23 @@
-"""Inference on paired outcomes: the same sources under two versions."""
+"""Inference on paired outcomes: the same sources under two versions.
+
+Importing scipy would take longer than all the statistics of a verdict, so it serves only to test them.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
-from math import sqrt
+from math import erfc, exp, lgamma, log, log1p, sqrt
+from statistics import NormalDist
 
 import numpy as np
-import scipy  # it loads scipy.special, which is slow, only when that is used
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 
 POWER = 0.8
+
+_quantile = NormalDist().inv_cdf
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +46,6 @@ def exact(share: float) -> Fraction:
 
 
 def _root(rising: Callable[[float], float], low: float, high: float) -> float:
-    """By bisection. Importing scipy.optimize would take longer than all the statistics of a verdict."""
     while high - low > 1e-13:
         middle = (low + high) / 2
         low, high = (middle, high) if rising(middle) < 0 else (low, middle)
@@ -61,7 +65,7 @@ def _score(counts: Counts, delta: float) -> float:
 
 def lower_limit(counts: Counts, alpha: float) -> float:
     """The lower end of Tango's interval for the change, which the truth is below with chance `alpha`."""
-    observed, z = -counts.lost / counts.n, float(scipy.special.ndtri(1 - alpha))
+    observed, z = -counts.lost / counts.n, _quantile(1 - alpha)
     if observed == -1:
         return -1.0
     return _root(lambda delta: z - _score(counts, delta), -1, observed)
@@ -79,7 +83,18 @@ def upper_limit_without_gains(counts: Counts, alpha: float) -> float:
 
 def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """The chance of this many hits or more."""
-    return float(scipy.special.bdtrc(hits - 1, trials, chance)) if hits else 1.0
+    if not (hits and chance):
+        return float(not hits)
+    ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+    exactly = exp(ways + hits * log(chance) + (trials - hits) * log1p(-chance))
+    # Terms fall away from the mean, so sum the side that does not hold it, until they no longer count.
+    upwards, odds, term, beyond = hits > trials * chance, chance / (1 - chance), exactly, 0.0
+    for at in range(hits, trials) if upwards else range(hits, 0, -1):
+        term *= (trials - at) / (at + 1) * odds if upwards else at / (trials - at + 1) / odds
+        if beyond + term == beyond:
+            break
+        beyond += term
+    return exactly + beyond if upwards else 1 - beyond
 
 
 def mcnemar(counts: Counts) -> float:
@@ -100,7 +115,7 @@ def kappa_p_value(confusion: NDArray[np.int64]) -> float:
     truths, answers = confusion.sum(1) / n, confusion.sum(0) / n
     chance = truths @ answers
     variance = (chance + chance**2 - truths * answers @ (truths + answers)) / n
-    return float(scipy.special.ndtr((chance - confusion.trace() / n) / sqrt(variance)))
+    return erfc((confusion.trace() / n - chance) / sqrt(2 * variance)) / 2
 
 
 def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
@@ -119,7 +134,7 @@ def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | N
     A normal approximation with a continuity correction. None if no drop would be.
     """
     n, noise = counts.n, 2 * min(counts.newly_failing, counts.newly_passing) / counts.n
-    z_alpha, z_power = float(scipy.special.ndtri(1 - alpha)), float(scipy.special.ndtri(POWER))
+    z_alpha, z_power = _quantile(1 - alpha), _quantile(POWER)
 
     def margin(drop: float) -> float:
         needed = max(threshold + 0.5 / n, z_alpha * sqrt((noise + drop) / n) + 1 / n)

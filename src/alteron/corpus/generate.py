@@ -1,7 +1,7 @@
 """Applying relations to sources, a chunk at a time and on as many cores as the job repays."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -18,11 +18,8 @@ from alteron.corpus.struck import Strike, Struck
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source, Texts
+from alteron.sources.source import Source, Tokenize
 from alteron.storage.hashing import hash_value
-
-Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
-"""Gives equal values for inputs that a tokenizer cannot tell apart."""
 
 _MOST_CRASHES = 10
 _CHUNK_SOURCES = 4 * BATCH

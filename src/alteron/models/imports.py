@@ -19,7 +19,7 @@ class ImportScope:
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        known, path, wrote_bytecode = set(sys.modules), list(sys.path), sys.dont_write_bytecode
+        known, path, wrote_bytecode = sys.modules.copy(), list(sys.path), sys.dont_write_bytecode
         sys.modules.update(self._modules)
         sys.path[:0] = self._roots
         sys.dont_write_bytecode = True
@@ -31,7 +31,8 @@ class ImportScope:
             added = [entry for entry in dict.fromkeys(sys.path) if entry in self._roots or entry not in path]
             shared = [entry for entry in added if "site-packages" in Path(entry).parts]  # a library's own doing
             self._roots = [entry for entry in added if entry not in shared]
-            self._modules = {name: sys.modules.pop(name) for name in set(sys.modules) - known if self._owns(name)}
+            imported = [name for name in sys.modules.copy() if name not in known]
+            self._modules = {name: sys.modules.pop(name) for name in imported if self._owns(name)}
             sys.path[:] = path + shared
 
     def _owns(self, name: str) -> bool:

@@ -4,14 +4,13 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from alteron.corpus.generate import Tokenize
 from alteron.errors import AlteronError
 from alteron.models import huggingface
 from alteron.models.backend import Backend
 from alteron.models.loader import as_backend, call_loader
 from alteron.models.spec import ModelSpec, is_spacy_folder
 from alteron.models.tokens import token_digests
-from alteron.sources.source import label_name
+from alteron.sources.source import Tokenize, label_name
 
 
 def load_backend(spec: ModelSpec, labels: Collection[str]) -> tuple[Backend, str | None]:

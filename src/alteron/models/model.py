@@ -11,7 +11,6 @@ from typing import Literal, Protocol
 
 from alteron.console import say, track
 from alteron.corpus.expectations import SCORE_PLACES
-from alteron.corpus.generate import Tokenize
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.models.backend import Backend, Prediction
@@ -23,7 +22,7 @@ from alteron.models.kinds import load_backend, load_tokens
 from alteron.models.labels import LabelMap
 from alteron.models.memory import Memory
 from alteron.models.spec import MODEL_FILE, ModelSpec
-from alteron.sources.source import Source, Texts
+from alteron.sources.source import Source, Texts, Tokenize
 
 Stability = Literal["stable", "batch-dependent", "random"]
 

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Texts = tuple[str, ...]
 """One input to a model: a single text, or a premise and a hypothesis."""
+
+Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
+"""Gives equal values for inputs that a tokenizer cannot tell apart."""
 
 NO_ANSWER = "(no answer)"
 """Stands for a model's answer that is none of the labels. It is wrong, and fails every relation."""
