@@ -125,6 +125,25 @@ def test_a_block_comes_before_having_no_relation_to_judge(run):
     assert "Too little evidence: space-injection, capitalization." in gate.summary["reason"]
 
 
+def test_the_search_for_matched_sources_ends_only_where_lost_accuracy_has_blocked(run):
+    gate = Gate(run, alternating(600))
+    most = [number for at, number in enumerate(gate.order) if at % 10]
+    assert gate(1, wrong=most).relation(CAPS, "n_total", "status", "stopped") == ("100", "insufficient", "cap")
+    assert len(toy.read_csv("out/snapshots/candidate/capitalization.csv")) == 100
+    assert gate(1, wrong=gate.order[::2]).relation(CAPS, "n_matched") == ("100",)
+
+    lenient = "guards: {accuracy: {severity: soft-warning}, class_recall: {severity: soft-warning}}"
+    gate(1, config=lenient, wrong=most, upper=range(600))
+    assert gate.relation(CAPS, "n_matched", "status") == ("60", "blocked")
+
+
+def test_a_pass_on_a_relation_that_both_versions_fail_says_so(run):
+    gate = Gate(run, alternating(100), upper=range(50), spaces=range(20))
+    note = "Both versions often fail capitalization (pass rates 0.50 and 0.50). This gate judges only the change."
+    assert note in gate(0, upper=range(50), spaces=range(20)).result.out
+    assert "often fail" not in gate(0).result.out
+
+
 def test_a_blocking_relation_without_pairs_says_why(check):
     toy.write_csv("reviews.csv", [(text, int(label == "positive")) for text, label in toy.REVIEWS])
     for folder in "old", "new":

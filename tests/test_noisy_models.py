@@ -25,7 +25,9 @@ def manifest(folder="out/snapshots/candidate"):
 
 
 def test_a_stable_model_stays_in_batches_and_has_no_noise_column(ci):
-    assert "Noise" not in ci("", 0).out
+    out = ci("", 0).out
+    assert "Noise" not in out
+    assert "from run to run" not in out
     assert (manifest()["stability"], manifest()["batch_size"]) == ("stable", None)
 
 
@@ -41,6 +43,7 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
     toy.edit("new/loader.py", "GOOD =", "RANDOM = __import__('random').Random(0)\nGOOD =")
     out = ci("", 1).out  # it is wrong on a tenth of the sources
     assert "v2 is random" in out
+    assert "v2 answers differently from run to run, and v1 did not." in toy.read_json("out/ci_summary.json")["reason"]
     assert "Noise" in out
     # Half the sources are positive, and two runs differ on one of those with chance 2 * 0.2 * 0.8.
     assert manifest()["self_disagreement"]["accuracy"] == pytest.approx(0.16, abs=0.07)

@@ -8,6 +8,7 @@ import numpy as np
 from alteron.compare.evidence import ALPHA, WHEN_FLAGGED, Question, answer, family_size
 from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, Finding
 from alteron.compare.matching import NOT_RUN, Paired
+from alteron.compare.relations import SOURCES_PER_MATCH
 from alteron.compare.statistics import Counts, Mask, binomial_tail, exact, tarone
 from alteron.compare.terms import Indices, Terms
 from alteron.config.policy import MIN_MATCHED
@@ -83,6 +84,15 @@ def ask_overall(paired: Paired, sample: GuardSample, terms: Terms) -> tuple[Ques
             p_value=binomial_tail(overall.newly_failing, overall.n, guards.negative_flips.threshold),
         ),
     )
+
+
+def has_collapsed(paired: Paired, sample: GuardSample, terms: Terms) -> bool:
+    """Whether accuracy blocks, and so few sources are matched that the relations would search long, to no purpose."""
+    counts = count_right(paired, sample.prefix, terms)
+    if (counts.passing_old - counts.newly_failing) * SOURCES_PER_MATCH >= counts.n:
+        return False
+    accuracy, _ = answer(ask_overall(paired, sample, terms), True, _SHARES)
+    return accuracy.status == "blocked"
 
 
 def _ask_classes(paired: Paired, sample: GuardSample, terms: Terms) -> Iterator[Question]:

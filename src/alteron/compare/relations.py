@@ -14,7 +14,7 @@ from alteron.compare.terms import Terms
 from alteron.config.policy import MIN_MATCHED
 
 # Two versions that rarely agree would otherwise search the whole corpus for matched sources.
-_SOURCES_PER_MATCH = 5
+SOURCES_PER_MATCH = 5
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,15 @@ class Cut:
     stopped: Stop
 
 
-def cut_relations(paired: Paired, terms: Terms) -> dict[str, Cut]:
+def cut_relations(paired: Paired, terms: Terms, first_look_only: bool) -> dict[str, Cut]:
     """Where each sample ends. A size beyond what `paired` holds is a request: run those, and ask again.
 
     The final sizes depend on the sources up to them alone, so a longer snapshot gives the same verdict.
     """
     looks = terms.looks if terms.policy.require_evidence else ()
     limits = {mr_id: _limit(mr_id, terms) for mr_id in terms.relations}
+    if looks and first_look_only:
+        limits = {mr_id: min(limit, looks[0]) for mr_id, limit in limits.items()}
     cuts = {mr_id: Cut(limit, "fixed-sample") for mr_id, limit in limits.items()}
     unsettled = list(limits)
     for look in looks:
@@ -58,7 +60,7 @@ def _limit(mr_id: str, terms: Terms) -> int:
     policy = terms.policy
     most = policy.sample_size
     if most is None and terms.looks:
-        most = terms.looks[-1] * _SOURCES_PER_MATCH if policy.require_evidence else terms.looks[0]
+        most = terms.looks[-1] * SOURCES_PER_MATCH if policy.require_evidence else terms.looks[0]
     available = terms.relations[mr_id].n_sources
     return min(available, most or available)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
 from alteron.compare.fairness import judge_fairness
 from alteron.compare.findings import ACCURACY, MUST_PASS, NEGATIVE_FLIPS, Against, Finding, Moved, Verdict
-from alteron.compare.guards import GuardSample, cut_guards, has_run, judge_guards
+from alteron.compare.guards import GuardSample, cut_guards, has_collapsed, has_run, judge_guards
 from alteron.compare.matching import Paired, pair_up
 from alteron.compare.must_pass import judge_must_pass
 from alteron.compare.relations import Cut, cut_relations, judge_relations
@@ -40,9 +40,11 @@ class Sample:
 
 def choose_sample(paired: Paired, terms: Terms, role: str = "baseline") -> Sample:
     guarded = cut_guards(paired, terms) if terms.policy.require_evidence else None
+    collapsed = False
     if guarded and has_run(paired, guarded.topped_up):
         require_better_than_chance(role, paired, guarded.topped_up, terms)
-    return Sample(cut_relations(paired, terms), guarded)
+        collapsed = has_collapsed(paired, guarded, terms)
+    return Sample(cut_relations(paired, terms, first_look_only=collapsed), guarded)
 
 
 def next_request(old: Results, new: Results, terms: Terms, role: str = "baseline") -> Request | None:

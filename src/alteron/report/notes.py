@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from alteron.compare.findings import RelationFinding
 from alteron.compare.terms import Terms
 from alteron.config.policy import MIN_MATCHED, IntendedChange
 from alteron.config.schema import ENGLISH
 from alteron.errors import listing
 from alteron.snapshot.record import SOURCES
 from alteron.snapshot.store import SnapshotManifest
+
+_WEAK = 2 / 3  # a pass rate; a guess between two classes reaches 1/2
 
 
 def notes_on(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
@@ -41,6 +44,18 @@ def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
     if manifest.stability == "random":
         changed = manifest.self_disagreement.get(SOURCES, 0)
         yield f"{version} is random: a second run changed {changed:.1%} of its labels. Noise is that share for pairs."
+
+
+def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
+    """A gate on change lets through a weakness that the baseline has too."""
+    let_through = (row for row in relations if row.status in ("passed", "undecided") and row.n >= MIN_MATCHED)
+    weak = [
+        f"{row.measure} (pass rates {row.rate_old:.2f} and {row.rate_new:.2f})"
+        for row in let_through
+        if max(row.rate_old or 0, row.rate_new or 0) < _WEAK
+    ]
+    if weak:
+        yield f"Both versions often fail {listing(weak, most=6)}. This gate judges only the change."
 
 
 def notes_on_corpus(terms: Terms, language: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from alteron.report.contents import Contents
 from alteron.report.examples import pick_examples, worth_listing
 from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import Entry
-from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended
+from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended, notes_on_relations
 from alteron.report.sentence import NOTABLE, describe
 from alteron.report.signature import signature
 from alteron.report.summary import Summary
@@ -34,6 +34,7 @@ def make_reports(
     for moved in worth_listing(verdict):
         before = reference if reference and moved.against == "reference" else old
         changes += find_changes(moved, before.results, new.results, terms, corpus.iter_pairs)
+    turned_random = old.manifest.stability != "random" and any(new.manifest.self_disagreement.values())
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,
@@ -44,10 +45,11 @@ def make_reports(
         reports_written=REPORTS,
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
-        reason=describe(verdict, baseline, candidate, pinned),
+        reason=describe(verdict, baseline, candidate, pinned, turned_random),
         causes=list(verdict.causes),
         notes=[
             *notes_on(old.manifest, new.manifest),
+            *notes_on_relations(verdict.relations),
             *notes_on_corpus(terms, corpus.manifest.language),
             *notes_on_intended(policy.intended_changes, candidate, date.today()),
         ],
