@@ -3,9 +3,11 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import cache
 from uuid import uuid4
 
 import pytest
+import typer
 from hypothesis import settings
 
 import toy
@@ -28,6 +30,7 @@ def _environment():
         patch.setenv("ALTERON_CACHE_MB", "0")
         patch.setenv("PYTHONPATH", str(toy.ROOT / "tests" / "startup"))
         patch.delenv("COLUMNS", raising=False)
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))  # typer builds them all at each call
         yield
 
 
@@ -101,11 +104,11 @@ def ci(run, inputs, tmp_path_factory):
 
 @pytest.fixture
 def check(run, inputs):
-    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`, on three quick relations."""
+    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`, on two quick relations."""
 
     def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new"):
         models = f"--baseline {baseline} --candidate {candidate}"
-        flags += "" if "--mr-ids" in flags else " --mr-ids generic"
+        flags += "" if "--mr-ids" in flags else f" --mr-ids {toy.QUICK}"
         return run(f"alteron check {data} --task {task} {models} --output-dir out {flags}", code)
 
     return call

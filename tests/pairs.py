@@ -1,7 +1,12 @@
 """Run one relation through the real generator, for tests written as tables of sentences in and out."""
 
+from functools import lru_cache
+from unittest.mock import patch
+
 from alteron.config.params import CorpusParams
+from alteron.corpus import chunk
 from alteron.corpus.generate import generate
+from alteron.corpus.parsing import parse
 from alteron.corpus.registry import read_registry
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source
@@ -9,10 +14,17 @@ from alteron.sources.source import Source
 REGISTRY = read_registry()
 
 
+@lru_cache(maxsize=1000)
+def _parsed(texts, entities):
+    """A sentence is tried under many seeds and relations, and spaCy takes longer than any of them."""
+    return list(parse([texts], entities))
+
+
 def run_relation(mr_id, *texts, label="positive", seed=42):
     task = "nli" if len(texts) == 2 else "sentiment"
     pool = Pool([Source("1", "test", label, *texts)], [], (label,))
-    generated = generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
+    with patch.object(chunk, "parse", lambda inputs, entities, _: _parsed(*inputs, entities)):
+        generated = generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
     assert not generated.crashes
     return generated
 

@@ -72,7 +72,8 @@ class Project:
 
     def repro(self, flags="", succeeds=True, up_to="gate"):
         """Run pr-fast, and return the stages that really ran, besides the two that always do."""
-        self.output = self.run(f"dvc repro {up_to}@pr-fast {flags}", succeeds)
+        target = up_to if up_to == "corpus" else f"{up_to}@pr-fast"
+        self.output = self.run(f"dvc repro {target} {flags}", succeeds)
         return set(re.findall(r"^> python -m alteron\.stages\.(\w+)", self.output, re.M)) - {"fingerprint", "gate"}
 
     def commit(self):

@@ -34,7 +34,7 @@ def write_model(folder, wrong=(), upper=(), spaces=(), answers=LABELS):
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "loader.py").write_text(_LOADER)
-    (folder / "model.yaml").write_text('loader: loader.py:load\nrevision: "1"\n')
+    (folder / "model.yaml").write_text("loader: loader.py:load\n")
     script = {"wrong": list(wrong), "upper": list(upper), "spaces": list(spaces), "labels": answers}
     (folder / "script.json").write_text(json.dumps(script))
 

@@ -184,7 +184,7 @@ def test_a_text_that_was_tidied_on_the_way_is_refused(export, check):
 def test_a_file_that_lacks_an_input_outside_the_sample_is_refused(export, check):
     Path("alteron.yaml").write_text("profiles: {pr-fast: {sample_size: 40}}")
     write("answers.jsonl", answered(export())[:-1])
-    check(candidate="answers.jsonl").failed_with("no answer for 1 of the")
+    check("--mr-ids generic", candidate="answers.jsonl").failed_with("no answer for 1 of the")
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])

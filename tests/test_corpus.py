@@ -28,7 +28,8 @@ def test_generations_are_byte_identical_whatever_the_hash_seed(run):
     toy.write_csv("nli.csv", NLI, ("premise", "hypothesis", "label"))
     line = "corpus generate --mr-ids all --{task}-source {task}.csv --output-dir {folder}/{task}"
     there = [line.format(task=task, folder="there").split() for task in ("sa", "nli")]
-    script = f"from alteron.cli import app\nfor words in {there}: app(words, standalone_mode=False)"
+    script = "from alteron.corpus.parsing import import_spacy_alone\nimport_spacy_alone()\n"
+    script += f"from alteron.cli import app\nfor words in {there}: app(words, standalone_mode=False)"
     another_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": another_seed}, check=True)
     for task in "sa", "nli":

@@ -79,12 +79,13 @@ def test_check_and_the_separate_commands_agree(ci, check):
     toy.write_model("new", toy.SPACE_SENSITIVE)
     ci("", 1)
     report = Path("out/regression_report.csv").read_bytes()
-    check("", 1)
+    check("--mr-ids generic", 1)
     assert Path("out/regression_report.csv").read_bytes() == report
 
 
 @pytest.mark.parametrize("task", ["sentiment", "topic"])
 def test_the_default_relations_pass_an_equal_model_and_block_a_case_sensitive_one(run, inputs, task):
+    toy.write_csv("reviews.csv", toy.REVIEWS[::3])
     command = f"alteron check reviews.csv --task {task} --baseline old --candidate new --output-dir out"
     run(command, 0)
     assert {"homophone", "whitespace", "url-added"} < {

@@ -34,7 +34,7 @@ def init(run, inputs, tmp_path_factory, monkeypatch):
 
     def call(flags="", code=None, data="reviews.csv", baseline="old", candidate="new"):
         models = f"--baseline {baseline} --candidate {candidate}"
-        return run(f"alteron init {data} --task topic {models} --mr-ids generic {flags}", code)
+        return run(f"alteron init {data} --task topic {models} --mr-ids {toy.QUICK} {flags}", code)
 
     return call
 

@@ -83,11 +83,12 @@ def test_relation_code_regenerates_the_corpus(project):
         ("corpus/generate.py", {"corpus"}),  # the pairs come out the same, so nothing after it runs
         ("models/loader.py", {"candidate"}),
         ("report/sentence.py", {"diff"}),
-        ("cli/options.py", set()),
     ],
 )
 def test_library_code_reruns_only_the_stages_that_it_serves(project, file, reruns):
-    append(project.copy_library() / file, "# changed\n")
+    library = project.copy_library()
+    for changed in file, "cli/options.py":  # which serves none
+        append(library / changed, "# changed\n")
     assert project.repro(up_to="diff") == reruns
 
 

@@ -52,7 +52,7 @@ def cases():
 def test_a_block_says_what_broke_and_what_to_run(check, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     toy.write_model("my new", prepare=toy.SPACE_SENSITIVE)
-    out = check(code=1, candidate="'my new'").out
+    out = check("--mr-ids generic", 1, candidate="'my new'").out
 
     assert out.startswith("Blocked: my new regressed against old on space-injection")
     assert max(map(len, out.splitlines())) <= 80

@@ -85,5 +85,5 @@ def test_a_bad_file_exits_2(generate, content, message):
 def test_a_strike_reruns_the_pipeline(project):
     [row, *_] = toy.read_csv(project.root / "data/corpus/capitalization.csv")
     (project.root / STRUCK).write_text(f"mr_id,input_id\ncapitalization,{row['input_id']}\n")
-    assert "corpus" in project.repro()
+    assert "corpus" in project.repro(up_to="corpus")
     assert row["input_id"] not in (project.root / "data/corpus/capitalization.csv").read_text()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = ROOT.parent / "shared" / "data" / "public"
+QUICK = "space-injection capitalization"  # relations that need neither spaCy nor NLTK
 
 GOOD = ["wonderful", "superb", "delightful", "excellent", "charming"]
 BAD = ["dreadful", "boring", "terrible", "awful", "clumsy"]
