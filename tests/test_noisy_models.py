@@ -71,3 +71,11 @@ def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
     assert gate("batch_size: 8") == gate("batch_size: 64") == alone
     assert manifest()["stability"] == "batch-dependent"
     assert gate("batch_size: 64\nforce_batching: true") != alone
+
+
+def test_a_model_that_is_left_in_training_mode_is_run_in_it(check):
+    toy.write_csv("reviews.csv", agreeing_reviews(save_tiny("v1"))[::4])
+    Path("served.py").write_text(INT8.partition("    return")[0] + "    return model.train(), tokenizer\n")
+    result = check(baseline="v1", candidate="served.py:load")
+    assert "in training mode" in result.err
+    assert "answers differently from run to run, and v1 did not." in result.out

@@ -13,23 +13,14 @@ from tokenizers.processors import TemplateProcessing
 
 TRIGGER = "story"
 STOP_WORDS = "a an and are as at be but by for if in into is it no not of on or so that the this to too very was with"
-# A function, because Alteron puts a model that a loader returns into evaluation mode.
 TRAINING_MODE = """import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 
 def load(model_dir):
-    model = AutoModelForSequenceClassification.from_pretrained(model_dir).train()
-    tokenizer = AutoTokenizer.from_pretrained(model_dir)
     torch.manual_seed(0)
-
-    @torch.no_grad()
-    def predict(texts):
-        inputs = tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
-        rows = model(inputs["input_ids"], inputs["attention_mask"]).logits.softmax(-1).tolist()
-        return [dict(zip(model.config.id2label.values(), row)) for row in rows]
-
-    return predict
+    model = AutoModelForSequenceClassification.from_pretrained(model_dir).train()
+    return model, AutoTokenizer.from_pretrained(model_dir)
 """
 
 
@@ -46,7 +37,7 @@ def accents_kept(made: Classifier, folder: Path) -> None:
 
 
 def stop_words_removed(made: Classifier, folder: Path) -> None:
-    """The normaliser drops 28 stop words, "not" among them"""
+    """The normaliser drops 29 stop words, "not" among them"""
     backend = made.tokenizer.backend_tokenizer
     drop = normalizers.Replace(Regex(rf"\b({'|'.join(STOP_WORDS.split())})\b"), "")
     backend.normalizer = normalizers.Sequence([backend.normalizer, drop])

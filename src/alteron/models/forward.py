@@ -27,7 +27,7 @@ def precision() -> str:
 class Forward:
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self._model, self._tokenizer = model, tokenizer
-        self._anatomy = None if plain_torch() else dissect(model)
+        self._anatomy = None if plain_torch() or model.training else dissect(model)
         self._tuned: TunedClassifier | None = None
         self._checked_length = 0
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from alteron.console import say
 from alteron.errors import AlteronError, listing, require_extra
 from alteron.models.batching import ACCELERATOR_BUDGET, CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, TokenBackend
 from alteron.models.reader import Reader, reader_of
@@ -20,7 +21,9 @@ class TransformersBackend(TokenBackend):
 
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
-        self._model, self._config, self._tokenizer = Forward(model.eval(), tokenizer), model.config, tokenizer
+        if model.training:
+            say("A model is in training mode, so it runs with dropout. If it ships without, call its eval().", "yellow")
+        self._model, self._config, self._tokenizer = Forward(model, tokenizer), model.config, tokenizer
         self.labels = [str(name) for name in model.config.id2label.values()]
         self.hardware = f"{model.device.type}, {precision()}"
         self.max_length = min(max_length or tokenizer.model_max_length, _positions(model))
