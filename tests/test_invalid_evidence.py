@@ -168,3 +168,8 @@ def test_a_summary_edited_to_pass(run, ci):
 def test_a_crash_exits_2_not_1(ci, monkeypatch):
     monkeypatch.setattr("alteron.run.diff.compare", lambda *_: 1 / 0)
     assert "Alteron crashed" in ci("", 2).err
+
+
+@pytest.mark.parametrize("flag", ["--config absent.yaml", "--regression-threshold 0", "--baseline-snapshot-dir base"])
+def test_a_flag_that_would_do_nothing_without_a_profile_is_refused(run, flag):
+    run(f"{CREATE} {flag}").failed_with(flag.split()[0], "Add --profile")

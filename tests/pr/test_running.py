@@ -83,6 +83,14 @@ def test_the_base_is_where_the_head_branched_off_and_the_work_tree_is_untouched(
     assert {path: path.read_bytes() for path in repo.root.rglob("*") if path.is_file()} == before
 
 
+def test_a_change_that_is_not_committed_does_not_pass_for_no_change(repo, gate):
+    repo.commit("Start", {"shop.py": DOUBLE})
+    assert gate(0, base="main").summary["reason"] == "Clean: the base and the head are one commit."
+    (repo.root / "shop.py").write_text(SAME)
+    gate(base="main").run.failed_with("since main are not committed")
+    assert not Path("out/pr_summary.json").exists()
+
+
 def test_a_failed_install_is_no_finding(change, gate, repo):
     missing = PROJECT.format(f"['absent @ {(repo.root / 'absent-1-py3-none-any.whl').as_uri()}']")
     change({"shop.py": DOUBLE, "pyproject.toml": PROJECT.format([])}, {"shop.py": SAME, "pyproject.toml": missing})

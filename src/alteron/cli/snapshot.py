@@ -57,6 +57,12 @@ def create(
     from alteron.snapshot.store import supersede
 
     supersede(output_dir)
+    for_a_profile = baseline_snapshot_dir, reference_snapshot_dir, regression_threshold, config
+    if profile is None and any(given is not None for given in for_a_profile):
+        raise AlteronError(
+            "--baseline-snapshot-dir, --reference-snapshot-dir, --regression-threshold and --config only choose a "
+            "profile's sample. Add --profile, or leave them out to run the whole corpus."
+        )
     corpus = read_corpus(corpus_dir)
     spec = from_parts(model_version, model_dir, model_loader).with_labels(options.label_mapping(labels))
     if profile is None:

@@ -59,6 +59,10 @@ def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
         notes.append(f"{base_ref} has moved on, so the base is {base[:12]}, where the head branched off.")
     is_checked_out = _run(repo, "rev-parse", "HEAD").stdout.decode().strip() == head
     if is_checked_out and _run(repo, "status", "--porcelain", "--", "*.py").stdout:
+        if base == head:
+            raise AlteronError(
+                f"{repo}: the only changes since {base_ref} are not committed. Commit them, and run again."
+            )
         notes.append("The work tree has Python changes that are not committed. They were not tested.")
     log = _git(repo, "log", "-z", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}", f"{base}..{head}", "--")
     paths = _git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base, head)
