@@ -9,7 +9,9 @@ import runpy
 import shutil
 import sys
 from dataclasses import fields
+from importlib.metadata import version
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer
@@ -19,6 +21,13 @@ import alteron
 import alteron.corpus
 import toy
 from alteron import cli
+from alteron.cli.options import ManyValues
+from alteron.config.params import Params
+from alteron.config.policy import BUILT_IN_PROFILES, Config
+from alteron.config.schema import Section
+from alteron.corpus.entry import Entry
+from alteron.models.spec import ModelOptions
+from alteron.pr.reports.summary import PrSummary
 
 RELEASED = Path(__file__).with_name("released")
 SURFACE = yaml.safe_load((RELEASED / "surface.yaml").read_bytes())
@@ -51,6 +60,55 @@ def test_a_command_keeps_its_flags_and_requires_no_more(name):
     ]
 
 
+def defaults(command):
+    return {each.opts[0]: plain(each.default) for each in command.params if each.default not in (None, False)}
+
+
+def plain(value):
+    return json.loads(json.dumps(value, default=str))
+
+
+@pytest.mark.parametrize("name", SURFACE["commands"])
+def test_a_flag_keeps_its_default_its_choices_and_its_many_values(name):
+    command = COMMANDS[name]
+    assert defaults(command) == SURFACE["commands"][name].get("defaults", {})
+    for each in command.params:
+        for choice in SURFACE["choices"].get(each.opts[0], ()):
+            assert each.process_value(typer.Context(command), choice) == choice
+        if each.opts[0] in SURFACE["many-values"].split():
+            assert each.multiple
+            assert isinstance(command, ManyValues)
+
+
+def test_the_version_is_printed(run):
+    assert run("alteron --version", 0).out == f"alteron {version('alteron')}\n"
+
+
+def keys(annotation):
+    """Those of a YAML section, and of the sections in it, with their defaults."""
+    if not (isinstance(annotation, type) and issubclass(annotation, Section)):
+        return next(filter(None, map(keys, get_args(annotation))), None)
+    return {
+        name: keys(field.annotation) or ("required" if field.is_required() else plain(field.default))
+        for name, field in annotation.model_fields.items()
+    }
+
+
+SECTIONS = {"alteron.yaml": Config, "params.yaml": Params, "model.yaml": ModelOptions, "registry.yaml": Entry}
+
+
+@pytest.mark.parametrize("file", SECTIONS)
+def test_a_yaml_file_keeps_its_keys_and_their_defaults(file):
+    assert keys(SECTIONS[file]) == SURFACE["keys"][file]
+
+
+def test_the_built_in_profiles_and_the_variables_stay():
+    profiles = {name: each.model_dump(mode="json", exclude_defaults=True) for name, each in BUILT_IN_PROFILES.items()}
+    assert profiles == SURFACE["profiles"]
+    code = "".join(path.read_text("utf-8") for path in (toy.ROOT / "src").rglob("*.py"))
+    assert [name for name in SURFACE["variables"].split() if f'"{name}"' not in code] == []
+
+
 def test_the_python_api_keeps_its_names_and_defaults():
     pinned = SURFACE["python"]
     assert alteron.__all__ == pinned["alteron"].split()
@@ -62,12 +120,16 @@ def test_the_python_api_keeps_its_names_and_defaults():
     assert {name for name in members if not name.startswith("_")} == {*pinned["Result"].split()}
     for name, order in pinned["fields"].items():
         assert [field.name for field in fields(getattr(alteron.corpus, name))] == order.split()
+    for name, members in pinned["properties"].items():
+        assert {*members.split()} <= {*dir(getattr(alteron.corpus, name))}
 
 
-def test_no_relation_or_set_vanishes(run):
+def test_no_relation_or_set_vanishes_and_none_changes_its_severity(run):
     listed = json.loads(run("alteron relations list --json", 0).out)
     assert {row["mr_id"] for row in listed} == {*SURFACE["relations"].split()}
     assert {name for row in listed for name in row["sets"]} == {*SURFACE["sets"].split()}
+    for severity, mr_ids in SURFACE["severities"].items():
+        assert {row["mr_id"] for row in listed if row["severity"] == severity} == {*mr_ids.split()}
 
 
 @pytest.fixture(params=PROJECTS, ids=lambda path: path.name)
@@ -79,18 +141,35 @@ def stored(request, run):
 
 def assert_reports_hold(stored, folder):
     """Later releases may add columns and keys."""
-    for name in "regression_report.csv", "guards.csv", "slices.csv", "changes.csv":
+    for name in "regression_report.csv", "guards.csv", "slices.csv", "changes.csv", "deltas.csv":
         before, now = toy.read_csv(stored / "reports/pr-fast" / name), toy.read_csv(Path(folder, name))
         assert [{key: row[key] for key in before[0]} for row in now] == before
     before, now = (toy.read_json(Path(each, "ci_summary.json")) for each in (stored / "reports/pr-fast", folder))
     assert before.keys() <= now.keys()
     assert now["exit_code"] == before["exit_code"] == 1
+    before, now = (toy.read_json(Path(each, "metrics.json")) for each in (stored / "reports/pr-fast", folder))
+    assert before.items() <= now.items()
 
 
 def test_a_stored_report_and_ledger_open(run, stored):
     assert "Blocked: v3 regressed against v2 on" in run("alteron gate --report-dir reports/pr-fast", 1).out
     assert ["Version", "v1", "v2"] in [line.split() for line in run("alteron history", 0).out.splitlines()]
     assert "capital letters" in run("alteron explain", 0).out
+
+
+def test_a_code_changes_summary_keeps_its_name_and_keys(stored):
+    before, now = toy.read_json("pr/pr_summary.json"), PrSummary.read(Path("pr")).model_dump(mode="json")
+    assert before.keys() - {"format_version"} <= now.keys()
+    assert before["findings"][0].items() <= now["findings"][0].items()
+
+
+def test_keys_that_a_later_release_adds_do_not_keep_this_one_from_reading(run, stored):
+    toy.edit("reports/pr-fast/ci_summary.json", '"measure":', '"later": 1, "measure":')
+    for name in "reports/pr-fast/ci_summary.json", "snapshots/v3/pr-fast/snapshot_manifest.json", "ledger.jsonl":
+        toy.edit(name, '"format_version"', '"later": 1, "format_version"')
+    run("alteron gate --report-dir reports/pr-fast", 1)
+    run("alteron history", 0)
+    run("alteron explain", 0)
 
 
 def test_stored_snapshots_give_the_same_reports(run, stored):

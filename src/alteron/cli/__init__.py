@@ -1,5 +1,7 @@
 """The commands `alteron` and `alteron-ci`. Each imports what it needs when it runs, so that --help is quick."""
 
+from typing import Annotated
+
 import typer
 
 from alteron.cli import augment, corpus, explain, init, inputs, ledger, pr, relations, snapshot, verdict
@@ -8,6 +10,20 @@ from alteron.cli.options import ManyValues
 
 def _app(description: str | None = None) -> typer.Typer:
     return typer.Typer(help=description, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"alteron {version('alteron')}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Typer takes a flag of the whole program from such a function."""
 
 
 def setup() -> None:
@@ -30,6 +46,7 @@ relations_app.command("list")(relations.list_relations)
 relations_app.command("try")(relations.try_relation)
 
 app = _app("Tell whether a new classifier version, or a code change, changed behaviour that should have stayed.")
+app.callback()(_before_any_command)
 app.command(cls=ManyValues)(verdict.check)
 app.command(cls=ManyValues)(init.init)
 app.add_typer(relations_app, name="relations")

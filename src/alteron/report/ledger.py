@@ -16,7 +16,7 @@ _VERSIONS_A_TABLE = 5
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True)
 
     version: str
     replaces: str | None = None

@@ -18,9 +18,9 @@ SCRATCH = ".writing-"
 
 
 class Document(BaseModel):
-    """The JSON file that describes a folder."""
+    """The JSON file that describes a folder. A later release may add keys, unless it changes the format's version."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     file_name: ClassVar[str]
     remedy: ClassVar[str]
