@@ -7,6 +7,12 @@ vars:
     task_names: [sentiment, nli, topic]
 
 stages:
+  # What Alteron made is made again when Alteron changes. Its prediction cache spares most of the inference.
+  library:
+    cmd: git ls-files -z ../../src ../../mrs | xargs -0 cat | git hash-object --stdin > work/library.txt
+    always_changed: true
+    outs: [work/library.txt]
+
   train:
     foreach: ${task_names}
     do:
@@ -31,7 +37,7 @@ stages:
       - >-
         alteron corpus generate --${item.profile.flag}-source work/sources/${item.profile.name}.csv
         --mr-ids ${item.profile.relations} --output-dir work/corpora/${item.profile.name}
-    deps: [public_data.py, work/public]
+    deps: [public_data.py, work/public, work/library.txt]
     outs: ["work/corpora/${item.profile.name}"]
 
   snapshot:
@@ -42,7 +48,10 @@ stages:
       alteron snapshot baseline --model-dir work/models/${item.profile.task}/${item.version}
       --model-version ${item.version} --corpus-dir work/corpora/${item.profile.name}
       --output-dir work/snapshots/${item.profile.name}/${item.version}
-    deps: ["work/corpora/${item.profile.name}", "work/models/${item.profile.task}/${item.version}"]
+    deps:
+      - work/library.txt
+      - work/corpora/${item.profile.name}
+      - work/models/${item.profile.task}/${item.version}
     outs: ["work/snapshots/${item.profile.name}/${item.version}"]
 
   report:
@@ -57,6 +66,7 @@ stages:
       --output-dir work/reports/${item.rule}/${item.profile.name}/${item.transition.name}
     deps:
       - alteron.yaml
+      - work/library.txt
       - work/snapshots/${item.profile.name}/${item.transition.old}
       - work/snapshots/${item.profile.name}/${item.transition.new}
     outs: ["work/reports/${item.rule}/${item.profile.name}/${item.transition.name}"]
@@ -88,5 +98,5 @@ stages:
           --baseline-snapshot-dir work/checks/${key}/pr-fast/snapshots/baseline
           --candidate-snapshot-dir work/checks/${key}/pr-fast/snapshots/candidate
           --output-dir work/checks/${key}/paper-fast
-      deps: [alteron.yaml, "work/models/${item.baseline}", "work/updates/${key}"]
+      deps: [alteron.yaml, work/library.txt, "work/models/${item.baseline}", "work/updates/${key}"]
       outs: ["work/checks/${key}"]
