@@ -40,10 +40,17 @@ def train(folder, **update):
     Path(folder, "loader.py").write_text(LOADER)
 
 
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    rows = [(row["text"], row["label"]) for row in toy.read_csv(DATA / "eval.csv")[:600]]
-    return toy.write_csv(tmp_path_factory.mktemp("agnews") / "eval.csv", rows)
+@pytest.fixture
+def stored(run, inputs, tmp_path_factory):
+    """The flags for a corpus and the baseline's snapshot, which the first test to ask makes for all."""
+    made = tmp_path_factory.getbasetemp() / "agnews"
+    if not made.exists():
+        toy.write_csv("eval.csv", [(row["text"], row["label"]) for row in toy.read_csv(DATA / "eval.csv")[:600]])
+        train("old")
+        run(f"alteron corpus generate --topic-source eval.csv --mr-ids generic --output-dir {made}/corpus", 0)
+        flags = f"--model-dir old --model-version old --corpus-dir {made}/corpus --output-dir {made}/base"
+        run(f"alteron snapshot baseline {flags}", 0)
+    return f"--corpus-dir {made}/corpus --baseline-snapshot-dir {made}/base"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +65,9 @@ def data(tmp_path_factory):
     ],
     ids=["identical", "more data", "constant", "permuted labels", "100 rows", "case-sensitive"],
 )
-def test_updates_get_their_verdict_and_their_cause(check, data, update, code, cause):
-    train("old")
+def test_updates_get_their_verdict_and_their_cause(run, stored, update, code, cause):
     train("new", **update)
-    assert cause in check("", code, data).out
+    assert (
+        cause
+        in run(f"alteron-ci {stored} --candidate-model-dir new --candidate-version new --output-dir out", code).out
+    )

@@ -69,7 +69,7 @@ class Reader:
         toy.write_model("models/v2", toy.CASE_SENSITIVE)
         self.shell.repro(succeeds=False)
         models = "--baseline models/v1 --candidate models/v2"
-        self.run(f"alteron check reviews.csv --task topic {models} --mr-ids generic --output-dir out", 1)
+        self.run(f"alteron check reviews.csv --task topic {models} --mr-ids {toy.QUICK} --output-dir out", 1)
 
     def repository(self):
         repo = Repo(".")
