@@ -9,12 +9,14 @@ import sqlite3
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import toy
+from alteron.models.cache import Cache
 from alteron.models.forward import Forward
 from alteron.snapshot.record import Recorder
 from tiny import save_tiny
@@ -264,3 +266,14 @@ def test_a_damaged_or_unusable_cache_costs_only_time(ci, cache_dir, monkeypatch)
     assert "going on without the prediction cache" in ci(code=0).err
     monkeypatch.setenv("ALTERON_CACHE_MB", "1 GB")
     ci().failed_with("ALTERON_CACHE_MB is '1 GB'", "whole number")
+
+
+def test_a_cache_that_is_collected_in_another_thread_closes_quietly(cache_dir, monkeypatch):
+    unraised = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda raised: unraised.append(repr(raised.exc_value)))
+    held = [Cache()]
+    assert list(cache_dir.glob("*-wal"))
+    with ThreadPoolExecutor() as other:
+        other.submit(held.clear)
+    assert not unraised
+    assert not list(cache_dir.glob("*-wal"))

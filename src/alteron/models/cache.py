@@ -52,7 +52,8 @@ class Cache:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 # SQLite does not wait for another run that is switching the same new file to WAL.
                 with FileLock(self._path.with_suffix(".lock"), timeout=_PATIENCE):
-                    self._db = sqlite3.connect(self._path, timeout=_PATIENCE)
+                    # The garbage collector may close it from any thread.
+                    self._db = sqlite3.connect(self._path, timeout=_PATIENCE, check_same_thread=False)
                     self._db.executescript(_SCHEMA)
 
     def __del__(self) -> None:
