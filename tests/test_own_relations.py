@@ -220,3 +220,13 @@ def test_the_manuals_examples_work(run):
     assert re.search("\nA bill for the (Starter|Entry) plan\n", run(command, 0).out)
     toy.write_csv("data.csv", [("Thank you", "a"), ("Go away", "b")])
     assert "Pairs: plan-names 0, signature 2, thanks 1." in run(f"{GENERATE} own", 0).err
+
+
+def test_a_log_keeps_a_long_name_on_the_line_of_its_figures(check, monkeypatch):
+    name = "thanks-at-the-end-of-a-customers-message"
+    Path("mrs").mkdir()
+    Path("mrs/registry.yaml").write_text(f"relations:\n  {name}: {{template: '{{text}} Thanks.'}}")
+    row = rf"(?m)^  {name} +\d+ .* passed"
+    assert re.search(row, check(f"--mr-ids capitalization {name}", 0).out)
+    monkeypatch.setenv("COLUMNS", "80")
+    assert max(map(len, check(f"--mr-ids capitalization {name}", 0).out.splitlines())) <= 80

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from rich import box
 from rich.console import Console
+from rich.segment import Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 # With line breaks and changes of direction.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_LOG_WIDTH = 1000
 
 
 class Terminal(Console):
@@ -23,12 +25,21 @@ class Terminal(Console):
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
+    @property
+    def _knows_width(self) -> bool:
+        return self.is_terminal or "COLUMNS" in os.environ
+
     def paragraph(self, text: str, style: str = "") -> None:
         """Wrapped between words where the width is known. In a log it stays one line, which can be searched."""
         shown = plain(text.replace("\n", "\\n"), style)
-        for line in shown.wrap(self, self.width) if self.is_terminal or "COLUMNS" in os.environ else [shown]:
+        for line in shown.wrap(self, self.width) if self._knows_width else [shown]:
             line.rstrip()
             self.print(line, soft_wrap=True)
+
+    def table(self, table: Table) -> None:
+        """Folded to fit where the width is known. In a log each name stays whole, on the line of its figures."""
+        options = self.options if self._knows_width else self.options.update_width(_LOG_WIDTH)
+        self.print(Segments(self.render(table, options)), crop=False)
 
 
 def new_table() -> Table:

@@ -63,7 +63,8 @@ def print_history(entries: Sequence[Entry]) -> None:
         table.add_row("accuracy", *(figure(entry.accuracy) for entry in shown), end_section=True)
         for mr_id in dict.fromkeys(mr_id for entry in shown for mr_id in entry.pass_rates):
             table.add_row(plain(mr_id), *(figure(entry.pass_rates.get(mr_id)) for entry in shown))
-        console.print(table, "")
+        console.table(table)
+        console.line()
     for before, entry in zip([None, *entries], entries, strict=False):
         remarks = [f"intended: {reason}" for reason in entry.intended]
         if entry.reason:

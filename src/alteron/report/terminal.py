@@ -27,7 +27,7 @@ def print_summary(summary: Summary, place: Place) -> None:
     console.paragraph(summary.reason, style)
     console.line()
     console.paragraph(overview.title(summary), "bold")
-    console.print(_table(summary))
+    console.table(_table(summary))
     if folded := overview.fold_relations(summary)[1]:
         console.paragraph(f"{len(folded)} more that cannot block: {overview.count_results(folded)}.", "dim")
     console.line()

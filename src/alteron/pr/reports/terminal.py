@@ -36,7 +36,7 @@ def print_summary(summary: PrSummary, folder: Path) -> None:
         for row in summary.functions[:_ROWS]:
             *cells, result = excerpts.cells(row)
             table.add_row(*map(plain, cells), plain(result, _STYLES.get(result, "dim")))
-        console.print(table)
+        console.table(table)
         if more := len(summary.functions[_ROWS:]):
             console.paragraph(f"and {more} more.", "dim")
         console.line()
