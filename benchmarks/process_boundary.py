@@ -1,10 +1,13 @@
 """What a model's own process costs: a cold snapshot from its files, against one of the same model held live."""
 
 import argparse
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 
 from alteron.corpus.store import read_corpus
 from alteron.models.backends import huggingface
@@ -12,7 +15,7 @@ from alteron.models.spec import ModelSpec, from_text
 from alteron.run.snapshot import snapshot_whole
 
 HUB_ID = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-ROWS, REPEATS = 300, 5
+ROWS, REPEATS = 300, 6
 
 
 def snapshot(way: str, work: Path) -> None:
@@ -26,19 +29,27 @@ def snapshot(way: str, work: Path) -> None:
 
 
 def measure(data: Path, work: Path) -> None:
-    """Time each way in a new process, so that starting, importing, loading and ending all count."""
-    from plain import empty_cache, paper_corpus, seconds
+    """Time each way in a new process, so that starting, importing, loading and ending all count.
+
+    A shared machine's speed drifts by more than the cost in question. So the two ways run at the same time, on a core
+    each, and swap cores at each repeat.
+    """
+    from plain import paper_corpus, seconds
+
+    def timed(way: str, core: int) -> float:
+        command = ["taskset", "--cpu-list", str(core), sys.executable, __file__, str(data), str(work), "--only", way]
+        cold = os.environ | {"ALTERON_CACHE_DIR": mkdtemp(prefix="cache-", dir=work), "OMP_NUM_THREADS": "1"}
+        return seconds(lambda: subprocess.run(command, check=True, capture_output=True, env=cold))
 
     paper_corpus(data / "sst2/eval.csv", "sentiment", ROWS, work / "corpus")
-    times: dict[str, list[float]] = {"live": [], "worker": []}
+    cores, ratios = sorted(os.sched_getaffinity(0))[:2], []
     for _ in range(REPEATS):
-        for way, taken in times.items():
-            empty_cache(work)
-            command = [sys.executable, __file__, str(data), str(work), "--only", way]
-            taken.append(seconds(lambda: subprocess.run(command, check=True, capture_output=True)))  # noqa: B023
-    for way, taken in times.items():
-        print(f"{way}: {', '.join(f'{each:.1f}' for each in taken)} s")
-    print(f"In its own process it takes {median(times['worker']) / median(times['live']):.3f} times as long.")
+        with ThreadPoolExecutor() as pool:
+            live, worker = pool.map(timed, ["live", "worker"], cores)
+        print(f"live {live:.1f} s, in its own process {worker:.1f} s: {worker / live:.3f}", flush=True)
+        ratios.append(worker / live)
+        cores.reverse()
+    print(f"In its own process it takes {median(ratios):.3f} times as long.")
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ def params(project):
 
 
 def test_accepting_makes_the_candidate_the_baseline_with_a_whole_stored_snapshot(project):
+    toy.edit(project / "models/v2/loader.py", "GOOD =", "open('models/v2/log', 'a').write('loaded')\nGOOD =")
     project.run("alteron accept")
     assert params(project) == ("v2", "v2")
     assert toy.read_json(project / "snapshots/v2/baseline/snapshot_manifest.json")["n_sources"] == 200

@@ -183,6 +183,18 @@ def test_a_loaders_own_scratch_files_do_not_cost_the_verdict(stages, habit):
     assert "LOG" not in habit or Path("models/v2/log").read_text() == "loaded" * 2
 
 
+@pytest.mark.parametrize("log", ["'log'", "f'run-{time.time_ns()}.log'"])
+def test_a_baseline_that_logs_into_its_folder_is_still_held_to_its_other_files(stages, run, log):
+    toy.edit("models/v1/loader.py", "GOOD =", f"import time\nopen('models/v1/' + {log}, 'a').write('x')\nGOOD =")
+    Path("accepted.json").unlink()
+    assert [stages()[0], stages()[0]] == [0, 0]
+    append("models/v1/loader.py", "GOOD += ['splendid']\n")  # no answer to today's data shows this
+    run(GATE).failed_with("models/v1 is not the v1 that was accepted")
+    code, output = stages()
+    assert code == 2
+    assert "loader.py changed" in output
+
+
 def relink(target):
     Path("serving/latest").unlink(missing_ok=True)
     Path("serving/latest").symlink_to(target)

@@ -1,13 +1,15 @@
 """What a model's answers depend on, as far as that can be known without running it."""
 
 import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from alteron.config.schema import read_yaml
 from alteron.models.backends.onnx_model import files_beside
-from alteron.models.spec import MODEL_FILE, ModelOptions, ModelSpec
+from alteron.models.spec import MODEL_FILE, ModelSpec, read_options
 from alteron.models.worker.environment import Environment, open_environment
 from alteron.storage.hashing import hash_folder_files, hash_path, hash_value
+
+_WRITTEN = "written by the model"
 
 
 def environment_of(spec: ModelSpec) -> Environment:
@@ -31,8 +33,7 @@ def is_undeclared(spec: ModelSpec) -> bool:
 
 def can_change_unseen(spec: ModelSpec) -> bool:
     """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
-    # A branch or a tag moves; a commit does not.
-    moving = spec.options.hub and not spec.loader and not re.fullmatch(r"[0-9a-f]{40}", spec.options.revision or "")
+    moving = spec.options.hub and not spec.loader and not spec.pinned_commit
     return is_undeclared(spec) or bool(moving)
 
 
@@ -42,15 +43,28 @@ def named_files(spec: ModelSpec) -> list[Path]:
     return [*loader, *spec.dependencies, *(files_beside(spec.onnx_file) if spec.onnx_file else ())]
 
 
-def hash_folder(folder: Path) -> str:
-    """Hash a model's folder, without the settings that only say where it runs and for how long."""
-    described = folder / MODEL_FILE
-    options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
+def folder_state(folder: Path, written: Collection[Path] = ()) -> dict[str, str]:
+    """Return the hash of each file in a model's folder, or a mark for those that the model itself has written.
+
+    The settings that only say where it runs and for how long are left out.
+    """
+    options = read_options(folder)
     files = hash_folder_files(folder)
-    for name in MODEL_FILE, Path(options.requirements or MODEL_FILE).as_posix():
-        files.pop(name, None)
+    files.pop(Path(options.requirements or MODEL_FILE).as_posix(), None)
     settings = options.model_dump(mode="json", exclude_defaults=True, exclude={"python", "requirements", "timeout"})
-    return hash_value([files, settings])
+    files[MODEL_FILE] = hash_value(settings)
+    return {name: _WRITTEN if (folder / name).resolve() in written else files[name] for name in sorted(files)}
+
+
+def changed_in_folder(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """Return the files that differ between two states of a model's folder, apart from the model's own output."""
+
+    def without_numbers(name: str) -> str:  # a log's name may hold the time
+        return re.sub(r"\d+", "0", name)
+
+    output = {without_numbers(name) for name, state in (*was.items(), *now.items()) if state == _WRITTEN}
+    differing = (name for name in was.keys() | now.keys() if was.get(name) != now.get(name))
+    return sorted(name for name in differing if without_numbers(name) not in output)
 
 
 def fingerprint(spec: ModelSpec, commit: str | None) -> str:

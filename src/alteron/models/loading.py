@@ -56,7 +56,7 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
     joined = spec.cluster if local and spec.cluster and spec.cluster.address else None
     hardware = local.description.hardware if local else ""
     hardware += f", workers with {joined.capacity.gpus} GPUs" if joined else ""
-    key = cache_key(spec, identity, labels, hardware, local.environment if local else None)
+    key = cache_key(spec, identity, labels, hardware, local.packages_sha256 if local else None)
 
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
     if (declared := getattr(backend, "labels", ())) and (idle := label_map.idle_keys(declared)):

@@ -24,6 +24,7 @@ class LocalBackend:
 
     def __init__(self, spec: ModelSpec, tokenizer_only: bool = False) -> None:
         self.environment = environment_of(spec)
+        self.packages_sha256 = self.environment.sha256(of_every_package=spec.may_call_anything)
         is_live = spec.live is not None
         self.runner = _InThisProcess() if is_live else WorkerProcess(self.environment.python, spec.options.timeout)
         self._loading = self.runner.ask("load_tokenizer" if tokenizer_only else "load", _recipe(spec))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import isnan
+from pathlib import Path
 from typing import Literal, Protocol
 
 from alteron.console import track
@@ -14,7 +15,7 @@ from alteron.models.backends.backend import Backend, Prediction
 from alteron.models.backends.batching import Known
 from alteron.models.backends.host import model_errors
 from alteron.models.cache.memory import Memory
-from alteron.models.identity import fingerprint, hash_folder
+from alteron.models.identity import fingerprint, folder_state
 from alteron.models.labels import LabelMap
 from alteron.models.local import LocalBackend
 from alteron.models.provenance import Provenance
@@ -62,12 +63,13 @@ class Model:
 
         If the model's files changed under it, its answers leave the cache.
         """
-        if self.local:
-            with naming(self.spec):
-                self.local.runner.finish()  # first, since its exit hooks may write files
-        folder = hash_folder(self.spec.folder) if self.spec.folder else None
-        if not (local := self.local):
-            return Provenance(folder=folder)
+        spec, local = self.spec, self.local
+        if not local:
+            return Provenance(folder=folder_state(spec.folder) if spec.folder else None)
+        with naming(spec):
+            local.runner.finish()  # first, since its exit hooks may write files
+        written = {Path(path).resolve() for path, access in local.runner.accesses.items() if access.written}
+        folder = folder_state(spec.folder, written) if spec.folder else None
         commit, left_as = local.description.commit, None
         if (now := fingerprint(self.spec, commit)) != self.fingerprint:
             if wrote_into_itself(self.spec, local.runner.accesses):
@@ -78,7 +80,7 @@ class Model:
         touched = set(map(os.path.relpath, local.runner.accesses))
         earlier = self.memory.reads if self.memory else {}
         reads = {path: state for path, state in earlier.items() if path not in touched} | self.reads()
-        environment = local.environment.sha256(of_every_package=self.spec.may_call_anything)
+        environment = local.packages_sha256
         return Provenance(
             commit=commit, folder=folder, environment=environment, reads=dict(sorted(reads.items())), left_as=left_as
         )

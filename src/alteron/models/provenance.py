@@ -10,8 +10,8 @@ class Provenance(BaseModel):
 
     commit: str | None = None
     """For a model from the hub."""
-    folder: str | None = None
-    """The hash of its folder alone."""
+    folder: dict[str, str] | None = None
+    """The state of each file in its own folder."""
     environment: str | None = None
     """The hash of the packages that the model ran with."""
     reads: dict[str, str] = {}

@@ -133,6 +133,13 @@ class ModelSpec:
         return self.runs_own_code or self.local_kind == "spacy"
 
     @property
+    def pinned_commit(self) -> str | None:
+        """The commit on the hub that `revision` names. None for a branch or a tag, which can move."""
+        revision = self.options.revision or ""
+        is_from_hub = self.options.hub and not self.loader
+        return revision if is_from_hub and re.fullmatch(r"[0-9a-f]{40}", revision) else None
+
+    @property
     def root(self) -> Path:
         return self.folder or self.beside
 
@@ -166,6 +173,11 @@ class ModelSpec:
         return replace(self, options=options, labels_option=option)
 
 
+def read_options(folder: Path) -> ModelOptions:
+    """Return what a folder's model.yaml says, or the defaults if it has none."""
+    return read_yaml(ModelOptions, folder / MODEL_FILE) if (folder / MODEL_FILE).exists() else ModelOptions()
+
+
 def parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
     found = _LOADER.fullmatch(text)
     if not found:
@@ -188,12 +200,11 @@ def from_parts(version: str, folder: Path | None, loader: str | None = None) -> 
         return replace(_from_file(folder), version=version)
     if not folder.is_dir():
         raise AlteronError(f"{folder}: no such folder, so there is no model {version!r}. Check the path.")
-    described = folder / MODEL_FILE
-    options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
+    options = read_options(folder)
     chosen = parse_loader(loader) if loader else parse_loader(options.loader, folder) if options.loader else None
     if not (chosen or options.named):
         options = options.model_copy(update={"file": _find_file(folder)})
-    return _checked(ModelSpec(version, folder, chosen, options), described)
+    return _checked(ModelSpec(version, folder, chosen, options), folder / MODEL_FILE)
 
 
 def is_spacy_folder(folder: Path) -> bool:
@@ -239,7 +250,7 @@ def _from_file(path: Path) -> ModelSpec:
         return from_parts(path.resolve().parent.name, path.parent)
     if _WEIGHTS.fullmatch(path.name):  # the rest of the folder belongs to these weights
         described = path.with_name(MODEL_FILE)
-        options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
+        options = read_options(path.parent)
         options = (options if options.named in ([], ["file"]) else ModelOptions()).model_copy(
             update={"file": path.name}
         )
@@ -256,7 +267,7 @@ def _from_file(path: Path) -> ModelSpec:
         hint = f" Add its function, as in {path}:load." if suffix == ".py" else ""
         raise AlteronError(f"{path}: this file alone is not a model.{hint} Give {_KINDS}.")
     key, described = "file" if suffix in _MODEL_FILES else "predictions", path.with_name(MODEL_FILE)
-    options = read_yaml(ModelOptions, described) if described.exists() else ModelOptions()
+    options = read_options(path.parent)
     if options.named and path.parent / (getattr(options, key) or "") != path:  # it describes some other model
         options = ModelOptions()
     options = options.model_copy(update={key: path.name})

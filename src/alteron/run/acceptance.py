@@ -15,8 +15,8 @@ class _Part(BaseModel):
 
 class AcceptedVersion(_Part):
     fingerprint: str
-    folder: str | None
-    """The hash of its folder alone. Code outside that may change, as long as the answers stay."""
+    folder: dict[str, str] | None
+    """The state of each file in its own folder. Code outside that may change, as long as the answers stay."""
     reads: dict[str, str]
     noise: float | None
     """For a model that did not repeat itself, the share of outcomes that a second run changed."""

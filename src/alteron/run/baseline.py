@@ -11,6 +11,7 @@ from alteron.config.policy import DEFAULT_PROFILE, Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, listing
 from alteron.models.backends.backend import Prediction
+from alteron.models.identity import changed_in_folder
 from alteron.models.reads import ABSENT
 from alteron.report.ledger import Entry
 from alteron.run import layout
@@ -122,20 +123,24 @@ def _start_again(ledger: Sequence[Entry]) -> str:
     return "" if ledger else f" If you are still setting the pipeline up, delete {layout.ACCEPTED}."
 
 
-def _replaced(version: str, ledger: Sequence[Entry]) -> AlteronError:
+def _replaced(version: str, ledger: Sequence[Entry], changed: Sequence[str] = ()) -> AlteronError:
     where = layout.LEDGER if any(entry.version == version for entry in ledger) else layout.ACCEPTED
+    which = f": {listing(changed, most=4)} changed" if changed else ""
     return AlteronError(
-        f"{layout.model(version)} is not the model that {where} records as {version}. Restore it, and gate the new "
-        f"files as a new version. To make it the baseline as it is now, {_ACCEPT_AS_IT_IS}.{_start_again(ledger)}"
+        f"{layout.model(version)} is not the model that {where} records as {version}{which}. Restore it, and gate the "
+        f"new files as a new version. To make it the baseline as it is now, {_ACCEPT_AS_IT_IS}.{_start_again(ledger)}"
     )
 
 
 def _require_same_files(accepted: AcceptedVersion, manifest: SnapshotManifest, ledger: Sequence[Entry]) -> None:
     """Weights replaced inside an accepted version's folder would become the baseline without passing any gate."""
-    provenance = manifest.provenance
-    same_folder = provenance.left_as or (accepted.folder and accepted.folder == provenance.folder)
-    if accepted.fingerprint != manifest.model_fingerprint and not same_folder:
+    if accepted.fingerprint == manifest.model_fingerprint:
+        return
+    was, now = accepted.folder, manifest.provenance.folder
+    if was is None or now is None:
         raise _replaced(manifest.model_version, ledger)
+    if changed := changed_in_folder(was, now):
+        raise _replaced(manifest.model_version, ledger, changed)
 
 
 def _require_same_answers(accepted: AcceptedVersion, snapshot: Snapshot, corpus: Corpus) -> None:

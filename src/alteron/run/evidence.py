@@ -1,6 +1,5 @@
 """Checking a pipeline's report against the disk. Neither DVC's records nor the report's age are trusted."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +9,14 @@ from alteron.config.policy import CONFIG_FILE, read_config
 from alteron.console import say
 from alteron.corpus.registry import PROJECT_FOLDER, read_registry
 from alteron.errors import AlteronError
-from alteron.models.identity import can_change_unseen, fingerprint, hash_environment, hash_folder, named_files
+from alteron.models.identity import (
+    can_change_unseen,
+    changed_in_folder,
+    fingerprint,
+    folder_state,
+    hash_environment,
+    named_files,
+)
 from alteron.models.provenance import Provenance
 from alteron.models.reads import changed_files
 from alteron.models.spec import ModelSpec
@@ -91,10 +97,7 @@ def _staleness(summary: Summary, params: Params) -> Iterator[str]:
 
 
 def _has_fingerprint(spec: ModelSpec, start: str, provenance: Provenance) -> bool:
-    commit, options = provenance.commit, spec.options
-    if options.hub and not spec.loader and not commit:  # a stored report may not name it
-        commit = options.revision if re.fullmatch(r"[0-9a-f]{40}", options.revision or "") else None
-    now = fingerprint(spec, commit)
+    now = fingerprint(spec, provenance.commit or spec.pinned_commit)  # a stored report may not name the commit
     return now.startswith(start) or now == provenance.left_as
 
 
@@ -112,10 +115,10 @@ def _accepted_changes(params: Params, version: str, judged: str, provenance: Pro
     """Only its own folder counts, where that is at hand: the snapshot stands for the code and libraries that it had."""
     folder = layout.model(version)
     is_whole = folder.is_dir() and all(pointer.with_suffix("").exists() for pointer in folder.rglob("*.dvc"))
-    if not is_whole or provenance.left_as:
+    if not is_whole:
         return
     if provenance.folder:
-        is_same = hash_folder(folder) == provenance.folder
+        is_same = not changed_in_folder(provenance.folder, folder_state(folder))
     else:
         spec = accepted_model(params, version)
         reaches_out = any(not path.resolve().is_relative_to(folder.resolve()) for path in named_files(spec))

@@ -1,6 +1,5 @@
 """alteron.lock: what the pipeline's results were made from, where dvc.lock cannot be relied on to say."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -29,12 +28,12 @@ class Lock(BaseModel):
 
     @classmethod
     def read(cls) -> Self:
-        with suppress(FileNotFoundError):
-            try:
-                return cls.model_validate_json(layout.LOCK.read_bytes())
-            except ValidationError as error:
-                raise AlteronError(f"{layout.LOCK}: the file is damaged. Delete it, and run again.") from error
-        return cls()
+        try:
+            return cls.model_validate_json(layout.LOCK.read_bytes())
+        except FileNotFoundError:
+            return cls()
+        except ValidationError as error:
+            raise AlteronError(f"{layout.LOCK}: the file is damaged. Delete it, and run again.") from error
 
     @classmethod
     def update(cls, **changes: object) -> None:

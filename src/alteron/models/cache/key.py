@@ -6,14 +6,13 @@ from collections.abc import Collection
 from alteron.models.backends.recipe import plain_torch
 from alteron.models.identity import is_undeclared
 from alteron.models.spec import ModelSpec
-from alteron.models.worker.environment import Environment
 from alteron.net.keys import VARIABLE
 from alteron.storage.code import hash_code
 from alteron.storage.hashing import hash_value
 
 
 def cache_key(
-    spec: ModelSpec, fingerprint: str, labels: Collection[str], device: str, environment: Environment | None
+    spec: ModelSpec, fingerprint: str, labels: Collection[str], device: str, packages: str | None
 ) -> str | None:
     """Return the hash of what is known before the model runs, or None if it is not cached.
 
@@ -26,7 +25,7 @@ def cache_key(
         {
             "model": fingerprint,
             "alteron": hash_code("models", "net"),
-            "environment": environment and environment.sha256(of_every_package=spec.may_call_anything),
+            "environment": packages,
             "device": device,
             "plain_torch": plain_torch(),
             "told": [spec.version, spec.folder and spec.folder.resolve().name] if spec.loader else None,

@@ -15,6 +15,7 @@ from alteron.net.chat import Chat
 from alteron.net.completion import is_filtered_prompt, read_completion
 from alteron.net.keys import Keys
 from alteron.sources.source import NO_ANSWER, Texts, label_name
+from alteron.storage.text import read_text
 
 _MAX_TOKENS = 16
 _FILTERED = "(stopped by a content filter)"
@@ -104,18 +105,9 @@ class LlmBackend:
 
 def load(options: Llm, folder: Path, labels: Collection[str]) -> Backend:
     require_extra("openai", "A prompted LLM", "openai")
-    prompt = options.prompt or _read_prompt(*options.files(folder))
+    prompt = options.prompt or read_text(options.files(folder)[0], "`prompt_file`")
     try:
         check_placeholders(prompt, options.system or "")
     except ValueError as error:
         raise AlteronError(f"The prompt does not show the input: {error}") from error
     return LlmBackend(options, prompt, labels)
-
-
-def _read_prompt(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig")
-    except OSError as error:
-        raise AlteronError(f"{file}: cannot be read ({error.strerror}). Check `prompt_file`.") from error
-    except UnicodeDecodeError as error:
-        raise AlteronError(f"{file}: not text at byte {error.start}. Save it as UTF-8.") from error

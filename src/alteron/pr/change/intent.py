@@ -12,6 +12,7 @@ from alteron.errors import AlteronError
 from alteron.pr.change.impact import SIDES, Impact
 from alteron.pr.change.roles import is_doc
 from alteron.pr.change.wording import clauses, is_about_code, words
+from alteron.storage.text import read_text
 
 Kind = Literal["refactor", "fix", "feature", "change", "removal", "unknown"]
 
@@ -161,22 +162,13 @@ def read_intent(messages: Iterable[str], description: str, impact: Impact) -> In
 
 def read_description(file: Path | None, event_file: Path | None) -> str:
     """The text of the file, and the title and body of the pull request in a CI event."""
-    parts = [_read(file, "--description")] if file else []
+    parts = [read_text(file, "--description")] if file else []
     if event_file:
         try:
-            event = json.loads(_read(event_file, "--event"))
+            event = json.loads(read_text(event_file, "--event"))
         except ValueError as error:
             raise AlteronError(f"{event_file}: not JSON ({error}). Give --event the file of a CI event.") from error
         match event:
             case {"pull_request": {"title": str(title)} as request}:
                 parts += [title, str(request.get("body") or "")]
     return "\n\n".join(parts)
-
-
-def _read(file: Path, flag: str) -> str:
-    try:
-        return file.read_text("utf-8-sig")
-    except OSError as error:
-        raise AlteronError(f"{file}: cannot be read ({error.strerror}). Check {flag}.") from error
-    except UnicodeDecodeError as error:
-        raise AlteronError(f"{file}: not text at byte {error.start}. Save it as UTF-8.") from error
