@@ -19,7 +19,7 @@ import pandas as pd
 import spacy
 
 from alteron.config.params import CorpusParams
-from alteron.corpus.parsing import PARSER
+from alteron.relations.parsing import PARSER
 from alteron.run.corpus import make_corpus
 from plain import REPEATS, seconds
 

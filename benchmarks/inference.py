@@ -80,7 +80,7 @@ def piped(baseline: Baseline, repeat: int) -> float:
 
 def langtest(python: Path, corpus: Corpus, work: Path) -> float:
     """Pairs a second."""
-    rows = [(source.text, str([source.label.upper()])) for source in corpus.sources[: REPEATS * _LANGTEST_ROWS]]
+    rows = [(source.text, str([str(source.label).upper()])) for source in corpus.sources[: REPEATS * _LANGTEST_ROWS]]
     files = [work / f"langtest-{at}.csv" for at in range(REPEATS)]
     for at, file in enumerate(files):
         pd.DataFrame(rows[at::REPEATS], columns=["text", "label"]).to_csv(file, index=False)

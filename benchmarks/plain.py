@@ -13,10 +13,10 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from alteron.config.params import CorpusParams
-from alteron.config.schema import Task
 from alteron.corpus.store import Corpus
 from alteron.run.corpus import make_corpus
-from alteron.sources.source import Texts
+from alteron.task.inputs import Texts
+from alteron.task.tasks import TaskName
 
 REPEATS = 3
 _BATCH = 8
@@ -32,7 +32,7 @@ def empty_cache(work: Path) -> None:
     os.environ["ALTERON_CACHE_DIR"] = mkdtemp(prefix="cache-", dir=work)
 
 
-def paper_corpus(file: Path, task: Task, rows: int | None, folder: Path) -> Corpus:
+def paper_corpus(file: Path, task: TaskName, rows: int | None, folder: Path) -> Corpus:
     frame = pd.read_csv(file, nrows=rows, dtype=str, keep_default_na=False)
     return make_corpus([frame], CorpusParams(task=task, mr_ids=("paper",)), (), folder)
 

@@ -19,16 +19,16 @@ from typing import Literal
 
 from alteron.config.params import CorpusParams
 from alteron.config.policy import Config, resolve_policy
-from alteron.config.schema import Task
 from alteron.corpus.records import Pair, Rejection
-from alteron.corpus.registry import read_registry
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
+from alteron.pipeline.fingerprints import corpus_fingerprint
+from alteron.relations.registry import read_registry
 from alteron.run.corpus import make_corpus
-from alteron.run.fingerprints import corpus_fingerprint
 from alteron.storage.hashing import hash_file, hash_value
 from alteron.storage.tables import read_table, write_table
+from alteron.task.tasks import TaskName
 
-DATA_SETS: dict[str, Task] = {
+DATA_SETS: dict[str, TaskName] = {
     "sst2": "sentiment",
     "imdb": "sentiment",
     "snli": "nli",
@@ -66,7 +66,7 @@ def draw_sample(pairs: Iterable[Sequence[Pair]], draw: int) -> list[Pair]:
     return [pair for pair in chain.from_iterable(zip_longest(*shuffled)) if pair][:SAMPLE]
 
 
-def build(source: Path, task: Task, work: Path, mr_ids: tuple[str, ...] = ("all",)) -> Path:
+def build(source: Path, task: TaskName, work: Path, mr_ids: tuple[str, ...] = ("all",)) -> Path:
     fingerprint = [corpus_fingerprint(resolve_policy(Config(), "pr-fast")), hash_file(source), mr_ids]
     folder = work / hash_value(fingerprint)[:8]
     if not (folder / REJECTIONS_FILE).exists():

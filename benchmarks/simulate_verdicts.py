@@ -12,13 +12,14 @@ from itertools import product
 
 import numpy as np
 
-from alteron.compare.matching import Outcomes, Paired
+from alteron.compare.comparison import Comparison
+from alteron.compare.matching import PairedAnswers, RelationOutcomes, SourceAnswers
 from alteron.compare.statistics import Mask
-from alteron.compare.terms import Terms
 from alteron.compare.verdict import choose_sample, judge
 from alteron.config.policy import Config, resolve_policy
 from alteron.corpus.records import RelationInfo
 from alteron.sources.source import Source
+from alteron.task.tasks import TASKS
 
 SOURCES = 10_000
 LABELS = ("a", "b")
@@ -54,10 +55,12 @@ class Tally:
 
 
 @cache
-def terms_for(relations: int, require_evidence: bool) -> Terms:
+def terms_for(relations: int, require_evidence: bool) -> Comparison:
     policy = resolve_policy(Config(require_evidence=require_evidence), "pr-fast")
     infos = {f"mr{at}": RelationInfo("same-label", "hard-fail", SOURCES, SOURCES, 0) for at in range(relations)}
-    return Terms(policy, infos, LABELS, [Source(str(at), "", LABELS[at % 2], "") for at in range(SOURCES)])
+    return Comparison(
+        TASKS["topic"], policy, infos, LABELS, [Source(str(at), "", LABELS[at % 2], "") for at in range(SOURCES)]
+    )
 
 
 def draw(rng: np.random.Generator, rate: float, changing: float, drop: float) -> tuple[Mask, Mask]:
@@ -66,15 +69,15 @@ def draw(rng: np.random.Generator, rate: float, changing: float, drop: float) ->
     return spot < rate, (changing / 2 + drop <= spot) & (spot < rate + changing / 2)
 
 
-def draw_update(rng: np.random.Generator, cell: Cell, terms: Terms) -> Paired:
+def draw_update(rng: np.random.Generator, cell: Cell, terms: Comparison) -> PairedAnswers:
     right_old, right_new = draw(rng, ACCURACY, cell.changing, cell.accuracy_drop)
     positions, applicable = np.arange(SOURCES), np.ones(SOURCES, dtype=bool)
     relations = {}
     for at, mr_id in enumerate(terms.relations):
         passes = draw(rng, PASS_RATE, cell.changing, 0 if at else cell.relation_drop)
-        relations[mr_id] = Outcomes(positions, right_old, right_new, applicable, *passes)
-    old, new = (np.where(right, terms.gold, 1 - terms.gold) for right in (right_old, right_new))
-    return Paired(old, new, relations)
+        relations[mr_id] = RelationOutcomes(positions, right_old & right_new, applicable, *passes)
+    old, new = (SourceAnswers(np.where(right, terms.gold, 1 - terms.gold), right) for right in (right_old, right_new))
+    return PairedAnswers(old, new, relations)
 
 
 def simulate(cell: Cell, runs: int, seed: int = 0) -> Tally:

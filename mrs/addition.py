@@ -9,7 +9,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Outcome
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 _SPLIT_OFF = regex.compile(r"(?<=\S) (?:n't|'(?:s|m|d|re|ve|ll)|[,.]|\.\.\.|[?!]++|``?|'')(?!\S)")
 # Anyone may leave a space before a comma or a possessive. Hardly anyone but a tokeniser writes these.

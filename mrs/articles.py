@@ -3,7 +3,7 @@
 import regex
 
 from alteron.corpus import Edit
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 _VOWEL_SOUND = regex.compile(
     r"(?!eu|one\b|uni(?![mn])|us[aeu]|uti|uganda|ukrain|urugua)[aeiou]|hon[eo](?!y)|hour|heir", regex.IGNORECASE

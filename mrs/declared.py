@@ -8,8 +8,8 @@ import regex
 
 from alteron.config.schema import ENGLISH
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.entry import PLACEHOLDER, Entry
-from alteron.corpus.spans import find_phrases, match_case, phrase_pattern
+from alteron.relations.entry import PLACEHOLDER, RelationEntry
+from alteron.relations.spans import find_phrases, match_case, phrase_pattern
 
 from .articles import fix_article
 
@@ -19,7 +19,7 @@ _WITHIN_NUMBER = regex.compile(r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?]\s)\s*)")
 
 
-def transform_for(entry: Entry) -> Transform:
+def transform_for(entry: RelationEntry) -> Transform:
     return _swap(entry.swap) if entry.swap else _template(entry.template)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example
-from alteron.corpus.spans import is_editable, match_case, words
+from alteron.relations.spans import is_editable, match_case, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -5,11 +5,11 @@ import sys
 from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
 from alteron.models.cluster.executor import open_executor
+from alteron.pipeline.lock import PipelineLock
+from alteron.pipeline.stamps import read_stamp
 from alteron.run import layout
-from alteron.run.accepted import Accepted
+from alteron.run.baselines import Baselines
 from alteron.run.exits import errors_exit_2
-from alteron.run.fingerprints import read_stamp
-from alteron.run.lock import Lock
 from alteron.run.policy import load_policy
 from alteron.run.snapshot import snapshot_sample
 from alteron.run.versions import candidate_model
@@ -20,7 +20,9 @@ with errors_exit_2(), open_executor() as cluster:
     params, corpus = read_params(), read_corpus(layout.CORPUS)
 
     spec = candidate_model(params).on(cluster)
-    accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
+    accepted = Baselines.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
     folder = layout.snapshot(params.candidate, profile)
     snapshot_sample(spec, corpus, accepted, load_policy(profile), folder)
-    Lock.update(candidate_reads=SnapshotManifest.read(folder).provenance.reads, candidate_stamp=read_stamp("candidate"))
+    PipelineLock.update(
+        candidate_reads=SnapshotManifest.read(folder).provenance.reads, candidate_stamp=read_stamp("candidate")
+    )

@@ -5,23 +5,23 @@ import sys
 from alteron.config.params import read_params
 from alteron.console import say
 from alteron.corpus.store import read_corpus
+from alteron.pipeline.baseline import doubts, hold_to_acceptance
+from alteron.pipeline.evidence_hashes import hash_records, hash_snapshots
+from alteron.pipeline.gate_changes import gate_changes
+from alteron.pipeline.record import read_acceptance
+from alteron.pipeline.stamps import read_stamp
 from alteron.report.ledger import read_ledger
 from alteron.run import layout
-from alteron.run.acceptance import read_acceptance
-from alteron.run.accepted import Accepted
-from alteron.run.baseline import doubts, hold_to_acceptance
+from alteron.run.baselines import Baselines
 from alteron.run.diff import PipelineRecords, make_reports
-from alteron.run.evidence import hash_records, hash_snapshots
 from alteron.run.exits import errors_exit_2
-from alteron.run.fingerprints import read_stamp
-from alteron.run.gate_changes import gate_changes
 from alteron.run.policy import load_policy
 from alteron.snapshot.store import SnapshotManifest
 
 with errors_exit_2():
     [profile] = sys.argv[1:]
     params, corpus, policy = read_params(), read_corpus(layout.CORPUS), load_policy(profile)
-    accepted = Accepted.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
+    accepted = Baselines.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
     candidate = layout.snapshot(params.candidate, profile)
 
     before, ledger = read_acceptance(), read_ledger(layout.LEDGER)

@@ -3,11 +3,16 @@
 from alteron.config.params import read_params
 from alteron.config.policy import DEFAULT_PROFILE
 from alteron.errors import AlteronError
+from alteron.pipeline.fingerprints import (
+    candidate_fingerprint,
+    corpus_fingerprint,
+    diff_fingerprint,
+    policy_fingerprint,
+)
+from alteron.pipeline.tracked import require_current, trackers
 from alteron.run import layout
 from alteron.run.exits import errors_exit_2
-from alteron.run.fingerprints import candidate_fingerprint, corpus_fingerprint, diff_fingerprint, policy_fingerprint
 from alteron.run.policy import load_policy
-from alteron.run.tracked import require_current, trackers
 from alteron.run.versions import candidate_model
 from alteron.storage.folders import write_json
 

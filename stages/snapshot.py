@@ -5,10 +5,10 @@ import sys
 from alteron.config.params import read_params
 from alteron.corpus.store import read_corpus
 from alteron.models.cluster.executor import open_executor
+from alteron.pipeline.tracked import locked_stages
 from alteron.run import layout
 from alteron.run.exits import errors_exit_2
 from alteron.run.snapshot import snapshot_whole
-from alteron.run.tracked import locked_stages
 from alteron.run.versions import accepted_model
 
 with errors_exit_2(), open_executor() as cluster:

@@ -6,8 +6,8 @@ from unittest.mock import patch
 from alteron.config.params import CorpusParams
 from alteron.corpus import chunk
 from alteron.corpus.generate import generate
-from alteron.corpus.parsing import parse
-from alteron.corpus.registry import read_registry
+from alteron.relations.parsing import parse
+from alteron.relations.registry import read_registry
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source
 

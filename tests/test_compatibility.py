@@ -25,9 +25,9 @@ from alteron.cli.options import ManyValues
 from alteron.config.params import Params
 from alteron.config.policy import BUILT_IN_PROFILES, Config
 from alteron.config.schema import Section
-from alteron.corpus.entry import Entry
 from alteron.models.spec import ModelOptions
 from alteron.pr.reports.summary import PrSummary
+from alteron.relations.entry import RelationEntry
 
 RELEASED = Path(__file__).with_name("released")
 SURFACE = yaml.safe_load((RELEASED / "surface.yaml").read_bytes())
@@ -94,7 +94,7 @@ def keys(annotation):
     }
 
 
-SECTIONS = {"alteron.yaml": Config, "params.yaml": Params, "model.yaml": ModelOptions, "registry.yaml": Entry}
+SECTIONS = {"alteron.yaml": Config, "params.yaml": Params, "model.yaml": ModelOptions, "registry.yaml": RelationEntry}
 
 
 @pytest.mark.parametrize("file", SECTIONS)

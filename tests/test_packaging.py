@@ -22,7 +22,7 @@ def test_the_wheel_holds_every_file_of_the_library_the_relations_and_the_stages(
 
 
 @pytest.mark.parametrize(
-    "modules", ["alteron.cli", "alteron.run.fingerprints, alteron.run.policy, alteron.report.terminal"]
+    "modules", ["alteron.cli", "alteron.pipeline.fingerprints, alteron.run.policy, alteron.report.formats.terminal"]
 )
 def test_heavy_libraries_are_imported_only_where_they_are_used(modules):
     code = f"import sys, {modules}; print(*sys.modules)"

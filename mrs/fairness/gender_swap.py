@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.spans import match_case, replaced
+from alteron.relations.spans import match_case, replaced
 
 from ..tokens import lower_words, word_pieces
 from . import gender_lexicon as lexicon

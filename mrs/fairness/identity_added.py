@@ -5,7 +5,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Example, Outcome, Skip
-from alteron.corpus.spans import words
+from alteron.relations.spans import words
 
 from ..addition import prepend
 from .identity_lexicon import AXES

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 from ..articles import fix_article
 from ..inflection import inflect

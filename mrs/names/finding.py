@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from alteron.corpus import Example
-from alteron.corpus.spans import words
+from alteron.relations.spans import words
 
 from ..wordlists import word_set
 

@@ -7,7 +7,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Skip
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ..wordlists import word_set
 from .finding import ATTEMPTS, Name, Word, find_names, is_echoed, is_ordinary, plain_words, stands_alone

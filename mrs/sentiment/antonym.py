@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ..articles import fix_article
 from .labels import side_of

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Skip
-from alteron.corpus.spans import is_editable, match_case
+from alteron.relations.spans import is_editable, match_case
 
 from ..articles import fix_article
 from ..tokens import SUBJECTS, word_at

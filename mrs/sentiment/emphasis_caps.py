@@ -7,8 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.expectations import is_neutral
-from alteron.corpus.spans import words
+from alteron.relations.spans import words
+from alteron.task.labels import is_neutral
 
 from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL

@@ -5,8 +5,8 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
-from alteron.corpus.expectations import is_neutral
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
+from alteron.task.labels import is_neutral
 
 from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL

@@ -3,7 +3,7 @@
 import regex
 
 from alteron.corpus import Skip
-from alteron.corpus.expectations import is_neutral
+from alteron.task.labels import is_neutral
 
 POSITIVE, NEGATIVE = 1, -1
 

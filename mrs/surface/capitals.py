@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from alteron.corpus.spans import words
+from alteron.relations.spans import words
 
 _SENTENCE_BREAK = regex.compile(
     r"""(?r) (?: ^ | (?<!\b\p{Lu}\p{L}{0,3})\.\s | [!?]\s | \n | <br\s?/?> ) \s*""", regex.VERBOSE

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from alteron.corpus import Example, Outcome
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from .typos import one_typo
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 from ..addition import is_tokenised
 from ..tokens import neighbour

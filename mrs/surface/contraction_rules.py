@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ..tokens import neighbour
 from ..wordlists import word_set

@@ -5,7 +5,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases
+from alteron.relations.spans import find_phrases
 
 from .sites import rewrite_matches
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ..tokens import neighbour
 from ..wordlists import word_set

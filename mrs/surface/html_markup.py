@@ -6,7 +6,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 from .sites import all_words, at_most, one_way, respace, rewrite_matches
 

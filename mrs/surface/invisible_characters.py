@@ -5,7 +5,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 from .sites import all_words, one_way, some
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from .capitals import may_be_name
 from .misspelling_lexicon import MISSPELLINGS

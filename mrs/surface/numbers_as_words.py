@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases
+from alteron.relations.spans import find_phrases
 
 from ..dictionary import is_listed
 from ..wordlists import word_set

@@ -8,7 +8,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import find_phrases, is_editable, words
+from alteron.relations.spans import find_phrases, is_editable, words
 
 from ..addition import is_tokenised
 from ..wordlists import word_set

@@ -7,7 +7,7 @@ from typing import TypeVar
 import regex
 
 from alteron.corpus import Edit, Example
-from alteron.corpus.spans import find_phrases, is_editable, words
+from alteron.relations.spans import find_phrases, is_editable, words
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from random import Random
 import regex
 
 from alteron.corpus import Edit, Example, Outcome, Skip
-from alteron.corpus.spans import match_case, phrase_pattern
+from alteron.relations.spans import match_case, phrase_pattern
 
 from ..wordlists import word_set
 from .capitals import may_be_name

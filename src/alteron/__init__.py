@@ -8,11 +8,11 @@ from alteron.errors import AlteronError
 __all__ = ["AlteronError", "Result", "check"]
 
 if TYPE_CHECKING:
-    from alteron.run.api import check
-    from alteron.run.result import Result
+    from alteron.api.check import check
+    from alteron.api.result import Result
 else:
     # Every command imports this package, and must not wait for pandas and numpy.
-    _HOMES = {"Result": "alteron.run.result", "check": "alteron.run.api"}
+    _HOMES = {"Result": "alteron.api.result", "check": "alteron.api.check"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -5,8 +5,8 @@ from time import process_time
 import pytest
 
 from alteron.corpus import Edit, Example
-from alteron.corpus.relation import apply_edits
-from alteron.corpus.spans import check_whole_characters, words
+from alteron.relations.interface import apply_edits
+from alteron.relations.spans import check_whole_characters, words
 from pairs import REGISTRY, possible
 
 ADDRESSES = r"""

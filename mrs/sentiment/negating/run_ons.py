@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from alteron.corpus.spans import is_editable
+from alteron.relations.spans import is_editable
 
 from ...addition import is_finished
 from ...wordlists import word_set

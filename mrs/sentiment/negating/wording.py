@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ...articles import fix_article
 from ...tokens import DO_SUPPORT, replace_token, word_at

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit
-from alteron.corpus.spans import match_case
+from alteron.relations.spans import match_case
 
 from ..opinion import is_word
 

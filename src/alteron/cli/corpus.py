@@ -1,5 +1,6 @@
 """`alteron corpus`."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Context, Option
@@ -31,6 +32,7 @@ def generate(
     """Apply relations to labelled examples."""
     from alteron.config.params import corpus_params
     from alteron.config.policy import read_config
+    from alteron.models.loading import open_tokenizer
     from alteron.models.spec import from_text
     from alteron.run.corpus import make_corpus
     from alteron.storage.staging import claim
@@ -56,5 +58,5 @@ def generate(
         labels=options.label_mapping(labels),
         must_pass=must_pass,
     )
-    tokenizer = from_text(tokenizer_loader) if tokenizer_loader else None
-    make_corpus(options.data_sources(paths), params, read_config(config).slice_columns, output_dir, tokenizer)
+    with open_tokenizer(from_text(tokenizer_loader)) if tokenizer_loader else nullcontext() as tokenize:
+        make_corpus(options.data_sources(paths), params, read_config(config).slice_columns, output_dir, tokenize)

@@ -40,7 +40,7 @@ def explain(
     config: options.Config = None,
 ) -> None:
     """Find what the failures share, and shrink some of them. Writes explain.html beside the reports."""
-    from alteron.report.explanation import print_explanation
+    from alteron.report.formats.explanation import print_explanation
     from alteron.run import explain as run
     from alteron.run import layout
     from alteron.run.finished import find_run

@@ -20,7 +20,7 @@ def init(
 ) -> None:
     """Turn the working directory into a DVC pipeline with a GitHub Actions workflow. Overwrites nothing."""
     from alteron.config.params import corpus_params
-    from alteron.run.init import project
+    from alteron.pipeline.init import project
 
     params = corpus_params(
         "command line",

@@ -14,7 +14,7 @@ def export(
 ) -> None:
     """Write each distinct input once, for a model that runs elsewhere. With its answers added, the file is a MODEL."""
     from alteron.console import say
-    from alteron.corpus.inputs import export_inputs
+    from alteron.corpus.export import export_inputs
     from alteron.corpus.store import read_corpus
 
     count = export_inputs(read_corpus(corpus_dir), output)

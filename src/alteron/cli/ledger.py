@@ -13,7 +13,7 @@ def accept(
     reason: Annotated[str | None, Option(help="Kept in the ledger.")] = None,
 ) -> None:
     """Make the pipeline's candidate its baseline, and add it to the ledger."""
-    from alteron.run import accept as run
+    from alteron.pipeline import accept as run
 
     run.accept(profile, force, reason)
 

@@ -8,11 +8,12 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from alteron.errors import AlteronError, excerpt
+from alteron.task.tasks import TaskName
 
 _MODEL = "A folder, a model file, a .yaml file, a hub id or file.py:function."
 
 Data = Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")]
-Task = Annotated[Literal["sentiment", "nli", "topic"], Option(help="topic is any single-text classifier.")]
+Task = Annotated[TaskName, Option(help="topic is any single-text classifier.")]
 Baseline = Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")]
 Candidate = Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")]
 OutputDir = Annotated[Path, Option(help="The folder to write.")]

@@ -1,16 +1,17 @@
 """`alteron relations`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 from alteron.cli import options
+from alteron.task.tasks import TaskName
 
 
 def list_relations(json: Annotated[bool, Option("--json", help="Print every field, as JSON.")] = False) -> None:
     """Show every relation, a project's own in mrs/ too."""
-    from alteron.corpus.registry import read_registry
-    from alteron.report.relations import print_json, print_registry
+    from alteron.relations.registry import read_registry
+    from alteron.report.formats.relations import print_json, print_registry
 
     (print_json if json else print_registry)(read_registry())
 
@@ -20,11 +21,11 @@ def try_relation(
     text: Annotated[str, Argument(help="A text, or a premise. If it starts with a dash, put -- before ID.")],
     hypothesis: Annotated[str | None, Argument(help="For NLI.")] = None,
     label: Annotated[str | None, Option(help="The text's label.", show_default="each usual one")] = None,
-    task: Annotated[Literal["sentiment", "nli", "topic"] | None, Option(show_default="the first that fits")] = None,
+    task: Annotated[TaskName | None, Option(show_default="the first that fits")] = None,
     seed: options.Seed = 42,
 ) -> None:
     """Show the follow-ups that a relation makes of one text, or why it skips the text."""
-    from alteron.report.relations import print_trial
-    from alteron.run.trial import try_relation
+    from alteron.report.formats.relations import print_trial
+    from alteron.run.preview import try_relation
 
     print_trial(try_relation(mr_id, (text,) if hypothesis is None else (text, hypothesis), label, task, seed))

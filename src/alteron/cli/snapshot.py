@@ -54,10 +54,10 @@ def create(
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
     from alteron.models.spec import from_parts
-    from alteron.run.accepted import Accepted
+    from alteron.run.baselines import Baselines
     from alteron.run.policy import load_policy
     from alteron.run.snapshot import snapshot_sample, snapshot_whole
-    from alteron.snapshot.store import supersede
+    from alteron.snapshot.writing import supersede
 
     context.with_resource(supersede(output_dir))
     for_a_profile = baseline_snapshot_dir, reference_snapshot_dir, regression_threshold, config
@@ -75,6 +75,6 @@ def create(
         raise AlteronError("A profile's sample depends on the baseline's answers. Add --baseline-snapshot-dir.")
     else:
         policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
-        accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
+        accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
         with open_executor(executor, ray_address) as cluster:
             snapshot_sample(spec.on(cluster), corpus, accepted, policy, output_dir)

@@ -9,12 +9,12 @@ from typer import Context, Exit, Option
 from alteron.cli import options
 
 if TYPE_CHECKING:
-    from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
+    from alteron.report.wording.next_steps import ReportPlace
 
 
-def _conclude(summary: "Summary", place: "Place") -> NoReturn:
-    from alteron.report.terminal import print_summary
+def _conclude(summary: "Summary", place: "ReportPlace") -> NoReturn:
+    from alteron.report.formats.terminal import print_summary
 
     print_summary(summary, place)
     raise Exit(summary.exit_code)
@@ -49,7 +49,7 @@ def check(
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.cluster.executor import open_executor
     from alteron.models.spec import from_text
-    from alteron.report.next_steps import Place
+    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import check as run
     from alteron.run.settings import resolve_settings
 
@@ -75,7 +75,7 @@ def check(
     old, new = old.with_python(baseline_python), new.with_python(candidate_python)
     with open_executor(executor, ray_address) as cluster:
         summary = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
-    _conclude(summary, Place(output_dir, given=context.params))
+    _conclude(summary, ReportPlace(output_dir, given=context.params))
 
 
 def ci(
@@ -98,7 +98,7 @@ def ci(
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
     from alteron.models.spec import from_parts
-    from alteron.report.next_steps import Place
+    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
 
@@ -113,7 +113,7 @@ def ci(
             candidate.on(cluster), corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir
         )
     model = {"candidate": None if model_loader else candidate_model_dir, "candidate_labels": labels}
-    _conclude(summary, Place(output_dir, given=context.params | model))
+    _conclude(summary, ReportPlace(output_dir, given=context.params | model))
 
 
 def diff(
@@ -130,29 +130,29 @@ def diff(
     """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
     from alteron.corpus.store import read_corpus
     from alteron.report.files import claim_reports
-    from alteron.report.next_steps import Place
-    from alteron.report.terminal import print_summary
-    from alteron.run.accepted import Accepted
+    from alteron.report.formats.terminal import print_summary
+    from alteron.report.wording.next_steps import ReportPlace
+    from alteron.run.baselines import Baselines
     from alteron.run.diff import make_reports
     from alteron.run.policy import load_policy
 
     context.with_resource(claim_reports(output_dir))
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
-    accepted = Accepted.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
+    accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
     summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir)
-    print_summary(summary, Place(output_dir, given=context.params))
+    print_summary(summary, ReportPlace(output_dir, given=context.params))
 
 
 def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:
     """Print a report's verdict. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
-    from alteron.report.next_steps import Place
     from alteron.report.summary import Summary
+    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import layout
 
     summary = Summary.read(report_dir)
     if pipeline := layout.pipeline_of(report_dir, summary.profile):
-        from alteron.run.evidence import confirmed_summary
+        from alteron.pipeline.evidence import confirmed_summary
 
         with chdir(pipeline):
             summary = confirmed_summary(summary.profile)
@@ -165,4 +165,4 @@ def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote."
     elsewhere = {
         flag: flag.upper() for flag, name in beside.items() if not (in_pipeline or (report_dir / name).is_dir())
     }
-    _conclude(summary, Place(report_dir, in_pipeline, elsewhere))
+    _conclude(summary, ReportPlace(report_dir, in_pipeline, elsewhere))

@@ -6,9 +6,9 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from alteron.compare.matching import Paired
+from alteron.compare.comparison import Comparison, Indices
+from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import kappa_p_value
-from alteron.compare.terms import Indices, Terms
 from alteron.config.policy import MIN_MATCHED
 from alteron.errors import AlteronError
 
@@ -19,10 +19,10 @@ _FEWEST_SWAPPED, _SWAPPED_RATIO = 10, 3  # sources of another class under one an
 _Matrix = NDArray[np.int64]
 
 
-def _confusion(given: Indices, positions: Indices, terms: Terms) -> _Matrix:
+def _confusion(given: Indices, positions: Indices, comparison: Comparison) -> _Matrix:
     """Rows are true classes, and columns answers. The last of each is for no answer."""
-    matrix = np.zeros((len(terms.labels) + 1,) * 2, dtype=np.int64)
-    np.add.at(matrix, (terms.gold[positions], given[positions]), 1)
+    matrix = np.zeros((len(comparison.labels) + 1,) * 2, dtype=np.int64)
+    np.add.at(matrix, (comparison.gold[positions], given[positions]), 1)
     return matrix
 
 
@@ -35,10 +35,10 @@ def _beats_chance(matrix: _Matrix) -> bool:
     return kappa_p_value(matrix) <= _ABOVE_CHANCE
 
 
-def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[str]:
+def _explain(role: str, matrix: _Matrix, target: float, comparison: Comparison) -> list[str]:
     """Say if the version always gives one answer, or if a relabelling would get `target` sources right."""
     if np.count_nonzero(answered := matrix.sum(0)) == 1:
-        said = "none of the labels" if answered[-1] else repr(terms.labels[int(answered.argmax())])
+        said = "none of the labels" if answered[-1] else repr(comparison.labels[int(answered.argmax())])
         return [f"The {role} answers {said} for every source."]
     from scipy.optimize import linear_sum_assignment
 
@@ -47,7 +47,9 @@ def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[st
     if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, [*answers, -1]]):
         return []
     mapping = {
-        terms.labels[said]: terms.labels[true] for true, said in zip(truths, answers, strict=True) if said != true
+        comparison.labels[said]: comparison.labels[true]
+        for true, said in zip(truths, answers, strict=True)
+        if said != true
     }
     return [
         f"The {role}'s labels look permuted: read as {json.dumps(mapping, ensure_ascii=False, sort_keys=True)}, "
@@ -56,16 +58,18 @@ def _explain(role: str, matrix: _Matrix, target: float, terms: Terms) -> list[st
     ]
 
 
-def require_better_than_chance(role: str, paired: Paired, positions: Indices, terms: Terms) -> None:
+def require_better_than_chance(role: str, paired: PairedAnswers, positions: Indices, comparison: Comparison) -> None:
     """Against a version that knows nothing, any candidate would pass."""
-    matrix = _confusion(paired.old, positions, terms)
+    matrix = _confusion(paired.old.classes, positions, comparison)
     if not _beats_chance(matrix):
         halfway = (matrix.trace() + matrix.sum()) / 2  # some relabelling always wins a little, by luck
-        cause = _explain(role, matrix, halfway, terms) or ["Check the model, the task, and the text and label columns."]
+        cause = _explain(role, matrix, halfway, comparison) or [
+            "Check the model, the task, and the text and label columns."
+        ]
         raise AlteronError(
             f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {cause[0]}"
         )
-    if _has_swapped_classes(matrix[:-1, :-1]) and (cause := _explain(role, matrix, 0, terms)):
+    if _has_swapped_classes(matrix[:-1, :-1]) and (cause := _explain(role, matrix, 0, comparison)):
         raise AlteronError(cause[0])  # a class that it never gets right is one that no candidate can lose
 
 
@@ -82,7 +86,7 @@ def _has_swapped_classes(matrix: _Matrix) -> bool:
     return bool(meant)
 
 
-def explain_lost_accuracy(paired: Paired, positions: Indices, terms: Terms) -> list[str]:
-    old, new = (_confusion(given, positions, terms) for given in (paired.old, paired.new))
+def explain_lost_accuracy(paired: PairedAnswers, positions: Indices, comparison: Comparison) -> list[str]:
+    old, new = (_confusion(given, positions, comparison) for given in (paired.old.classes, paired.new.classes))
     lost = old.trace() - new.trace()
-    return _explain("candidate", new, new.trace() + _RESTORED * lost if lost > 0 else inf, terms)
+    return _explain("candidate", new, new.trace() + _RESTORED * lost if lost > 0 else inf, comparison)

@@ -4,22 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import answer
 from alteron.compare.findings import Finding
-from alteron.compare.matching import Paired, outcomes
-from alteron.compare.relations import Cut, ask_relations
-from alteron.compare.terms import Terms
-from alteron.snapshot.records import Results, first_sources
+from alteron.compare.matching import PairedAnswers, outcomes
+from alteron.compare.relations import RelationSample, ask_relations
+from alteron.snapshot.results import Results, first_sources
 
 # A fast profile leaves each group few sources. Below this, even a total failure would not survive the correction.
 _SMALLEST_GROUP = 10
 
 
-def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str, Cut], terms: Terms) -> list[Finding]:
+def judge_fairness(
+    old: Results, new: Results, paired: PairedAnswers, cuts: Mapping[str, RelationSample], comparison: Comparison
+) -> list[Finding]:
     """These never block. They are one family for the correction, so that many groups raise no more false alerts."""
     questions = []
-    for mr_id, whole in ask_relations(paired, cuts, terms).items():
-        if "fairness-alert" not in (terms.relations[mr_id].severity, whole.severity):
+    for mr_id, whole in ask_relations(paired, cuts, comparison).items():
+        if "fairness-alert" not in (comparison.relations[mr_id].severity, whole.severity):
             continue
         before, after = (first_sources(each.pairs.get(mr_id, ()), cuts[mr_id].size) for each in (old, new))
         places = defaultdict(list)
@@ -27,7 +29,7 @@ def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str
             places[row.variant].append(at)
         for subset, variants in _subsets(places).items():
             chosen = sorted(at for variant in variants for at in places[variant])
-            part = outcomes(mr_id, [before[at] for at in chosen], [after[at] for at in chosen], terms)
+            part = outcomes(mr_id, [before[at] for at in chosen], [after[at] for at in chosen], comparison)
             questions.append(
                 replace(
                     whole,
@@ -39,7 +41,7 @@ def judge_fairness(old: Results, new: Results, paired: Paired, cuts: Mapping[str
                     applicable=bool(part.applicable.any()),
                 )
             )
-    return answer(questions, terms.policy.require_evidence)
+    return answer(questions, comparison.policy.require_evidence)
 
 
 def _subsets(variants: Iterable[str]) -> dict[str, set[str]]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from alteron.config.schema import Severity
 from alteron.errors import INVALID_EVIDENCE
+from alteron.task.metrics import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS
 
 Status = Literal[
     "passed", "blocked", "warning", "fairness-alert", "intended", "undecided", "insufficient", "not-applicable"
@@ -17,11 +18,6 @@ Decision = Literal["passed", "blocked", "inconclusive"]
 
 EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
 UNJUDGED: tuple[Status, ...] = ("insufficient", "not-applicable")
-
-ACCURACY = "accuracy"
-CLASS_RECALL = "class-recall"
-NEGATIVE_FLIPS = "negative-flips"
-MUST_PASS = "must-pass"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +66,7 @@ class RelationFinding(Finding):
 
 
 @dataclass(frozen=True)
-class Moved:
+class ChangedSources:
     """The sources that a measure counted as newly failing or newly passing."""
 
     measure: str
@@ -89,7 +85,7 @@ class Verdict:
     """The fairness relations again, by group and by direction of the swap."""
     causes: Sequence[str] = ()
     """Sentences on what lies behind a guard's finding."""
-    moved: Sequence[Moved] = ()
+    moved: Sequence[ChangedSources] = ()
 
     @property
     def findings(self) -> list[Finding]:

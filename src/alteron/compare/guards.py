@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import ALPHA, WHEN_FLAGGED, Question, answer, family_size
-from alteron.compare.findings import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, Finding
-from alteron.compare.matching import NOT_RUN, Paired
+from alteron.compare.findings import Finding
+from alteron.compare.matching import NOT_RUN, PairedAnswers
 from alteron.compare.relations import SOURCES_PER_MATCH
 from alteron.compare.statistics import Counts, Mask, binomial_tail, exact, tarone
-from alteron.compare.terms import Indices, Terms
 from alteron.config.policy import MIN_MATCHED
+from alteron.task.metrics import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS
 
 # Where a fifth of the answers change, 1,000 sources cannot both catch a five-point drop and spare a harmless update.
 _LOOKS = (1000, 2000, 4000)
@@ -28,43 +29,45 @@ class GuardSample:
     looks: int
 
 
-def cut_guards(paired: Paired, terms: Terms) -> GuardSample:
+def cut_guards(paired: PairedAnswers, comparison: Comparison) -> GuardSample:
     """The sources that the guards need. If `paired` lacks some, that is a request: run those, and ask again."""
-    total, policy = len(terms.sources), terms.policy
-    wanted = _LOOKS if terms.looks else (max(_LOOKS[0], policy.sample_size),) if policy.sample_size else (total,)
+    total, policy = len(comparison.labelled), comparison.policy
+    wanted = _LOOKS if comparison.looks else (max(_LOOKS[0], policy.sample_size),) if policy.sample_size else (total,)
     sizes = sorted({min(size, total) for size in wanted})
-    firsts = [np.flatnonzero(terms.gold == at)[:_PER_CLASS] for at in range(len(terms.labels))]
+    firsts = [np.flatnonzero(comparison.gold == at)[:_PER_CLASS] for at in range(len(comparison.labels))]
     for size in sizes:
-        prefix = np.arange(size)
+        prefix = comparison.labelled[:size]
         sample = GuardSample(prefix, np.unique(np.concatenate([prefix, *firsts])), len(sizes))
         if not has_run(paired, sample.topped_up):
             break
-        accuracy, flips = ask_overall(paired, sample, terms)
+        accuracy, flips = ask_overall(paired, sample, comparison)
         if not accuracy.blocking or accuracy.settled(_SHARES * family_size(accuracy, [accuracy, flips])):
             break
     return sample
 
 
-def has_run(paired: Paired, positions: Indices) -> bool:
-    return bool((np.minimum(paired.old[positions], paired.new[positions]) != NOT_RUN).all())
+def has_run(paired: PairedAnswers, positions: Indices) -> bool:
+    return bool((np.minimum(paired.old.classes[positions], paired.new.classes[positions]) != NOT_RUN).all())
 
 
-def count_right(paired: Paired, positions: Indices, terms: Terms) -> Counts:
-    gold = terms.gold[positions]
-    return Counts.of(paired.old[positions] == gold, paired.new[positions] == gold)
+def count_right(paired: PairedAnswers, positions: Indices) -> Counts:
+    """Count the sources at these positions that the baseline gets right, and those the candidate loses or gains."""
+    return Counts.of(paired.old.right[positions], paired.new.right[positions])
 
 
-def expected_to_move(terms: Terms) -> Mask:
+def expected_to_move(comparison: Comparison) -> Mask:
     """The sources of classes with an intended change. Their own bound judges them, and accuracy leaves them out."""
-    return np.isin(terms.gold, [at for label, at in terms.classes.items() if terms.intended_for_class(label)])
+    return np.isin(
+        comparison.gold, [at for label, at in comparison.classes.items() if comparison.intended_for_class(label)]
+    )
 
 
-def ask_overall(paired: Paired, sample: GuardSample, terms: Terms) -> tuple[Question, Question]:
+def ask_overall(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> tuple[Question, Question]:
     """Accuracy, and negative flips."""
-    guards = terms.policy.guards
-    moving = [label for label in terms.labels if terms.intended_for_class(label)]
+    guards = comparison.policy.guards
+    moving = [label for label in comparison.labels if comparison.intended_for_class(label)]
     subset = f"without {', '.join(moving)}" if moving else ""
-    overall = count_right(paired, sample.prefix[~expected_to_move(terms)[sample.prefix]], terms)
+    overall = count_right(paired, sample.prefix[~expected_to_move(comparison)[sample.prefix]])
     return (
         Question(
             measure=ACCURACY,
@@ -86,23 +89,23 @@ def ask_overall(paired: Paired, sample: GuardSample, terms: Terms) -> tuple[Ques
     )
 
 
-def has_collapsed(paired: Paired, sample: GuardSample, terms: Terms) -> bool:
+def has_collapsed(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> bool:
     """Whether accuracy blocks, and so few sources are matched that the relations would search long, to no purpose."""
-    counts = count_right(paired, sample.prefix, terms)
+    counts = count_right(paired, sample.prefix)
     if (counts.passing_old - counts.newly_failing) * SOURCES_PER_MATCH >= counts.n:
         return False
-    accuracy, _ = answer(ask_overall(paired, sample, terms), True, _SHARES)
+    accuracy, _ = answer(ask_overall(paired, sample, comparison), True, _SHARES)
     return accuracy.status == "blocked"
 
 
-def _ask_classes(paired: Paired, sample: GuardSample, terms: Terms) -> Iterator[Question]:
-    accuracy, recall = terms.policy.guards.accuracy, terms.policy.guards.class_recall
-    for label, at in terms.classes.items():
-        counts = count_right(paired, sample.topped_up[terms.gold[sample.topped_up] == at], terms)
+def _ask_classes(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> Iterator[Question]:
+    accuracy, recall = comparison.policy.guards.accuracy, comparison.policy.guards.class_recall
+    for label, at in comparison.classes.items():
+        counts = count_right(paired, sample.topped_up[comparison.gold[sample.topped_up] == at])
         if not counts.n:
             continue
         threshold, severity = exact(recall.threshold) * counts.passing_old / counts.n, recall.severity
-        if intended := terms.intended_for_class(label):  # accuracy leaves this class out, so this stands in for it
+        if intended := comparison.intended_for_class(label):  # accuracy leaves this class out, so this stands in for it
             threshold, severity = (
                 exact(accuracy.threshold),
                 "hard-fail" if accuracy.severity == "hard-fail" else severity,
@@ -118,15 +121,15 @@ def _ask_classes(paired: Paired, sample: GuardSample, terms: Terms) -> Iterator[
         )
 
 
-def judge_guards(paired: Paired, sample: GuardSample, terms: Terms) -> list[Finding]:
+def judge_guards(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> list[Finding]:
     def by_tarone(questions: Sequence[Question]) -> list[float]:
         return tarone([question.counts for question in questions], ALPHA / _SHARES)
 
-    classes = answer(list(_ask_classes(paired, sample, terms)), True, _SHARES, by_tarone)
-    if len(sample.topped_up) >= MIN_MATCHED and len(np.unique(paired.new[sample.topped_up])) == 1:
+    classes = answer(list(_ask_classes(paired, sample, comparison)), True, _SHARES, by_tarone)
+    if len(sample.topped_up) >= MIN_MATCHED and len(np.unique(paired.new.classes[sample.topped_up])) == 1:
         # One answer for every source is no accident of sampling, however few sources the other classes have.
         classes = [
             replace(row, status=WHEN_FLAGGED[row.severity]) if row.flagged and row.status == "undecided" else row
             for row in classes
         ]
-    return [*answer(ask_overall(paired, sample, terms), True, _SHARES), *classes]
+    return [*answer(ask_overall(paired, sample, comparison), True, _SHARES), *classes]

@@ -1,95 +1,119 @@
 """Lining up two versions' answers, source by source."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.statistics import Counts, Mask
-from alteron.compare.terms import Indices, Terms
-from alteron.corpus.expectations import Answer, holds
-from alteron.snapshot.records import PairResult, Results, SourceResult
+from alteron.relations.expectations import PassRule
+from alteron.snapshot.results import PairResult, Results, SourceResult
 
 NOT_RUN = -1
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """How a prefix of one relation's sources fared. A source passes only if all its variants do."""
+class RelationOutcomes:
+    """How a prefix of one relation's sources fared under both versions. Each array has a value for each source."""
 
     positions: Indices
     """In the corpus."""
-    right_old: Mask
-    right_new: Mask
+    matched_source: Mask
+    """Whether the task matches the source itself, whatever became of its follow-ups."""
     applicable: Mask
     """False where neither version's tokenizer can tell any follow-up from the source."""
     passes_old: Mask
     passes_new: Mask
+    """A source passes only if all its variants do."""
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, rows: slice | Mask) -> "Outcomes":
-        return Outcomes(*(column[rows] for column in vars(self).values()))
+    def __getitem__(self, rows: slice | Mask) -> "RelationOutcomes":
+        return RelationOutcomes(*(column[rows] for column in vars(self).values()))
 
     @property
     def matched(self) -> Mask:
-        return self.right_old & self.right_new & self.applicable
+        """Which sources are in the matched subset, on which the relation is judged."""
+        return self.matched_source & self.applicable
 
     @property
     def counts(self) -> Counts:
+        """How many sources of the matched subset pass under the baseline, newly fail and newly pass."""
         matched = self.matched
         return Counts.of(self.passes_old[matched], self.passes_new[matched])
 
 
 @dataclass(frozen=True)
-class Paired:
-    """All that both versions have answered so far."""
+class SourceAnswers:
+    """What one version has answered so far. Each array has a value for each source of the corpus."""
 
-    old: Indices
-    new: Indices
-    """The class given to each source of the corpus, or NOT_RUN. No answer is a class after the last."""
-    relations: Mapping[str, Outcomes]
+    classes: Indices
+    """The number of the class that it gave, or NOT_RUN. No answer is a class after the last."""
+    right: Mask
 
 
-def pair_up(old: Results, new: Results, terms: Terms) -> Paired:
+@dataclass(frozen=True)
+class PairedAnswers:
+    """All that both versions have answered so far, lined up by source."""
+
+    old: SourceAnswers
+    new: SourceAnswers
+    relations: Mapping[str, RelationOutcomes]
+
+
+def pair_up(old: Results, new: Results, comparison: Comparison) -> PairedAnswers:
+    """Line up two snapshots' tables by source, and judge each relation's pairs under both versions."""
     relations = {
-        mr_id: outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), terms) for mr_id in terms.relations
+        mr_id: outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), comparison)
+        for mr_id in comparison.relations
     }
-    return Paired(_classes(old.sources, terms), _classes(new.sources, terms), relations)
+    return PairedAnswers(_source_answers(old.sources, comparison), _source_answers(new.sources, comparison), relations)
 
 
-def _classes(rows: Sequence[SourceResult], terms: Terms) -> Indices:
-    classes = np.full(len(terms.sources), NOT_RUN, dtype=np.intp)
-    classes[[terms.positions[row.input_id] for row in rows]] = [
-        terms.classes.get(row.prediction, len(terms.labels)) for row in rows
-    ]
-    return classes
+def _source_answers(rows: Sequence[SourceResult], comparison: Comparison) -> SourceAnswers:
+    positions = [comparison.positions[row.input_id] for row in rows]
+    classes = np.full(len(comparison.sources), NOT_RUN, dtype=np.intp)
+    classes[positions] = [comparison.classes.get(row.prediction, len(comparison.labels)) for row in rows]
+    right = np.zeros(len(comparison.sources), dtype=bool)
+    right[positions] = [comparison.task.is_right(row.output, row.source_label) for row in rows]
+    return SourceAnswers(classes, right)
 
 
-def pair_outcome(mr_id: str, terms: Terms) -> Callable[[PairResult, PairResult], tuple[bool, bool] | None]:
-    """A function that says whether each version passes a pair, or None if neither can see its edits."""
-    expectation, tolerance = terms.relations[mr_id].expectation, terms.policy.for_relation(mr_id).tolerance
-
-    def passes(row: PairResult, other: PairResult) -> bool:
-        # If only one version has a confidence, holding it alone to a tolerance would favour the other.
-        source = Answer(row.source_prediction, None if other.source_score is None else row.source_score)
-        return holds(expectation, source, Answer(row.followup_prediction, row.followup_score), tolerance)
-
-    return lambda old, new: None if old.same_tokens and new.same_tokens else (passes(old, new), passes(new, old))
+def is_applicable(old: PairResult, new: PairResult) -> bool:
+    """Tell whether a pair counts: at least one version's tokenizer must tell its follow-up from its source."""
+    return not (old.same_tokens and new.same_tokens)
 
 
-def outcomes(mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], terms: Terms) -> Outcomes:
-    """Judge each source that both tables cover. Both are prefixes of the same corpus file."""
-    outcome, last = pair_outcome(mr_id, terms), None
-    positions: list[int] = []
-    flags: list[bool] = []  # five for each source, in the order of `Outcomes`
-    for before, after in zip(old, new, strict=False):
-        if before.input_id != last:
-            last = before.input_id
-            positions.append(terms.positions[last])
-            right = before.source_prediction == before.source_label, after.source_prediction == after.source_label
-            flags += *right, False, True, True
-        if passes := outcome(before, after):
-            flags[-3:] = True, flags[-2] and passes[0], flags[-1] and passes[1]
-    return Outcomes(np.array(positions, dtype=np.intp), *np.array(flags, dtype=bool).reshape(-1, 5).T)
+def pair_outcome(rule: PassRule, old: PairResult, new: PairResult) -> tuple[bool, bool]:
+    """Return whether the baseline passes a pair, and whether the candidate does."""
+    source_old, source_new = old.source_output, new.source_output
+    passes_old = rule.passes(source_old, old.followup_output, source_new)
+    passes_new = rule.passes(source_new, new.followup_output, source_old)
+    return passes_old, passes_new
+
+
+def outcomes(
+    mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], comparison: Comparison
+) -> RelationOutcomes:
+    """Judge each source of a relation that both tables cover. Both are prefixes of the same corpus file."""
+    rule = comparison.pass_rule(mr_id)
+    positions, matched, applicable, passes_old, passes_new = [], [], [], [], []
+    for input_id, group in groupby(zip(old, new, strict=False), key=lambda rows: rows[0].input_id):
+        variants = list(group)
+        before, after = variants[0]
+        judged = [pair_outcome(rule, *rows) for rows in variants if is_applicable(*rows)]
+        positions.append(comparison.positions[input_id])
+        matched.append(comparison.task.is_matched(before.source_label, before.source_output, after.source_output))
+        applicable.append(bool(judged))
+        passes_old.append(all(passed for passed, _ in judged))
+        passes_new.append(all(passed for _, passed in judged))
+    return RelationOutcomes(
+        positions=np.array(positions, dtype=np.intp),
+        matched_source=np.array(matched, dtype=bool),
+        applicable=np.array(applicable, dtype=bool),
+        passes_old=np.array(passes_old, dtype=bool),
+        passes_new=np.array(passes_new, dtype=bool),
+    )

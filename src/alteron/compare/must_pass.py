@@ -7,20 +7,22 @@ from fractions import Fraction
 import numpy as np
 
 from alteron.compare.evidence import Question, answer
-from alteron.compare.findings import MUST_PASS, Finding
+from alteron.compare.findings import Finding
 from alteron.compare.statistics import Counts
 from alteron.errors import excerpt, listing
-from alteron.snapshot.records import SourceResult
+from alteron.snapshot.results import SourceResult
 from alteron.sources.source import Source
+from alteron.task.metrics import MUST_PASS
+from alteron.task.tasks import Task
 
 
 def judge_must_pass(
-    examples: Sequence[Source], old: Sequence[SourceResult], new: Sequence[SourceResult]
+    task: Task, examples: Sequence[Source], old: Sequence[SourceResult], new: Sequence[SourceResult]
 ) -> tuple[list[Finding], list[str]]:
     """The finding, if there are any examples, and sentences that quote those which fail."""
     if not examples:
         return [], []
-    before, after = (np.array([row.prediction == row.source_label for row in rows]) for rows in (old, new))
+    before, after = (np.array([task.is_right(row.output, row.source_label) for row in rows]) for rows in (old, new))
     counts = Counts.of(before, after)
     question = Question(measure=MUST_PASS, counts=counts, threshold=Fraction(0), severity="hard-fail")
     [finding] = answer([question], require_evidence=False)

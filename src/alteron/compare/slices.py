@@ -5,31 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 
+from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import Question, answer
 from alteron.compare.findings import Finding
 from alteron.compare.guards import GuardSample, ask_overall, count_right, expected_to_move
-from alteron.compare.matching import Paired
-from alteron.compare.relations import Cut, ask_relations
+from alteron.compare.matching import PairedAnswers
+from alteron.compare.relations import RelationSample, ask_relations
 from alteron.compare.statistics import Mask, exact
-from alteron.compare.terms import Terms
 from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
 
 
-def judge_slices(paired: Paired, cuts: Mapping[str, Cut], guarded: GuardSample | None, terms: Terms) -> list[Finding]:
-    relations = [question for question in ask_relations(paired, cuts, terms).values() if question.applicable]
-    accuracy = ask_overall(paired, guarded, terms)[0] if guarded else None
-    steady = ~expected_to_move(terms)
+def judge_slices(
+    paired: PairedAnswers, cuts: Mapping[str, RelationSample], guarded: GuardSample | None, comparison: Comparison
+) -> list[Finding]:
+    relations = [question for question in ask_relations(paired, cuts, comparison).values() if question.applicable]
+    accuracy = ask_overall(paired, guarded, comparison)[0] if guarded else None
+    steady = ~expected_to_move(comparison)
     questions = []
-    for name, value, members in _slices(terms):
+    for name, value, members in _slices(comparison):
         parts = []
         if guarded and accuracy:
-            parts.append((accuracy, count_right(paired, guarded.prefix[(members & steady)[guarded.prefix]], terms)))
+            parts.append((accuracy, count_right(paired, guarded.prefix[(members & steady)[guarded.prefix]])))
         for question in relations:
             sample = paired.relations[question.measure][: cuts[question.measure].size]
             parts.append((question, sample[members[sample.positions]].counts))
-        settings = terms.policy.slices.get(name, SliceSettings())
+        settings = comparison.policy.slices.get(name, SliceSettings())
         questions += [_on_slice(replace(whole, counts=counts), f"{name}={value}", settings) for whole, counts in parts]
-    return answer(questions, terms.policy.require_evidence)
+    return answer(questions, comparison.policy.require_evidence)
 
 
 def _on_slice(question: Question, subset: str, settings: SliceSettings) -> Question:
@@ -46,14 +48,14 @@ def _on_slice(question: Question, subset: str, settings: SliceSettings) -> Quest
     )
 
 
-def _slices(terms: Terms) -> Iterator[tuple[str, str, Mask]]:
+def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
     """Each slice's name, value and members. One that holds every source would only repeat the whole."""
-    sources = terms.sources
+    sources = comparison.sources
     columns = {
-        "label": [source.label for source in sources],
+        "label": [source.label or "" for source in sources],
         "length": _length_bands([sum(len(text.split()) for text in source.texts) for source in sources]),
         "dataset": [source.dataset for source in sources],
-    } | {name: [source.slices[name] for source in sources] for name in terms.policy.slice_columns}
+    } | {name: [source.slices[name] for source in sources] for name in comparison.policy.slice_columns}
     for name, column in columns.items():
         values = {value: at for at, value in enumerate(sorted(set(column)))}
         which = np.array([values[value] for value in column])

@@ -4,31 +4,33 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from alteron.compare.causes import explain_lost_accuracy, require_better_than_chance
+from alteron.compare.comparison import Comparison
 from alteron.compare.fairness import judge_fairness
-from alteron.compare.findings import ACCURACY, MUST_PASS, NEGATIVE_FLIPS, Against, Finding, Moved, Verdict
+from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.compare.guards import GuardSample, cut_guards, has_collapsed, has_run, judge_guards
-from alteron.compare.matching import Paired, pair_up
+from alteron.compare.matching import PairedAnswers, pair_up
 from alteron.compare.must_pass import judge_must_pass
-from alteron.compare.relations import Cut, cut_relations, judge_relations
+from alteron.compare.relations import RelationSample, cut_relations, judge_relations
 from alteron.compare.slices import judge_slices
-from alteron.compare.terms import Terms
 from alteron.errors import AlteronError
-from alteron.snapshot.records import Request, Results
+from alteron.snapshot.results import Results, SampleRequest
+from alteron.task.metrics import ACCURACY, MUST_PASS, NEGATIVE_FLIPS
+from alteron.task.tasks import Task
 
 
 @dataclass(frozen=True)
 class Sample:
     """What a policy needs, as far as the answers so far can tell."""
 
-    cuts: Mapping[str, Cut]
+    cuts: Mapping[str, RelationSample]
     guarded: GuardSample | None
 
     @property
-    def request(self) -> Request:
+    def request(self) -> SampleRequest:
         sources = frozenset(self.guarded.topped_up.tolist() if self.guarded else ())
-        return Request({mr_id: cut.size for mr_id, cut in self.cuts.items()}, sources)
+        return SampleRequest({mr_id: cut.size for mr_id, cut in self.cuts.items()}, sources)
 
-    def shortfall(self, paired: Paired) -> str | None:
+    def shortfall(self, paired: PairedAnswers) -> str | None:
         """What is missing from `paired`, if anything."""
         for mr_id, cut in self.cuts.items():
             if cut.size > (held := len(paired.relations[mr_id])):
@@ -38,87 +40,89 @@ class Sample:
         return None
 
 
-def choose_sample(paired: Paired, terms: Terms, role: str = "baseline") -> Sample:
-    guarded = cut_guards(paired, terms) if terms.policy.require_evidence else None
+def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "baseline") -> Sample:
+    guarded = cut_guards(paired, comparison) if comparison.policy.require_evidence else None
     collapsed = False
     if guarded and has_run(paired, guarded.topped_up):
-        require_better_than_chance(role, paired, guarded.topped_up, terms)
-        collapsed = has_collapsed(paired, guarded, terms)
-    return Sample(cut_relations(paired, terms, first_look_only=collapsed), guarded)
+        require_better_than_chance(role, paired, guarded.topped_up, comparison)
+        collapsed = has_collapsed(paired, guarded, comparison)
+    return Sample(cut_relations(paired, comparison, first_look_only=collapsed), guarded)
 
 
-def next_request(old: Results, new: Results, terms: Terms, role: str = "baseline") -> Request | None:
+def next_request(old: Results, new: Results, comparison: Comparison, role: str = "baseline") -> SampleRequest | None:
     """What both versions must have run before it is worth asking again; None once there is enough for a verdict."""
-    if all(_run_to_its_end(each, terms) for each in (old, new)):
-        terms = replace(terms, relations={})  # they can ask for nothing more, so only the guards need a look
-    paired = pair_up(old, new, terms)
-    sample = choose_sample(paired, terms, role)
+    if all(_run_to_its_end(each, comparison) for each in (old, new)):
+        comparison = replace(comparison, relations={})  # they can ask for nothing more, so only the guards need a look
+    paired = pair_up(old, new, comparison)
+    sample = choose_sample(paired, comparison, role)
     return sample.request if sample.shortfall(paired) else None
 
 
-def _run_to_its_end(results: Results, terms: Terms) -> bool:
-    return all(len(results.pairs.get(mr_id, ())) == info.n_pairs for mr_id, info in terms.relations.items())
+def _run_to_its_end(results: Results, comparison: Comparison) -> bool:
+    return all(len(results.pairs.get(mr_id, ())) == info.n_pairs for mr_id, info in comparison.relations.items())
 
 
-def judge(paired: Paired, sample: Sample, terms: Terms) -> Verdict:
+def judge(paired: PairedAnswers, sample: Sample, comparison: Comparison) -> Verdict:
     """The relations and the guards."""
-    relations = judge_relations(paired, sample.cuts, terms)
+    relations = judge_relations(paired, sample.cuts, comparison)
     if not sample.guarded:
         return Verdict(relations)
-    guards = judge_guards(paired, sample.guarded, terms)
+    guards = judge_guards(paired, sample.guarded, comparison)
     lost_accuracy = any(finding.flagged and finding.measure != NEGATIVE_FLIPS for finding in guards)
     return Verdict(
         relations,
         guards,
-        causes=explain_lost_accuracy(paired, sample.guarded.topped_up, terms) if lost_accuracy else (),
+        causes=explain_lost_accuracy(paired, sample.guarded.topped_up, comparison) if lost_accuracy else (),
     )
 
 
-def compare(old: Results, new: Results, terms: Terms, reference: Results | None = None) -> Verdict:
-    paired, sample = _complete_sample(old, new, terms, "baseline")
-    verdict = judge(paired, sample, terms)
-    must_pass, failures = judge_must_pass(terms.must_pass, old.must_pass, new.must_pass)
+def compare(old: Results, new: Results, comparison: Comparison, reference: Results | None = None) -> Verdict:
+    paired, sample = _complete_sample(old, new, comparison, "baseline")
+    verdict = judge(paired, sample, comparison)
+    must_pass, failures = judge_must_pass(comparison.task, comparison.must_pass, old.must_pass, new.must_pass)
     drift: list[Finding] = []
-    moved = [*_moved(paired, sample, terms, "baseline"), _moved_must_pass(old, new)]
+    moved = [*_moved(paired, sample, comparison, "baseline"), _moved_must_pass(old, new, comparison.task)]
     if reference:
-        pinned = _complete_sample(reference, new, terms, "reference")
-        drift = judge(*pinned, terms).findings
-        moved += _moved(*pinned, terms, "reference")
+        pinned = _complete_sample(reference, new, comparison, "reference")
+        drift = judge(*pinned, comparison).findings
+        moved += _moved(*pinned, comparison, "reference")
     return replace(
         verdict,
         guards=[*verdict.guards, *must_pass],
-        slices=judge_slices(paired, sample.cuts, sample.guarded, terms),
+        slices=judge_slices(paired, sample.cuts, sample.guarded, comparison),
         drift=drift,
-        fairness=judge_fairness(old, new, paired, sample.cuts, terms),
+        fairness=judge_fairness(old, new, paired, sample.cuts, comparison),
         causes=[*verdict.causes, *failures],
         moved=moved,
     )
 
 
-def _moved(paired: Paired, sample: Sample, terms: Terms, against: Against) -> Iterator[Moved]:
+def _moved(paired: PairedAnswers, sample: Sample, comparison: Comparison, against: Against) -> Iterator[ChangedSources]:
     positions = {}
     for mr_id, cut in sample.cuts.items():
         judged = paired.relations[mr_id][: cut.size]
         positions[mr_id] = judged.positions[judged.matched & (judged.passes_old != judged.passes_new)]
     if sample.guarded:
         run = sample.guarded.topped_up
-        positions[ACCURACY] = run[(paired.old[run] == terms.gold[run]) != (paired.new[run] == terms.gold[run])]
+        positions[ACCURACY] = run[paired.old.right[run] != paired.new.right[run]]
     for measure, changed in positions.items():
-        yield Moved(measure, against, frozenset(terms.sources[at].input_id for at in changed.tolist()))
+        yield ChangedSources(measure, against, frozenset(comparison.sources[at].input_id for at in changed.tolist()))
 
 
-def _moved_must_pass(old: Results, new: Results) -> Moved:
-    before, after = ({r.input_id for r in each.must_pass if r.prediction == r.source_label} for each in (old, new))
-    return Moved(MUST_PASS, "baseline", frozenset(before ^ after))
+def _moved_must_pass(old: Results, new: Results, task: Task) -> ChangedSources:
+    before, after = (
+        {r.input_id for r in each.must_pass if task.is_right(r.output, r.source_label)} for each in (old, new)
+    )
+    return ChangedSources(MUST_PASS, "baseline", frozenset(before ^ after))
 
 
-def _complete_sample(old: Results, new: Results, terms: Terms, role: str) -> tuple[Paired, Sample]:
-    paired = pair_up(old, new, terms)
-    sample = choose_sample(paired, terms, role)
+def _complete_sample(old: Results, new: Results, comparison: Comparison, role: str) -> tuple[PairedAnswers, Sample]:
+    paired = pair_up(old, new, comparison)
+    sample = choose_sample(paired, comparison, role)
     if shortfall := sample.shortfall(paired):
-        short = role if sample.shortfall(pair_up(new, new, terms)) is None else "candidate"
+        short = role if sample.shortfall(pair_up(new, new, comparison)) is None else "candidate"
         raise AlteronError(
-            f"The {short}'s snapshot is too short for the profile {terms.policy.profile}: {shortfall}. "
+            f"The {short}'s snapshot is too short for the profile {comparison.policy.profile}: {shortfall}. "
             "Take it again with this profile, or on the whole corpus."
         )
     return paired, sample

@@ -9,8 +9,9 @@ from typing import Annotated, cast
 import yaml
 from pydantic import Field
 
-from alteron.config.schema import ENGLISH, Language, Name, Section, Task, Text, load_yaml, parse
+from alteron.config.schema import ENGLISH, Language, Name, Section, Text, load_yaml, parse
 from alteron.errors import AlteronError, unknown
+from alteron.task.tasks import TaskName
 
 PARAMS_FILE = Path("params.yaml")
 DEFAULT_SEED = 42
@@ -19,7 +20,7 @@ DEFAULT_SEED = 42
 class CorpusParams(Section):
     """What decides a corpus, besides the source files and the slice columns that alteron.yaml names."""
 
-    task: Task
+    task: TaskName
     mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] = ("default",)
     language: Language = ENGLISH
     seed: int = DEFAULT_SEED

@@ -35,7 +35,6 @@ ENGLISH, ANY_LANGUAGE = "en", "any"
 
 NotABool = BeforeValidator(_not_a_bool)
 
-Task = Literal["sentiment", "nli", "topic"]
 Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
 Name = Annotated[str, AfterValidator(_name)]
 Language = Annotated[str, AfterValidator(_language)]

@@ -1,5 +1,5 @@
 """The fixed corpus of source and follow-up pairs. The names here are what a relation's file needs."""
 
-from alteron.corpus.relation import Edit, Example, Followup, Outcome, Skip
+from alteron.relations.interface import Edit, Example, Followup, Outcome, Skip
 
 __all__ = ["Edit", "Example", "Followup", "Outcome", "Skip"]

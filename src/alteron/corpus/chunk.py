@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from alteron.config.params import CorpusParams
-from alteron.corpus.following import Skipped, follow_up
-from alteron.corpus.parsing import parse
 from alteron.corpus.records import Pair, Rejection
-from alteron.corpus.registry import Relation, read_registry
-from alteron.corpus.relation import Example, Followup, write_edits
 from alteron.corpus.struck import Strike
 from alteron.errors import excerpt
+from alteron.relations.applying import Skipped, follow_up
+from alteron.relations.interface import Example, Followup, write_edits
+from alteron.relations.parsing import parse
+from alteron.relations.registry import Relation, read_registry
 from alteron.sources.source import Source
 
 _REPEATED = 10  # each relation makes its first few pairs of a chunk twice
@@ -29,7 +29,7 @@ class Chunk:
 
 
 @dataclass
-class Made:
+class ChunkResult:
     rows: dict[str, list[Pair | Rejection]]
     crashes: list[tuple[str, str]] = field(default_factory=list)
     """A relation and a message, in the order in which they came."""
@@ -38,9 +38,9 @@ class Made:
     """The error, if a relation gave two results."""
 
 
-def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> Made:
+def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
     """Stops at a fault that must end the run. It is not raised here, since an earlier chunk's fault comes first."""
-    params, made = chunk.params, Made({relation.mr_id: [] for relation in relations})
+    params, made = chunk.params, ChunkResult({relation.mr_id: [] for relation in relations})
     n_pairs = dict.fromkeys(made.rows, 0)
     if any(relation.entry.parsed for relation in relations):
         entities = any(relation.entry.needs_entities for relation in relations)
@@ -48,7 +48,7 @@ def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> Made:
     else:
         parses = (() for _ in chunk.sources)
     for source, strikes, docs in zip(chunk.sources, chunk.strikes, parses, strict=True):
-        example = Example(params.task, source.label, source.texts, docs, params.language)
+        example = Example(params.task, source.label or "", source.texts, docs, params.language)
         for relation in relations:
             mr_id = relation.mr_id
             results = _survive(relation, example, chunk, made, repeat=n_pairs[mr_id] < _REPEATED)
@@ -64,7 +64,7 @@ def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> Made:
     return made
 
 
-def apply_by_name(mr_ids: tuple[str, ...], chunk: Chunk) -> Made:
+def apply_by_name(mr_ids: tuple[str, ...], chunk: Chunk) -> ChunkResult:
     """For a worker, which has to import a project's relations itself."""
     return apply_relations(_load(mr_ids), chunk)
 
@@ -75,7 +75,7 @@ def _load(mr_ids: tuple[str, ...]) -> list[Relation]:
 
 
 def _survive(
-    relation: Relation, example: Example, chunk: Chunk, made: Made, repeat: bool
+    relation: Relation, example: Example, chunk: Chunk, made: ChunkResult, repeat: bool
 ) -> list[Followup | Skipped] | None:
     """An odd text should not stop a release. A broken relation must, or its few pairs would pass for evidence."""
     try:
@@ -98,7 +98,7 @@ def _survive(
 
 
 def _strike_out(
-    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], made: Made
+    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], made: ChunkResult
 ) -> Iterator[Followup | Skipped]:
     """Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them."""
     names = {result.variant for result in results}

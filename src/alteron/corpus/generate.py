@@ -9,14 +9,14 @@ from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.console import track
-from alteron.corpus.chunk import Chunk, Made, apply_by_name, apply_relations
-from alteron.corpus.parsing import BATCH, import_spacy_alone, parse_to_bytes
+from alteron.corpus.chunk import Chunk, ChunkResult, apply_by_name, apply_relations
 from alteron.corpus.records import Pair, Rejection
-from alteron.corpus.registry import Relation
 from alteron.corpus.spool import Rows, Spool
 from alteron.corpus.struck import Strike, Struck
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
+from alteron.relations.parsing import BATCH, import_spacy_alone, parse_to_bytes
+from alteron.relations.registry import Relation
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source, Tokenize
 from alteron.storage.hashing import hash_value
@@ -29,7 +29,7 @@ _PARSING, _RELATION = 25e-6, 3e-6
 
 
 @dataclass
-class Tally:
+class RelationRows:
     """What one relation made of all the sources."""
 
     pairs: Rows[Pair]
@@ -52,7 +52,7 @@ class Tally:
 @dataclass(frozen=True)
 class Generated:
     sources: list[Source]
-    tallies: Mapping[str, Tally]
+    tallies: Mapping[str, RelationRows]
     rejections: Sequence[Rejection]
     """The rows that never became sources, then each relation's in the order of their ids."""
     crashes: Mapping[str, list[str]]
@@ -80,7 +80,7 @@ def generate(
     # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
     sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
     spool = Spool(near)
-    tallies = {relation.mr_id: Tally(Rows(spool), Rows(spool)) for relation in relations}
+    tallies = {relation.mr_id: RelationRows(Rows(spool), Rows(spool)) for relation in relations}
     crashes: defaultdict[str, list[str]] = defaultdict(list)
     strikes: set[Strike] = set()
     allowed = min(_MOST_CRASHES, max(1, len(sources) // 100))
@@ -151,13 +151,13 @@ def _chunk(
     return Chunk(run, list(map(struck.against, run)), parses, params, allowed)
 
 
-def _with_progress(results: Iterator[Made], runs: Sequence[Sequence[Source]]) -> Iterator[Made]:
+def _with_progress(results: Iterator[ChunkResult], runs: Sequence[Sequence[Source]]) -> Iterator[ChunkResult]:
     """The bar counts sources."""
     steps = (step for made, run in zip(results, runs, strict=True) for step in (made, *[None] * (len(run) - 1)))
     return filter(None, track(steps, "Generating pairs", sum(map(len, runs))))
 
 
-def _refuse_faults(made: Made, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
+def _refuse_faults(made: ChunkResult, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
     for mr_id, message in made.crashes:
         crashes[mr_id].append(message)
         if (count := len(crashes[mr_id])) > allowed:
@@ -166,7 +166,7 @@ def _refuse_faults(made: Made, crashes: defaultdict[str, list[str]], allowed: in
         raise AlteronError(made.unsteady)
 
 
-def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[str, Tally]) -> None:
+def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[str, RelationRows]) -> None:
     """A relation that suits few texts can fail on all of those, and still on few of the whole."""
     for mr_id, messages in crashes.items():
         paired = tallies[mr_id].paired

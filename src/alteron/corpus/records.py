@@ -1,13 +1,11 @@
 """The rows of a corpus's tables."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from alteron.config.schema import Severity
-from alteron.corpus.expectations import Expectation
-from alteron.sources.source import Texts, as_texts
-
-Step = Literal["read", "transform", "validate", "error", "struck", "tokenizer"]
+from alteron.relations.expectations import Expectation
+from alteron.relations.step import Step
+from alteron.task.inputs import Texts, as_texts
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,7 +13,7 @@ class Pair:
     mr_id: str
     input_id: str
     source_text: str
-    source_label: str
+    source_label: str | None
     followup_text: str
     expected_output_relation: Expectation
     variant: str

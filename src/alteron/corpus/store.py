@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from alteron.config.schema import Task
 from alteron.corpus.records import Pair, RelationInfo
 from alteron.errors import AlteronError
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
 from alteron.storage.tables import TableReader, read_columns, read_table
+from alteron.task.tasks import TASKS, Task, TaskName
 
 SOURCES_FILE = "sources.csv"
 MUST_PASS_FILE = "must_pass.csv"
@@ -26,7 +26,7 @@ class CorpusManifest(Manifest):
     file_name = "corpus_manifest.json"
     remedy = "Make the corpus with `alteron corpus generate` or `dvc repro`."
 
-    task: Task
+    task: TaskName
     language: str
     seed: int
     tokenizer_check: bool
@@ -46,6 +46,11 @@ class Corpus:
     """Of the manifest, and so of everything."""
     sources: Sequence[Source]
     must_pass: Sequence[Source]
+
+    @property
+    def task(self) -> Task:
+        """The task that the corpus was made for."""
+        return TASKS[self.manifest.task]
 
     @cached_property
     def positions(self) -> dict[str, int]:

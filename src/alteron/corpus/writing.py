@@ -6,14 +6,16 @@ from pathlib import Path
 from alteron.config.params import CorpusParams
 from alteron.corpus.generate import Generated
 from alteron.corpus.records import Pair, Rejection, RelationInfo
-from alteron.corpus.registry import Relation
 from alteron.corpus.store import MUST_PASS_FILE, REJECTIONS_FILE, REVIEW_SAMPLE, SOURCES_FILE, CorpusManifest
+from alteron.relations.registry import Relation
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source, label_name
+from alteron.sources.source import Source
 from alteron.storage.folders import hash_files
 from alteron.storage.ownership import require_free
 from alteron.storage.staging import staging
 from alteron.storage.tables import write_table
+from alteron.task.labels import label_name
+from alteron.task.tasks import TASKS
 
 
 def require_room(folder: Path, relations: Sequence[Relation], params: CorpusParams) -> None:
@@ -34,7 +36,7 @@ def write_corpus(
     pool: Pool,
     tokenizer_check: bool,
 ) -> None:
-    unused = () if params.task == "nli" else ("text_pair", "source_text_pair", "followup_text_pair")
+    unused = () if TASKS[params.task].takes_pairs else ("text_pair", "source_text_pair", "followup_text_pair")
     infos = {}
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)

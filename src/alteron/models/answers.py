@@ -8,14 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.corpus.inputs import INPUT_ID, PAIR, SINGLE, input_id
+from alteron.corpus.export import INPUT_ID, input_id
 from alteron.errors import AlteronError, excerpt, listing
-from alteron.models.backends.backend import Backend, Prediction
+from alteron.models.backends.backend import Backend
 from alteron.sources.rows import NOT_TEXT, Table
-from alteron.sources.source import Texts, label_name
 from alteron.sources.table import read_table_file
 from alteron.sources.text import read_lines
 from alteron.storage.tables import cell_text
+from alteron.task.inputs import PAIR, SINGLE, Texts
+from alteron.task.labels import label_name
+from alteron.task.output import Output
 
 _Row = Mapping[str, str]
 
@@ -26,7 +28,7 @@ _OTHER_NAMES = {"prediction", "predicted", "pred", "answer", "confidence", "prob
 @dataclass(frozen=True)
 class _Answers:
     file: Path
-    by_id: Mapping[str, Prediction]
+    by_id: Mapping[str, Output]
     texts: Mapping[str, Texts]
     """As the file has them, where it has kept them."""
 
@@ -34,7 +36,7 @@ class _Answers:
     def labels(self) -> list[str]:
         return sorted({answer.label for answer in self.by_id.values()})
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         ids = {texts: input_id(texts) for texts in inputs}
         if missing := [texts for texts, key in ids.items() if key not in self.by_id]:
             raise AlteronError(
@@ -58,7 +60,7 @@ def _lines(texts: Texts) -> list[list[str]]:
 
 
 def load(file: Path) -> Backend:
-    first_seen: dict[str, tuple[int, Prediction]] = {}
+    first_seen: dict[str, tuple[int, Output]] = {}
     scored: dict[bool, int] = {}
     kept: dict[str, Texts] = {}
     for line, row in _rows(file, read_table_file(file)):
@@ -123,14 +125,14 @@ def _key(row: _Row, texts: Texts, place: str) -> str:
     return given or input_id(texts)
 
 
-def _answer(row: _Row, place: str) -> Prediction:
+def _answer(row: _Row, place: str) -> Output:
     if "label" not in row:
         scores = {label_name(label): _score(value, label, place) for label, value in _probabilities(row, place).items()}
-        return Prediction(*max(sorted(scores.items()), key=lambda item: item[1]))  # ties go by name
+        return Output(*max(sorted(scores.items()), key=lambda item: item[1]))  # ties go by name
     if not row["label"].strip():
         raise AlteronError(f"{place}: the label is empty. Give the model's answer for every input.")
     score = row.get("score", "").strip()
-    return Prediction(label_name(row["label"]), _score(score, "score", place) if score else None)
+    return Output(label_name(row["label"]), _score(score, "score", place) if score else None)
 
 
 def _probabilities(row: _Row, place: str) -> Mapping[str, object]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from alteron.models.backends.backend import Backend
 from alteron.models.spec import ModelSpec
-from alteron.sources.source import label_name
+from alteron.task.labels import label_name
 
 
 def connect(spec: ModelSpec, labels: Collection[str]) -> Backend:

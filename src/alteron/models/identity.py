@@ -1,15 +1,13 @@
 """What a model's answers depend on, as far as that can be known without running it."""
 
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 
 from alteron.models.backends.onnx_model import files_beside
+from alteron.models.provenance import WRITTEN
 from alteron.models.spec import MODEL_FILE, ModelSpec, read_options
 from alteron.models.worker.environment import Environment, open_environment
 from alteron.storage.hashing import hash_folder_files, hash_path, hash_value
-
-_WRITTEN = "written by the model"
 
 
 def environment_of(spec: ModelSpec) -> Environment:
@@ -53,18 +51,7 @@ def folder_state(folder: Path, written: Collection[Path] = ()) -> dict[str, str]
     files.pop(Path(options.requirements or MODEL_FILE).as_posix(), None)
     settings = options.model_dump(mode="json", exclude_defaults=True, exclude={"python", "requirements", "timeout"})
     files[MODEL_FILE] = hash_value(settings)
-    return {name: _WRITTEN if (folder / name).resolve() in written else files[name] for name in sorted(files)}
-
-
-def changed_in_folder(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    """Return the files that differ between two states of a model's folder, apart from the model's own output."""
-
-    def without_numbers(name: str) -> str:  # a log's name may hold the time
-        return re.sub(r"\d+", "0", name)
-
-    output = {without_numbers(name) for name, state in (*was.items(), *now.items()) if state == _WRITTEN}
-    differing = (name for name in was.keys() | now.keys() if was.get(name) != now.get(name))
-    return sorted(name for name in differing if without_numbers(name) not in output)
+    return {name: WRITTEN if (folder / name).resolve() in written else files[name] for name in sorted(files)}
 
 
 def fingerprint(spec: ModelSpec, commit: str | None) -> str:

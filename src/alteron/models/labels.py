@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from alteron.corpus.expectations import is_neutral
 from alteron.errors import excerpt, listing
 from alteron.models.spec import MODEL_FILE
-from alteron.sources.source import NO_ANSWER, label_name
+from alteron.task.labels import is_neutral, label_name
+from alteron.task.output import NO_ANSWER
 
 NO_CLASS = "-"
 """Maps a model's label to none of the data's, so that it counts as wrong."""

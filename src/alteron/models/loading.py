@@ -14,7 +14,8 @@ from alteron.models.labels import LabelMap
 from alteron.models.local import LocalBackend
 from alteron.models.model import Model, naming
 from alteron.models.spec import MODEL_FILE, ModelSpec
-from alteron.sources.source import Texts, Tokenize
+from alteron.sources.source import Tokenize
+from alteron.task.inputs import Texts
 
 _EXAMPLES = 200
 
@@ -65,7 +66,7 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
             f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",
             "yellow",
         )
-    examples = corpus.sources[: max(_EXAMPLES, 10 * len(labels))]
+    examples = {each.texts: each.label for each in corpus.sources[: max(_EXAMPLES, 10 * len(labels))] if each.label}
     return Model(spec, identity, backend, label_map, examples, spec.options.batch_size, key)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alteron.console import say
-from alteron.models.backends.backend import NOTICES, Prediction
+from alteron.models.backends.backend import NOTICES
 from alteron.models.backends.batching import Known
 from alteron.models.backends.host import Description, Host
 from alteron.models.backends.reader import Reader
@@ -16,7 +16,8 @@ from alteron.models.identity import environment_of
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.process import WorkerProcess
 from alteron.models.worker.protocol import Access
-from alteron.sources.source import Texts
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 
 class LocalBackend:
@@ -41,7 +42,7 @@ class LocalBackend:
 
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
-    ) -> Iterator[tuple[Texts, Prediction]]:
+    ) -> Iterator[tuple[Texts, Output]]:
         usable = dict(known or {}) if self.description.batch_limits else {}
         return self.runner.ask("predict", list(inputs), batch_size, usable)
 

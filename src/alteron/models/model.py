@@ -1,33 +1,31 @@
 """A loaded model whose every answer is checked."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import isnan
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Protocol
 
 from alteron.console import track
-from alteron.corpus.expectations import SCORE_PLACES
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.backend import Backend, Prediction
+from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import Known
 from alteron.models.backends.host import model_errors
 from alteron.models.cache.memory import Memory
 from alteron.models.identity import fingerprint, folder_state
 from alteron.models.labels import LabelMap
 from alteron.models.local import LocalBackend
-from alteron.models.provenance import Provenance
+from alteron.models.provenance import Provenance, Stability
 from alteron.models.reads import FileStates, files_read, wrote_into_itself
 from alteron.models.spec import ModelSpec
-from alteron.sources.source import Source, Texts
-
-Stability = Literal["stable", "batch-dependent", "random"]
+from alteron.task.inputs import Texts
+from alteron.task.output import SCORE_PLACES, Output
 
 
 class Workers(Protocol):
-    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Output]]:
         """As the backend would, but in other processes."""
         ...
 
@@ -38,8 +36,8 @@ class Model:
     fingerprint: str
     backend: Backend
     label_map: LabelMap
-    examples: Sequence[Source]
-    """A few labelled sources, to find a mapping by if the labels do not match."""
+    examples: Mapping[Texts, str]
+    """A few inputs with their labels, to find a mapping by if the labels do not match."""
     batch_size: int | None
     cache_key: str | None
     stability: Stability = "stable"
@@ -93,7 +91,7 @@ class Model:
         if self.memory:
             self.memory.forget()
 
-    def predict(self, inputs: Sequence[Texts]) -> dict[Texts, Prediction]:
+    def predict(self, inputs: Sequence[Texts]) -> dict[Texts, Output]:
         """With a memory, only what it lacks is run."""
         distinct, memory = list(dict.fromkeys(inputs)), self.memory
         recalled = memory.recall(distinct) if memory else {}
@@ -106,7 +104,7 @@ class Model:
             try:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
-                    answer = Prediction(raw.label, _score(raw.score, texts), raw.tokens, raw.truncated)
+                    answer = Output(raw.label, _score(raw.score, texts), raw.tokens, raw.truncated)
                     predictions[texts] = self._named(answer)
                     if memory:
                         memory.keep(texts, answer)
@@ -115,22 +113,22 @@ class Model:
                     memory.save()
         return predictions
 
-    def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Prediction]]:
+    def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Output]]:
         if not inputs:
             return ()
         if self.memory and isinstance(self.backend, LocalBackend):
             return self.backend.predict(inputs, self.batch_size, self.memory.by_tokens)
         return self.backend.predict(inputs, self.batch_size)
 
-    def _named(self, answer: Prediction) -> Prediction:
+    def _named(self, answer: Output) -> Output:
         label = self._label(answer.label)
-        return answer if label == answer.label else Prediction(label, answer.score, answer.tokens, answer.truncated)
+        return answer if label == answer.label else Output(label, answer.score, answer.tokens, answer.truncated)
 
     def _label(self, answer: str) -> str:
         if (label := self.label_map.resolve(answer)) is not None:
             return label
-        given = dict(self.backend.predict([source.texts for source in self.examples], self.batch_size))
-        observed = [(self._shown(given[source.texts].label), source.label) for source in self.examples]
+        given = dict(self.backend.predict(list(self.examples), self.batch_size))
+        observed = [(self._shown(given[texts].label), right) for texts, right in self.examples.items()]
         raise AlteronError(self.label_map.advise(self._shown(answer), observed, self.spec.labels_option))
 
     def _shown(self, answer: str) -> str:

@@ -7,10 +7,11 @@ from itertools import accumulate, zip_longest
 from typing import cast
 
 from alteron.console import say
-from alteron.models.backends.backend import Prediction
 from alteron.models.cache.memory import Memory
-from alteron.models.model import Model, Stability
-from alteron.sources.source import Texts
+from alteron.models.model import Model
+from alteron.models.provenance import Stability
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 _MOST_INPUTS = 32
 _FEWEST_INPUTS = 4
@@ -22,7 +23,7 @@ def probed(model: Model, inputs: Sequence[Texts]) -> Model:
     """Return the model as it should be run, with a memory if it repeats itself."""
     totals = accumulate(sum(map(len, texts)) for texts in inputs[:_MOST_INPUTS])
     sample = inputs[: max(_FEWEST_INPUTS, sum(total <= _CHARACTERS for total in totals))]
-    memory = _checked_memory(model, [*inputs, *(source.texts for source in model.examples)])
+    memory = _checked_memory(model, [*inputs, *(texts for texts in model.examples)])
     noted = cast("Stability | None", memory.recall_note(sample))
     model = replace(model, stability=noted or _stability(model, sample))
     # Dynamic int8 quantisation, for one, scales each input by the largest activation in its batch.
@@ -62,7 +63,7 @@ def _checked_memory(model: Model, inputs: Sequence[Texts]) -> Memory:
     return _new_memory(model)
 
 
-def _classes_in_turn(answers: Mapping[Texts, Prediction]) -> list[Texts]:
+def _classes_in_turn(answers: Mapping[Texts, Output]) -> list[Texts]:
     """Order inputs so that the first few hold every label. A broken model often keeps the answers of one."""
     by_label = defaultdict(list)
     for texts, answer in answers.items():
@@ -82,5 +83,5 @@ def _stability(model: Model, sample: Sequence[Texts]) -> Stability:
     return "batch-dependent" if _agree(alone, one_at_a_time.predict(sample)) else "random"
 
 
-def _agree(first: Mapping[Texts, Prediction], second: Mapping[Texts, Prediction]) -> bool:
+def _agree(first: Mapping[Texts, Output], second: Mapping[Texts, Output]) -> bool:
     return all(prediction.agrees_with(second[texts]) for texts, prediction in first.items())

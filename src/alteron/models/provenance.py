@@ -1,6 +1,15 @@
 """What a model's answers rested on, besides the files in its fingerprint."""
 
+import re
+from collections.abc import Mapping
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict
+
+Stability = Literal["stable", "batch-dependent", "random"]
+
+# States of a file that stand in place of a hash.
+ABSENT, WRITTEN = "absent", "written by the model"
 
 
 class Provenance(BaseModel):
@@ -18,3 +27,14 @@ class Provenance(BaseModel):
     """The state of each other file that it read or looked for."""
     left_as: str | None = None
     """Its fingerprint after the run, if it wrote into its own files."""
+
+
+def changed_in_folder(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """Return the files that differ between two states of a model's folder, apart from the model's own output."""
+
+    def without_numbers(name: str) -> str:  # a log's name may hold the time
+        return re.sub(r"\d+", "0", name)
+
+    output = {without_numbers(name) for name, state in (*was.items(), *now.items()) if state == WRITTEN}
+    differing = (name for name in was.keys() | now.keys() if was.get(name) != now.get(name))
+    return sorted(name for name in differing if without_numbers(name) not in output)

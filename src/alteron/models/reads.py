@@ -7,12 +7,13 @@ from pathlib import Path
 from uuid import uuid4
 
 from alteron.models.identity import named_files
+from alteron.models.provenance import ABSENT
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.protocol import Access
 from alteron.models.worker.watch import signature
 from alteron.storage.hashing import hash_file, hash_value, is_hidden
 
-ABSENT, _LINK = "absent", "link "
+_LINK = "link "
 _OF_TOOLS = (".git", ".dvc", ".DS_Store", ".copied-from")  # hidden files that are no part of a model
 
 FileStates = dict[str, str]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the gate imports this module for a file's name
-    from alteron.compare.change import Change
+    from alteron.compare.changed_pair import Change
     from alteron.compare.findings import Verdict
     from alteron.config.policy import Policy
     from alteron.corpus.store import CorpusManifest
-    from alteron.report.ledger import Entry
+    from alteron.report.ledger import LedgerEntry
     from alteron.report.summary import Summary
 
 CHANGES, PAGE = "changes.csv", "report.html"
@@ -28,5 +28,5 @@ class Contents:
     corpus: CorpusManifest
     skipped: Mapping[str, Mapping[str, int]]
     """By relation, each reason for making no pair with its count, commonest first. Dropped rows are under ""."""
-    history: Sequence[Entry] = ()
+    history: Sequence[LedgerEntry] = ()
     """The accepted versions, oldest first."""

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.compare.change import Change
-from alteron.compare.findings import ACCURACY, Finding
+from alteron.compare.changed_pair import Change
+from alteron.compare.findings import Finding
 from alteron.report.contents import CHANGES, PAGE, Contents
 from alteron.report.explanation_files import clear_explanation
-from alteron.report.junit import render_junit
-from alteron.report.markdown import render_markdown
-from alteron.report.pages.report import render_report
-from alteron.report.regression_report import ReportRow, report_row
+from alteron.report.formats.junit import render_junit
+from alteron.report.formats.markdown import render_markdown
+from alteron.report.formats.pages.report import render_report
+from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.report.summary import Summary
 from alteron.report.unhashed import set_aside_unhashed
 from alteron.report.versioned import DELTAS, MARKDOWN, METRICS, recognised, seal
@@ -20,6 +20,8 @@ from alteron.storage.folders import hash_files, write_json
 from alteron.storage.ownership import refuse_foreign, remove_own
 from alteron.storage.staging import claim, staging
 from alteron.storage.tables import table_writer, write_table
+from alteron.task.metrics import ACCURACY
+from alteron.task.tasks import TASKS
 
 REGRESSION_REPORT = "regression_report.csv"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
@@ -74,7 +76,7 @@ def _deltas(summary: Summary) -> list[_Delta]:
 def write_reports(folder: Path, contents: Contents) -> None:
     summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
-    unused = () if contents.corpus.task == "nli" else ("source_text_pair", "followup_text_pair")
+    unused = () if TASKS[contents.corpus.task].takes_pairs else ("source_text_pair", "followup_text_pair")
     with claim_reports(folder), staging(folder, Summary) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():

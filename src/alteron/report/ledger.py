@@ -9,13 +9,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from alteron.compare.findings import Decision
 from alteron.console import Terminal, new_table, plain
 from alteron.errors import AlteronError
-from alteron.report.overview import figure
+from alteron.report.wording.overview import figure
 from alteron.storage.folders import replace_file
 
 _VERSIONS_A_TABLE = 5
 
 
-class Entry(BaseModel):
+class LedgerEntry(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     version: str
@@ -34,11 +34,11 @@ class Entry(BaseModel):
     format_version: Literal[1] = 1
 
 
-def read_ledger(path: Path) -> list[Entry]:
+def read_ledger(path: Path) -> list[LedgerEntry]:
     entries = []
     for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
         try:
-            entries += [Entry.model_validate_json(line)] if line.strip() else []
+            entries += [LedgerEntry.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             problem = error.errors()[0]
             fix = "Upgrade Alteron." if problem["loc"] == ("format_version",) else "Restore the line from git."
@@ -47,12 +47,12 @@ def read_ledger(path: Path) -> list[Entry]:
     return entries
 
 
-def append_to_ledger(path: Path, entries: Sequence[Entry]) -> None:
+def append_to_ledger(path: Path, entries: Sequence[LedgerEntry]) -> None:
     lines = path.read_bytes().splitlines() if path.exists() else []
     replace_file(path, b"\n".join([*lines, *(entry.model_dump_json().encode() for entry in entries), b""]))
 
 
-def print_history(entries: Sequence[Entry]) -> None:
+def print_history(entries: Sequence[LedgerEntry]) -> None:
     console = Terminal(highlight=False)
     for start in range(0, len(entries), _VERSIONS_A_TABLE):
         shown = entries[start : start + _VERSIONS_A_TABLE]

@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from alteron.compare.findings import ACCURACY
+from alteron.task.metrics import ACCURACY
 
 MARKDOWN, DELTAS, METRICS = "report.md", "deltas.csv", "metrics.json"
 

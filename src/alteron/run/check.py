@@ -13,13 +13,13 @@ from alteron.models.loading import start_model
 from alteron.models.spec import ModelSpec
 from alteron.report.files import claim_reports
 from alteron.report.summary import Summary
-from alteron.run.accepted import Accepted
+from alteron.run.baselines import Baselines
 from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
-from alteron.run.policy import terms_for
+from alteron.run.policy import comparison_for
 from alteron.run.snapshot import record_sample, save, snapshot_sample, start_recording
-from alteron.snapshot.store import require_room, supersede
+from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
 
@@ -47,7 +47,7 @@ def gate_candidate(
     candidate: ModelSpec, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None, policy: Policy, folder: Path
 ) -> Summary:
     """Run the candidate afresh, and compare it with stored snapshots."""
-    accepted = Accepted.read(corpus, baseline_dir, reference_dir)
+    accepted = Baselines.read(corpus, baseline_dir, reference_dir)
     snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT)
     return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
 
@@ -62,11 +62,11 @@ def check(
         corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS)
         require_room(folder / BASELINE_SNAPSHOT, corpus)
         require_room(folder / CANDIDATE_SNAPSHOT, corpus)
-        terms = terms_for(candidate.version, corpus, policy)
+        comparison = comparison_for(candidate.version, corpus, policy)
         old, new = start_recording(started_old, corpus), start_recording(started_new, corpus)
-        record_sample(old, new, terms)
+        record_sample(old, new, comparison)
         save(old, folder / BASELINE_SNAPSHOT)
         save(new, folder / CANDIDATE_SNAPSHOT)
     return make_reports(
-        corpus, Accepted.read(corpus, folder / BASELINE_SNAPSHOT), folder / CANDIDATE_SNAPSHOT, policy, folder
+        corpus, Baselines.read(corpus, folder / BASELINE_SNAPSHOT), folder / CANDIDATE_SNAPSHOT, policy, folder
     )

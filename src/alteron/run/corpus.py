@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.corpus.generate import Generated, generate
-from alteron.corpus.registry import PROJECT_FOLDER, Registry, read_registry
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
 from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
 from alteron.corpus.writing import require_room, write_corpus
 from alteron.errors import listing
-from alteron.models.loading import open_tokenizer
-from alteron.models.spec import ModelSpec
+from alteron.relations.registry import PROJECT_FOLDER, Registry, read_registry
 from alteron.sources.pool import Data, describe_dropped, read_sources
+from alteron.sources.source import Tokenize
 
 
 def make_corpus(
-    data: Sequence[Data], params: CorpusParams, slices: Sequence[str], folder: Path, tokenizer: ModelSpec | None = None
+    data: Sequence[Data], params: CorpusParams, slices: Sequence[str], folder: Path, tokenize: Tokenize | None = None
 ) -> Corpus:
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
@@ -32,9 +30,8 @@ def make_corpus(
     if pool.idle_renames:
         idle = listing(map(repr, pool.idle_renames))
         say(f"No row is labelled {idle}. The labels are {listing(pool.labels)}. Check --labels.", "yellow")
-    with open_tokenizer(tokenizer) if tokenizer else nullcontext() as tokenize:
-        generated = generate(pool, relations, params, tokenize, struck, near=folder)
-    write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenizer is not None)
+    generated = generate(pool, relations, params, tokenize, struck, near=folder)
+    write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenize is not None)
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
         say(warning, "yellow")
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())

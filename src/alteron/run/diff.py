@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from alteron.compare.changes import find_changes
+from alteron.compare.find_changes import find_changes
 from alteron.compare.findings import EXIT_CODES
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.report.contents import Contents
-from alteron.report.examples import pick_examples, worth_listing
 from alteron.report.files import REPORTS, write_reports
-from alteron.report.ledger import Entry
-from alteron.report.notes import notes_on, notes_on_corpus, notes_on_intended, notes_on_relations
-from alteron.report.sentence import NOTABLE, describe
+from alteron.report.ledger import LedgerEntry
 from alteron.report.signature import signature
 from alteron.report.summary import Evidence, Summary
-from alteron.run.accepted import Accepted
-from alteron.run.policy import terms_for
+from alteron.report.wording.examples import pick_examples, worth_listing
+from alteron.report.wording.notes import notes_on, notes_on_corpus, notes_on_intended, notes_on_relations
+from alteron.report.wording.sentence import NOTABLE, describe
+from alteron.run.baselines import Baselines
+from alteron.run.policy import comparison_for
 from alteron.snapshot.store import read_snapshot
 
 
@@ -27,7 +27,7 @@ from alteron.snapshot.store import read_snapshot
 class PipelineRecords:
     """What only a pipeline can add to a report."""
 
-    history: Sequence[Entry] = ()
+    history: Sequence[LedgerEntry] = ()
     gate_changes: Sequence[str] = ()
     doubts: Sequence[str] = ()
     """Sentences on why the baseline may not be what was accepted."""
@@ -36,7 +36,7 @@ class PipelineRecords:
 
 def make_reports(
     corpus: Corpus,
-    accepted: Accepted,
+    accepted: Baselines,
     candidate_dir: Path,
     policy: Policy,
     folder: Path,
@@ -47,12 +47,12 @@ def make_reports(
     old, reference, new = accepted.baseline, accepted.reference, read_snapshot(candidate_dir, corpus)
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
     pinned = reference.manifest.model_version if reference else None
-    terms = terms_for(candidate, corpus, policy)
-    verdict = compare(old.results, new.results, terms, reference.results if reference else None)
+    comparison = comparison_for(candidate, corpus, policy)
+    verdict = compare(old.results, new.results, comparison, reference.results if reference else None)
     changes = []
     for moved in worth_listing(verdict):
         before = reference if reference and moved.against == "reference" else old
-        changes += find_changes(moved, before.results, new.results, terms, corpus.iter_pairs)
+        changes += find_changes(moved, before.results, new.results, comparison, corpus.iter_pairs)
     turned_random = old.manifest.stability != "random" and any(new.manifest.self_disagreement.values())
     roles = {"baseline": old, "candidate": new, "reference": reference}
     provenance = {role: snapshot.manifest.provenance for role, snapshot in roles.items() if snapshot}
@@ -71,11 +71,11 @@ def make_reports(
         notes=[
             *notes_on(old.manifest, new.manifest),
             *notes_on_relations(verdict.relations),
-            *notes_on_corpus(terms, corpus.manifest.language),
+            *notes_on_corpus(comparison, corpus.manifest.language),
             *notes_on_intended(policy.intended_changes, candidate, date.today()),
         ],
         require_evidence=policy.require_evidence,
-        valid_until=min((change.until for change in terms.intended if change.until), default=None),
+        valid_until=min((change.until for change in comparison.intended if change.until), default=None),
         reference_version=pinned,
         corpus_sha256=corpus.sha256,
         baseline_fingerprint=old.manifest.model_fingerprint,

@@ -7,25 +7,25 @@ from statistics import fmean
 
 from alteron.compare.findings import Against
 from alteron.config.params import read_params
-from alteron.corpus.registry import read_registry
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, excerpt, unknown
-from alteron.explain.analysis import analyse
-from alteron.explain.bench import Bench, Version
-from alteron.explain.cases import Case, gather, is_sampled
-from alteron.explain.findings import Explanation
-from alteron.models.backends.backend import Prediction
 from alteron.models.loading import start_model
 from alteron.models.model import Model
 from alteron.models.spec import ModelSpec, from_text
+from alteron.relations.registry import read_registry
 from alteron.report.explanation_files import refuse_foreign_explanation
-from alteron.report.pages.explain import write_explanation
+from alteron.report.formats.pages.explain import write_explanation
 from alteron.run import layout
 from alteron.run.explain_against import findings, is_of, left_out, version_of, what_fell
-from alteron.run.finished import Finished
+from alteron.run.finished import FinishedRun
 from alteron.run.policy import load_policy
 from alteron.run.versions import accepted_model, candidate_model
+from alteron.search.bench import Bench, Version
+from alteron.search.explain.analysis import analyse
+from alteron.search.explain.cases import Case, gather, is_sampled
+from alteron.search.explain.findings import Explanation
 from alteron.snapshot.store import Snapshot, SnapshotManifest, read_snapshot
+from alteron.task.output import Output
 
 _CALLS, _FEWEST_CALLS = 3000, 500
 _CHARACTERS = 400_000  # about a minute's worth for DistilBERT on two cores
@@ -45,7 +45,7 @@ class Given:
 
 
 def explain(
-    run: Finished, baseline: Given, candidate: Given, mr_ids: Sequence[str], budget: int | None, config: Path | None
+    run: FinishedRun, baseline: Given, candidate: Given, mr_ids: Sequence[str], budget: int | None, config: Path | None
 ) -> Explanation:
     corpus = run.corpus
     refuse_foreign_explanation(run.report_dir)
@@ -78,7 +78,7 @@ def explain(
     return explanation
 
 
-def _against(run: Finished, baseline: Given, mr_ids: Sequence[str]) -> Against:
+def _against(run: FinishedRun, baseline: Given, mr_ids: Sequence[str]) -> Against:
     """A snapshot that is named decides. Only a pipeline knows where the reference is without being told."""
     if baseline.snapshot_dir:
         manifest = SnapshotManifest.read(baseline.snapshot_dir)
@@ -87,7 +87,7 @@ def _against(run: Finished, baseline: Given, mr_ids: Sequence[str]) -> Against:
     return what_fell(run.summary, mr_ids) if run.in_pipeline else "baseline"
 
 
-def _spec(run: Finished, given: Given, judged_as: str) -> ModelSpec:
+def _spec(run: FinishedRun, given: Given, judged_as: str) -> ModelSpec:
     if given.model:
         spec = from_text(given.model)
     elif run.in_pipeline:
@@ -100,7 +100,7 @@ def _spec(run: Finished, given: Given, judged_as: str) -> ModelSpec:
     return spec.with_labels(given.labels, f"--{given.role}-labels").with_python(given.python)
 
 
-def _snapshot(run: Finished, given: Given, judged_as: str) -> Snapshot:
+def _snapshot(run: FinishedRun, given: Given, judged_as: str) -> Snapshot:
     role, summary = given.role, run.summary
     version, flag = version_of(summary, judged_as), f"--{role}-snapshot-dir"
     if run.in_pipeline:
@@ -145,7 +145,7 @@ def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case],
     # Failures are where the versions differ, but for a noisy model they are also where it will not repeat itself.
     telling = [case for case in cases if case.broke][: (size + 1) // 2] if model.repeats_itself else []
     stored = {
-        case.shown: Prediction(*(case.old if role == "baseline" else case.new)[-1])
+        case.shown: (case.old if role == "baseline" else case.new)[-1]
         for case in [*telling, *cases[: size - len(telling)]]
     }
     now = model.predict(list(stored))
@@ -166,6 +166,6 @@ def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case],
     return len(stored)
 
 
-def _tied(first: Prediction, second: Prediction) -> bool:
+def _tied(first: Output, second: Output) -> bool:
     """Another batch can tip a tie between two labels."""
     return first.score == second.score == 0.5

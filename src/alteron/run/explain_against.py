@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from alteron.compare.findings import Against, Finding
-from alteron.report.sentence import NOTABLE
 from alteron.report.summary import Summary
+from alteron.report.wording.sentence import NOTABLE
 from alteron.run import layout
-from alteron.run.finished import Finished
+from alteron.run.finished import FinishedRun
 from alteron.snapshot.store import SnapshotManifest
 
 
@@ -42,7 +42,7 @@ def what_fell(summary: Summary, mr_ids: Collection[str]) -> Against:
     return "reference" if drifted else "baseline"
 
 
-def left_out(run: Finished, against: Against, mr_ids: Collection[str]) -> list[str]:
+def left_out(run: FinishedRun, against: Against, mr_ids: Collection[str]) -> list[str]:
     """What fell on the side that is not explained, or in a drift that `mr_ids` leaves out, and how to explain it."""
     summary, sentences = run.summary, []
     other: Against = "baseline" if against == "reference" else "reference"

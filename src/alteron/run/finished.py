@@ -10,7 +10,7 @@ from alteron.run import layout
 
 
 @dataclass(frozen=True)
-class Finished:
+class FinishedRun:
     report_dir: Path
     summary: Summary
     corpus: Corpus
@@ -18,7 +18,7 @@ class Finished:
     """Whether params.yaml and the pipeline's layout say where its models and snapshots are."""
 
 
-def find_run(report_dir: Path | None, profile: str, corpus_dir: Path | None = None) -> Finished:
+def find_run(report_dir: Path | None, profile: str, corpus_dir: Path | None = None) -> FinishedRun:
     """Without a folder, the profile's report in the pipeline of the working directory."""
     if report_dir is None and not layout.PIPELINE.is_file():
         raise AlteronError(f"No {layout.PIPELINE} here. Name the folder of the reports with --report-dir.")
@@ -33,4 +33,4 @@ def find_run(report_dir: Path | None, profile: str, corpus_dir: Path | None = No
             f"{corpus.folder}: not the corpus on which {folder} was judged. Name that one with --corpus-dir, "
             "or run the gate again."
         )
-    return Finished(folder, summary, corpus, in_pipeline)
+    return FinishedRun(folder, summary, corpus, in_pipeline)

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from alteron.config.policy import CONFIG_FILE, Policy, check_relation_names, read_config, resolve_policy
 from alteron.corpus.records import RelationInfo
-from alteron.corpus.registry import read_registry
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, listing, unknown
-from alteron.sources.source import label_name
+from alteron.relations.registry import read_registry
+from alteron.task.labels import label_name
 
 if TYPE_CHECKING:
-    from alteron.compare.terms import Terms
+    from alteron.compare.comparison import Comparison
 
 
 def load_policy(
@@ -28,8 +28,10 @@ def load_policy(
     return resolve_policy(config, profile, regression_threshold)
 
 
-def terms_for(candidate: str, corpus: Corpus, policy: Policy) -> "Terms":
-    from alteron.compare.terms import Terms  # it imports numpy, which the fingerprint stage should not wait for
+def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Comparison":
+    from alteron.compare.comparison import (
+        Comparison,  # it imports numpy, which the fingerprint stage should not wait for
+    )
 
     labels = corpus.manifest.labels
     for change in policy.intended_changes:
@@ -40,7 +42,9 @@ def terms_for(candidate: str, corpus: Corpus, policy: Policy) -> "Terms":
             f"{corpus.folder}: made without the slice column {listing(missing)}. Generate it again with this config."
         )
     intended = [change for change in policy.intended_changes if change.in_force(candidate, date.today())]
-    return Terms(policy, _relations(policy, corpus), labels, corpus.sources, corpus.must_pass, intended)
+    return Comparison(
+        corpus.task, policy, _relations(policy, corpus), labels, corpus.sources, corpus.must_pass, intended
+    )
 
 
 def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:

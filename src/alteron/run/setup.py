@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alteron.console import say
-from alteron.corpus.parsing import PARSER, PARSER_VERSION, parser_is_installed
 from alteron.errors import AlteronError
+from alteron.relations.parsing import PARSER, PARSER_VERSION, parser_is_installed
 
 _CONDA_PACKAGE = f"spacy-model-{PARSER}={PARSER_VERSION}"
 _DOWNLOAD = ["-m", "spacy", "download", f"{PARSER}-{PARSER_VERSION}", "--direct"]

@@ -3,21 +3,22 @@
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from alteron.compare.terms import Terms
+from alteron.compare.comparison import Comparison
 from alteron.compare.verdict import next_request
 from alteron.config.policy import Policy
 from alteron.console import say
-from alteron.corpus.inputs import distinct_inputs
+from alteron.corpus.export import distinct_inputs
 from alteron.corpus.store import Corpus
 from alteron.models.cluster.shards import spread
 from alteron.models.loading import StartedModel, start_model
 from alteron.models.probe import probed
 from alteron.models.spec import ModelSpec
-from alteron.run.accepted import Accepted
-from alteron.run.policy import terms_for
-from alteron.snapshot.record import Recorder
-from alteron.snapshot.records import Request
-from alteron.snapshot.store import Snapshot, require_room, write_snapshot
+from alteron.run.baselines import Baselines
+from alteron.run.policy import comparison_for
+from alteron.snapshot.recorder import Recorder
+from alteron.snapshot.results import SampleRequest
+from alteron.snapshot.store import Snapshot
+from alteron.snapshot.writing import require_room, write_snapshot
 
 _PROBED = 32  # of the sources, and of each relation's follow-ups; the probe takes them in turn
 
@@ -34,16 +35,16 @@ def start_recording(started: StartedModel, corpus: Corpus) -> Recorder:
     return Recorder(corpus, spread(probed(model, sample), sample))
 
 
-def record_sample(old: Snapshot | Recorder, new: Recorder, terms: Terms, role: str = "baseline") -> None:
+def record_sample(old: Snapshot | Recorder, new: Recorder, comparison: Comparison, role: str = "baseline") -> None:
     """Run `new`, and `old` too if it is a live model, until there is enough for a verdict."""
     last = None
-    request: Request | None = Request(dict.fromkeys(terms.relations, 0))
+    request: SampleRequest | None = SampleRequest(dict.fromkeys(comparison.relations, 0))
     # A request comes twice only if a stored snapshot is too short to meet it. The diff then says so.
     while request and request != last:
         if isinstance(old, Recorder):
             old.record(request)
         new.record(request)
-        last, request = request, next_request(old.results, new.results, terms, role)
+        last, request = request, next_request(old.results, new.results, comparison, role)
 
 
 def save(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
@@ -61,13 +62,13 @@ def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, recomputed: bo
         save(recorder, folder, recomputed)
 
 
-def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Accepted, policy: Policy, folder: Path) -> None:
+def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Baselines, policy: Policy, folder: Path) -> None:
     """Run a candidate on as much of the corpus as the policy needs."""
     require_room(folder, corpus)
-    terms = terms_for(spec.version, corpus, policy)
+    comparison = comparison_for(spec.version, corpus, policy)
     with start_model(spec) as started:
         recorder = start_recording(started, corpus)
-        record_sample(accepted.baseline, recorder, terms)
+        record_sample(accepted.baseline, recorder, comparison)
         if accepted.reference:
-            record_sample(accepted.reference, recorder, terms, "reference")
+            record_sample(accepted.reference, recorder, comparison, "reference")
         save(recorder, folder)

@@ -2,22 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
-from alteron.models.backends.backend import Prediction
-from alteron.snapshot.records import Results
+from alteron.snapshot.results import Results
+from alteron.task.output import Output
 
 
-def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Prediction, Prediction]]:
+def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
     for some, every in (part.sources, whole.sources), (part.must_pass, whole.must_pass):
         by_id = {row.input_id: row for row in every}
         for row in some:
-            other = by_id[row.input_id]
-            yield Prediction(row.prediction, row.score), Prediction(other.prediction, other.score)
+            yield row.output, by_id[row.input_id].output
     for mr_id, rows in part.pairs.items():
         for first, second in zip(rows, whole.pairs[mr_id][: len(rows)], strict=True):
-            yield (
-                Prediction(first.followup_prediction, first.followup_score),
-                Prediction(second.followup_prediction, second.followup_score),
-            )
+            yield first.followup_output, second.followup_output
 
 
 def count_changes(part: Results, whole: Results, noise: float | None = None) -> int:
@@ -26,7 +22,7 @@ def count_changes(part: Results, whole: Results, noise: float | None = None) -> 
 
 
 def count_differing(
-    answers: Iterable[tuple[Prediction, Prediction]], noise: float | None = None, tolerance: float = 1e-3
+    answers: Iterable[tuple[Output, Output]], noise: float | None = None, tolerance: float = 1e-3
 ) -> int:
     """Return how many of these pairs of answers differ, in the label or by `tolerance` in the score.
 
@@ -41,7 +37,7 @@ def count_differing(
     return sum(changed) if sum(changed) > (2 * noise + 0.05) * len(changed) else 0
 
 
-def _tied(first: Prediction, second: Prediction, tolerance: float) -> bool:
+def _tied(first: Output, second: Output, tolerance: float) -> bool:
     """Rounding can tip a tie between two labels. That leaves the score as it was, and at no more than a half."""
     if first.score is None or second.score is None:
         return False

@@ -8,7 +8,8 @@ from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.sources.rows import Table
-from alteron.sources.source import INVISIBLE, label_name
+from alteron.task.labels import INVISIBLE, label_name
+from alteron.task.tasks import TASKS
 
 # The first name of each is the role's own.
 _TEXT = (
@@ -36,19 +37,20 @@ class Columns:
 
 
 def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> Columns:
+    task = TASKS[params.task]
     if table.names == "fixed":  # the flags are then for the files that it is pooled with
-        if params.task == "nli":
+        if task.takes_pairs:
             raise AlteronError(
-                f"{table.path}: a folder per class holds single texts, and nli needs pairs. Give a file."
+                f"{table.path}: a folder per class holds single texts, and {task.name} needs pairs. Give a file."
             )
         params = CorpusParams(task=params.task)
     chosen: Sequence[str | None] = params.text_columns
-    if params.task == "nli" and len(chosen) not in (0, 2):
+    if task.takes_pairs and len(chosen) not in (0, 2):
         raise AlteronError(
-            "--text-column: the nli task takes 2 (premise, then hypothesis), "
+            f"--text-column: the {task.name} task takes 2 ({', then '.join(task.fields)}), "
             f"but got {len(chosen)}: {listing(params.text_columns)}."
         )
-    roles = [PREMISE, HYPOTHESIS] if params.task == "nli" else [_TEXT] * max(len(chosen), 1)
+    roles = [PREMISE, HYPOTHESIS] if task.takes_pairs else [_TEXT] * max(len(chosen), 1)
     texts = tuple(
         _require(table, usual, name, "--text-column")
         for usual, name in zip(roles, chosen or [None] * len(roles), strict=True)

@@ -11,9 +11,11 @@ from alteron.sources.columns import find_columns
 from alteron.sources.frames import FRAME, read_frame
 from alteron.sources.hub import PREFIX, hub_name, read_hub
 from alteron.sources.rows import NOT_TEXT, Table, check_length
-from alteron.sources.source import Source, label_name
+from alteron.sources.source import Source
 from alteron.sources.table import read_table_file
 from alteron.storage.hashing import hash_value
+from alteron.task.labels import label_name
+from alteron.task.tasks import TASKS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -75,7 +77,7 @@ def read_examples(
         for at in used:
             _check_cell(place, table.header[at], cells[at])
         texts = [cells[at] for at in columns.texts]
-        if params.task != "nli" and len(texts) > 1:
+        if not TASKS[params.task].takes_pairs and len(texts) > 1:
             texts = [" ".join(filter(str.strip, texts))]
             check_length(place, len(texts[0]))
         own_id = cells[columns.id].strip() if columns.id is not None else ""

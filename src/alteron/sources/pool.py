@@ -12,7 +12,9 @@ from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
 from alteron.sources.examples import Data, Renames, dataset_names, describe, read_examples
-from alteron.sources.source import NLI_LABELS, Dropped, Source, Texts
+from alteron.sources.source import Dropped, Source
+from alteron.task.inputs import Texts
+from alteron.task.tasks import TASKS
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
@@ -112,11 +114,11 @@ def describe_dropped(dropped: Sequence[Dropped]) -> str:
 
 
 def _labels(sources: Sequence[Source], dropped: Sequence[Dropped], params: CorpusParams, files: str) -> tuple[str, ...]:
-    labels = tuple(sorted({source.label for source in sources}))
+    labels = tuple(sorted({source.label for source in sources if source.label is not None}))
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
         lost = f" Rows dropped: {describe_dropped(dropped)}." if dropped else ""
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two classes, or check --label-column.")
-    return NLI_LABELS if params.task == "nli" and set(labels) <= set(NLI_LABELS) else labels
+    return TASKS[params.task].all_labels(labels)

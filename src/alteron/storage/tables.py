@@ -8,7 +8,8 @@ from dataclasses import MISSING, fields
 from functools import cache
 from operator import attrgetter, call, itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
+from types import NoneType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -87,11 +88,14 @@ class _BadCellError(Exception):
 
 
 def _parser(name: str, annotation: Any) -> Callable[[str], object]:
-    """Each distinct cell is validated once."""
+    """Return a function that reads a column's cells. An empty one is None where that is allowed."""
     adapter: TypeAdapter[object] = TypeAdapter(annotation)
+    is_optional = NoneType in get_args(annotation)
 
     @cache
     def parse(cell: str) -> object:
+        if is_optional and not cell:
+            return None
         try:
             return adapter.validate_python(cell_text(cell))
         except ValidationError as error:

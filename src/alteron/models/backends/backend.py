@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
-Texts = tuple[str, ...]
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 NOTICES: list[str] = []
 """What a backend has to tell the user. Whoever runs the backend takes each out and prints it."""
@@ -16,23 +17,10 @@ MULTI_LABEL = (
 )
 
 
-class Prediction(NamedTuple):
-    label: str
-    score: float | None
-    """The confidence in `label`; None from a model that gives none."""
-    tokens: Hashable | None = None
-    """Equal for inputs that the tokenizer cannot tell apart; None where the tokenizer is not known."""
-    truncated: bool = False
-
-    def agrees_with(self, other: Prediction, tolerance: float = 1e-3) -> bool:
-        """Tell whether two answers differ by no more than floating point and rounding explain."""
-        return self.label == other.label and abs((self.score or 0) - (other.score or 0)) < tolerance
-
-
 class Backend(Protocol):
     """One that knows every answer that it can give also has them as `labels`."""
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Yield each of the distinct inputs with its prediction, in any order, as soon as it is known.
 
         No batch may be larger than `batch_size`. None leaves the size to the backend.

@@ -8,8 +8,9 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.backend import Prediction, Texts
 from alteron.models.backends.tokens import Features, digest
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 # Tokens a batch, padding included. A CPU is fastest while a batch fits its cache; an accelerator wants more.
 CPU_BUDGET = 2048
@@ -20,7 +21,7 @@ ONE_OUTPUT = "The model has one output, so it is no classifier. Wrap it in a loa
 
 _CHUNK = 500_000  # characters tokenised at a time, which bounds memory
 
-Known = Mapping[Hashable, Prediction]
+Known = Mapping[Hashable, Output]
 """Answers by their `tokens`."""
 
 
@@ -63,17 +64,17 @@ class TokenBackend(ABC):
 
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
-    ) -> Iterator[tuple[Texts, Prediction]]:
-        known, answers = known or {}, dict[Hashable, Prediction]()
+    ) -> Iterator[tuple[Texts, Output]]:
+        known, answers = known or {}, dict[Hashable, Output]()
         for chunk in self.tokenise(inputs):
             answers |= {key: known[key] for key in chunk if key in known}
             keys = sorted(chunk, key=lambda key: (key not in answers, -len(chunk[key].features["input_ids"])))
             fresh = self.classify([chunk[key].features for key in keys if key not in answers], batch_size)
             for key in keys:
                 if key not in answers:
-                    answers[key] = Prediction(*next(fresh))
+                    answers[key] = Output(*next(fresh))
                 for texts, truncated in chunk[key].inputs:
-                    yield texts, Prediction(answers[key].label, answers[key].score, key, truncated)
+                    yield texts, Output(answers[key].label, answers[key].score, key, truncated)
 
     def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, Tokenised]]:
         """Chunk by chunk, longest texts first. Each is tokenised while the caller works on the one before."""

@@ -7,9 +7,10 @@ from math import isfinite
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.backend import Prediction, Texts
 from alteron.models.backends.reader import Reader, reader_of
 from alteron.models.backends.tokens import token_digests
+from alteron.task.inputs import Texts, by_field
+from alteron.task.output import Output
 
 _BATCH = 32
 _SHAPE = (
@@ -24,7 +25,7 @@ class CallableBackend:
         self._predict_many = predict_many
         self._tokenizer = tokenizer
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
         size = batch_size or _BATCH
         for start in range(0, len(ordered), size):
@@ -37,14 +38,14 @@ class CallableBackend:
                 )
             tokens = [None] * len(batch) if self._tokenizer is None else token_digests(self._tokenizer, batch)
             for texts, result, key in zip(batch, results, tokens):
-                yield texts, Prediction(*_read_result(result), key)
+                yield texts, Output(*_read_result(result), key)
 
     def reader(self) -> Reader | None:
         return None if self._tokenizer is None else reader_of(self._tokenizer)
 
 
 def _as_argument(texts: Texts) -> str | dict[str, str]:
-    return texts[0] if len(texts) == 1 else {"premise": texts[0], "hypothesis": texts[1]}
+    return texts[0] if len(texts) == 1 else by_field(texts)
 
 
 def _as_list(results: object) -> list[object]:

@@ -12,12 +12,14 @@ from typing import Any
 
 from alteron.errors import AlteronError
 from alteron.models.backends import huggingface, onnx_model, sklearn_model, spacy_model
-from alteron.models.backends.backend import Backend, Prediction, Texts
+from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import BatchLimits, Known, TokenBackend, Tokenised
 from alteron.models.backends.loader import as_backend, call_loader
 from alteron.models.backends.reader import Reader, ShowsTokens
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, token_digests
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,7 @@ class Host:
         limits = backend.limits if isinstance(backend, TokenBackend) else None
         yield Description(list(getattr(backend, "labels", ())), getattr(backend, "hardware", ""), commit, limits)
 
-    def predict(
-        self, inputs: Sequence[Texts], batch_size: int | None, known: Known
-    ) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None, known: Known) -> Iterator[tuple[Texts, Output]]:
         if isinstance(self._backend, TokenBackend):
             return self._backend.predict(inputs, batch_size, known)
         return self._backend.predict(inputs, batch_size)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, NOTICES, Backend, Texts
+from alteron.models.backends.backend import MULTI_LABEL, NOTICES, Backend
 from alteron.models.backends.batching import (
     ACCELERATOR_BUDGET,
     CPU_BUDGET,
@@ -23,6 +23,7 @@ from alteron.models.backends.function import CallableBackend
 from alteron.models.backends.reader import Reader, reader_of
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, encode, is_transformers
+from alteron.task.inputs import Texts
 
 _POSITION_TABLES = ("position_embeddings", "embed_positions", "positions_embed", "wpe")
 # Stock checkpoints hold these although their classifier never reads them.
@@ -96,10 +97,7 @@ def wrap_pipeline(pipeline: Any, max_length: int | None) -> Backend:
         return TransformersBackend(pipeline.model, pipeline.tokenizer, limit if settings else NO_LIMIT)
 
     def predict(inputs: list[Any]) -> list[Any]:
-        given = [
-            {"text": each["premise"], "text_pair": each["hypothesis"]} if isinstance(each, dict) else each
-            for each in inputs
-        ]
+        given = [dict(zip(("text", "text_pair"), each.values())) if isinstance(each, dict) else each for each in inputs]
         results = pipeline(given, **cut)
         return [max(each, key=lambda one: one["score"]) if isinstance(each, list) else each for each in results]
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, Texts
+from alteron.models.backends.backend import MULTI_LABEL
 from alteron.models.backends.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, BatchLimits, TokenBackend
 from alteron.models.backends.reader import Reader
 from alteron.models.backends.tokens import Features
+from alteron.task.inputs import Texts
 
 _TOKENIZER, _TOKENIZER_CONFIG, _CONFIG = "tokenizer.json", "tokenizer_config.json", "config.json"
 # Each input that can be fed, and the field of a tokenizers.Encoding that holds it.

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
-from alteron.models.backends.backend import Texts
 from alteron.models.backends.tokens import encode, is_transformers
+from alteron.task.inputs import Texts
 
 
 @dataclass(frozen=True)

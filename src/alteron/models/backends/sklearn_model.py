@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.backend import NOTICES, Prediction, Texts
+from alteron.models.backends.backend import NOTICES
+from alteron.task.inputs import PAIR, Texts
+from alteron.task.output import Output
 
 _BATCH = 1024
 _WHOLE_PIPELINE = "Save the whole fitted Pipeline, vectoriser included, or wrap the parts in a loader."
@@ -22,13 +24,13 @@ class SklearnBackend:
         self._estimator = estimator
         self.labels = [str(name) for name in getattr(estimator, "classes_", ())]
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         size = batch_size or _BATCH
         for start in range(0, len(inputs), size):
             batch = inputs[start : start + size]
             labels = self._labels(batch)
             for texts, label, score in zip(batch, labels, self._scores(batch, labels)):
-                yield texts, Prediction(str(label), score)
+                yield texts, Output(str(label), score)
 
     def _argument(self, batch: Sequence[Texts]) -> object:
         columns = list(getattr(self._estimator, "feature_names_in_", ()))  # present if it was fitted on a DataFrame
@@ -36,7 +38,7 @@ class SklearnBackend:
             return [text for (text,) in batch]
         import pandas as pd
 
-        return pd.DataFrame(list(batch), columns=columns if len(batch[0]) == 1 else ["premise", "hypothesis"])
+        return pd.DataFrame(list(batch), columns=columns if len(batch[0]) == 1 else list(PAIR))
 
     def _labels(self, batch: Sequence[Texts]) -> list[object]:
         import numpy as np

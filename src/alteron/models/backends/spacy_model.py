@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, Prediction, Texts
+from alteron.models.backends.backend import MULTI_LABEL
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 _BATCH = 64  # spaCy's own default of 1,000 takes gigabytes on long reviews
 
@@ -17,13 +19,13 @@ class SpacyBackend:
         self._nlp = nlp
         self.labels = sorted(labels)  # ties go by name, never by position
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         if any(len(texts) > 1 for texts in inputs):
             raise AlteronError("A spaCy pipeline reads one text, and NLI has two. Use a loader that joins them.")
         docs = self._nlp.pipe([text for (text,) in inputs], batch_size=batch_size or _BATCH)
         for texts, doc in zip(inputs, docs):
             label = max(self.labels, key=doc.cats.__getitem__)
-            yield texts, Prediction(label, doc.cats[label])
+            yield texts, Output(label, doc.cats[label])
 
 
 def wrap(nlp: Any) -> SpacyBackend:

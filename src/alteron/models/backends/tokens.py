@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
-from alteron.models.backends.backend import Texts
+from alteron.task.inputs import Texts
 
 Features = dict[str, list[int]]
 """One tokenised input: `input_ids`, and whatever else the model takes."""

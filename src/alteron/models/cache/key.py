@@ -24,7 +24,7 @@ def cache_key(
     return hash_value(
         {
             "model": fingerprint,
-            "alteron": hash_code("models", "net"),
+            "alteron": hash_code("alteron.models"),
             "environment": packages,
             "device": device,
             "plain_torch": plain_torch(),

@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Mapping, Sequence
 from time import monotonic
 
-from alteron.models.backends.backend import Prediction
 from alteron.models.backends.tokens import digest
 from alteron.models.cache.store import Cache
 from alteron.models.reads import FileStates, file_state, files_read
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.protocol import Access
-from alteron.sources.source import Texts
 from alteron.storage.hashing import hash_value
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 # A run that is killed loses what is unsaved: at most this share of its work, or about this many seconds of it.
 _UNSAVED_SHARE, _UNSAVED_SECONDS = 0.01, 2
@@ -21,18 +21,18 @@ class Memory:
 
     def __init__(self, key: str | None, spec: ModelSpec, accesses: Mapping[str, Access]) -> None:
         """Without a key, nothing outlasts the run. `accesses` grows as the model's process touches files."""
-        self.by_tokens: dict[Hashable, Prediction] = {}
+        self.by_tokens: dict[Hashable, Output] = {}
         self.reads: FileStates = {}
         """The files that the cached answers rest on."""
         self._spec, self._accesses = spec, accesses
         self._followed: Mapping[str, Access] | None = None
         self._model_key, self._key, self._n_fresh = key or "", "", 0
         self._cache = Cache() if key else None
-        self._unsaved: dict[bytes, Prediction] = {}
+        self._unsaved: dict[bytes, Output] = {}
         self._saved_at = monotonic()
         self._follow_reads()
 
-    def recall(self, inputs: Sequence[Texts]) -> dict[Texts, Prediction]:
+    def recall(self, inputs: Sequence[Texts]) -> dict[Texts, Output]:
         if not self._cache:
             return {}
         keys = list(map(digest, inputs))
@@ -40,7 +40,7 @@ class Memory:
         self.by_tokens |= {answer.tokens: answer for answer in stored.values() if answer.tokens is not None}
         return {texts: stored[key] for texts, key in zip(inputs, keys, strict=True) if key in stored}
 
-    def keep(self, texts: Texts, answer: Prediction) -> None:
+    def keep(self, texts: Texts, answer: Output) -> None:
         self._n_fresh += 1
         if answer.tokens is not None:
             self.by_tokens[answer.tokens] = answer
@@ -63,7 +63,7 @@ class Memory:
     def keep_note(self, subject: object, note: str) -> None:
         self._follow_reads()
         if self._cache:
-            self._cache.put(self._key, {digest({"note": subject}): Prediction(note, None)})
+            self._cache.put(self._key, {digest({"note": subject}): Output(note, None)})
 
     def forget(self) -> None:
         """For a model that turns out not to repeat itself. Nothing more is kept between runs either."""

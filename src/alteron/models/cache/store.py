@@ -10,8 +10,8 @@ from filelock import FileLock
 
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.backend import Prediction
 from alteron.storage.cache_folder import FOLDER_VARIABLE, cache_folder
+from alteron.task.output import Output
 
 SIZE_VARIABLE = "ALTERON_CACHE_MB"
 
@@ -70,7 +70,7 @@ class Cache:
         if db := getattr(self, "_db", None):
             db.close()
 
-    def get(self, model: str, inputs: Sequence[bytes]) -> dict[bytes, Prediction]:
+    def get(self, model: str, inputs: Sequence[bytes]) -> dict[bytes, Output]:
         found = {}
         with self._coping():
             for start in range(0, len(inputs), _ASKED):
@@ -80,10 +80,10 @@ class Cache:
                     f"WHERE model = (SELECT id FROM models WHERE key = ?) AND input IN ({','.join('?' * len(some))})"
                 )
                 for key, label, score, tokens, truncated in self._db.execute(query, [model, *some]) if self._db else ():
-                    found[key] = Prediction(label, score, tokens, bool(truncated))
+                    found[key] = Output(label, score, tokens, bool(truncated))
         return found
 
-    def put(self, model: str, answers: Mapping[bytes, Prediction]) -> None:
+    def put(self, model: str, answers: Mapping[bytes, Output]) -> None:
         """Also marks the model as used, even with no answers."""
         if not (db := self._db):
             return

@@ -10,16 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt, listing
-from alteron.models.backends.backend import Prediction
 from alteron.models.backends.host import model_errors
 from alteron.models.identity import fingerprint
 from alteron.models.local import LocalBackend
-from alteron.models.reads import ABSENT, FileStates, changed_files
+from alteron.models.provenance import ABSENT
+from alteron.models.reads import FileStates, changed_files
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.process import WorkerDiedError
 from alteron.models.worker.protocol import Access
-from alteron.sources.source import Texts
 from alteron.storage.code import hash_code
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Job:
     fingerprint: str
     software: Mapping[str, str]
     reads: FileStates
-    answers: Mapping[Texts, Prediction]
+    answers: Mapping[Texts, Output]
     """To a few inputs. They show what no hash can, such as a loader that reads its machine's environment."""
 
 
@@ -49,7 +50,7 @@ class Parcel:
 
 def software(local: LocalBackend) -> dict[str, str]:
     """Return the versions that must be the same on every node."""
-    return local.environment.libraries | {"Alteron's code": hash_code("models")[:12]}
+    return local.environment.libraries | {"Alteron's code": hash_code("alteron.models")[:12]}
 
 
 class Actor:

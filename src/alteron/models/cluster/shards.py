@@ -10,7 +10,6 @@ from uuid import uuid4
 
 from alteron.console import say
 from alteron.errors import AlteronError
-from alteron.models.backends.backend import Prediction
 from alteron.models.backends.batching import ACCELERATOR_BUDGET, CPU_BUDGET, BatchLimits, Known
 from alteron.models.backends.tokens import Features
 from alteron.models.cluster.actor import Actor, Job, Parcel, software
@@ -18,7 +17,8 @@ from alteron.models.cluster.pool import Cluster
 from alteron.models.local import LocalBackend
 from alteron.models.model import Model, naming
 from alteron.models.worker.watch import signature
-from alteron.sources.source import Texts
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 _COMPARED = 8  # inputs that every worker must answer as the driver does
 _BATCH = 32
@@ -49,7 +49,7 @@ class Sharded:
     cluster: Cluster
     sample: Sequence[Texts]
 
-    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Output]]:
         """Connects now, and runs when iterated."""
         parcel = self._parcel
         if limits := self.local.description.batch_limits:
@@ -85,7 +85,7 @@ class Sharded:
 
     def _by_tokens(
         self, parcel: Parcel, limits: BatchLimits, inputs: Sequence[Texts], known: Known
-    ) -> Iterator[tuple[Texts, Prediction]]:
+    ) -> Iterator[tuple[Texts, Output]]:
         answers: dict[bytes, tuple[str, float | None]] = {}
         owed: dict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
         enough = ACCELERATOR_BUDGET if self.cluster.capacity.gpus else CPU_BUDGET
@@ -98,10 +98,10 @@ class Sharded:
                     owed[key] += one.inputs
                 yield from _token_shards(fresh, limits, self.model.batch_size, enough)
 
-        def settle(keys: Sequence[bytes]) -> Iterator[tuple[Texts, Prediction]]:
+        def settle(keys: Sequence[bytes]) -> Iterator[tuple[Texts, Output]]:
             for key in keys:
                 for texts, truncated in owed.pop(key):
-                    yield texts, Prediction(*answers[key], key, truncated)
+                    yield texts, Output(*answers[key], key, truncated)
 
         for shard, results in self._run(parcel, shards()):
             answers.update(zip(shard.keys, results, strict=True))

@@ -6,14 +6,14 @@ import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxyError, ReadTimeoutError
 
 from alteron.errors import AlteronError
-from alteron.models.backends.backend import Prediction
 from alteron.models.remote.options import Endpoint
 from alteron.models.remote.responses import MisfitError, read_predictions
 from alteron.models.remote.server import Server, in_parallel
 from alteron.models.remote.templates import fill_request, takes_batch
 from alteron.net.keys import Keys
 from alteron.net.proxy import pool_for
-from alteron.sources.source import Texts
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
 
 _BATCH = 32
 _LONGEST_WAIT = 120  # seconds, as in the openai SDK
@@ -53,7 +53,7 @@ class EndpointBackend:
         with keys.hiding_errors():
             self._pool = pool_for(self._url, maxsize=options.concurrency, timeout=options.timeout, retries=retries)
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         size = (batch_size or _BATCH) if takes_batch(self._options.request) else 1
         batches = [inputs[start : start + size] for start in range(0, len(inputs), size)]
         for batch, predictions in in_parallel(self._ask, batches, self._options.concurrency):
@@ -63,7 +63,7 @@ class EndpointBackend:
         """Make an unknown label safe to print, since it may be an error that quotes the key."""
         return self._server.keys.hide(label)
 
-    def _ask(self, batch: Sequence[Texts]) -> list[Prediction]:
+    def _ask(self, batch: Sequence[Texts]) -> list[Output]:
         server = self._server
         request = fill_request(self._options.request, batch)
         # No error is chained: a library's own message may hold the URL, with a key in it.

@@ -7,15 +7,17 @@ from typing import Any
 
 from alteron.console import say
 from alteron.errors import AlteronError, require_extra
-from alteron.models.backends.backend import Backend, Prediction
+from alteron.models.backends.backend import Backend
 from alteron.models.remote.options import Llm
 from alteron.models.remote.server import Server, in_parallel
 from alteron.models.remote.templates import check_placeholders, fill
 from alteron.net.chat import Chat
 from alteron.net.completion import is_filtered_prompt, read_completion
 from alteron.net.keys import Keys
-from alteron.sources.source import NO_ANSWER, Texts, label_name
 from alteron.storage.text import read_text
+from alteron.task.inputs import Texts
+from alteron.task.labels import label_name
+from alteron.task.output import NO_ANSWER, Output
 
 _MAX_TOKENS = 16
 _FILTERED = "(stopped by a content filter)"
@@ -49,14 +51,14 @@ class LlmBackend:
         parameters = {"temperature": 0, **limit, **options.parameters}
         self._parameters = {name: value for name, value in parameters.items() if value is not None}
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Prediction]]:
+    def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         for texts, answer in in_parallel(self._ask, inputs, self._options.concurrency):
             label = read_label(answer, self._labels)
             if label == NO_ANSWER and not self._shown_an_answer:
                 self._shown_an_answer = True
                 shown = self._server.keys.excerpt(answer)
                 say(f"{self._options.model} answered {shown}, which is not a label. Such answers count as wrong.")
-            yield texts, Prediction(label, None)
+            yield texts, Output(label, None)
 
     def _ask(self, texts: Texts) -> str:
         import openai

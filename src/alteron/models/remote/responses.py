@@ -2,22 +2,22 @@
 
 from pydantic import JsonValue
 
-from alteron.models.backends.backend import Prediction
 from alteron.models.remote.options import EACH_INPUT, Response
+from alteron.task.output import Output
 
 
 class MisfitError(Exception):
     """How a response differs from its description. It quotes nothing from the response, which may echo a key."""
 
 
-def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Prediction]:
+def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Output]:
     if paths.scores:
         return [_best(scores) for scores in _follow(answer, paths.scores, count)]
     labels = [_label(label) for label in _follow(answer, paths.label or "", count)]
     if not paths.score:
-        return [Prediction(label, None) for label in labels]
+        return [Output(label, None) for label in labels]
     scores = _follow(answer, paths.score, count)
-    return [Prediction(label, _score(score)) for label, score in zip(labels, scores, strict=True)]
+    return [Output(label, _score(score)) for label, score in zip(labels, scores, strict=True)]
 
 
 def _follow(answer: JsonValue, path: str, count: int) -> list[JsonValue]:
@@ -56,7 +56,7 @@ def _score(value: JsonValue) -> float:
     return float(value)
 
 
-def _best(scores: JsonValue) -> Prediction:
+def _best(scores: JsonValue) -> Output:
     pairs: list[tuple[JsonValue, JsonValue]]
     match scores:
         case dict() if scores:
@@ -70,4 +70,4 @@ def _best(scores: JsonValue) -> Prediction:
         case _:
             raise MisfitError("no mapping or list with a score for each label")
     # Ties go by name, never by position.
-    return Prediction(*max(sorted((_label(label), _score(score)) for label, score in pairs), key=lambda pair: pair[1]))
+    return Output(*max(sorted((_label(label), _score(score)) for label, score in pairs), key=lambda pair: pair[1]))

@@ -6,20 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pydantic import JsonValue
 
 from alteron.errors import AlteronError
-from alteron.sources.source import Texts
+from alteron.task.inputs import PAIR, SINGLE, Texts, by_field
+from alteron.task.tasks import FIELDS
 
 _EACH = "$each"
 _ALL_TEXTS = "{texts}"
-_INPUT = re.compile(r"\{(text|premise|hypothesis)\}")
+_INPUT = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 
 
 def check_placeholders(*templates: str) -> None:
-    if {name for text in templates for name in _INPUT.findall(text)} not in ({"text"}, {"premise", "hypothesis"}):
+    if {name for text in templates for name in _INPUT.findall(text)} not in (set(SINGLE), set(PAIR)):
         raise ValueError('it must hold either "{text}", or both "{premise}" and "{hypothesis}" (in YAML, quoted).')
 
 
 def fill(template: str, texts: Texts, **more: str) -> str:
-    values = dict(zip(("text",) if len(texts) == 1 else ("premise", "hypothesis"), texts, strict=True)) | more
+    values = by_field(texts) | more
     for name in (name for name in _INPUT.findall(template) if name not in values):
         kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{premise} and {hypothesis}")
         raise AlteronError(f"It asks for {{{name}}}, but the data has {kind}. Use {fix}, or check the task.")

@@ -14,6 +14,7 @@ from typing import Any
 
 from alteron.console import say
 from alteron.errors import AlteronError
+from alteron.models.worker import main
 from alteron.models.worker.protocol import EXIT, GREETING, MORE, Access, Reply, messages, send
 
 _POLL = 0.2  # seconds between looks at whether the process is alive
@@ -36,7 +37,7 @@ class WorkerProcess:
         self._replies: SimpleQueue[Reply | None] = SimpleQueue()
         import_path = [] if python else [str(Path(entry).absolute()) for entry in sys.path]
         self._process = subprocess.Popen(
-            [python or sys.executable, Path(__file__).with_name("main.py"), *import_path],
+            [python or sys.executable, main.__file__, *import_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # so that all that it starts can be ended together

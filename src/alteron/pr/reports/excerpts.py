@@ -1,7 +1,7 @@
 """A finding and a function as lines of plain text, for every format to escape in its own way."""
 
 from alteron.pr.reports.summary import Finding, Function
-from alteron.report.highlight import visible
+from alteron.report.wording.highlight import visible
 
 PAGE = "report.html"
 COLUMNS = "Function", "Lines reached", "Tests", "Result"

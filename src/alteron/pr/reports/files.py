@@ -12,7 +12,7 @@ from alteron.pr.reports import excerpts
 from alteron.pr.reports.junit import render_junit
 from alteron.pr.reports.markdown import render_markdown
 from alteron.pr.reports.summary import PrSummary
-from alteron.report.pages.render import render_page
+from alteron.report.formats.pages.render import render_page
 from alteron.report.unhashed import set_aside_unhashed
 from alteron.storage.folders import FORMAT_VERSION, hash_files, write_json
 from alteron.storage.ownership import refuse_foreign, remove_own

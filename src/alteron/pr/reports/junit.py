@@ -4,8 +4,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.summary import Finding, PrSummary
-from alteron.report.highlight import visible
-from alteron.report.junit_xml import to_xml
+from alteron.report.formats.junit_xml import to_xml
+from alteron.report.wording.highlight import visible
 
 _NAME, _SENTENCE, _LINES = 200, 1500, 40
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from alteron.errors import listing
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.summary import Finding, PrSummary
-from alteron.report.markup import fenced, folded, inert, within_limit
+from alteron.report.formats.markup import fenced, folded, inert, within_limit
 
 _TITLES = {"clean": "✅ Clean", "regression": "⛔ Regression", "inconclusive": "❔ No verdict"}
 _ROWS, _LINES = 40, 25

@@ -7,7 +7,7 @@ from alteron.console import Terminal, new_table, plain
 from alteron.errors import listing
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.summary import Finding, PrSummary
-from alteron.report.terminal import print_with_gutter
+from alteron.report.formats.terminal import print_with_gutter
 
 _STYLES = {
     "clean": "green",

@@ -9,20 +9,21 @@ from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.corpus.generate import generate
 from alteron.corpus.records import Pair
-from alteron.corpus.registry import Relation, read_registry
 from alteron.errors import AlteronError, listing
-from alteron.report.sentence import NOTABLE
+from alteron.relations.registry import Relation, read_registry
 from alteron.report.summary import Summary
+from alteron.report.wording.sentence import NOTABLE
 from alteron.run.augment.file import Label, Record, check_names, check_output, is_escaped, write_export
 from alteron.run.augment.labels import followup_label
 from alteron.run.augment.overlap import GateTexts
 from alteron.run.augment.training import Training, read_training
-from alteron.run.finished import Finished
+from alteron.run.finished import FinishedRun
 from alteron.run.layout import SOURCES
 from alteron.sources.examples import describe
 from alteron.sources.pool import Data, Pool, describe_dropped
-from alteron.sources.source import Texts
 from alteron.storage.hashing import hash_value
+from alteron.task.inputs import Texts
+from alteron.task.tasks import TASKS
 
 
 def failed_relations(summary: Summary) -> list[str]:
@@ -48,7 +49,7 @@ def failed_relations(summary: Summary) -> list[str]:
     raise AlteronError(f"No relation failed for {summary.candidate_version}, so there is nothing to mend. {anyway}.")
 
 
-def export_examples(data: Sequence[Data], params: CorpusParams, run: Finished, rounds: int, output: Path) -> None:
+def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun, rounds: int, output: Path) -> None:
     _check_place(output, data, run)
     check_output(output)
     registry = read_registry()
@@ -91,7 +92,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: Finished, r
     say("Add them to the training data, retrain, and run the gate again.")
 
 
-def _check_place(output: Path, data: Sequence[Data], run: Finished) -> None:
+def _check_place(output: Path, data: Sequence[Data], run: FinishedRun) -> None:
     target = output.resolve()
     for path in (each for each in data if isinstance(each, Path)):
         if target.is_relative_to(path.resolve()) or (output.exists() and path.exists() and output.samefile(path)):
@@ -113,7 +114,7 @@ def _usable(training: Training, gate: GateTexts, files: str, params: CorpusParam
         say(f"Training rows left out: {exported:,} (from an earlier export).")
     kept = [source for source in originals if not gate.overlaps(source.texts)]
     shared = len(originals) - len(kept)
-    what = "share a premise with" if params.task == "nli" else "are in"
+    what = "share a premise with" if TASKS[params.task].takes_pairs else "are in"
     overlap = f"{files}: {shared:,} of {len(originals):,} rows {what} the gate's corpus"
     if shared > len(kept):
         raise AlteronError(
@@ -158,7 +159,7 @@ def _label(
     found: dict[Texts, list[tuple[str, Record]]] = {}
     for pair in pairs:
         row = training.rows[pair.source, pair.source_label]
-        name = followup_label(pair.expected_output_relation, pair.source_label, classes)
+        name = followup_label(pair.expected_output_relation, pair.source_label or "", classes)
         label: Label | None = row.label if name == pair.source_label else training.spellings.get(name or "")
         if name is None or label is None:
             left_out[f"{pair.mr_id} does not determine the new label"] += 1

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from io import StringIO
 from pathlib import Path
 
-from alteron.corpus.inputs import is_csv, require_exportable
+from alteron.corpus.export import is_csv, require_exportable
 from alteron.errors import AlteronError, excerpt
 from alteron.storage.folders import replace_file
 from alteron.storage.hashing import hash_value

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import assert_never
 
-from alteron.corpus.expectations import Expectation, is_neutral
+from alteron.relations.expectations import Expectation
+from alteron.task.labels import is_neutral
 
 
 def followup_label(expectation: Expectation, label: str, classes: Collection[str]) -> str | None:

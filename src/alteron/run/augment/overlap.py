@@ -8,9 +8,9 @@ from typing import Self
 
 import regex
 
-from alteron.corpus.inputs import distinct_inputs
+from alteron.corpus.export import distinct_inputs
 from alteron.corpus.store import Corpus
-from alteron.sources.source import Texts
+from alteron.task.inputs import Texts
 
 _FEWEST_WORDS = 4  # a shorter text starts or ends another by chance
 _BLANK = regex.compile(r"[\s\p{Cc}\p{Cf}]+")

@@ -9,14 +9,15 @@ from io import StringIO
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
-from alteron.corpus.inputs import PAIR, SINGLE
 from alteron.run.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
 from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources
 from alteron.sources.rows import Table, as_cell
-from alteron.sources.source import Texts, label_name
 from alteron.sources.text import read_pieces
+from alteron.task.inputs import SINGLE, Texts
+from alteron.task.labels import label_name
+from alteron.task.tasks import TASKS
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Training:
     pool: Pool
     columns: tuple[str, ...]
     """The names of the texts, then of the label."""
-    rows: dict[tuple[Texts, str], Row]
+    rows: dict[tuple[Texts, str | None], Row]
     """By texts and class."""
     spellings: dict[str, Label]
     """Each class's usual spelling. One that --labels merged from several, such as 4 and 5 stars, has none."""
@@ -41,7 +42,7 @@ class Training:
 def read_training(data: Sequence[Data], params: CorpusParams) -> Training:
     pool = read_sources(data, params)
     renames = {label_name(old): label_name(new) for old, new in params.labels.items()}
-    rows: dict[tuple[Texts, str], Row] = {}
+    rows: dict[tuple[Texts, str | None], Row] = {}
     spelled: defaultdict[str, Counter[Label]] = defaultdict(Counter)
     headers = []
     for each, dataset in zip(data, dataset_names(data), strict=True):
@@ -54,7 +55,7 @@ def read_training(data: Sequence[Data], params: CorpusParams) -> Training:
         mark = columns.slices[EXPORT_ID]
         for number, cells in table.rows:
             texts = tuple(cells[at] for at in columns.texts)
-            texts = texts if params.task == "nli" else (" ".join(filter(str.strip, texts)),)
+            texts = texts if TASKS[params.task].takes_pairs else (" ".join(filter(str.strip, texts)),)
             name, label = label_name(cells[columns.label]), _typed(cells[columns.label], kind)
             name = renames.get(name, name)
             own_id = "" if columns.id is None else cells[columns.id].strip()
@@ -90,7 +91,7 @@ def _typed(cell: str, kind: type | None) -> Label:
 
 
 def _names(table: Table, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
-    usual = (*(PAIR if params.task == "nli" else SINGLE), "label")
+    usual = (*TASKS[params.task].fields, "label")
     keys = {key.strip().casefold(): key for key in first}
     own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label)]
     if len(own) != len(usual):  # several columns were joined into one text

@@ -1,0 +1,100 @@
+"""What `alteron.check` returns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import pandas as pd
+
+from alteron.compare.findings import Decision, Finding
+from alteron.console import plain
+from alteron.report.summary import Summary
+from alteron.report.wording.overview import figure
+from alteron.task.metrics import CLASS_RECALL
+
+_OVERVIEW = ("Measure", "Severity", "n", "Old", "New", "Delta", "Result")
+_EXAMPLES = 3  # failing pairs a relation
+_LONGEST = 300  # characters of a text in the notebook view
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Result:
+    """A verdict with its evidence. It is true only if the candidate passed."""
+
+    relations: pd.DataFrame
+    """A row for each relation, as in regression_report.csv."""
+    guards: pd.DataFrame
+    slices: pd.DataFrame
+    fairness: pd.DataFrame
+    failures: pd.DataFrame
+    """The judged pairs that the baseline passed and the candidate fails, with texts and both versions' answers."""
+    _summary: Summary
+
+    @property
+    def verdict(self) -> Decision:
+        return self._summary.verdict
+
+    @property
+    def exit_code(self) -> int:
+        """What `alteron check` exits with: 0 (passed), 1 (blocked) or 2 (no verdict)."""
+        return self._summary.exit_code
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+    @property
+    def reason(self) -> str:
+        return self._summary.reason
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader should know about the evidence, and what lies behind a guard's finding."""
+        return (*self._summary.notes, *self._summary.causes)
+
+    def assert_passed(self) -> None:
+        """Fail a test if the candidate is blocked, or if there is too little evidence for a verdict."""
+        __tracebackhide__ = True
+        if not self.passed:
+            raise AssertionError(repr(self))
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        rows = [_OVERVIEW, *self._overview()]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return plain("\n".join([self.reason, "", *table, *(f"Note: {note}" for note in self.notes)])).plain
+
+    def _repr_html_(self) -> str:
+        parts = [f"<p><strong>{escape(self.reason)}</strong></p>", _html_table(_OVERVIEW, self._overview())]
+        parts += [f"<p>Note: {escape(note)}</p>" for note in self.notes]
+        if len(self.failures):
+            shown = self.failures.groupby("mr_id").head(_EXAMPLES).filter(regex="^mr_id|_text|^followup_prediction")
+            parts.append(f"<p>Newly failing pairs: {len(shown)} of {len(self.failures):,} in <code>failures</code></p>")
+            parts.append(_html_table(list(shown.columns), shown.itertuples(index=False)))
+        # The classes keep Jupyter from typesetting whatever lies between two dollar signs.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+    def _overview(self) -> list[Sequence[str]]:
+        summary = self._summary
+        guards = [row for row in summary.guards if row.measure != CLASS_RECALL or row.status != "passed"]
+        return [_cells(row) for row in (*guards, *summary.relations, *summary.slices, *summary.fairness)]
+
+
+def _cells(row: Finding) -> Sequence[str]:
+    rates = figure(row.rate_old), figure(row.rate_new), figure(row.delta, "+.3f")
+    return row.name, row.severity, str(row.n), *rates, row.status
+
+
+def _html_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    def line(tag: str, values: Iterable[object]) -> str:
+        texts = (text if len(text) <= _LONGEST else text[:_LONGEST] + "..." for text in map(str, values))
+        # Spaces are kept, since they may be all that a relation changed.
+        cells = (f'<{tag} style="text-align:left;white-space:pre-wrap">{escape(text)}</{tag}>' for text in texts)
+        return f"<tr>{''.join(cells)}</tr>"
+
+    return (
+        f"<table><thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
+    )

@@ -1,0 +1,89 @@
+"""A corpus's distinct inputs as one file, for a model that runs somewhere else."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from alteron.corpus.store import Corpus
+from alteron.errors import AlteronError
+from alteron.storage.folders import drafting
+from alteron.storage.hashing import hash_value
+from alteron.storage.tables import read_table, write_table
+from alteron.task.inputs import Texts, by_field, field_names
+from alteron.task.tasks import FIELDS
+
+INPUT_ID = re.compile(r"in_[0-9a-f]{16}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    id: str
+    text: str = ""
+    premise: str = ""
+    hypothesis: str = ""
+
+    @property
+    def texts(self) -> Texts:
+        return (self.text,) if self.text else (self.premise, self.hypothesis)
+
+
+def input_id(texts: Texts) -> str:
+    """Made from the texts alone, so an answer can never be taken for another input's."""
+    return "in_" + hash_value(texts)[:16]  # a spreadsheet would read a bare 1234e5678 as a number
+
+
+def distinct_inputs(corpus: Corpus) -> list[Texts]:
+    """Everything that a model can be asked about this corpus."""
+    inputs = dict.fromkeys(source.texts for source in (*corpus.sources, *corpus.must_pass))
+    for mr_id in corpus.manifest.relations:
+        inputs |= dict.fromkeys(pair.followup for pair in corpus.iter_pairs(mr_id))
+    return list(inputs)
+
+
+def export_inputs(corpus: Corpus, path: Path) -> int:
+    """Write each distinct input once, and return how many there are."""
+    require_exportable(path)
+    inputs = distinct_inputs(corpus)
+    with drafting(path) as scratch:
+        if path.exists() and not _is_untouched_export(path, scratch):
+            raise AlteronError(
+                f"{path}: would be overwritten, and holds something other than exported inputs, such as answers. "
+                "Move it, or choose another --output."
+            )
+        _write(scratch, inputs)
+    return len(inputs)
+
+
+def require_exportable(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".jsonl"):
+        raise AlteronError(f"{path}: cannot write this kind of file. End --output with .jsonl or .csv.")
+
+
+def is_csv(path: Path) -> bool:
+    return path.suffix.lower() == ".csv"
+
+
+def _write(path: Path, inputs: Sequence[Texts]) -> None:
+    unused = [name for name in FIELDS if name not in field_names(inputs[0])]
+    rows = [{"id": input_id(texts), **by_field(texts)} for texts in inputs]
+    if is_csv(path):
+        write_table(path, _Row, [_Row(**row) for row in rows], without=unused)
+    else:
+        # ASCII, so that no reader takes a U+2028 for the end of a line, or reads the file in another encoding.
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), "ascii", newline="\n")
+
+
+def _is_untouched_export(path: Path, scratch: Path) -> bool:
+    """Whether exporting the file's own texts gives the same bytes, so that it holds nobody's work."""
+    try:
+        if is_csv(path):
+            rows = read_table(path, _Row)
+        else:
+            rows = [_Row(**json.loads(line)) for line in path.read_bytes().splitlines()]
+        if rows:
+            _write(scratch, [row.texts for row in rows])
+    except (AlteronError, OSError, TypeError, ValueError):
+        return False
+    return bool(rows) and scratch.read_bytes() == path.read_bytes()

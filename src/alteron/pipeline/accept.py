@@ -1,0 +1,137 @@
+"""Making the pipeline's candidate its baseline."""
+
+from contextlib import suppress
+from uuid import uuid4
+
+from alteron.config.params import PARAMS_FILE, Params, read_params, with_baseline
+from alteron.config.policy import Policy, read_config
+from alteron.console import say
+from alteron.corpus.store import Corpus, read_corpus
+from alteron.errors import AlteronError, listing, unknown
+from alteron.models.cluster.executor import open_executor
+from alteron.models.loading import start_model
+from alteron.pipeline.baseline import ledger_entry, record_version
+from alteron.pipeline.evidence import confirmed_summary
+from alteron.pipeline.gate_changes import describe_gate
+from alteron.pipeline.record import Acceptance, read_acceptance
+from alteron.pipeline.tracked import dvc
+from alteron.report.ledger import LedgerEntry, append_to_ledger, read_ledger
+from alteron.report.summary import Summary
+from alteron.run import layout
+from alteron.run.policy import comparison_for, load_policy
+from alteron.run.snapshot import save, start_recording
+from alteron.run.versions import candidate_model
+from alteron.snapshot.agreement import count_changes
+from alteron.snapshot.recorder import Recorder
+from alteron.snapshot.store import Snapshot, read_snapshot
+from alteron.snapshot.writing import require_room
+from alteron.storage.folders import replace_file
+
+_RECHECKED = 100  # sources a relation
+
+
+def accept(profile: str, force: bool, reason: str | None) -> None:
+    """Nothing that is tracked changes until the gate has passed and the full snapshot agrees with the gated one."""
+    if force and not (reason and reason.strip()):
+        raise AlteronError("--force needs a --reason, which the ledger keeps.")
+    if not layout.PIPELINE.exists():
+        raise AlteronError("No dvc.yaml here. Run `alteron accept` in the pipeline's folder.")
+    if profile not in (profiles := read_config().profiles):
+        raise AlteronError(f"alteron.yaml: {unknown('profile', profile, profiles)}")
+    params, ledger = read_params(), read_ledger(layout.LEDGER)
+    version = params.candidate
+    if version == params.baseline and params.baseline_python == params.candidate_python and not force:
+        raise AlteronError(
+            f"{version} is the baseline already. Name a new `candidate` in {PARAMS_FILE}. To accept it again, with "
+            "today's code, policy and data, add --force and a --reason."
+        )
+    new_params = with_baseline(version)
+
+    summary = _gate(profile, force)
+    corpus = read_corpus(layout.CORPUS)
+    require_room(layout.snapshot(version), corpus)
+    folder = layout.snapshot(version)
+    with open_executor() as cluster, start_model(candidate_model(params).on(cluster)) as started:
+        recorder = start_recording(started, corpus)
+        recorder.record_all()
+        if summary:
+            _require_agreement(read_snapshot(layout.snapshot(version, profile), corpus), recorder)
+        save(recorder, folder)
+
+    policy, snapshot = load_policy(profile), read_snapshot(folder, corpus)
+    entry = ledger_entry(snapshot, corpus, policy).model_copy(
+        update={
+            "replaces": params.baseline,
+            "profile": profile,
+            "verdict": summary and summary.verdict,
+            "forced": not summary or summary.exit_code != 0,
+            "reason": reason,
+            "intended": [change.reason for change in comparison_for(version, corpus, policy).intended],
+        }
+    )
+    if ledger[-1:] != [entry]:  # it is there already if an earlier attempt was cut short just below
+        append_to_ledger(layout.LEDGER, [*([] if ledger else _starting_point(params, corpus, policy)), entry])
+    replace_file(PARAMS_FILE, new_params)
+    _record(snapshot, corpus, outgoing=params.baseline)
+    if not _dvc("commit", "--force", "--quiet", f"snapshot@{version}"):
+        raise AlteronError(
+            f"{version} is accepted, but DVC did not store its snapshot. Run: dvc commit snapshot@{version}"
+        )
+    written = listing(map(str, [PARAMS_FILE, "dvc.lock", layout.LOCK, layout.ACCEPTED, layout.LEDGER]))
+    say(f"Accepted {version} as the baseline. Commit {written}, and run `dvc push`.")
+
+
+def _record(snapshot: Snapshot, corpus: Corpus, outgoing: str) -> None:
+    """Write accepted.json for the new baseline. The outgoing one's answers stay, in case it becomes the reference."""
+    params, earlier = read_params(), read_acceptance()
+    kept = (
+        {name: each for name, each in earlier.versions.items() if name in (outgoing, params.reference)}
+        if earlier
+        else {}
+    )
+    versions = kept | {params.baseline: record_version(snapshot, corpus)}
+    gate = describe_gate(corpus)
+    Acceptance(
+        baseline=params.baseline, reference=params.reference, stamp=uuid4().hex, gate=gate, versions=versions
+    ).save()
+
+
+def _gate(profile: str, force: bool) -> Summary | None:
+    """The verdict on things as they are now. DVC reruns whatever is stale. None if there is no report."""
+    if not _dvc("repro", f"diff@{profile}"):
+        if force and _dvc("repro", "corpus"):
+            return None
+        raise AlteronError(f"The {profile} gate could not be run, so nothing was accepted. See the error above.")
+    summary = confirmed_summary(profile)
+    if summary.exit_code and not force:
+        raise AlteronError(f"{summary.reason} Nothing was accepted. To accept it anyway, add --force and a --reason.")
+    return summary
+
+
+def _dvc(*args: str) -> bool:
+    return dvc(*args).returncode == 0
+
+
+def _require_agreement(gated: Snapshot, full: Recorder) -> None:
+    version = gated.manifest.model_version
+    if full.model.fingerprint not in (gated.manifest.model_fingerprint, gated.manifest.provenance.left_as):
+        raise AlteronError(f"{version}'s files changed after it was gated. Nothing was accepted; run this again.")
+    changed = count_changes(gated.results, full.results)
+    if not changed and full.model.memory:  # those answers may be the very ones that the gate left in the cache
+        changed = count_changes(full.rerun(_RECHECKED), full.results)
+    if changed and (not full.model.repeats_itself or full.turns_out_random()):
+        changed = count_changes(gated.results, full.results, noise=max(full.self_disagreement().values(), default=0))
+    if changed:
+        full.model.forget()
+        raise AlteronError(
+            f"{version} now answers {changed:,} inputs differently than when it was gated, so that verdict is not "
+            "about this model. Nothing was accepted. If its loader reads something that changed, list that under "
+            "`depends_on` in its model.yaml, or change its `revision`; then run this again."
+        )
+
+
+def _starting_point(params: Params, corpus: Corpus, policy: Policy) -> list[LedgerEntry]:
+    """The outgoing baseline opens the ledger, unless its snapshot is what could not be made."""
+    with suppress(AlteronError):
+        return [ledger_entry(read_snapshot(layout.snapshot(params.baseline), corpus), corpus, policy)]
+    return []

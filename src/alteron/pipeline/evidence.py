@@ -1,0 +1,116 @@
+"""Checking a pipeline's report against the disk. Neither DVC's records nor the report's age are trusted."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alteron.config.params import PARAMS_FILE, Params, read_params
+from alteron.config.policy import CONFIG_FILE, read_config
+from alteron.console import say
+from alteron.errors import AlteronError
+from alteron.models.identity import can_change_unseen, fingerprint, folder_state, hash_environment, named_files
+from alteron.models.provenance import Provenance, changed_in_folder
+from alteron.models.reads import changed_files
+from alteron.models.spec import ModelSpec
+from alteron.pipeline.evidence_hashes import hash_records, hash_snapshots
+from alteron.pipeline.lock import PipelineLock, hash_corpus_inputs
+from alteron.pipeline.record import read_acceptance
+from alteron.pipeline.tracked import trackers
+from alteron.relations.registry import PROJECT_FOLDER
+from alteron.report.explanation_files import clear_explanation
+from alteron.report.signature import hash_policy
+from alteron.report.summary import Evidence, Summary
+from alteron.run import layout
+from alteron.run.policy import load_policy
+from alteron.run.versions import accepted_model, candidate_model, require_hidden_files
+
+
+def confirmed_summary(profile: str) -> Summary:
+    """Return a profile's report, if all that it rests on is still as it was."""
+    folder = layout.reports(profile)
+    summary = Summary.read(folder)
+    if stale := next(_staleness(summary, read_params()), None):
+        raise AlteronError(
+            f"{folder}: this report no longer holds, so there is no verdict. {stale} "
+            f"Run `dvc repro gate@{profile}`, with --force if DVC finds nothing to do."
+        )
+    clear_explanation(folder, unless_of=summary.signature)  # DVC's run cache restores reports without running the diff
+    return summary
+
+
+def _staleness(summary: Summary, params: Params) -> Iterator[str]:
+    """Yield a sentence for each thing that has changed, the quickest to check first."""
+    evidence = summary.evidence or Evidence()
+    reference = summary.reference_version or summary.baseline_version
+    judged = {"baseline": summary.baseline_version, "candidate": summary.candidate_version, "reference": reference}
+    for role, version in judged.items():
+        if version != getattr(params, role):
+            yield f"Its {role} is {version}, and {PARAMS_FILE} names {getattr(params, role)}."
+    if hash_policy(load_policy(summary.profile)) != summary.signature["policy"]:
+        yield f"{CONFIG_FILE} has changed."
+    now = hash_records(read_acceptance()) | hash_snapshots(params, summary.profile)
+    # A clone may lack the snapshots, which are needed only to write a report.
+    yield from (f"{name} has changed." for name, was in evidence.hashes.items() if now.get(name, was) != was)
+
+    candidate = candidate_model(params)
+    hashes_suffice = summary.evidence and not can_change_unseen(candidate)
+    if not hashes_suffice and layout.snapshot(params.candidate, summary.profile).as_posix() not in now:
+        yield f"The last run of {params.candidate} did not finish."
+    yield from _candidate_changes(
+        candidate, summary.candidate_fingerprint, evidence.models.get("candidate", Provenance())
+    )
+    for role in "baseline", "reference":
+        if role in summary.signature:
+            provenance = evidence.models.get(role, Provenance())
+            yield from _accepted_changes(params, judged[role], summary.signature[role], provenance)
+    if not _corpus_is_current(summary.corpus_sha256, params):
+        yield f"{layout.SOURCES}, {PROJECT_FOLDER} and {PARAMS_FILE} now give another corpus."
+
+
+def _has_fingerprint(spec: ModelSpec, start: str, provenance: Provenance) -> bool:
+    now = fingerprint(spec, provenance.commit or spec.pinned_commit)  # a stored report may not name the commit
+    return now.startswith(start) or now == provenance.left_as
+
+
+def _candidate_changes(spec: ModelSpec, judged: str, provenance: Provenance) -> Iterator[str]:
+    if not _has_fingerprint(spec, judged, provenance):
+        yield f"{spec.folder}, or a file that its model.yaml names, has changed."
+    require_hidden_files(spec.root, provenance.reads)
+    for path in changed_files(provenance.reads):
+        yield f"{path}, which {spec.version} reads, has changed."
+    if provenance.environment not in (None, hash_environment(spec)):
+        yield f"The packages with which {spec.version} runs have changed."
+
+
+def _accepted_changes(params: Params, version: str, judged: str, provenance: Provenance) -> Iterator[str]:
+    """Only its own folder counts, where that is at hand: the snapshot stands for the code and libraries that it had."""
+    folder = layout.model(version)
+    is_whole = folder.is_dir() and all(pointer.with_suffix("").exists() for pointer in folder.rglob("*.dvc"))
+    if not is_whole:
+        return
+    if provenance.folder:
+        is_same = not changed_in_folder(provenance.folder, folder_state(folder))
+    else:
+        spec = accepted_model(params, version)
+        reaches_out = any(not path.resolve().is_relative_to(folder.resolve()) for path in named_files(spec))
+        is_same = reaches_out or can_change_unseen(spec) or _has_fingerprint(spec, judged, provenance)
+    if not is_same:
+        yield f"{folder} is not the {version} that was accepted. Restore it."
+
+
+def _corpus_is_current(judged: str, params: Params) -> bool:
+    """Tell whether the project's files give the corpus with that hash. If that is not on record, make it and see."""
+    if not layout.SOURCES.exists() and trackers(layout.SOURCES):  # DVC has it, and has not fetched it
+        return True
+    inputs, lock = hash_corpus_inputs(params), PipelineLock.read()
+    if lock.corpus_inputs == inputs and lock.corpus_sha256 == judged:
+        return True
+    from alteron.run.corpus import make_corpus
+
+    say(f"{layout.LOCK} does not show that these data give the report's corpus, so it is made again to compare.")
+    files = layout.source_files(params.corpus.must_pass)
+    with TemporaryDirectory(prefix="alteron-") as folder:
+        made = make_corpus(files, params.corpus, read_config().slice_columns, Path(folder)).sha256
+    if made == judged:
+        PipelineLock.update(corpus_inputs=inputs, corpus_sha256=made)
+    return made == judged

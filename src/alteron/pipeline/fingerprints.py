@@ -1,0 +1,90 @@
+"""Hashes of what DVC cannot see: the installed library's code, other libraries, and what a model reads."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from importlib.metadata import PackageNotFoundError, version
+from uuid import uuid4
+
+from alteron.config.params import Params
+from alteron.config.policy import Policy, read_config
+from alteron.models.backends.recipe import plain_torch
+from alteron.models.identity import can_change_unseen, fingerprint, hash_environment
+from alteron.models.reads import changed_files
+from alteron.models.spec import ModelSpec
+from alteron.pipeline.lock import PipelineLock
+from alteron.pipeline.record import read_acceptance
+from alteron.relations.parsing import PARSER
+from alteron.relations.registry import built_in_folder, read_registry
+from alteron.run import layout
+from alteron.storage.code import hash_code
+from alteron.storage.hashing import hash_path, hash_value
+
+_LANGUAGE_RESOURCES = ("spacy", PARSER, "lemminflect", "nltk", "pyspellchecker", "regex", "vaderSentiment")
+
+
+def _versions(names: Iterable[str]) -> dict[str, str]:
+    """Return the versions of those that are installed."""
+    versions = {}
+    for name in names:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
+
+
+def policy_fingerprint(policy: Policy) -> dict[str, object]:
+    """What can change the meaning of alteron.yaml while DVC takes the file for the same."""
+    expired = [change.expired(date.today()) for change in policy.intended_changes]
+    content = hash_value(read_config().model_dump(mode="json"))
+    return {"content": content, "expired": expired, "sets": hash_value(read_registry().sets)}
+
+
+def corpus_fingerprint(policy: Policy) -> dict[str, object]:
+    return {
+        "code": hash_code("alteron.stages.corpus"),
+        "slice_columns": policy.slice_columns,
+        "relations": hash_path(built_in_folder()),
+        "libraries": _versions(_LANGUAGE_RESOURCES),
+    }
+
+
+def candidate_fingerprint(spec: ModelSpec, of_policy: object) -> dict[str, object]:
+    return {
+        "code": hash_code("alteron.stages.candidate"),
+        "model": fingerprint(spec, None),
+        "environment": hash_environment(spec),
+        "plain_torch": plain_torch(),
+        "stamp": _stamp_of_reads(spec.version),
+        "policy": of_policy,
+        "this_run": uuid4().hex if can_change_unseen(spec) else None,
+    }
+
+
+def _stamp_of_reads(candidate: str) -> str | None:
+    """Return a value that changes when a file that the candidate read has changed, and otherwise stays as it was.
+
+    The files are known only after a run, so their own hashes would make the run that follows it rerun too.
+    """
+    lock = PipelineLock.read()
+    recorded = [lock.candidate_reads]
+    for profile in read_config().profiles:
+        with suppress(OSError, LookupError, ValueError):  # the stage that reads a damaged snapshot says so
+            manifest = json.loads((layout.snapshot(candidate, profile) / "snapshot_manifest.json").read_bytes())
+            recorded.append(manifest["provenance"]["reads"])
+    changed = {path: state for reads in recorded for path, state in changed_files(reads).items()}
+    everything = {path: state for reads in recorded for path, state in reads.items()}
+    return hash_value(everything | changed) if changed else lock.candidate_stamp
+
+
+def diff_fingerprint(params: Params, of_policy: object) -> dict[str, object]:
+    acceptance = read_acceptance()
+    is_whole = acceptance and {params.baseline, params.reference} <= acceptance.versions.keys()
+    return {
+        "code": hash_code("alteron.stages.diff"),
+        "libraries": _versions(["Jinja2", "numpy", "regex", "scipy"]),
+        "policy": of_policy,
+        "ledger": hash_path(layout.LEDGER) if layout.LEDGER.exists() else None,
+        # The diff stage completes the record under the new stamp, so the next run finds the same one.
+        "stamp": acceptance.stamp if acceptance and is_whole else uuid4().hex,
+    }

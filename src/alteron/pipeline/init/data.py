@@ -1,0 +1,70 @@
+"""From DATA arguments to data/sources."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from alteron.config.params import CorpusParams
+from alteron.errors import AlteronError, listing
+from alteron.pipeline.init.plan import Plan
+from alteron.run import layout
+from alteron.sources.folders import entries, holds_classes, is_listed
+from alteron.sources.hub import hub_name, read_hub
+from alteron.sources.pool import read_sources
+from alteron.sources.table import SUFFIXES
+
+
+def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequence[str], plan: Plan) -> list[Path]:
+    """Returns where each data set will be. It is read first, as the corpus stage will read it."""
+    read_sources(data, params, slices)
+    names = [item.resolve().name for item in data if isinstance(item, Path)]
+    places = []
+    for item in data:
+        if isinstance(item, str):
+            places.append(_save_rows(item, plan))
+        elif (within := Path(os.path.relpath(item))).is_relative_to(layout.SOURCES):
+            places.append(within)
+        else:
+            source = item.resolve()
+            folder = layout.SOURCES / source.parent.name if names.count(source.name) > 1 else layout.SOURCES
+            places.append(_copy(item, folder / (item.name if item.is_file() else source.name), plan))
+        _require_read(item, places[-1])
+    return places
+
+
+def _require_read(item: Path | str, place: Path) -> None:
+    """A data set that the corpus stage skipped, or read in another way, would shrink the gate without a word."""
+    if not all(is_listed(Path(part)) for part in place.parts):
+        raise AlteronError(f"{item}: the pipeline skips hidden files and notes in {layout.SOURCES}. Rename it.")
+    if isinstance(item, Path) and item.is_dir() and not holds_classes(item):
+        raise AlteronError(f"{item}: the pipeline needs two classes' folders or more, with several files in each.")
+
+
+def _save_rows(name: str, plan: Plan) -> Path:
+    """The hub's copy can change, and the corpus must not."""
+    table = read_hub(name)
+    path = layout.SOURCES / f"{hub_name(name).replace('/', '-')}.jsonl"
+    rows = (json.dumps(dict(zip(table.header, cells, strict=True))) + "\n" for _, cells in table.rows)
+    plan.create(path, "".join(rows).encode())
+    return path
+
+
+def _copy(source: Path, target: Path, plan: Plan) -> Path:
+    if source.is_file():
+        # A file of any other suffix is read as separated text, which in data/sources its name must say.
+        target = target if target.suffix.lower() in SUFFIXES else target.with_name(f"{target.name}.txt")
+        plan.create(target, source)
+    else:
+        for file in (file for folder in entries(source) if folder.is_dir() for file in entries(folder)):
+            plan.create(target / file.relative_to(source), file)
+    return target
+
+
+def require_no_strays(places: Sequence[Path]) -> None:
+    """Everything in data/sources joins the corpus, so a file that was there for another purpose must not stay."""
+    held = layout.source_files(None) if layout.SOURCES.is_dir() and entries(layout.SOURCES) else []
+    if strays := [str(path) for path in held if not any(path.is_relative_to(place) for place in places)]:
+        raise AlteronError(
+            f"{listing(strays)}: the pipeline reads everything in {layout.SOURCES}. Give it as data too, or move it."
+        )

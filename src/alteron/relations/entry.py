@@ -1,0 +1,95 @@
+"""One relation's entry in a registry.yaml."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, field_validator, model_validator
+
+from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity
+from alteron.errors import excerpt
+from alteron.relations.expectations import Expectation
+from alteron.task.tasks import ENTAILMENT_TASKS, FIELDS, TASKS, TaskName, tasks_with_field
+
+PLACEHOLDER = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
+
+_KINDS = ("implementation", "swap", "template")
+_Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class RelationEntry(Section):
+    tasks: tuple[TaskName, ...] = tuple(TASKS)
+    change: str = ""
+    expectation: Expectation = "same-label"
+    severity: Severity = "soft-warning"
+    implementation: str = ""
+    swap: Mapping[str, _Choices] = {}
+    template: _Choices = ()
+    language: Language = ANY_LANGUAGE
+    default: bool = True
+    """Whether the set `default` holds it."""
+    needs_parse: bool = False
+    needs_entities: bool = False
+    edits_protected: bool = False
+    """Lets it edit URLs, addresses, handles, markup and code."""
+    failure_modes: tuple[str, ...] = ()
+
+    @property
+    def parsed(self) -> bool:
+        return self.needs_parse or self.needs_entities
+
+    def suits(self, language: str) -> bool:
+        return self.language in (ANY_LANGUAGE, language)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied(cls, data: Any) -> Any:
+        """The parser reads English, a template's placeholder tells the task, and so does an NLI expectation."""
+        if not isinstance(data, dict):
+            return data
+        implied: dict[str, object] = {}
+        if data.get("needs_parse") or data.get("needs_entities"):
+            implied["language"] = ENGLISH
+        if found := PLACEHOLDER.search(str(data.get("template"))):
+            implied["tasks"] = tasks_with_field(found[1])
+        if data.get("expectation") == "entailment-reversed":
+            implied["tasks"] = ENTAILMENT_TASKS
+        return implied | data
+
+    @field_validator("swap")
+    @classmethod
+    def _distinct_words(cls, swap: Mapping[str, tuple[str, ...]]) -> Mapping[str, tuple[str, ...]]:
+        seen = set()
+        for word, choices in swap.items():
+            if not (word.strip() and choices and all(map(str.strip, choices))):
+                raise ValueError(f"{excerpt(word)}: give a word and what replaces it, as in `film: [movie, picture]`.")
+            if word.casefold() in seen:
+                raise ValueError(f"{excerpt(word)} is there twice. Keep one: in lower case, it matches any case.")
+            seen.add(word.casefold())
+        return swap
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if sum(bool(getattr(self, kind)) for kind in _KINDS) != 1:
+            raise ValueError(
+                "give exactly one of `implementation`, `swap` and `template`. "
+                "To change a built-in relation's severity, use `relations` in alteron.yaml."
+            )
+        if not self.tasks:
+            raise ValueError("`tasks` is empty. Name one, or remove the key.")
+        if self.parsed and self.language != ENGLISH:
+            raise ValueError(f"the parser reads English only. Write `language: {ENGLISH}`, or do without the parse.")
+        if self.expectation == "entailment-reversed" and not set(self.tasks) <= set(ENTAILMENT_TASKS):
+            raise ValueError("entailment-reversed is for `tasks: [nli]` alone.")
+        for template in self.template:
+            names = PLACEHOLDER.findall(template)
+            if len(names) != 1 or PLACEHOLDER.fullmatch(template):
+                raise ValueError(
+                    f"the template {excerpt(template)} needs some words and exactly one of {{text}}, {{premise}} "
+                    "and {hypothesis}."
+                )
+            if any(names[0] not in TASKS[task].fields for task in self.tasks):
+                raise ValueError(
+                    "{text} is for sentiment and topic, {premise} and {hypothesis} for nli. Make a relation for each."
+                )
+        return self

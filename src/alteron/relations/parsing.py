@@ -1,0 +1,72 @@
+"""Parsing with spaCy, once for each distinct text."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from typing import TYPE_CHECKING
+
+from alteron.errors import AlteronError
+from alteron.task.inputs import Texts
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+PARSER = "en_core_web_sm"
+PARSER_VERSION = "3.8.0"
+
+BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
+
+
+def parser_is_installed() -> bool:
+    try:
+        return version(PARSER) == PARSER_VERSION
+    except PackageNotFoundError:
+        return False
+
+
+def import_spacy_alone() -> None:
+    """spaCy imports torch if it can, which this parser never uses and which would double a worker's start-up."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
+
+
+@cache
+def _parser(entities: bool) -> Language:
+    if not parser_is_installed():
+        raise AlteronError(f"spaCy's English model {PARSER} {PARSER_VERSION} is not installed. Run: alteron setup")
+    import spacy
+
+    return spacy.load(PARSER, exclude=["senter"] if entities else ["ner", "senter"])
+
+
+def parse_to_bytes(entities: bool, texts: Sequence[str]) -> list[bytes]:
+    return [doc.to_bytes() for doc in _parser(entities).pipe(texts, batch_size=BATCH)]
+
+
+def parse(
+    inputs: Sequence[Texts], entities: bool = False, ready: Mapping[str, bytes] | None = None
+) -> Iterator[tuple[Doc, ...]]:
+    """Yield the parses of each input in turn. A parse is kept only while a later input still needs it."""
+    uses = Counter(text for texts in inputs for text in texts)
+    parser = _parser(entities)
+    from spacy.tokens import Doc
+
+    kept = {text: Doc(parser.vocab).from_bytes(data) for text, data in (ready or {}).items()}
+    fresh = iter(parser.pipe([text for text in uses if text not in kept], batch_size=BATCH))  # in order of first use
+    for texts in inputs:
+        docs = []
+        for text in texts:
+            docs.append(kept.pop(text) if text in kept else next(fresh))
+            uses[text] -= 1
+            if uses[text]:
+                kept[text] = docs[-1]
+        yield tuple(docs)

@@ -1,0 +1,77 @@
+"""An explanation in the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.text import Text
+
+from alteron.console import Terminal, plain
+from alteron.report.explanation_files import EXPLANATION_PAGE
+from alteron.report.formats.terminal import print_example, print_with_gutter
+from alteron.report.wording.excerpts import answer_line, text_lines
+from alteron.report.wording.highlight import visible
+from alteron.search.explain.findings import Explanation, ShrunkExample, Token
+from alteron.search.explain.traits import length
+from alteron.search.explain.wording import count
+
+_EXAMPLES = 3
+_NAME, _TEXT, _SENTENCE = 40, 200, 400  # characters
+
+
+def print_explanation(explanation: Explanation, folder: Path) -> None:
+    console = Terminal(highlight=False)
+    old, new = (visible(name, 2 * _NAME) for name in (explanation.baseline_version, explanation.candidate_version))
+    pinned = "the reference " if explanation.against == "reference" else ""
+    console.paragraph(f"From {pinned}{old} to {new}: {explanation.headline}")
+    for sentence in explanation.left_out:
+        console.paragraph(sentence, "yellow")
+    console.line()
+    for number, cause in enumerate(explanation.causes, 1):
+        console.paragraph(f"{number}. {visible(cause.title, _SENTENCE)}", "bold")
+        for sentence in cause.evidence:
+            console.paragraph(f"   {visible(sentence, _SENTENCE)}")
+        console.line()
+    if explanation.causes and explanation.unexplained:
+        console.paragraph(f"No shared cause was found for {count(explanation.unexplained, 'other failure')}.")
+        console.line()
+    for difference in explanation.tokenizers:
+        console.paragraph(difference.sentence)
+        print_with_gutter(console, "  old: ", _tokens(difference.tokens_old))
+        print_with_gutter(console, "  new: ", _tokens(difference.tokens_new))
+        console.line()
+    for example in distinct(explanation.examples)[:_EXAMPLES]:
+        _print_example(console, example)
+    for note in explanation.notes:
+        console.paragraph(f"Note: {note}", "dim")
+    calls = f"{explanation.calls:,} of {count(explanation.budget, 'model call')}"
+    console.paragraph(f"Used {calls}. The whole explanation: {folder / EXPLANATION_PAGE}")
+
+
+def distinct(examples: Sequence[ShrunkExample]) -> list[ShrunkExample]:
+    """Failures with one cause often shrink to the same words."""
+    first: dict[object, ShrunkExample] = {}
+    for example in examples:
+        first.setdefault((example.cause, example.source, example.followup), example)
+    return list(first.values())
+
+
+def shrinkage(example: ShrunkExample) -> str:
+    """How much smaller it became, as in "6 edits to 1, 31 words to 2"."""
+    sizes = (
+        (example.edits_before, len(example.edits), "edit"),
+        (length(example.original), length(example.source), "word"),
+    )
+    steps = [f"{count(before, noun)} to {after:,}" for before, after, noun in sizes if after < before]
+    return f"shrunk from {', '.join(steps)}" if steps else "as it was"
+
+
+def _print_example(console: Terminal, example: ShrunkExample) -> None:
+    name = visible(example.mr_id or "A source", _NAME)
+    heading = f"{name}, labelled {visible(example.label, _NAME)}, {shrinkage(example)}:"
+    versions = ("old", example.answers_old), ("new", example.answers_new)
+    answers = (answer_line(age, ((one.label, one.score) for one in said)) for age, said in versions)
+    print_example(console, heading, text_lines(example.source, example.edits, _TEXT), answers)
+
+
+def _tokens(tokens: Sequence[Token]) -> Text:
+    return Text(" ").join(plain(visible(token.text, _NAME), "bold yellow" * token.differs) for token in tokens)

@@ -1,0 +1,57 @@
+"""report.md, for a pull request's comment or a job's summary."""
+
+from collections.abc import Iterator, Sequence
+
+from alteron.compare.findings import Finding
+from alteron.report.contents import CHANGES
+from alteron.report.formats.markup import SENTENCE, code, folded, inert, within_limit
+from alteron.report.summary import Summary
+from alteron.report.wording import overview
+from alteron.report.wording.excerpts import excerpt_of
+from alteron.report.wording.highlight import visible
+from alteron.report.wording.sentence import NOTABLE
+
+_TITLES = {"passed": "✅ Passed", "blocked": "⛔ Blocked", "inconclusive": "❔ No verdict"}
+_CELL, _TEXT = 80, 300  # characters
+_MOST_ROWS = 60
+_FIRST_EXAMPLES = 3
+
+
+def _table(rows: Sequence[Finding]) -> str:
+    lines = [["Measure", "Can block", *overview.COLUMNS, "Result"], ["---", ":-:", *["--:"] * 5, "---"]]
+    for row in rows[:_MOST_ROWS]:
+        name, result = inert(row.name, _CELL).replace("|", r"\|"), overview.result(row)
+        blocks = "yes" if row.severity == "hard-fail" else ""
+        lines.append([name, blocks, *overview.figures(row), f"**{result}**" if row.status in NOTABLE else result])
+    more = f"\n\n{len(rows) - _MOST_ROWS:,} more rows are in report.html." if len(rows) > _MOST_ROWS else ""
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) + more
+
+
+def _examples(summary: Summary) -> Iterator[str]:
+    # No line starts with a user's text, so none can close the block.
+    blocks = ["\n".join(["```diff", *excerpt_of(change, _TEXT), "```"]) for change in summary.examples]
+    if blocks:
+        yield "\n\n".join(["### Newly broken", *blocks[:_FIRST_EXAMPLES]])
+    if rest := blocks[_FIRST_EXAMPLES:]:
+        yield folded(f"{len(rest)} more", "\n\n".join(rest))
+
+
+def _blocks(summary: Summary) -> Iterator[str]:
+    shown, rest = overview.fold_relations(summary)
+    yield f"## Alteron: {_TITLES[summary.verdict]}"
+    yield inert(summary.reason)
+    yield f"Compared: {inert(overview.title(summary))}."
+    yield _table([*overview.shown_guards(summary), *shown])
+    if rest:
+        yield folded(f"{len(rest)} more relations: {overview.count_results(rest)}", _table(rest))
+    yield from map(inert, overview.remarks(summary))
+    yield from _examples(summary)
+    yield from (f"Note: {inert(note)}" for note in summary.notes)
+
+
+def render_markdown(summary: Summary) -> str:
+    signature = " ".join(f"{name}:{value}" for name, value in summary.signature.items())
+    advice = " Run `alteron explain` to see what they share." if summary.examples else ""
+    end = [f"`report.html` has the whole report, and `{CHANGES}` every changed pair.{advice}"]
+    end.append(f"<sub>{code(visible(signature, SENTENCE))}</sub>\n")
+    return within_limit(list(_blocks(summary)), end)

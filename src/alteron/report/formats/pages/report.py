@@ -1,0 +1,117 @@
+"""report.html. The templates hold the words; this chooses what they show, and bounds it."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from markupsafe import Markup
+
+from alteron.compare.changed_pair import Change
+from alteron.compare.findings import UNJUDGED, Finding, Status
+from alteron.report.contents import CHANGES, Contents
+from alteron.report.formats.pages.listing import fit_changes
+from alteron.report.formats.pages.plot import Plot, plot
+from alteron.report.formats.pages.render import environment, render_page
+from alteron.report.summary import Summary
+from alteron.report.wording.examples import worst_first
+from alteron.report.wording.highlight import segments, side
+from alteron.report.wording.next_steps import ReportPlace, Step, next_steps
+from alteron.report.wording.sentence import NOTABLE
+from alteron.task.metrics import ACCURACY, CLASS_RECALL
+
+_MOST_RELATIONS = 100
+_MOST_ROWS = 12  # of classes, slices, groups or drift
+_MOST_VERSIONS = 8
+_EXAMPLES = 2
+_TEXT_ROOM, _EXAMPLE_ROOM = 400, 160  # characters
+_ORDER: tuple[Status, ...] = (*NOTABLE, "intended", "undecided", "passed", *UNJUDGED)
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Sequence[Finding]
+    plot: Plot
+    left_out: int
+
+
+def render_report(contents: Contents) -> str:
+    summary, verdict = contents.summary, contents.verdict
+    relations = _ranked(verdict.relations)
+    overall = [row for row in verdict.guards if row.measure != CLASS_RECALL]
+    classes = _ranked(row for row in verdict.guards if row.measure == CLASS_RECALL)
+    history = contents.history[::-1][:_MOST_VERSIONS]
+    ran = {row.measure for row in relations}
+    drifted = [row for row in verdict.drift if row.status == "blocked"]
+    if any(row.status == "blocked" for row in (*relations, *verdict.guards)):
+        drifted = []
+    worst = next((row for row in worst_first([*relations, *drifted]) if row.status not in UNJUDGED), None)
+    listing = fit_changes(contents.changes, partial(_change, contents, _TEXT_ROOM))
+    return render_page(
+        "report.html",
+        style="report.css",
+        script="report.js",
+        contents=contents,
+        summary=summary,
+        verdict=verdict,
+        accuracy=next((row for row in overall if row.measure == ACCURACY), None),
+        worst=worst,
+        worst_is_drift=any(row is worst for row in drifted),
+        tally=Counter(row.status for row in relations),
+        examples=[_change(contents, _EXAMPLE_ROOM, change) for change in summary.examples[:_EXAMPLES]],
+        steps=_steps(summary),
+        relations=_table(relations, _MOST_RELATIONS),
+        guards=_table([*overall, *classes], len(overall) + _MOST_ROWS),
+        slices=_fallen(verdict.slices),
+        fairness=_fallen(verdict.fairness),
+        drift=_fallen(verdict.drift),
+        intended=[row for row in (*relations, *classes) if row.intended_reason],
+        listing=listing,
+        listed={(group.measure, group.against) for group in listing.groups},
+        history=history,
+        history_relations=list(dict.fromkeys(mr_id for entry in history for mr_id in entry.pass_rates)),
+        not_run=[mr_id for mr_id in contents.corpus.relations if mr_id not in ran],
+        most_relations=_MOST_RELATIONS,
+        changes_file=CHANGES,
+    )
+
+
+def _steps(summary: Summary) -> list[Step]:
+    """The page travels, and its bytes do not depend on where it was written, so it names no real folder."""
+    folder = Path("REPORT_DIR")
+    steps = list(next_steps(summary, ReportPlace(folder)))
+    in_pipeline = dict(next_steps(summary, ReportPlace(folder, in_pipeline=True)))
+    extra = [
+        (f"in a pipeline, {purpose}", words) for purpose, words in in_pipeline.items() if purpose not in dict(steps)
+    ]
+    return [(purpose, [shlex.quote(word) for word in words]) for purpose, words in (*steps, *extra)]
+
+
+def _ranked(rows: Iterable[Finding]) -> list[Finding]:
+    return sorted(rows, key=lambda row: (_ORDER.index(row.status), row.delta or 0, -row.n))
+
+
+def _table(rows: Sequence[Finding], most: int) -> Table | None:
+    return Table(rows[:most], plot(rows[:most]), len(rows[most:])) if rows else None
+
+
+def _fallen(rows: Iterable[Finding]) -> Table | None:
+    return _table(_ranked(row for row in rows if row.status in NOTABLE), _MOST_ROWS)
+
+
+def _change(contents: Contents, room: int, change: Change) -> Markup:
+    relation = contents.corpus.relations.get(change.measure) if change.is_pair else None
+    parts = [segments(text, change.edits_of(part), room) for part, text in enumerate(change.source)]
+    return Markup(
+        environment()
+        .get_template("report_change.html")
+        .render(
+            change=change,
+            source=[side(part, without="added") for part in parts],
+            followup=[side(part, without="removed") for part in parts],
+            expectation=relation.expectation if relation else None,
+            reference=contents.summary.reference_version if change.against == "reference" else None,
+        )
+    )

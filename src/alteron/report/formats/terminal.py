@@ -1,0 +1,101 @@
+"""The verdict in the terminal."""
+
+import os
+import shlex
+from collections.abc import Iterable, Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from alteron.console import Terminal, new_table, plain
+from alteron.report.contents import PAGE
+from alteron.report.summary import Summary
+from alteron.report.wording import excerpts, overview
+from alteron.report.wording.highlight import visible
+from alteron.report.wording.next_steps import ReportPlace, next_steps
+
+_STYLES = {"passed": "green", "blocked": "bold red", "warning": "yellow", "fairness-alert": "magenta"}
+_EDITS = {"removed": "bold red", "added": "bold green", "gap": "dim"}
+_OUTCOMES = {"passed": "Passed", "blocked": "Blocked", "inconclusive": "No verdict"}
+_EXAMPLES = 3
+_NAME, _TEXT = 60, 140  # characters
+
+
+def print_summary(summary: Summary, place: ReportPlace) -> None:
+    console = Terminal(highlight=False)
+    style = _STYLES.get(summary.verdict, "bold yellow")
+    console.paragraph(summary.reason, style)
+    console.line()
+    console.paragraph(overview.title(summary), "bold")
+    console.table(_table(summary))
+    if folded := overview.fold_relations(summary)[1]:
+        console.paragraph(f"{len(folded)} more that cannot block: {overview.count_results(folded)}.", "dim")
+    console.line()
+    remarks = [(remark, "") for remark in overview.remarks(summary)]
+    remarks += [(f"Note: {note}", "dim") for note in summary.notes]
+    for remark in remarks:
+        console.paragraph(*remark)
+    console.line(bool(remarks))
+    for change in summary.examples[:_EXAMPLES]:
+        heading = f"Broken: {excerpts.heading(change)}"
+        print_example(console, heading, excerpts.lines_of(change, _TEXT), excerpts.answer_lines(change))
+    # A long log shows only its end, so the outcome is there too.
+    console.paragraph(f"{_OUTCOMES[summary.verdict]}. The whole report: {place.report_dir / PAGE}", style)
+    for purpose, words in next_steps(summary, place):
+        console.paragraph(f"To {purpose}:")
+        console.print(plain(_command(words, console.width), "bold"), soft_wrap=True)
+
+
+def _table(summary: Summary) -> Table:
+    old, new = summary.self_disagreement_old, summary.self_disagreement_new
+    noise = {name: max(old.get(name, 0), new.get(name, 0)) for name in old | new}
+    table = new_table()
+    table.add_column("* can block", overflow="fold")
+    for title in *overview.COLUMNS, *(["Noise"] if noise else []):
+        table.add_column(title, justify="right", no_wrap=True)
+    table.add_column("Result", no_wrap=True)
+    for rows in overview.shown_guards(summary), overview.fold_relations(summary)[0]:
+        for row in rows:
+            name = plain(f"{'*' if row.severity == 'hard-fail' else ' '} {visible(row.name, _NAME)}")
+            cells = [*overview.figures(row), *([overview.figure(noise.get(row.measure))] if noise else [])]
+            table.add_row(name, *cells, plain(overview.result(row), _STYLES.get(row.status, "dim")))
+        table.add_section()
+    return table
+
+
+def print_example(console: Terminal, heading: str, lines: Iterable[excerpts.Line], answers: Iterable[str]) -> None:
+    console.paragraph(heading, "bold")
+    for mark, pieces in lines:
+        text = Text.assemble(*((excerpts.bracketed(piece), _EDITS.get(piece.kind, "")) for piece in pieces))
+        print_with_gutter(console, f"  {mark.strip() or '|'} ", text)
+    for line in answers:
+        console.paragraph(f"    {line}")
+    console.line()
+
+
+def print_with_gutter(console: Terminal, first: str, text: Text) -> None:
+    """A gutter on every line keeps a user's text from starting one, where a CI runner would read a command."""
+    for at, line in enumerate(text.wrap(console, console.width - len(first))):
+        line.rstrip()
+        console.print(Text("| ".rjust(len(first)) if at else first) + line, soft_wrap=True)
+
+
+def _quote(word: str) -> str:
+    """A control character cannot be shown, so a word with one is written byte by byte."""
+    return shlex.quote(word) if word.isprintable() else "$'" + "".join(map("\\x{:02x}".format, os.fsencode(word))) + "'"
+
+
+def _command(words: Sequence[str], width: int) -> str:
+    """Broken before a flag where it would not fit, and still safe to paste."""
+    parts: list[str] = []
+    for word in map(_quote, words):
+        if word.startswith("--") or not parts:
+            parts.append(word)
+        else:
+            parts[-1] += f" {word}"
+    lines = [f"  {parts[0]}"]
+    for part in parts[1:]:
+        lines[-1:] = (
+            [f"{lines[-1]} {part}"] if len(lines[-1] + part) + 3 <= width else [f"{lines[-1]} \\", f"    {part}"]
+        )
+    return "\n".join(lines)

@@ -1,0 +1,80 @@
+"""What a short report says: the rows of its table, and the remarks under it."""
+
+from collections.abc import Iterator, Sequence
+
+from alteron.compare.findings import Finding, RelationFinding
+from alteron.errors import listing
+from alteron.report.summary import Summary
+from alteron.report.wording.examples import worst_first
+from alteron.report.wording.sentence import NOTABLE
+from alteron.task.metrics import CLASS_RECALL, NEGATIVE_FLIPS
+
+COLUMNS = ("n", "Old", "New", "Delta", "Interval")
+
+_MOST_CLASSES = 6
+_MOST_UNFOLDED = 12
+
+
+def figure(value: float | None, form: str = ".3f") -> str:
+    return "-" if value is None else format(value, form)
+
+
+def figures(row: Finding) -> list[str]:
+    """A cell for each of COLUMNS."""
+    flips = row.measure == NEGATIVE_FLIPS  # its rates would only repeat the delta
+    # Three places show which side of the threshold a limit is on; without leading zeros they fit 80 columns.
+    interval = (
+        "-"
+        if row.delta_low is None
+        else f"{row.delta_low:+z.3f}..{row.delta_high:+z.3f}".replace("+0", "+").replace("-0", "-")
+    )
+    rates = figure(None if flips else row.rate_old), figure(None if flips else row.rate_new)
+    return [str(row.n), *rates, figure(row.delta, "+.3f"), interval]
+
+
+def result(row: Finding) -> str:
+    return row.status + (" (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else "")
+
+
+def title(summary: Summary) -> str:
+    rule = "" if summary.require_evidence else ", by the threshold alone and with no guards"
+    return f"{summary.baseline_version} (old) against {summary.candidate_version} (new), {summary.profile}{rule}"
+
+
+def shown_guards(summary: Summary) -> list[Finding]:
+    """Of the classes, only the worst that did not pass."""
+    classes = worst_first(row for row in summary.guards if row.measure == CLASS_RECALL and row.status != "passed")
+    return [*(row for row in summary.guards if row.measure != CLASS_RECALL), *classes[:_MOST_CLASSES]]
+
+
+def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Finding]]:
+    """The relations to show, and the rest: in a long table, those that cannot block and did not fall."""
+    if len(summary.relations) <= _MOST_UNFOLDED:
+        return summary.relations, []
+    alerted = {row.measure for row in summary.fairness}
+    shown: list[Finding] = []
+    folded: list[Finding] = []
+    for row in worst_first(summary.relations):
+        matters = row.severity == "hard-fail" or row.status in (*NOTABLE, "intended") or row.measure in alerted
+        (shown if matters else folded).append(row)
+    return shown, folded
+
+
+def count_results(rows: Sequence[Finding]) -> str:
+    statuses = [row.status for row in rows]
+    return listing(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
+
+
+def remarks(summary: Summary) -> Iterator[str]:
+    drift = [row for row in summary.drift if row.status in NOTABLE]
+    falls = {
+        "Groups that fell": summary.fairness,
+        "Slices that fell": summary.slices,
+        f"Drift from {summary.reference_version}": drift,
+    }
+    yield from summary.causes
+    for heading, rows in falls.items():
+        if rows:
+            yield f"{heading}: {listing((f'{row.name} {row.delta:+.3f}' for row in worst_first(rows)), most=3)}."
+    if drift:
+        yield "If that drift was accepted on purpose, move the reference up to the version that brought it."

@@ -1,0 +1,36 @@
+"""One relation on one text."""
+
+from alteron.config.schema import ENGLISH
+from alteron.errors import AlteronError, listing, unknown
+from alteron.relations.applying import Preview, follow_up
+from alteron.relations.interface import Example
+from alteron.relations.parsing import parse
+from alteron.relations.registry import read_registry
+from alteron.task.inputs import Texts
+from alteron.task.labels import label_name
+from alteron.task.tasks import TASKS, TaskName
+
+
+def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | None, seed: int) -> Preview:
+    """Gives what a corpus with this seed would hold for the text."""
+    registry = read_registry()
+    if mr_id not in registry.entries:
+        raise AlteronError(unknown("relation", mr_id, registry.entries))
+    if not all(map(str.strip, texts)):
+        raise AlteronError("A text is empty. Give the relation something to change.")
+    relation = registry.load(mr_id)
+    tasks = relation.entry.tasks
+    if task and task not in tasks:
+        raise AlteronError(f"The relation {mr_id!r} is for {listing(tasks)}, not {task}. Leave --task out.")
+    fitting = [each for each in ([task] if task else tasks) if len(TASKS[each].fields) == len(texts)]
+    if not fitting:
+        wanted = "one text, in quotes" if len(texts) == 2 else "two texts: a premise and a hypothesis"
+        raise AlteronError(f"For {task or listing(tasks)}, the relation {mr_id!r} takes {wanted}.")
+    docs = next(parse([texts], relation.entry.needs_entities)) if relation.entry.parsed else ()
+    labels = (TASKS[fitting[0]].usual_labels or ("",)) if label is None else (label_name(label),)
+    language = ENGLISH if relation.entry.suits(ENGLISH) else relation.entry.language
+    try:
+        results = {each: follow_up(relation, Example(fitting[0], each, texts, docs, language), seed) for each in labels}
+    except (Exception, SystemExit) as error:
+        raise AlteronError(relation.describe_failure(texts[0], error)) from error
+    return Preview(relation.entry.expectation, texts, results)

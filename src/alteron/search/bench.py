@@ -1,0 +1,63 @@
+"""Asking both versions new questions, within a budget."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import inf
+
+from alteron.models.model import Model
+from alteron.search.trial import Answers, Trial
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
+
+UNSURE = Output("(unsure)", None)
+"""From a random model whose repeats disagreed. Nothing is concluded from it."""
+
+_REPEATS = 3
+
+
+@dataclass
+class Version:
+    model: Model
+    known: dict[Texts, Output] = field(default_factory=dict)
+
+    @property
+    def repeats(self) -> int:
+        return _REPEATS if self.model.stability == "random" else 1
+
+    def recall(self, inputs: Sequence[Texts]) -> Answers | None:
+        """None unless there is a sure answer for each."""
+        answers = tuple(self.known.get(texts, UNSURE) for texts in inputs)
+        return None if UNSURE in answers else answers
+
+
+@dataclass
+class Bench:
+    """A call is one input given to one version. No input is asked twice, except of a random model."""
+
+    old: Version
+    new: Version
+    budget: int
+    calls: int = 0
+
+    @property
+    def left(self) -> int:
+        return self.budget - self.calls
+
+    def remember(self, trial: Trial, old: Answers, new: Answers) -> None:
+        """Take both versions' stored answers to a trial as known, at no cost. A random model's do not count."""
+        for version, answers in (self.old, old), (self.new, new):
+            if version.repeats == 1:
+                version.known.update(zip(trial.inputs, answers, strict=True))
+
+    def ask(self, version: Version, inputs: Iterable[Texts], most: float = inf) -> bool:
+        """Get answers for as many as the budget, and `most` calls, allow. Returns whether that was all of them."""
+        missing = [texts for texts in dict.fromkeys(inputs) if texts not in version.known]
+        affordable = missing[: max(0, int(min(self.left, most))) // version.repeats]
+        if affordable:
+            self.calls += len(affordable) * version.repeats
+            runs = [version.model.predict(affordable) for _ in range(version.repeats)]
+            for texts in affordable:
+                first = runs[0][texts]
+                sure = all(run[texts].label == first.label for run in runs)
+                version.known[texts] = first if sure else UNSURE
+        return len(affordable) == len(missing)

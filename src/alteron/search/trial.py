@@ -1,0 +1,38 @@
+"""A question that can be put to both versions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from alteron.relations.expectations import Expectation, PassRule
+from alteron.relations.interface import Edit, apply_edits
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
+from alteron.task.tasks import Task
+
+Answers = tuple[Output, ...]
+"""One version's outputs for a trial's inputs, in their order."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A source that must get its label or, with an expectation, a pair that must also meet that."""
+
+    task: Task
+    label: str
+    source: Texts
+    edits: tuple[Edit, ...] = ()
+    expectation: Expectation | None = None
+    tolerance: float | None = None
+
+    @cached_property
+    def inputs(self) -> tuple[Texts, ...]:
+        """What a model must be asked: the source and, for a pair, the follow-up after it."""
+        return (self.source, apply_edits(self.source, self.edits).texts) if self.expectation else (self.source,)
+
+    def passed(self, own: Answers, other: Answers) -> bool:
+        """Tell whether the version that gave `own` gets the source right and, for a pair, passes as in a verdict."""
+        if not self.task.is_right(own[0], self.label):
+            return False
+        if self.expectation is None:
+            return True
+        return PassRule(self.task, self.expectation, self.tolerance).passes(own[0], own[-1], other[0])

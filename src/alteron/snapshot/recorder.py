@@ -1,0 +1,136 @@
+"""Running a model over a corpus, or over a prefix of each relation."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from statistics import fmean
+
+from alteron.corpus.records import Pair, RelationInfo
+from alteron.corpus.store import Corpus
+from alteron.models.backends.tokens import digest
+from alteron.models.model import Model
+from alteron.relations.expectations import PassRule
+from alteron.snapshot.agreement import count_changes
+from alteron.snapshot.results import PairResult, Results, SampleRequest, SourceResult, between_sources
+from alteron.sources.source import Source
+from alteron.task.inputs import Texts
+from alteron.task.metrics import ACCURACY
+from alteron.task.output import SCORE_PLACES, Output
+
+_RERUN = 100  # sources a relation
+_AT_A_TIME = 100_000  # pairs whose texts are in memory: enough to fill batches of like length
+
+
+class Recorder:
+    """Gathers a model's answers. A sample can be grown step by step, and no input is predicted twice."""
+
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self.corpus = corpus
+        self.model = model
+        self.results = Results([], {})
+        self._sizes: dict[str, int] = {}
+        self._sources: dict[int, SourceResult] = {}
+        self._predictions: dict[bytes, Output] = {}  # by digest, since the texts together can outgrow memory
+        self._distinct: dict[Output, Output] = {}
+
+    def record(self, request: SampleRequest) -> Results:
+        """Add what is asked for, and every must-pass example. Return all the results so far."""
+        corpus, held, relations = self.corpus, self._sizes, self.corpus.manifest.relations
+        sizes = held | {
+            mr_id: max(min(size, relations[mr_id].n_sources), held.get(mr_id, 0))
+            for mr_id, size in request.sizes.items()
+        }
+        coming = (
+            (mr_id, pair)
+            for mr_id, size in sizes.items()
+            if size > held.get(mr_id, 0)
+            for pair in between_sources(corpus.iter_pairs(mr_id), held.get(mr_id, 0), size)
+        )
+        rows = {mr_id: list(self.results.pairs.get(mr_id, ())) for mr_id in sizes}
+        rules = {mr_id: PassRule(corpus.task, relations[mr_id].expectation) for mr_id in sizes}
+        further: Collection[int] = request.sources
+        while True:
+            chunk = list(islice(coming, _AT_A_TIME))
+            answers = self._answer([pair for _, pair in chunk], further)
+            for mr_id, pair in chunk:
+                rows[mr_id].append(_pair_result(pair, rules[mr_id], relations[mr_id], answers))
+            if len(chunk) < _AT_A_TIME:
+                break
+            further = ()
+
+        must_pass = [_source_result(source, answers) for source in corpus.must_pass]
+        self._sizes, self.results = sizes, Results([self._sources[at] for at in sorted(self._sources)], rows, must_pass)
+        return self.results
+
+    def _answer(self, pairs: Sequence[Pair], further: Collection[int]) -> dict[Texts, Output]:
+        """The answers that these pairs need. Their sources, and those at the `further` positions, are recorded."""
+        corpus = self.corpus
+        wanted = {*further, *(corpus.positions[pair.input_id] for pair in pairs)}
+        sources = {at: corpus.sources[at] for at in sorted(wanted.difference(self._sources))}
+        inputs = [source.texts for source in (*sources.values(), *corpus.must_pass)]
+        answers = self._predict([*inputs, *(pair.followup for pair in pairs), *(pair.source for pair in pairs)])
+        self._sources |= {at: _source_result(source, answers) for at, source in sources.items()}
+        return answers
+
+    def _predict(self, inputs: Iterable[Texts]) -> dict[Texts, Output]:
+        known, keys = self._predictions, {texts: digest(texts) for texts in dict.fromkeys(inputs)}
+        for texts, answer in self.model.predict([texts for texts, key in keys.items() if key not in known]).items():
+            # Without tokens, millions of inputs share a few thousand answers.
+            known[keys[texts]] = self._distinct.setdefault(answer, answer) if answer.tokens is None else answer
+        return {texts: known[key] for texts, key in keys.items()}
+
+    def record_all(self) -> Results:
+        sizes = {mr_id: info.n_sources for mr_id, info in self.corpus.manifest.relations.items()}
+        return self.record(SampleRequest(sizes, frozenset(range(len(self.corpus.sources)))))
+
+    def rerun(self, most: int) -> Results:
+        """Predict the first few sources of each relation afresh."""
+        sizes = {mr_id: min(size, most) for mr_id, size in self._sizes.items()}
+        return Recorder(self.corpus, self.model.afresh()).record(SampleRequest(sizes))
+
+    def turns_out_random(self) -> bool:
+        """Look harder than the probe did, and mark the model if reruns differ among themselves."""
+        first = self.rerun(_RERUN)
+        if any(count_changes(self.rerun(_RERUN), first) for _ in range(2)):
+            self.model.forget()
+            self.model = replace(self.model.afresh(), stability="random")
+        return self.model.stability == "random"
+
+    def self_disagreement(self) -> dict[str, float]:
+        """Run some inputs again: the share of labels that change, and of each relation's pair outcomes."""
+        again = self.rerun(_RERUN)
+        first = {row.input_id: row.prediction for row in self.results.sources}
+        changed = {ACCURACY: [row.prediction != first[row.input_id] for row in again.sources]}
+        for mr_id, rows in again.pairs.items():
+            changed[mr_id] = [a.mr_pass != b.mr_pass for a, b in zip(self.results.pairs[mr_id], rows, strict=False)]
+        return {name: round(fmean(flags), SCORE_PLACES) for name, flags in changed.items() if flags}
+
+
+def _source_result(source: Source, answers: Mapping[Texts, Output]) -> SourceResult:
+    answer = answers[source.texts]
+    return SourceResult(source.input_id, source.dataset, source.label, answer.label, answer.score, answer.truncated)
+
+
+def _pair_result(pair: Pair, rule: PassRule, info: RelationInfo, answers: Mapping[Texts, Output]) -> PairResult:
+    source, followup = answers[pair.source], answers[pair.followup]
+    passed = rule.holds(source, followup)
+    # A model that answers differently has told the inputs apart, whatever its tokenizer claims.
+    same_tokens = source.tokens is not None and source.tokens == followup.tokens and source.agrees_with(followup)
+    return PairResult(
+        mr_id=pair.mr_id,
+        input_id=pair.input_id,
+        variant=pair.variant,
+        source_label=pair.source_label,
+        source_prediction=source.label,
+        source_score=source.score,
+        followup_prediction=followup.label,
+        followup_score=followup.score,
+        mr_pass=passed,
+        fairness_flag=info.severity == "fairness-alert" and not passed,
+        same_tokens=same_tokens,
+        truncated=followup.truncated,
+    )
+
+
+def count_sources(pairs: Mapping[str, Sequence[PairResult]]) -> dict[str, int]:
+    return {mr_id: len({row.input_id for row in rows}) for mr_id, rows in pairs.items()}

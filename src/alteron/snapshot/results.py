@@ -1,0 +1,89 @@
+"""The rows of a snapshot's tables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
+from operator import attrgetter
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from alteron.corpus.records import Pair
+from alteron.task.output import Output
+
+Score = Annotated[float, Field(ge=0, le=1)] | None
+"""Empty for a model that gives no confidence."""
+
+
+@dataclass(frozen=True, slots=True)
+class SourceResult:
+    input_id: str
+    dataset: str
+    source_label: str | None
+    prediction: str
+    score: Score
+    truncated: bool
+
+    @property
+    def output(self) -> Output:
+        """The version's label and score for the source."""
+        return Output(self.prediction, self.score)
+
+
+@dataclass(frozen=True, slots=True)
+class PairResult:
+    mr_id: str
+    input_id: str
+    variant: str
+    source_label: str | None
+    source_prediction: str
+    source_score: Score
+    followup_prediction: str
+    followup_score: Score
+    mr_pass: bool
+    """Under the default tolerance, for a reader of the file. A comparison judges the pair afresh."""
+    fairness_flag: bool
+    same_tokens: bool
+    truncated: bool
+    """Whether the follow-up was cut to the model's length limit."""
+
+    @property
+    def source_output(self) -> Output:
+        """The version's label and score for the source."""
+        return Output(self.source_prediction, self.source_score)
+
+    @property
+    def followup_output(self) -> Output:
+        """The version's label and score for the follow-up."""
+        return Output(self.followup_prediction, self.followup_score)
+
+
+@dataclass(frozen=True)
+class Results:
+    """A snapshot's tables, in corpus order. Each relation's rows cover a prefix of its sources."""
+
+    sources: Sequence[SourceResult]
+    pairs: Mapping[str, Sequence[PairResult]]
+    must_pass: Sequence[SourceResult] = ()
+
+
+@dataclass(frozen=True)
+class SampleRequest:
+    """A part of a corpus to run."""
+
+    sizes: Mapping[str, int]
+    """How many of each relation's first sources."""
+    sources: frozenset[int] = frozenset()
+    """Further sources, by their position in the corpus."""
+
+
+Row = TypeVar("Row", Pair, PairResult)
+
+
+def between_sources(pairs: Iterable[Row], start: int, stop: int) -> Iterator[Row]:
+    """Every variant of the sources from number `start` up to `stop`."""
+    return chain.from_iterable(variants for _, variants in islice(groupby(pairs, attrgetter("input_id")), start, stop))
+
+
+def first_sources(pairs: Iterable[Row], count: int) -> list[Row]:
+    return list(between_sources(pairs, 0, count))

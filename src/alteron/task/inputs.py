@@ -1,0 +1,24 @@
+"""One input to a model, and the names of its fields."""
+
+from __future__ import annotations
+
+Texts = tuple[str, ...]
+"""One input to a model: a single text, or a premise and a hypothesis."""
+
+SINGLE = ("text",)
+PAIR = ("premise", "hypothesis")
+
+
+def field_names(texts: Texts) -> tuple[str, ...]:
+    """Return the name under which models and files know each of an input's texts."""
+    return PAIR if len(texts) == len(PAIR) else SINGLE
+
+
+def by_field(texts: Texts) -> dict[str, str]:
+    """Return an input as a dict: {"text": ...}, or {"premise": ..., "hypothesis": ...}."""
+    return dict(zip(field_names(texts), texts))
+
+
+def as_texts(text: str, text_pair: str) -> Texts:
+    """Return the input that a table's two text cells hold. An empty second cell means a single text."""
+    return (text, text_pair) if text_pair else (text,)

@@ -1,0 +1,8 @@
+"""The metrics that count right answers, by the names that reports give them."""
+
+ACCURACY = "accuracy"
+CLASS_RECALL = "class-recall"
+NEGATIVE_FLIPS = "negative-flips"
+MUST_PASS = "must-pass"
+
+METRICS = (ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, MUST_PASS)
