@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
 from alteron.storage.folders import drafting
 from alteron.storage.hashing import hash_value
+from alteron.storage.ownership import require_own
 from alteron.storage.tables import read_table, write_table
 from alteron.task.inputs import Texts, by_field, field_names
 from alteron.task.tasks import FIELDS
@@ -47,11 +49,8 @@ def export_inputs(corpus: Corpus, path: Path) -> int:
     require_exportable(path)
     inputs = distinct_inputs(corpus)
     with drafting(path) as scratch:
-        if path.exists() and not _is_untouched_export(path, scratch):
-            raise AlteronError(
-                f"{path}: would be overwritten, and holds something other than exported inputs, such as answers. "
-                "Move it, or choose another --output."
-            )
+        is_own = partial(_is_untouched_export, scratch=scratch)
+        require_own(path.resolve(), is_own, "a file of exported inputs alone. It may hold answers")
         _write(scratch, inputs)
     return len(inputs)
 

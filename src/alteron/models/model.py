@@ -17,7 +17,7 @@ from alteron.models.cache.memory import Memory
 from alteron.models.identity import fingerprint, folder_state
 from alteron.models.labels import LabelMap
 from alteron.models.local import LocalBackend
-from alteron.models.provenance import Provenance, Stability
+from alteron.models.provenance import Provenance, Stability, repeats_itself
 from alteron.models.reads import FileStates, files_read, wrote_into_itself
 from alteron.models.spec import ModelSpec
 from alteron.task.inputs import Texts
@@ -46,7 +46,7 @@ class Model:
 
     @property
     def repeats_itself(self) -> bool:
-        return self.stability == "stable" or (self.stability == "batch-dependent" and self.batch_size == 1)
+        return repeats_itself(self.stability, self.batch_size)
 
     @property
     def local(self) -> LocalBackend | None:

@@ -29,6 +29,11 @@ class Provenance(BaseModel):
     """Its fingerprint after the run, if it wrote into its own files."""
 
 
+def repeats_itself(stability: Stability, batch_size: int | None) -> bool:
+    """Tell whether a model of this stability, run with this batch size, always gives an input the same output."""
+    return stability == "stable" or (stability == "batch-dependent" and batch_size == 1)
+
+
 def changed_in_folder(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """Return the files that differ between two states of a model's folder, apart from the model's own output."""
 

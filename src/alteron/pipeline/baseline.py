@@ -17,7 +17,7 @@ from alteron.report.ledger import LedgerEntry
 from alteron.run import layout
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for, load_policy
-from alteron.snapshot.agreement import count_differing
+from alteron.snapshot.agreement import find_differing
 from alteron.snapshot.store import Snapshot, SnapshotManifest
 from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
@@ -162,7 +162,7 @@ def _require_same_answers(accepted: AcceptedVersion, snapshot: Snapshot, corpus:
         "Undo that, or get the stored snapshot with `dvc pull`, and give the candidate its own copy of what it "
         f"changes. To make {version} the baseline as it is now, {_ACCEPT_AS_IT_IS}."
     )
-    if differing := count_differing(both, accepted.noise, _OTHER_MACHINE):
+    if differing := len(find_differing(both, accepted.noise, _OTHER_MACHINE)):
         raise AlteronError(
             f"{version} ran again, and gave {differing:,} of {len(both):,} answers differently than when it was "
             f"accepted, so there is nothing sound to compare with. {cause}. {fix}"

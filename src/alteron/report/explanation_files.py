@@ -5,9 +5,8 @@ from pathlib import Path
 
 from pydantic import ConfigDict
 
-from alteron.report.unhashed import set_aside_unhashed
 from alteron.storage.folders import Document
-from alteron.storage.ownership import own_document, remove_own, require_free
+from alteron.storage.ownership import clear_output, own_document, require_free, set_aside_unhashed
 from alteron.storage.staging import claim
 
 EXPLANATION, EXPLANATION_PAGE = "explain.json", "explain.html"
@@ -29,8 +28,7 @@ def clear_explanation(folder: Path, unless_of: Mapping[str, str] | None = None) 
     record = own_document(folder, ExplanationRecord)
     if record and record.signature != unless_of:
         with claim(folder):
-            set_aside_unhashed(folder, ExplanationRecord, [EXPLANATION_PAGE])
-            remove_own(folder, ExplanationRecord)
+            clear_output(folder, ExplanationRecord, [EXPLANATION_PAGE])
 
 
 def refuse_foreign_explanation(folder: Path) -> None:

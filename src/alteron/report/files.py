@@ -14,10 +14,9 @@ from alteron.report.formats.markdown import render_markdown
 from alteron.report.formats.pages.report import render_report
 from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.report.summary import Summary
-from alteron.report.unhashed import set_aside_unhashed
 from alteron.report.versioned import DELTAS, MARKDOWN, METRICS, recognised, seal
 from alteron.storage.folders import hash_files, write_json
-from alteron.storage.ownership import refuse_foreign, remove_own
+from alteron.storage.ownership import clear_output, refuse_foreign
 from alteron.storage.staging import claim, staging
 from alteron.storage.tables import table_writer, write_table
 from alteron.task.metrics import ACCURACY
@@ -46,8 +45,7 @@ def claim_reports(folder: Path) -> Iterator[None]:
     A user's file with a report's name is such a failure, so it is looked for after the old verdict has gone.
     """
     with claim(folder):
-        set_aside_unhashed(folder, Summary, REPORTS)
-        remove_own(folder, Summary)
+        clear_output(folder, Summary, REPORTS)
         for name in recognised(folder):
             (folder / name).unlink()
         clear_explanation(folder)

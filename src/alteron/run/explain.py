@@ -24,13 +24,12 @@ from alteron.search.bench import Bench, Version
 from alteron.search.explain.analysis import analyse
 from alteron.search.explain.cases import Case, gather, is_sampled
 from alteron.search.explain.findings import Explanation
+from alteron.snapshot.agreement import find_differing
 from alteron.snapshot.store import Snapshot, SnapshotManifest, read_snapshot
-from alteron.task.output import Output
 
 _CALLS, _FEWEST_CALLS = 3000, 500
 _CHARACTERS = 400_000  # about a minute's worth for DistilBERT on two cores
 _RECHECKED = 24  # inputs a version
-_RANDOM_SLACK = 0.25  # the share of labels that a random model may change, beyond twice its known noise
 
 
 @dataclass(frozen=True)
@@ -149,14 +148,8 @@ def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case],
         for case in [*telling, *cases[: size - len(telling)]]
     }
     now = model.predict(list(stored))
-    if model.repeats_itself:
-        changed = [
-            texts for texts, was in stored.items() if not (was.agrees_with(now[texts]) or _tied(was, now[texts]))
-        ]
-    else:
-        noise = max(snapshot.manifest.self_disagreement.values(), default=0)
-        changed = [texts for texts, was in stored.items() if was.label != now[texts].label]
-        changed = changed if len(changed) > 1 + (2 * noise + _RANDOM_SLACK) * len(stored) else []
+    differing = find_differing([(was, now[texts]) for texts, was in stored.items()], snapshot.manifest.noise)
+    changed = [list(stored)[at] for at in differing]
     if changed:
         raise AlteronError(
             f"This {role} is not the {model.spec.version} of the snapshot: it answers {len(changed)} of {len(stored)} "
@@ -164,8 +157,3 @@ def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case],
             f"--{role}-labels, or run the gate again."
         )
     return len(stored)
-
-
-def _tied(first: Output, second: Output) -> bool:
-    """Another batch can tip a tie between two labels."""
-    return first.score == second.score == 0.5

@@ -1,9 +1,12 @@
-"""Whether two runs can have come from the same model."""
+"""Whether two runs can have come from the same model. `accept`, `explain` and the baseline's check all ask here."""
 
 from collections.abc import Iterable, Iterator
 
 from alteron.snapshot.results import Results
 from alteron.task.output import Output
+
+_SHARE_BY_CHANCE = 0.05
+_SHARE_OF_FEW, _MOST_OF_FEW = 0.25, 7  # among a few dozen answers, chance counts for more
 
 
 def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
@@ -18,23 +21,28 @@ def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Outpu
 
 def count_changes(part: Results, whole: Results, noise: float | None = None) -> int:
     """Return how many of `part`'s answers `whole` gives differently."""
-    return count_differing(_side_by_side(part, whole), noise)
+    return len(find_differing(_side_by_side(part, whole), noise))
 
 
-def count_differing(
+def find_differing(
     answers: Iterable[tuple[Output, Output]], noise: float | None = None, tolerance: float = 1e-3
-) -> int:
-    """Return how many of these pairs of answers differ, in the label or by `tolerance` in the score.
+) -> list[int]:
+    """Return the positions of the pairs of outputs which show that two runs were not of the same model.
 
-    A model that never repeats itself has a `noise`, the share of outcomes that a second run changed. Then only labels
-    count, and only once they exceed twice that share and five in a hundred.
+    Those are the pairs that differ in the label, or by `tolerance` in the score. A model that never repeats itself has
+    a `noise`, the share of outcomes that a second run changed. Then only labels count, and only if more have changed
+    than twice that share and an allowance for chance.
     """
+    pairs = list(answers)
     if noise is None:
-        return sum(
-            not (first.agrees_with(second, tolerance) or _tied(first, second, tolerance)) for first, second in answers
-        )
-    changed = [first.label != second.label for first, second in answers]
-    return sum(changed) if sum(changed) > (2 * noise + 0.05) * len(changed) else 0
+        return [
+            at
+            for at, (first, second) in enumerate(pairs)
+            if not (first.agrees_with(second, tolerance) or _tied(first, second, tolerance))
+        ]
+    changed = [at for at, (first, second) in enumerate(pairs) if first.label != second.label]
+    by_chance = max(_SHARE_BY_CHANCE * len(pairs), min(1 + _SHARE_OF_FEW * len(pairs), _MOST_OF_FEW))
+    return changed if len(changed) > 2 * noise * len(pairs) + by_chance else []
 
 
 def _tied(first: Output, second: Output, tolerance: float) -> bool:

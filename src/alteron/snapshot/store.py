@@ -1,17 +1,18 @@
 """A snapshot on disk."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
 from alteron.errors import AlteronError
-from alteron.models.provenance import Provenance, Stability
+from alteron.models.provenance import Provenance, Stability, repeats_itself
 from alteron.snapshot.reading import Tables
 from alteron.snapshot.results import Results
 from alteron.storage.folders import Manifest
-from alteron.storage.markers import Marker
 
-UNFINISHED = Marker("UNFINISHED", "A run that was to replace this snapshot did not finish.")
+UNFINISHED = "UNFINISHED"
+"""While a file of this name is in a snapshot's folder, whatever its text, the snapshot is not trusted."""
 
 
 class SnapshotManifest(Manifest):
@@ -41,8 +42,9 @@ class SnapshotManifest(Manifest):
     @property
     def noise(self) -> float | None:
         """The largest share of outcomes that a second run changed. None for a model that repeats itself."""
-        repeats = self.stability == "stable" or (self.stability == "batch-dependent" and self.batch_size == 1)
-        return None if repeats else max(self.self_disagreement.values(), default=0)
+        if repeats_itself(self.stability, self.batch_size):
+            return None
+        return max(self.self_disagreement.values(), default=0)
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,10 @@ class Snapshot:
 def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
     """Read a snapshot, and check that it is whole and was taken on this very corpus."""
     manifest = SnapshotManifest.read(folder)
-    if UNFINISHED.is_in(folder):
+    if os.path.lexists(folder / UNFINISHED):
         raise AlteronError(
             f"{folder}: the last attempt to take this snapshot failed, so it holds an earlier run's answers. "
-            f"Take it again, or delete {UNFINISHED.name} there to use them."
+            f"Take it again, or delete {UNFINISHED} there to use them."
         )
     if manifest.corpus_sha256 != corpus.sha256 or not manifest.relations.keys() <= corpus.manifest.relations.keys():
         raise AlteronError(

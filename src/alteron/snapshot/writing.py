@@ -9,11 +9,13 @@ from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
 from alteron.snapshot.recorder import Recorder, count_sources
 from alteron.snapshot.results import PairResult, SourceResult
 from alteron.snapshot.store import UNFINISHED, SnapshotManifest
-from alteron.storage.folders import hash_files
-from alteron.storage.ownership import require_free
+from alteron.storage.folders import hash_files, replace_file
+from alteron.storage.ownership import require_free, require_own
 from alteron.storage.staging import claim, staging
 from alteron.storage.tables import write_table
 from alteron.task.output import NO_ANSWER
+
+_MARKER_TEXT = b"A run that was to replace this snapshot did not finish."
 
 
 def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -> SnapshotManifest:
@@ -48,7 +50,8 @@ def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -
             relations=count_sources(results.pairs),
         )
         manifest.write(scratch)
-    UNFINISHED.remove(folder)
+    _require_own_marker(folder)
+    (folder / UNFINISHED).unlink(missing_ok=True)
     return manifest
 
 
@@ -56,7 +59,11 @@ def require_room(folder: Path, corpus: Corpus) -> None:
     """Fail if a snapshot of this corpus would replace a user's file, so that it is known before the model runs."""
     tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
     require_free(folder, SnapshotManifest, [*tables, *(f"{mr_id}.csv" for mr_id in corpus.manifest.relations)])
-    UNFINISHED.require_free(folder)
+    _require_own_marker(folder)
+
+
+def _require_own_marker(folder: Path) -> None:
+    require_own(folder / UNFINISHED, lambda path: path.read_bytes().splitlines() == [_MARKER_TEXT], "Alteron's marker")
 
 
 @contextmanager
@@ -64,5 +71,6 @@ def supersede(folder: Path) -> Iterator[None]:
     """Lock the folder, and mark its snapshot until a new one is written. If that fails, it is kept but not trusted."""
     with claim(folder):
         if (folder / SnapshotManifest.file_name).exists():
-            UNFINISHED.put(folder)
+            _require_own_marker(folder)
+            replace_file(folder / UNFINISHED, _MARKER_TEXT + b"\n")
         yield

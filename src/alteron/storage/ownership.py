@@ -1,10 +1,16 @@
-"""Which files in an output folder are Alteron's: those that still have the hash that the folder's document records."""
+"""Whether a file is Alteron's, and so may be replaced. Every command that writes where a user says asks here.
+
+In an output folder, a file is Alteron's if it still has the hash that the folder's document records. A file that stands
+alone is Alteron's if its writer recognises the content.
+"""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+from alteron.console import say
 from alteron.errors import AlteronError, listing
 from alteron.storage.folders import Document
 from alteron.storage.hashing import hash_file
@@ -36,6 +42,38 @@ def remove_own(folder: Path, kind: type[Document]) -> None:
     """Remove what an earlier run wrote, and nothing else. The caller holds the folder's lock."""
     for name in _own_files(folder, kind):
         (folder / name).unlink()
+
+
+def clear_output(folder: Path, kind: type[Document], names: Iterable[str]) -> None:
+    """Take an earlier run's output out of a folder, where it may have any of these names. The caller holds the lock."""
+    set_aside_unhashed(folder, kind, names)
+    remove_own(folder, kind)
+
+
+def set_aside_unhashed(folder: Path, kind: type[Document], names: Iterable[str]) -> None:
+    """If the folder's document has no hashes, move it and the files of these names into a new subfolder.
+
+    Stored reports can be like that. Any of their files may have been edited, so none is deleted.
+    """
+    document = own_document(folder, kind)
+    if document is None or document.files:
+        return
+    aside = next(path for number in count(1) if not os.path.lexists(path := folder / f"earlier-{number}"))
+    others = [name for name in names if name != kind.file_name and (folder / name).is_file()]
+    for name in *others, kind.file_name:
+        (aside / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).rename(aside / name)
+    say(
+        f"{folder / kind.file_name} did not show whether its files had been edited, so they were moved to {aside}. "
+        "Delete that folder if it holds nothing of yours.",
+        "yellow",
+    )
+
+
+def require_own(path: Path, is_own: Callable[[Path], bool], what: str) -> None:
+    """Fail if anything is at `path` other than a plain file that `is_own` recognises. `what` names such a file."""
+    if os.path.lexists(path) and (path.is_symlink() or not path.is_file() or not is_own(path)):
+        raise AlteronError(f"{path}: would be overwritten, and is not {what}. Move or delete it, or write elsewhere.")
 
 
 def require_free(folder: Path, kind: type[Document], names: Iterable[str]) -> None:

@@ -13,9 +13,8 @@ from alteron.pr.reports.junit import render_junit
 from alteron.pr.reports.markdown import render_markdown
 from alteron.pr.reports.summary import PrSummary
 from alteron.report.formats.pages.render import render_page
-from alteron.report.unhashed import set_aside_unhashed
 from alteron.storage.folders import FORMAT_VERSION, hash_files, write_json
-from alteron.storage.ownership import refuse_foreign, remove_own
+from alteron.storage.ownership import clear_output, refuse_foreign
 from alteron.storage.staging import claim, staging
 from alteron.storage.tables import write_table
 
@@ -44,8 +43,7 @@ def claim_reports(folder: Path) -> Iterator[None]:
     with claim(folder):
         found = (path.relative_to(folder).as_posix() for path in folder.glob("reproducers/test_finding_*.py"))
         names = [*_REPORTS, *{"reproducers/test_finding_1.py", *found}]
-        set_aside_unhashed(folder, PrSummary, names)
-        remove_own(folder, PrSummary)
+        clear_output(folder, PrSummary, names)
         refuse_foreign(folder, names)
         yield
 

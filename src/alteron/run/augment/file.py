@@ -11,6 +11,7 @@ from alteron.corpus.export import is_csv, require_exportable
 from alteron.errors import AlteronError, excerpt
 from alteron.storage.folders import replace_file
 from alteron.storage.hashing import hash_value
+from alteron.storage.ownership import require_own
 from alteron.storage.tables import cell_text
 
 EXPORT_ID = "export_id"
@@ -25,11 +26,7 @@ _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 def check_output(path: Path) -> None:
     require_exportable(path)
-    if path.is_symlink() or (path.exists() and not _is_untouched_export(path)):
-        raise AlteronError(
-            f"{path}: would be overwritten, and is not an untouched export of `alteron augment`. "
-            "Move it, or choose another --output."
-        )
+    require_own(path, _is_untouched_export, "an untouched export of `alteron augment`")
 
 
 def check_names(path: Path, names: Sequence[Label]) -> None:
@@ -68,8 +65,6 @@ def _render(path: Path, header: Sequence[str], records: Sequence[Record]) -> byt
 
 
 def _is_untouched_export(path: Path) -> bool:
-    if not path.is_file():
-        return False
     content = path.read_bytes()
     try:
         if is_csv(path):
