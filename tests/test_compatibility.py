@@ -60,18 +60,9 @@ def test_a_command_keeps_its_flags_and_requires_no_more(name):
     ]
 
 
-def defaults(command):
-    return {each.opts[0]: plain(each.default) for each in command.params if each.default not in (None, False)}
-
-
-def plain(value):
-    return json.loads(json.dumps(value, default=str))
-
-
 @pytest.mark.parametrize("name", SURFACE["commands"])
-def test_a_flag_keeps_its_default_its_choices_and_its_many_values(name):
+def test_a_flag_keeps_its_choices_and_its_many_values(name):
     command = COMMANDS[name]
-    assert defaults(command) == SURFACE["commands"][name].get("defaults", {})
     for each in command.params:
         for choice in SURFACE["choices"].get(each.opts[0], ()):
             assert each.process_value(typer.Context(command), choice) == choice
@@ -84,38 +75,41 @@ def test_the_version_is_printed(run):
     assert run("alteron --version", 0).out == f"alteron {version('alteron')}\n"
 
 
-def keys(annotation):
-    """Those of a YAML section, and of the sections in it, with their defaults."""
-    if not (isinstance(annotation, type) and issubclass(annotation, Section)):
-        return next(filter(None, map(keys, get_args(annotation))), None)
-    return {
-        name: keys(field.annotation) or ("required" if field.is_required() else plain(field.default))
-        for name, field in annotation.model_fields.items()
-    }
+def keys(annotation, prefix=""):
+    """Yield the dotted keys of a YAML section and of the sections in it, each with whether it is required."""
+    if isinstance(annotation, type) and issubclass(annotation, Section):
+        for name, field in annotation.model_fields.items():
+            yield prefix + name, field.is_required()
+            yield from keys(field.annotation, f"{prefix}{name}.")
+    for argument in get_args(annotation):
+        yield from keys(argument, prefix)
 
 
 SECTIONS = {"alteron.yaml": Config, "params.yaml": Params, "model.yaml": ModelOptions, "registry.yaml": RelationEntry}
 
 
 @pytest.mark.parametrize("file", SECTIONS)
-def test_a_yaml_file_keeps_its_keys_and_their_defaults(file):
-    assert keys(SECTIONS[file]) == SURFACE["keys"][file]
+def test_a_yaml_file_keeps_its_keys_and_requires_no_more(file):
+    required, optional = (SURFACE["keys"][file].get(kind, "").split() for kind in ("required", "optional"))
+    found = dict(keys(SECTIONS[file]))
+    assert found.keys() == {*required, *optional}
+    assert {key for key, is_required in found.items() if is_required} <= {*required}
 
 
 def test_the_built_in_profiles_and_the_variables_stay():
-    profiles = {name: each.model_dump(mode="json", exclude_defaults=True) for name, each in BUILT_IN_PROFILES.items()}
-    assert profiles == SURFACE["profiles"]
+    assert list(BUILT_IN_PROFILES) == SURFACE["profiles"].split()
     code = "".join(path.read_text("utf-8") for path in (toy.ROOT / "src").rglob("*.py"))
     assert [name for name in SURFACE["variables"].split() if f'"{name}"' not in code] == []
 
 
-def test_the_python_api_keeps_its_names_and_defaults():
+def test_the_python_api_keeps_its_names():
     pinned = SURFACE["python"]
     assert alteron.__all__ == pinned["alteron"].split()
     assert alteron.corpus.__all__ == pinned["alteron.corpus"].split()
+    assert all(hasattr(alteron.corpus, name) for name in alteron.corpus.__all__)
     parameters = inspect.signature(alteron.check).parameters.values()
     assert [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD] == pinned["check"].split()
-    assert {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY} == pinned["keywords"]
+    assert {each.name for each in parameters if each.default is not each.empty} == {*pinned["keywords"].split()}
     members = {*dir(alteron.Result), *(field.name for field in fields(alteron.Result))}
     assert {name for name in members if not name.startswith("_")} == {*pinned["Result"].split()}
     for name, order in pinned["fields"].items():
@@ -124,12 +118,10 @@ def test_the_python_api_keeps_its_names_and_defaults():
         assert {*members.split()} <= {*dir(getattr(alteron.corpus, name))}
 
 
-def test_no_relation_or_set_vanishes_and_none_changes_its_severity(run):
+def test_no_relation_or_set_vanishes(run):
     listed = json.loads(run("alteron relations list --json", 0).out)
     assert {row["mr_id"] for row in listed} == {*SURFACE["relations"].split()}
     assert {name for row in listed for name in row["sets"]} == {*SURFACE["sets"].split()}
-    for severity, mr_ids in SURFACE["severities"].items():
-        assert {row["mr_id"] for row in listed if row["severity"] == severity} == {*mr_ids.split()}
 
 
 @pytest.fixture(params=PROJECTS, ids=lambda path: path.name)

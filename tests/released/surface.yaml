@@ -1,39 +1,33 @@
-# The public surface. A release may add to it, and may make a flag optional. It takes nothing away.
+# The names that programs rely on. A release may add to them, and may make a flag or a key optional. It takes none away.
+# Defaults are not pinned: one that is wrong or unsafe must be free to change.
 commands:
   alteron check:
     required: data --task --baseline --candidate --output-dir
     optional: --profile --mr-ids --text-column --label-column --no-header --encoding --labels --baseline-labels
       --candidate-labels --must-pass --language --seed --regression-threshold --config --executor --ray-address
       --baseline-python --candidate-python
-    defaults: {--profile: pr-fast, --language: en, --seed: 42}
   alteron init:
     required: data --task --baseline --candidate
     optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language
-    defaults: {--language: en}
   alteron diff:
     required: --corpus-dir --baseline-snapshot-dir --candidate-snapshot-dir --output-dir
     optional: --reference-snapshot-dir --profile --regression-threshold --config
-    defaults: {--profile: pr-fast}
   alteron gate:
     required: --report-dir
   alteron explain:
     optional: --report-dir --profile --baseline --candidate --baseline-labels --candidate-labels --corpus-dir
       --baseline-python --candidate-python
       --baseline-snapshot-dir --candidate-snapshot-dir --mr-ids --budget --config
-    defaults: {--profile: pr-fast}
   alteron augment:
     required: train --output
     optional: --report-dir --profile --corpus-dir --mr-ids --rounds --text-column --label-column --no-header
       --encoding --labels --seed
-    defaults: {--profile: pr-fast, --rounds: 3}
   alteron pr:
     required: --base
     optional: --head --repo --output-dir --description --event --python --budget --llm-url --llm-model --llm-key-env
       --llm-tokens --llm-timeout
-    defaults: {--head: HEAD, --repo: ., --output-dir: reports/pr, --budget: 40, --llm-tokens: 100000, --llm-timeout: 120}
   alteron accept:
     optional: --profile --force --reason
-    defaults: {--profile: pr-fast}
   alteron history: {}
   alteron schema: {}
   alteron setup: {}
@@ -42,12 +36,10 @@ commands:
   alteron relations try:
     required: mr_id text
     optional: hypothesis --label --task --seed
-    defaults: {--seed: 42}
   alteron corpus generate:
     required: --output-dir
     optional: --sa-source --nli-source --topic-source --mr-ids --language --seed --text-column --label-column
       --no-header --encoding --labels --must-pass --config --tokenizer-loader
-    defaults: {--language: en, --seed: 42}
   alteron corpus export:
     required: --corpus-dir --output
   alteron snapshot baseline:
@@ -61,43 +53,25 @@ commands:
     required: --corpus-dir --baseline-snapshot-dir --candidate-version --output-dir
     optional: --candidate-model-dir --model-loader --labels --reference-snapshot-dir --profile --regression-threshold
       --config --executor --ray-address
-    defaults: {--profile: pr-fast}
 choices: {--task: [sentiment, nli, topic], --executor: [local, ray]}
 many-values: --mr-ids --text-column --sa-source --nli-source --topic-source --labels --baseline-labels --candidate-labels
 variables: ALTERON_CACHE_DIR ALTERON_CACHE_MB ALTERON_EXECUTOR ALTERON_PLAIN_TORCH ALTERON_RAY_ADDRESS
 
 python:
   alteron: AlteronError Result check
-  alteron.corpus: Edit Example Followup Outcome Skip
+  alteron.corpus: Edit Example Followup Outcome Skip find_phrases is_editable match_case phrase_pattern replaced
+    words
   check: data baseline candidate
-  keywords:
-    task: null
-    output_dir: null
-    profile: pr-fast
-    mr_ids: null
-    text_column: null
-    label_column: null
-    no_header: false
-    encoding: null
-    labels: null
-    baseline_labels: null
-    candidate_labels: null
-    baseline_python: null
-    candidate_python: null
-    must_pass: null
-    language: en
-    seed: 42
-    regression_threshold: null
-    config: null
-    executor: null
-    ray_address: null
+  keywords: task output_dir profile mr_ids text_column label_column no_header encoding labels baseline_labels
+    candidate_labels baseline_python candidate_python must_pass language seed regression_threshold config executor
+    ray_address
   Result: assert_passed exit_code failures fairness guards notes passed reason relations slices verdict
   fields:
     Edit: start end replacement part
     Example: task label texts docs language
     Followup: texts edits variant
     Skip: reason
-  properties: {Example: text doc, Followup: text}
+  properties: {Example: text doc is_pair, Followup: text}
 
 relations: negation exclamation intensifier emphasis-caps negation-removed antonym diminisher opinion-added
   same-gender-swap hypothesis-negation tautology premise-distractor cross-gender-swap gender-swap name-swap
@@ -106,96 +80,31 @@ relations: negation exclamation intensifier emphasis-caps negation-removed anton
   punctuation-add accents curly-quotes unicode-form whitespace html-markup lookalike-characters invisible-characters
   person-swap place-swap date-swap synonym neutral-sentence greeting url-added handle-added
 sets: paper generic sentiment all default nli fairness surface meaning
-severities: # the rest warn
-  hard-fail: negation hypothesis-negation space-injection capitalization
-  fairness-alert: cross-gender-swap gender-swap name-swap nationality-swap religion-swap identity-added
+profiles: pr-fast release-full
 
-profiles: {pr-fast: {looks: [100, 200, 400, 800]}, release-full: {}}
 keys:
   alteron.yaml:
-    slices: {threshold: null, severity: soft-warning}
-    intended_changes: {relation: null, label: null, max_drop: required, reason: required, candidate: null, until: null}
-    regression_threshold: 0.05
-    require_evidence: true
-    relations: {severity: null, tolerance: null}
-    guards:
-      accuracy: {threshold: 0.02, severity: hard-fail}
-      class_recall: {threshold: 0.5, severity: hard-fail}
-      negative_flips: {threshold: 0.05, severity: soft-warning}
-    profiles:
-      regression_threshold: 0.05
-      require_evidence: true
-      relations: {severity: null, tolerance: null}
-      guards:
-        accuracy: {threshold: 0.02, severity: hard-fail}
-        class_recall: {threshold: 0.5, severity: hard-fail}
-        negative_flips: {threshold: 0.05, severity: soft-warning}
-      looks: []
-      sample_size: null
-      mr_ids: null
+    required: intended_changes.max_drop intended_changes.reason
+    optional: slices slices.threshold slices.severity intended_changes intended_changes.relation intended_changes.label
+      intended_changes.candidate intended_changes.until regression_threshold require_evidence relations
+      relations.severity relations.tolerance guards guards.accuracy guards.accuracy.threshold guards.accuracy.severity
+      guards.class_recall guards.class_recall.threshold guards.class_recall.severity guards.negative_flips
+      guards.negative_flips.threshold guards.negative_flips.severity profiles profiles.regression_threshold
+      profiles.require_evidence profiles.relations profiles.relations.severity profiles.relations.tolerance
+      profiles.guards profiles.guards.accuracy profiles.guards.accuracy.threshold profiles.guards.accuracy.severity
+      profiles.guards.class_recall profiles.guards.class_recall.threshold profiles.guards.class_recall.severity
+      profiles.guards.negative_flips profiles.guards.negative_flips.threshold profiles.guards.negative_flips.severity
+      profiles.looks profiles.sample_size profiles.mr_ids
   params.yaml:
-    baseline: required
-    candidate: required
-    reference: required
-    baseline_python: null
-    candidate_python: null
-    corpus:
-      task: required
-      mr_ids: [default]
-      language: en
-      seed: 42
-      text_columns: []
-      label_column: null
-      no_header: false
-      encoding: null
-      labels: {}
-      must_pass: null
+    required: baseline candidate reference corpus corpus.task
+    optional: baseline_python candidate_python corpus.mr_ids corpus.language corpus.seed corpus.text_columns
+      corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass
   model.yaml:
-    hub: null
-    loader: null
-    file: null
-    endpoint:
-      headers: {}
-      concurrency: 4
-      timeout: 60
-      retries: 4
-      url: required
-      request: required
-      response: {label: null, score: null, scores: null}
-    llm:
-      headers: {}
-      concurrency: 4
-      timeout: 60
-      retries: 4
-      base_url: required
-      model: required
-      api_key_env: null
-      prompt: null
-      prompt_file: null
-      system: null
-      parameters: {}
-    predictions: null
-    revision: null
-    depends_on: []
-    labels: {}
-    max_length: null
-    batch_size: null
-    force_batching: false
-    trusted_types: []
-    python: null
-    requirements: null
-    timeout: 600
+    required: endpoint.url endpoint.request endpoint.response llm.base_url llm.model
+    optional: hub loader file endpoint endpoint.headers endpoint.concurrency endpoint.timeout endpoint.retries
+      endpoint.response.label endpoint.response.score endpoint.response.scores llm llm.headers llm.concurrency
+      llm.timeout llm.retries llm.api_key_env llm.prompt llm.prompt_file llm.system llm.parameters predictions revision
+      depends_on labels max_length batch_size force_batching trusted_types python requirements timeout
   registry.yaml:
-    tasks: [sentiment, nli, topic]
-    change: ''
-    expectation: same-label
-    severity: soft-warning
-    implementation: ''
-    swap: {}
-    template: []
-    language: any
-    default: true
-    needs_parse: false
-    needs_entities: false
-    edits_protected: false
-    failure_modes: []
+    optional: tasks change expectation severity implementation swap template language default needs_parse needs_entities
+      edits_protected failure_modes

@@ -1,6 +1,7 @@
 """Which stored results an edit to each of Alteron's own files makes stale."""
 
 import os
+import re
 import subprocess
 import sys
 from fnmatch import fnmatch
@@ -73,6 +74,12 @@ def test_the_imports_that_are_followed_are_those_that_a_parser_finds(name):
     imported = {each for module in found & graph.modules for each in graph.find_modules_directly_imported_by(module)}
     assert len(imported) > 20
     assert imported <= found
+
+
+def test_the_library_imports_itself_in_the_one_way_that_is_followed():
+    other_way = re.compile(r"^ *(import alteron|from \.)", re.MULTILINE)
+    files = {path for name in RESULTS.values() for path in code_files(name).values() if path.suffix == ".py"}
+    assert [path for path in files if other_way.search(path.read_text("utf-8"))] == []
 
 
 def test_a_new_file_counts_once_it_is_imported_and_so_does_an_edit_to_it(tmp_path):

@@ -37,5 +37,5 @@ def test_no_other_package_tests_a_tasks_name():
         rf"""[=!]= [({{]?"({name})"|"({name})" (==|!=|in |not in )|case "({name})"| in [({{]"({name})\""""
     )
     assert a_test.search('if params.task != "nli":')
-    files = [path for folder in ("src", "stages") for path in (toy.ROOT / folder).rglob("*.py")]
+    files = [path for folder in ("src", "stages", "mrs") for path in (toy.ROOT / folder).rglob("*.py")]
     assert [path.name for path in files if a_test.search(path.read_text("utf-8"))] == []
