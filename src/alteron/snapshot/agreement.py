@@ -10,6 +10,7 @@ _SHARE_OF_FEW, _MOST_OF_FEW = 0.25, 7  # among a few dozen answers, chance count
 
 
 def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
+    """Yield each output in `part` with the output that `whole` has for the same input."""
     for some, every in (part.sources, whole.sources), (part.must_pass, whole.must_pass):
         by_id = {row.input_id: row for row in every}
         for row in some:
@@ -20,7 +21,10 @@ def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Outpu
 
 
 def count_changes(part: Results, whole: Results, noise: float | None = None) -> int:
-    """Return how many of `part`'s answers `whole` gives differently."""
+    """Return how many of `part`'s answers `whole` gives differently, by the rule of `find_differing`.
+
+    `whole` must cover every input of `part`.
+    """
     return len(find_differing(_side_by_side(part, whole), noise))
 
 
@@ -46,7 +50,7 @@ def find_differing(
 
 
 def _tied(first: Output, second: Output, tolerance: float) -> bool:
-    """Rounding can tip a tie between two labels. That leaves the score as it was, and at no more than a half."""
+    """Tell whether rounding may have tipped a tie between two labels: the scores agree, and are at most a half."""
     if first.score is None or second.score is None:
         return False
     return abs(first.score - second.score) < tolerance and max(first.score, second.score) < 0.5 + tolerance

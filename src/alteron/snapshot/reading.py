@@ -19,8 +19,8 @@ _STEPS = (1024, 4096)
 
 
 @dataclass
-class Tables:
-    """Of one snapshot, whose hashes have been checked."""
+class SnapshotTables:
+    """The tables in one snapshot's folder, whose hashes have been checked, to be read and held against the corpus."""
 
     folder: Path
     corpus: Corpus
@@ -29,7 +29,11 @@ class Tables:
         default_factory=lambda: TableReader(PairResult, shared=[each.name for each in fields(PairResult)])
     )
 
-    def sources(self, name: str, count: int, among: Sequence[Source]) -> list[SourceResult]:
+    def read_sources(self, name: str, count: int, among: Sequence[Source]) -> list[SourceResult]:
+        """Return the rows of the named table of sources. Fail unless they are `count` of `among`, in its order.
+
+        Their labels must be the corpus's, and each prediction one of its labels or no answer.
+        """
         path = self.folder / name
         rows = list(TableReader(SourceResult, shared=("dataset", "source_label", "prediction")).rows(path))
         refuse_duplicates(path, ((row.input_id,) for row in rows), self.remedy)
@@ -39,16 +43,21 @@ class Tables:
         self._check(path, len(rows), count, known and expected == [(row.input_id, row.source_label) for row in rows])
         return rows
 
-    def pairs(self, mr_id: str, size: int, predictions: dict[str, str]) -> Sequence[PairResult]:
-        """`predictions` are those of the sources, by id. A long table is parsed only as far as it is used."""
+    def read_pairs(self, mr_id: str, size: int, predictions: dict[str, str]) -> Sequence[PairResult]:
+        """Return the rows for a relation's first `size` sources. Fail if they are not the corpus's pairs.
+
+        They must agree with `predictions`, which are the sources', by id. A long table is parsed, and so checked, only
+        as far as it is used.
+        """
         info, data = self.corpus.manifest.relations[mr_id], (self.folder / f"{mr_id}.csv").read_bytes()
         # A file with another number of lines is read to its end, which finds what is wrong with it, if anything.
         whole = size == info.n_sources and data.count(b"\n") == info.n_pairs + 1 and data.endswith(b"\n")
-        steps = [*(step for step in _STEPS if step < size and whole), size]
-        prefixes = (self._prefix(mr_id, step, step == size, predictions) for step in steps)
-        return _Growing(prefixes, info.n_pairs) if len(steps) > 1 else next(prefixes)
+        steps = [step for step in _STEPS if step < size] if whole else []
+        prefixes = (self._prefix(mr_id, step, step == size, predictions) for step in [*steps, size])
+        return _LazyTable(prefixes, info.n_pairs) if steps else next(prefixes)
 
     def _prefix(self, mr_id: str, size: int, to_the_end: bool, predictions: dict[str, str]) -> list[PairResult]:
+        """Read and check the rows of a relation's first `size` sources. With `to_the_end`, no row may follow them."""
         path = self.folder / f"{mr_id}.csv"
         rows = list(self._reader.rows(path)) if to_the_end else first_sources(self._reader.rows(path), size)
         refuse_duplicates(path, ((row.input_id, row.variant) for row in rows), self.remedy)
@@ -63,14 +72,15 @@ class Tables:
         return rows
 
     def _check(self, path: Path, found: int, expected: int, agree: bool) -> None:
+        """Fail if a table has the wrong number of rows, or they do not agree with the corpus."""
         if found < expected:
             raise AlteronError(f"{path}: truncated: {found} rows of {expected}. {self.remedy}")
         if found > expected or not agree:
             raise AlteronError(f"{path}: its rows are not those of the corpus. {self.remedy}")
 
 
-class _Growing(Sequence[PairResult]):
-    """A table of known length, given as ever longer prefixes."""
+class _LazyTable(Sequence[PairResult]):
+    """A table of known length that reads ever longer prefixes of itself, as its rows are needed."""
 
     def __init__(self, prefixes: Iterator[list[PairResult]], length: int) -> None:
         self._prefixes, self._length, self._rows = prefixes, length, next(prefixes)

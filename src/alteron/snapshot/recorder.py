@@ -22,7 +22,7 @@ _AT_A_TIME = 100_000  # pairs whose texts are in memory: enough to fill batches 
 
 
 class Recorder:
-    """Gathers a model's answers. A sample can be grown step by step, and no input is predicted twice."""
+    """One model's answers on a corpus, gathered on request. The sample can grow, and no input is predicted twice."""
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self.corpus = corpus
@@ -34,23 +34,22 @@ class Recorder:
         self._distinct: dict[Output, Output] = {}
 
     def record(self, request: SampleRequest) -> Results:
-        """Add what is asked for, and every must-pass example. Return all the results so far."""
-        corpus, held, relations = self.corpus, self._sizes, self.corpus.manifest.relations
-        sizes = held | {
-            mr_id: max(min(size, relations[mr_id].n_sources), held.get(mr_id, 0))
-            for mr_id, size in request.sizes.items()
-        }
-        coming = (
+        """Run the model on what is requested and not yet recorded, and on the must-pass examples. Return all so far."""
+        corpus, recorded, relations = self.corpus, self._sizes, self.corpus.manifest.relations
+        sizes = dict(recorded)
+        for mr_id, size in request.sizes.items():
+            sizes[mr_id] = max(min(size, relations[mr_id].n_sources), recorded.get(mr_id, 0))
+        new_pairs = (
             (mr_id, pair)
             for mr_id, size in sizes.items()
-            if size > held.get(mr_id, 0)
-            for pair in between_sources(corpus.iter_pairs(mr_id), held.get(mr_id, 0), size)
+            if size > recorded.get(mr_id, 0)
+            for pair in between_sources(corpus.iter_pairs(mr_id), recorded.get(mr_id, 0), size)
         )
         rows = {mr_id: list(self.results.pairs.get(mr_id, ())) for mr_id in sizes}
         rules = {mr_id: PassRule(corpus.task, relations[mr_id].expectation) for mr_id in sizes}
         further: Collection[int] = request.sources
         while True:
-            chunk = list(islice(coming, _AT_A_TIME))
+            chunk = list(islice(new_pairs, _AT_A_TIME))
             answers = self._answer([pair for _, pair in chunk], further)
             for mr_id, pair in chunk:
                 rows[mr_id].append(_pair_result(pair, rules[mr_id], relations[mr_id], answers))
@@ -63,7 +62,7 @@ class Recorder:
         return self.results
 
     def _answer(self, pairs: Sequence[Pair], further: Collection[int]) -> dict[Texts, Output]:
-        """The answers that these pairs need. Their sources, and those at the `further` positions, are recorded."""
+        """Return the answers that these pairs need. Record their sources, and those at the `further` positions."""
         corpus = self.corpus
         wanted = {*further, *(corpus.positions[pair.input_id] for pair in pairs)}
         sources = {at: corpus.sources[at] for at in sorted(wanted.difference(self._sources))}
@@ -73,6 +72,7 @@ class Recorder:
         return answers
 
     def _predict(self, inputs: Iterable[Texts]) -> dict[Texts, Output]:
+        """Return the answer to each input, asking the model only about those that it has not seen."""
         known, keys = self._predictions, {texts: digest(texts) for texts in dict.fromkeys(inputs)}
         for texts, answer in self.model.predict([texts for texts, key in keys.items() if key not in known]).items():
             # Without tokens, millions of inputs share a few thousand answers.
@@ -80,16 +80,24 @@ class Recorder:
         return {texts: known[key] for texts, key in keys.items()}
 
     def record_all(self) -> Results:
+        """Run the model on every source and pair of the corpus, and return the results."""
         sizes = {mr_id: info.n_sources for mr_id, info in self.corpus.manifest.relations.items()}
         return self.record(SampleRequest(sizes, frozenset(range(len(self.corpus.sources)))))
 
     def rerun(self, most: int) -> Results:
-        """Predict the first few sources of each relation afresh."""
+        """Return fresh, uncached results for at most the first `most` recorded sources of each relation.
+
+        What this recorder holds is left as it is.
+        """
         sizes = {mr_id: min(size, most) for mr_id, size in self._sizes.items()}
         return Recorder(self.corpus, self.model.afresh()).record(SampleRequest(sizes))
 
     def turns_out_random(self) -> bool:
-        """Look harder than the probe did, and mark the model if reruns differ among themselves."""
+        """Tell whether the model answers at random, after running a sample three times afresh.
+
+        This looks harder than the probe did. If the runs differ, the model is marked random and its cached answers are
+        forgotten.
+        """
         first = self.rerun(_RERUN)
         if any(count_changes(self.rerun(_RERUN), first) for _ in range(2)):
             self.model.forget()
@@ -97,10 +105,14 @@ class Recorder:
         return self.model.stability == "random"
 
     def self_disagreement(self) -> dict[str, float]:
-        """Run some inputs again: the share of labels that change, and of each relation's pair outcomes."""
+        """Run a sample again, and return the share of outcomes that change, by measure.
+
+        Under accuracy it is the share of sources with another answer, and under a relation's id that of its pairs which
+        turn from pass to fail or back.
+        """
         again = self.rerun(_RERUN)
-        first = {row.input_id: row.prediction for row in self.results.sources}
-        changed = {ACCURACY: [row.prediction != first[row.input_id] for row in again.sources]}
+        task, first = self.corpus.task, {row.input_id: row for row in self.results.sources}
+        changed = {ACCURACY: [not task.same_answer(row.output, first[row.input_id].output) for row in again.sources]}
         for mr_id, rows in again.pairs.items():
             changed[mr_id] = [a.mr_pass != b.mr_pass for a, b in zip(self.results.pairs[mr_id], rows, strict=False)]
         return {name: round(fmean(flags), SCORE_PLACES) for name, flags in changed.items() if flags}
@@ -130,7 +142,3 @@ def _pair_result(pair: Pair, rule: PassRule, info: RelationInfo, answers: Mappin
         same_tokens=same_tokens,
         truncated=followup.truncated,
     )
-
-
-def count_sources(pairs: Mapping[str, Sequence[PairResult]]) -> dict[str, int]:
-    return {mr_id: len({row.input_id for row in rows}) for mr_id, rows in pairs.items()}

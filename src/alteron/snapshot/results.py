@@ -17,6 +17,8 @@ Score = Annotated[float, Field(ge=0, le=1)] | None
 
 @dataclass(frozen=True, slots=True)
 class SourceResult:
+    """One version's answer to one unedited source: a row of a snapshot's table of sources or must-pass examples."""
+
     input_id: str
     dataset: str
     source_label: str | None
@@ -32,6 +34,8 @@ class SourceResult:
 
 @dataclass(frozen=True, slots=True)
 class PairResult:
+    """One version's answers to a source and to one of its follow-ups: a row of a relation's table in a snapshot."""
+
     mr_id: str
     input_id: str
     variant: str
@@ -44,6 +48,7 @@ class PairResult:
     """Under the default tolerance, for a reader of the file. A comparison judges the pair afresh."""
     fairness_flag: bool
     same_tokens: bool
+    """Whether this version's tokenizer reads the two inputs alike, and its answers to them agree."""
     truncated: bool
     """Whether the follow-up was cut to the model's length limit."""
 
@@ -77,13 +82,14 @@ class SampleRequest:
     """Further sources, by their position in the corpus."""
 
 
-Row = TypeVar("Row", Pair, PairResult)
+_Row = TypeVar("_Row", Pair, PairResult)
 
 
-def between_sources(pairs: Iterable[Row], start: int, stop: int) -> Iterator[Row]:
-    """Every variant of the sources from number `start` up to `stop`."""
+def between_sources(pairs: Iterable[_Row], start: int, stop: int) -> Iterator[_Row]:
+    """Yield every pair of the sources from number `start`, counted from 0, up to but not including `stop`."""
     return chain.from_iterable(variants for _, variants in islice(groupby(pairs, attrgetter("input_id")), start, stop))
 
 
-def first_sources(pairs: Iterable[Row], count: int) -> list[Row]:
+def first_sources(pairs: Iterable[_Row], count: int) -> list[_Row]:
+    """Return every pair of the first `count` sources. A source may have several, one for each variant."""
     return list(between_sources(pairs, 0, count))

@@ -1,13 +1,14 @@
-"""A snapshot on disk."""
+"""A snapshot on disk: its manifest, and reading it back."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance, Stability, repeats_itself
-from alteron.snapshot.reading import Tables
+from alteron.snapshot.reading import SnapshotTables
 from alteron.snapshot.results import Results
 from alteron.storage.folders import Manifest
 
@@ -16,6 +17,8 @@ UNFINISHED = "UNFINISHED"
 
 
 class SnapshotManifest(Manifest):
+    """A snapshot's snapshot_manifest.json: which model was run on which corpus, on how much, and how it behaved."""
+
     file_name = "snapshot_manifest.json"
     remedy = "Take the snapshot with `alteron snapshot` or `dvc repro`."
 
@@ -49,8 +52,16 @@ class SnapshotManifest(Manifest):
 
 @dataclass(frozen=True)
 class Snapshot:
+    """A stored snapshot, read back: its manifest, and one version's answers."""
+
     manifest: SnapshotManifest
     results: Results
+
+
+def table_names(corpus: Corpus, mr_ids: Iterable[str]) -> list[str]:
+    """Return the file names of a snapshot's tables: the sources, any must-pass examples, and these relations."""
+    tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
+    return [*tables, *(f"{mr_id}.csv" for mr_id in mr_ids)]
 
 
 def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
@@ -66,11 +77,10 @@ def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
             f"{folder}: this snapshot of {manifest.model_version} was taken on another corpus "
             f"({manifest.corpus_sha256[:12]}, not {corpus.sha256[:12]} in {corpus.folder}). {manifest.remedy}"
         )
-    tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
-    manifest.verify(folder, [*tables, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
-    stored, examples = Tables(folder, corpus, manifest.remedy), corpus.must_pass
-    sources = stored.sources(SOURCES_FILE, manifest.n_sources, corpus.sources)
-    must_pass = stored.sources(MUST_PASS_FILE, len(examples), examples) if examples else ()
+    manifest.verify(folder, table_names(corpus, manifest.relations))
+    stored, examples = SnapshotTables(folder, corpus, manifest.remedy), corpus.must_pass
+    sources = stored.read_sources(SOURCES_FILE, manifest.n_sources, corpus.sources)
+    must_pass = stored.read_sources(MUST_PASS_FILE, len(examples), examples) if examples else ()
     predictions = {row.input_id: row.prediction for row in sources}
-    pairs = {mr_id: stored.pairs(mr_id, size, predictions) for mr_id, size in manifest.relations.items()}
+    pairs = {mr_id: stored.read_pairs(mr_id, size, predictions) for mr_id, size in manifest.relations.items()}
     return Snapshot(manifest, Results(sources, pairs, must_pass))

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
-from alteron.snapshot.recorder import Recorder, count_sources
+from alteron.snapshot.recorder import Recorder
 from alteron.snapshot.results import PairResult, SourceResult
-from alteron.snapshot.store import UNFINISHED, SnapshotManifest
+from alteron.snapshot.store import UNFINISHED, SnapshotManifest, table_names
 from alteron.storage.folders import hash_files, replace_file
 from alteron.storage.ownership import require_free, require_own
 from alteron.storage.staging import claim, staging
@@ -19,7 +19,10 @@ _MARKER_TEXT = b"A run that was to replace this snapshot did not finish."
 
 
 def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -> SnapshotManifest:
-    """Write the recorder's results. This ends its model."""
+    """Write a recorder's results to `folder` in place of any earlier snapshot, and return the manifest.
+
+    A random model is first run again, to measure its noise. The model is then finished, and can answer no more.
+    """
     results, model = recorder.results, recorder.model
     disagreement = recorder.self_disagreement() if model.stability == "random" else {}
     answers = Counter((row.prediction, row.score) for row in (*results.sources, *results.must_pass))
@@ -47,7 +50,7 @@ def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -
             + sum(row.truncated for rows in results.pairs.values() for row in rows),
             n_unanswered=sum(count for (label, _), count in answers.items() if label == NO_ANSWER),
             has_confidence=all(score is not None for label, score in answers if label != NO_ANSWER),
-            relations=count_sources(results.pairs),
+            relations={mr_id: len({row.input_id for row in rows}) for mr_id, rows in results.pairs.items()},
         )
         manifest.write(scratch)
     _require_own_marker(folder)
@@ -57,18 +60,21 @@ def write_snapshot(folder: Path, recorder: Recorder, recomputed: bool = False) -
 
 def require_room(folder: Path, corpus: Corpus) -> None:
     """Fail if a snapshot of this corpus would replace a user's file, so that it is known before the model runs."""
-    tables = [SOURCES_FILE, MUST_PASS_FILE] if corpus.must_pass else [SOURCES_FILE]
-    require_free(folder, SnapshotManifest, [*tables, *(f"{mr_id}.csv" for mr_id in corpus.manifest.relations)])
+    require_free(folder, SnapshotManifest, table_names(corpus, corpus.manifest.relations))
     _require_own_marker(folder)
 
 
 def _require_own_marker(folder: Path) -> None:
+    """Fail if the folder holds a file named UNFINISHED that Alteron did not write."""
     require_own(folder / UNFINISHED, lambda path: path.read_bytes().splitlines() == [_MARKER_TEXT], "Alteron's marker")
 
 
 @contextmanager
 def supersede(folder: Path) -> Iterator[None]:
-    """Lock the folder, and mark its snapshot until a new one is written. If that fails, it is kept but not trusted."""
+    """Lock a folder while its snapshot is replaced, and mark any old snapshot UNFINISHED until the new is written.
+
+    If the run fails, the old snapshot is kept but not trusted.
+    """
     with claim(folder):
         if (folder / SnapshotManifest.file_name).exists():
             _require_own_marker(folder)
