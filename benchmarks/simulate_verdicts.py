@@ -33,6 +33,8 @@ ACCURACY_DROPS = (0.01, 0.02, 0.03, 0.04, 0.05, 0.08)
 
 @dataclass(frozen=True)
 class Cell:
+    """One kind of update to simulate: how many relations there are, how noisy it is, and what truly got worse."""
+
     relations: int
     changing: float
     """The share of outcomes that change, half each way: of every relation, and of right and wrong answers."""
@@ -42,11 +44,14 @@ class Cell:
 
     @property
     def has_target(self) -> bool:
+        """Whether its rate is held to a target: a harmless update, or a drop of 0.10 in a relation or 0.05 in accuracy."""
         return (self.relation_drop, self.accuracy_drop) in ((0, 0), (0.10, 0), (0, 0.05))
 
 
 @dataclass(frozen=True)
-class Tally:
+class CellMeans:
+    """The means over one cell's runs: the shares that were blocked, and the sizes of the samples."""
+
     blocked: float
     blocked_by_paper: float
     matched: float
@@ -55,7 +60,8 @@ class Tally:
 
 
 @cache
-def terms_for(relations: int, require_evidence: bool) -> Comparison:
+def comparison_for(relations: int, require_evidence: bool) -> Comparison:
+    """Return a pr-fast comparison of two balanced classes, with this many hard-fail relations."""
     policy = resolve_policy(Config(require_evidence=require_evidence), "pr-fast")
     infos = {f"mr{at}": RelationInfo("same-label", "hard-fail", SOURCES, SOURCES, 0) for at in range(relations)}
     return Comparison(
@@ -64,41 +70,49 @@ def terms_for(relations: int, require_evidence: bool) -> Comparison:
 
 
 def draw(rng: np.random.Generator, rate: float, changing: float, drop: float) -> tuple[Mask, Mask]:
-    """Old and new outcomes. Losses are the bottom of the unit interval, and gains lie just above `rate`."""
+    """Return which sources pass under the old version, a share `rate`, and which pass under the new.
+
+    Losses are the bottom of the unit interval, and gains lie just above `rate`.
+    """
     spot = rng.random(SOURCES)
     return spot < rate, (changing / 2 + drop <= spot) & (spot < rate + changing / 2)
 
 
-def draw_update(rng: np.random.Generator, cell: Cell, terms: Comparison) -> PairedAnswers:
+def draw_update(rng: np.random.Generator, cell: Cell, comparison: Comparison) -> PairedAnswers:
+    """Return both versions' drawn answers for one update. The cell's drop falls on the first relation alone."""
     right_old, right_new = draw(rng, ACCURACY, cell.changing, cell.accuracy_drop)
     positions, applicable = np.arange(SOURCES), np.ones(SOURCES, dtype=bool)
     relations = {}
-    for at, mr_id in enumerate(terms.relations):
+    for at, mr_id in enumerate(comparison.relations):
         passes = draw(rng, PASS_RATE, cell.changing, 0 if at else cell.relation_drop)
         relations[mr_id] = RelationOutcomes(positions, right_old & right_new, applicable, *passes)
-    old, new = (SourceAnswers(np.where(right, terms.gold, 1 - terms.gold), right) for right in (right_old, right_new))
+    gold = comparison.gold
+    old, new = (SourceAnswers(np.where(right, gold, 1 - gold), right) for right in (right_old, right_new))
     return PairedAnswers(old, new, relations)
 
 
-def simulate(cell: Cell, runs: int, seed: int = 0) -> Tally:
+def simulate(cell: Cell, runs: int, seed: int = 0) -> CellMeans:
+    """Draw `runs` updates of one kind, judge each with evidence and by the paper's rule, and return the means."""
     rng = np.random.default_rng([seed, *(round(100 * value) for value in vars(cell).values())])
-    ours, papers = terms_for(cell.relations, True), terms_for(cell.relations, False)
+    ours, papers = comparison_for(cell.relations, True), comparison_for(cell.relations, False)
     rows = []
     for _ in range(runs):
         paired = draw_update(rng, cell, ours)
-        verdict, paper = (judge(paired, choose_sample(paired, terms), terms) for terms in (ours, papers))
+        verdict, paper = (judge(paired, choose_sample(paired, each), each) for each in (ours, papers))
         matched, sources = np.mean([(row.n, row.n_total) for row in verdict.relations], axis=0)
         rows.append([verdict.decision == "blocked", paper.decision == "blocked", matched, sources, verdict.guards[0].n])
-    return Tally(*np.mean(rows, axis=0))
+    return CellMeans(*np.mean(rows, axis=0))
 
 
 def print_table(title: str, columns: list[str], rows: dict[tuple[int, float], list[str]]) -> None:
+    """Print a Markdown table with a row for each number of relations and share of changing outcomes."""
     print(f"\n{title}\n\n| Relations | Changing | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
     for (relations, changing), cells in rows.items():
         print(f"| {relations} | {changing:.0%} | {' | '.join(cells)} |")
 
 
 def main() -> None:
+    """Simulate every cell, and print the tables of how often harmless and harmful updates are blocked."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000, help="for cells with a target; the others get a fifth")
     parser.add_argument("--seed", type=int, default=0)
@@ -113,24 +127,19 @@ def main() -> None:
     cells = [Cell(*setting, *effect) for setting in settings for effect in effects]
     runs = [args.runs if cell.has_target else max(1, args.runs // 5) for cell in cells]
     with ProcessPoolExecutor() as pool:
-        tallies = dict(zip(cells, pool.map(simulate, cells, runs, [args.seed] * len(cells)), strict=True))
+        means = dict(zip(cells, pool.map(simulate, cells, runs, [args.seed] * len(cells)), strict=True))
 
-    print_table(
-        "Harmless updates, with the mean sample",
-        ["Blocked", "Paper's rule", "Matched a relation", "Sources a relation", "Sources for the guards"],
-        {
-            setting: [
-                f"{t.blocked:.1%}",
-                f"{t.blocked_by_paper:.1%}",
-                *(f"{n:,.0f}" for n in (t.matched, t.sources, t.guard_sources)),
-            ]
-            for setting in settings
-            for t in [tallies[Cell(*setting)]]
-        },
-    )
+    rows = {}
+    for setting in settings:
+        mean = means[Cell(*setting)]
+        sizes = [f"{size:,.0f}" for size in (mean.matched, mean.sources, mean.guard_sources)]
+        rows[setting] = [f"{mean.blocked:.1%}", f"{mean.blocked_by_paper:.1%}", *sizes]
+    columns = ["Blocked", "Paper's rule", "Matched a relation", "Sources a relation", "Sources for the guards"]
+    print_table("Harmless updates, with the mean sample", columns, rows)
     for title, curve in curves.items():
-        found = {setting: [tallies[Cell(*setting, *effect)] for effect in curve.values()] for setting in settings}
-        rows = {key: [f"{t.blocked:.1%} ({t.blocked_by_paper:.0%})" for t in row] for key, row in found.items()}
+        for setting in settings:
+            points = [means[Cell(*setting, *effect)] for effect in curve.values()]
+            rows[setting] = [f"{mean.blocked:.1%} ({mean.blocked_by_paper:.0%})" for mean in points]
         print_table(f"{title} (the paper's rule in brackets)", [f"{drop:.2f}" for drop in curve], rows)
 
 

@@ -47,10 +47,10 @@ def judge(cases, expectation="same-label", severity="hard-fail", **settings):
     """Under the paper's rule. Evidence adds to these figures and changes none of them."""
     info = RelationInfo(expectation, severity, len(cases), len(cases), 0)
     sources = [Source(str(index), "set", case[0], "text") for index, case in enumerate(cases)]
-    terms = Comparison(
+    comparison = Comparison(
         TASKS["topic"], Policy(profile="test", **{"require_evidence": False} | settings), {"mr": info}, LABELS, sources
     )
-    return compare(results(cases, 1), results(cases, 2), terms)
+    return compare(results(cases, 1), results(cases, 2), comparison)
 
 
 def test_an_unlabelled_source_counts_for_a_relation_where_the_versions_agree_and_for_no_guard():

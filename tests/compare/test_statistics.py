@@ -13,9 +13,9 @@ from statsmodels.stats.proportion import proportion_confint
 
 from alteron.compare.statistics import (
     Counts,
+    as_fraction,
     binomial_tail,
     detectable_drop,
-    exact,
     holm,
     kappa_p_value,
     lower_limit,
@@ -109,7 +109,7 @@ def test_the_detectable_drop_is_detected_about_four_times_in_five(n, each_way, a
     drop, noise = detectable_drop(counts(n, each_way, each_way), 0.05, alpha), each_way / n
     draws = np.random.default_rng(0).multinomial(n, [noise + drop, noise, 1 - 2 * noise - drop], size=3000)
     trials = [counts(n, int(failing), int(passing)) for failing, passing, _ in draws]
-    detected = [table.fell_by_more_than(exact(0.05)) and mcnemar(table) <= alpha for table in trials]
+    detected = [table.fell_by_more_than(as_fraction(0.05)) and mcnemar(table) <= alpha for table in trials]
     assert np.mean(detected) == pytest.approx(0.8, abs=0.06)
 
 

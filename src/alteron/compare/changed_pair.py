@@ -11,7 +11,10 @@ from alteron.task.inputs import Texts, as_texts
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
-    """Under a guard it is a source alone, which one version gets right, and the follow-up's fields are empty."""
+    """One pair, with its texts and both versions' answers, that one version passes and the other fails.
+
+    Under a guard it is a source alone, which just one version gets right, and the follow-up's fields are empty.
+    """
 
     measure: str
     """A relation's id, `accuracy` or `must-pass`."""
@@ -38,11 +41,14 @@ class Change:
 
     @property
     def source(self) -> Texts:
+        """The source as a model's input: one text, or a premise and a hypothesis."""
         return as_texts(self.source_text, self.source_text_pair)
 
     @property
     def is_pair(self) -> bool:
+        """Whether it has a follow-up. False for a source that is listed under a guard."""
         return bool(self.followup_text)
 
     def edits_of(self, part: int) -> list[Edit]:
+        """Return the edits made to one of the source's texts: 0 for the text or premise, 1 for the hypothesis."""
         return [edit for edit in read_edits(self.edits) if edit.part == part]

@@ -22,6 +22,8 @@ UNLABELLED = -2
 
 @dataclass(frozen=True)
 class Comparison:
+    """All that a verdict needs besides the two versions' answers: the task, the policy and the corpus's sources."""
+
     task: Task
     policy: Policy
     relations: Mapping[str, RelationInfo]
@@ -34,15 +36,17 @@ class Comparison:
 
     @cached_property
     def positions(self) -> dict[str, int]:
+        """Each source's position in the corpus, by its id."""
         return {source.input_id: at for at, source in enumerate(self.sources)}
 
     @cached_property
     def classes(self) -> dict[str, int]:
+        """Each label's class number, which is its position in `labels`."""
         return {label: at for at, label in enumerate(self.labels)}
 
     @cached_property
     def gold(self) -> Indices:
-        """The number of each source's class, or UNLABELLED."""
+        """The number of each source's true class, or UNLABELLED, in corpus order."""
         classes = [UNLABELLED if source.label is None else self.classes[source.label] for source in self.sources]
         return np.array(classes, dtype=np.intp)
 
@@ -57,18 +61,27 @@ class Comparison:
 
     @property
     def looks(self) -> tuple[int, ...]:
-        """None if a slice blocks: a small one needs all the evidence there is, whatever the whole would settle for."""
-        return () if any(each.severity == "hard-fail" for each in self.policy.slices.values()) else self.policy.looks
+        """The numbers of matched sources at which a relation's sample may stop growing. Empty for a fixed sample.
+
+        They are the policy's, unless a slice can block: a small one needs all the evidence there is, whatever the whole
+        would settle for.
+        """
+        if any(settings.severity == "hard-fail" for settings in self.policy.slices.values()):
+            return ()
+        return self.policy.looks
 
     def severity(self, mr_id: str) -> Severity:
+        """Return a relation's severity: the policy's if it sets one, and otherwise the relation's own."""
         return self.policy.for_relation(mr_id).severity or self.relations[mr_id].severity
 
     def intended_for_relation(self, mr_id: str) -> IntendedChange | None:
-        return _widest([change for change in self.intended if change.relation == mr_id])
+        """Return the intended change that lets this relation's pass rate fall furthest, or None if none names it."""
+        return _most_lenient([change for change in self.intended if change.relation == mr_id])
 
     def intended_for_class(self, label: str) -> IntendedChange | None:
-        return _widest([change for change in self.intended if change.label and label_name(change.label) == label])
+        """Return the intended change that lets this class's recall fall furthest, or None if none names it."""
+        return _most_lenient([change for change in self.intended if change.label and label_name(change.label) == label])
 
 
-def _widest(changes: Sequence[IntendedChange]) -> IntendedChange | None:
+def _most_lenient(changes: Sequence[IntendedChange]) -> IntendedChange | None:
     return max(changes, key=lambda change: change.max_drop, default=None)

@@ -7,8 +7,8 @@ from fractions import Fraction
 from alteron.compare.findings import Finding, Status, rate
 from alteron.compare.statistics import (
     Counts,
+    as_fraction,
     detectable_drop,
-    exact,
     holm,
     lower_limit,
     mcnemar,
@@ -28,8 +28,8 @@ WHEN_FLAGGED: dict[Severity, Status] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
-    """Did this rate fall by more than it may?"""
+class DropTest:
+    """One statistical test, ready to run: did this pass rate fall by more than it may?"""
 
     measure: str
     subset: str = ""
@@ -38,7 +38,7 @@ class Question:
     severity: Severity
     intended: IntendedChange | None = None
     looks: int = 1
-    """How often it may be asked as its sample grows."""
+    """How often the test may be run as its sample grows."""
     minimum: int = 1
     """Fewer sources are insufficient."""
     applicable: bool = True
@@ -47,101 +47,110 @@ class Question:
 
     @property
     def blocking(self) -> bool:
+        """Whether a drop can block the release: the severity is hard-fail."""
         return self.severity == "hard-fail"
 
     @property
     def bound(self) -> Fraction:
-        return exact(self.intended.max_drop) if self.intended else self.threshold
+        """How far the rate may fall: an intended change's `max_drop` if there is one, and otherwise the threshold."""
+        return as_fraction(self.intended.max_drop) if self.intended else self.threshold
 
     @property
-    def answerable(self) -> bool:
+    def testable(self) -> bool:
+        """Whether the test can be run: it is applicable, and has at least `minimum` sources."""
         return self.applicable and self.counts.n >= self.minimum
 
     def interval(self, family: int) -> tuple[float, float]:
-        """A wrong pass is a risk at each look. A wrong block is one at each look of each of `family` questions."""
+        """Return the lower and upper confidence limits for the change in the rate, in a family of this many tests.
+
+        A wrong pass is a risk at each look, so the lower limit is corrected for the looks. A wrong block is a risk at
+        each look of each test, so the upper limit is corrected for both.
+        """
         upper = upper_limit if self.p_value is None else upper_limit_without_gains
         return lower_limit(self.counts, ALPHA / self.looks), upper(self.counts, ALPHA / self.looks / family)
 
-    def settled(self, family: int) -> bool:
-        """Whether the interval lies wholly on one side of the bound, and a drop would pass the exact test too."""
-        if not self.answerable:
+    def is_settled(self, family: int) -> bool:
+        """Tell whether the sample can stop growing, because the interval lies wholly on one side of the bound.
+
+        A drop must also be significant by McNemar's test, corrected for `family` tests. False if it is not testable.
+        """
+        if not self.testable:
             return False
         low, high = self.interval(family)
         return low >= -self.bound or (high < -self.bound and mcnemar(self.counts) * family <= ALPHA)
 
 
-def family_size(question: Question, questions: Sequence[Question]) -> int:
-    return sum(other.blocking == question.blocking for other in questions)
+def family_size(test: DropTest, tests: Sequence[DropTest]) -> int:
+    """Return how many of `tests` are corrected for together with `test`: those that block, or those that do not."""
+    return sum(other.blocking == test.blocking for other in tests)
 
 
-def by_holm(questions: Sequence[Question]) -> list[float]:
-    return holm([mcnemar(question.counts) if question.p_value is None else question.p_value for question in questions])
+def _by_holm(tests: Sequence[DropTest]) -> list[float]:
+    """Return the tests' p-values, adjusted by Holm's method. Each is McNemar's unless the test gives its own."""
+    return holm([mcnemar(test.counts) if test.p_value is None else test.p_value for test in tests])
 
 
-def answer(
-    questions: Sequence[Question],
+def run_tests(
+    tests: Sequence[DropTest],
     require_evidence: bool,
     shares: int = 1,
-    corrected: Callable[[Sequence[Question]], list[float]] = by_holm,
+    correct: Callable[[Sequence[DropTest]], list[float]] = _by_holm,
 ) -> list[Finding]:
-    """Those that block are one family for the correction, and the rest another. Each gets one of `shares` of ALPHA."""
+    """Return a finding for each test, in order, with p-values and intervals corrected for the number of tests.
+
+    The tests that block are one family for the correction, and the rest another. Each family gets ALPHA divided by
+    `shares`. Without `require_evidence`, the observed drop alone decides the status, as in the paper.
+    """
     findings = {}
     for blocking in True, False:
-        family = {at: question for at, question in enumerate(questions) if question.blocking == blocking}
-        asked = {at: question for at, question in family.items() if question.answerable}
-        p_values = {at: min(1.0, shares * p) for at, p in zip(asked, corrected(list(asked.values())), strict=True)}
-        sizes = shares * len(family), shares * len(asked)
-        for at, question in family.items():
-            findings[at] = _finding(question, p_values.get(at), *sizes, require_evidence)
-    return [findings[at] for at in range(len(questions))]
+        family = {at: test for at, test in enumerate(tests) if test.blocking == blocking}
+        testable = {at: test for at, test in family.items() if test.testable}
+        corrected = correct(list(testable.values()))
+        p_values = {at: min(1.0, shares * p) for at, p in zip(testable, corrected, strict=True)}
+        n_family, n_testable = shares * len(family), shares * len(testable)
+        for at, test in family.items():
+            findings[at] = _finding(test, p_values.get(at), n_family, n_testable, require_evidence)
+    return [findings[at] for at in range(len(tests))]
 
 
-def _finding(question: Question, p_value: float | None, family: int, asked: int, require_evidence: bool) -> Finding:
-    counts = question.counts
-    low, high = question.interval(family) if counts.n else (None, None)
-    if not question.applicable:
-        status: Status = "not-applicable"
-    elif p_value is None or low is None:
-        status = "insufficient"
-    elif require_evidence:
-        status = _on_evidence(question, low, p_value)
-    else:
-        status = _on_threshold_alone(question)
-    has_power = p_value is not None and question.p_value is None
-    detectable = detectable_drop(counts, float(question.bound), ALPHA / asked) if has_power else None
+def _finding(test: DropTest, p_value: float | None, n_family: int, n_testable: int, require_evidence: bool) -> Finding:
+    """Return a test's figures and status. `p_value` is already corrected, and None if the test could not be run."""
+    counts = test.counts
+    low, high = test.interval(n_family) if counts.n else (None, None)
+    ran_mcnemar = p_value is not None and test.p_value is None
+    detectable = detectable_drop(counts, float(test.bound), ALPHA / n_testable) if ran_mcnemar else None
     return Finding(
-        measure=question.measure,
-        subset=question.subset,
+        measure=test.measure,
+        subset=test.subset,
         n=counts.n,
         rate_old=rate(counts.passing_old, counts.n),
-        rate_new=rate(counts.passing_old - counts.lost, counts.n),
-        delta=rate(-counts.lost, counts.n),
-        threshold=round(float(question.bound), 6),
-        flagged=counts.fell_by_more_than(question.threshold),
-        severity=question.severity,
-        status=status,
+        rate_new=rate(counts.passing_new, counts.n),
+        delta=rate(-counts.net_loss, counts.n),
+        threshold=round(float(test.bound), 6),
+        flagged=counts.fell_by_more_than(test.threshold),
+        severity=test.severity,
+        status=_status(test, low, p_value, require_evidence),
         newly_failing=counts.newly_failing,
         newly_passing=counts.newly_passing,
         delta_low=_rounded(low),
         delta_high=_rounded(high),
         p_value=None if p_value is None else float(f"{p_value:.6g}"),
         detectable_drop=_rounded(detectable),
-        intended_reason=question.intended.reason if question.intended else "",
+        intended_reason=test.intended.reason if test.intended else "",
     )
 
 
-def _on_evidence(question: Question, low: float, p_value: float) -> Status:
-    if question.counts.fell_by_more_than(question.bound):
-        return WHEN_FLAGGED[question.severity] if p_value <= ALPHA else "undecided"
-    if question.counts.fell_by_more_than(question.threshold):
+def _status(test: DropTest, low: float | None, p_value: float | None, require_evidence: bool) -> Status:
+    """Decide a test. With evidence required, a drop must be significant, and a pass must rule out too large a drop."""
+    if not test.applicable:
+        return "not-applicable"
+    if p_value is None or low is None:
+        return "insufficient"
+    if test.counts.fell_by_more_than(test.bound):
+        return "undecided" if require_evidence and p_value > ALPHA else WHEN_FLAGGED[test.severity]
+    if test.counts.fell_by_more_than(test.threshold):
         return "intended"  # past the usual threshold, and within a declared bound
-    return "passed" if low >= -question.bound else "undecided"
-
-
-def _on_threshold_alone(question: Question) -> Status:
-    if question.counts.fell_by_more_than(question.bound):
-        return WHEN_FLAGGED[question.severity]
-    return "intended" if question.counts.fell_by_more_than(question.threshold) else "passed"
+    return "undecided" if require_evidence and low < -test.bound else "passed"
 
 
 def _rounded(value: float | None) -> float | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from alteron.compare.comparison import Comparison
-from alteron.compare.evidence import answer
+from alteron.compare.evidence import run_tests
 from alteron.compare.findings import Finding
-from alteron.compare.matching import PairedAnswers, outcomes
-from alteron.compare.relations import RelationSample, ask_relations
+from alteron.compare.matching import PairedAnswers, relation_outcomes
+from alteron.compare.relations import RelationSample, relation_tests
 from alteron.snapshot.results import Results, first_sources
 
 # A fast profile leaves each group few sources. Below this, even a total failure would not survive the correction.
@@ -16,21 +16,24 @@ _SMALLEST_GROUP = 10
 
 
 def judge_fairness(
-    old: Results, new: Results, paired: PairedAnswers, cuts: Mapping[str, RelationSample], comparison: Comparison
+    old: Results, new: Results, paired: PairedAnswers, samples: Mapping[str, RelationSample], comparison: Comparison
 ) -> list[Finding]:
-    """These never block. They are one family for the correction, so that many groups raise no more false alerts."""
-    questions = []
-    for mr_id, whole in ask_relations(paired, cuts, comparison).items():
+    """Return findings on each fairness relation for each direction of its swap, and each group swapped from or to.
+
+    These never block. They are one family for the correction, so that many groups raise no more false alerts.
+    """
+    tests = []
+    for mr_id, whole in relation_tests(paired, samples, comparison).items():
         if "fairness-alert" not in (comparison.relations[mr_id].severity, whole.severity):
             continue
-        before, after = (first_sources(each.pairs.get(mr_id, ()), cuts[mr_id].size) for each in (old, new))
-        places = defaultdict(list)
+        before, after = (first_sources(each.pairs.get(mr_id, ()), samples[mr_id].size) for each in (old, new))
+        rows_of = defaultdict(list)
         for at, row in enumerate(before):
-            places[row.variant].append(at)
-        for subset, variants in _subsets(places).items():
-            chosen = sorted(at for variant in variants for at in places[variant])
-            part = outcomes(mr_id, [before[at] for at in chosen], [after[at] for at in chosen], comparison)
-            questions.append(
+            rows_of[row.variant].append(at)
+        for subset, variants in _subsets(rows_of).items():
+            chosen = sorted(at for variant in variants for at in rows_of[variant])
+            part = relation_outcomes(mr_id, [before[at] for at in chosen], [after[at] for at in chosen], comparison)
+            tests.append(
                 replace(
                     whole,
                     subset=subset,
@@ -41,11 +44,14 @@ def judge_fairness(
                     applicable=bool(part.applicable.any()),
                 )
             )
-    return answer(questions, comparison.policy.require_evidence)
+    return run_tests(tests, comparison.policy.require_evidence)
 
 
 def _subsets(variants: Iterable[str]) -> dict[str, set[str]]:
-    """A group that takes part in one direction only would repeat that direction's row."""
+    """Return the variants in each subset, by its name: "from=a" and "to=b" for groups, and "a-to-b" for a direction.
+
+    A group is left out if it takes part in one direction only, or in all, since it would repeat another row.
+    """
     directions = sorted(set(variants) - {""})
     groups = defaultdict(set)
     for direction in directions:

@@ -15,37 +15,42 @@ from alteron.task.tasks import Task
 
 
 def find_changes(
-    moved: ChangedSources, old: Results, new: Results, comparison: Comparison, pairs: Callable[[str], Iterable[Pair]]
+    changed: ChangedSources, old: Results, new: Results, comparison: Comparison, pairs: Callable[[str], Iterable[Pair]]
 ) -> list[Change]:
-    """In corpus order, so that any prefix is a random sample."""
-    if moved.measure == MUST_PASS:
-        return list(_of_sources(moved, comparison.task, comparison.must_pass, old.must_pass, new.must_pass))
-    if moved.measure == ACCURACY:
-        return list(_of_sources(moved, comparison.task, comparison.sources, old.sources, new.sources))
-    return list(_of_pairs(moved, pairs(moved.measure), old, new, comparison)) if moved.input_ids else []
+    """Return the texts and both versions' answers for one measure's changed sources.
+
+    A guard gives a change for each source, and a relation one for each pair that just one version passes. `pairs` reads
+    a relation's pairs, given its id. The changes are in corpus order, so any prefix is a random sample.
+    """
+    if changed.measure == MUST_PASS:
+        return list(_source_changes(changed, comparison.task, comparison.must_pass, old.must_pass, new.must_pass))
+    if changed.measure == ACCURACY:
+        return list(_source_changes(changed, comparison.task, comparison.sources, old.sources, new.sources))
+    return list(_pair_changes(changed, pairs(changed.measure), old, new, comparison)) if changed.input_ids else []
 
 
 def _direction(passes_now: bool) -> Literal["broken", "fixed"]:
     return "fixed" if passes_now else "broken"
 
 
-def _of_sources(
-    moved: ChangedSources,
+def _source_changes(
+    changed: ChangedSources,
     task: Task,
     sources: Sequence[Source],
     old: Sequence[SourceResult],
     new: Sequence[SourceResult],
 ) -> Iterator[Change]:
-    before, after = ({row.input_id: row for row in rows if row.input_id in moved.input_ids} for rows in (old, new))
-    for source in (source for source in sources if source.input_id in moved.input_ids):
-        yield _source_change(moved, task, source, before[source.input_id], after[source.input_id])
+    before, after = ({row.input_id: row for row in rows if row.input_id in changed.input_ids} for rows in (old, new))
+    for source in sources:
+        if source.input_id in changed.input_ids:
+            yield _source_change(changed, task, source, before[source.input_id], after[source.input_id])
 
 
-def _source_change(moved: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult) -> Change:
+def _source_change(changed: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult) -> Change:
     return Change(
-        measure=moved.measure,
+        measure=changed.measure,
         change=_direction(task.is_right(new.output, source.label)),
-        against=moved.against,
+        against=changed.against,
         input_id=source.input_id,
         source_label=source.label or "",
         source_text=source.text,
@@ -57,20 +62,20 @@ def _source_change(moved: ChangedSources, task: Task, source: Source, old: Sourc
     )
 
 
-def _of_pairs(
-    moved: ChangedSources, pairs: Iterable[Pair], old: Results, new: Results, comparison: Comparison
+def _pair_changes(
+    changed: ChangedSources, pairs: Iterable[Pair], old: Results, new: Results, comparison: Comparison
 ) -> Iterator[Change]:
-    """Of a source whose outcome changed, the variants that changed it."""
-    rule = comparison.pass_rule(moved.measure)
-    for pair, before, after in zip(pairs, old.pairs[moved.measure], new.pairs[moved.measure], strict=False):
-        if pair.input_id not in moved.input_ids or not is_applicable(before, after):
+    """Yield, for each changed source, the applicable variants that one version passes and the other fails."""
+    rule = comparison.pass_rule(changed.measure)
+    for pair, before, after in zip(pairs, old.pairs[changed.measure], new.pairs[changed.measure], strict=False):
+        if pair.input_id not in changed.input_ids or not is_applicable(before, after):
             continue
         passes_old, passes_new = pair_outcome(rule, before, after)
         if passes_old != passes_new:
             yield Change(
-                measure=moved.measure,
+                measure=changed.measure,
                 change=_direction(passes_new),
-                against=moved.against,
+                against=changed.against,
                 input_id=pair.input_id,
                 variant=pair.variant,
                 source_label=pair.source_label or "",

@@ -22,17 +22,24 @@ UNJUDGED: tuple[Status, ...] = ("insufficient", "not-applicable")
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """One rate under both versions. A figure is None where there is nothing to compute it from."""
+    """One rate under both versions, with the status that its change was given.
+
+    The rate is a relation's pass rate or a guard's, on the whole sample or on a subset. A figure is None where there is
+    nothing to compute it from.
+    """
 
     measure: str
     """A guard, or a relation's id."""
     subset: str
+    """The class, slice or group that it is limited to. Empty for the whole sample."""
     n: int
     rate_old: float | None
     rate_new: float | None
     delta: float | None
     threshold: float
+    """How far the rate may fall, allowing for any intended change."""
     flagged: bool
+    """Whether the rate fell by more than the usual threshold, whatever the evidence or an intended change."""
     severity: Severity
     status: Status
     newly_failing: int
@@ -45,17 +52,18 @@ class Finding:
 
     @property
     def name(self) -> str:
+        """The measure, with any subset after it in brackets: "class-recall [spam]"."""
         return f"{self.measure} [{self.subset}]" if self.subset else self.measure
 
     @property
     def listed_under(self) -> str:
-        """The measure of the changes behind it. The guards on sources share theirs."""
+        """The measure under which its changes are listed: its own, but accuracy for recall and negative flips."""
         return ACCURACY if self.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else self.measure
 
 
 @dataclass(frozen=True, kw_only=True)
 class RelationFinding(Finding):
-    """A finding on the matched subset, with figures on the sample that it was taken from."""
+    """A relation's finding on its matched subset, with figures on the sample that the subset was taken from."""
 
     n_total: int
     n_not_applicable: int
@@ -76,6 +84,8 @@ class ChangedSources:
 
 @dataclass(frozen=True)
 class Verdict:
+    """All the findings of one comparison of a candidate with its baseline. `decision` sums them up."""
+
     relations: Sequence[RelationFinding]
     guards: Sequence[Finding] = ()
     slices: Sequence[Finding] = ()
@@ -89,16 +99,21 @@ class Verdict:
 
     @property
     def findings(self) -> list[Finding]:
+        """Every finding that can affect the decision: guards, relations, slices and drift, but not fairness."""
         return [*self.guards, *self.relations, *self.slices, *self.drift]
 
     @property
     def fairness_alerts(self) -> list[str]:
-        """The relations that raised one, as a whole or for some group."""
+        """The ids of the relations that raised a fairness alert, as a whole or for some group, each once."""
         rows = [*self.relations, *self.fairness]
         return list(dict.fromkeys(row.measure for row in rows if row.status == "fairness-alert"))
 
     @property
     def decision(self) -> Decision:
+        """The gate's outcome: blocked if any finding is, or else passed if a hard-fail relation was judged.
+
+        It is inconclusive if there is no hard-fail relation, or each was insufficient or not applicable.
+        """
         if any(finding.status == "blocked" for finding in self.findings):
             return "blocked"
         judged = any(row.severity == "hard-fail" and row.status not in UNJUDGED for row in self.relations)
@@ -106,4 +121,5 @@ class Verdict:
 
 
 def rate(count: int, total: int) -> float | None:
+    """Return `count / total` to six decimal places, or None if `total` is zero."""
     return round(count / total, 6) if total else None

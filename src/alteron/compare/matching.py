@@ -11,7 +11,7 @@ from alteron.compare.statistics import Counts, Mask
 from alteron.relations.expectations import PassRule
 from alteron.snapshot.results import PairResult, Results, SourceResult
 
-NOT_RUN = -1
+_NOT_RUN = -1
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class RelationOutcomes:
 
     @property
     def counts(self) -> Counts:
-        """How many sources of the matched subset pass under the baseline, newly fail and newly pass."""
+        """How many sources the matched subset has, and how many pass under the baseline, newly fail and newly pass."""
         matched = self.matched
         return Counts.of(self.passes_old[matched], self.passes_new[matched])
 
@@ -51,7 +51,7 @@ class SourceAnswers:
     """What one version has answered so far. Each array has a value for each source of the corpus."""
 
     classes: Indices
-    """The number of the class that it gave, or NOT_RUN. No answer is a class after the last."""
+    """The number of the class that it gave, or -1 if it was not run. No answer is a class after the last."""
     right: Mask
 
 
@@ -63,11 +63,19 @@ class PairedAnswers:
     new: SourceAnswers
     relations: Mapping[str, RelationOutcomes]
 
+    def covers(self, positions: Indices) -> bool:
+        """Tell whether both versions have answered every source at these positions in the corpus."""
+        return _NOT_RUN not in self.old.classes[positions] and _NOT_RUN not in self.new.classes[positions]
+
+    def count_right(self, positions: Indices) -> Counts:
+        """Count the sources at these positions that the baseline gets right, and those the candidate loses or gains."""
+        return Counts.of(self.old.right[positions], self.new.right[positions])
+
 
 def pair_up(old: Results, new: Results, comparison: Comparison) -> PairedAnswers:
     """Line up two snapshots' tables by source, and judge each relation's pairs under both versions."""
     relations = {
-        mr_id: outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), comparison)
+        mr_id: relation_outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), comparison)
         for mr_id in comparison.relations
     }
     return PairedAnswers(_source_answers(old.sources, comparison), _source_answers(new.sources, comparison), relations)
@@ -75,7 +83,7 @@ def pair_up(old: Results, new: Results, comparison: Comparison) -> PairedAnswers
 
 def _source_answers(rows: Sequence[SourceResult], comparison: Comparison) -> SourceAnswers:
     positions = [comparison.positions[row.input_id] for row in rows]
-    classes = np.full(len(comparison.sources), NOT_RUN, dtype=np.intp)
+    classes = np.full(len(comparison.sources), _NOT_RUN, dtype=np.intp)
     classes[positions] = [comparison.classes.get(row.prediction, len(comparison.labels)) for row in rows]
     right = np.zeros(len(comparison.sources), dtype=bool)
     right[positions] = [comparison.task.is_right(row.output, row.source_label) for row in rows]
@@ -95,7 +103,7 @@ def pair_outcome(rule: PassRule, old: PairResult, new: PairResult) -> tuple[bool
     return passes_old, passes_new
 
 
-def outcomes(
+def relation_outcomes(
     mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], comparison: Comparison
 ) -> RelationOutcomes:
     """Judge each source of a relation that both tables cover. Both are prefixes of the same corpus file."""

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from alteron.compare.evidence import Question, answer
-from alteron.compare.findings import Finding
+from alteron.compare.evidence import DropTest, run_tests
+from alteron.compare.findings import ChangedSources, Finding
 from alteron.compare.statistics import Counts
 from alteron.errors import excerpt, listing
 from alteron.snapshot.results import SourceResult
@@ -19,13 +19,16 @@ from alteron.task.tasks import Task
 def judge_must_pass(
     task: Task, examples: Sequence[Source], old: Sequence[SourceResult], new: Sequence[SourceResult]
 ) -> tuple[list[Finding], list[str]]:
-    """The finding, if there are any examples, and sentences that quote those which fail."""
+    """Return the must-pass finding in a list, and sentences that quote the examples which the candidate fails.
+
+    The finding is blocked if any example newly fails. Both lists are empty if there are no examples.
+    """
     if not examples:
         return [], []
     before, after = (np.array([task.is_right(row.output, row.source_label) for row in rows]) for rows in (old, new))
     counts = Counts.of(before, after)
-    question = Question(measure=MUST_PASS, counts=counts, threshold=Fraction(0), severity="hard-fail")
-    [finding] = answer([question], require_evidence=False)
+    test = DropTest(measure=MUST_PASS, counts=counts, threshold=Fraction(0), severity="hard-fail")
+    [finding] = run_tests([test], require_evidence=False)
     broken = counts.newly_failing > 0  # fixing one example does not make up for breaking another
     finding = replace(finding, flagged=broken, status="blocked" if broken else "passed")
     finding = replace(finding, delta_low=None, delta_high=None, p_value=None, detectable_drop=None)
@@ -39,3 +42,10 @@ def judge_must_pass(
         if quotes:
             sentences.append(f"Must-pass examples that {title}: {listing(quotes, most=5)}.")
     return [finding], sentences
+
+
+def changed_must_pass(task: Task, old: Sequence[SourceResult], new: Sequence[SourceResult]) -> ChangedSources:
+    """Return the must-pass examples that just one of the versions gets right."""
+    before = {row.input_id for row in old if task.is_right(row.output, row.source_label)}
+    after = {row.input_id for row in new if task.is_right(row.output, row.source_label)}
+    return ChangedSources(MUST_PASS, "baseline", frozenset(before ^ after))

@@ -7,115 +7,126 @@ from math import ceil
 import numpy as np
 
 from alteron.compare.comparison import UNLABELLED, Comparison
-from alteron.compare.evidence import Question, answer, family_size
+from alteron.compare.evidence import DropTest, family_size, run_tests
 from alteron.compare.findings import RelationFinding, Stop, rate
 from alteron.compare.matching import PairedAnswers, RelationOutcomes
-from alteron.compare.statistics import exact
+from alteron.compare.statistics import as_fraction
 from alteron.config.policy import MIN_MATCHED
 
 # Two versions that rarely agree would otherwise search the whole corpus for matched sources.
 SOURCES_PER_MATCH = 5
+_SPARE_SOURCES = 4  # added to an estimate, since each further round has its own cost
 
 
 @dataclass(frozen=True)
 class RelationSample:
-    """How many of a relation's sources count, and why no more."""
+    """How many of a relation's first sources it is judged on, and why the sample grew no further."""
 
     size: int
     stopped: Stop
 
 
-def cut_relations(paired: PairedAnswers, comparison: Comparison, first_look_only: bool) -> dict[str, RelationSample]:
-    """Where each sample ends. A size beyond what `paired` holds is a request: run those, and ask again.
+def choose_relation_samples(
+    paired: PairedAnswers, comparison: Comparison, first_look_only: bool
+) -> dict[str, RelationSample]:
+    """Return each relation's sample, grown look by look until it is settled, capped or out of sources.
 
-    The final sizes depend on the sources up to them alone, so a longer snapshot gives the same verdict.
+    All stop once no blocking relation is still growing. `first_look_only` caps each at as many sources as the first
+    look. A size beyond what `paired` holds is a request: run those sources, and call again. The final sizes depend on
+    the sources up to them alone, so a longer snapshot gives the same verdict.
     """
     looks = comparison.looks if comparison.policy.require_evidence else ()
-    limits = {mr_id: _limit(mr_id, comparison) for mr_id in comparison.relations}
+    limits = {mr_id: _most_sources(mr_id, comparison) for mr_id in comparison.relations}
     if looks and first_look_only:
         limits = {mr_id: min(limit, looks[0]) for mr_id, limit in limits.items()}
-    cuts = {mr_id: RelationSample(limit, "fixed-sample") for mr_id, limit in limits.items()}
-    unsettled = list(limits)
+    samples = {mr_id: RelationSample(limit, "fixed-sample") for mr_id, limit in limits.items()}
+    growing = list(limits)
     for look in looks:
-        sizes = {mr_id: _reach(paired.relations[mr_id], look, limits[mr_id], looks[0]) for mr_id in unsettled}
-        cuts |= {mr_id: RelationSample(size, "with-blocking") for mr_id, size in sizes.items()}
+        sizes = {mr_id: _sources_needed(paired.relations[mr_id], look, limits[mr_id], looks[0]) for mr_id in growing}
+        # A sample that finds no reason of its own to stop will end when the blocking relations' samples do.
+        samples |= {mr_id: RelationSample(size, "with-blocking") for mr_id, size in sizes.items()}
         if any(size > len(paired.relations[mr_id]) for mr_id, size in sizes.items()):
-            break
-        questions = ask_relations(paired, cuts, comparison)
+            break  # the models must run more sources first
+        tests = relation_tests(paired, samples, comparison)
         for mr_id, size in sizes.items():
-            question, available = questions[mr_id], comparison.relations[mr_id].n_sources
-            if size == available:
-                cuts[mr_id] = RelationSample(size, "end-of-data")
+            test = tests[mr_id]
+            if size == comparison.relations[mr_id].n_sources:
+                samples[mr_id] = RelationSample(size, "end-of-data")
             elif look == looks[-1] or size == limits[mr_id]:
-                cuts[mr_id] = RelationSample(size, "cap")
-            elif not question.applicable or question.settled(family_size(question, list(questions.values()))):
-                cuts[mr_id] = RelationSample(size, "settled")
-        unsettled = [mr_id for mr_id in unsettled if cuts[mr_id].stopped == "with-blocking"]
-        if not any(questions[mr_id].blocking for mr_id in unsettled):
+                samples[mr_id] = RelationSample(size, "cap")
+            elif not test.applicable or test.is_settled(family_size(test, list(tests.values()))):
+                samples[mr_id] = RelationSample(size, "settled")
+        growing = [mr_id for mr_id in growing if samples[mr_id].stopped == "with-blocking"]
+        if not any(tests[mr_id].blocking for mr_id in growing):
             break
-    return cuts
+    return samples
 
 
-def _limit(mr_id: str, comparison: Comparison) -> int:
-    policy = comparison.policy
-    most = policy.sample_size
-    if most is None and comparison.looks:
-        most = comparison.looks[-1] * SOURCES_PER_MATCH if policy.require_evidence else comparison.looks[0]
-    available = comparison.relations[mr_id].n_sources
-    return min(available, most or available)
+def _most_sources(mr_id: str, comparison: Comparison) -> int:
+    """Return the size beyond which a relation's sample may not grow."""
+    policy, looks, available = comparison.policy, comparison.looks, comparison.relations[mr_id].n_sources
+    if policy.sample_size:
+        return min(available, policy.sample_size)
+    if looks:
+        return min(available, looks[-1] * SOURCES_PER_MATCH if policy.require_evidence else looks[0])
+    return available
 
 
-def _reach(outcomes: RelationOutcomes, look: int, limit: int, first_look: int) -> int:
-    """How many sources it takes to find `look` matched ones, or an estimate if those at hand are too few."""
-    held = outcomes[:limit]
-    if len(held) >= first_look and not held.applicable[:first_look].any():
+def _sources_needed(outcomes: RelationOutcomes, look: int, limit: int, first_look: int) -> int:
+    """Return how many sources it takes to find `look` matched ones, or an estimate if too few have been run."""
+    run = outcomes[:limit]
+    if not len(run):
+        return min(limit, look)
+    if len(run) >= first_look and not run.applicable[:first_look].any():
         return first_look  # neither version sees this change
-    matched = np.flatnonzero(held.matched)
+    matched = np.flatnonzero(run.matched)
     if len(matched) >= look:
         return int(matched[look - 1]) + 1
-    missing = look - len(matched)
-    # A few to spare, since each further round has its own cost.
-    return min(limit, len(held) + (ceil(missing * (len(held) + 1) / (len(matched) + 1)) + 4 if len(held) else look))
+    further = ceil((look - len(matched)) * (len(run) + 1) / (len(matched) + 1))
+    return min(limit, len(run) + further + _SPARE_SOURCES)
 
 
-def ask_relations(
-    paired: PairedAnswers, cuts: Mapping[str, RelationSample], comparison: Comparison
-) -> dict[str, Question]:
-    policy, questions = comparison.policy, {}
-    looks = comparison.looks[:-1] if policy.require_evidence else ()
-    for mr_id, cut in cuts.items():
-        sample = paired.relations[mr_id][: cut.size]
-        questions[mr_id] = Question(
+def relation_tests(
+    paired: PairedAnswers, samples: Mapping[str, RelationSample], comparison: Comparison
+) -> dict[str, DropTest]:
+    """Return the test of each relation's pass rate, on the matched subset of its sample, by the relation's id."""
+    policy, tests = comparison.policy, {}
+    early_looks = comparison.looks[:-1] if policy.require_evidence else ()
+    for mr_id, sample in samples.items():
+        outcomes = paired.relations[mr_id][: sample.size]
+        tests[mr_id] = DropTest(
             measure=mr_id,
-            counts=sample.counts,
-            threshold=exact(policy.regression_threshold),
+            counts=outcomes.counts,
+            threshold=as_fraction(policy.regression_threshold),
             severity=comparison.severity(mr_id),
             intended=comparison.intended_for_relation(mr_id),
-            looks=1 + sum(look < _limit(mr_id, comparison) for look in looks),
+            looks=1 + sum(look < _most_sources(mr_id, comparison) for look in early_looks),
             minimum=MIN_MATCHED if policy.require_evidence else 1,
-            applicable=not len(sample) or bool(sample.applicable.any()),
+            applicable=len(outcomes) == 0 or bool(outcomes.applicable.any()),
         )
-    return questions
+    return tests
 
 
 def judge_relations(
-    paired: PairedAnswers, cuts: Mapping[str, RelationSample], comparison: Comparison
+    paired: PairedAnswers, samples: Mapping[str, RelationSample], comparison: Comparison
 ) -> list[RelationFinding]:
-    rows = []
-    for finding in answer(list(ask_relations(paired, cuts, comparison).values()), comparison.policy.require_evidence):
-        cut = cuts[finding.measure]
-        sample = paired.relations[finding.measure][: cut.size]
-        right_old, right_new = (int(version.right[sample.positions].sum()) for version in (paired.old, paired.new))
-        labelled = int((comparison.gold[sample.positions] != UNLABELLED).sum())
-        rows.append(
+    """Run each relation's test, and return its finding with both versions' accuracy on the sample's sources."""
+    tests = relation_tests(paired, samples, comparison)
+    findings = []
+    for finding in run_tests(list(tests.values()), comparison.policy.require_evidence):
+        sample = samples[finding.measure]
+        outcomes = paired.relations[finding.measure][: sample.size]
+        right = paired.count_right(outcomes.positions)
+        labelled = int((comparison.gold[outcomes.positions] != UNLABELLED).sum())
+        findings.append(
             RelationFinding(
                 **vars(finding),
-                n_total=cut.size,
-                n_not_applicable=int((~sample.applicable).sum()),
-                source_accuracy_old=rate(right_old, labelled),
-                source_accuracy_new=rate(right_new, labelled),
-                source_accuracy_delta=rate(right_new - right_old, labelled),
-                stopped=cut.stopped,
+                n_total=sample.size,
+                n_not_applicable=int((~outcomes.applicable).sum()),
+                source_accuracy_old=rate(right.passing_old, labelled),
+                source_accuracy_new=rate(right.passing_new, labelled),
+                source_accuracy_delta=rate(-right.net_loss, labelled),
+                stopped=sample.stopped,
             )
         )
-    return rows
+    return findings

@@ -6,50 +6,55 @@ from dataclasses import replace
 import numpy as np
 
 from alteron.compare.comparison import Comparison
-from alteron.compare.evidence import Question, answer
+from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding
-from alteron.compare.guards import GuardSample, ask_overall, count_right, expected_to_move
+from alteron.compare.guards import GuardSample, has_intended_change, overall_tests
 from alteron.compare.matching import PairedAnswers
-from alteron.compare.relations import RelationSample, ask_relations
-from alteron.compare.statistics import Mask, exact
+from alteron.compare.relations import RelationSample, relation_tests
+from alteron.compare.statistics import Counts, Mask, as_fraction
 from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
 
 
 def judge_slices(
-    paired: PairedAnswers, cuts: Mapping[str, RelationSample], guarded: GuardSample | None, comparison: Comparison
+    paired: PairedAnswers, samples: Mapping[str, RelationSample], guards: GuardSample | None, comparison: Comparison
 ) -> list[Finding]:
-    relations = [question for question in ask_relations(paired, cuts, comparison).values() if question.applicable]
-    accuracy = ask_overall(paired, guarded, comparison)[0] if guarded else None
-    steady = ~expected_to_move(comparison)
-    questions = []
+    """Return findings on accuracy and on each applicable relation, within each slice of the sources.
+
+    The sources are sliced by label, length, dataset and the policy's own columns. Accuracy is left out without
+    `guards`.
+    """
+    relations = [test for test in relation_tests(paired, samples, comparison).values() if test.applicable]
+    accuracy = overall_tests(paired, guards, comparison)[0] if guards else None
+    counts_for_accuracy = ~has_intended_change(comparison)
+    tests = []
     for name, value, members in _slices(comparison):
-        parts = []
-        if guarded and accuracy:
-            parts.append((accuracy, count_right(paired, guarded.prefix[(members & steady)[guarded.prefix]])))
-        for question in relations:
-            sample = paired.relations[question.measure][: cuts[question.measure].size]
-            parts.append((question, sample[members[sample.positions]].counts))
-        settings = comparison.policy.slices.get(name, SliceSettings())
-        questions += [_on_slice(replace(whole, counts=counts), f"{name}={value}", settings) for whole, counts in parts]
-    return answer(questions, comparison.policy.require_evidence)
+        subset, settings = f"{name}={value}", comparison.policy.slices.get(name, SliceSettings())
+        if guards and accuracy:
+            positions = guards.prefix[(members & counts_for_accuracy)[guards.prefix]]
+            tests.append(_on_slice(accuracy, paired.count_right(positions), subset, settings))
+        for whole in relations:
+            outcomes = paired.relations[whole.measure][: samples[whole.measure].size]
+            tests.append(_on_slice(whole, outcomes[members[outcomes.positions]].counts, subset, settings))
+    return run_tests(tests, comparison.policy.require_evidence)
 
 
-def _on_slice(question: Question, subset: str, settings: SliceSettings) -> Question:
-    """A slice blocks only if it is set to, and what it slices blocks too."""
-    threshold = question.threshold if settings.threshold is None else exact(settings.threshold)
+def _on_slice(test: DropTest, counts: Counts, subset: str, settings: SliceSettings) -> DropTest:
+    """Return a test narrowed to one slice. It blocks only if the slice is set to, and the whole test blocks too."""
+    threshold = test.threshold if settings.threshold is None else as_fraction(settings.threshold)
     return replace(
-        question,
-        intended=question.intended if question.bound > threshold else None,
+        test,
+        intended=test.intended if test.bound > threshold else None,
         subset=subset,
+        counts=counts,
         threshold=threshold,
-        severity=settings.severity if question.blocking else question.severity,
+        severity=settings.severity if test.blocking else test.severity,
         looks=1,
         minimum=MIN_MATCHED,
     )
 
 
 def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
-    """Each slice's name, value and members. One that holds every source would only repeat the whole."""
+    """Yield each slice's column, value and members. A built-in column with one value would only repeat the whole."""
     sources = comparison.sources
     columns = {
         "label": [source.label or "" for source in sources],
@@ -65,7 +70,7 @@ def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
 
 
 def _length_bands(words: Sequence[int]) -> list[str]:
-    """Thirds of the corpus, as near as ties allow."""
+    """Return the band of each word count, such as "5-12 words". The bands are thirds, as near as ties allow."""
     tops = np.unique(np.quantile(words, [1 / 3, 2 / 3, 1], method="inverted_cdf")).astype(int)
     names = [f"{low}-{top} words" for low, top in zip([min(words), *(tops[:-1] + 1)], tops, strict=True)]
     return [names[at] for at in np.searchsorted(tops, words)]

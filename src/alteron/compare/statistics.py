@@ -3,7 +3,7 @@
 Importing scipy would take longer than all the statistics of a verdict, so it serves only to test them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
@@ -22,6 +22,8 @@ _quantile = NormalDist().inv_cdf
 
 @dataclass(frozen=True, slots=True)
 class Counts:
+    """Paired outcomes of `n` sources: how many pass under the baseline, and how many the candidate changes each way."""
+
     n: int
     passing_old: int
     newly_failing: int
@@ -29,23 +31,31 @@ class Counts:
 
     @classmethod
     def of(cls, old: Mask, new: Mask) -> "Counts":
+        """Return the counts for two masks, which say for the same sources whether each version passes."""
         return cls(len(old), int(old.sum()), int((old & ~new).sum()), int((new & ~old).sum()))
 
     @property
-    def lost(self) -> int:
+    def passing_new(self) -> int:
+        """How many sources pass under the candidate."""
+        return self.passing_old - self.net_loss
+
+    @property
+    def net_loss(self) -> int:
+        """How many more sources newly fail than newly pass. Negative if the candidate is better."""
         return self.newly_failing - self.newly_passing
 
     def fell_by_more_than(self, bound: Fraction) -> bool:
-        """In exact arithmetic: 5 lost of 100 is not more than 0.05."""
-        return self.lost > bound * self.n
+        """Tell whether the pass rate fell by more than `bound`, exactly: 5 lost of 100 is not more than 0.05."""
+        return self.net_loss > bound * self.n
 
 
-def exact(share: float) -> Fraction:
-    """A share as it was written in decimal."""
+def as_fraction(share: float) -> Fraction:
+    """Return a share as the exact fraction that was written in decimal: 0.05 gives 1/20."""
     return Fraction(str(share))
 
 
 def _root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Return the point between `low` and `high` at which a rising function crosses zero, by bisection."""
     while high - low > 1e-13:
         middle = (low + high) / 2
         low, high = (middle, high) if rising(middle) < 0 else (low, middle)
@@ -53,7 +63,7 @@ def _root(rising: Callable[[float], float], low: float, high: float) -> float:
 
 
 def _score(counts: Counts, delta: float) -> float:
-    """Tango's (1998) score statistic for a true change of `delta`. It falls as `delta` rises."""
+    """Return Tango's (1998) score statistic for a true change of `delta`. It falls as `delta` rises."""
     n, lost, gained = counts.n, counts.newly_failing, counts.newly_passing
     # The most likely chance of a loss, given delta, is the larger root of 2n q² + linear q + constant.
     linear = delta * (2 * n - gained + lost) - gained - lost
@@ -64,45 +74,60 @@ def _score(counts: Counts, delta: float) -> float:
 
 
 def lower_limit(counts: Counts, alpha: float) -> float:
-    """The lower end of Tango's interval for the change, which the truth is below with chance `alpha`."""
-    observed, z = -counts.lost / counts.n, _quantile(1 - alpha)
+    """Return Tango's lower confidence limit for the change in the rate. The truth is below it with chance `alpha`."""
+    observed, z = -counts.net_loss / counts.n, _quantile(1 - alpha)
     if observed == -1:
         return -1.0
     return _root(lambda delta: z - _score(counts, delta), -1, observed)
 
 
 def upper_limit(counts: Counts, alpha: float) -> float:
-    mirrored = Counts(counts.n, counts.passing_old - counts.lost, counts.newly_passing, counts.newly_failing)
+    """Return Tango's upper confidence limit for the change in the rate. The truth is above it with chance `alpha`."""
+    mirrored = Counts(counts.n, counts.passing_new, counts.newly_passing, counts.newly_failing)
     return -lower_limit(mirrored, alpha)
 
 
 def upper_limit_without_gains(counts: Counts, alpha: float) -> float:
-    """For a rate that can only fall. This is Wilson's limit, which Tango's lower one equals when nothing is gained."""
+    """Return the upper confidence limit for the change in a rate that can only fall, such as that of negative flips.
+
+    This is Wilson's limit, which Tango's lower one equals when nothing is gained.
+    """
     return -1 - lower_limit(Counts(counts.n, counts.n, counts.n - counts.newly_failing, 0), alpha)
 
 
 def binomial_tail(hits: int, trials: int, chance: float) -> float:
-    """The chance of this many hits or more."""
-    if not (hits and chance):
-        return float(not hits)
-    ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
-    exactly = exp(ways + hits * log(chance) + (trials - hits) * log1p(-chance))
-    # Terms fall away from the mean, so sum the side that does not hold it, until they no longer count.
-    upwards, odds, term, beyond = hits > trials * chance, chance / (1 - chance), exactly, 0.0
-    for at in range(hits, trials) if upwards else range(hits, 0, -1):
-        term *= (trials - at) / (at + 1) * odds if upwards else at / (trials - at + 1) / odds
-        if beyond + term == beyond:
+    """Return the probability of `hits` or more successes in `trials`, if each succeeds with this `chance`."""
+    if hits == 0:
+        return 1.0
+    if chance == 0:
+        return 0.0
+    log_ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+    exactly = exp(log_ways + hits * log(chance) + (trials - hits) * log1p(-chance))
+    odds = chance / (1 - chance)
+    # Terms fall away from the mean, so sum the side that does not hold it.
+    if hits > trials * chance:
+        return exactly + _sum_terms(exactly, ((trials - at) / (at + 1) * odds for at in range(hits, trials)))
+    return 1 - _sum_terms(exactly, (at / (trials - at + 1) / odds for at in range(hits, 0, -1)))
+
+
+def _sum_terms(term: float, ratios: Iterable[float]) -> float:
+    """Sum the falling terms that follow `term`, each the last times its ratio, until they are too small to count."""
+    total = 0.0
+    for ratio in ratios:
+        term *= ratio
+        if total + term == total:
             break
-        beyond += term
-    return exactly + beyond if upwards else 1 - beyond
+        total += term
+    return total
 
 
 def mcnemar(counts: Counts) -> float:
-    """The exact one-sided p-value for a drop: of the outcomes that changed, did more than half get worse?"""
+    """Return McNemar's exact one-sided p-value for a drop: of the outcomes that changed, did over half get worse?"""
     return binomial_tail(counts.newly_failing, counts.newly_failing + counts.newly_passing, 0.5)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """Return the p-values adjusted for their number by Holm's step-down method, in the order given."""
     adjusted, largest = list(p_values), 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[at] = largest = min(1.0, max(largest, (len(p_values) - rank) * p_values[at]))
@@ -110,7 +135,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def kappa_p_value(confusion: NDArray[np.int64]) -> float:
-    """One-sided, that Cohen's kappa is above zero. Needs two true classes and two answers."""
+    """Return the one-sided p-value for Cohen's kappa being above zero: do the answers beat chance?
+
+    The confusion matrix has true classes for rows and answers for columns, and must hold at least two of each.
+    """
     n = confusion.sum()
     truths, answers = confusion.sum(1) / n, confusion.sum(0) / n
     chance = truths @ answers
@@ -119,9 +147,10 @@ def kappa_p_value(confusion: NDArray[np.int64]) -> float:
 
 
 def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
-    """McNemar's p-values with Bonferroni's correction, not counting tables with too few changes to ever be significant.
+    """Return McNemar's p-value for each table, adjusted for their number by Tarone's (1990) method.
 
-    Tarone (1990). Without it, 76 quiet classes would hide the collapse of a small one.
+    That is Bonferroni's correction, not counting tables with too few changes to ever be significant at `alpha`. Without
+    it, 76 quiet classes would hide the collapse of a small one.
     """
     least = [0.5 ** (table.newly_failing + table.newly_passing) for table in tables]
     family = next(size for size in count(1) if sum(p <= alpha / size for p in least) <= size)
@@ -129,9 +158,9 @@ def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
 
 
 def detectable_drop(counts: Counts, threshold: float, alpha: float) -> float | None:
-    """The smallest true drop that is flagged with evidence 4 times in 5, on top of the noise that was seen.
+    """Return the smallest true drop that is flagged with evidence 4 times in 5, given the noise in these counts.
 
-    A normal approximation with a continuity correction. None if no drop would be.
+    This is a normal approximation with a continuity correction. None if no drop would be flagged so often.
     """
     n, noise = counts.n, 2 * min(counts.newly_failing, counts.newly_passing) / counts.n
     z_alpha, z_power = _quantile(1 - alpha), _quantile(POWER)

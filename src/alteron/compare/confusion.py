@@ -1,4 +1,4 @@
-"""Reading a cause from a version's confusion matrix."""
+"""Faults that show in a version's confusion matrix: no skill, one answer for everything, or permuted labels."""
 
 import json
 from math import inf
@@ -20,14 +20,17 @@ _Matrix = NDArray[np.int64]
 
 
 def _confusion(given: Indices, positions: Indices, comparison: Comparison) -> _Matrix:
-    """Rows are true classes, and columns answers. The last of each is for no answer."""
+    """Return the confusion matrix, with true classes for rows and answers for columns. The last is for no answer."""
     matrix = np.zeros((len(comparison.labels) + 1,) * 2, dtype=np.int64)
     np.add.at(matrix, (comparison.gold[positions], given[positions]), 1)
     return matrix
 
 
 def _beats_chance(matrix: _Matrix) -> bool:
-    """Chance is the accuracy of the same answers in a shuffled order, so that unbalanced classes do not mislead."""
+    """Tell whether the answers are significantly more accurate than the same answers in a shuffled order.
+
+    With that for chance, unbalanced classes do not mislead.
+    """
     if matrix.trace() * matrix.sum() <= matrix.sum(0) @ matrix.sum(1):
         return False
     if matrix.sum() < MIN_MATCHED:
@@ -35,11 +38,12 @@ def _beats_chance(matrix: _Matrix) -> bool:
     return kappa_p_value(matrix) <= _ABOVE_CHANCE
 
 
-def _explain(role: str, matrix: _Matrix, target: float, comparison: Comparison) -> list[str]:
-    """Say if the version always gives one answer, or if a relabelling would get `target` sources right."""
-    if np.count_nonzero(answered := matrix.sum(0)) == 1:
-        said = "none of the labels" if answered[-1] else repr(comparison.labels[int(answered.argmax())])
-        return [f"The {role} answers {said} for every source."]
+def _diagnose(role: str, matrix: _Matrix, target: float, comparison: Comparison) -> list[str]:
+    """Return a sentence if the version always gives one answer, or a relabelling would get `target` sources right."""
+    answered = matrix.sum(0)
+    if np.count_nonzero(answered) == 1:
+        answer = "none of the labels" if answered[-1] else repr(comparison.labels[int(answered.argmax())])
+        return [f"The {role} answers {answer} for every source."]
     from scipy.optimize import linear_sum_assignment
 
     truths, answers = linear_sum_assignment(matrix[:-1, :-1], maximize=True)
@@ -47,9 +51,9 @@ def _explain(role: str, matrix: _Matrix, target: float, comparison: Comparison) 
     if best <= matrix.trace() or best < target or not _beats_chance(matrix[:, [*answers, -1]]):
         return []
     mapping = {
-        comparison.labels[said]: comparison.labels[true]
-        for true, said in zip(truths, answers, strict=True)
-        if said != true
+        comparison.labels[answer]: comparison.labels[true]
+        for true, answer in zip(truths, answers, strict=True)
+        if answer != true
     }
     return [
         f"The {role}'s labels look permuted: read as {json.dumps(mapping, ensure_ascii=False, sort_keys=True)}, "
@@ -59,34 +63,41 @@ def _explain(role: str, matrix: _Matrix, target: float, comparison: Comparison) 
 
 
 def require_better_than_chance(role: str, paired: PairedAnswers, positions: Indices, comparison: Comparison) -> None:
-    """Against a version that knows nothing, any candidate would pass."""
+    """Fail if the old version is no better than chance on these sources, or plainly has some of its labels swapped.
+
+    Any candidate would pass against a version that knows nothing, and none can lose a class that was never right.
+    """
     matrix = _confusion(paired.old.classes, positions, comparison)
     if not _beats_chance(matrix):
         halfway = (matrix.trace() + matrix.sum()) / 2  # some relabelling always wins a little, by luck
-        cause = _explain(role, matrix, halfway, comparison) or [
-            "Check the model, the task, and the text and label columns."
-        ]
+        causes = _diagnose(role, matrix, halfway, comparison)
+        hint = causes[0] if causes else "Check the model, the task, and the text and label columns."
         raise AlteronError(
-            f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {cause[0]}"
+            f"The {role} is no better than chance: it gets {matrix.trace()} of {matrix.sum()} sources right. {hint}"
         )
-    if _has_swapped_classes(matrix[:-1, :-1]) and (cause := _explain(role, matrix, 0, comparison)):
-        raise AlteronError(cause[0])  # a class that it never gets right is one that no candidate can lose
+    if _has_swapped_classes(matrix[:-1, :-1]) and (causes := _diagnose(role, matrix, 0, comparison)):
+        raise AlteronError(causes[0])
 
 
 def _has_swapped_classes(matrix: _Matrix) -> bool:
-    """Whether some answers form a ring, in which each one plainly means the next."""
+    """Tell whether some answers form a ring, in which each one plainly means the next."""
     meant = {
-        said: int(column.argmax())
-        for said, column in enumerate(matrix.T)
-        if column.max() >= max(_FEWEST_SWAPPED, _SWAPPED_RATIO * column[said])
+        answer: int(column.argmax())
+        for answer, column in enumerate(matrix.T)
+        if column.max() >= max(_FEWEST_SWAPPED, _SWAPPED_RATIO * column[answer])
     }
-    while dead_ends := [said for said, true in meant.items() if true not in meant]:
-        for said in dead_ends:
-            del meant[said]
+    while dead_ends := [answer for answer, true in meant.items() if true not in meant]:
+        for answer in dead_ends:
+            del meant[answer]
     return bool(meant)
 
 
 def explain_lost_accuracy(paired: PairedAnswers, positions: Indices, comparison: Comparison) -> list[str]:
+    """Return a sentence on why the candidate lost accuracy, if it always gives one answer or its labels look permuted.
+
+    The list is empty otherwise. A relabelling must win back three quarters of what was lost.
+    """
     old, new = (_confusion(given, positions, comparison) for given in (paired.old.classes, paired.new.classes))
     lost = old.trace() - new.trace()
-    return _explain("candidate", new, new.trace() + _RESTORED * lost if lost > 0 else inf, comparison)
+    target = new.trace() + _RESTORED * lost if lost > 0 else inf
+    return _diagnose("candidate", new, target, comparison)
