@@ -44,7 +44,7 @@ class Cell:
 
     @property
     def has_target(self) -> bool:
-        """Whether its rate is held to a target: a harmless update, or a drop of 0.10 in a relation or 0.05 in accuracy."""
+        """Whether it has a target rate: a harmless update, or a drop of 0.10 in a relation or 0.05 in accuracy."""
         return (self.relation_drop, self.accuracy_drop) in ((0, 0), (0.10, 0), (0, 0.05))
 
 

@@ -12,7 +12,7 @@ import pytest
 import toy
 from alteron.pipeline.evidence import confirmed_summary
 from alteron.relations.interface import Edit
-from alteron.search.explain.cuts import edit_groups, stretches, without
+from alteron.search.explain.removable import edit_groups, removable_stretches, without_stretches
 from alteron.search.trial import Trial
 from alteron.task.tasks import TASKS
 
@@ -378,4 +378,4 @@ def test_edits_that_need_each_other_stay_together(source, edits, expectation, ab
 )
 def test_cutting_keeps_edits_negators_and_a_negated_clause(text, edit, expectation, shortest):
     trial = Trial(TASKS["topic"], "x", (text,), (edit,), expectation)
-    assert without(trial, stretches(trial)).inputs == tuple((each,) for each in shortest)
+    assert without_stretches(trial, removable_stretches(trial)).inputs == tuple((each,) for each in shortest)

@@ -1,4 +1,4 @@
-"""Asking both versions new questions, within a budget."""
+"""Asking both versions about new inputs, within a budget."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,22 +17,28 @@ _REPEATS = 3
 
 @dataclass
 class Version:
+    """One of the two models on a bench, with every answer that is known from it so far."""
+
     model: Model
     known: dict[Texts, Output] = field(default_factory=dict)
 
     @property
     def repeats(self) -> int:
+        """How many calls each input takes: three for a model that answers at random, and otherwise one."""
         return _REPEATS if self.model.stability == "random" else 1
 
     def recall(self, inputs: Sequence[Texts]) -> Answers | None:
-        """None unless there is a sure answer for each."""
+        """Return the known answers to these inputs, at no cost. None if any is unknown or UNSURE."""
         answers = tuple(self.known.get(texts, UNSURE) for texts in inputs)
         return None if UNSURE in answers else answers
 
 
 @dataclass
 class Bench:
-    """A call is one input given to one version. No input is asked twice, except of a random model."""
+    """The baseline and the candidate, loaded, with the budget of calls that they share.
+
+    A call is one input given to one version. No input is asked twice, except of a random model.
+    """
 
     old: Version
     new: Version
@@ -41,6 +47,7 @@ class Bench:
 
     @property
     def left(self) -> int:
+        """How many calls remain in the budget."""
         return self.budget - self.calls
 
     def remember(self, trial: Trial, old: Answers, new: Answers) -> None:
@@ -50,7 +57,10 @@ class Bench:
                 version.known.update(zip(trial.inputs, answers, strict=True))
 
     def ask(self, version: Version, inputs: Iterable[Texts], most: float = inf) -> bool:
-        """Get answers for as many as the budget, and `most` calls, allow. Returns whether that was all of them."""
+        """Get a version's answers to the inputs that it has not yet answered, and tell whether it got them all.
+
+        It takes them in order, as far as the budget and `most` calls allow, and keeps the answers in `version.known`.
+        """
         missing = [texts for texts in dict.fromkeys(inputs) if texts not in version.known]
         affordable = missing[: max(0, int(min(self.left, most))) // version.repeats]
         if affordable:

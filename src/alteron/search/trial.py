@@ -1,4 +1,4 @@
-"""A question that can be put to both versions."""
+"""A source or a pair on which both versions can be tried, and the rule for passing it."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -9,11 +9,11 @@ import numpy as np
 from alteron.search.bench import Bench
 from alteron.search.explain.cases import Case
 from alteron.search.explain.causes import find_causes
-from alteron.search.explain.experiments import Laboratory
+from alteron.search.explain.experiments import CauseTester
 from alteron.search.explain.findings import Cause, Explanation, RelationCounts, ShrunkExample
-from alteron.search.explain.groups import Table
-from alteron.search.explain.shrink import Shrunk, shrink
-from alteron.search.explain.tokenizers import Tokenizer, Tokenizers
+from alteron.search.explain.groups import TraitMatrix
+from alteron.search.explain.shrink import Reduction, shrink
+from alteron.search.explain.tokenizers import Tokenizer, TokenizerPair
 from alteron.search.explain.traits import traits_of
 from alteron.search.explain.wording import count, describe
 
@@ -24,9 +24,13 @@ _UNSHRUNK = 6  # failures shown as they are, where none can be shrunk
 def analyse(
     cases: Sequence[Case], contrast: Sequence[Case], bench: Bench, about_people: Collection[str], notes: Sequence[str]
 ) -> Explanation:
-    """`contrast` is not explained, but a relation is compared with it. `about_people` names the fairness relations."""
+    """Return the explanation of the cases that broke: their causes, shrunk examples and tokenizer differences.
+
+    `contrast` is not explained, but a relation is compared with it. `about_people` names the fairness relations, and
+    `notes` come first among the explanation's own. A file of answers allows no experiment and no shrinking.
+    """
     models = bench.old.model, bench.new.model
-    tokenizers = Tokenizers(*map(Tokenizer.of, models))
+    tokenizers = TokenizerPair(*map(Tokenizer.of, models))
     for tokenizer in filter(None, (tokenizers.old, tokenizers.new)):
         tokenizer.read(list(dict.fromkeys(case.shown for case in cases)))
     can_ask = not any(model.spec.options.predictions for model in models)
@@ -36,14 +40,14 @@ def analyse(
     if failures:
         for case in cases:
             bench.remember(case.trial, case.old, case.new)
-        laboratory = Laboratory(bench if can_ask else None, tokenizers, reserve=bench.left // 3)
-        for found in find_causes(Table(cases, traits_of(cases, tokenizers), contrast), laboratory):
-            if rows := np.flatnonzero(found.failures).tolist():
-                causes.append(describe(found, [cases[at] for at in rows], tokenizers, laboratory.reach))
+        tester = CauseTester(bench if can_ask else None, tokenizers, reserve=bench.left // 3)
+        for suspect in find_causes(TraitMatrix(cases, traits_of(cases, tokenizers), contrast), tester):
+            if rows := np.flatnonzero(suspect.failures).tolist():
+                causes.append(describe(suspect, [cases[at] for at in rows], tokenizers, tester.limit))
                 cause_of |= dict.fromkeys(rows, len(causes))
     chosen = _varied(failures, cases, cause_of)
-    shrunk = shrink([cases[at] for at in chosen], bench, about_people) if can_ask else []
-    shrunk = shrunk or [Shrunk(cases[at], cases[at]) for at in chosen[:_UNSHRUNK]]
+    reductions = shrink([cases[at] for at in chosen], bench, about_people) if can_ask else []
+    reductions = reductions or [Reduction(cases[at], cases[at]) for at in chosen[:_UNSHRUNK]]
     return Explanation(
         baseline_version=models[0].spec.version,
         candidate_version=models[1].spec.version,
@@ -52,15 +56,15 @@ def analyse(
         causes=causes,
         unexplained=len(failures) - len(cause_of),
         tokenizers=list(tokenizers.differences(cases)),
-        examples=[_example(each, cause_of.get(at)) for at, each in zip(chosen, shrunk, strict=False)],
-        notes=[*notes, *(_limits(bench, tokenizers, shrunk, can_ask) if failures else ())],
+        examples=[_example(each, cause_of.get(at)) for at, each in zip(chosen, reductions, strict=False)],
+        notes=[*notes, *(_caveats(bench, tokenizers, reductions, can_ask) if failures else ())],
         calls=bench.calls,
         budget=bench.budget,
     )
 
 
 def _varied(failures: Sequence[int], cases: Sequence[Case], cause_of: Mapping[int, int]) -> list[int]:
-    """In turn from each cause and relation, the first cause's largest share first."""
+    """Return the failures to shrink, taken in turn from each cause and, within it, each relation, largest first."""
     kinds: defaultdict[tuple[float, str], list[int]] = defaultdict(list)
     for at in failures:
         kinds[cause_of.get(at, np.inf), cases[at].mr_id].append(at)
@@ -71,11 +75,12 @@ def _varied(failures: Sequence[int], cases: Sequence[Case], cause_of: Mapping[in
 
 
 def _in_turn(lists: Sequence[Sequence[int]]) -> list[int]:
+    """Return the first item of each list, then the second of each, and so on."""
     return [at for row in zip_longest(*lists) for at in row if at is not None]
 
 
-def _example(shrunk: Shrunk, cause: int | None) -> ShrunkExample:
-    case, before = shrunk.smallest, shrunk.original.trial
+def _example(reduction: Reduction, cause: int | None) -> ShrunkExample:
+    case, before = reduction.smallest, reduction.original.trial
     return ShrunkExample(
         mr_id=case.mr_id,
         input_id=case.origin.input_id,
@@ -89,11 +94,12 @@ def _example(shrunk: Shrunk, cause: int | None) -> ShrunkExample:
         answers_new=case.new,
         original=before.source,
         edits_before=len(before.edits),
-        finished=shrunk.finished,
+        finished=reduction.finished,
     )
 
 
 def _tallies(cases: Sequence[Case]) -> list[RelationCounts]:
+    """Return the counts for each relation and for the sources, with the largest net loss first."""
     by_relation = defaultdict(list)
     for case in cases:
         by_relation[case.mr_id].append(case)
@@ -105,7 +111,8 @@ def _tallies(cases: Sequence[Case]) -> list[RelationCounts]:
 
 
 def _headline(cases: Sequence[Case], causes: Sequence[Cause]) -> str:
-    sources, pairs = (sum(case.broke for case in cases if bool(case.mr_id) == paired) for paired in (False, True))
+    pairs = sum(case.broke for case in cases if case.mr_id)
+    sources = sum(case.broke for case in cases if not case.mr_id)
     if not (sources or pairs):
         return f"Nothing broke in {count(len(cases), 'case')}."
     broke = " and ".join(count(number, noun) for number, noun in ((pairs, "pair"), (sources, "source")) if number)
@@ -118,7 +125,8 @@ def _headline(cases: Sequence[Case], causes: Sequence[Cause]) -> str:
     return f"{fact} No shared cause was found: nothing that was tested sets the failures apart."
 
 
-def _limits(bench: Bench, tokenizers: Tokenizers, shrunk: Sequence[Shrunk], can_ask: bool) -> Iterator[str]:
+def _caveats(bench: Bench, tokenizers: TokenizerPair, reductions: Sequence[Reduction], can_ask: bool) -> Iterator[str]:
+    """Yield a note on each thing that limited the analysis: the kind of model, a missing tokenizer, or the budget."""
     for version in bench.old, bench.new:
         name = version.model.spec.version
         if version.model.spec.options.predictions:
@@ -131,5 +139,5 @@ def _limits(bench: Bench, tokenizers: Tokenizers, shrunk: Sequence[Shrunk], can_
     if hidden := [role for role, shown in (("baseline", tokenizers.old), ("candidate", tokenizers.new)) if not shown]:
         subject = "Neither version shows a" if len(hidden) > 1 else f"The {hidden[0]} shows no"
         yield f"{subject} tokenizer, so tokens are not compared."
-    if can_ask and not all(each.finished for each in shrunk):
+    if can_ask and not all(each.finished for each in reductions):
         yield f"The budget of {count(bench.budget, 'call')} ended before every example was shrunk. Raise --budget."

@@ -1,11 +1,11 @@
 """What there is to explain: every source and pair that both versions answered, and how each fared."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from itertools import count, groupby, islice
+from itertools import groupby, islice
 
 from alteron.compare.findings import Finding
 from alteron.compare.matching import is_applicable
@@ -13,7 +13,7 @@ from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.relations.interface import read_edits
 from alteron.search.trial import Answers, Trial
-from alteron.snapshot.results import PairResult, Results, SourceResult
+from alteron.snapshot.results import PairResult, Results
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
 from alteron.task.metrics import CLASS_RECALL, MUST_PASS
@@ -24,6 +24,8 @@ _MOST_PAIRED = 3000  # matched sources a relation; a prefix of the corpus is a r
 
 @dataclass(frozen=True)
 class Case:
+    """One unedited source or one pair, with both versions' answers to it."""
+
     mr_id: str
     """Empty for an unedited source."""
     variant: str
@@ -33,61 +35,68 @@ class Case:
     new: Answers
 
     @cached_property
-    def held(self) -> bool:
+    def baseline_passes(self) -> bool:
         """Whether the baseline passes it, so that it could break."""
         return self.trial.passed(self.old, self.new)
 
     @cached_property
+    def candidate_passes(self) -> bool:
+        """Whether the candidate passes it."""
+        return self.trial.passed(self.new, self.old)
+
+    @cached_property
     def broke(self) -> bool:
-        return self.held and not self.trial.passed(self.new, self.old)
+        """Whether the baseline passes it and the candidate fails it."""
+        return self.baseline_passes and not self.candidate_passes
 
     @property
     def fixed(self) -> bool:
-        return not self.held and self.trial.passed(self.new, self.old)
+        """Whether the baseline fails it and the candidate passes it."""
+        return not self.baseline_passes and self.candidate_passes
 
     @property
     def shown(self) -> Texts:
-        """The input whose answer decides it."""
+        """The input whose answer decides it: a pair's follow-up, or the source itself."""
         return self.trial.inputs[-1]
 
 
 def gather(
     corpus: Corpus, old: Results, new: Results, policy: Policy, judged: Sequence[Finding], mr_ids: Collection[str]
 ) -> list[Case]:
-    """The sources, and these relations' pairs, that the findings counted. A snapshot may hold more.
+    """Return a case for each source, and each matched pair of these relations, that the `judged` findings counted.
 
-    Their order owes nothing to the answers, so the first of anything are a random sample of it.
+    A snapshot may hold more, and a very large run is capped. The order is by hash and owes nothing to the answers, so
+    the first of anything are a random sample of it.
     """
-    cases = list(_sources(corpus, old, new, judged))
+    cases = list(_counted_sources(corpus, old, new, judged))
     for mr_id in mr_ids:
         size = min(_MOST_PAIRED, max((row.n for row in judged if row.measure == mr_id), default=0))
-        cases += _counted(_pairs(corpus, old, new, mr_id, policy.for_relation(mr_id).tolerance), size)
+        cases += _counted_pairs(_matched_pairs(corpus, old, new, mr_id, policy.for_relation(mr_id).tolerance), size)
     return sorted(
         cases, key=lambda case: blake2b(repr((case.mr_id, case.origin.input_id, case.variant)).encode()).digest()
     )
 
 
 def is_sampled(cases: Sequence[Case], judged: Sequence[Finding]) -> bool:
-    """Whether the findings counted more than `gather` takes."""
+    """Tell whether the findings counted more sources or pairs than `gather` takes, so that `cases` is a sample."""
     relations = {case.mr_id for case in cases}
     too_many_pairs = any(row.n > _MOST_PAIRED for row in judged if row.measure in relations)
     return too_many_pairs or sum(not case.mr_id for case in cases) >= _MOST_SOURCES
 
 
-def _sources(corpus: Corpus, old: Results, new: Results, judged: Sequence[Finding]) -> Iterator[Case]:
-    """The guards count the first sources of each class. Where no guard ran, all that both versions answered."""
+def _counted_sources(corpus: Corpus, old: Results, new: Results, judged: Sequence[Finding]) -> Iterator[Case]:
+    """Yield the must-pass examples and the sources that the guards counted, which are the first of each class.
 
-    def by_id(results: Results) -> dict[str, SourceResult]:
-        return {row.input_id: row for row in (*results.sources, *results.must_pass)}
-
-    before, after = by_id(old), by_id(new)
+    Where no guard ran, yield all the labelled sources that both versions answered.
+    """
+    before = {row.input_id: row for row in (*old.sources, *old.must_pass)}
+    after = {row.input_id: row for row in (*new.sources, *new.must_pass)}
     sizes = {row.subset: row.n for row in judged if row.measure == CLASS_RECALL}
-    places: defaultdict[str, Iterator[int]] = defaultdict(count)
-    counted = [
-        each
-        for each in corpus.sources
-        if each.label and (not sizes or next(places[each.label]) < sizes.get(each.label, 0))
-    ]
+    counted, seen = [], Counter[str]()
+    for source in corpus.sources:
+        if source.label and (not sizes or seen[source.label] < sizes.get(source.label, 0)):
+            seen[source.label] += 1
+            counted.append(source)
     must_pass = corpus.must_pass if any(row.measure == MUST_PASS for row in judged) else ()
     sources = {source.input_id: source for source in (*must_pass, *counted)}
     for key in [key for key in sources if key in before and key in after][:_MOST_SOURCES]:
@@ -96,16 +105,21 @@ def _sources(corpus: Corpus, old: Results, new: Results, judged: Sequence[Findin
         yield Case("", "", source, trial, (before[key].output,), (after[key].output,))
 
 
-def _counted(matched: Iterable[Case], size: int) -> Iterator[Case]:
-    """Those of the first `size` sources. As in the report, a variant changes nothing if its source fails both times."""
+def _counted_pairs(matched: Iterable[Case], size: int) -> Iterator[Case]:
+    """Yield the pairs of the first `size` sources.
+
+    As in the report, a variant's change does not count if its source fails under both versions, so it is left out.
+    """
     for _, each in islice(groupby(matched, lambda case: case.origin.input_id), size):
         variants = list(each)
-        moved = all(case.held for case in variants) or all(case.trial.passed(case.new, case.old) for case in variants)
-        yield from (case for case in variants if moved or not (case.broke or case.fixed))
+        either_passes = all(case.baseline_passes for case in variants) or all(
+            case.candidate_passes for case in variants
+        )
+        yield from (case for case in variants if either_passes or not (case.broke or case.fixed))
 
 
-def _pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, tolerance: float | None) -> Iterator[Case]:
-    """Those of the matched subset."""
+def _matched_pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, tolerance: float | None) -> Iterator[Case]:
+    """Yield a relation's applicable pairs whose source is matched, in corpus order."""
     rows = zip(corpus.iter_pairs(mr_id), old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), strict=False)
     for pair, before, after in rows:
         matched = corpus.task.is_matched(pair.source_label, before.source_output, after.source_output)

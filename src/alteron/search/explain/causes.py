@@ -12,158 +12,191 @@ import numpy as np
 
 from alteron.compare.statistics import Mask
 from alteron.search.explain.cases import Case
-from alteron.search.explain.experiments import UNSEEN_CUT, Laboratory, Result
-from alteron.search.explain.groups import EVERYTHING, FEWEST, Group, Scope, Table
-from alteron.search.explain.normal_forms import FORMS
+from alteron.search.explain.experiments import HIDDEN_TRUNCATION, Ablation, CauseTester
+from alteron.search.explain.groups import ALL_CASES, FEWEST_FAILURES, Cohort, TraitGroup, TraitMatrix
+from alteron.search.explain.normal_forms import NORMAL_FORMS
 from alteron.search.explain.traits import Trait
 
 _MOST_CAUSES, _MOST_ROUNDS = 5, 12
 _RIVALS = 4  # that get an experiment in one round
 _OVERLAP = 0.75  # the share of the strongest group's failures that a rival must hold
 _ONE_WAY = 0.9  # the share of failures with one answer that is worth a mention
-_MECHANISMS = ("truncation", *FORMS)
+_MECHANISMS = ("truncation", *NORMAL_FORMS)
 # Among rivals: what the candidate is given, then what was done to the text, then what merely describes it.
 _DEPTH = {"unknown-tokens": 0, "vocabulary": 1, "truncation": 2, "word-edited": 3, "variant": 3, "relation": 3}
+_OTHER_DEPTH, _CLASS_DEPTH = 4, 5
 
 
 @dataclass(frozen=True)
-class Found:
-    group: Group
-    result: Result
+class Suspect:
+    """A suspected cause: a trait's group, what its ablation showed, and the failures that it accounts for."""
+
+    group: TraitGroup
+    ablation: Ablation
     failures: Mask
 
 
-def find_causes(table: Table, laboratory: Laboratory) -> list[Found]:
-    """The one that accounts for the most failures first."""
-    pool = np.ones(len(table.cases), bool)
-    found: dict[Trait, Found] = {}
-    at_first = groups = table.significant(pool)
-    measured = False
+def find_causes(matrix: TraitMatrix, tester: CauseTester) -> list[Suspect]:
+    """Return at most five causes of the failures, with the one that accounts for the most first.
+
+    Each round takes a mechanism that an experiment confirms, such as truncation or case, or else the best of the
+    significant groups.
+    """
+    pool = np.ones(len(matrix.cases), bool)
+    causes: dict[Trait, Suspect] = {}
+    first_groups = groups = matrix.significant(pool)
+    limit_measured = False
     for _ in range(_MOST_ROUNDS):
-        chosen = _mechanism(table, laboratory, pool)
-        if not (chosen or measured or Trait("truncation") in found):
-            chosen, measured = _unseen_cut(table, laboratory, pool), True
-        if not (chosen := chosen or _best(groups, table, laboratory)):
+        chosen = _mechanism(matrix, tester, pool)
+        if not (chosen or limit_measured or Trait("truncation") in causes):
+            chosen, limit_measured = _hidden_truncation(matrix, tester, pool), True
+        chosen = chosen or _best(groups, matrix, tester)
+        if not chosen:
             break
         trait = chosen.group.trait
         # What an experiment has confirmed acts wherever it occurs.
-        members = pool & table.having(trait) if chosen.result.confirms else chosen.group.members
-        earlier = found.get(trait, chosen)
-        failures = earlier.failures | members & table.broke
-        if (failures != earlier.failures).any():
-            scope = table.narrowest(failures | table.scopes[earlier.group.scope] & table.scopes[EVERYTHING])
-            earlier = _recounted(earlier, table, trait, scope, pool | earlier.group.members)
-        found[trait] = earlier
-        pool = pool & ~members & ~earlier.group.members
-        groups = table.significant(pool)
-    _add_hidden_words(found, at_first, table, laboratory)
-    _merge_classes(found, table, pool)
-    return sorted(found.values(), key=lambda each: -each.failures.sum())[:_MOST_CAUSES]
+        members = pool & matrix.having(trait) if chosen.ablation.confirms else chosen.group.members
+        cause = causes.get(trait, chosen)
+        failures = cause.failures | (members & matrix.broke)
+        if (failures != cause.failures).any():
+            cohort = matrix.narrowest(failures | (matrix.cohorts[cause.group.cohort] & matrix.cohorts[ALL_CASES]))
+            cause = _recounted(cause, matrix, trait, cohort, pool | cause.group.members)
+        causes[trait] = cause
+        pool = pool & ~members & ~cause.group.members
+        groups = matrix.significant(pool)
+    _add_hidden_words(causes, first_groups, matrix, tester)
+    _merge_classes(causes, matrix, pool)
+    return sorted(causes.values(), key=lambda each: -each.failures.sum())[:_MOST_CAUSES]
 
 
-def one_answer(failures: Sequence[Case]) -> str | None:
-    """The candidate's answer on nearly all of them, if there is one."""
+def dominant_answer(failures: Sequence[Case]) -> str | None:
+    """Return the label that the candidate gives on at least nine in ten of these failures, or None if none is."""
     answers = Counter(case.new[-1].label for case in failures)
     return next((label for label, times in answers.items() if times >= _ONE_WAY * len(failures)), None)
 
 
-def _cases(table: Table, rows: Mask) -> list[Case]:
-    return [table.cases[at] for at in np.flatnonzero(rows).tolist()]
+def _cases(matrix: TraitMatrix, rows: Mask) -> list[Case]:
+    return [matrix.cases[at] for at in np.flatnonzero(rows).tolist()]
 
 
-def _recounted(found: Found, table: Table, trait: Trait, scope: Scope, pool: Mask) -> Found:
-    """Its rates are always of the failures that it accounts for. The p-value stays that of the test that found it."""
-    group = replace(table.group(trait, scope, pool), p_value=found.group.p_value)
-    return Found(group, found.result, group.members & table.broke)
+def _recounted(suspect: Suspect, matrix: TraitMatrix, trait: Trait, cohort: Cohort, pool: Mask) -> Suspect:
+    """Return a suspect with its rates and failures counted afresh. The p-value stays that of the test that found it."""
+    group = replace(matrix.group(trait, cohort, pool), p_value=suspect.group.p_value)
+    return Suspect(group, suspect.ablation, group.members & matrix.broke)
 
 
-def _merge_classes(found: dict[Trait, Found], table: Table, left: Mask) -> None:
-    """Classes that all lose to one answer are symptoms of one fault."""
+def _merge_classes(causes: dict[Trait, Suspect], matrix: TraitMatrix, left: Mask) -> None:
+    """Replace the classes that all lose to one answer by a single cause, since they are symptoms of one fault."""
     by_answer = defaultdict(list)
-    for trait, each in found.items():
-        if trait.kind == "class" and (answer := one_answer(_cases(table, each.failures))):
+    for trait, each in causes.items():
+        if trait.kind == "class" and (answer := dominant_answer(_cases(matrix, each.failures))):
             by_answer[answer].append(each)
     for answer, classes in by_answer.items():
         if len(classes) > 1:
             trait = Trait("answer", answer)
-            members = np.logical_or.reduce([found.pop(each.group.trait).group.members for each in classes])
-            table.add(trait, members)
-            found[trait] = _recounted(classes[0], table, trait, table.narrowest(members), left | members)
+            members = np.logical_or.reduce([causes.pop(each.group.trait).group.members for each in classes])
+            matrix.add(trait, members)
+            causes[trait] = _recounted(classes[0], matrix, trait, matrix.narrowest(members), left | members)
 
 
-def _unseen_cut(table: Table, laboratory: Laboratory, pool: Mask) -> Found | None:
-    if not (reach := laboratory.find_reach(_cases(table, pool & table.scopes[EVERYTHING]))):
+def _hidden_truncation(matrix: TraitMatrix, tester: CauseTester, pool: Mask) -> Suspect | None:
+    """Return a length limit that no tokenizer states, if the answers show one and an experiment confirms it."""
+    if not (limit := tester.find_limit(_cases(matrix, pool & matrix.cohorts[ALL_CASES]))):
         return None
-    table.add(UNSEEN_CUT, np.array([reach.cuts(case.shown) for case in table.cases]))
-    group = table.group(UNSEEN_CUT, EVERYTHING, pool)
-    return each if _is_plausible(group) and (each := _tested(group, table, laboratory)).result.confirms else None
+    matrix.add(HIDDEN_TRUNCATION, np.array([limit.truncates(case.shown) for case in matrix.cases]))
+    group = matrix.group(HIDDEN_TRUNCATION, ALL_CASES, pool)
+    return _first_confirmed([group], matrix, tester)
 
 
-def _tested(group: Group, table: Table, laboratory: Laboratory) -> Found:
-    failures = group.members & table.broke
-    return Found(group, laboratory.test(group.trait, _cases(table, failures)), failures)
+def _tested(group: TraitGroup, matrix: TraitMatrix, tester: CauseTester) -> Suspect:
+    failures = group.members & matrix.broke
+    return Suspect(group, tester.test(group.trait, _cases(matrix, failures)), failures)
 
 
-def _mechanism(table: Table, laboratory: Laboratory, pool: Mask) -> Found | None:
-    """One that an experiment confirms. It needs no contrast: every text may hold a capital, or be too long."""
-    groups = (table.group(Trait(kind), EVERYTHING, pool) for kind in _MECHANISMS)
-    ranked = sorted(filter(_is_plausible, groups), key=lambda group: -group.with_it.broke)
-    return next((each for group in ranked if (each := _tested(group, table, laboratory)).result.confirms), None)
+def _mechanism(matrix: TraitMatrix, tester: CauseTester, pool: Mask) -> Suspect | None:
+    """Return truncation or a normal form, if an experiment confirms one as a cause.
+
+    It needs no significant group: every text may hold a capital, or be too long.
+    """
+    groups = (matrix.group(Trait(kind), ALL_CASES, pool) for kind in _MECHANISMS)
+    return _first_confirmed(sorted(groups, key=lambda group: -group.with_it.broke), matrix, tester)
 
 
-def _is_plausible(group: Group) -> bool:
-    """Any change of the text can cure an erratic model, so the cases without it must not break nearly as often."""
+def _first_confirmed(groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester) -> Suspect | None:
+    """Test the plausible groups in order, and return the first that its experiment confirms."""
+    suspects = (_tested(group, matrix, tester) for group in groups if _is_plausible(group))
+    return next((suspect for suspect in suspects if suspect.ablation.confirms), None)
+
+
+def _is_plausible(group: TraitGroup) -> bool:
+    """Tell whether a group is a loss, and the cases outside it break rarely or at most half as often.
+
+    Any change of the text can cure an erratic model, so an experiment alone is not enough.
+    """
     inside, outside = group.with_it, group.without_it
-    return group.is_loss and (outside.broke < FEWEST or 2 * outside.broke * inside.of <= inside.broke * outside.of)
+    return group.is_loss and (
+        outside.broke < FEWEST_FAILURES or 2 * outside.broke * inside.of <= inside.broke * outside.of
+    )
 
 
-def _best(groups: list[Group], table: Table, laboratory: Laboratory) -> Found | None:
-    """Of the strongest group and those that hold the same failures, the one that says the most."""
+def _best(groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester) -> Suspect | None:
+    """Return the suspect that says the most, of the strongest group and its rivals, unless experiments refute all.
+
+    The next strongest group is then tried, a few times over.
+    """
     for _ in range(_RIVALS):
         if not groups:
             break
-        tested = [
-            _tested(group, table, laboratory) if at < _RIVALS else Found(group, Result(), group.members & table.broke)
-            for at, group in enumerate(_rivals(groups, table))
-            if at < _RIVALS or group.trait.kind in _DEPTH
-        ]
-        if standing := [each for each in tested if not each.result.refutes]:
+        rivals = _rivals(groups, matrix)
+        suspects = [_tested(group, matrix, tester) for group in rivals[:_RIVALS]]
+        untested = [group for group in rivals[_RIVALS:] if group.trait.kind in _DEPTH]
+        suspects += [Suspect(group, Ablation(), group.members & matrix.broke) for group in untested]
+        if standing := [each for each in suspects if not each.ablation.refutes]:
             return min(standing, key=_rank)
-        groups = [group for group in groups if group.trait not in {each.group.trait for each in tested}]
+        refuted = {each.group.trait for each in suspects}
+        groups = [group for group in groups if group.trait not in refuted]
     return None
 
 
-def _rivals(groups: list[Group], table: Table) -> list[Group]:
-    """The strongest group, and for each other trait the strongest that holds most of its failures."""
-    top, rivals = groups[0], dict[Trait, Group]()
-    failures = top.members & table.broke
+def _rivals(groups: list[TraitGroup], matrix: TraitMatrix) -> list[TraitGroup]:
+    """Return the strongest group and, for each other trait, the strongest that holds most of its failures."""
+    top, rivals = groups[0], dict[Trait, TraitGroup]()
+    failures = top.members & matrix.broke
     for group in groups:
         # A fault that pushes one way always shows as a class. What stands out within that class says more.
-        refines = top.trait.kind == "class" and group.scope == Scope("class", top.trait.value)
+        refines = top.trait.kind == "class" and group.cohort == Cohort("class", top.trait.value)
         overlaps = (group.members & failures).sum() >= _OVERLAP * failures.sum()
         if overlaps and (refines or 2 * group.strength >= top.strength):
             rivals.setdefault(group.trait, group)
     return list(rivals.values())
 
 
-def _rank(found: Found) -> tuple[bool, int, float]:
-    kind = found.group.trait.kind
-    depth = _DEPTH.get(
-        kind, 3 if kind.startswith("word") and found.result.experiment is None else 4 + (kind == "class")
-    )
-    return not found.result.confirms, depth, -found.group.strength
+def _rank(suspect: Suspect) -> tuple[bool, int, float]:
+    """Return a sort key that puts first the confirmed, then the kinds that say the most, then the strongest."""
+    kind = suspect.group.trait.kind
+    if kind.startswith("word") and suspect.ablation.experiment is None:
+        depth = _DEPTH["word-edited"]  # no experiment speaks against this word
+    else:
+        depth = _DEPTH.get(kind, _CLASS_DEPTH if kind == "class" else _OTHER_DEPTH)
+    return not suspect.ablation.confirms, depth, -suspect.group.strength
 
 
-def _add_hidden_words(found: dict[Trait, Found], groups: list[Group], table: Table, laboratory: Laboratory) -> None:
-    """A cause that nearly every case has takes a second fault's failures with it. An experiment gets them back."""
+def _add_hidden_words(
+    causes: dict[Trait, Suspect], groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester
+) -> None:
+    """Add the words that an experiment confirms, though another cause had taken their failures.
+
+    A cause that nearly every case has takes a second fault's failures with it.
+    """
     words = {group.trait: group for group in reversed(groups) if group.trait.kind == "word"}
     for group in sorted(words.values(), key=lambda group: -group.strength)[:_RIVALS]:
-        named = any(trait.value == group.trait.value for trait in found)
-        narrow = [each.failures for trait, each in found.items() if trait.kind not in _MECHANISMS]
+        named = any(trait.value == group.trait.value for trait in causes)
+        narrow = [each.failures for trait, each in causes.items() if trait.kind not in _MECHANISMS]
         if named or any((taken & group.members).sum() >= _OVERLAP * group.with_it.broke for taken in narrow):
             continue
-        if (word := _tested(group, table, laboratory)).result.confirms:
-            for trait, each in found.items():
+        word = _tested(group, matrix, tester)
+        if word.ablation.confirms:
+            for trait, each in causes.items():
                 if (each.failures & word.failures).any():
-                    found[trait] = _recounted(each, table, trait, each.group.scope, each.group.pool & ~group.members)
-            found[group.trait] = word
+                    causes[trait] = _recounted(each, matrix, trait, each.group.cohort, each.group.pool & ~group.members)
+            causes[group.trait] = word

@@ -16,13 +16,15 @@ _Answer = Annotated[Output, PlainSerializer(lambda output: {"label": output.labe
 
 @dataclass(frozen=True)
 class Token:
+    """One token as it is shown, and whether the other version's tokenizer lacks it at that place."""
+
     text: str
     differs: bool
 
 
 @dataclass(frozen=True)
 class TokenizerDifference:
-    """Between the two tokenizers."""
+    """One way in which the two tokenizers differ, with an input that shows it and each version's tokens for that."""
 
     kind: str
     sentence: str
@@ -33,6 +35,8 @@ class TokenizerDifference:
 
 @dataclass(frozen=True)
 class Rate:
+    """How many cases broke, of those that could have."""
+
     broke: int
     of: int
     """Cases that the baseline passes."""
@@ -40,12 +44,16 @@ class Rate:
 
 @dataclass(frozen=True)
 class Experiment:
+    """How many failures were tried again with a cause taken out, and on how many the versions then agreed."""
+
     tried: int
     confirming: int
 
 
 @dataclass(frozen=True)
 class Cause:
+    """A trait that failures share, with the sentences, rates and any experiment that tie it to them."""
+
     kind: str
     value: str
     title: str
@@ -62,7 +70,7 @@ class Cause:
 
 @dataclass(frozen=True)
 class ShrunkExample:
-    """A failure at its smallest."""
+    """One failure, cut down to the fewest edits and shortest text found, with both versions' answers to it."""
 
     mr_id: str
     """Empty for an unedited source, which has no follow-up and one answer from each version."""
@@ -84,6 +92,8 @@ class ShrunkExample:
 
 @dataclass(frozen=True)
 class RelationCounts:
+    """How many of one relation's cases were examined, broke and were fixed. An empty id means the sources."""
+
     mr_id: str
     cases: int
     broke: int
@@ -92,6 +102,8 @@ class RelationCounts:
 
 @dataclass(frozen=True)
 class Explanation:
+    """All that `alteron explain` found about one update: causes, tokenizer differences, examples and counts."""
+
     baseline_version: str
     candidate_version: str
     headline: str

@@ -14,30 +14,32 @@ from alteron.search.explain.cases import Case
 from alteron.search.explain.findings import Rate
 from alteron.search.explain.traits import Trait
 
-ALPHA = 0.01
-FEWEST = 3  # failures in a group
+_ALPHA = 0.01
+FEWEST_FAILURES = 3  # failures in a group
 
 _SHORTLIST = 150
 _NET_LOSS = 0.005  # the p-value by which a broad group must break more often than it is fixed
 
 
-class Scope(NamedTuple):
-    """Cases that can be compared: all, the unedited sources, those of one class, or one relation's pairs.
+class Cohort(NamedTuple):
+    """A set of cases that can be compared: all, the unedited sources, those of one class, or one relation's pairs.
 
-    With the contrast added to all of them, only relations are compared.
+    The "contrast" cohort adds cases that are not being explained to all the others. In it only relations are compared.
     """
 
     kind: Literal["all", "sources", "class", "relation", "contrast"]
     name: str = ""
 
 
-EVERYTHING = Scope("all")
+ALL_CASES = Cohort("all")
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class TraitGroup:
+    """The cases of one cohort that have a trait, with the test of whether they break more often than the rest."""
+
     trait: Trait
-    scope: Scope
+    cohort: Cohort
     pool: Mask
     """The cases that stronger causes had left."""
     members: Mask
@@ -50,75 +52,90 @@ class Group:
     """Whether it breaks more often than it is fixed. A harmless update does both, to cases near the boundary."""
 
 
-class Table:
-    """Cases by traits."""
+class TraitMatrix:
+    """A sparse matrix of which cases have which traits, with each case's outcome and the cohorts that it is in.
+
+    Every mask has a value for each of `cases`, which ends with the contrast.
+    """
 
     def __init__(self, cases: Sequence[Case], traits: Iterable[set[Trait]], contrast: Sequence[Case]) -> None:
         self._added: dict[Trait, Mask] = {}
-        self.columns: dict[Trait, int] = {}
-        rows = [[self.columns.setdefault(trait, len(self.columns)) for trait in sorted(each)] for each in traits]
-        failed, asked = [case for case in cases if case.broke], np.arange(len(cases) + len(contrast)) < len(cases)
-        cases, rows = [*cases, *contrast], rows + [[] for _ in contrast]
+        self._columns: dict[Trait, int] = {}
+        rows = [[self._columns.setdefault(trait, len(self._columns)) for trait in sorted(each)] for each in traits]
+        rows += [[] for _ in contrast]
+        failed = [case for case in cases if case.broke]
+        explained = np.arange(len(rows)) < len(cases)
+        self.cases = cases = [*cases, *contrast]
         ends = np.cumsum([0, *map(len, rows)])
         cells = np.fromiter((column for row in rows for column in row), np.int32, ends[-1])
-        self._has = csr_array((np.ones(len(cells), np.int32), cells, ends), (len(cases), len(self.columns))).tocsc()
-        self.cases = cases
-        self.held, self.broke, self.fixed = (
-            np.array([getattr(case, name) for case in cases], bool) for name in ("held", "broke", "fixed")
-        )
+        self._has = csr_array((np.ones(len(cells), np.int32), cells, ends), (len(cases), len(self._columns))).tocsc()
+        self.at_risk = np.array([case.baseline_passes for case in cases], bool)
+        self.broke = np.array([case.broke for case in cases], bool)
+        self.fixed = np.array([case.fixed for case in cases], bool)
         self._source = np.unique([case.origin.input_id for case in cases], return_inverse=True)[1]
         mr_ids, labels = np.array([case.mr_id for case in cases]), np.array([case.trial.label for case in cases])
-        self.scopes: dict[Scope, Mask] = {Scope("sources"): asked & (mr_ids == "")}
+        self.cohorts: dict[Cohort, Mask] = {Cohort("sources"): explained & (mr_ids == "")}
         for label in sorted({case.trial.label for case in failed if not case.mr_id}):
-            self.scopes[Scope("class", label)] = (mr_ids == "") & (labels == label)
+            self.cohorts[Cohort("class", label)] = (mr_ids == "") & (labels == label)
         for mr_id in sorted({case.mr_id for case in failed} - {""}):
-            self.scopes[Scope("relation", mr_id)] = mr_ids == mr_id
-        self.scopes[EVERYTHING] = asked
+            self.cohorts[Cohort("relation", mr_id)] = mr_ids == mr_id
+        self.cohorts[ALL_CASES] = explained
         if contrast:
-            self.scopes[Scope("contrast")] = np.ones(len(cases), bool)
+            self.cohorts[Cohort("contrast")] = np.ones(len(cases), bool)
 
     def add(self, trait: Trait, members: Mask) -> None:
-        """One that comes from a finding, and is not screened."""
-        self._added[trait] = members & self.scopes[EVERYTHING]
+        """Add a trait that was found along the way, with the cases that have it. `significant` does not screen it."""
+        self._added[trait] = members & self.cohorts[ALL_CASES]
 
-    def narrowest(self, rows: Mask) -> Scope:
-        """The smallest scope that holds them all."""
-        holding = (scope for scope, within in self.scopes.items() if within[rows].all())
-        return min(holding, key=lambda scope: self.scopes[scope].sum())
+    def narrowest(self, rows: Mask) -> Cohort:
+        """Return the smallest cohort that holds all of these cases."""
+        holding = (cohort for cohort, within in self.cohorts.items() if within[rows].all())
+        return min(holding, key=lambda cohort: self.cohorts[cohort].sum())
 
     def having(self, trait: Trait) -> Mask:
+        """Return which cases have a trait. None do if it is unknown."""
         if trait in self._added:
             return self._added[trait]
-        found = np.zeros(len(self.cases), bool)
-        if (at := self.columns.get(trait)) is not None:
-            found[self._has.indices[self._has.indptr[at] : self._has.indptr[at + 1]]] = True
-        return found
+        members = np.zeros(len(self.cases), bool)
+        if (at := self._columns.get(trait)) is not None:
+            members[self._has.indices[self._has.indptr[at] : self._has.indptr[at + 1]]] = True
+        return members
 
-    def significant(self, pool: Mask) -> list[Group]:
-        """The strongest first. Bonferroni's correction counts every trait and scope that could have made a group."""
-        traits, family = list(self.columns), 0
-        screened: list[tuple[float, int, Scope]] = []
-        for scope, within in self.scopes.items():
-            held, broke = within & pool & self.held, within & pool & self.broke
-            if broke.sum() >= FEWEST:
-                size, hits = held @ self._has, broke @ self._has
-                if scope.kind == "contrast":
+    def significant(self, pool: Mask) -> list[TraitGroup]:
+        """Return the groups within `pool` that break significantly more than the rest of their cohort, strongest first.
+
+        Each must also break more often than it is fixed. Bonferroni's correction counts every trait and cohort that
+        could have made a group.
+        """
+        traits, family = list(self._columns), 0
+        screened: list[tuple[float, int, Cohort]] = []
+        for cohort, within in self.cohorts.items():
+            at_risk, broke = within & pool & self.at_risk, within & pool & self.broke
+            if broke.sum() >= FEWEST_FAILURES:
+                size, hits = at_risk @ self._has, broke @ self._has
+                if cohort.kind == "contrast":
                     relations = np.array([trait.kind == "relation" for trait in traits])
                     size, hits = size * relations, hits * relations
-                family += int(((size >= FEWEST) & (size < held.sum())).sum())
-                able = np.flatnonzero(hits >= FEWEST)
-                strengths = _strength(hits[able], size[able], int(broke.sum()), int(held.sum()))
-                screened += [(float(value), int(at), scope) for value, at in zip(strengths, able, strict=True) if value]
+                family += int(((size >= FEWEST_FAILURES) & (size < at_risk.sum())).sum())
+                able = np.flatnonzero(hits >= FEWEST_FAILURES)
+                strengths = _strength(hits[able], size[able], int(broke.sum()), int(at_risk.sum()))
+                screened += [
+                    (float(value), int(at), cohort) for value, at in zip(strengths, able, strict=True) if value
+                ]
         shortlist = sorted(screened, key=lambda row: -row[0])[:_SHORTLIST]
-        groups = (self.group(traits[at], scope, pool, family) for _, at, scope in shortlist)
-        return sorted((g for g in groups if g.p_value <= ALPHA and g.is_loss), key=lambda group: -group.strength)
+        groups = (self.group(traits[at], cohort, pool, family) for _, at, cohort in shortlist)
+        return sorted((g for g in groups if g.p_value <= _ALPHA and g.is_loss), key=lambda group: -group.strength)
 
-    def group(self, trait: Trait, scope: Scope, pool: Mask, family: int = 1) -> Group:
+    def group(self, trait: Trait, cohort: Cohort, pool: Mask, family: int = 1) -> TraitGroup:
+        """Return the group that has a trait, among a cohort's cases in `pool`, tested against those that lack it.
+
+        The p-value is from Fisher's exact test, one-sided, and multiplied by `family`.
+        """
         from scipy.stats import hypergeom
 
-        among = self.scopes[scope] & pool
+        among = self.cohorts[cohort] & pool
         members = among & self.having(trait)
-        sides = members & self.held, among & ~members & self.held
+        sides = members & self.at_risk, among & ~members & self.at_risk
         # A source near the boundary breaks under many relations at once, so the test takes one case of each a side.
         inside, outside = (Rate(int(self.broke[rows].sum()), len(rows)) for rows in self._one_a_source(sides))
         failures, total = inside.broke + outside.broke, inside.of + outside.of
@@ -126,18 +143,20 @@ class Table:
         lost, gained = (len(rows) for rows in self._one_a_source((members & self.broke, members & self.fixed)))
         # A word's group is small, and noise does not gather in it as it does in a relation or a class.
         narrow = trait.kind.startswith("word") and lost > 2 * gained
-        is_loss = lost >= FEWEST and (narrow or binomial_tail(lost, lost + gained, 0.5) <= _NET_LOSS)
+        is_loss = lost >= FEWEST_FAILURES and (narrow or binomial_tail(lost, lost + gained, 0.5) <= _NET_LOSS)
         with_it, without_it = (Rate(int((side & self.broke).sum()), int(side.sum())) for side in sides)
         strength = float(_strength(np.array([inside.broke]), np.array([inside.of]), failures, total)[0])
-        return Group(trait, scope, pool, members, with_it, without_it, strength, min(1.0, p_value * family), is_loss)
+        corrected = min(1.0, p_value * family)
+        return TraitGroup(trait, cohort, pool, members, with_it, without_it, strength, corrected, is_loss)
 
     def _one_a_source(self, masks: Iterable[Mask]) -> Iterator[NDArray[np.intp]]:
+        """Yield, for each mask, the row of the first of its cases from each source."""
         for rows in map(np.flatnonzero, masks):
             yield rows[np.unique(self._source[rows], return_index=True)[1]]
 
 
 def _strength(hits: NDArray[np.int64], size: NDArray[np.int64], failures: int, total: int) -> NDArray[np.float64]:
-    """G for a group of `size` with `hits` of all the failures; zero where it breaks no more often than the rest."""
+    """Return the G statistic of each group of `size` with `hits` failures. Zero if it breaks no more than the rest."""
 
     def fit(broke: NDArray[np.int64], of: NDArray[np.int64]) -> NDArray[np.float64]:
         return np.asarray(xlogy(broke, broke) + xlogy(of - broke, of - broke) - xlogy(of, of))

@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from alteron.search.bench import Bench
 from alteron.search.explain.cases import Case
-from alteron.search.explain.cuts import Stretch, edit_groups, stretches, with_edits, without
+from alteron.search.explain.removable import Stretch, edit_groups, removable_stretches, with_edits, without_stretches
 from alteron.search.trial import Trial
 from alteron.task.output import Output
 
-T = TypeVar("T")
+_T = TypeVar("_T")
+_Search = Generator[Trial, bool, _T]
 
 CONFIDENCE_FLOOR = 0.8
 
@@ -25,63 +26,76 @@ _TRIED_ALONE = 12  # groups of edits
 
 
 @dataclass
-class Shrunk:
+class Reduction:
+    """One failure being shrunk: the case as it was, and the smallest form of it found so far that still breaks."""
+
     original: Case
     smallest: Case
     finished: bool = False
     """False if the budget ended first."""
 
 
-def shrink(cases: Sequence[Case], bench: Bench, about_people: Collection[str]) -> list[Shrunk]:
-    """As many of the first cases as the budget allows. `about_people` names the fairness relations."""
-    begun: list[Shrunk] = []
-    running: list[tuple[Shrunk, Generator[Trial, bool, None], Trial]] = []
-    each = _CALLS_EACH * max(bench.old.repeats, bench.new.repeats)
+def shrink(cases: Sequence[Case], bench: Bench, about_people: Collection[str]) -> list[Reduction]:
+    """Shrink as many of the first cases as the budget allows, and return a reduction for each that was begun.
+
+    `about_people` names the fairness relations, whose edits stay together.
+    """
+    begun: list[Reduction] = []
+    running: list[tuple[Reduction, _Search[None], Trial]] = []
+    calls_each = _CALLS_EACH * max(bench.old.repeats, bench.new.repeats)
     while True:
-        while len(begun) < len(cases) and len(running) < min(_IN_STEP, max(bench.left // each, not begun)):
+        at_once = min(_IN_STEP, bench.left // calls_each)
+        while len(begun) < len(cases) and (not begun or len(running) < at_once):  # the first is begun on any budget
             case = cases[len(begun)]
-            begun.append(Shrunk(case, case))
+            begun.append(Reduction(case, case))
             search = _search(case.trial, case.mr_id in about_people)
             running.append((begun[-1], search, next(search)))
         if not running:
             return begun
-        found, affordable = _try([(shrunk.original, trial) for shrunk, _, trial in running], bench)
+        broken, affordable = _try([(reduction.original, trial) for reduction, _, trial in running], bench)
         waiting, running = running, []
-        for (shrunk, search, _), smaller in zip(waiting, found, strict=True):
-            shrunk.smallest = smaller or shrunk.smallest
+        for (reduction, search, _), smaller in zip(waiting, broken, strict=True):
+            reduction.smallest = smaller or reduction.smallest
             if affordable:
                 try:
-                    running.append((shrunk, search, search.send(smaller is not None)))
+                    running.append((reduction, search, search.send(smaller is not None)))
                 except StopIteration:
-                    shrunk.finished = True
+                    reduction.finished = True
         if not affordable:
             return begun
 
 
-def _search(trial: Trial, about_people: bool) -> Generator[Trial, bool, None]:
+def _search(trial: Trial, about_people: bool) -> _Search[None]:
+    """Propose ever smaller trials, with fewer edits and then less text, until a whole round removes nothing."""
     if not (yield trial):  # a random model may not do it again
         return
     while True:
         before = trial
         groups = edit_groups(trial, about_people)
-        for group in groups if 1 < len(groups) <= _TRIED_ALONE else ():
-            if (yield with_edits(trial, [group])):
-                groups = [group]
-                break
-        trial = with_edits(trial, (yield from _fewest(groups, partial(with_edits, trial), least=1)))
-        loose = frozenset(stretches(trial))
-        cut = partial(_keeping, trial, loose)
-        trial = cut((yield from _fewest(sorted(loose), cut, least=0)))
+        if 1 < len(groups) <= _TRIED_ALONE:
+            for group in groups:
+                if (yield with_edits(trial, [group])):
+                    groups = [group]
+                    break
+        groups = yield from _fewest(groups, partial(with_edits, trial), least=1)
+        trial = with_edits(trial, groups)
+        removable = frozenset(removable_stretches(trial))
+        kept = yield from _fewest(sorted(removable), partial(_keeping, trial, removable), least=0)
+        trial = _keeping(trial, removable, kept)
         if trial == before:
             return
 
 
-def _keeping(trial: Trial, loose: frozenset[Stretch], kept: Sequence[Stretch]) -> Trial:
-    return without(trial, loose.difference(kept))
+def _keeping(trial: Trial, removable: frozenset[Stretch], kept: Sequence[Stretch]) -> Trial:
+    return without_stretches(trial, removable.difference(kept))
 
 
-def _fewest(items: Sequence[T], build: Callable[[Sequence[T]], Trial], least: int) -> Generator[Trial, bool, list[T]]:
-    """Delta debugging: drop ever shorter runs of items, from the end, for as long as the trial still breaks."""
+def _fewest(items: Sequence[_T], build: Callable[[Sequence[_T]], Trial], least: int) -> _Search[list[_T]]:
+    """Return the items that remain after delta debugging, at least `least` of them.
+
+    It drops ever shorter runs of items, from the end, for as long as the trial that is built from the rest still
+    breaks.
+    """
     kept, size = list(items), len(items)
     while kept:
         size = (min(size, len(kept)) + 1) // 2
@@ -96,27 +110,36 @@ def _fewest(items: Sequence[T], build: Callable[[Sequence[T]], Trial], least: in
 
 
 def _try(trials: Sequence[tuple[Case, Trial]], bench: Bench) -> tuple[list[Case | None], bool]:
-    """Each trial as a case if it still breaks, and whether the budget covered all. A trial stops at its first no."""
+    """Return each trial as a case if it still breaks, or else None, and whether the budget covered them all.
+
+    Follow-ups are asked first, and a trial is dropped at the first answer that differs from its original's.
+    """
     alive, affordable = dict(enumerate(trials)), True
     for version, at in (bench.new, -1), (bench.old, -1), (bench.new, 0), (bench.old, 0):
         affordable &= bench.ask(version, [trial.inputs[at] for _, trial in alive.values()])
         alive = {
             key: (case, trial)
             for key, (case, trial) in alive.items()
-            if (answers := version.recall([trial.inputs[at]])) and _fits(case, version is bench.new, at, answers[0])
+            if (answers := version.recall([trial.inputs[at]]))
+            and _is_as_before(case, version is bench.new, at, answers[0])
         }
-    found: list[Case | None] = [None] * len(trials)
+    broken: list[Case | None] = [None] * len(trials)
     for key, (case, trial) in alive.items():
         old, new = bench.old.recall(trial.inputs), bench.new.recall(trial.inputs)
         if old and new and (smaller := replace(case, trial=trial, old=old, new=new)).broke:
-            found[key] = smaller
-    return found, affordable
+            broken[key] = smaller
+    return broken, affordable
 
 
-def _fits(case: Case, from_candidate: bool, at: int, answer: Output) -> bool:
-    """Every label stays, so the failure is the same one. A version must be confident to vouch for the source."""
-    was = (case.new if from_candidate else case.old)[at]
-    vouches = at == 0 and case.trial.task.is_right(was, case.trial.label)
-    if vouches and answer.score is not None and was.score is not None:
-        return answer.label == was.label and answer.score >= min(CONFIDENCE_FLOOR, was.score)
-    return answer.label == was.label
+def _is_as_before(case: Case, from_candidate: bool, at: int, answer: Output) -> bool:
+    """Tell whether a version answers a shrunk input as it did the case's input `at`, so the failure is the same one.
+
+    A version that got the source right must also stay confident, to vouch for the shorter source.
+    """
+    task, original = case.trial.task, (case.new if from_candidate else case.old)[at]
+    if not task.same_answer(answer, original):
+        return False
+    vouches = at == 0 and task.is_right(original, case.trial.label)
+    if vouches and answer.score is not None and original.score is not None:
+        return answer.score >= min(CONFIDENCE_FLOOR, original.score)
+    return True

@@ -10,7 +10,7 @@ from alteron.models.backends.reader import Reader, ShowsTokens
 from alteron.models.model import Model, naming
 from alteron.search.explain.cases import Case
 from alteron.search.explain.findings import Token, TokenizerDifference
-from alteron.search.explain.normal_forms import FORMS
+from alteron.search.explain.normal_forms import NORMAL_FORMS, normalised
 from alteron.task.inputs import Texts
 
 _CHUNK = 2000  # inputs tokenised at a time
@@ -20,7 +20,9 @@ _SHOWN = 14  # tokens
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TokenSummary:
+    """What is kept of one input's tokens: how many there are, how many are unknown, and a hash of them all."""
+
     count: int
     """Of all its tokens, special ones included."""
     unknown: int
@@ -29,31 +31,38 @@ class Reading:
 
 @dataclass
 class Tokenizer:
+    """One version's tokenizer, with a summary of the tokens of each input that it has read."""
+
     model: Model
     reader: Reader
-    readings: dict[Texts, Reading] = field(default_factory=dict)
+    summaries: dict[Texts, TokenSummary] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Model) -> "Tokenizer | None":
+        """Return a model's tokenizer, or None if its backend shows none."""
         with naming(model.spec):
             reader = model.backend.reader() if isinstance(model.backend, ShowsTokens) else None
         return cls(model, reader) if reader else None
 
     def split(self, *inputs: Texts) -> list[list[str]]:
+        """Return each input's tokens, special ones included, before any are cut off."""
         with naming(self.model.spec):
             return self.reader.split(inputs)
 
     def read(self, inputs: Sequence[Texts]) -> None:
+        """Tokenise these inputs, and keep a summary of each in `summaries`."""
         for start in range(0, len(inputs), _CHUNK):
             chunk = inputs[start : start + _CHUNK]
             for texts, tokens in zip(chunk, self.split(*chunk), strict=True):
-                self.readings[texts] = Reading(len(tokens), tokens.count(self.reader.unknown or ""), hash((*tokens,)))
+                unknown = tokens.count(self.reader.unknown or "")
+                self.summaries[texts] = TokenSummary(len(tokens), unknown, hash(tuple(tokens)))
 
-    def cuts(self, texts: Texts) -> bool:
-        return self.reader.limit is not None and self.readings[texts].count > self.reader.limit
+    def truncates(self, texts: Texts) -> bool:
+        """Tell whether an input that has been read has more tokens than the model's limit. False if none is known."""
+        return self.reader.limit is not None and self.summaries[texts].count > self.reader.limit
 
-    def as_cut(self, texts: Texts) -> Texts:
-        """About what the model is given of an input: as many words of each text as fit."""
+    def truncated(self, texts: Texts) -> Texts:
+        """Return about what the model is given of an input: as many words of each text as fit its limit."""
         words = [text.split(" ") for text in texts]
 
         def keeping(count: int) -> Texts:
@@ -67,33 +76,42 @@ class Tokenizer:
         return keeping(low)
 
     def ignores(self, form: str) -> bool:
-        """Asked of real inputs too: a small vocabulary reads any made-up example as unknown, however it is written."""
-        affected = (texts for texts in self.readings if normalised(texts, form) != texts)
-        inputs = [(FORMS[form].example,), *islice(affected, _PROBED)]
+        """Tell whether nine in ten inputs give the same tokens with and without the named normal form applied.
+
+        Real inputs are tried too: a small vocabulary reads any made-up example as unknown, however it is written.
+        """
+        affected = (texts for texts in self.summaries if normalised(texts, form) != texts)
+        inputs = [(NORMAL_FORMS[form].example,), *islice(affected, _PROBED)]
         pairs = zip(self.split(*inputs), self.split(*(normalised(texts, form) for texts in inputs)), strict=True)
         same = [written == plain for written, plain in pairs]
         return sum(same) >= _MOSTLY * len(same)
 
 
 @dataclass(frozen=True)
-class Tokenizers:
+class TokenizerPair:
+    """The baseline's tokenizer and the candidate's. Either is None if that version shows none."""
+
     old: Tokenizer | None
     new: Tokenizer | None
 
     @cached_property
     def ignored_by(self) -> dict[str, str]:
-        """For each normal form that just one tokenizer applies, that version's role."""
+        """For each normal form that just one tokenizer applies, that version's role: "baseline" or "candidate"."""
         if not (self.old and self.new):
             return {}
-        sides = {form: (self.old.ignores(form), self.new.ignores(form)) for form in FORMS}
+        sides = {form: (self.old.ignores(form), self.new.ignores(form)) for form in NORMAL_FORMS}
         return {form: "baseline" if old else "candidate" for form, (old, new) in sides.items() if old != new}
 
     @cached_property
     def shortened(self) -> dict[Texts, str]:
-        """Inputs of which one tokenizer returns only an end, with which end. A function that cuts states no limit."""
+        """The inputs of which one tokenizer returns only the "first" or the "last" of the other's tokens, with which.
+
+        This finds a function that cuts its input but states no limit. It is empty unless nine in ten of the inputs that
+        are read differently are such.
+        """
         if not (self.old and self.new):
             return {}
-        old, new = self.old.readings, self.new.readings
+        old, new = self.old.summaries, self.new.summaries
         unlike = [texts for texts in old if old[texts].key != new[texts].key]
         ends: dict[Texts, str] = {}
         for start in range(0, len(unlike), _CHUNK):
@@ -104,34 +122,40 @@ class Tokenizers:
                 return {}
         return ends
 
-    def cuts_sooner(self, texts: Texts) -> bool:
-        """Whether the candidate loses a part of the input that the baseline is not known to lose."""
-        if not (self.new and self.new.cuts(texts)):
+    def truncates_sooner(self, texts: Texts) -> bool:
+        """Tell whether the candidate loses a part of the input that the baseline is not known to lose."""
+        if not (self.new and self.new.truncates(texts)):
             return False
-        if not (self.old and self.old.cuts(texts)):
+        if not (self.old and self.old.truncates(texts)):
             return True
         old, new = self.old.reader, self.new.reader
         return (new.limit or 0) < (old.limit or 0) or old.cuts_start != new.cuts_start
 
     def differences(self, cases: Sequence[Case]) -> Iterator[TokenizerDifference]:
-        """Those that show on these cases, each with the tokens of a short input, if possible one that broke."""
+        """Yield how the tokenizers differ on these cases: in normal forms, in length limits, and in vocabulary.
+
+        Each comes with the tokens of a short input, if possible one that broke. Nothing unless both are known.
+        """
         if not (self.old and self.new):
             return
         inputs = list(dict.fromkeys(case.shown for case in cases))
         broken = {case.shown for case in cases if case.broke}
         ranked = sorted(inputs, key=lambda texts: (texts not in broken, abs(sum(map(len, texts)) - 30)))
-        unlike = [texts for texts in ranked if self.old.readings[texts].key != self.new.readings[texts].key]
+        unlike = [texts for texts in ranked if self.old.summaries[texts].key != self.new.summaries[texts].key]
         for form, role in self.ignored_by.items():
             if affected := [texts for texts in unlike if texts != normalised(texts, form)]:
                 other = "candidate" if role == "baseline" else "baseline"
-                fact = f"The {role}'s tokenizer ignores {FORMS[form].feature}, and the {other}'s does not."
+                fact = f"The {role}'s tokenizer ignores {NORMAL_FORMS[form].feature}, and the {other}'s does not."
                 alone = normalised(affected[0], *(each for each in self.ignored_by if each != form))
                 yield self._difference(form, f"{fact} {_share(affected, inputs)} read differently.", alone)
-        if cut := [texts for texts in ranked if self.cuts_sooner(texts) or self.old.cuts(texts) > self.new.cuts(texts)]:
-            limits = f"The baseline reads {reach(self.old.reader)}, and the candidate {reach(self.new.reader)}."
+        only_old_cuts = {texts for texts in ranked if self.old.truncates(texts) and not self.new.truncates(texts)}
+        if cut := [texts for texts in ranked if self.truncates_sooner(texts) or texts in only_old_cuts]:
+            old_limit, new_limit = describe_limit(self.old.reader), describe_limit(self.new.reader)
+            limits = f"The baseline reads {old_limit}, and the candidate {new_limit}."
             yield self._difference("length-limit", f"{limits} {_share(cut, inputs)} cut differently.", cut[0])
         if short := [texts for texts in unlike if texts in self.shortened]:
-            role = "candidate" if self.new.readings[short[0]].count < self.old.readings[short[0]].count else "baseline"
+            old_count, new_count = self.old.summaries[short[0]].count, self.new.summaries[short[0]].count
+            role = "candidate" if new_count < old_count else "baseline"
             fact = f"The {role}'s tokenizer returns only the {self.shortened[short[0]]} tokens of the other's."
             yield self._difference("length-limit", f"{fact} {_share(short, inputs)} cut.", short[0])
         unlike = [texts for texts in unlike if texts not in self.shortened]
@@ -142,9 +166,10 @@ class Tokenizers:
             yield self._difference("vocabulary", fact, others[0])
 
     def _difference(self, kind: str, sentence: str, texts: Texts) -> TokenizerDifference:
+        """Return a difference with both versions' tokens for one input, from just before they first part."""
         assert self.old
         assert self.new
-        old, new = (_given(side.split(texts)[0], side.reader) for side in (self.old, self.new))
+        old, new = (_within_limit(side.split(texts)[0], side.reader) for side in (self.old, self.new))
         blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
         start = max(0, blocks[0].size - _SHOWN // 2) if blocks[0][:2] == (0, 0) else 0
         shared_old = {a + step for a, _, size in blocks for step in range(size)}
@@ -154,20 +179,18 @@ class Tokenizers:
         )
 
 
-def normalised(texts: Texts, *forms: str) -> Texts:
-    for form in forms:
-        texts = tuple(map(FORMS[form].apply, texts))
-    return texts
-
-
-def reach(reader: Reader) -> str:
+def describe_limit(reader: Reader) -> str:
+    """Return how much a model reads, in words for a sentence: "the first 128 tokens"."""
     if reader.limit is None:
         return "an unknown number of tokens"
     return f"the {'last' if reader.cuts_start else 'first'} {reader.limit:,} tokens"
 
 
 def _end_kept(old: Sequence[str], new: Sequence[str]) -> str | None:
-    """Which end of the longer the shorter is. Its token at the cut may be a special one, or a part of a word."""
+    """Return "first" or "last" if the shorter list of tokens is that end of the longer, and otherwise None.
+
+    Its token at the cut may be a special one, or a part of a word.
+    """
     short, long = sorted((old, new), key=len)
     if not 1 < len(short) < len(long):
         return None
@@ -182,8 +205,8 @@ def _share(part: Sequence[Texts], whole: Sequence[Texts]) -> str:
     return f"{len(part):,} of {len(whole):,} inputs {'is' if len(part) == 1 else 'are'}"
 
 
-def _given(tokens: list[str], reader: Reader) -> list[str]:
-    """A tokenizer cuts the text and keeps its special tokens, which as a rule stand first and last."""
+def _within_limit(tokens: list[str], reader: Reader) -> list[str]:
+    """Return the tokens that the model is given. The special ones stay, which as a rule stand first and last."""
     if reader.limit is None or len(tokens) <= reader.limit:
         return tokens
     kept = 1 if reader.cuts_start else reader.limit - 1
@@ -191,6 +214,10 @@ def _given(tokens: list[str], reader: Reader) -> list[str]:
 
 
 def _window(tokens: Sequence[str], shared: set[int], start: int) -> list[Token]:
+    """Return a few tokens from `start`, marking those that are not `shared`, with dots for what is left out."""
     shown = [Token(tokens[at], at not in shared) for at in range(start, min(len(tokens), start + _SHOWN))]
-    gap = [Token("...", False)]
-    return gap * (start > 0) + shown + gap * (start + _SHOWN < len(tokens))
+    if start > 0:
+        shown.insert(0, Token("...", False))
+    if start + _SHOWN < len(tokens):
+        shown.append(Token("...", False))
+    return shown

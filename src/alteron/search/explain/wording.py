@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from alteron.search.explain.cases import Case
-from alteron.search.explain.causes import Found, one_answer
-from alteron.search.explain.characters import CHARACTERS
-from alteron.search.explain.experiments import UNSEEN_CUT
+from alteron.search.explain.causes import Suspect, dominant_answer
+from alteron.search.explain.characters import CHARACTER_KINDS
+from alteron.search.explain.experiments import HIDDEN_TRUNCATION
 from alteron.search.explain.findings import Cause, Rate
-from alteron.search.explain.groups import Scope
-from alteron.search.explain.normal_forms import FORMS
-from alteron.search.explain.reach import Reach
-from alteron.search.explain.tokenizers import Tokenizers, reach
+from alteron.search.explain.groups import Cohort
+from alteron.search.explain.normal_forms import NORMAL_FORMS
+from alteron.search.explain.tokenizers import TokenizerPair, describe_limit
 from alteron.search.explain.traits import Trait
+from alteron.search.explain.truncation import MeasuredLimit
 from alteron.task.inputs import PAIR
 
 # Each kind's title, and what marks the cases that have it.
-_WORDS = {
+_TITLES_AND_MARKS = {
     "relation": ("The candidate is less robust to {}.", "under {}"),
     "variant": ("The candidate is less robust to {}.", "under {}"),
     "word": ('The word "{}" goes with failure.', 'with "{}"'),
@@ -34,81 +34,107 @@ _WORDS = {
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, in the plural unless it is one: "1 pair", "1,200 pairs"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def describe(found: Found, failures: Sequence[Case], tokenizers: Tokenizers, measured: Reach | None) -> Cause:
-    group, result = found.group, found.result
-    answer = one_answer(failures)
-    evidence = [_rates(found), *_experiment(found)]
+def describe(
+    suspect: Suspect, failures: Sequence[Case], tokenizers: TokenizerPair, limit: MeasuredLimit | None
+) -> Cause:
+    """Return a cause as explain.json stores it, with a title and sentences of evidence.
+
+    `failures` are the cases that it accounts for, and `limit` is the length limit that was measured, if any.
+    """
+    group, ablation = suspect.group, suspect.ablation
+    answer = dominant_answer(failures)
+    evidence = [_rates(suspect), *_experiment(suspect)]
     if answer:
         times = sum(case.new[-1].label == answer for case in failures)
         evidence.append(f'The candidate answers "{answer}" on {times:,} of the {count(len(failures), "failure")}.')
-    if measured and group.trait == UNSEEN_CUT:
-        part = f" of the {PAIR[measured.part]}" if len(failures[0].shown) > 1 else ""
-        extent = f"the {measured.end} {count(measured.size, measured.unit)}{part}"
+    if limit and group.trait == HIDDEN_TRUNCATION:
+        part = f" of the {PAIR[limit.part]}" if len(failures[0].shown) > 1 else ""
+        extent = f"the {limit.end} {count(limit.size, limit.unit)}{part}"
         title = f"Truncation: the candidate reads only about {extent}."
-        tried = count(sum(map(measured.cuts, measured.measured)), "longer input")
+        tried = count(sum(map(limit.truncates, limit.measured)), "longer input")
         evidence.insert(1, f"Its answer is the same without the rest on {tried} tried.")
     else:
-        title = _title(found, answer, tokenizers)
-    p_value = float(f"{group.p_value:.2g}")
-    rates = group.with_it, group.without_it
-    return Cause(*group.trait, title, evidence, len(failures), *rates, p_value, result.experiment, result.confirms)
+        title = _title(suspect, answer, tokenizers)
+    return Cause(
+        kind=group.trait.kind,
+        value=group.trait.value,
+        title=title,
+        evidence=evidence,
+        failures=len(failures),
+        with_it=group.with_it,
+        without_it=group.without_it,
+        p_value=float(f"{group.p_value:.2g}"),
+        experiment=ablation.experiment,
+        confirmed=ablation.confirms,
+    )
 
 
-def _title(found: Found, answer: str | None, tokenizers: Tokenizers) -> str:
-    kind, value = found.group.trait
-    if kind in FORMS:
+def _title(suspect: Suspect, answer: str | None, tokenizers: TokenizerPair) -> str:
+    kind, value = suspect.group.trait
+    if kind in NORMAL_FORMS:
         if not (role := tokenizers.ignored_by.get(kind)):
-            return f"{kind.capitalize()}: the versions treat {FORMS[kind].feature} differently."
+            return f"{kind.capitalize()}: the versions treat {NORMAL_FORMS[kind].feature} differently."
         if kind == "case":
             how = "no longer lower-cases" if role == "baseline" else "now lower-cases"
             return f"Case: the candidate's tokenizer {how} the text."
         how = "no longer ignores" if role == "baseline" else "now ignores"
-        return f"{kind.capitalize()}: the candidate's tokenizer {how} {FORMS[kind].feature}."
+        return f"{kind.capitalize()}: the candidate's tokenizer {how} {NORMAL_FORMS[kind].feature}."
     if kind == "truncation" and tokenizers.new:
-        before = f", and the baseline {reach(tokenizers.old.reader)}" if tokenizers.old else ""
-        return f"Truncation: the candidate reads only {reach(tokenizers.new.reader)}{before}."
+        before = f", and the baseline {describe_limit(tokenizers.old.reader)}" if tokenizers.old else ""
+        return f"Truncation: the candidate reads only {describe_limit(tokenizers.new.reader)}{before}."
     if kind == "characters":
         effect = f'trigger the class "{answer}"' if answer else "break the candidate"
-        plural = CHARACTERS[value].plural
-        return f"{plural[0].upper()}{plural[1:]} {effect if found.result.confirms else 'go with failure'}."
-    if kind == "word" and found.result.confirms:
+        plural = CHARACTER_KINDS[value].plural
+        return f"{plural[0].upper()}{plural[1:]} {effect if suspect.ablation.confirms else 'go with failure'}."
+    if kind == "word" and suspect.ablation.confirms:
         return f'The word "{value}" ' + (f'triggers the class "{answer}".' if answer else "breaks the candidate.")
-    return _WORDS[kind][0].format(value)
+    title, _ = _TITLES_AND_MARKS[kind]
+    return title.format(value)
 
 
 def _mark(trait: Trait) -> str:
+    """Return the phrase that marks the cases with a trait, such as "of more than 20 words"."""
     if trait.kind == "characters":
-        return f"with {CHARACTERS[trait.value].plural}"
-    return f"with {FORMS[trait.kind].feature}" if trait.kind in FORMS else _WORDS[trait.kind][1].format(trait.value)
+        return f"with {CHARACTER_KINDS[trait.value].plural}"
+    if trait.kind in NORMAL_FORMS:
+        return f"with {NORMAL_FORMS[trait.kind].feature}"
+    _, mark = _TITLES_AND_MARKS[trait.kind]
+    return mark.format(trait.value)
 
 
-def _among(scope: Scope) -> str:
+def _among(cohort: Cohort) -> str:
+    """Return the plural noun for a cohort's cases."""
     nouns = {"sources": "sources", "class": '"{}" sources', "relation": "{} pairs"}
-    return nouns.get(scope.kind, "cases").format(scope.name)
+    return nouns.get(cohort.kind, "cases").format(cohort.name)
 
 
 def percent(rate: Rate) -> str:
+    """Return the share of cases that broke as a whole percentage, or to one decimal place if between 0 and 1%."""
     share = rate.broke / rate.of
     return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
 
 
-def _rates(found: Found) -> str:
-    group = found.group
+def _rates(suspect: Suspect) -> str:
+    """Return the sentence that compares how often cases broke with the trait and without it."""
+    group = suspect.group
     inside, outside = group.with_it, group.without_it
-    fact = f"{inside.broke:,} of {inside.of:,} {_among(group.scope)} {_mark(group.trait)} broke ({percent(inside)})"
+    fact = f"{inside.broke:,} of {inside.of:,} {_among(group.cohort)} {_mark(group.trait)} broke ({percent(inside)})"
     if not outside.of:
         return f"{fact}. There are no others to compare with."
     return f"{fact}, against {outside.broke:,} of {outside.of:,} others ({percent(outside)})."
 
 
-def _experiment(found: Found) -> Iterator[str]:
-    (kind, value), result = found.group.trait, found.result
-    if result.experiment:
-        change = {"truncation": "cut as the candidate cuts it", **{name: form.done for name, form in FORMS.items()}}
-        effect = "both versions pass" if result.healed >= result.spread else "the baseline fails too on"
-        what = CHARACTERS[value].plural if kind == "characters" else f'"{value}"'
+def _experiment(suspect: Suspect) -> Iterator[str]:
+    """Yield the sentence on what taking the trait out showed, if enough failures were tried."""
+    (kind, value), ablation = suspect.group.trait, suspect.ablation
+    if ablation.experiment:
+        change = {name: form.description for name, form in NORMAL_FORMS.items()}
+        change["truncation"] = "cut as the candidate cuts it"
+        effect = "both versions pass" if ablation.both_pass >= ablation.both_fail else "the baseline fails too on"
+        what = CHARACTER_KINDS[value].plural if kind == "characters" else f'"{value}"'
         done = f"the text {change[kind]}" if kind in change else f"{what} taken out"
-        yield f"With {done}, {effect} {result.experiment.confirming} of {result.tried} failures tried."
+        yield f"With {done}, {effect} {ablation.confirming} of {ablation.tried} failures tried."

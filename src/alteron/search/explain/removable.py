@@ -20,14 +20,18 @@ _NEGATOR = regex.compile(r"(?i)\b(?:no|not|never|nor|neither|nothing|none|cannot
 
 
 class Stretch(NamedTuple):
-    """Of the first text."""
+    """A run of characters in a trial's first text, from `start` up to `end`."""
 
     start: int
     end: int
 
 
 def edit_groups(trial: Trial, about_people: bool) -> list[tuple[Edit, ...]]:
-    """The edits, in groups that make sense without the others."""
+    """Return a trial's edits in groups, each of which makes sense without the others.
+
+    Respellings stand alone, and other edits are grouped by the word that they replace. All stay together under a
+    fairness relation (`about_people`), where the label must reverse, or where they depend on each other.
+    """
     if about_people or trial.expectation in _REVERSING:
         return [trial.edits]
     replaced = {edit: trial.source[edit.part][edit.start : edit.end] for edit in trial.edits}
@@ -43,19 +47,25 @@ def edit_groups(trial: Trial, about_people: bool) -> list[tuple[Edit, ...]]:
 
 
 def _is_respelling(old: str, new: str) -> bool:
-    """Whether a reader still sees the same word: case, spacing, marks or a slip of one letter."""
+    """Tell whether a reader still sees the same word: only case, spacing, marks or a letter's slip differ."""
     before, after = (regex.sub(r"[\W_]", "", without_accents(text).casefold()) for text in (old, new))
     if before.isdigit() and after.isdigit():
         return before == after
     return sorted(before) == sorted(after) or len(before) + len(after) <= 3
 
 
-def stretches(trial: Trial) -> list[Stretch]:
-    """Those that may go. None holds an edit, and a hypothesis stays whole.
+def removable_stretches(trial: Trial) -> list[Stretch]:
+    """Return the stretches of a trial's first text that can be removed without spoiling its relation.
 
-    A premise loses only whole sentences, and a text whose label must flip only whole clauses. A negator always stays.
+    They are whole sentences of a premise, whole clauses of a text whose label must flip, and otherwise words other than
+    negators. None holds an edit, and a hypothesis stays whole.
     """
-    pattern = _SENTENCE if len(trial.source) > 1 else _CLAUSE if trial.expectation in _REVERSING else _WORD
+    if len(trial.source) > 1:
+        pattern = _SENTENCE
+    elif trial.expectation in _REVERSING:
+        pattern = _CLAUSE
+    else:
+        pattern = _WORD
     text = trial.source[0]
     edited = {
         min(at, len(text) - 1)
@@ -64,14 +74,17 @@ def stretches(trial: Trial) -> list[Stretch]:
         for at in range(edit.start, max(edit.end, edit.start + 1))
     }
     return [
-        Stretch(*found.span())
-        for found in pattern.finditer(text)
-        if edited.isdisjoint(range(*found.span())) and not (pattern is _WORD and _NEGATOR.search(found[0]))
+        Stretch(*match.span())
+        for match in pattern.finditer(text)
+        if edited.isdisjoint(range(*match.span())) and not (pattern is _WORD and _NEGATOR.search(match[0]))
     ]
 
 
-def without(trial: Trial, gone: Collection[Stretch]) -> Trial:
-    """No edit may overlap a stretch."""
+def without_stretches(trial: Trial, gone: Collection[Stretch]) -> Trial:
+    """Return a trial with these stretches cut from its first text, and its edits moved to match.
+
+    No edit may overlap a stretch.
+    """
     text, edits = trial.source[0], list(trial.edits)
     for start, end in sorted(gone, reverse=True):
         if end >= len(text):  # the space before it would dangle
@@ -88,5 +101,6 @@ def without(trial: Trial, gone: Collection[Stretch]) -> Trial:
 
 
 def with_edits(trial: Trial, groups: Sequence[tuple[Edit, ...]]) -> Trial:
+    """Return a trial that keeps only the edits in these groups, in their original order."""
     kept = {edit for group in groups for edit in group}
     return replace(trial, edits=tuple(edit for edit in trial.edits if edit in kept))
