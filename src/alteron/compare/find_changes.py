@@ -1,6 +1,6 @@
 """The texts and answers behind a verdict's counts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from alteron.compare.changed_pair import Change
@@ -22,10 +22,8 @@ def find_changes(
     A guard gives a change for each source, and a relation one for each pair that just one version passes. `pairs` reads
     a relation's pairs, given its id. The changes are in corpus order, so any prefix is a random sample.
     """
-    if changed.measure == MUST_PASS:
-        return list(_source_changes(changed, comparison.task, comparison.must_pass, old.must_pass, new.must_pass))
-    if changed.measure == ACCURACY:
-        return list(_source_changes(changed, comparison.task, comparison.sources, old.sources, new.sources))
+    if changed.measure in (ACCURACY, MUST_PASS):
+        return list(_source_changes(changed, old, new, comparison))
     return list(_pair_changes(changed, pairs(changed.measure), old, new, comparison)) if changed.input_ids else []
 
 
@@ -33,17 +31,16 @@ def _direction(passes_now: bool) -> Literal["broken", "fixed"]:
     return "fixed" if passes_now else "broken"
 
 
-def _source_changes(
-    changed: ChangedSources,
-    task: Task,
-    sources: Sequence[Source],
-    old: Sequence[SourceResult],
-    new: Sequence[SourceResult],
-) -> Iterator[Change]:
-    before, after = ({row.input_id: row for row in rows if row.input_id in changed.input_ids} for rows in (old, new))
+def _source_changes(changed: ChangedSources, old: Results, new: Results, comparison: Comparison) -> Iterator[Change]:
+    """Yield a change for each changed source or must-pass example."""
+    if changed.measure == MUST_PASS:
+        sources, tables = comparison.must_pass, (old.must_pass, new.must_pass)
+    else:
+        sources, tables = comparison.sources, (old.sources, new.sources)
+    before, after = ({row.input_id: row for row in rows if row.input_id in changed.input_ids} for rows in tables)
     for source in sources:
         if source.input_id in changed.input_ids:
-            yield _source_change(changed, task, source, before[source.input_id], after[source.input_id])
+            yield _source_change(changed, comparison.task, source, before[source.input_id], after[source.input_id])
 
 
 def _source_change(changed: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult) -> Change:

@@ -88,12 +88,9 @@ def compare(old: Results, new: Results, comparison: Comparison, reference: Resul
     """
     paired, sample = _complete_sample(old, new, comparison, "baseline")
     verdict = judge(paired, sample, comparison)
-    must_pass, failures = judge_must_pass(comparison.task, comparison.must_pass, old.must_pass, new.must_pass)
+    must_pass, failures = judge_must_pass(old, new, comparison)
     drift: list[Finding] = []
-    changed = [
-        *_changed_sources(paired, sample, comparison, "baseline"),
-        changed_must_pass(comparison.task, old.must_pass, new.must_pass),
-    ]
+    changed = [*_changed_sources(paired, sample, comparison, "baseline"), changed_must_pass(old, new, comparison)]
     if reference:
         drift_paired, drift_sample = _complete_sample(reference, new, comparison, "reference")
         drift = judge(drift_paired, drift_sample, comparison).findings

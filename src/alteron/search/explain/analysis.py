@@ -42,7 +42,7 @@ def analyse(
             bench.remember(case.trial, case.old, case.new)
         tester = CauseTester(bench if can_ask else None, tokenizers, reserve=bench.left // 3)
         for suspect in find_causes(TraitMatrix(cases, traits_of(cases, tokenizers), contrast), tester):
-            if rows := np.flatnonzero(suspect.failures).tolist():
+            if rows := np.flatnonzero(suspect.group.failures).tolist():
                 causes.append(describe(suspect, [cases[at] for at in rows], tokenizers, tester.limit))
                 cause_of |= dict.fromkeys(rows, len(causes))
     chosen = _varied(failures, cases, cause_of)

@@ -112,10 +112,10 @@ def _counted_pairs(matched: Iterable[Case], size: int) -> Iterator[Case]:
     """
     for _, each in islice(groupby(matched, lambda case: case.origin.input_id), size):
         variants = list(each)
-        either_passes = all(case.baseline_passes for case in variants) or all(
-            case.candidate_passes for case in variants
-        )
-        yield from (case for case in variants if either_passes or not (case.broke or case.fixed))
+        if all(case.baseline_passes for case in variants) or all(case.candidate_passes for case in variants):
+            yield from variants
+        else:
+            yield from (case for case in variants if not (case.broke or case.fixed))
 
 
 def _matched_pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, tolerance: float | None) -> Iterator[Case]:

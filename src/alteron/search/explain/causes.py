@@ -13,7 +13,7 @@ import numpy as np
 from alteron.compare.statistics import Mask
 from alteron.search.explain.cases import Case
 from alteron.search.explain.experiments import HIDDEN_TRUNCATION, Ablation, CauseTester
-from alteron.search.explain.groups import ALL_CASES, FEWEST_FAILURES, Cohort, TraitGroup, TraitMatrix
+from alteron.search.explain.groups import ALL_CASES, MIN_FAILURES, Cohort, TraitGroup, TraitMatrix
 from alteron.search.explain.normal_forms import NORMAL_FORMS
 from alteron.search.explain.traits import Trait
 
@@ -29,11 +29,10 @@ _OTHER_DEPTH, _CLASS_DEPTH = 4, 5
 
 @dataclass(frozen=True)
 class Suspect:
-    """A suspected cause: a trait's group, what its ablation showed, and the failures that it accounts for."""
+    """A suspected cause: a trait's group, whose failures it accounts for, and what taking the trait out showed."""
 
     group: TraitGroup
     ablation: Ablation
-    failures: Mask
 
 
 def find_causes(matrix: TraitMatrix, tester: CauseTester) -> list[Suspect]:
@@ -57,8 +56,8 @@ def find_causes(matrix: TraitMatrix, tester: CauseTester) -> list[Suspect]:
         # What an experiment has confirmed acts wherever it occurs.
         members = pool & matrix.having(trait) if chosen.ablation.confirms else chosen.group.members
         cause = causes.get(trait, chosen)
-        failures = cause.failures | (members & matrix.broke)
-        if (failures != cause.failures).any():
+        failures = cause.group.failures | (members & matrix.broke)
+        if (failures != cause.group.failures).any():
             cohort = matrix.narrowest(failures | (matrix.cohorts[cause.group.cohort] & matrix.cohorts[ALL_CASES]))
             cause = _recounted(cause, matrix, trait, cohort, pool | cause.group.members)
         causes[trait] = cause
@@ -66,7 +65,7 @@ def find_causes(matrix: TraitMatrix, tester: CauseTester) -> list[Suspect]:
         groups = matrix.significant(pool)
     _add_hidden_words(causes, first_groups, matrix, tester)
     _merge_classes(causes, matrix, pool)
-    return sorted(causes.values(), key=lambda each: -each.failures.sum())[:_MOST_CAUSES]
+    return sorted(causes.values(), key=lambda each: -each.group.failures.sum())[:_MOST_CAUSES]
 
 
 def dominant_answer(failures: Sequence[Case]) -> str | None:
@@ -82,14 +81,14 @@ def _cases(matrix: TraitMatrix, rows: Mask) -> list[Case]:
 def _recounted(suspect: Suspect, matrix: TraitMatrix, trait: Trait, cohort: Cohort, pool: Mask) -> Suspect:
     """Return a suspect with its rates and failures counted afresh. The p-value stays that of the test that found it."""
     group = replace(matrix.group(trait, cohort, pool), p_value=suspect.group.p_value)
-    return Suspect(group, suspect.ablation, group.members & matrix.broke)
+    return Suspect(group, suspect.ablation)
 
 
 def _merge_classes(causes: dict[Trait, Suspect], matrix: TraitMatrix, left: Mask) -> None:
     """Replace the classes that all lose to one answer by a single cause, since they are symptoms of one fault."""
     by_answer = defaultdict(list)
     for trait, each in causes.items():
-        if trait.kind == "class" and (answer := dominant_answer(_cases(matrix, each.failures))):
+        if trait.kind == "class" and (answer := dominant_answer(_cases(matrix, each.group.failures))):
             by_answer[answer].append(each)
     for answer, classes in by_answer.items():
         if len(classes) > 1:
@@ -104,13 +103,11 @@ def _hidden_truncation(matrix: TraitMatrix, tester: CauseTester, pool: Mask) -> 
     if not (limit := tester.find_limit(_cases(matrix, pool & matrix.cohorts[ALL_CASES]))):
         return None
     matrix.add(HIDDEN_TRUNCATION, np.array([limit.truncates(case.shown) for case in matrix.cases]))
-    group = matrix.group(HIDDEN_TRUNCATION, ALL_CASES, pool)
-    return _first_confirmed([group], matrix, tester)
+    return _first_confirmed([matrix.group(HIDDEN_TRUNCATION, ALL_CASES, pool)], matrix, tester)
 
 
 def _tested(group: TraitGroup, matrix: TraitMatrix, tester: CauseTester) -> Suspect:
-    failures = group.members & matrix.broke
-    return Suspect(group, tester.test(group.trait, _cases(matrix, failures)), failures)
+    return Suspect(group, tester.test(group.trait, _cases(matrix, group.failures)))
 
 
 def _mechanism(matrix: TraitMatrix, tester: CauseTester, pool: Mask) -> Suspect | None:
@@ -134,9 +131,8 @@ def _is_plausible(group: TraitGroup) -> bool:
     Any change of the text can cure an erratic model, so an experiment alone is not enough.
     """
     inside, outside = group.with_it, group.without_it
-    return group.is_loss and (
-        outside.broke < FEWEST_FAILURES or 2 * outside.broke * inside.of <= inside.broke * outside.of
-    )
+    stands_out = outside.broke < MIN_FAILURES or 2 * outside.broke * inside.of <= inside.broke * outside.of
+    return group.is_loss and stands_out
 
 
 def _best(groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester) -> Suspect | None:
@@ -147,10 +143,10 @@ def _best(groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester) ->
     for _ in range(_RIVALS):
         if not groups:
             break
-        rivals = _rivals(groups, matrix)
+        rivals = _rivals(groups)
         suspects = [_tested(group, matrix, tester) for group in rivals[:_RIVALS]]
         untested = [group for group in rivals[_RIVALS:] if group.trait.kind in _DEPTH]
-        suspects += [Suspect(group, Ablation(), group.members & matrix.broke) for group in untested]
+        suspects += [Suspect(group, Ablation()) for group in untested]
         if standing := [each for each in suspects if not each.ablation.refutes]:
             return min(standing, key=_rank)
         refuted = {each.group.trait for each in suspects}
@@ -158,14 +154,13 @@ def _best(groups: list[TraitGroup], matrix: TraitMatrix, tester: CauseTester) ->
     return None
 
 
-def _rivals(groups: list[TraitGroup], matrix: TraitMatrix) -> list[TraitGroup]:
+def _rivals(groups: list[TraitGroup]) -> list[TraitGroup]:
     """Return the strongest group and, for each other trait, the strongest that holds most of its failures."""
     top, rivals = groups[0], dict[Trait, TraitGroup]()
-    failures = top.members & matrix.broke
     for group in groups:
         # A fault that pushes one way always shows as a class. What stands out within that class says more.
         refines = top.trait.kind == "class" and group.cohort == Cohort("class", top.trait.value)
-        overlaps = (group.members & failures).sum() >= _OVERLAP * failures.sum()
+        overlaps = (group.members & top.failures).sum() >= _OVERLAP * top.failures.sum()
         if overlaps and (refines or 2 * group.strength >= top.strength):
             rivals.setdefault(group.trait, group)
     return list(rivals.values())
@@ -191,12 +186,12 @@ def _add_hidden_words(
     words = {group.trait: group for group in reversed(groups) if group.trait.kind == "word"}
     for group in sorted(words.values(), key=lambda group: -group.strength)[:_RIVALS]:
         named = any(trait.value == group.trait.value for trait in causes)
-        narrow = [each.failures for trait, each in causes.items() if trait.kind not in _MECHANISMS]
+        narrow = [each.group.failures for trait, each in causes.items() if trait.kind not in _MECHANISMS]
         if named or any((taken & group.members).sum() >= _OVERLAP * group.with_it.broke for taken in narrow):
             continue
         word = _tested(group, matrix, tester)
         if word.ablation.confirms:
             for trait, each in causes.items():
-                if (each.failures & word.failures).any():
+                if (each.group.failures & word.group.failures).any():
                     causes[trait] = _recounted(each, matrix, trait, each.group.cohort, each.group.pool & ~group.members)
             causes[group.trait] = word

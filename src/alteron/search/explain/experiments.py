@@ -35,7 +35,7 @@ class Ablation:
 
     @property
     def confirming(self) -> int:
-        """On how many failures both versions now pass, or both fail, whichever is more."""
+        """On how many failures both versions then pass, or both fail, whichever is more."""
         return max(self.both_pass, self.both_fail)
 
     @property

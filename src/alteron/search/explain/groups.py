@@ -15,7 +15,7 @@ from alteron.search.explain.findings import Rate
 from alteron.search.explain.traits import Trait
 
 _ALPHA = 0.01
-FEWEST_FAILURES = 3  # failures in a group
+MIN_FAILURES = 3  # in a group
 
 _SHORTLIST = 150
 _NET_LOSS = 0.005  # the p-value by which a broad group must break more often than it is fixed
@@ -43,6 +43,8 @@ class TraitGroup:
     pool: Mask
     """The cases that stronger causes had left."""
     members: Mask
+    failures: Mask
+    """The members that broke."""
     with_it: Rate
     without_it: Rate
     strength: float
@@ -111,20 +113,19 @@ class TraitMatrix:
         screened: list[tuple[float, int, Cohort]] = []
         for cohort, within in self.cohorts.items():
             at_risk, broke = within & pool & self.at_risk, within & pool & self.broke
-            if broke.sum() >= FEWEST_FAILURES:
+            if broke.sum() >= MIN_FAILURES:
                 size, hits = at_risk @ self._has, broke @ self._has
                 if cohort.kind == "contrast":
                     relations = np.array([trait.kind == "relation" for trait in traits])
                     size, hits = size * relations, hits * relations
-                family += int(((size >= FEWEST_FAILURES) & (size < at_risk.sum())).sum())
-                able = np.flatnonzero(hits >= FEWEST_FAILURES)
+                family += int(((size >= MIN_FAILURES) & (size < at_risk.sum())).sum())
+                able = np.flatnonzero(hits >= MIN_FAILURES)
                 strengths = _strength(hits[able], size[able], int(broke.sum()), int(at_risk.sum()))
-                screened += [
-                    (float(value), int(at), cohort) for value, at in zip(strengths, able, strict=True) if value
-                ]
+                screened += [(float(g), int(at), cohort) for g, at in zip(strengths, able, strict=True) if g]
         shortlist = sorted(screened, key=lambda row: -row[0])[:_SHORTLIST]
         groups = (self.group(traits[at], cohort, pool, family) for _, at, cohort in shortlist)
-        return sorted((g for g in groups if g.p_value <= _ALPHA and g.is_loss), key=lambda group: -group.strength)
+        losses = [group for group in groups if group.p_value <= _ALPHA and group.is_loss]
+        return sorted(losses, key=lambda group: -group.strength)
 
     def group(self, trait: Trait, cohort: Cohort, pool: Mask, family: int = 1) -> TraitGroup:
         """Return the group that has a trait, among a cohort's cases in `pool`, tested against those that lack it.
@@ -135,19 +136,20 @@ class TraitMatrix:
 
         among = self.cohorts[cohort] & pool
         members = among & self.having(trait)
+        failures = members & self.broke
         sides = members & self.at_risk, among & ~members & self.at_risk
         # A source near the boundary breaks under many relations at once, so the test takes one case of each a side.
         inside, outside = (Rate(int(self.broke[rows].sum()), len(rows)) for rows in self._one_a_source(sides))
-        failures, total = inside.broke + outside.broke, inside.of + outside.of
-        p_value = float(hypergeom.sf(inside.broke - 1, total, failures, inside.of)) if inside.broke else 1.0
-        lost, gained = (len(rows) for rows in self._one_a_source((members & self.broke, members & self.fixed)))
+        broke, total = inside.broke + outside.broke, inside.of + outside.of
+        p_value = float(hypergeom.sf(inside.broke - 1, total, broke, inside.of)) if inside.broke else 1.0
+        lost, gained = (len(rows) for rows in self._one_a_source((failures, members & self.fixed)))
         # A word's group is small, and noise does not gather in it as it does in a relation or a class.
         narrow = trait.kind.startswith("word") and lost > 2 * gained
-        is_loss = lost >= FEWEST_FAILURES and (narrow or binomial_tail(lost, lost + gained, 0.5) <= _NET_LOSS)
+        is_loss = lost >= MIN_FAILURES and (narrow or binomial_tail(lost, lost + gained, 0.5) <= _NET_LOSS)
         with_it, without_it = (Rate(int((side & self.broke).sum()), int(side.sum())) for side in sides)
-        strength = float(_strength(np.array([inside.broke]), np.array([inside.of]), failures, total)[0])
+        strength = float(_strength(np.array([inside.broke]), np.array([inside.of]), broke, total)[0])
         corrected = min(1.0, p_value * family)
-        return TraitGroup(trait, cohort, pool, members, with_it, without_it, strength, corrected, is_loss)
+        return TraitGroup(trait, cohort, pool, members, failures, with_it, without_it, strength, corrected, is_loss)
 
     def _one_a_source(self, masks: Iterable[Mask]) -> Iterator[NDArray[np.intp]]:
         """Yield, for each mask, the row of the first of its cases from each source."""
