@@ -72,7 +72,8 @@ def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
         changes["baseline_python"] = before.get("candidate_python")
     for key, value in changes.items():
         text = _with_value(text, key, value)
-    if yaml.safe_load(text) | {"reference": None} != before | changes | {"reference": None}:
+    may_follow = {"reference": None}
+    if yaml.safe_load(text) | may_follow != before | changes | may_follow:
         raise AlteronError(f"{path}: changing `baseline` would change other keys too. Write it as a plain name.")
     return text.encode()
 
@@ -84,5 +85,6 @@ def _with_value(text: str, key: str, value: str | None) -> str:
         line_end = "\r\n" if "\r\n" in text else "\n"
         return f"{text.rstrip()}{line_end}{key}: {written}{line_end}"
     end = node.end_mark.index
-    start = end - len(node.value) - (2 if node.style else 0)
-    return text[:start] + ("" if node.value or node.style else " ") + written + text[end:]
+    old_length = len(node.value) + (2 if node.style else 0)  # with its quotes
+    space = "" if old_length else " "  # a key without a value ends at its colon
+    return text[: end - old_length] + space + written + text[end:]

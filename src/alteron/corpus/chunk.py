@@ -14,16 +14,16 @@ from alteron.relations.parsing import parse
 from alteron.relations.registry import Relation, read_registry
 from alteron.sources.source import Source
 
-_REPEATED = 10  # each relation makes its first few pairs of a chunk twice
+_PAIRS_MADE_TWICE = 10  # for each relation and chunk, to catch randomness that does not come from `rng`
 
 
 @dataclass(frozen=True)
 class Chunk:
     sources: Sequence[Source]
     strikes: Sequence[Sequence[Strike]]
-    """Those against each source."""
+    """The strikes against each source, in the order of `sources`."""
     parses: Mapping[str, bytes]
-    """Of the texts that other chunks have too."""
+    """The serialised parses of the texts that other chunks have too."""
     params: CorpusParams
     allowed_crashes: int
 
@@ -32,36 +32,38 @@ class Chunk:
 class ChunkResult:
     rows: dict[str, list[Pair | Rejection]]
     crashes: list[tuple[str, str]] = field(default_factory=list)
-    """A relation and a message, in the order in which they came."""
+    """The relation's id and a message for each time that one raised, in order."""
     strikes: set[Strike] = field(default_factory=set)
-    unsteady: str = ""
-    """The error, if a relation gave two results."""
+    """Those that removed a pair."""
+    nondeterminism: str = ""
+    """The error's message, if a relation gave two results for one source."""
 
 
 def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
     """Stops at a fault that must end the run. It is not raised here, since an earlier chunk's fault comes first."""
-    params, made = chunk.params, ChunkResult({relation.mr_id: [] for relation in relations})
-    n_pairs = dict.fromkeys(made.rows, 0)
+    chunk_result = ChunkResult({relation.mr_id: [] for relation in relations})
+    n_pairs = dict.fromkeys(chunk_result.rows, 0)
     if any(relation.entry.parsed for relation in relations):
         entities = any(relation.entry.needs_entities for relation in relations)
         parses = parse([source.texts for source in chunk.sources], entities, chunk.parses)
     else:
         parses = (() for _ in chunk.sources)
     for source, strikes, docs in zip(chunk.sources, chunk.strikes, parses, strict=True):
-        example = Example(params.task, source.label or "", source.texts, docs, params.language)
+        example = Example(chunk.params.task, source.label or "", source.texts, docs, chunk.params.language)
         for relation in relations:
-            mr_id = relation.mr_id
-            results = _survive(relation, example, chunk, made, repeat=n_pairs[mr_id] < _REPEATED)
+            mr_id, rows = relation.mr_id, chunk_result.rows[relation.mr_id]
+            results = _try_follow_up(relation, example, chunk, chunk_result, repeat=n_pairs[mr_id] < _PAIRS_MADE_TWICE)
             if results is None:
-                return made
-            for result in _strike_out(relation, results, strikes, made) if strikes else results:
+                return chunk_result
+            if strikes:
+                results = list(_strike_out(relation, results, strikes, chunk_result))
+            for result in results:
                 if isinstance(result, Followup):
                     n_pairs[mr_id] += 1
-                    made.rows[mr_id].append(_pair(relation, source, result))
+                    rows.append(_pair(relation, source, result))
                 else:
-                    why = result.variant, result.step, result.reason
-                    made.rows[mr_id].append(Rejection(mr_id, source.input_id, *why))
-    return made
+                    rows.append(Rejection(mr_id, source.input_id, result.variant, result.step, result.reason))
+    return chunk_result
 
 
 def apply_by_name(mr_ids: tuple[str, ...], chunk: Chunk) -> ChunkResult:
@@ -74,22 +76,22 @@ def _load(mr_ids: tuple[str, ...]) -> list[Relation]:
     return list(map(read_registry().load, mr_ids))
 
 
-def _survive(
-    relation: Relation, example: Example, chunk: Chunk, made: ChunkResult, repeat: bool
+def _try_follow_up(
+    relation: Relation, example: Example, chunk: Chunk, chunk_result: ChunkResult, repeat: bool
 ) -> list[Followup | Skipped] | None:
     """An odd text should not stop a release. A broken relation must, or its few pairs would pass for evidence."""
     try:
         results = follow_up(relation, example, chunk.params.seed)
         again = repeat and any(isinstance(each, Followup) for each in results)
-        steady = not again or results == follow_up(relation, example, chunk.params.seed)
+        is_repeatable = not again or results == follow_up(relation, example, chunk.params.seed)
     except (Exception, SystemExit) as error:  # noqa: BLE001
-        made.crashes.append((relation.mr_id, relation.describe_failure(example.text, error)))
-        if sum(mr_id == relation.mr_id for mr_id, _ in made.crashes) > chunk.allowed_crashes:
+        chunk_result.crashes.append((relation.mr_id, relation.describe_failure(example.text, error)))
+        if [mr_id for mr_id, _ in chunk_result.crashes].count(relation.mr_id) > chunk.allowed_crashes:
             return None
         # An error's message can hold a path or an address in memory, which would make the corpus differ between runs.
         return [Skipped("", "error", f"the relation raised {type(error).__name__}")]
-    if not steady:
-        made.unsteady = (
+    if not is_repeatable:
+        chunk_result.nondeterminism = (
             f"The relation {relation.mr_id!r} gave two results for {excerpt(example.text)}, so the corpus could not be "
             "made again. Take all its randomness from `rng`."
         )
@@ -98,15 +100,15 @@ def _survive(
 
 
 def _strike_out(
-    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], made: ChunkResult
+    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], chunk_result: ChunkResult
 ) -> Iterator[Followup | Skipped]:
     """Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them."""
-    names = {result.variant for result in results}
+    named = {result.variant for result in results} - {""}
     own = [strike for strike in strikes if strike.mr_id == relation.mr_id]
     for result in results:
-        hits = [strike for strike in own if strike.variant == result.variant or strike.variant not in names - {""}]
+        hits = [strike for strike in own if strike.variant == result.variant or strike.variant not in named]
         if hits and isinstance(result, Followup):
-            made.strikes.update(hits)
+            chunk_result.strikes.update(hits)
             result = Skipped(result.variant, "struck", hits[0].reason or "struck out by a reviewer")
         yield result
 

@@ -4,38 +4,38 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.console import track
 from alteron.corpus.chunk import Chunk, ChunkResult, apply_by_name, apply_relations
 from alteron.corpus.records import Pair, Rejection
-from alteron.corpus.spool import Rows, Spool
+from alteron.corpus.spool import Spool, SpooledList
 from alteron.corpus.struck import Strike, Struck
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
-from alteron.relations.parsing import BATCH, import_spacy_alone, parse_to_bytes
+from alteron.relations.parsing import PARSER_BATCH, import_spacy_alone, parse_to_bytes
 from alteron.relations.registry import Relation
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source, Tokenize
+from alteron.sources.source import DroppedRow, Source, Tokenize
 from alteron.storage.hashing import hash_value
 
 _MOST_CRASHES = 10
-_CHUNK_SOURCES = 4 * BATCH
+_CHUNK_SOURCES = 4 * PARSER_BATCH
 _CHUNK_CHARACTERS = 40_000
 # Rough seconds for each character. They decide how many workers start, and nothing else.
-_PARSING, _RELATION = 25e-6, 3e-6
+_PARSE_SECONDS, _RELATION_SECONDS = 25e-6, 3e-6
 
 
 @dataclass
 class RelationRows:
     """What one relation made of all the sources."""
 
-    pairs: Rows[Pair]
-    rejections: Rows[Rejection]
+    pairs: SpooledList[Pair]
+    rejections: SpooledList[Rejection]
     paired: int = 0
-    """Sources with a pair."""
+    """The number of sources with at least one pair."""
     reasons: Counter[str] = field(default_factory=Counter)
     steps: Counter[str] = field(default_factory=Counter)
 
@@ -62,7 +62,7 @@ class Generated:
 
     @property
     def pairs(self) -> dict[str, Sequence[Pair]]:
-        return {mr_id: made.pairs for mr_id, made in self.tallies.items()}
+        return {mr_id: rows.pairs for mr_id, rows in self.tallies.items()}
 
 
 def generate(
@@ -79,91 +79,94 @@ def generate(
     """
     # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
     sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
+    struck = struck or Struck()
     spool = Spool(near)
-    tallies = {relation.mr_id: RelationRows(Rows(spool), Rows(spool)) for relation in relations}
+    tallies = {relation.mr_id: RelationRows(SpooledList(spool), SpooledList(spool)) for relation in relations}
     crashes: defaultdict[str, list[str]] = defaultdict(list)
     strikes: set[Strike] = set()
     allowed = min(_MOST_CRASHES, max(1, len(sources) // 100))
-    runs = list(_runs(sources))
-    parsed = any(relation.entry.parsed for relation in relations)
-    seconds = _characters(sources) * (_PARSING * parsed + _RELATION * len(relations))
-    # A project's own code might use spaCy with torch.
-    alone = parsed and all(relation.built_in or not relation.entry.implementation for relation in relations)
-    with workers(worker_count(seconds, len(runs)), import_spacy_alone if alone else None) as on_workers:
-        each: Map = on_workers or map
-        shared = _parse_shared(runs, relations, each, spool) if parsed else {}
-        chunks = (_chunk(run, shared, spool, struck or Struck(), params, allowed) for run in runs)
-        apply = partial(apply_by_name, tuple(tallies)) if on_workers else partial(apply_relations, relations)
-        for made in _with_progress(each(apply, chunks), runs):
-            _refuse_faults(made, crashes, allowed, len(sources))
-            strikes |= made.strikes
-            for mr_id, rows in made.rows.items():
-                tallies[mr_id].add([_unless_unseen(row, tokenize) for row in rows] if tokenize else rows)
+    groups = list(_split_sources(sources))
+    needs_parse = any(relation.entry.parsed for relation in relations)
+    seconds = _characters(sources) * (_RELATION_SECONDS * len(relations) + (_PARSE_SECONDS if needs_parse else 0))
+    has_own_code = any(relation.entry.implementation and not relation.built_in for relation in relations)
+    prepare = import_spacy_alone if needs_parse and not has_own_code else None  # a project's code might need torch
+    with workers(worker_count(seconds, len(groups)), prepare) as worker_map:
+        map_in_order: Map = worker_map or map
+        shared = _parse_shared(groups, relations, map_in_order, spool) if needs_parse else {}
+
+        def as_chunk(group: Sequence[Source]) -> Chunk:
+            parses = {text: spool.get(shared[text]) for text in _distinct_texts(group) if text in shared}
+            return Chunk(group, list(map(struck.against, group)), parses, params, allowed)
+
+        apply = partial(apply_by_name, tuple(tallies)) if worker_map else partial(apply_relations, relations)
+        for result in _with_progress(map_in_order(apply, map(as_chunk, groups)), groups):
+            _refuse_faults(result, crashes, allowed, len(sources))
+            strikes |= result.strikes
+            for mr_id, rows in result.rows.items():
+                tallies[mr_id].add([_reject_same_tokens(row, tokenize) for row in rows] if tokenize else rows)
     _refuse_mostly_crashes(crashes, tallies)
-    unread: Rows[Rejection] = Rows(spool)
-    unread.extend(
-        [
-            Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts))
-            for row in pool.dropped
-        ]
-    )
-    rejections = Rows(spool, [unread, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
+    dropped: SpooledList[Rejection] = SpooledList(spool)
+    dropped.extend([_as_rejection(row) for row in pool.dropped])
+    rejections = SpooledList(spool, [dropped, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
     return Generated(sources, tallies, rejections, dict(crashes), strikes)
+
+
+def _as_rejection(row: DroppedRow) -> Rejection:
+    return Rejection("", row.source.input_id, "", "read", row.reason, "\n".join(row.source.texts))
 
 
 def _characters(sources: Sequence[Source]) -> int:
     return sum(len(source.text) + len(source.text_pair) for source in sources)
 
 
-def _runs(sources: Sequence[Source]) -> Iterator[list[Source]]:
+def _split_sources(sources: Sequence[Source]) -> Iterator[list[Source]]:
     """The cuts depend on the sources alone, so the parser sees the same batches whatever the number of workers."""
-    run: list[Source] = []
-    for start in range(0, len(sources), BATCH):
-        run += sources[start : start + BATCH]
-        if len(run) >= _CHUNK_SOURCES or _characters(run) >= _CHUNK_CHARACTERS:
-            yield run
-            run = []
-    if run:
-        yield run
+    group: list[Source] = []
+    for start in range(0, len(sources), PARSER_BATCH):
+        group += sources[start : start + PARSER_BATCH]
+        if len(group) >= _CHUNK_SOURCES or _characters(group) >= _CHUNK_CHARACTERS:
+            yield group
+            group = []
+    if group:
+        yield group
 
 
-def _texts(run: Sequence[Source]) -> list[str]:
-    return list(dict.fromkeys(text for source in run for text in source.texts))
+def _distinct_texts(group: Sequence[Source]) -> list[str]:
+    return list(dict.fromkeys(text for source in group for text in source.texts))
 
 
 def _parse_shared(
-    runs: Sequence[Sequence[Source]], relations: Sequence[Relation], each: Map, spool: Spool
+    groups: Sequence[Sequence[Source]], relations: Sequence[Relation], map_in_order: Map, spool: Spool
 ) -> dict[str, int]:
     """Parse the texts that several chunks have, as most premises are, and give each one's place in the spool."""
-    texts = [text for text, count in Counter(chain.from_iterable(map(_texts, runs))).items() if count > 1]
+    n_groups = Counter(text for group in groups for text in _distinct_texts(group))
+    texts = [text for text, count in n_groups.items() if count > 1]
     if not texts:
         return {}
     batches = (texts[start : start + _CHUNK_SOURCES] for start in range(0, len(texts), _CHUNK_SOURCES))
     entities = any(relation.entry.needs_entities for relation in relations)
-    parses = chain.from_iterable(each(partial(parse_to_bytes, entities), batches))
+    parses = chain.from_iterable(map_in_order(partial(parse_to_bytes, entities), batches))
     return dict(zip(texts, map(spool.put, track(parses, "Parsing shared texts", len(texts))), strict=True))
 
 
-def _chunk(
-    run: Sequence[Source], shared: Mapping[str, int], spool: Spool, struck: Struck, params: CorpusParams, allowed: int
-) -> Chunk:
-    parses = {text: spool.get(shared[text]) for text in _texts(run) if text in shared}
-    return Chunk(run, list(map(struck.against, run)), parses, params, allowed)
-
-
-def _with_progress(results: Iterator[ChunkResult], runs: Sequence[Sequence[Source]]) -> Iterator[ChunkResult]:
+def _with_progress(results: Iterator[ChunkResult], groups: Sequence[Sequence[Source]]) -> Iterator[ChunkResult]:
     """The bar counts sources."""
-    steps = (step for made, run in zip(results, runs, strict=True) for step in (made, *[None] * (len(run) - 1)))
-    return filter(None, track(steps, "Generating pairs", sum(map(len, runs))))
+
+    def one_step_a_source() -> Iterator[ChunkResult | None]:
+        for result, group in zip(results, groups, strict=True):
+            yield result
+            yield from repeat(None, len(group) - 1)
+
+    return filter(None, track(one_step_a_source(), "Generating pairs", sum(map(len, groups))))
 
 
-def _refuse_faults(made: ChunkResult, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
-    for mr_id, message in made.crashes:
+def _refuse_faults(result: ChunkResult, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
+    for mr_id, message in result.crashes:
         crashes[mr_id].append(message)
         if (count := len(crashes[mr_id])) > allowed:
             raise AlteronError(f"{message} It has failed on {count} texts, and {n_sources:,} sources allow {allowed}.")
-    if made.unsteady:
-        raise AlteronError(made.unsteady)
+    if result.nondeterminism:
+        raise AlteronError(result.nondeterminism)
 
 
 def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[str, RelationRows]) -> None:
@@ -174,7 +177,7 @@ def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[st
             raise AlteronError(f"{messages[-1]} It has failed on {len(messages)} texts, and made pairs of {paired}.")
 
 
-def _unless_unseen(row: Pair | Rejection, tokenize: Tokenize) -> Pair | Rejection:
+def _reject_same_tokens(row: Pair | Rejection, tokenize: Tokenize) -> Pair | Rejection:
     if isinstance(row, Pair) and len(set(tokenize([row.source, row.followup]))) == 1:
         return Rejection(row.mr_id, row.input_id, row.variant, "tokenizer", "same tokens as the source")
     return row

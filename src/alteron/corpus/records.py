@@ -50,11 +50,12 @@ class RelationInfo:
     expectation: Expectation
     severity: Severity
     n_sources: int
+    """The number of sources with at least one pair."""
     n_pairs: int
     n_skipped: int
-    """Sources without any pair."""
+    """The number of sources without any pair."""
     main_skip_reason: str = ""
     n_errors: int = 0
-    """Sources on which it raised."""
+    """The number of sources on which it raised."""
     n_struck: int = 0
     replaces_built_in: bool = False

@@ -33,10 +33,10 @@ class Spool:
         return pickle.load(self._file)
 
 
-class Rows(Sequence[T]):
+class SpooledList(Sequence[T]):
     """A list in a spool, read from its start one block at a time."""
 
-    def __init__(self, spool: Spool, parts: Iterable["Rows[T]"] = ()) -> None:
+    def __init__(self, spool: Spool, parts: Iterable["SpooledList[T]"] = ()) -> None:
         self._spool = spool
         self._blocks: list[tuple[int, int]] = [block for part in parts for block in part._blocks]
 
@@ -48,7 +48,7 @@ class Rows(Sequence[T]):
         return sum(length for _, length in self._blocks)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rows) and list(self) == list(other)
+        return isinstance(other, SpooledList) and list(self) == list(other)
 
     def __iter__(self) -> Iterator[T]:
         for place, _ in self._blocks:

@@ -43,7 +43,7 @@ class Corpus:
     folder: Path
     manifest: CorpusManifest
     sha256: str
-    """Of the manifest, and so of everything."""
+    """The manifest's hash, which covers every file, since the manifest holds their hashes."""
     sources: Sequence[Source]
     must_pass: Sequence[Source]
 
@@ -72,7 +72,7 @@ class Corpus:
         paired: set[str] = set()
         for pair in self._reader.rows(path):
             if (key := (pair.input_id, pair.variant)) in keys:
-                refuse_duplicates(path, [key, key], CorpusManifest.remedy)
+                raise AlteronError(f"{path}: duplicate id {pair.input_id!r}. {CorpusManifest.remedy}")
             keys.add(key)
             paired.add(pair.input_id)
             if pair.input_id not in known or len(paired) > info.n_sources:
@@ -88,8 +88,9 @@ class Corpus:
     def skip_reasons(self) -> dict[str, dict[str, int]]:
         """By relation, how often each reason cost a pair, commonest first."""
         reasons: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for (mr_id, reason), n in Counter(read_columns(self.folder / REJECTIONS_FILE, "mr_id", "reason")).most_common():
-            reasons[mr_id][reason] = n
+        counts = Counter(read_columns(self.folder / REJECTIONS_FILE, "mr_id", "reason"))
+        for (mr_id, reason), count in counts.most_common():
+            reasons[mr_id][reason] = count
         return dict(reasons)
 
 

@@ -61,10 +61,10 @@ def workers(count: int, prepare: Callable[[], None] | None) -> Iterator[Map | No
         def in_order(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
             waiting: deque[Future[Path]] = deque()
             for item in items:
-                waiting.append(executor.submit(_send, function, item, Path(folder, uuid4().hex)))
+                waiting.append(executor.submit(_run_to_file, function, item, Path(folder, uuid4().hex)))
                 if len(waiting) > 2 * count:  # results must not pile up behind a slow reader
-                    yield _receive(waiting.popleft())
-            yield from map(_receive, waiting)
+                    yield _read_result(waiting.popleft())
+            yield from map(_read_result, waiting)
 
         try:
             yield in_order
@@ -81,12 +81,14 @@ def _executor(count: int, folder: str, prepare: Callable[[], None] | None) -> An
     from joblib.externals.loky import ProcessPoolExecutor
 
     try:
-        return ProcessPoolExecutor(count, initializer=_start, initargs=(os.getpid(), folder, prepare), env=_ONE_THREAD)
+        return ProcessPoolExecutor(
+            count, initializer=_start_worker, initargs=(os.getpid(), folder, prepare), env=_ONE_THREAD
+        )
     except (OSError, NotImplementedError):  # some sandboxes have no semaphores
         return None
 
 
-def _start(parent: int, folder: str, prepare: Callable[[], None] | None) -> None:
+def _start_worker(parent: int, folder: str, prepare: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent ends its workers
     Thread(target=_die_with, args=(parent, folder), daemon=True).start()
     if prepare:
@@ -104,13 +106,13 @@ def _die_with(pid: int, folder: str) -> None:
     os._exit(1)
 
 
-def _send(function: Callable[[T], object], item: T, path: Path) -> Path:
+def _run_to_file(function: Callable[[T], object], item: T, path: Path) -> Path:
     """Through a file: if a worker is killed halfway through a long message, its reader waits for ever."""
     path.write_bytes(pickle.dumps(function(item)))
     return path
 
 
-def _receive(future: Future[Path]) -> Any:
+def _read_result(future: Future[Path]) -> Any:
     path = future.result()
     result = pickle.loads(path.read_bytes())
     path.unlink()

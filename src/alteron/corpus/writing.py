@@ -37,7 +37,6 @@ def write_corpus(
     tokenizer_check: bool,
 ) -> None:
     unused = () if TASKS[params.task].takes_pairs else ("text_pair", "source_text_pair", "followup_text_pair")
-    infos = {}
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
         if pool.must_pass:
@@ -47,7 +46,6 @@ def write_corpus(
             pairs = generated.pairs[relation.mr_id]
             write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
             write_table(scratch / "samples" / f"{relation.mr_id}.csv", Pair, pairs[:REVIEW_SAMPLE], (*unused, "edits"))
-            infos[relation.mr_id] = _info(relation, generated)
         CorpusManifest(
             files=hash_files(scratch),
             task=params.task,
@@ -57,7 +55,7 @@ def write_corpus(
             labels=pool.labels,
             renamed={label_name(old): label_name(new) for old, new in sorted(params.labels.items())},
             n_sources=len(generated.sources),
-            relations=infos,
+            relations={relation.mr_id: _info(relation, generated) for relation in relations},
         ).write(scratch)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from alteron.relations.checking import variants_of, verdict_of
 from alteron.relations.expectations import Expectation
 from alteron.relations.interface import Example, Followup, Skip, apply_edits
 from alteron.relations.registry import Relation
+from alteron.relations.return_values import checked_skip, checked_variants
 from alteron.relations.spans import check_protected, check_whole_characters
 from alteron.relations.step import Step
 from alteron.storage.hashing import hash_value
@@ -34,17 +34,17 @@ def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup 
     """Each variant's follow-up, or why it has none. Raises whatever the relation raises."""
     outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
     results: list[Followup | Skipped] = []
-    for variant, edits in variants_of(outcome).items():
+    for variant, edits in checked_variants(outcome).items():
         if isinstance(edits, Skip):
             results.append(Skipped(variant, "transform", edits.reason))
             continue
         followup = apply_edits(example.texts, edits, variant)
-        skip = _unsafe(relation, example, followup) or verdict_of(relation.validate(example, followup))
+        skip = _shared_validation(relation, example, followup) or checked_skip(relation.validate(example, followup))
         results.append(Skipped(variant, "validate", skip.reason) if skip else followup)
     return results
 
 
-def _unsafe(relation: Relation, example: Example, followup: Followup) -> Skip | None:
+def _shared_validation(relation: Relation, example: Example, followup: Followup) -> Skip | None:
     """The validation that all relations share."""
     if followup.texts == example.texts:
         return Skip("nothing changed")

@@ -13,7 +13,6 @@ from alteron.task.tasks import ENTAILMENT_TASKS, FIELDS, TASKS, TaskName, tasks_
 
 PLACEHOLDER = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 
-_KINDS = ("implementation", "swap", "template")
 _Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
 
@@ -70,7 +69,7 @@ class RelationEntry(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if sum(bool(getattr(self, kind)) for kind in _KINDS) != 1:
+        if len([given for given in (self.implementation, self.swap, self.template) if given]) != 1:
             raise ValueError(
                 "give exactly one of `implementation`, `swap` and `template`. "
                 "To change a built-in relation's severity, use `relations` in alteron.yaml."

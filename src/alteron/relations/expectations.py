@@ -8,8 +8,9 @@ from alteron.task.output import NO_ANSWER, SCORE_PLACES, Output
 from alteron.task.tasks import Task
 
 Expectation = Literal["same-label", "not-weaker", "not-stronger", "label-flips", "entailment-reversed"]
+"""How a model's answer to a follow-up must stand to its answer to the source."""
 
-DIRECTIONAL_TOLERANCE = 0.05
+_DIRECTIONAL_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class PassRule:
     task: Task
     expectation: Expectation
     tolerance: float | None = None
-    """How far the confidence may move. None means `DIRECTIONAL_TOLERANCE`, or no limit under `same-label`."""
+    """How far the confidence may move. None means 0.05, or no limit under `same-label`."""
 
     def passes(self, source: Output, followup: Output, others_source: Output) -> bool:
         """Tell whether a version passes a pair in a comparison, given also the other version's output for the source.
@@ -38,7 +39,7 @@ class PassRule:
         if source.score is not None and followup.score is not None:
             # Rounding makes the difference of two four-place scores the same float as a tolerance written in decimal.
             fall = round(source.score - followup.score, SCORE_PLACES)
-        allowed = DIRECTIONAL_TOLERANCE if self.tolerance is None else self.tolerance
+        allowed = _DIRECTIONAL_TOLERANCE if self.tolerance is None else self.tolerance
         same = self.task.same_answer(source, followup)
         match self.expectation:
             case "same-label":

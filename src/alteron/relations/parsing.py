@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 PARSER = "en_core_web_sm"
 PARSER_VERSION = "3.8.0"
 
-BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
+PARSER_BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
 
 
 def parser_is_installed() -> bool:
@@ -49,7 +49,7 @@ def _parser(entities: bool) -> Language:
 
 
 def parse_to_bytes(entities: bool, texts: Sequence[str]) -> list[bytes]:
-    return [doc.to_bytes() for doc in _parser(entities).pipe(texts, batch_size=BATCH)]
+    return [doc.to_bytes() for doc in _parser(entities).pipe(texts, batch_size=PARSER_BATCH)]
 
 
 def parse(
@@ -61,7 +61,8 @@ def parse(
     from spacy.tokens import Doc
 
     kept = {text: Doc(parser.vocab).from_bytes(data) for text, data in (ready or {}).items()}
-    fresh = iter(parser.pipe([text for text in uses if text not in kept], batch_size=BATCH))  # in order of first use
+    # In order of first use, which is the order in which they are taken below.
+    fresh = iter(parser.pipe([text for text in uses if text not in kept], batch_size=PARSER_BATCH))
     for texts in inputs:
         docs = []
         for text in texts:

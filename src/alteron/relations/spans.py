@@ -26,14 +26,14 @@ def _protected(text: str) -> Sequence[tuple[int, int]]:
 def is_editable(text: str, start: int, end: int) -> bool:
     """Whether the span stays clear of URLs, addresses, handles, markup and code."""
     spans = _protected(text)
-    before = bisect_left(spans, (end,))
-    return before == 0 or spans[before - 1][1] <= start
+    n_earlier = bisect_left(spans, (end,))  # the protected spans that start before `end`
+    return n_earlier == 0 or spans[n_earlier - 1][1] <= start
 
 
 @lru_cache(maxsize=8)
 def words(text: str) -> Sequence[regex.Match[str]]:
     """The editable words of a text. "don't" is one word, and so is "mp3"."""
-    return [word for word in _WORD.finditer(text) if is_editable(text, *word.span())]
+    return tuple(find_phrases(_WORD, text))  # all relations share it, so none may sort or shuffle it in place
 
 
 def phrase_pattern(phrases: Iterable[str]) -> regex.Pattern[str]:
@@ -53,8 +53,8 @@ def check_protected(example: Example, followup: Followup) -> Skip | None:
     for before, after in zip(example.texts, followup.texts, strict=True):
         if before != after and (spans := _protected(before)):
             # A letter put right after a URL or a handle lies outside it, and still makes it another one.
-            kept = (found[0] for found in PROTECTED.finditer(after))
-            if not all(before[start:end] in kept for start, end in spans):
+            remaining = (found[0] for found in PROTECTED.finditer(after))  # `in` consumes it, so order counts too
+            if not all(before[start:end] in remaining for start, end in spans):
                 return Skip("an edit runs into a URL, address, handle, markup or code")
     return None
 

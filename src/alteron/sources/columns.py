@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from alteron.config.params import CorpusParams
 from alteron.console import say
@@ -11,7 +12,7 @@ from alteron.sources.rows import Table
 from alteron.task.labels import INVISIBLE, label_name
 from alteron.task.tasks import TASKS
 
-# The first name of each is the role's own.
+# The usual names of each kind of column. The first is the one that messages use, and wins where a file has several.
 _TEXT = (
     *("text", "sentence", "review", "review_text", "content", "body", "tweet", "tweet_text", "message"),
     *("comment", "comment_text", "document", "utterance", "sms"),
@@ -44,28 +45,25 @@ def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> C
                 f"{table.path}: a folder per class holds single texts, and {task.name} needs pairs. Give a file."
             )
         params = CorpusParams(task=params.task)
-    chosen: Sequence[str | None] = params.text_columns
+    chosen = params.text_columns
     if task.takes_pairs and len(chosen) not in (0, 2):
         raise AlteronError(
             f"--text-column: the {task.name} task takes 2 ({', then '.join(task.fields)}), "
-            f"but got {len(chosen)}: {listing(params.text_columns)}."
+            f"but got {len(chosen)}: {listing(chosen)}."
         )
     roles = [PREMISE, HYPOTHESIS] if task.takes_pairs else [_TEXT] * max(len(chosen), 1)
-    texts = tuple(
-        _require(table, usual, name, "--text-column")
-        for usual, name in zip(roles, chosen or [None] * len(roles), strict=True)
-    )
-    label = _require(table, _LABEL, params.label_column, "--label-column")
-    if len({*texts, label}) <= len(texts):
+    texts = tuple(_require_column(table, usual, name, "--text-column") for usual, name in zip_longest(roles, chosen))
+    label = _require_column(table, _LABEL, params.label_column, "--label-column")
+    if label in texts or len(set(texts)) < len(texts):
         raise AlteronError(
-            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_on_header(table)}"
+            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
         )
     _check_header(table, texts[0], label)
     own_id = next((at for name in _ID if (at := _by_name(table, name)) is not None), None)
     return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
 
 
-def _require(table: Table, usual: Sequence[str], chosen: str | None, flag: str) -> int:
+def _require_column(table: Table, usual: Sequence[str], chosen: str | None, flag: str) -> int:
     position = _by_usual_name(table, usual, flag) if chosen is None else _by_name(table, chosen)
     if position is None and chosen and chosen.isdecimal() and 1 <= int(chosen) <= len(table.header):
         position = int(chosen) - 1
@@ -75,7 +73,7 @@ def _require(table: Table, usual: Sequence[str], chosen: str | None, flag: str) 
         if table.names == "numbers":
             found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
         raise AlteronError(
-            f"{table.path}: no {missing}. Found: {listing(found, most=40)}. Name one with {flag}.{_on_header(table)}"
+            f"{table.path}: no {missing}. Found: {listing(found, most=40)}. Name one with {flag}.{_header_hint(table)}"
         )
     return position
 
@@ -94,7 +92,7 @@ def _by_name(table: Table, name: str) -> int | None:
     found = [at for at, each in enumerate(table.header) if plain_name(each) == plain_name(name)]
     if len(found) > 1:
         raise AlteronError(
-            f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{_on_header(table)}"
+            f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{_header_hint(table)}"
         )
     return found[0] if found else None
 
@@ -103,7 +101,7 @@ def plain_name(name: str) -> str:
     return "_".join(name.translate(INVISIBLE).casefold().split())
 
 
-def _on_header(table: Table) -> str:
+def _header_hint(table: Table) -> str:
     """What may be wrong with the first row, where that was taken for the header."""
     if table.names != "first row":
         return ""
@@ -116,18 +114,20 @@ def _check_header(table: Table, text: int, label: int) -> None:
     """An example taken for the header would be lost, and a header taken for an example would add a class."""
     if table.names not in ("first row", "numbers"):
         return
-    own = label_name(table.header[label])
-    texts, labels = {*_ANY_TEXT, plain_name(table.header[text])}, {*_LABEL, own}
-    for number, cells in table.rows if table.names == "first row" else table.rows[:1]:
-        if label_name(cells[label]) in labels and plain_name(cells[text]) in texts:
+    heading = label_name(table.header[label])
+    text_headings, label_headings = {*_ANY_TEXT, plain_name(table.header[text])}, {*_LABEL, heading}
+    suspects = table.rows if table.names == "first row" else table.rows[:1]
+    for number, cells in suspects:
+        if label_name(cells[label]) in label_headings and plain_name(cells[text]) in text_headings:
             fix = "Leave out --no-header" if table.names == "numbers" else "Keep one header, with nothing above it"
             raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
-    if all(map(str.isdecimal, table.header)) or own in _LABEL:  # pandas numbers the columns that have no names
+    if all(map(str.isdecimal, table.header)) or heading in _LABEL:  # pandas numbers the columns that have no names
         return
-    if re.fullmatch(r"-|-?\d+", own) or (own and any(label_name(cells[label]) == own for _, cells in table.rows)):
+    labels = (label_name(cells[label]) for _, cells in table.rows)
+    if re.fullmatch(r"-|-?\d+", heading) or (heading and heading in labels):
         raise AlteronError(
-            f"{table.path}: the first row looks like an example labelled {own!r}, not a header. If so, {_NO_HEADER}. "
-            "Otherwise rename that column."
+            f"{table.path}: the first row looks like an example labelled {heading!r}, not a header. "
+            f"If so, {_NO_HEADER}. Otherwise rename that column."
         )
     if table.names == "first row" and plain_name(table.header[text]) not in _ANY_TEXT:
         say(f"{table.path}: the header is {excerpt(', '.join(table.header))}. If that is an example, {_NO_HEADER}.")

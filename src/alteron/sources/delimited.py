@@ -13,7 +13,7 @@ from alteron.sources.text import read_lines, within_limit
 
 _SAMPLE_LINES = 200
 _DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n?', re.IGNORECASE)  # Excel's way to name the separator
-_WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+_WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')  # a cell in quotes, with any inner quote doubled
 
 csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error can name the line
 
@@ -21,7 +21,7 @@ csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error ca
 def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
     sample = list(islice(within_limit(read_lines(path, encoding)), _SAMPLE_LINES))
     declared = _DECLARED.fullmatch(sample[0])
-    separator = declared[1] if declared else _separator(path, sample, no_header)
+    separator = declared[1] if declared else _guess_separator(path, sample, no_header)
     skip = 1 if declared else 0
     first = next((line for line in sample[skip:] if line.strip()), "")
     # A header typed as `text, label` shows that the space belongs to the separator.
@@ -45,7 +45,7 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
     return read(quoted=True) if _is_quoted(literal) else literal
 
 
-def _separator(path: Path, sample: list[str], no_header: bool) -> str:
+def _guess_separator(path: Path, sample: list[str], no_header: bool) -> str:
     """The one that gives most rows the same number of cells. The suffix's own comes first, and wins a tie."""
 
     def agreement(separator: str) -> int:
@@ -91,7 +91,7 @@ def _is_quoted(literal: Table) -> bool:
     if any(map(_WRAPPED.fullmatch, literal.header)):
         return True
     cells = [(line, cell) for line, row in literal.rows for cell in row]
-    wrapped = {cell: line for line, cell in reversed(cells) if _WRAPPED.fullmatch(cell)}
+    wrapped = {cell: line for line, cell in reversed(cells) if _WRAPPED.fullmatch(cell)}  # each with its first line
     doubled = [cell for cell in wrapped if '""' in cell[1:-1]]
     bare = [(line, cell) for line, cell in cells if '"' in cell and cell not in wrapped]
     if bare:

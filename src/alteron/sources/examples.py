@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
 from alteron.sources.columns import find_columns
-from alteron.sources.frames import FRAME, read_frame
-from alteron.sources.hub import PREFIX, hub_name, read_hub
+from alteron.sources.frames import FRAME_NAME, read_frame
+from alteron.sources.hub import HUB_PREFIX, hub_name, read_hub
 from alteron.sources.rows import NOT_TEXT, Table, check_length
 from alteron.sources.source import Source
 from alteron.sources.table import read_table_file
@@ -24,7 +24,7 @@ Data: TypeAlias = Union[Path, str, "DataFrame"]
 """A file, a folder with a subfolder for each class, hf:NAME[:CONFIG][:SPLIT], or a DataFrame."""
 
 
-class Renames:
+class LabelRenamer:
     """Gives labels their new names, and notes which of the old names have come up."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
@@ -40,12 +40,12 @@ class Renames:
 
 
 def describe(data: Data) -> str:
-    return str(data) if isinstance(data, Path | str) else FRAME
+    return str(data) if isinstance(data, Path | str) else FRAME_NAME
 
 
 def dataset_names(items: Sequence[Data]) -> list[str]:
     """Name each data set after its file, with the folder too where files share a name."""
-    choices = [_names(data, number) for number, data in enumerate(items, 1)]
+    choices = [_short_and_long_name(data, number) for number, data in enumerate(items, 1)]
     shared = Counter(short for short, _ in choices)
     names = [long if shared[short] > 1 else short for short, long in choices]
     for name, count in Counter(names).items():
@@ -54,8 +54,8 @@ def dataset_names(items: Sequence[Data]) -> list[str]:
     return names
 
 
-def _names(data: Data, number: int) -> tuple[str, str]:
-    if isinstance(data, str) and data.startswith(PREFIX):
+def _short_and_long_name(data: Data, number: int) -> tuple[str, str]:
+    if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return hub_name(data), f"{hub_name(data)}-{number}"
     if isinstance(data, Path | str):
         path = Path(data)
@@ -65,13 +65,13 @@ def _names(data: Data, number: int) -> tuple[str, str]:
 
 
 def read_examples(
-    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], rename: Renames, qualify_ids: bool
+    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], rename: LabelRenamer, qualify_ids: bool
 ) -> Iterator[tuple[Source, bool]]:
     """Yield each row, and whether it has all its texts."""
     table = read_data(data, params)
     columns = find_columns(table, params, slices)
     used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
-    numbers: dict[str, int] = {}
+    row_of_id: dict[str, int] = {}
     for number, cells in table.rows:
         place = f"{table.path}, {table.unit} {number}"
         for at in used:
@@ -81,13 +81,14 @@ def read_examples(
             texts = [" ".join(filter(str.strip, texts))]
             check_length(place, len(texts[0]))
         own_id = cells[columns.id].strip() if columns.id is not None else ""
-        if own_id and numbers.setdefault(own_id, number) != number:
+        if own_id and row_of_id.setdefault(own_id, number) != number:
             raise AlteronError(
-                f"{table.path}: duplicate id {own_id!r} on {table.unit}s {numbers[own_id]} and {number}. "
+                f"{table.path}: duplicate id {own_id!r} on {table.unit}s {row_of_id[own_id]} and {number}. "
                 "Give each row its own id, or remove the id column."
             )
-        # An id made from the content stays the same when other rows come and go.
-        input_id = (f"{dataset}:{own_id}" if qualify_ids else own_id) if own_id else hash_value(texts)[:16]
+        input_id = own_id or hash_value(texts)[:16]  # a hash of the content stays the same when other rows come and go
+        if own_id and qualify_ids:
+            input_id = f"{dataset}:{own_id}"
         values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
         label = label_name(cells[columns.label])
         if len(label) > 1 and label[0] == label[-1] == '"':
@@ -97,7 +98,7 @@ def read_examples(
 
 
 def read_data(data: Data, params: CorpusParams) -> Table:
-    if isinstance(data, str) and data.startswith(PREFIX):
+    if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return read_hub(data)
     if isinstance(data, Path | str):
         return read_table_file(Path(data), no_header=params.no_header, encoding=params.encoding)

@@ -13,10 +13,9 @@ _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 def entries(folder: Path) -> list[Path]:
     """What a folder holds, without notes and what DVC, editors and file managers leave there."""
     try:
-        paths = sorted(folder.iterdir(), key=lambda path: path.name)
+        return sorted(filter(is_listed, folder.iterdir()), key=lambda path: path.name)
     except OSError as error:
         raise AlteronError(f"{folder}: cannot be read ({error.strerror}). Check the path.") from error
-    return list(filter(is_listed, paths))
 
 
 def is_listed(path: Path) -> bool:

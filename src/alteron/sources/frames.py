@@ -13,7 +13,7 @@ from alteron.sources.rows import MAX_LINE, NOT_TEXT, Table, as_cell, check_count
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FRAME = "the DataFrame"
+FRAME_NAME = "the DataFrame"
 
 
 def read_frame(frame: "DataFrame") -> Table:
@@ -21,11 +21,11 @@ def read_frame(frame: "DataFrame") -> Table:
 
     if not isinstance(frame, DataFrame):
         raise AlteronError(f"data: expected a path, hf:NAME or a pandas DataFrame, not {type(frame).__name__}.")
-    check_count(FRAME, len(frame))
+    check_count(FRAME_NAME, len(frame))
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     values = frame.astype(object).where(frame.notna(), None)
-    return from_values(FRAME, frame.columns, values.itertuples(index=False, name=None))
+    return from_values(FRAME_NAME, frame.columns, values.itertuples(index=False, name=None))
 
 
 def read_parquet(path: Path) -> Table:

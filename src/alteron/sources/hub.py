@@ -9,23 +9,23 @@ from alteron.errors import AlteronError, listing, require_extra, unknown
 from alteron.sources.frames import arrow_rows
 from alteron.sources.rows import Table, check_count, from_values
 
-PREFIX = "hf:"
+HUB_PREFIX = "hf:"
 
 _EVALUATION = ("test", "val", "dev", "eval")
 
 
 def name_or_path(argument: str) -> Path | str:
     """A data set's name stays a string, which a path would tidy."""
-    return argument if argument.startswith(PREFIX) else Path(argument)
+    return argument if argument.startswith(HUB_PREFIX) else Path(argument)
 
 
 def hub_name(spec: str) -> str:
     """Without the owner or the folders above it, so that no local path reaches a corpus."""
-    return spec.removeprefix(PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
+    return spec.removeprefix(HUB_PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
 
 
 def read_hub(spec: str) -> Table:
-    name, *parts = spec.removeprefix(PREFIX).split(":")
+    name, *parts = spec.removeprefix(HUB_PREFIX).split(":")
     if not name or len(parts) > 2:
         raise AlteronError(f"{spec}: write hf:NAME[:CONFIG][:SPLIT], as in hf:nyu-mll/glue:sst2:validation.")
     require_extra("datasets", "A Hugging Face data set", "datasets")
@@ -50,30 +50,30 @@ def _read(spec: str, name: str, parts: list[str]) -> Table:
     if builder.name == "csv":  # pandas would read the texts "NA" and "null" as missing
         builder = datasets.load_dataset_builder(name, config, keep_default_na=False, na_values=[""])
     splits = builder.as_streaming_dataset()  # so that the other splits are never downloaded
-    split = _split(spec, parts[0] if parts else None, [str(each) for each in splits])
-    if known := (builder.info.splits or {}).get(split):
-        check_count(spec, known.num_examples)
+    split = _choose_split(spec, parts[0] if parts else None, [str(each) for each in splits])
+    if split_info := (builder.info.splits or {}).get(split):
+        check_count(spec, split_info.num_examples)
     features = splits[split].features or {}
     classes = {column: kind.names for column, kind in features.items() if isinstance(kind, datasets.ClassLabel)}
     header: list[str] = []
 
     def rows() -> Iterator[list[Any]]:
         for batch in splits[split].with_format("arrow").iter(batch_size=1000):
-            header[:] = header or batch.column_names
+            if not header:  # a stream may not know its columns before its first batch
+                header.extend(batch.column_names)
             for row in arrow_rows([batch.select(header)]):
-                yield [_named(value, classes.get(column)) for column, value in zip(header, row, strict=True)]
+                yield [_class_name(value, classes.get(column)) for column, value in zip(header, row, strict=True)]
 
-    body = from_values(spec, (), rows()).rows
-    return Table(spec, header, body, "row")
+    return Table(spec, header, from_values(spec, (), rows()).rows, "row")
 
 
-def _named(value: object, names: Sequence[str] | None) -> object:
+def _class_name(value: object, names: Sequence[str] | None) -> object:
     if names is None or not isinstance(value, int):
         return value
     return names[value] if value >= 0 else None
 
 
-def _split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:
+def _choose_split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:
     if chosen is not None:
         if chosen not in splits:
             raise AlteronError(f"{spec}: {unknown('split', chosen, splits)}")

@@ -13,14 +13,14 @@ from alteron.sources.rows import (
     Table,
     as_cell,
     check_count,
+    collect_rows,
     far_too_long,
     from_grid,
     from_values,
-    gather,
 )
 from alteron.sources.text import read_lines, read_pieces
 
-MAX_DOCUMENT = 500_000_000  # bytes; a document is parsed whole before its rows can be counted
+_MAX_DOCUMENT = 500_000_000  # bytes; a document is parsed whole before its rows can be counted
 
 
 def read_json(path: Path, no_header: bool, encoding: str | None) -> Table:
@@ -28,8 +28,8 @@ def read_json(path: Path, no_header: bool, encoding: str | None) -> Table:
     if _is_json_lines(path, encoding):
         check_count(path, sum(1 for _ in islice(filter(str.strip, read_lines(path, encoding)), MAX_ROWS + 1)))
         return _from_records(path, _line_by_line(path, encoding), "line")
-    if path.stat().st_size > MAX_DOCUMENT:
-        raise AlteronError(f"{path}: more than {MAX_DOCUMENT:,} bytes, the limit for JSON. Save it as JSON Lines.")
+    if path.stat().st_size > _MAX_DOCUMENT:
+        raise AlteronError(f"{path}: more than {_MAX_DOCUMENT:,} bytes, the limit for JSON. Save it as JSON Lines.")
     return _from_document(path, _parse(path, "".join(_document_pieces(path, encoding))), no_header)
 
 
@@ -37,10 +37,10 @@ def _is_json_lines(path: Path, encoding: str | None) -> bool:
     start = [line.strip() for line in islice(filter(str.strip, read_pieces(path, encoding)), 2)]
     if not start:
         return True
-    named_so = path.suffix.lower() != ".json"
+    has_lines_suffix = path.suffix.lower() != ".json"
     if len(start[0]) > MAX_LINE // 2:  # its end may not have been read, and a whole document is often one line
-        return named_so and start[0].startswith("{")
-    return start[0].startswith("{") and start[0].endswith("}") and (named_so or len(start) > 1)
+        return has_lines_suffix and start[0].startswith("{")
+    return start[0].startswith("{") and start[0].endswith("}") and (has_lines_suffix or len(start) > 1)
 
 
 def _document_pieces(path: Path, encoding: str | None) -> Iterator[str]:
@@ -74,7 +74,8 @@ def _parse(path: Path, text: str, line: int | None = None) -> Any:
             "Write a list of objects, or one whole object on each line."
         ) from error
     except (ValueError, RecursionError) as error:
-        raise AlteronError(f"{path}{f', line {line}' if line else ''}: {error}. Correct it.") from error
+        place = f"{path}, line {line}" if line else path
+        raise AlteronError(f"{place}: {error}. Correct it.") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -122,7 +123,7 @@ def _from_records(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> 
             raise AlteronError(f"{path}, {unit} {number}: two keys differ only in case or spaces. Rename one.")
         return [as_cell(row.get(at)) for at in range(len(positions))]
 
-    rows = gather(path, ((number, cells(number, record)) for number, record in records), unit)
+    rows = collect_rows(path, ((number, cells(number, record)) for number, record in records), unit)
     for _, row in rows:
         row.extend([""] * (len(positions) - len(row)))
     return Table(path, list(positions), rows, unit)

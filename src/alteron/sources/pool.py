@@ -11,16 +11,16 @@ from alteron.config.params import CorpusParams
 from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
-from alteron.sources.examples import Data, Renames, dataset_names, describe, read_examples
-from alteron.sources.source import Dropped, Source
+from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe, read_examples
+from alteron.sources.source import DroppedRow, Source
 from alteron.task.inputs import Texts
-from alteron.task.tasks import TASKS
+from alteron.task.tasks import TASKS, Task
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
-MAX_SLICE_VALUES = 100
+_MAX_SLICE_VALUES = 100
 
-_NEAR = 0.87  # takes in postive for positive, but not label_1 for label_2
+_TYPO_SIMILARITY = 0.87  # takes in postive for positive, but not label_1 for label_2
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
 _NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
 _PERHAPS_NO_LABEL = ("na", "n/a", "null", "none", "<na>", "\\n", "?", "-1,0")
@@ -30,36 +30,42 @@ _MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name:
 @dataclass(frozen=True)
 class Pool:
     sources: list[Source]
-    dropped: list[Dropped]
+    dropped: list[DroppedRow]
     labels: tuple[str, ...]
     """Every label that a model may answer with."""
     must_pass: Sequence[Source] = ()
     idle_renames: Sequence[str] = ()
-    """Old names that no row has, and that are not there for a model's answers either."""
+    """Old names that no row has, and that cannot be meant for a model's answers either."""
 
 
 def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence[str] = ()) -> Pool:
     by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
-    dropped, rename = [], Renames(params.labels)
+    dropped, rename = [], LabelRenamer(params.labels)
     for data, dataset in zip(sources, dataset_names(sources), strict=True):
         for source, complete in read_examples(data, dataset, params, slices, rename, qualify_ids=len(sources) > 1):
             if not complete:
-                dropped.append(Dropped(source, "empty text"))
+                dropped.append(DroppedRow(source, "empty text"))
             elif source.label in _NO_LABEL:
-                dropped.append(Dropped(source, "no label"))
+                dropped.append(DroppedRow(source, "no label"))
             else:
                 by_texts[source.texts].append(source)
 
     kept = []
     for first, *repeats in by_texts.values():
         if any(repeat.label != first.label for repeat in repeats):
-            dropped += [Dropped(source, "same text with conflicting labels") for source in (first, *repeats)]
+            dropped += [DroppedRow(source, "same text with conflicting labels") for source in (first, *repeats)]
         else:
             kept.append(first)
-            dropped += [Dropped(source, "repeat of an earlier row") for source in repeats]
+            dropped += [DroppedRow(source, "repeat of an earlier row") for source in repeats]
     files = listing(map(describe, sources))
-    labels = _labels(kept, dropped, params, files)
+    labels = _labels(kept, dropped, TASKS[params.task], files)
     _check_slices(kept, slices, files)
+    _warn_of_odd_labels(labels, dropped)
+    must_pass = _read_must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
+    return Pool(kept, dropped, labels, must_pass, _idle_renames(rename.unused, labels))
+
+
+def _warn_of_odd_labels(labels: Sequence[str], dropped: Sequence[DroppedRow]) -> None:
     if any(row.source.label == "-1" for row in dropped):
         say(_MINUS_ONE, "yellow")
     for label in labels:
@@ -68,20 +74,18 @@ def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence
         if (bare := label.rstrip(".")) != label and bare in labels:
             fix = f"To join them, pass --labels {shlex.quote(f'{label}={bare}')}"
             say(f"The labels {label!r} and {bare!r} count as two classes. {fix}", "yellow")
-    must_pass = _must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
-    return Pool(kept, dropped, labels, must_pass, _idle(rename.unused, labels))
 
 
-def _idle(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]:
+def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]:
     """A model's answer can only become a label or "-". A near miss of another label is a slip even then."""
     return [
         old
         for old, new in unused.items()
-        if new not in (*labels, "-") or get_close_matches(old, set(labels) - {new}, cutoff=_NEAR)
+        if new not in (*labels, "-") or get_close_matches(old, set(labels) - {new}, cutoff=_TYPO_SIMILARITY)
     ]
 
 
-def _must_pass(path: Path, params: CorpusParams, rename: Renames, labels: Sequence[str]) -> list[Source]:
+def _read_must_pass(path: Path, params: CorpusParams, rename: LabelRenamer, labels: Sequence[str]) -> list[Source]:
     """Each of these was written down for a reason, so a bad row is an error and is never just dropped."""
     examples: dict[Texts, Source] = {}
     for source, complete in read_examples(path, path.stem, params, (), rename, qualify_ids=False):
@@ -102,18 +106,18 @@ def _check_slices(sources: Sequence[Source], slices: Sequence[str], files: str) 
                 f"{files}: no values in a column {name!r}, which the config names under `slices`. "
                 f"Name a column of these files, or one of {listing(BUILT_IN_SLICES)}."
             )
-        if len(values) > MAX_SLICE_VALUES:
+        if len(values) > _MAX_SLICE_VALUES:
             raise AlteronError(
                 f"{files}: the slice column {name!r} has {len(values):,} different values; the limit is "
-                f"{MAX_SLICE_VALUES}. Group them, or take it out of `slices`."
+                f"{_MAX_SLICE_VALUES}. Group them, or take it out of `slices`."
             )
 
 
-def describe_dropped(dropped: Sequence[Dropped]) -> str:
+def describe_dropped(dropped: Sequence[DroppedRow]) -> str:
     return ", ".join(f"{count} ({reason})" for reason, count in Counter(row.reason for row in dropped).items())
 
 
-def _labels(sources: Sequence[Source], dropped: Sequence[Dropped], params: CorpusParams, files: str) -> tuple[str, ...]:
+def _labels(sources: Sequence[Source], dropped: Sequence[DroppedRow], task: Task, files: str) -> tuple[str, ...]:
     labels = tuple(sorted({source.label for source in sources if source.label is not None}))
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
@@ -121,4 +125,4 @@ def _labels(sources: Sequence[Source], dropped: Sequence[Dropped], params: Corpu
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two classes, or check --label-column.")
-    return TASKS[params.task].all_labels(labels)
+    return task.all_labels(labels)

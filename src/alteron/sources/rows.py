@@ -1,7 +1,7 @@
 """What every format is read into: a header and rows of text, within the limits."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -17,7 +17,7 @@ NOT_TEXT = "\0(not text)"
 """Stands for a list, an object or bytes, which do no harm in a column that nobody reads."""
 
 Row = tuple[int, list[str]]
-Names = Literal["first row", "numbers", "keys", "fixed"]
+"""A row's number, which in a text file is the line on which it starts, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Table:
     """What messages call it."""
     header: list[str]
     rows: list[Row]
-    """Each row with its number, which in a text file is the line on which it starts."""
     unit: str = "line"
-    names: Names = "keys"
-    """Where the header comes from."""
+    """What messages call a row: a line, a row or a file."""
+    names: Literal["first row", "numbers", "keys", "fixed"] = "keys"
+    """Where the header comes from: the first row, counting from 1, the format's own keys, or a folder of classes."""
 
 
 def as_cell(value: object) -> str:
@@ -65,7 +65,7 @@ def far_too_long(place: str, what: str, fix: str = "Shorten or remove it.") -> A
     )
 
 
-def gather(path: Path | str, rows: Iterable[Row], unit: str, header_rows: int = 0) -> list[Row]:
+def collect_rows(path: Path | str, rows: Iterable[Row], unit: str, header_rows: int = 0) -> list[Row]:
     """The rows that are not blank. Reading stops at the first one beyond a limit."""
     kept = []
     for number, cells in rows:
@@ -80,27 +80,24 @@ def gather(path: Path | str, rows: Iterable[Row], unit: str, header_rows: int = 
 def from_values(path: Path | str, header: Iterable[object], values: Iterable[Iterable[object]]) -> Table:
     """For formats whose columns carry their own names."""
     rows = ((number, [as_cell(value) for value in row]) for number, row in enumerate(values, 1))
-    return Table(path, [str(name).strip() for name in header], gather(path, rows, "row"), "row")
+    return Table(path, [str(name).strip() for name in header], collect_rows(path, rows, "row"), "row")
 
 
 def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
     """For formats in which the header, if there is one, is a row like any other."""
-    rows = gather(path, grid, unit, header_rows=0 if no_header else 1)
+    rows = collect_rows(path, grid, unit, header_rows=0 if no_header else 1)
     first_number, first = rows[0] if rows else (1, [])
     # A header that ends in a separator must not make room for the second half of a text that holds one.
     while unit == "line" and not no_header and first and not first[-1].strip():
         first = first[:-1]
+    width = len(first)
     for number, cells in rows:
-        if not fits(cells, len(first)):
+        if len(cells) < width or any(map(str.strip, cells[width:])):
             raise AlteronError(
                 f"{path}, {unit} {number}: {len(cells)} cells, but {unit} {first_number} "
-                f"({excerpt(','.join(first))}) has {len(first)}. Remove any lines above the header or below the "
+                f"({excerpt(','.join(first))}) has {width}. Remove any lines above the header or below the "
                 "examples, give every row all its cells, and put quotes around text that holds the separator."
             )
     if no_header:
-        return Table(path, [str(at + 1) for at in range(len(first))], rows, unit, "numbers")
+        return Table(path, [str(at + 1) for at in range(width)], rows, unit, "numbers")
     return Table(path, [name.strip() for name in first], rows[1:], unit, "first row")
-
-
-def fits(cells: Sequence[str], width: int) -> bool:
-    return len(cells) >= width and not any(map(str.strip, cells[width:]))

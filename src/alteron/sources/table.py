@@ -9,11 +9,9 @@ from alteron.sources.frames import read_parquet, read_workbook
 from alteron.sources.json_rows import read_json
 from alteron.sources.rows import Table
 
-__all__ = ["SUFFIXES", "Table", "read_table_file"]
-
 _JSON = (".json", ".jsonl", ".ndjson")
 _WORKBOOK = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_PACKED = (".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz")
+_ARCHIVE = (".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz")
 SUFFIXES = (".csv", ".tsv", ".txt", *_JSON, ".parquet", *_WORKBOOK)
 
 
@@ -27,7 +25,7 @@ def read_table_file(
     elif not path.is_file():
         cause = "it is not a plain file" if path.exists() else "No such file or directory"
         raise AlteronError(f"{path}: cannot be read ({cause}). Check the path.")
-    elif suffix in _PACKED:
+    elif suffix in _ARCHIVE:
         raise AlteronError(f"{path}: an archive. Unpack it, and give a file that ends in {listing(SUFFIXES)}.")
     elif suffix in _JSON:
         table = read_json(path, no_header, encoding)

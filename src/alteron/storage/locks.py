@@ -27,7 +27,7 @@ def _lock(output: Path, path: Path) -> Iterator[None]:
     # The file lies with the output, since two runs need not share a user, a container or a cache folder.
     from filelock import FileLock, Timeout  # slow to import, and an idle pipeline locks nothing
 
-    with _existing(path.parent):
+    with _ensure_folder(path.parent):
         path = path.parent.resolve() / path.name
         holder = threading.get_ident(), path
         if holder in _held:
@@ -56,7 +56,7 @@ def _lock(output: Path, path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _existing(folder: Path) -> Iterator[None]:
+def _ensure_folder(folder: Path) -> Iterator[None]:
     """Make a folder and its parents, and afterwards remove those of them that stayed empty."""
     missing = [each.absolute() for each in (folder, *folder.parents) if not os.path.lexists(each)]
     try:

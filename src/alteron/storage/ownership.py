@@ -26,7 +26,7 @@ def own_document(folder: Path, kind: type[D]) -> D | None:
         return None
 
 
-def unchanged(folder: Path, hashes: Mapping[str, str]) -> list[str]:
+def unchanged_files(folder: Path, hashes: Mapping[str, str]) -> list[str]:
     """Return the names of the files that have the given hashes. A name that leads out of the folder does not count."""
     inside = (name for name in hashes if not Path(name).anchor and ".." not in Path(name).parts)
     return [name for name in inside if (folder / name).is_file() and hash_file(folder / name) == hashes[name]]
@@ -35,7 +35,7 @@ def unchanged(folder: Path, hashes: Mapping[str, str]) -> list[str]:
 def _own_files(folder: Path, kind: type[Document]) -> list[str]:
     """Return the names of the files that are as an earlier run left them. The document, their proof, comes last."""
     document = own_document(folder, kind)
-    return [*unchanged(folder, document.files), kind.file_name] if document else []
+    return [*unchanged_files(folder, document.files), kind.file_name] if document else []
 
 
 def remove_own(folder: Path, kind: type[Document]) -> None:
@@ -58,7 +58,8 @@ def set_aside_unhashed(folder: Path, kind: type[Document], names: Iterable[str])
     document = own_document(folder, kind)
     if document is None or document.files:
         return
-    aside = next(path for number in count(1) if not os.path.lexists(path := folder / f"earlier-{number}"))
+    choices = (folder / f"earlier-{number}" for number in count(1))
+    aside = next(path for path in choices if not os.path.lexists(path))
     others = [name for name in names if name != kind.file_name and (folder / name).is_file()]
     for name in *others, kind.file_name:
         (aside / name).parent.mkdir(parents=True, exist_ok=True)

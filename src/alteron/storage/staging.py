@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from alteron.storage.folders import Document, write_json
 from alteron.storage.locks import lock_folder
-from alteron.storage.ownership import remove_own, require_free, unchanged
+from alteron.storage.ownership import remove_own, require_free, unchanged_files
 
 _SCRATCH = ".alteron-staging-"
 _ANY_SCRATCH = _SCRATCH + "[0-9a-f]" * 32
@@ -51,11 +51,11 @@ def staging(folder: Path, kind: type[Document]) -> Iterator[Path]:
 
 def _discard(scratch: Path) -> None:
     """Remove a scratch folder. If only some of its files had moved out, remove those too, as no document has them."""
-    folder, waiting = scratch.parent, any(path.is_file() for path in (scratch / _NEW).rglob("*"))
+    folder = scratch.parent
     moving: dict[str, str] = {}
     with suppress(FileNotFoundError, ValueError):  # no file had moved yet
         moving = json.loads((scratch / _MOVING).read_bytes())
-    if waiting:
-        for name in unchanged(folder, moving):
+    if any(path.is_file() for path in (scratch / _NEW).rglob("*")):
+        for name in unchanged_files(folder, moving):
             (folder / name).unlink()
     shutil.rmtree(scratch, ignore_errors=True)

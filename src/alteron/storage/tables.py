@@ -27,7 +27,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 csv.field_size_limit(2**31 - 1)  # the default refuses a cell of 128 KB; sources state their own limit
 
 
-def _cells(values: Iterable[object]) -> list[object]:
+def _escape_formulas(values: Iterable[object]) -> list[object]:
     return ["'" + value if isinstance(value, str) and _FORMULA.match(value) else value for value in values]
 
 
@@ -36,7 +36,7 @@ def cell_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _spread(kind: type[Row]) -> dict[str, str]:
+def _mapping_prefixes(kind: type[Row]) -> dict[str, str]:
     """The fields that hold a mapping, with the prefix under which each key becomes a column."""
     return {field.name: field.metadata["prefix"] for field in fields(kind) if "prefix" in field.metadata}
 
@@ -46,8 +46,8 @@ def table_writer(
     path: Path, kind: type[Row], without: Iterable[str] = (), line_end: str = "\r\n"
 ) -> Iterator[Callable[[Iterable[Row]], None]]:
     """Yield a function that appends rows. Each field of `kind` is a column, but those in `without`, with defaults."""
-    spread = _spread(kind)
-    left_out = {*without, *spread}
+    prefixes = _mapping_prefixes(kind)
+    left_out = {*without, *prefixes}
     columns = [field.name for field in fields(kind) if field.name not in left_out]
     values = attrgetter(*columns)
     keys: list[tuple[str, str]] | None = None
@@ -56,10 +56,10 @@ def table_writer(
         nonlocal keys
         for row in rows:
             if keys is None:
-                keys = [(name, key) for name in spread for key in getattr(row, name)]
-                writer.writerow([*columns, *(spread[name] + key for name, key in keys)])
-            gathered = [getattr(row, name)[key] for name, key in keys] if keys else ()
-            writer.writerow(_cells((*values(row), *gathered)))
+                keys = [(name, key) for name in prefixes for key in getattr(row, name)]
+                writer.writerow([*columns, *(prefixes[name] + key for name, key in keys)])
+            mapped_cells = [getattr(row, name)[key] for name, key in keys] if keys else ()
+            writer.writerow(_escape_formulas((*values(row), *mapped_cells)))
 
     path.parent.mkdir(exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -84,7 +84,7 @@ def read_columns(path: Path, first: str, second: str, *others: str) -> Iterator[
 
 
 class _BadCellError(Exception):
-    pass
+    """A missing column, or a cell that its field cannot hold. The reader adds the file and the line."""
 
 
 def _parser(name: str, annotation: Any) -> Callable[[str], object]:
@@ -108,12 +108,12 @@ class TableReader(Generic[Row]):
     """Reads any number of files of one kind. Equal cells of a text column in `shared` become one object."""
 
     def __init__(self, kind: type[Row], shared: Collection[str] = ()) -> None:
-        self._kind, self._spread = kind, _spread(kind)
+        self._kind, self._prefixes = kind, _mapping_prefixes(kind)
         self._required = [each.name for each in fields(kind) if each.default is each.default_factory is MISSING]
         self._parsers = {
             name: cell_text if annotation is str and name not in shared else _parser(name, annotation)
             for name, annotation in get_type_hints(kind, include_extras=True).items()
-            if name not in self._spread
+            if name not in self._prefixes
         }
 
     def rows(self, path: Path) -> Iterator[Row]:
@@ -141,7 +141,7 @@ class TableReader(Generic[Row]):
             cells = dict(zip(columns, map(call, parsers, line), strict=False))
             if others:
                 rest = {column: cells.pop(column) for column in others}
-                for name, prefix in self._spread.items():
+                for name, prefix in self._prefixes.items():
                     cells[name] = {key.removeprefix(prefix): rest[key] for key in rest if key.startswith(prefix)}
             yield self._kind(**cells)
 
