@@ -19,9 +19,10 @@ _LOG_WIDTH = 1000
 
 
 class Terminal(Console):
-    """A console that falls silent when its reader has gone. rich would exit 1, which here means "blocked"."""
+    """A rich console that falls silent when its reader has gone. rich would exit 1, which here means "blocked"."""
 
     def on_broken_pipe(self) -> None:
+        """Discard all further output, and let the program go on."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
@@ -30,28 +31,39 @@ class Terminal(Console):
         return self.is_terminal or "COLUMNS" in os.environ
 
     def paragraph(self, text: str, style: str = "") -> None:
-        """Wrapped between words where the width is known. In a log it stays one line, which can be searched."""
+        """Print text as written, wrapped between words on a terminal or where COLUMNS is set.
+
+        In a log it stays one line, which can be searched. A line break in the text is shown as its escape.
+        """
         shown = plain(text.replace("\n", "\\n"), style)
         for line in shown.wrap(self, self.width) if self._knows_width else [shown]:
             line.rstrip()
             self.print(line, soft_wrap=True)
 
     def table(self, table: Table) -> None:
-        """Folded to fit where the width is known. In a log each name stays whole, on the line of its figures."""
+        """Print a table, folded to fit on a terminal or where COLUMNS is set.
+
+        In a log it may be 1,000 characters wide, so that each name stays whole, on the line of its figures.
+        """
         options = self.options if self._knows_width else self.options.update_width(_LOG_WIDTH)
         self.print(Segments(self.render(table, options)), crop=False)
 
 
 def new_table() -> Table:
+    """Return an empty rich table in Alteron's style: a rule under the header, no borders and little padding."""
     return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
 
 
 def plain(text: str, style: str = "") -> Text:
-    """Text that shows as written: rich markup is not read, and control characters are spelled out."""
+    """Return rich text that shows as written: markup is not read, and control characters are spelled out.
+
+    Tabs and line feeds are kept.
+    """
     return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text), style=style)
 
 
 def say(message: str, style: str = "") -> None:
+    """Print a message to standard error as written, unwrapped and without reading markup. `style` is rich's."""
     Terminal(stderr=True).print(plain(message, style), soft_wrap=True)
 
 

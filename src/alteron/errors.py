@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 
 INVALID_EVIDENCE = 2
+"""The exit code of a run that gives no verdict: an error, or an inconclusive result."""
 
 
 class AlteronError(Exception):
@@ -12,20 +13,23 @@ class AlteronError(Exception):
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
-    """Call this before importing an optional library."""
+    """Fail, with the command that installs `extra`, if any of the modules is missing. Nothing is imported.
+
+    `purpose` starts the message, as in "A Hugging Face data set". Call this before importing an optional library.
+    """
     if missing := [name for name in modules if find_spec(name) is None]:
         raise AlteronError(f"{purpose} needs {listing(missing)}. Run: pip install 'alteron[{extra}]'")
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:
-    """Join names with commas, and count those past the first few."""
+    """Return names joined with commas. Those past the first `most` are only counted, as in "a, b and 3 more"."""
     items = list(names)
     more = f" and {len(items) - most} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
-    """Say that `name` is not valid, and which valid name is nearest to it."""
+    """Return a message that `name` is an unknown `kind`, with the nearest valid name and a list of the valid ones."""
     names = sorted(set(valid))
     nearest = get_close_matches(str(name).casefold(), names, n=1, cutoff=0)
     hint = f" Did you mean {nearest[0]!r}? Valid: {listing(names, most=60)}." if nearest else ""
@@ -33,6 +37,6 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
 
 
 def excerpt(value: object, width: int = 80) -> str:
-    """Quote a user's value on one short line."""
+    """Return a value's repr for a message, cut to `width` characters with "..." if it is longer."""
     text = repr(value)
     return text if len(text) <= width else text[: width - 3] + "..."

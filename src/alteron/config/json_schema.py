@@ -13,22 +13,26 @@ SCHEMA_FILE = "alteron.schema.json"
 
 
 class _AsWritten(GenerateJsonSchema):
-    """Describes what a user may write, which is wider than the types that it is read into."""
+    """A schema generator that describes what a user may write, which is wider than the types that it is read into."""
 
     def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        """Describe a section without its docstring, and let it be empty."""
         described = super().model_schema(schema)
         described.pop("description", None)  # a class's docstring is for developers
         return described | {"type": ["object", "null"]}
 
     def function_before_schema(self, schema: BeforeValidatorFunctionSchema) -> JsonSchemaValue:
+        """Describe a `Text` as a string or an integer, and any other type as usual."""
         if schema["function"]["function"] is get_args(Text)[1].func:
             return {"type": ["string", "integer"]}
         return super().function_before_schema(schema)
 
     def field_title_should_be_set(self, schema: Any) -> bool:
+        """Give no field a title, which would only repeat its key."""
         return False
 
 
 def config_schema() -> str:
+    """Return the JSON Schema of alteron.yaml, as the text of alteron.schema.json."""
     heading = {"$schema": _AsWritten.schema_dialect, "title": "alteron.yaml"}
     return json.dumps(heading | Config.model_json_schema(schema_generator=_AsWritten) | heading, indent=2) + "\n"

@@ -18,7 +18,10 @@ DEFAULT_SEED = 42
 
 
 class CorpusParams(Section):
-    """What decides a corpus, besides the source files and the slice columns that alteron.yaml names."""
+    """The settings that decide a corpus: the task, the relations, the seed, and how the source files are read.
+
+    Only the source files themselves and the slice columns that alteron.yaml names lie outside it.
+    """
 
     task: TaskName
     mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] = ("default",)
@@ -34,6 +37,8 @@ class CorpusParams(Section):
 
 
 class Params(Section):
+    """Alteron's keys in params.yaml: the versions to compare, their interpreters, and the corpus's settings."""
+
     baseline: Name
     candidate: Name
     reference: Name
@@ -43,12 +48,19 @@ class Params(Section):
 
 
 def corpus_params(origin: str, **given: object) -> CorpusParams:
-    """From flags or keywords, where None stands for one that was not given."""
+    """Return validated corpus settings from flags or keywords, where None stands for one that was not given.
+
+    An error starts with `origin`, which says where the values came from.
+    """
     return parse(CorpusParams, {key: value for key, value in given.items() if value is not None}, origin)
 
 
 def read_params(path: Path = PARAMS_FILE) -> Params:
-    """Read our keys. Other top-level keys are left alone: they belong to the project's own stages."""
+    """Return Alteron's keys from params.yaml, validated.
+
+    Other top-level keys belong to the project's own stages, and are ignored unless one looks like a misspelling of a
+    key of Alteron's that is missing.
+    """
     data = load_yaml(path)
     if isinstance(data, dict):
         others = [str(key) for key in data if key not in Params.model_fields]
@@ -61,9 +73,10 @@ def read_params(path: Path = PARAMS_FILE) -> Params:
 
 
 def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
-    """Return the file with another baseline, which takes over the candidate's interpreter.
+    """Return the bytes of params.yaml with `version` as the baseline, which takes over the candidate's interpreter.
 
-    Comments stay, and so does the anchor by which `reference` follows along.
+    Nothing is written. Comments stay, and so does the anchor by which `reference` follows along. Fails if any other key
+    would change too.
     """
     text = path.read_bytes().decode()
     before = yaml.safe_load(text)
@@ -79,6 +92,7 @@ def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
 
 
 def _with_value(text: str, key: str, value: str | None) -> str:
+    """Return YAML text in which a top-level key has this value. A missing key is added at the end."""
     written = value if value and yaml.safe_load(value) == value else json.dumps(value, ensure_ascii=False)
     root = cast(yaml.MappingNode, yaml.compose(text))
     if not (node := next((node for name, node in root.value if name.value == key), None)):

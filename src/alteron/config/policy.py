@@ -21,26 +21,36 @@ _SEVERITY = "hard-fail blocks; soft-warning and fairness-alert only report."
 
 
 class RelationSettings(Section):
+    """One relation's severity and confidence tolerance, as alteron.yaml sets them. None leaves the default."""
+
     severity: Severity | None = Field(default=None, description=f"Replaces the registry's. {_SEVERITY}")
     tolerance: Share | None = Field(default=None, description="How far confidence may move within a pair.")
 
 
 class AccuracyGuard(Section):
+    """The settings of the check on accuracy: how far it may fall, and whether a larger fall blocks."""
+
     threshold: Share = Field(default=0.02, description="How far accuracy may fall.")
     severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
 class ClassRecallGuard(Section):
+    """The settings of the check on each class's recall: what share of it may be lost, and whether more blocks."""
+
     threshold: Share = Field(default=0.5, description="How far a class's recall may fall, as a share of what it was.")
     severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
 class NegativeFlipGuard(Section):
+    """The settings of the check on sources that turn from right to wrong: the share allowed, and the severity."""
+
     threshold: Share = Field(default=0.05, description="The share of sources that may turn from right to wrong.")
     severity: Severity = Field(default="soft-warning", description=_SEVERITY)
 
 
 class Guards(Section):
+    """The settings of the three checks on the unchanged sources: accuracy, class recall and negative flips."""
+
     accuracy: AccuracyGuard = Field(default=AccuracyGuard(), description="Catches a fall in accuracy.")
     class_recall: ClassRecallGuard = Field(default=ClassRecallGuard(), description="Catches the loss of one class.")
     negative_flips: NegativeFlipGuard = Field(
@@ -49,11 +59,18 @@ class Guards(Section):
 
 
 class SliceSettings(Section):
+    """The threshold and severity that apply when results are reported again for each value of one column."""
+
     threshold: Share | None = Field(default=None, description="Replaces the threshold of what is being sliced.")
     severity: Severity = Field(default="soft-warning", description=_SEVERITY)
 
 
 class IntendedChange(Section):
+    """A drop that is allowed on purpose, in one relation's pass rate or one class's recall.
+
+    It holds for one candidate version, until a date, or both.
+    """
+
     relation: str | None = Field(default=None, description="The relation whose pass rate may fall.")
     label: Text | None = Field(default=None, description="The class whose recall may fall.")
     max_drop: Annotated[float, Field(gt=0, le=1), NotABool] = Field(description="Takes the threshold's place.")
@@ -70,14 +87,16 @@ class IntendedChange(Section):
         return self
 
     def expired(self, today: date) -> bool:
+        """Tell whether `today` is after the `until` date. A change without a date never expires."""
         return self.until is not None and today > self.until
 
     def in_force(self, candidate: str, today: date) -> bool:
+        """Tell whether the change applies: it has not expired, and it names this candidate or none."""
         return self.candidate in (None, candidate) and not self.expired(today)
 
 
 class Settings(Section):
-    """What can be set for all profiles, and again for one."""
+    """The thresholds, relation settings and guards that can be set for all profiles, and again for one."""
 
     regression_threshold: Share = Field(
         default=0.05, description="A relation is flagged when its pass rate falls by more than this."
@@ -88,6 +107,8 @@ class Settings(Section):
 
 
 class Profile(Settings):
+    """A named way to run the gate: its settings, which relations run, on how many sources, and when they stop."""
+
     looks: tuple[Count, ...] = Field(
         default=(), description=f"Rising numbers of matched sources, from {MIN_MATCHED}, at which a relation may stop."
     )
@@ -116,10 +137,13 @@ class _ProjectSettings(Section):
 
     @property
     def slice_columns(self) -> tuple[str, ...]:
+        """The sorted names of the slices that are columns of the source files: all but label, length and dataset."""
         return tuple(sorted(name for name in self.slices if name not in BUILT_IN_SLICES))
 
 
 class Config(Settings, _ProjectSettings):
+    """The contents of alteron.yaml: top-level settings, slices, intended changes and profiles, not yet merged."""
+
     profiles: Mapping[Name, Profile] = Field(
         default={}, description="Named settings that beat the top level's. The pipeline has a gate for each."
     )
@@ -133,11 +157,12 @@ class Config(Settings, _ProjectSettings):
 
 
 class Policy(Profile, _ProjectSettings):
-    """Everything that decides a verdict, for one run."""
+    """Every setting that decides one run's verdict, once the defaults, alteron.yaml, a profile and flags are merged."""
 
     profile: str
 
     def for_relation(self, mr_id: str) -> RelationSettings:
+        """Return a relation's settings, or empty ones if the policy has none for it."""
         return self.relations.get(mr_id, RelationSettings())
 
 
@@ -145,14 +170,20 @@ BUILT_IN_PROFILES = {"pr-fast": Profile(looks=(100, 200, 400, 800)), "release-fu
 
 
 def read_config(path: Path | None = None) -> Config:
-    """Read `path`. Without one, read alteron.yaml in the working directory if it is there."""
+    """Return the config in `path`, which must exist.
+
+    Without a path, read alteron.yaml in the working directory, or return the defaults if there is none.
+    """
     if path is None and not CONFIG_FILE.exists():
         return Config()
     return read_yaml(Config, path or CONFIG_FILE)
 
 
 def check_relation_names(config: Config, ids: Collection[str], sets: Collection[str], origin: Path) -> None:
-    """Check every profile, not just the one in use, so that a typo does not wait for release day."""
+    """Fail if the config names a relation that is not in `ids`. A profile's `mr_ids` may also name one of `sets`.
+
+    Every profile is checked, not just the one in use, so that a typo does not wait for release day.
+    """
 
     def check(place: str, names: Collection[str], valid: Collection[str]) -> None:
         for name in names:
@@ -167,7 +198,11 @@ def check_relation_names(config: Config, ids: Collection[str], sets: Collection[
 
 
 def resolve_policy(config: Config, profile: str, regression_threshold: float | None = None) -> Policy:
-    """The flag beats the profile, which beats the global setting, which beats the built-in one."""
+    """Return the policy for one profile, merged key by key. Fails if there is no such profile.
+
+    The `regression_threshold` flag beats the config's profile, which beats the config's top level, which beats the
+    built-in profile.
+    """
     if profile not in (names := {*BUILT_IN_PROFILES, *config.profiles}):
         raise AlteronError(unknown("profile", profile, names))
     flags = {} if regression_threshold is None else {"regression_threshold": regression_threshold}
@@ -183,6 +218,7 @@ def resolve_policy(config: Config, profile: str, regression_threshold: float | N
 
 
 def _merge(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """Return `below` with the values of `above` laid over it, merging nested dicts in the same way."""
     return below | {
         key: _merge(below[key], value) if isinstance(value, dict) and isinstance(below.get(key), dict) else value
         for key, value in above.items()

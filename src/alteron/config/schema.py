@@ -13,6 +13,7 @@ from alteron.errors import AlteronError, excerpt, unknown
 
 
 def _name(value: str) -> str:
+    """Return a name that is safe as a folder's: letters, digits and . _ + -, starting with a letter or a digit."""
     if not (value[:1].isalnum() and all(char.isalnum() or char in "._+-" for char in value)):
         raise ValueError(f"{excerpt(value)} names a folder, so use letters, digits and . _ + - only.")
     return value
@@ -25,7 +26,7 @@ def _not_a_bool(value: object) -> object:
 
 
 def _language(value: str) -> str:
-    """The language of a tag such as pt-BR. A name is refused: "English" must not pass for some other language."""
+    """Return the language of a tag such as pt-BR. A name is refused: "English" must not pass for another language."""
     if not (tag := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", value.strip().lower())):
         raise ValueError(f"expected a language's code such as en, de or pt-BR, not {excerpt(value)}.")
     return ENGLISH if tag[1] == "eng" else tag[1]
@@ -46,7 +47,7 @@ Share = Annotated[float, Field(ge=0, lt=1, allow_inf_nan=False), NotABool]
 
 
 class Section(BaseModel):
-    """A YAML mapping with a fixed set of keys."""
+    """The base of every config class: a frozen YAML mapping that refuses unknown keys, and may be left empty."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -66,9 +67,10 @@ S = TypeVar("S", bound=Section)
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, where PyYAML would keep the last and silently drop a setting."""
+    """A safe YAML loader that refuses a repeated key, where PyYAML would keep the last and silently drop a setting."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Return a mapping as a dict, or fail at the first key that it repeats."""
         seen = set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
             if key.value in seen:
@@ -78,6 +80,7 @@ class _Loader(yaml.SafeLoader):
 
 
 def load_yaml(path: Path) -> Any:
+    """Return a YAML file's data, not yet validated. Fails if it is unreadable, is not valid YAML or repeats a key."""
     try:
         return yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
@@ -93,7 +96,10 @@ def load_yaml(path: Path) -> Any:
 
 
 def parse(section: type[S], data: object, origin: object) -> S:
-    """Validate `data`. Errors start with `origin`, the file or flag that it came from."""
+    """Return `data` validated as a `section`, or fail with one line for each problem.
+
+    Each line starts with `origin`, the file or flag that the data came from.
+    """
     try:
         return section.model_validate(data)
     except ValidationError as error:
@@ -102,10 +108,12 @@ def parse(section: type[S], data: object, origin: object) -> S:
 
 
 def read_yaml(section: type[S], path: Path) -> S:
+    """Return a YAML file's contents validated as a `section`. Errors name the file and the key."""
     return parse(section, load_yaml(path), path)
 
 
 def _describe(problem: ErrorDetails) -> str:
+    """Return one of pydantic's errors in plain words, after the dotted path of its key."""
     place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
     found = excerpt(problem["input"])
     match problem["type"]:

@@ -1,4 +1,4 @@
-"""All the relations on a run of sources: the work that one process does at a time."""
+"""Applying all the relations to a chunk of sources: the work that one process does at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +19,8 @@ _PAIRS_MADE_TWICE = 10  # for each relation and chunk, to catch randomness that 
 
 @dataclass(frozen=True)
 class Chunk:
+    """A few hundred sources at most, with all that a process needs to apply the relations to them."""
+
     sources: Sequence[Source]
     strikes: Sequence[Sequence[Strike]]
     """The strikes against each source, in the order of `sources`."""
@@ -30,6 +32,8 @@ class Chunk:
 
 @dataclass
 class ChunkResult:
+    """What the relations made of one chunk: each one's pairs and rejections by its id, and any faults."""
+
     rows: dict[str, list[Pair | Rejection]]
     crashes: list[tuple[str, str]] = field(default_factory=list)
     """The relation's id and a message for each time that one raised, in order."""
@@ -40,7 +44,11 @@ class ChunkResult:
 
 
 def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
-    """Stops at a fault that must end the run. It is not raised here, since an earlier chunk's fault comes first."""
+    """Apply every relation to every source of a chunk, and return the pairs, the rejections and the faults.
+
+    It stops early at a fault that must end the run: too many crashes, or a relation that gives two results. The fault
+    is returned and not raised, since an earlier chunk's fault comes first.
+    """
     chunk_result = ChunkResult({relation.mr_id: [] for relation in relations})
     n_pairs = dict.fromkeys(chunk_result.rows, 0)
     if any(relation.entry.parsed for relation in relations):
@@ -67,7 +75,7 @@ def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
 
 
 def apply_by_name(mr_ids: tuple[str, ...], chunk: Chunk) -> ChunkResult:
-    """For a worker, which has to import a project's relations itself."""
+    """Load the relations with these ids and apply them to a chunk. A worker has to import a project's own itself."""
     return apply_relations(_load(mr_ids), chunk)
 
 
@@ -79,7 +87,11 @@ def _load(mr_ids: tuple[str, ...]) -> list[Relation]:
 def _try_follow_up(
     relation: Relation, example: Example, chunk: Chunk, chunk_result: ChunkResult, repeat: bool
 ) -> list[Followup | Skipped] | None:
-    """An odd text should not stop a release. A broken relation must, or its few pairs would pass for evidence."""
+    """Return a relation's results for an example, or None after noting a fault that must end the run.
+
+    A crash becomes a skip, since an odd text should not stop a release. A broken relation must, or its few pairs would
+    pass for evidence. With `repeat`, follow-ups are made twice and must be the same.
+    """
     try:
         results = follow_up(relation, example, chunk.params.seed)
         again = repeat and any(isinstance(each, Followup) for each in results)
@@ -102,7 +114,10 @@ def _try_follow_up(
 def _strike_out(
     relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], chunk_result: ChunkResult
 ) -> Iterator[Followup | Skipped]:
-    """Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them."""
+    """Yield the results, with each follow-up that a reviewer struck out turned into a skip.
+
+    Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them.
+    """
     named = {result.variant for result in results} - {""}
     own = [strike for strike in strikes if strike.mr_id == relation.mr_id]
     for result in results:

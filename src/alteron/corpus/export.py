@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from alteron.corpus.store import Corpus
@@ -21,6 +20,8 @@ INPUT_ID = re.compile(r"in_[0-9a-f]{16}")
 
 @dataclass(frozen=True, slots=True)
 class _Row:
+    """One exported input: its id, with a text or with a premise and a hypothesis."""
+
     id: str
     text: str = ""
     premise: str = ""
@@ -28,16 +29,20 @@ class _Row:
 
     @property
     def texts(self) -> Texts:
+        """The input as a model takes it."""
         return (self.text,) if self.text else (self.premise, self.hypothesis)
 
 
 def input_id(texts: Texts) -> str:
-    """Made from the texts alone, so an answer can never be taken for another input's."""
+    """Return an input's id in an exported file: "in_" and 16 hexadecimal digits of its texts' hash.
+
+    It is made from the texts alone, so an answer can never be taken for another input's.
+    """
     return "in_" + hash_value(texts)[:16]  # a spreadsheet would read a bare 1234e5678 as a number
 
 
 def distinct_inputs(corpus: Corpus) -> list[Texts]:
-    """Everything that a model can be asked about this corpus."""
+    """Return each input that a model can be asked, once: the sources, the must-pass examples, then the follow-ups."""
     inputs = dict.fromkeys(source.texts for source in (*corpus.sources, *corpus.must_pass))
     for mr_id in corpus.manifest.relations:
         inputs |= dict.fromkeys(pair.followup for pair in corpus.iter_pairs(mr_id))
@@ -45,22 +50,27 @@ def distinct_inputs(corpus: Corpus) -> list[Texts]:
 
 
 def export_inputs(corpus: Corpus, path: Path) -> int:
-    """Write each distinct input once, and return how many there are."""
+    """Write each distinct input of a corpus with its id to a .csv or .jsonl file, and return how many there are.
+
+    An existing file is replaced only if it is an untouched export, since any other may hold answers.
+    """
     require_exportable(path)
     inputs = distinct_inputs(corpus)
     with drafting(path) as scratch:
-        is_own = partial(_is_untouched_export, scratch=scratch)
-        require_own(path.resolve(), is_own, "a file of exported inputs alone. It may hold answers")
+        what = "a file of exported inputs alone. It may hold answers"
+        require_own(path.resolve(), lambda existing: _is_untouched_export(existing, scratch), what)
         _write(scratch, inputs)
     return len(inputs)
 
 
 def require_exportable(path: Path) -> None:
+    """Fail unless the path ends in .csv or .jsonl."""
     if path.suffix.lower() not in (".csv", ".jsonl"):
         raise AlteronError(f"{path}: cannot write this kind of file. End --output with .jsonl or .csv.")
 
 
 def is_csv(path: Path) -> bool:
+    """Tell whether the path ends in .csv, in any case."""
     return path.suffix.lower() == ".csv"
 
 
@@ -75,7 +85,7 @@ def _write(path: Path, inputs: Sequence[Texts]) -> None:
 
 
 def _is_untouched_export(path: Path, scratch: Path) -> bool:
-    """Whether exporting the file's own texts gives the same bytes, so that it holds nobody's work."""
+    """Tell whether exporting the file's own texts to `scratch` gives the same bytes, so that it holds nobody's work."""
     try:
         if is_csv(path):
             rows = read_table(path, _Row)

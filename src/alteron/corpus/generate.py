@@ -30,7 +30,7 @@ _PARSE_SECONDS, _RELATION_SECONDS = 25e-6, 3e-6
 
 @dataclass
 class RelationRows:
-    """What one relation made of all the sources."""
+    """The pairs and rejections that one relation made of all the sources, with counts by reason and by step."""
 
     pairs: SpooledList[Pair]
     rejections: SpooledList[Rejection]
@@ -40,6 +40,7 @@ class RelationRows:
     steps: Counter[str] = field(default_factory=Counter)
 
     def add(self, rows: Sequence[Pair | Rejection]) -> None:
+        """Append one chunk's pairs and rejections, and update the counts."""
         pairs = [row for row in rows if isinstance(row, Pair)]
         rejections = [row for row in rows if isinstance(row, Rejection)]
         self.pairs.extend(pairs)
@@ -51,6 +52,8 @@ class RelationRows:
 
 @dataclass(frozen=True)
 class Generated:
+    """A corpus that is made but not yet written: the ordered sources, each relation's rows, and what was lost."""
+
     sources: list[Source]
     tallies: Mapping[str, RelationRows]
     rejections: Sequence[Rejection]
@@ -62,6 +65,7 @@ class Generated:
 
     @property
     def pairs(self) -> dict[str, Sequence[Pair]]:
+        """Each relation's pairs, by its id."""
         return {mr_id: rows.pairs for mr_id, rows in self.tallies.items()}
 
 
@@ -73,13 +77,15 @@ def generate(
     struck: Struck | None = None,
     near: Path | None = None,
 ) -> Generated:
-    """Give every source, under every relation, its pairs or a line in the rejection log.
+    """Apply every relation to every source, and return the pairs, with a rejection wherever there is none.
+
+    The sources are shuffled by the seed. Pairs that are `struck`, or that `tokenize` cannot tell from their source, are
+    rejected. Fails if a relation crashes too often or gives two results for one source.
 
     The relations are those of the working directory's registry. Rows wait on the disk that holds `near`.
     """
     # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
     sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
-    struck = struck or Struck()
     spool = Spool(near)
     tallies = {relation.mr_id: RelationRows(SpooledList(spool), SpooledList(spool)) for relation in relations}
     crashes: defaultdict[str, list[str]] = defaultdict(list)
@@ -96,7 +102,7 @@ def generate(
 
         def as_chunk(group: Sequence[Source]) -> Chunk:
             parses = {text: spool.get(shared[text]) for text in _distinct_texts(group) if text in shared}
-            return Chunk(group, list(map(struck.against, group)), parses, params, allowed)
+            return Chunk(group, [struck.against(source) if struck else [] for source in group], parses, params, allowed)
 
         apply = partial(apply_by_name, tuple(tallies)) if worker_map else partial(apply_relations, relations)
         for result in _with_progress(map_in_order(apply, map(as_chunk, groups)), groups):
@@ -120,7 +126,10 @@ def _characters(sources: Sequence[Source]) -> int:
 
 
 def _split_sources(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """The cuts depend on the sources alone, so the parser sees the same batches whatever the number of workers."""
+    """Yield the sources in groups, one for each chunk, of whole batches of the parser.
+
+    The cuts depend on the sources alone, so the parser sees the same batches whatever the number of workers.
+    """
     group: list[Source] = []
     for start in range(0, len(sources), PARSER_BATCH):
         group += sources[start : start + PARSER_BATCH]
@@ -150,7 +159,7 @@ def _parse_shared(
 
 
 def _with_progress(results: Iterator[ChunkResult], groups: Sequence[Sequence[Source]]) -> Iterator[ChunkResult]:
-    """The bar counts sources."""
+    """Return the chunks' results in order, under a progress bar that counts sources."""
 
     def one_step_a_source() -> Iterator[ChunkResult | None]:
         for result, group in zip(results, groups, strict=True):
@@ -161,6 +170,7 @@ def _with_progress(results: Iterator[ChunkResult], groups: Sequence[Sequence[Sou
 
 
 def _refuse_faults(result: ChunkResult, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:
+    """Add a chunk's crashes to `crashes`, and fail if a relation has more than `allowed`, or gave two results."""
     for mr_id, message in result.crashes:
         crashes[mr_id].append(message)
         if (count := len(crashes[mr_id])) > allowed:
@@ -170,7 +180,10 @@ def _refuse_faults(result: ChunkResult, crashes: defaultdict[str, list[str]], al
 
 
 def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[str, RelationRows]) -> None:
-    """A relation that suits few texts can fail on all of those, and still on few of the whole."""
+    """Fail if a relation crashed more than once, and on more than a tenth as many sources as it gave pairs.
+
+    A relation that suits few texts can fail on all of those, and still on few of the whole.
+    """
     for mr_id, messages in crashes.items():
         paired = tallies[mr_id].paired
         if len(messages) > max(1, paired // 10):
@@ -178,6 +191,7 @@ def _refuse_mostly_crashes(crashes: Mapping[str, list[str]], tallies: Mapping[st
 
 
 def _reject_same_tokens(row: Pair | Rejection, tokenize: Tokenize) -> Pair | Rejection:
+    """Return a rejection in place of a pair whose two inputs tokenize alike, and any other row as it is."""
     if isinstance(row, Pair) and len(set(tokenize([row.source, row.followup]))) == 1:
         return Rejection(row.mr_id, row.input_id, row.variant, "tokenizer", "same tokens as the source")
     return row

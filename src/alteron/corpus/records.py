@@ -10,6 +10,8 @@ from alteron.task.inputs import Texts, as_texts
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pair:
+    """A source and the follow-up that one variant of a relation made of it: a row of that relation's CSV file."""
+
     mr_id: str
     input_id: str
     source_text: str
@@ -24,15 +26,19 @@ class Pair:
 
     @property
     def source(self) -> Texts:
+        """The source as a model takes it: the text alone, or the premise and the hypothesis."""
         return as_texts(self.source_text, self.source_text_pair)
 
     @property
     def followup(self) -> Texts:
+        """The follow-up as a model takes it: the text alone, or the premise and the hypothesis."""
         return as_texts(self.followup_text, self.followup_text_pair)
 
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
+    """A row of the rejection log: at which step and why a source got no pair, or a row never became a source."""
+
     mr_id: str
     """Empty for a row that never became a source."""
     input_id: str
@@ -45,7 +51,7 @@ class Rejection:
 
 @dataclass(frozen=True, slots=True)
 class RelationInfo:
-    """What a corpus records of a relation, so that later stages need no registry."""
+    """A relation's expectation, severity and counts, kept in the manifest so that later stages need no registry."""
 
     expectation: Expectation
     severity: Severity

@@ -15,7 +15,10 @@ _IN_MEMORY = 16 * 2**20  # bytes
 
 
 class Spool:
-    """Values in a file that has no name, so that not even a killed run leaves it behind."""
+    """A store of pickled values, in memory up to 16 MiB and then in a temporary file on the disk that holds `near`.
+
+    The file has no name, so not even a killed run leaves it behind.
+    """
 
     def __init__(self, near: Path | None = None) -> None:
         # The system's temporary folder is often held in memory.
@@ -24,23 +27,26 @@ class Spool:
         weakref.finalize(self, self._file.close)
 
     def put(self, value: object) -> int:
+        """Append a value, and return the offset at which `get` finds it."""
         place = self._file.seek(0, os.SEEK_END)
         self._file.write(pickle.dumps(value))
         return place
 
     def get(self, place: int) -> Any:
+        """Return a copy of the value that `put` stored at this offset."""
         self._file.seek(place)
         return pickle.load(self._file)
 
 
 class SpooledList(Sequence[T]):
-    """A list in a spool, read from its start one block at a time."""
+    """A list whose items lie in a spool. It starts as `parts` joined, and is read from its start a block at a time."""
 
     def __init__(self, spool: Spool, parts: Iterable["SpooledList[T]"] = ()) -> None:
         self._spool = spool
         self._blocks: list[tuple[int, int]] = [block for part in parts for block in part._blocks]
 
     def extend(self, rows: list[T]) -> None:
+        """Append the rows, as one block in the spool."""
         if rows:
             self._blocks.append((self._spool.put(rows), len(rows)))
 

@@ -1,4 +1,4 @@
-"""A corpus on disk."""
+"""Reading a corpus folder, and checking it against its manifest."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -21,7 +21,10 @@ REVIEW_SAMPLE = 25  # pairs a relation
 
 
 class CorpusManifest(Manifest):
-    """Holds no library version: an upgrade that leaves every pair as it was must leave stored snapshots valid."""
+    """The contents of corpus_manifest.json: how a corpus was made, its counts, and the hash of each of its files.
+
+    It holds no library version: an upgrade that leaves every pair as it was must leave stored snapshots valid.
+    """
 
     file_name = "corpus_manifest.json"
     remedy = "Make the corpus with `alteron corpus generate` or `dvc repro`."
@@ -38,7 +41,10 @@ class CorpusManifest(Manifest):
 
 @dataclass(frozen=True)
 class Corpus:
-    """A verified corpus. Pairs are read one relation at a time, since together they can outgrow memory."""
+    """A corpus folder whose hashes have been verified, with its sources in memory.
+
+    Pairs are read one relation at a time, since together they can outgrow memory.
+    """
 
     folder: Path
     manifest: CorpusManifest
@@ -54,7 +60,7 @@ class Corpus:
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        """Of the sources, by id."""
+        """Each source's index in `sources`, by its input id."""
         return {source.input_id: at for at, source in enumerate(self.sources)}
 
     @cached_property
@@ -62,10 +68,14 @@ class Corpus:
         return TableReader(Pair, shared=("mr_id", "input_id", "source_label", "variant"))
 
     def pairs(self, mr_id: str) -> list[Pair]:
+        """Return all of one relation's pairs as a list, read from its file and checked as by `iter_pairs`."""
         return list(self.iter_pairs(mr_id))
 
     def iter_pairs(self, mr_id: str) -> Iterator[Pair]:
-        """Each pair is checked as it is read, and their number at the end."""
+        """Yield one relation's pairs from its file, in order.
+
+        Fails at a pair that is repeated or has an unknown source, and if the counts are not those of the manifest.
+        """
         path, info, known = self.folder / f"{mr_id}.csv", self.manifest.relations[mr_id], self.positions
         miscounted = AlteronError(f"{path}: its rows are not those that the manifest counts. {CorpusManifest.remedy}")
         keys: set[tuple[str, str]] = set()
@@ -82,11 +92,14 @@ class Corpus:
             raise miscounted
 
     def pair_keys(self, mr_id: str) -> Iterator[tuple[str, ...]]:
-        """Each pair's input id, variant and label, at a fraction of the cost of the pair."""
+        """Yield the input id, variant and source label of each of a relation's pairs, quickly and unchecked."""
         return read_columns(self.folder / f"{mr_id}.csv", "input_id", "variant", "source_label")
 
     def skip_reasons(self) -> dict[str, dict[str, int]]:
-        """By relation, how often each reason cost a pair, commonest first."""
+        """Return, by relation, how often each reason is in the rejection log, commonest first.
+
+        Rows that never became sources are under "".
+        """
         reasons: defaultdict[str, dict[str, int]] = defaultdict(dict)
         counts = Counter(read_columns(self.folder / REJECTIONS_FILE, "mr_id", "reason"))
         for (mr_id, reason), count in counts.most_common():
@@ -95,13 +108,14 @@ class Corpus:
 
 
 def refuse_duplicates(path: Path, keys: Iterable[tuple[Hashable, ...]], remedy: str) -> None:
-    """Each key starts with an input id."""
+    """Fail if a key occurs twice in the file at `path`. The error names the key's first item, an input id."""
     for key, count in Counter(keys).items():
         if count > 1:
             raise AlteronError(f"{path}: duplicate id {key[0]!r}. {remedy}")
 
 
 def read_corpus(folder: Path) -> Corpus:
+    """Return the corpus in a folder. Fails if a file is missing or edited, or sources are repeated or miscounted."""
     manifest = CorpusManifest.read(folder)
     manifest.verify(folder, [SOURCES_FILE, *(f"{mr_id}.csv" for mr_id in manifest.relations)])
     path = folder / SOURCES_FILE

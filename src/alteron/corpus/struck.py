@@ -19,6 +19,8 @@ _Key = str | tuple[str, str]  # an input id, or the texts
 
 @dataclass(frozen=True)
 class Strike:
+    """One row of struck.csv: a reviewer's request to leave out a relation's pairs for one source."""
+
     line: int
     mr_id: str
     variant: str
@@ -28,27 +30,35 @@ class Strike:
 
 @dataclass(frozen=True)
 class Struck:
+    """All the strikes in struck.csv, by the source that each names with its id or its texts."""
+
     by_source: dict[_Key, list[Strike]] = field(default_factory=dict)
 
     def against(self, source: Source) -> list[Strike]:
+        """Return the strikes, of any relation, that name this source by its id or by its texts."""
         if not self.by_source:
             return []
         keys = source.input_id, _texts_key(source.text, source.text_pair)
         return [strike for key in keys for strike in self.by_source.get(key, ())]
 
     def of_relations(self, mr_ids: Collection[str]) -> Iterable[Strike]:
+        """Return the strikes that are for any of these relations."""
         return (strike for strikes in self.by_source.values() for strike in strikes if strike.mr_id in mr_ids)
 
 
 def _texts_key(text: str, text_pair: str) -> _Key:
-    """Editors and git change line ends, spaces, quotes and Unicode forms in a file that people edit."""
+    """Return the texts with their whitespace, quotes, dashes and Unicode forms made plain, as editors change those."""
     plain = (unicodedata.normalize("NFKC", each).translate(_STRAIGHT) for each in (text, text_pair))
     first, second = (" ".join(each.split()) for each in plain)
     return first, second
 
 
 def read_struck(path: Path, mr_ids: Collection[str]) -> Struck:
-    """Takes rows pasted from a corpus's files. The text counts before the id, which a user's file may reassign."""
+    """Return the strikes in a CSV file of rows pasted from a corpus, or none if the file does not exist.
+
+    A row names its source by text or, failing that, by id, which a user's file may reassign. Fails if a row names no
+    source, or a relation that is not in `mr_ids`.
+    """
     if not path.exists():
         return Struck()
     table = read_table_file(path, allow_empty=True)

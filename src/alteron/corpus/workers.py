@@ -33,11 +33,16 @@ _ONE_THREAD = {
 
 
 class Map(Protocol):
+    """A function like the built-in `map`: it yields the result for each item, in the items' order."""
+
     def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
 
 
 def worker_count(seconds: float, tasks: int) -> int:
-    """How many workers this much work repays, of those that the process has the cores and the memory for."""
+    """Return how many processes to use for work of this many seconds, split into `tasks`. 1 means no workers.
+
+    It is at most one for each task, for each 4 seconds, for each core, and for each 600 MiB of free memory.
+    """
     wanted = min(tasks, int(seconds / _WORTH_A_WORKER))
     if wanted < 2 or multiprocessing.current_process().daemon:  # a daemon may start no process
         return 1
@@ -49,7 +54,10 @@ def worker_count(seconds: float, tasks: int) -> int:
 
 @contextmanager
 def workers(count: int, prepare: Callable[[], None] | None) -> Iterator[Map | None]:
-    """Yield a `map` that runs on `count` processes, or None if this process is to do the work itself."""
+    """Yield a `map` that runs on `count` processes, or None if `count` is 1 or the system cannot start any.
+
+    Each process first calls `prepare`. All are killed when the block ends.
+    """
     if count == 1:
         yield None
         return
@@ -78,6 +86,7 @@ def workers(count: int, prepare: Callable[[], None] | None) -> Iterator[Map | No
 
 
 def _executor(count: int, folder: str, prepare: Callable[[], None] | None) -> Any:
+    """Return a pool of `count` single-threaded processes, or None if this system cannot have one."""
     from joblib.externals.loky import ProcessPoolExecutor
 
     try:
@@ -96,6 +105,7 @@ def _start_worker(parent: int, folder: str, prepare: Callable[[], None] | None) 
 
 
 def _die_with(pid: int, folder: str) -> None:
+    """Wait until the process `pid` has ended, then remove `folder` and end this process."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):
@@ -107,7 +117,10 @@ def _die_with(pid: int, folder: str) -> None:
 
 
 def _run_to_file(function: Callable[[T], object], item: T, path: Path) -> Path:
-    """Through a file: if a worker is killed halfway through a long message, its reader waits for ever."""
+    """Pickle the function's result to `path`, and return that path.
+
+    A pipe would not do: if a worker is killed halfway through a long message, its reader waits for ever.
+    """
     path.write_bytes(pickle.dumps(function(item)))
     return path
 

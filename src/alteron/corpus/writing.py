@@ -19,7 +19,7 @@ from alteron.task.tasks import TASKS
 
 
 def require_room(folder: Path, relations: Sequence[Relation], params: CorpusParams) -> None:
-    """Fail if this corpus would replace a user's file, so that it is known before the pairs are made."""
+    """Fail if writing this corpus would replace a user's file, so that this is known before the pairs are made."""
     names = [SOURCES_FILE, REJECTIONS_FILE]
     if params.must_pass:
         names.append(MUST_PASS_FILE)
@@ -36,6 +36,10 @@ def write_corpus(
     pool: Pool,
     tokenizer_check: bool,
 ) -> None:
+    """Write a corpus folder: the sources, each relation's pairs and review sample, the rejection log and a manifest.
+
+    It replaces an earlier corpus there only once all its files are ready, and leaves other files alone.
+    """
     unused = () if TASKS[params.task].takes_pairs else ("text_pair", "source_text_pair", "followup_text_pair")
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)

@@ -1,4 +1,4 @@
-"""One relation on one example."""
+"""Applying one relation to one example, and validating the follow-ups."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from alteron.task.inputs import Texts
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
+    """A variant of a relation that gave no follow-up for a source, with the step that refused it and the reason."""
+
     variant: str
     step: Step
     reason: str
@@ -23,7 +25,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Preview:
-    """What one relation makes of one input, under each label that was tried."""
+    """What `alteron relations try` shows: one relation's follow-ups or skips for one input, under each label tried."""
 
     expectation: Expectation
     texts: Texts
@@ -31,7 +33,10 @@ class Preview:
 
 
 def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup | Skipped]:
-    """Each variant's follow-up, or why it has none. Raises whatever the relation raises."""
+    """Apply a relation to an example, and return each variant's validated follow-up, or why it has none.
+
+    The randomness depends only on the seed, the relation's id and the texts. Raises whatever the relation raises.
+    """
     outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
     results: list[Followup | Skipped] = []
     for variant, edits in checked_variants(outcome).items():
@@ -45,7 +50,7 @@ def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup 
 
 
 def _shared_validation(relation: Relation, example: Example, followup: Followup) -> Skip | None:
-    """The validation that all relations share."""
+    """Return a Skip if the edits change nothing, empty a text, touch a protected span or split a character."""
     if followup.texts == example.texts:
         return Skip("nothing changed")
     if not all(map(str.strip, followup.texts)):

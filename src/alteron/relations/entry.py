@@ -17,6 +17,11 @@ _Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isi
 
 
 class RelationEntry(Section):
+    """One relation as a registry.yaml declares it: how it edits, what it expects, and for which tasks and language.
+
+    It has exactly one of `implementation` (a Python file), `swap` (words and their replacements) and `template`.
+    """
+
     tasks: tuple[TaskName, ...] = tuple(TASKS)
     change: str = ""
     expectation: Expectation = "same-label"
@@ -35,15 +40,17 @@ class RelationEntry(Section):
 
     @property
     def parsed(self) -> bool:
+        """Whether the relation needs spaCy's parse of each text, with or without named entities."""
         return self.needs_parse or self.needs_entities
 
     def suits(self, language: str) -> bool:
+        """Tell whether the relation is for this language, or for any."""
         return self.language in (ANY_LANGUAGE, language)
 
     @model_validator(mode="before")
     @classmethod
     def _implied(cls, data: Any) -> Any:
-        """The parser reads English, a template's placeholder tells the task, and so does an NLI expectation."""
+        """Fill in what other keys imply: English from a parse, and the tasks from a template or an NLI expectation."""
         if not isinstance(data, dict):
             return data
         implied: dict[str, object] = {}

@@ -23,6 +23,7 @@ PARSER_BATCH = 64  # texts; spaCy's default of 256 long reviews takes gigabytes
 
 
 def parser_is_installed() -> bool:
+    """Tell whether spaCy's English model is installed, in exactly the version that Alteron pins."""
     try:
         return version(PARSER) == PARSER_VERSION
     except PackageNotFoundError:
@@ -30,7 +31,10 @@ def parser_is_installed() -> bool:
 
 
 def import_spacy_alone() -> None:
-    """spaCy imports torch if it can, which this parser never uses and which would double a worker's start-up."""
+    """Import spaCy while keeping it from importing torch. Does nothing if torch is already imported.
+
+    This parser never uses torch, which would double a worker's start-up.
+    """
     if "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
@@ -41,6 +45,7 @@ def import_spacy_alone() -> None:
 
 @cache
 def _parser(entities: bool) -> Language:
+    """Return spaCy's English pipeline, which finds named entities only if asked. Fails if it is not installed."""
     if not parser_is_installed():
         raise AlteronError(f"spaCy's English model {PARSER} {PARSER_VERSION} is not installed. Run: alteron setup")
     import spacy
@@ -49,13 +54,18 @@ def _parser(entities: bool) -> Language:
 
 
 def parse_to_bytes(entities: bool, texts: Sequence[str]) -> list[bytes]:
+    """Return each text's spaCy parse as bytes, which can go to another process and into `parse` as `ready`."""
     return [doc.to_bytes() for doc in _parser(entities).pipe(texts, batch_size=PARSER_BATCH)]
 
 
 def parse(
     inputs: Sequence[Texts], entities: bool = False, ready: Mapping[str, bytes] | None = None
 ) -> Iterator[tuple[Doc, ...]]:
-    """Yield the parses of each input in turn. A parse is kept only while a later input still needs it."""
+    """Yield for each input a spaCy parse of each of its texts, with named entities if `entities`.
+
+    Each distinct text is parsed once, or taken from the serialised parses in `ready`. A parse is kept only while a
+    later input still needs it.
+    """
     uses = Counter(text for texts in inputs for text in texts)
     parser = _parser(entities)
     from spacy.tokens import Doc

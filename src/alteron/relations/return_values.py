@@ -8,6 +8,10 @@ from alteron.relations.interface import Edit, Skip
 
 
 def checked_variants(outcome: object) -> dict[str, Skip | list[Edit]]:
+    """Return what a relation's `transform` gave as edits or a Skip by variant. Raises if it has the wrong type.
+
+    An outcome without variants is put under the name "".
+    """
     if not isinstance(outcome, Mapping):
         return {"": _edits_or_skip(outcome)}
     variants = outcome or {"": []}
@@ -15,7 +19,7 @@ def checked_variants(outcome: object) -> dict[str, Skip | list[Edit]]:
 
 
 def checked_skip(result: object) -> Skip | None:
-    """`False` must not be taken for "no objection"."""
+    """Return the Skip or None that a relation's `validate` gave. Anything else raises: False must not pass for None."""
     if result is not None and not isinstance(result, Skip):
         raise TypeError(f"validate returned {excerpt(result, 40)}; return None to keep the pair, or a Skip")
     return None if result is None else Skip(_checked_text(result.reason, "a Skip's reason"))
@@ -34,6 +38,7 @@ def _checked_edit(edit: Edit) -> Edit:
 
 
 def _checked_text(value: object, what: str) -> str:
+    """Return `value` if it is a string that UTF-8 can hold, and raise otherwise. `what` names it in the message."""
     if not isinstance(value, str):
         raise TypeError(f"{what} must be a string, not {excerpt(value, 40)}")
     if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):

@@ -20,7 +20,6 @@ _TEXT = (
 PREMISE = ("premise", "sentence1", "sentence_1", "sentence_a", "text1", "text_a")
 HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2", "sentence_b", "text2", "text_b")
 _LABEL = ("label", "labels", "gold_label", "sentiment", "polarity", "category", "class", "target", "topic", "intent")
-_ID = ("input_id", "id")
 _ANY_TEXT = {*_TEXT, *PREMISE, *HYPOTHESIS}
 
 _NO_HEADER = "pass --no-header and give the columns by number, from 1"
@@ -28,7 +27,7 @@ _NO_HEADER = "pass --no-header and give the columns by number, from 1"
 
 @dataclass(frozen=True)
 class Columns:
-    """Positions in a row, from 0."""
+    """The positions, from 0, of a table's text, label, id and slice columns. None stands for a missing column."""
 
     texts: tuple[int, ...]
     """A premise and a hypothesis, or the parts of a single text."""
@@ -38,6 +37,11 @@ class Columns:
 
 
 def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> Columns:
+    """Return which columns hold the texts, the label, the id and each slice.
+
+    A column that `params` gives by name or number is used. Otherwise it is found by its usual names. Fails if a text or
+    the label is missing or ambiguous, or if a header seems to have been mistaken for an example, or the reverse.
+    """
     task = TASKS[params.task]
     if table.names == "fixed":  # the flags are then for the files that it is pooled with
         if task.takes_pairs:
@@ -59,11 +63,12 @@ def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> C
             f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
         )
     _check_header(table, texts[0], label)
-    own_id = next((at for name in _ID if (at := _by_name(table, name)) is not None), None)
+    own_id = next((at for name in ("input_id", "id") if (at := _by_name(table, name)) is not None), None)
     return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
 
 
 def _require_column(table: Table, usual: Sequence[str], chosen: str | None, flag: str) -> int:
+    """Return the position of the column `chosen`, by name or number, or without one, of that with a usual name."""
     position = _by_usual_name(table, usual, flag) if chosen is None else _by_name(table, chosen)
     if position is None and chosen and chosen.isdecimal() and 1 <= int(chosen) <= len(table.header):
         position = int(chosen) - 1
@@ -79,6 +84,7 @@ def _require_column(table: Table, usual: Sequence[str], chosen: str | None, flag
 
 
 def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
+    """Return the position of the column with a usual name, or None. Fails for several, unless one is `usual[0]`."""
     found = [at for name in usual if (at := _by_name(table, name)) is not None]
     if len(found) > 1:
         names = [table.header[at] for at in found]
@@ -89,6 +95,7 @@ def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
 
 
 def _by_name(table: Table, name: str) -> int | None:
+    """Return the position of the column with this name, in any case and spacing, or None. Fails if two have it."""
     found = [at for at, each in enumerate(table.header) if plain_name(each) == plain_name(name)]
     if len(found) > 1:
         raise AlteronError(
@@ -98,11 +105,12 @@ def _by_name(table: Table, name: str) -> int | None:
 
 
 def plain_name(name: str) -> str:
+    """Return the form in which column names are compared: in lower case, with "_" for spaces and nothing invisible."""
     return "_".join(name.translate(INVISIBLE).casefold().split())
 
 
 def _header_hint(table: Table) -> str:
-    """What may be wrong with the first row, where that was taken for the header."""
+    """Return advice to add to an error if the first row was taken for the header, and otherwise nothing."""
     if table.names != "first row":
         return ""
     if not all(table.header):
@@ -111,7 +119,7 @@ def _header_hint(table: Table) -> str:
 
 
 def _check_header(table: Table, text: int, label: int) -> None:
-    """An example taken for the header would be lost, and a header taken for an example would add a class."""
+    """Fail if an example looks like a header, which would add a class, or the header like an example, to be lost."""
     if table.names not in ("first row", "numbers"):
         return
     heading = label_name(table.header[label])

@@ -19,6 +19,10 @@ csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error ca
 
 
 def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
+    """Return a CSV or TSV file as a table, working out its separator unless a first line such as sep=; names it.
+
+    Quotes are CSV syntax, except that in a tab-separated file they may be part of the texts. Fails if it cannot tell.
+    """
     sample = list(islice(within_limit(read_lines(path, encoding)), _SAMPLE_LINES))
     declared = _DECLARED.fullmatch(sample[0])
     separator = declared[1] if declared else _guess_separator(path, sample, no_header)
@@ -46,7 +50,7 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
 
 
 def _guess_separator(path: Path, sample: list[str], no_header: bool) -> str:
-    """The one that gives most rows the same number of cells. The suffix's own comes first, and wins a tie."""
+    """Return the separator that gives most rows the same number of cells. A tie goes to , in a .csv, or else to tab."""
 
     def agreement(separator: str) -> int:
         widths = Counter(len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1)
@@ -66,7 +70,7 @@ def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted
     line, length = skipped + 1, 0
 
     def limited() -> Iterator[str]:
-        """After a quote that is never closed, the reader would take the rest of the file for one cell."""
+        """Yield the lines, but fail once a row is too long: after an unclosed quote it would be the whole file."""
         nonlocal length
         for text in lines:
             length += len(text)
@@ -87,7 +91,10 @@ def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted
 
 
 def _is_quoted(literal: Table) -> bool:
-    """Spreadsheets and pandas quote a TSV as they do a CSV, while in GLUE's a quote is a character like any other."""
+    """Tell whether the quotes of a TSV file, read with them as text, are really syntax. Fails if it cannot tell.
+
+    Spreadsheets and pandas quote a TSV as they do a CSV, while in GLUE's a quote is a character like any other.
+    """
     if any(map(_WRAPPED.fullmatch, literal.header)):
         return True
     cells = [(line, cell) for line, row in literal.rows for cell in row]

@@ -25,7 +25,10 @@ Data: TypeAlias = Union[Path, str, "DataFrame"]
 
 
 class LabelRenamer:
-    """Gives labels their new names, and notes which of the old names have come up."""
+    """A callable that returns a label's new name under --labels, or the label itself if it has none.
+
+    `unused` holds the renames whose old name it has not met yet.
+    """
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self._new: dict[str, str] = {}
@@ -40,11 +43,15 @@ class LabelRenamer:
 
 
 def describe(data: Data) -> str:
+    """Return what messages call a data set: its path or its hf: name, or "the DataFrame"."""
     return str(data) if isinstance(data, Path | str) else FRAME_NAME
 
 
 def dataset_names(items: Sequence[Data]) -> list[str]:
-    """Name each data set after its file, with the folder too where files share a name."""
+    """Return a distinct name for each data set: its file's stem, with the folder too where files share a stem.
+
+    A Hugging Face data set keeps its own name, and a DataFrame is "data". Fails if two names are still the same.
+    """
     choices = [_short_and_long_name(data, number) for number, data in enumerate(items, 1)]
     shared = Counter(short for short, _ in choices)
     names = [long if shared[short] > 1 else short for short, long in choices]
@@ -55,6 +62,7 @@ def dataset_names(items: Sequence[Data]) -> list[str]:
 
 
 def _short_and_long_name(data: Data, number: int) -> tuple[str, str]:
+    """Return a data set's usual name, and a longer one for when another data set has the same."""
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return hub_name(data), f"{hub_name(data)}-{number}"
     if isinstance(data, Path | str):
@@ -67,7 +75,11 @@ def _short_and_long_name(data: Data, number: int) -> tuple[str, str]:
 def read_examples(
     data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], rename: LabelRenamer, qualify_ids: bool
 ) -> Iterator[tuple[Source, bool]]:
-    """Yield each row, and whether it has all its texts."""
+    """Yield each row of a data set as a source, with whether all its texts are filled in. No row is dropped here.
+
+    A row's id is its own, after the data set's name if `qualify_ids`, or else a hash of its texts. Several text columns
+    are joined with spaces, unless the task takes pairs. Fails on a repeated id, or a cell that is not text.
+    """
     table = read_data(data, params)
     columns = find_columns(table, params, slices)
     used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
@@ -98,6 +110,7 @@ def read_examples(
 
 
 def read_data(data: Data, params: CorpusParams) -> Table:
+    """Return a file, a folder of classes, a Hugging Face data set or a DataFrame as a header and rows of text."""
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return read_hub(data)
     if isinstance(data, Path | str):

@@ -11,7 +11,7 @@ _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def entries(folder: Path) -> list[Path]:
-    """What a folder holds, without notes and what DVC, editors and file managers leave there."""
+    """Return a folder's files and subfolders, sorted by name, without those that `is_listed` leaves out."""
     try:
         return sorted(filter(is_listed, folder.iterdir()), key=lambda path: path.name)
     except OSError as error:
@@ -19,21 +19,30 @@ def entries(folder: Path) -> list[Path]:
 
 
 def is_listed(path: Path) -> bool:
+    """Tell whether a path may be data: it is not hidden, a .md note, a .dvc file, or litter such as Thumbs.db."""
     litter = path.name.startswith((".", "~$")) or path.name.lower() in _LITTER
     return not litter and path.suffix.lower() not in (".dvc", ".md")
 
 
 def is_example(path: Path) -> bool:
+    """Tell whether a path can be one example in a class's folder: a file that ends in .txt or has no suffix."""
     return path.suffix.lower() in (".txt", "") and path.is_file()
 
 
 def holds_classes(folder: Path) -> bool:
-    """Subfolders of one .txt file each, as in films/eval.txt and books/eval.txt, are taken to hold tables."""
+    """Tell whether a folder has a subfolder for each class: two or more, which hold nothing but text files.
+
+    Subfolders of one .txt file each, as in films/eval.txt and books/eval.txt, are taken to hold tables instead.
+    """
     classes = [entries(path) for path in entries(folder) if path.is_dir()]
     return len(classes) > 1 and max(map(len, classes)) > 1 and all(all(map(is_example, each)) for each in classes)
 
 
 def read_folder(folder: Path, encoding: str | None) -> Table:
+    """Return a table with the id, text and label of each file in a folder's subfolders, whose names are the labels.
+
+    Fails if a subfolder holds anything but text files and notes, and warns of files that are left out.
+    """
     classes = [path for path in entries(folder) if path.is_dir()]
     if not classes:
         raise AlteronError(f"{folder}: no subfolders. Give a file, or a folder with a subfolder for each class.")

@@ -17,6 +17,7 @@ FRAME_NAME = "the DataFrame"
 
 
 def read_frame(frame: "DataFrame") -> Table:
+    """Return a pandas DataFrame as a table of text. A named index becomes a column. Fails for any other object."""
     from pandas import DataFrame
 
     if not isinstance(frame, DataFrame):
@@ -29,6 +30,7 @@ def read_frame(frame: "DataFrame") -> Table:
 
 
 def read_parquet(path: Path) -> Table:
+    """Return a Parquet file as a table of text. Too many rows, or a text far too long, is refused before it is read."""
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -52,6 +54,7 @@ def _check_column_sizes(path: Path, file: Any) -> None:
 
 
 def arrow_rows(batches: Iterable[Any]) -> Iterator[tuple[object, ...]]:
+    """Yield each row of some Arrow batches as Python values, with `NOT_TEXT` in place of any nested column."""
     from pyarrow.types import is_nested
 
     for batch in batches:
@@ -61,6 +64,10 @@ def arrow_rows(batches: Iterable[Any]) -> Iterator[tuple[object, ...]]:
 
 
 def read_workbook(path: Path, no_header: bool) -> Table:
+    """Return the first visible sheet that is not empty, of an Excel or ODS workbook, as a table of text.
+
+    Warns if other visible sheets follow it.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:

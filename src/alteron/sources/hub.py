@@ -15,16 +15,23 @@ _EVALUATION = ("test", "val", "dev", "eval")
 
 
 def name_or_path(argument: str) -> Path | str:
-    """A data set's name stays a string, which a path would tidy."""
+    """Return an argument as a Path, unless it starts with hf:. That stays a string, since a Path would tidy it."""
     return argument if argument.startswith(HUB_PREFIX) else Path(argument)
 
 
 def hub_name(spec: str) -> str:
-    """Without the owner or the folders above it, so that no local path reaches a corpus."""
+    """Return the name that a corpus gives to hf:NAME[:CONFIG][:SPLIT]: glue/sst2 for hf:nyu-mll/glue:sst2.
+
+    The owner or the folders above it are left out, so that no local path reaches a corpus.
+    """
     return spec.removeprefix(HUB_PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
 
 
 def read_hub(spec: str) -> Table:
+    """Return one split of the Hugging Face data set hf:NAME[:CONFIG][:SPLIT] as a table, with its classes by name.
+
+    If no split is named, the only evaluation split is read, or else the only split. The others are never downloaded.
+    """
     name, *parts = spec.removeprefix(HUB_PREFIX).split(":")
     if not name or len(parts) > 2:
         raise AlteronError(f"{spec}: write hf:NAME[:CONFIG][:SPLIT], as in hf:nyu-mll/glue:sst2:validation.")
@@ -68,12 +75,14 @@ def _read(spec: str, name: str, parts: list[str]) -> Table:
 
 
 def _class_name(value: object, names: Sequence[str] | None) -> object:
+    """Return the name of a class's number, or None for a negative one. A value of any other column stays as it is."""
     if names is None or not isinstance(value, int):
         return value
     return names[value] if value >= 0 else None
 
 
 def _choose_split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:
+    """Return the split that was named, or else the only one for evaluation, or else the only one."""
     if chosen is not None:
         if chosen not in splits:
             raise AlteronError(f"{spec}: {unknown('split', chosen, splits)}")

@@ -24,7 +24,10 @@ _MAX_DOCUMENT = 500_000_000  # bytes; a document is parsed whole before its rows
 
 
 def read_json(path: Path, no_header: bool, encoding: str | None) -> Table:
-    """Either suffix may hold either form: pandas and `datasets` write JSON Lines to any name."""
+    """Return a JSON or JSON Lines file as a table. A document may list its rows, or hold its columns as pandas does.
+
+    The content decides which form it is, since pandas and `datasets` write JSON Lines under any suffix.
+    """
     if _is_json_lines(path, encoding):
         check_count(path, sum(1 for _ in islice(filter(str.strip, read_lines(path, encoding)), MAX_ROWS + 1)))
         return _from_records(path, _line_by_line(path, encoding), "line")
@@ -34,6 +37,7 @@ def read_json(path: Path, no_header: bool, encoding: str | None) -> Table:
 
 
 def _is_json_lines(path: Path, encoding: str | None) -> bool:
+    """Tell from a file's first two lines, and if need be its suffix, whether it has one object on each line."""
     start = [line.strip() for line in islice(filter(str.strip, read_pieces(path, encoding)), 2)]
     if not start:
         return True
@@ -87,6 +91,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _from_document(path: Path, document: Any, no_header: bool) -> Table:
+    """Return the table in a parsed document: a list of rows or of objects, or an object with such a list or columns."""
     match document:
         case [list(), *_] if all(isinstance(row, list) for row in document):
             check_count(path, len(document) - 1)
@@ -110,6 +115,7 @@ def _from_document(path: Path, document: Any, no_header: bool) -> Table:
 
 
 def _from_records(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> Table:
+    """Return a table with a column for each key that any record has, in lower case. A missing key is an empty cell."""
     positions: dict[str, int] = {}
 
     def cells(number: int, record: Any) -> list[str]:

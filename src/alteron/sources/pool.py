@@ -29,6 +29,8 @@ _MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name:
 
 @dataclass(frozen=True)
 class Pool:
+    """The distinct, labelled sources of all the data sets, with the dropped rows and any must-pass examples."""
+
     sources: list[Source]
     dropped: list[DroppedRow]
     labels: tuple[str, ...]
@@ -39,6 +41,11 @@ class Pool:
 
 
 def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence[str] = ()) -> Pool:
+    """Return the pool of distinct, labelled sources from one or more data sets, with `slices` as extra columns.
+
+    A row is dropped if it has an empty text or no label, or repeats an earlier one. If the same text has conflicting
+    labels, all its rows are dropped. Fails unless at least two classes remain.
+    """
     by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
     dropped, rename = [], LabelRenamer(params.labels)
     for data, dataset in zip(sources, dataset_names(sources), strict=True):
@@ -66,6 +73,7 @@ def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence
 
 
 def _warn_of_odd_labels(labels: Sequence[str], dropped: Sequence[DroppedRow]) -> None:
+    """Warn of labels that may be misread: -1 as "unlabelled", "n/a" as a class, "good." as other than "good"."""
     if any(row.source.label == "-1" for row in dropped):
         say(_MINUS_ONE, "yellow")
     for label in labels:
@@ -77,7 +85,11 @@ def _warn_of_odd_labels(labels: Sequence[str], dropped: Sequence[DroppedRow]) ->
 
 
 def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]:
-    """A model's answer can only become a label or "-". A near miss of another label is a slip even then."""
+    """Return the old names, among the renames that no row used, that are probably mistakes.
+
+    A rename may be meant for a model's answers, but then it leads to a label or to "-". A near miss of another label is
+    a slip even then.
+    """
     return [
         old
         for old, new in unused.items()
@@ -86,7 +98,7 @@ def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]
 
 
 def _read_must_pass(path: Path, params: CorpusParams, rename: LabelRenamer, labels: Sequence[str]) -> list[Source]:
-    """Each of these was written down for a reason, so a bad row is an error and is never just dropped."""
+    """Return a file's distinct must-pass examples. Each was written down for a reason, so a bad row is an error."""
     examples: dict[Texts, Source] = {}
     for source, complete in read_examples(path, path.stem, params, (), rename, qualify_ids=False):
         if not complete:
@@ -99,6 +111,7 @@ def _read_must_pass(path: Path, params: CorpusParams, rename: LabelRenamer, labe
 
 
 def _check_slices(sources: Sequence[Source], slices: Sequence[str], files: str) -> None:
+    """Fail if a slice column is empty throughout, or has too many different values."""
     for name in slices:
         values = {source.slices[name] for source in sources}
         if values == {""}:
@@ -114,10 +127,12 @@ def _check_slices(sources: Sequence[Source], slices: Sequence[str], files: str) 
 
 
 def describe_dropped(dropped: Sequence[DroppedRow]) -> str:
+    """Return how many rows were dropped for each reason, as in "3 (no label), 1 (empty text)"."""
     return ", ".join(f"{count} ({reason})" for reason, count in Counter(row.reason for row in dropped).items())
 
 
 def _labels(sources: Sequence[Source], dropped: Sequence[DroppedRow], task: Task, files: str) -> tuple[str, ...]:
+    """Return every label that a model may give. Fails if the sources have fewer than two."""
     labels = tuple(sorted({source.label for source in sources if source.label is not None}))
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"

@@ -22,6 +22,8 @@ Row = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Table:
+    """A data set in any format, as a header and numbered rows whose cells are all strings."""
+
     path: Path | str
     """What messages call it."""
     header: list[str]
@@ -33,7 +35,10 @@ class Table:
 
 
 def as_cell(value: object) -> str:
-    """A typed value as a CSV file would hold it: 1.0 and true are 1, and a missing value is empty."""
+    """Return a typed value as a CSV file would hold it: 1.0 and True are "1", and None and NaN are empty.
+
+    Every line end becomes a line feed. A list, an object or bytes becomes `NOT_TEXT`.
+    """
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n")
     if isinstance(value, int):
@@ -46,11 +51,13 @@ def as_cell(value: object) -> str:
 
 
 def check_count(path: Path | str, count: int) -> None:
+    """Fail if `count` is more than `MAX_ROWS`, the most rows that a data set may have."""
     if count > MAX_ROWS:
         raise AlteronError(f"{path}: more than {MAX_ROWS:,} rows, which is the limit. Use a sample of it.")
 
 
 def check_length(place: str, length: int) -> None:
+    """Fail if `length` is more than `MAX_CELL`, the most characters that a text may have."""
     if length > MAX_CELL:
         raise AlteronError(
             f"{place}: a text of {length:,} characters; the limit is {MAX_CELL:,}. Shorten or remove it."
@@ -66,7 +73,7 @@ def far_too_long(place: str, what: str, fix: str = "Shorten or remove it.") -> A
 
 
 def collect_rows(path: Path | str, rows: Iterable[Row], unit: str, header_rows: int = 0) -> list[Row]:
-    """The rows that are not blank. Reading stops at the first one beyond a limit."""
+    """Return the rows that are not blank. Fails as soon as there are too many, or one has a cell that is too long."""
     kept = []
     for number, cells in rows:
         if any(map(str.strip, cells)):
@@ -78,13 +85,16 @@ def collect_rows(path: Path | str, rows: Iterable[Row], unit: str, header_rows: 
 
 
 def from_values(path: Path | str, header: Iterable[object], values: Iterable[Iterable[object]]) -> Table:
-    """For formats whose columns carry their own names."""
+    """Return a table from column names and rows of typed values, for a format whose columns carry their own names."""
     rows = ((number, [as_cell(value) for value in row]) for number, row in enumerate(values, 1))
     return Table(path, [str(name).strip() for name in header], collect_rows(path, rows, "row"), "row")
 
 
 def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
-    """For formats in which the header, if there is one, is a row like any other."""
+    """Return a table whose header is the first row that is not blank or, with `no_header`, the numbers from 1.
+
+    Fails if a row has fewer cells than the first, or has text beyond them.
+    """
     rows = collect_rows(path, grid, unit, header_rows=0 if no_header else 1)
     first_number, first = rows[0] if rows else (1, [])
     # A header that ends in a separator must not make room for the second half of a text that holds one.

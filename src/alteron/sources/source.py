@@ -11,6 +11,8 @@ Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """One example from the user's data, from which relations make follow-ups: its id, data set, label and texts."""
+
     input_id: str
     dataset: str
     label: str | None
@@ -21,12 +23,13 @@ class Source:
 
     @property
     def texts(self) -> Texts:
+        """The input as a model takes it: the text alone, or the premise and the hypothesis."""
         return as_texts(self.text, self.text_pair)
 
 
 @dataclass(frozen=True, slots=True)
 class DroppedRow:
-    """A row that cannot serve as a source."""
+    """A row that cannot serve as a source, with the reason: it has no text or no label, or it repeats another."""
 
     source: Source
     reason: str

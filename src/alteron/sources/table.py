@@ -18,7 +18,11 @@ SUFFIXES = (".csv", ".tsv", ".txt", *_JSON, ".parquet", *_WORKBOOK)
 def read_table_file(
     path: Path, allow_empty: bool = False, *, no_header: bool = False, encoding: str | None = None
 ) -> Table:
-    """The suffix gives the format. A file with any other is read as separated text."""
+    """Return a file, or a folder with a subfolder for each class, as a header and rows of text.
+
+    The suffix gives the format, and a file with an unknown one is read as CSV or TSV. Fails for an archive and, unless
+    `allow_empty`, for a table without rows.
+    """
     suffix = path.suffix.lower()
     if path.is_dir():
         table = read_folder(path, encoding)

@@ -9,7 +9,7 @@ from alteron.sources.rows import MAX_LINE, far_too_long
 
 
 def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
-    """Yield a file's lines, and refuse one that is over the limit without reading the rest of it."""
+    """Yield a text file's lines. Fails at one of more than `MAX_LINE` characters, without reading the rest of it."""
     for number, line in enumerate(read_pieces(path, encoding), 1):
         if len(line) > MAX_LINE:
             raise far_too_long(f"{path}, line {number}", "a line")
@@ -44,7 +44,7 @@ def read_pieces(path: Path, encoding: str | None) -> Iterator[str]:
 
 
 def within_limit(lines: Iterable[str]) -> Iterator[str]:
-    """Yield lines up to the one that takes their total length over the limit for a row."""
+    """Yield lines up to and including the one that takes their total length over `MAX_LINE` characters."""
     length = 0
     for line in lines:
         yield line

@@ -29,6 +29,7 @@ class Document(BaseModel):
     """The SHA-256 of each file that was written with the document. Stored reports may have none."""
 
     def write(self, folder: Path) -> None:
+        """Write the document into `folder` as JSON, under its `file_name` and with the format's version."""
         data = self.model_dump(mode="json")
         if not isinstance(self, Manifest):  # a report opens with its verdict, not with hashes
             data["files"] = data.pop("files")
@@ -41,7 +42,10 @@ class Document(BaseModel):
 
     @classmethod
     def parse(cls, folder: Path) -> Self:
-        """Return the folder's document as it was written, however stale."""
+        """Return the folder's document as it was written, however stale.
+
+        Fails if it is missing or damaged, or has another format version.
+        """
         path = folder / cls.file_name
         if not path.is_file():
             raise AlteronError(f"{folder}: no {cls.file_name} here. Check the path. {cls.remedy}")
@@ -68,6 +72,7 @@ class Manifest(Document):
     files: dict[str, str]
 
     def verify(self, folder: Path, required: Iterable[str]) -> None:
+        """Fail unless each file in `required` is listed, and each listed file is in `folder` with its hash."""
         for name in dict.fromkeys([*required, *self.files]):
             path = folder / name
             if name not in self.files or not path.is_file():
@@ -80,12 +85,16 @@ class Manifest(Document):
 
 
 def write_json(path: Path, value: object) -> None:
+    """Write a value as indented UTF-8 JSON with a final line feed. NaN is refused, and the write is not atomic."""
     path.write_text(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8", newline="\n")
 
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """Yield a draft that then takes the file's place, so a reader sees the old content or the new, never a part."""
+    """Yield a temporary path to write, which replaces `path` when the block ends without an error.
+
+    A reader sees the old content or the new, never a part. Missing folders are made, and permissions are kept.
+    """
     path = path.resolve()  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=".alteron-draft-") as scratch:
@@ -97,10 +106,12 @@ def drafting(path: Path) -> Iterator[Path]:
 
 
 def replace_file(path: Path, data: bytes) -> None:
+    """Write `data` to `path` atomically, making any missing folders."""
     with drafting(path) as draft:
         draft.write_bytes(data)
 
 
 def hash_files(folder: Path) -> dict[str, str]:
+    """Return the SHA-256 of every file under a folder, hidden ones too, by its relative name and in sorted order."""
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     return {name: hash_file(folder / name) for name in names}

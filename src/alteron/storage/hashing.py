@@ -14,12 +14,15 @@ _TICK = 2  # seconds; no file system keeps time more coarsely
 
 
 def hash_value(value: object) -> str:
-    """Hash anything that JSON can hold."""
+    """Return the hexadecimal SHA-256 of anything that JSON can hold. The order of a dict's keys does not count."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def hash_file(path: Path) -> str:
-    """Hash a file's content. A large file's hash is stored, and trusted until anything about the file changes."""
+    """Return the hexadecimal SHA-256 of a file's content.
+
+    On POSIX, the hash of a file of 8 MiB or more is cached, and trusted until its inode, size, mtime or ctime changes.
+    """
     before = path.stat()
     # Only on POSIX is ctime the time of the last change, which no program can set. Within one tick it shows none.
     if before.st_size < _LARGE or os.name != "posix" or time() < before.st_ctime + _TICK:
@@ -46,17 +49,17 @@ def _identity(status: os.stat_result) -> list[int]:
 
 
 def is_hidden(name: str) -> bool:
-    """Tell whether a name is one that a folder's hash leaves out."""
+    """Tell whether a name starts with a dot or is __pycache__, so that a folder's hash leaves it out."""
     return name.startswith(".") or name == "__pycache__"
 
 
 def hash_path(path: Path) -> str:
-    """Hash a file, or a folder's files with their relative names. Bytecode and hidden files do not count."""
+    """Return the hash of a file, or of a folder's files and their relative names, without bytecode and hidden files."""
     return hash_value(hash_folder_files(path)) if path.is_dir() else hash_file(path)
 
 
 def hash_folder_files(path: Path) -> dict[str, str]:
-    """Return the hash of each file that counts towards a folder's, by its relative name."""
+    """Return the hash of each file under a folder, by its relative name. Links are followed; hidden names are not."""
     files = {}
     for parent, folders, names in os.walk(path, followlinks=True):
         folders[:] = [name for name in folders if not is_hidden(name)]

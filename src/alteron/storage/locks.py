@@ -13,17 +13,21 @@ _held: set[tuple[int, Path]] = set()  # each lock file of this process, with the
 
 
 def lock_folder(folder: Path) -> AbstractContextManager[None]:
-    """Keep other runs out of a folder, or fail at once if one is there. A thread may lock the same folder again."""
+    """Return a context manager that keeps other runs out of a folder, and fails at once if one is there.
+
+    A thread may lock the same folder again. A missing folder is made, and removed afterwards if it stayed empty.
+    """
     return _lock(folder, folder / _LOCK)
 
 
 def lock_file(path: Path) -> AbstractContextManager[None]:
-    """Keep other runs from writing a file, or fail at once if one is about to."""
+    """Return a context manager that keeps other runs from writing a file, and fails at once if one holds it."""
     return _lock(path, path.parent / f".{path.name}{_LOCK}")
 
 
 @contextmanager
 def _lock(output: Path, path: Path) -> Iterator[None]:
+    """Hold the lock file at `path`, and remove it afterwards. `output` is what it guards, for the error's message."""
     # The file lies with the output, since two runs need not share a user, a container or a cache folder.
     from filelock import FileLock, Timeout  # slow to import, and an idle pipeline locks nothing
 

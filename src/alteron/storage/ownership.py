@@ -39,13 +39,20 @@ def _own_files(folder: Path, kind: type[Document]) -> list[str]:
 
 
 def remove_own(folder: Path, kind: type[Document]) -> None:
-    """Remove what an earlier run wrote, and nothing else. The caller holds the folder's lock."""
+    """Delete the folder's document, and the files that still have the hashes that it records. Others are kept.
+
+    The caller holds the folder's lock.
+    """
     for name in _own_files(folder, kind):
         (folder / name).unlink()
 
 
 def clear_output(folder: Path, kind: type[Document], names: Iterable[str]) -> None:
-    """Take an earlier run's output out of a folder, where it may have any of these names. The caller holds the lock."""
+    """Take an earlier run's output out of a folder, without losing anything that a user wrote or edited.
+
+    Files with their recorded hashes are deleted. If the document has no hashes, it and the files in `names` are moved
+    into a subfolder instead. The caller holds the folder's lock.
+    """
     set_aside_unhashed(folder, kind, names)
     remove_own(folder, kind)
 
@@ -84,7 +91,7 @@ def require_free(folder: Path, kind: type[Document], names: Iterable[str]) -> No
 
 
 def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
-    """Fail if anything has one of these names, even a broken link, or if a file has the name of its subfolder."""
+    """Fail if anything in `folder` has one of these names, even a broken link, or a file has its subfolder's name."""
     taken = set()
     for name in names:
         path = folder / name

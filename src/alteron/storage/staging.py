@@ -51,11 +51,10 @@ def staging(folder: Path, kind: type[Document]) -> Iterator[Path]:
 
 def _discard(scratch: Path) -> None:
     """Remove a scratch folder. If only some of its files had moved out, remove those too, as no document has them."""
-    folder = scratch.parent
     moving: dict[str, str] = {}
     with suppress(FileNotFoundError, ValueError):  # no file had moved yet
         moving = json.loads((scratch / _MOVING).read_bytes())
     if any(path.is_file() for path in (scratch / _NEW).rglob("*")):
-        for name in unchanged_files(folder, moving):
-            (folder / name).unlink()
+        for name in unchanged_files(scratch.parent, moving):
+            (scratch.parent / name).unlink()
     shutil.rmtree(scratch, ignore_errors=True)

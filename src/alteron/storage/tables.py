@@ -28,16 +28,17 @@ csv.field_size_limit(2**31 - 1)  # the default refuses a cell of 128 KB; sources
 
 
 def _escape_formulas(values: Iterable[object]) -> list[object]:
+    """Return the values, with an apostrophe before each text that a spreadsheet would run as a formula."""
     return ["'" + value if isinstance(value, str) and _FORMULA.match(value) else value for value in values]
 
 
 def cell_text(cell: str) -> str:
-    """Undo the escape that writing adds."""
+    """Return a cell's text without the apostrophe that writing puts before anything that looks like a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _mapping_prefixes(kind: type[Row]) -> dict[str, str]:
-    """The fields that hold a mapping, with the prefix under which each key becomes a column."""
+    """Return the fields that hold a mapping, each with the prefix under which its keys become columns."""
     return {field.name: field.metadata["prefix"] for field in fields(kind) if "prefix" in field.metadata}
 
 
@@ -45,7 +46,11 @@ def _mapping_prefixes(kind: type[Row]) -> dict[str, str]:
 def table_writer(
     path: Path, kind: type[Row], without: Iterable[str] = (), line_end: str = "\r\n"
 ) -> Iterator[Callable[[Iterable[Row]], None]]:
-    """Yield a function that appends rows. Each field of `kind` is a column, but those in `without`, with defaults."""
+    """Open a new CSV file, and yield a function that appends rows of the dataclass `kind` to it.
+
+    Each field is a column, except those in `without`, which need defaults so that the file can be read back. A field
+    with a "prefix" in its metadata holds a mapping, and gives a column for each key that it has in the first row.
+    """
     prefixes = _mapping_prefixes(kind)
     left_out = {*without, *prefixes}
     columns = [field.name for field in fields(kind) if field.name not in left_out]
@@ -70,12 +75,16 @@ def table_writer(
 
 
 def write_table(path: Path, kind: type[Row], rows: Iterable[Row], without: Iterable[str] = ()) -> None:
+    """Write rows of the dataclass `kind` to a CSV file, with a column for each field that is not in `without`."""
     with table_writer(path, kind, without) as append:
         append(rows)
 
 
 def read_columns(path: Path, first: str, second: str, *others: str) -> Iterator[tuple[str, ...]]:
-    """Some cells of each row, as text, from a file whose hash has been checked."""
+    """Yield the cells of the named columns from each row of a CSV file, as a tuple of strings.
+
+    Nothing is validated, which makes it fast, so it is for a file whose hash has been checked.
+    """
     with path.open(encoding="utf-8", newline="") as file:
         reader = csv.reader(file)
         wanted = itemgetter(*map(next(reader).index, (first, second, *others)))
@@ -105,7 +114,10 @@ def _parser(name: str, annotation: Any) -> Callable[[str], object]:
 
 
 class TableReader(Generic[Row]):
-    """Reads any number of files of one kind. Equal cells of a text column in `shared` become one object."""
+    """A reader that turns the rows of any number of CSV files into validated instances of one dataclass.
+
+    Equal cells of a text column in `shared` become one object, which saves memory.
+    """
 
     def __init__(self, kind: type[Row], shared: Collection[str] = ()) -> None:
         self._kind, self._prefixes = kind, _mapping_prefixes(kind)
@@ -117,7 +129,7 @@ class TableReader(Generic[Row]):
         }
 
     def rows(self, path: Path) -> Iterator[Row]:
-        """As they are asked for, so that a prefix costs no more than its length."""
+        """Yield a file's rows as they are asked for. Fails, naming the line, at a malformed row or a bad cell."""
         with path.open(encoding="utf-8", newline="") as file:
             reader = csv.reader(file, strict=True)
             try:
@@ -147,4 +159,5 @@ class TableReader(Generic[Row]):
 
 
 def read_table(path: Path, kind: type[Row]) -> list[Row]:
+    """Return all the rows of a CSV file as validated instances of the dataclass `kind`."""
     return list(TableReader(kind).rows(path))
