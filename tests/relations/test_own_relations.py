@@ -1,6 +1,8 @@
 """Relations that a project declares in mrs/."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -124,6 +126,42 @@ def test_a_function_is_kept_out_of_urls_and_emoji_unless_it_asks(run, declare):
     assert generated(run, "www.example.com") == {"www.example.com": "www.exxample.com"}
 
 
+USES_EVERY_HELPER = """
+from alteron.corpus import Edit, Skip, find_phrases, is_editable, match_case, phrase_pattern, replaced, words
+
+def transform(example, rng):
+    text = example.text
+    edits = [Edit(*each.span(), match_case("movie", each[0])) for each in find_phrases(phrase_pattern(["film"]), text)]
+    edits += [Edit(*word.span(), "two") for word in words(text) if word[0] == "2"]
+    marks = [at for at, char in enumerate(text) if char == "?"]
+    return edits + [Edit(at, at + 1, "!") for at in marks if is_editable(text, at, at + 1)]
+
+def validate(example, followup):
+    if any(replaced(example, edit) == "FILM" for edit in followup.edits):
+        return Skip("it shouts")
+"""
+
+
+def test_a_function_can_use_the_span_helpers_to_leave_a_url_alone(run, declare):
+    declare("{implementation: mine.py}")
+    Path("mrs/mine.py").write_text(USES_EVERY_HELPER)
+    url = "https://example.com/film?page=2"
+    followups = generated(run, f"Film 2 is at {url} as a film?", url, "A FILM")
+    assert followups == {f"Film 2 is at {url} as a film?": f"Movie two is at {url} as a movie!", "?": "!"}
+    assert {row["reason"] for row in toy.read_csv("corpus/rejection_log.csv")} == {"nothing changed", "it shouts"}
+
+
+def test_a_function_cannot_reorder_the_words_that_other_relations_share(run, declare):
+    declare("{implementation: mine.py}", "from alteron.corpus import words; rng.shuffle(words(example.text))")
+    run("alteron relations try mine 'Two words'").failed_with("'tuple' object does not support item assignment")
+
+
+def test_reading_a_corpus_does_not_import_the_span_helpers():
+    code = "import sys, alteron.corpus.store; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"alteron.relations.spans", "alteron.relations.protected", "regex"}.isdisjoint(modules)
+
+
 @pytest.mark.parametrize(("sources", "allowed"), [(10, 1), (300, 3), (2000, 10)])
 def test_a_relation_may_throw_on_a_few_texts_and_not_on_many(run, declare, sources, allowed):
     declare("{implementation: mine.py}", "return [Edit(0, 0, {'good': 'x'}[example.text.split()[0]])]")
@@ -212,7 +250,7 @@ def test_a_file_that_exits_does_not_load(run, declare):
 
 def test_the_manuals_examples_work(run):
     blocks = re.findall(r"```\w+\n(.*?)```", (toy.ROOT / "docs/own-relations.md").read_text("utf-8"), re.DOTALL)
-    declared, command, entry, code, struck = blocks
+    declared, command, entry, code, with_helpers, struck = blocks
     Path("mrs").mkdir()
     Path("mrs/registry.yaml").write_text(declared + entry.removeprefix("relations:\n"))
     Path("mrs/thanks.py").write_text(code)
@@ -220,6 +258,10 @@ def test_the_manuals_examples_work(run):
     assert re.search("\nA bill for the (Starter|Entry) plan\n", run(command, 0).out)
     toy.write_csv("data.csv", [("Thank you", "a"), ("Go away", "b")])
     assert "Pairs: plan-names 0, signature 2, thanks 1." in run(f"{GENERATE} own", 0).err
+    Path("mrs/registry.yaml").write_text("relations: {mine: {implementation: repay.py}}")
+    Path("mrs/repay.py").write_text(with_helpers)
+    source = "Refund me at https://shop.example/refund"
+    assert generated(run, source) == {source: "Repay me at https://shop.example/refund"}
 
 
 def test_a_log_keeps_a_long_name_on_the_line_of_its_figures(check, monkeypatch):
