@@ -11,9 +11,9 @@ from alteron.pr.agent.project import is_private
 from alteron.pr.change.impact import SIDES, Impact, Side, bound
 from alteron.pr.change.signals import Risk, Signal
 from alteron.pr.execute.failure import SetupError
+from alteron.pr.execute.program import Program, Trial
 from alteron.pr.execute.replies import Name, Outcome, Survey
 from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both
-from alteron.pr.generate.program import Program, Trial
 
 _MOST_ABOVE = 20  # modules of callers
 # Those that Python 3 acts on, and for whose loss nothing else stands in.

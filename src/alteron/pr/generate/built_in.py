@@ -9,17 +9,17 @@ from time import monotonic
 from alteron.pr.change.definitions import identifiers
 from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.signals import Signal
+from alteron.pr.differences import differences
+from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import Name, TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.generate.directed import directed
 from alteron.pr.generate.drawn import across_a_rename, from_hints, from_pickles, on_objects
 from alteron.pr.generate.existing import TestReader, doctests, new_in_tests, recorded, shown_examples
 from alteron.pr.generate.mutations import Mutator
-from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import touches_private
 from alteron.pr.generate.search import Search, Seed, in_turn
 from alteron.pr.generate.values import Values, literals_in, matching
-from alteron.pr.judge.differences import differences
 from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
 from alteron.pr.surface import Surface
 

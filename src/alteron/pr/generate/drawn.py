@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from alteron.pr.execute.program import PICKLED, Program, Trial
 from alteron.pr.execute.replies import Name
-from alteron.pr.generate.program import PICKLED, Program, Trial
 from alteron.pr.generate.values import Values
 
 _SOURCE = "type hints"

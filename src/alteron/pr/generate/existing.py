@@ -11,10 +11,10 @@ from itertools import islice, product
 from alteron.pr.change.definitions import FunctionNode, definitions, identifiers
 from alteron.pr.change.roles import is_doc
 from alteron.pr.change.tree import Tree
+from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import TestResult
 from alteron.pr.execute.suite import function_of
 from alteron.pr.generate.names import BUILT_IN, binds, needs, sliced
-from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import bindings, programs_of
 from alteron.pr.generate.support import Support
 

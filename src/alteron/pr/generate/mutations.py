@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import Callee, Name, Parameter
 from alteron.pr.generate.names import is_import
-from alteron.pr.generate.program import Program
 from alteron.pr.generate.values import Values, allows
 
 _FROM_THE_CHANGE = 4  # literals a place

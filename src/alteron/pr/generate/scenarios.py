@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from alteron.pr.agent.project import is_private
+from alteron.pr.execute.program import Program
 from alteron.pr.generate.names import is_import, sliced
-from alteron.pr.generate.program import Program
 from alteron.pr.generate.support import single_imports
 
 _EXPECTS_FAILURE = re.compile(r"raises|Raises")

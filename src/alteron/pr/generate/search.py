@@ -9,10 +9,10 @@ from time import monotonic
 from typing import TypeVar
 
 from alteron.pr.change.impact import Side
+from alteron.pr.execute.program import PICKLED, Program, Trial, arcs_of, is_sound
 from alteron.pr.execute.replies import Arc, Callee
 from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.mutations import Edit, Mutator
-from alteron.pr.generate.program import PICKLED, Program, Trial
 from alteron.pr.reach import Reach
 
 T = TypeVar("T")
@@ -26,15 +26,6 @@ _PATIENCE = 2500  # tests since the last that took a new path
 def in_turn(groups: Iterable[Iterable[T]]) -> Iterator[T]:
     """The first of each, then the second of each, so that running out of time costs every group alike."""
     return (each for row in zip_longest(*groups) for each in row if each is not None)
-
-
-def arcs_of(trial: Trial) -> dict[Side, frozenset[Arc]]:
-    return {"base": trial.base.arcs, "head": trial.head.arcs}
-
-
-def is_sound(trial: Trial) -> bool:
-    """The base took the input, or refused it on purpose."""
-    return trial.base.succeeded or bool(trial.base.error and trial.base.error.deliberate)
 
 
 @dataclass

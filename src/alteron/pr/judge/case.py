@@ -6,8 +6,8 @@ from typing import Literal
 
 from alteron.pr.change.definitions import Definition
 from alteron.pr.change.impact import Impact, bound
-from alteron.pr.generate.search import arcs_of
-from alteron.pr.judge.differences import Difference, Kind
+from alteron.pr.differences import Difference, Kind
+from alteron.pr.execute.program import arcs_of
 from alteron.pr.reach import Line, Reach
 
 VALUES: tuple[Kind, ...] = "result", "output", "argument"

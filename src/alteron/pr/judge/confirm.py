@@ -8,12 +8,12 @@ from typing import Literal
 
 from alteron.pr.agent.running import STREAMS
 from alteron.pr.change.impact import Side
+from alteron.pr.differences import Difference, differences, is_slower, slowdown
 from alteron.pr.execute.checkout import Checkout
+from alteron.pr.execute.program import Trial
 from alteron.pr.execute.replies import Outcome
 from alteron.pr.execute.suite import OPTIONS
 from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both, serving
-from alteron.pr.generate.program import Trial
-from alteron.pr.judge.differences import Difference, differences, is_slower, slowdown
 from alteron.pr.judge.reproducer import HANG_SECONDS
 
 _HASH_SEEDS, _RUNS = (1, 2, 3), 4

@@ -7,22 +7,21 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from alteron.pr.change.impact import Impact
+from alteron.pr.differences import WHAT, Difference, Kind, differences
+from alteron.pr.execute.program import Trial, arcs_of
 from alteron.pr.execute.replies import TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.existing import TestReader
-from alteron.pr.generate.program import Trial
-from alteron.pr.generate.search import arcs_of
 from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.confirm import Confirmer
-from alteron.pr.judge.differences import Difference, Kind, differences
 from alteron.pr.judge.reproducer import statements_of, write_reproducer
 from alteron.pr.judge.rules import Rules
 from alteron.pr.judge.shrink import shrink
 from alteron.pr.judge.tally import Tally, plainness
 from alteron.pr.oracles import Entry, Oracle, Oracles
 from alteron.pr.reach import Reach
-from alteron.pr.reports.summary import WHAT, Finding
+from alteron.pr.reports.summary import Finding
 
 SecondOpinion = Callable[[Difference, Oracle, Ruling], Ruling]
 

@@ -5,8 +5,8 @@ import re
 from math import sqrt
 
 from alteron.pr.agent.observe import MODULES
+from alteron.pr.differences import Difference
 from alteron.pr.generate.names import binds, is_import, needs
-from alteron.pr.judge.differences import Difference
 
 HANG_SECONDS = 10
 _CAPTURED = {"<stdout>": "capfd.readouterr().out", "<stderr>": "capfd.readouterr().err"}

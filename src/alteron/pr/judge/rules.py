@@ -7,11 +7,11 @@ from functools import cached_property
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent
 from alteron.pr.change.signals import Signal
+from alteron.pr.differences import Difference
+from alteron.pr.execute.program import PICKLED, Trial
 from alteron.pr.execute.replies import Error
 from alteron.pr.execute.suite import Suites
-from alteron.pr.generate.program import PICKLED, Trial
 from alteron.pr.judge.case import VALUES, Case, Ruling
-from alteron.pr.judge.differences import Difference
 from alteron.pr.judge.stated import Stated
 from alteron.pr.judge.tally import Tally
 from alteron.pr.judge.tested import Tested

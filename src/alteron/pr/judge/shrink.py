@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import islice
 from time import monotonic
 
+from alteron.pr.differences import Difference, differences
+from alteron.pr.execute.program import Program, Trial
 from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.names import sliced
-from alteron.pr.generate.program import Program, Trial
-from alteron.pr.judge.differences import Difference, differences
 
 _BATCH = 4
 _PARTS = "body", "decorator_list", "keywords", "elts"

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from alteron.pr.change.impact import Impact
-from alteron.pr.generate.program import PICKLED, Program, Trial
-from alteron.pr.generate.search import arcs_of, is_sound
-from alteron.pr.judge.differences import Difference, Kind, differences
+from alteron.pr.differences import Difference, Kind, differences
+from alteron.pr.execute.program import PICKLED, Program, Trial, arcs_of, is_sound
 from alteron.pr.oracles import Aspect, Entry, Oracles
 from alteron.pr.reach import Reach
 

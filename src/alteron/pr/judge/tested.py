@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from alteron.pr.change.impact import SIDES, Impact
+from alteron.pr.differences import Difference, Kind
+from alteron.pr.execute.program import arcs_of
 from alteron.pr.execute.replies import Error
 from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.generate.search import arcs_of
 from alteron.pr.judge.case import VALUES, Case, Ruling
-from alteron.pr.judge.differences import Difference, Kind
 from alteron.pr.reach import Line, Reach
 
 

@@ -9,9 +9,9 @@ from math import inf
 from alteron.console import say
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent, Statement
+from alteron.pr.differences import Difference
 from alteron.pr.generate.search import Search
 from alteron.pr.judge.case import Ruling
-from alteron.pr.judge.differences import Difference
 from alteron.pr.judge.reproducer import statements_of
 from alteron.pr.llm import answers
 from alteron.pr.llm.client import Client

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Mapping
 from textwrap import dedent
 
+from alteron.pr.execute.program import Program
 from alteron.pr.generate.names import BUILT_IN, binds, needs
-from alteron.pr.generate.program import Program
 from alteron.pr.generate.scenarios import programs_of, touches_private
 
 _MOST_CALLS = 4  # of one test

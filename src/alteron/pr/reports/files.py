@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from alteron.pr.generate.program import Program
+from alteron.pr.execute.program import Program
 from alteron.pr.oracles import Oracles
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.junit import render_junit

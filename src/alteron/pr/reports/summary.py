@@ -5,27 +5,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from alteron.pr.change.signals import Signal
-from alteron.pr.judge.differences import Kind
+from alteron.pr.differences import Kind
 from alteron.storage.folders import Document
 
 Verdict = Literal["regression", "clean", "inconclusive"]
 
 EXIT_CODES: dict[Verdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2}
-WHAT: dict[Kind, str] = {
-    "crash": "now kills the process",
-    "hang": "no longer ends",
-    "lost": "has lost part of its API",
-    "failure": "fails where it worked",
-    "type": "gives another type",
-    "result": "gives another result",
-    "exception": "raises another exception",
-    "accepted": "no longer raises",
-    "protocol": "makes objects that have lost a protocol",
-    "output": "prints or writes something else",
-    "argument": "leaves its arguments in another state",
-    "slow": "takes at least twice as long",
-}
-"""The gravest first."""
 
 
 class Finding(BaseModel):

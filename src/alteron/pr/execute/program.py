@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from alteron.pr.change.impact import Side
 from alteron.pr.change.signals import Signal
-from alteron.pr.execute.replies import Outcome
+from alteron.pr.execute.replies import Arc, Outcome
 
 PICKLED = "pickled on the base"
 """The mutation that makes a test load an object which the base has stored."""
@@ -81,3 +82,12 @@ class Trial:
     program: Program
     base: Outcome
     head: Outcome
+
+
+def arcs_of(trial: Trial) -> dict[Side, frozenset[Arc]]:
+    return {"base": trial.base.arcs, "head": trial.head.arcs}
+
+
+def is_sound(trial: Trial) -> bool:
+    """The base took the input, or refused it on purpose."""
+    return trial.base.succeeded or bool(trial.base.error and trial.base.error.deliberate)

@@ -9,8 +9,8 @@ from typing import Literal
 
 from alteron.pr.agent.observe import NOISE
 from alteron.pr.agent.running import STREAMS
+from alteron.pr.execute.program import Trial
 from alteron.pr.execute.replies import Error, Facet
-from alteron.pr.generate.program import Trial
 
 Kind = Literal[
     "failure",
@@ -26,6 +26,22 @@ Kind = Literal[
     "argument",
     "slow",
 ]
+
+WHAT: dict[Kind, str] = {
+    "crash": "now kills the process",
+    "hang": "no longer ends",
+    "lost": "has lost part of its API",
+    "failure": "fails where it worked",
+    "type": "gives another type",
+    "result": "gives another result",
+    "exception": "raises another exception",
+    "accepted": "no longer raises",
+    "protocol": "makes objects that have lost a protocol",
+    "output": "prints or writes something else",
+    "argument": "leaves its arguments in another state",
+    "slow": "takes at least twice as long",
+}
+"""What a finding's title says of each kind of difference, with the gravest kind first."""
 
 SLOWER = 2
 _OF_A_KIND, _SHORT = 4, 40  # differences; characters of a value that is compared whole
