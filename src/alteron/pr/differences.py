@@ -51,12 +51,14 @@ _TOLERANCE = 1e-6  # relative; float32 sums in another order differ by less
 
 @dataclass(frozen=True, eq=False)
 class Difference:
+    """One way in which a test's outcome on the head differs from that on the base, with each shown as text."""
+
     trial: Trial
     kind: Kind
     before: str
     after: str
     expression: str = ""
-    """Where it shows. Empty if in how the statements themselves end."""
+    """The expression in which it shows. Empty if it shows in how the statements themselves end."""
     claim: str = ""
     """An expression that is true on the base alone."""
     old_error: Error | None = None
@@ -64,13 +66,18 @@ class Difference:
     subject: str = ""
     """The attribute or protocol that is lost."""
     types: tuple[str, str] = ("", "")
+    """The names of the old and the new type, if a value's class changed."""
     only_adds: bool = False
+    """Whether the new value holds all that the old one did, and more."""
     is_certain: bool = True
     """Otherwise the two values may turn out to be equal."""
 
 
 def differences(trial: Trial) -> list[Difference]:
-    """The first few of each kind: one that is only a time stamp must not hide the next."""
+    """Return the ways in which a test's two outcomes differ; none if the base hung or died.
+
+    The first four of each kind are kept: one that is only a time stamp must not hide the next.
+    """
     found: dict[Kind, list[Difference]] = {}
     for each in _differences(trial):
         found.setdefault(each.kind, []).append(each)
@@ -78,10 +85,12 @@ def differences(trial: Trial) -> list[Difference]:
 
 
 def is_slower(before: float, after: float) -> bool:
+    """Tell whether a test took at least twice as long as before, and at least 0.05 seconds longer."""
     return after >= max(SLOWER * before, before + _LEAST_SLOWDOWN)
 
 
 def slowdown(trial: Trial) -> Difference:
+    """Return a difference of the kind "slow" that gives a trial's two times, without checking them."""
     return Difference(trial, "slow", f"takes {trial.base.seconds:.3f} s", f"takes {trial.head.seconds:.3f} s")
 
 
@@ -96,9 +105,8 @@ def _differences(trial: Trial) -> Iterator[Difference]:
         yield Difference(trial, "crash", before, f"the process dies ({head.ended})", old_error=base.error)
     elif base.error or head.error:
         # An iterator may report a bad input at its first item, and then it is no news if the call itself does.
-        late = next(
-            (each.error for name, each in base.facets.items() if name.startswith("list(itertools.islice(result,")), None
-        )
+        items = (each for name, each in base.facets.items() if name.startswith("list(itertools.islice(result,"))
+        late = next((each.error for each in items), None)
         if not (late and head.error and late.types[0] in head.error.types):
             yield from _of_errors(trial, "", base.error, head.error, before, _shown(head.facets.get("result")))
     else:
@@ -110,6 +118,7 @@ def _differences(trial: Trial) -> Iterator[Difference]:
 def _of_errors(
     trial: Trial, expression: str, old: Error | None, new: Error | None, before: str, after: str
 ) -> Iterator[Difference]:
+    """Yield the difference, if any, where one commit or both raised. A subclass of the base's exception is none."""
     before, after = f"raises {old}" if old else before, f"raises {new}" if new else after
     if not (old and new):
         yield Difference(trial, "accepted" if old else "failure", before, after, expression, "", old, new)
@@ -120,6 +129,7 @@ def _of_errors(
 
 
 def _of_facets(trial: Trial) -> Iterator[Difference]:
+    """Yield the differences in all that both commits showed, but for those inside a value whose type changed."""
     replaced: list[str] = []
     for expression, old in trial.base.facets.items():
         new = trial.head.facets.get(expression)
@@ -131,41 +141,43 @@ def _of_facets(trial: Trial) -> Iterator[Difference]:
 
 
 def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator[Difference]:
+    """Yield the differences in what one expression gave on the two commits."""
     before, after = _shown(old), _shown(new)
     signal = trial.program.signal
     if old.law:
-        if old.literal == "True" != new.literal:
+        if old.literal == "True" and new.literal != "True":
             yield Difference(trial, "protocol", before, after, expression, expression, subject=old.law)
     elif old.error or new.error:
         yield from _of_errors(trial, expression, old.error, new.error, before, after)
     elif signal and signal.risk.endswith("-lost"):
-        if old.literal == "True" != new.literal:
+        if old.literal == "True" and new.literal != "True":
             yield Difference(trial, "lost", before, after, expression, expression, subject=signal.subject)
-    elif old.types[0] == "iterator" != new.types[0] and set(old.lineage) & set(new.lineage):
+    elif old.types[0] == "iterator" and new.types[0] != "iterator" and set(old.lineage) & set(new.lineage):
         return  # the same class, whose loss of next() its probe shows
     elif old.types[0] not in new.types:
-        yield Difference(
-            trial, "type", before, after, expression, _claim(expression, old, new), types=(old.types[0], new.types[0])
-        )
+        types = old.types[0], new.types[0]
+        yield Difference(trial, "type", before, after, expression, _claim(expression, old, new), types=types)
     elif lost := sorted(set(old.attributes or ()) - set(new.attributes or old.attributes or ())):
         claim = f"hasattr({expression}, {lost[0]!r})"
         yield Difference(trial, "lost", "True", "False", claim, claim, subject=lost[0], is_certain=False)
     elif old.literal != new.literal and not (expression == "<stderr>" and old.literal == "''"):
         both = [ast.literal_eval(each) for each in (old.literal, new.literal) if each]
-        if len(both) == 2 and len(before) > _SHORT and (keys := _shared_keys(*both)):
+        are_known = len(both) == 2
+        if are_known and len(before) > _SHORT and (keys := _shared_keys(*both)):
             for key in keys:
                 parts = (Facet(types=[type(each[key]).__name__], literal=repr(each[key])) for each in both)
                 yield from _of_facet(trial, f"{expression}[{key!r}]", *parts)
-        elif len(both) < 2 or not _same(*both):
+        elif not (are_known and _same(*both)):
             kind = _kind_at(expression, trial)
-            is_retyped = len(both) == 2 and both[0] == both[1]  # as [1] and [1.0] are
-            kind = "type" if is_retyped and kind == "result" else kind
-            adds = len(both) == 2 and (_same(both[0], both[1], may_add=True) or _extends(trial, *both))
+            if kind == "result" and are_known and both[0] == both[1]:  # as [1] and [1.0] are
+                kind = "type"
+            adds = are_known and (_same(both[0], both[1], may_add=True) or _extends(trial, *both))
             claim = _claim(expression, old, new)
-            yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=len(both) == 2)
+            yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=are_known)
 
 
 def _kind_at(expression: str, trial: Trial) -> Kind:
+    """Return whether an expression looks at the call's "output", at an "argument" of it, or at its "result"."""
     if expression in STREAMS or ".read_text(" in expression:
         return "output"
     variables = (trial.base.facets.get(name) for name in re.findall(r"(?<![\w.'])\w+", expression) if name != "result")
@@ -173,14 +185,16 @@ def _kind_at(expression: str, trial: Trial) -> Kind:
 
 
 def _shared_keys(old: object, new: object) -> list[object]:
-    """Of two containers that differ only in their values."""
+    """Return the keys or indexes of two dicts or tuples that have the same ones; otherwise none."""
     if isinstance(old, dict) and isinstance(new, dict):
         return list(old) if old.keys() == new.keys() else []
-    is_tuple = isinstance(old, tuple) and isinstance(new, tuple)
-    return list(range(len(old))) if is_tuple and len(old) == len(new) else []  # type: ignore[arg-type]
+    if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
+        return list(range(len(old)))
+    return []
 
 
 def _shown(facet: Facet | None) -> str:
+    """Return a facet as a report shows it: its literal, its type, or what it raises."""
     if facet is None or facet.error:
         return f"raises {facet.error}" if facet else "nothing"
     name = facet.types[0]
@@ -188,6 +202,10 @@ def _shown(facet: Facet | None) -> str:
 
 
 def _same(old: object, new: object, may_add: bool = False) -> bool:
+    """Tell whether two literals have the same types and values, with floats nearly equal.
+
+    With `may_add`, the new one's dicts and sets may hold more.
+    """
     if type(old) is not type(new):
         return False
     if isinstance(old, float) and isinstance(new, float):
@@ -203,16 +221,14 @@ def _same(old: object, new: object, may_add: bool = False) -> bool:
 
 
 def _extends(trial: Trial, old: object, new: object) -> bool:
-    """A constant that lists things, with more at its end."""
-    return (
-        bool(trial.program.about)
-        and isinstance(old, list | tuple)
-        and isinstance(new, list | tuple)
-        and new[: len(old)] == old
-    )
+    """Tell whether the test reads a constant that lists things, to whose end the head has added."""
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return bool(trial.program.about) and new[: len(old)] == old
+    return False
 
 
 def _claim(expression: str, old: Facet, new: Facet) -> str:
+    """Return an expression for a reproducer to assert, which is true of the old value and not of the new."""
     if old.literal is None:
         if old.types[0] == "iterator":
             return f"hasattr({expression}, '__next__')"
@@ -226,7 +242,8 @@ def _claim(expression: str, old: Facet, new: Facet) -> str:
         return f"bool(re.fullmatch({pattern!r}, repr({expression})))"
     if old.literal in ("None", "True", "False"):
         return f"{expression} is {old.literal}"
-    looks_equal = (
-        ast.literal_eval(old.literal) == ast.literal_eval(new.literal) if new.literal else old.types[0] not in new.types
-    )
+    if new.literal:
+        looks_equal = ast.literal_eval(old.literal) == ast.literal_eval(new.literal)
+    else:
+        looks_equal = old.types[0] not in new.types
     return f"repr({expression}) == {old.literal!r}" if looks_equal else f"{expression} == {old.literal}"

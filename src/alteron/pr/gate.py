@@ -1,4 +1,4 @@
-"""The four stages in order: intent and impact, oracles, tests, and judgement."""
+"""`alteron pr` from start to end: intent and impact, oracles, tests, and judgement."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -41,6 +41,8 @@ _FOR_EXISTING_TESTS = 0.3  # of the budget
 
 @dataclass(frozen=True)
 class Request:
+    """What to compare, and how: the options of `alteron pr`."""
+
     repo: Path
     base: str
     head: str
@@ -54,6 +56,10 @@ class Request:
 
 
 def gate(request: Request) -> PrSummary:
+    """Compare the two commits, write the reports to the output folder, and return their summary.
+
+    A commit that cannot be set up gives an inconclusive verdict, and raises nothing.
+    """
     description = read_description(request.description, request.event)
     commits = read_commits(request.repo, request.base, request.head)
     with TemporaryDirectory(prefix="alteron-pr-", ignore_cleanup_errors=True) as folder:
@@ -63,12 +69,13 @@ def gate(request: Request) -> PrSummary:
             verdict, reason = run.verdict(work)
         except SetupError as error:
             verdict, reason = "inconclusive", f"No verdict: {error}"
-        return write_reports(
-            request.output_dir, run.summary(verdict, reason), run.oracles, run.tally.covering, run.found.files
-        )
+        summary = run.summary(verdict, reason)
+        return write_reports(request.output_dir, summary, run.oracles, run.tally.covering, run.found.files)
 
 
 class _Run:
+    """One run of the gate, with all that it has learnt so far."""
+
     def __init__(self, request: Request, commits: Commits, impact: Impact, description: str) -> None:
         self._request, self._commits, self._impact = request, commits, impact
         self._intent, self._signals = read_intent(commits.messages, description, impact), read_signals(impact)
@@ -82,6 +89,10 @@ class _Run:
         self._facts: dict[str, object] = {}
 
     def verdict(self, work: Path) -> tuple[Verdict, str]:
+        """Return the verdict and its reason.
+
+        Tests are run only if the change may affect what users run. `work` is a scratch folder.
+        """
         commits, impact, python = self._commits, self._impact, self._request.python
         other = self._other_files()
         obstacles = list(never_testable(commits, other, bool(python)))
@@ -126,15 +137,16 @@ class _Run:
     def _compare(
         self, prepared: Prepared, other: OtherFiles, unseen: list[str], obstacles: list[str]
     ) -> tuple[Verdict, str]:
-        """Run the tests. `unseen` is what changed out of a tracer's sight, and `obstacles` rule out a clean verdict."""
+        """Run existing and generated tests on both commits, and return the verdict and its reason.
+
+        `unseen` is what changed out of a tracer's sight, and `obstacles` rule out a clean verdict.
+        """
         impact, reach, budget = self._impact, self._reach, self._request.budget
         with ExitStack() as stack:
             workers = stack.enter_context(serving(prepared.checkouts))
             surface = survey(workers, impact)
-            say(
-                f"Running the existing tests on both commits, for {count(len(impact.functions), 'changed function')}.",
-                "dim",
-            )
+            changed = count(len(impact.functions), "changed function")
+            say(f"Running the existing tests on both commits, for {changed}.", "dim")
             started = monotonic()
             runner = SuiteRunner(prepared.checkouts, impact, {side: surface.targets(side) for side in impact.trees})
             failed_imports = [trial for trial in surface.imports if trial.base.succeeded and not trial.head.succeeded]
@@ -164,48 +176,44 @@ class _Run:
             loaded = [each.program.module for each in surface.imports if each.base.succeeded and each.head.succeeded]
             confirmer = Confirmer(prepared.checkouts, loaded, stack)
             opinion = self._assistant.judge if self._assistant else None
-            self.found = Judge(impact, self.oracles, reach, self.tally, rules, workers, confirmer, opinion).judge(
-                suites
-            )
+            judge = Judge(impact, self.oracles, reach, self.tally, rules, workers, confirmer, opinion)
+            self.found = judge.judge(suites)
         if unseen:
             self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so no test was aimed at that.")
         obstacles = [*not_loaded(surface), *obstacles, *not_run(other, prepared.environments, suites, unseen)]
-        n_tests = len(self.tally.covering) + sum(
-            bool(reach.lines({"base": suites.of_base["base"][name].arcs})) for name in suites.compared
-        )
+        reaching = [name for name in suites.compared if reach.lines({"base": suites.of_base["base"][name].arcs})]
+        n_tests = len(self.tally.covering) + len(reaching)
         rows = function_rows(impact, self.oracles, reach, self._signals, self.found)
         return decide(self.found, rows, n_tests, next(iter(obstacles), None))
 
     def _learn(self, surface: Surface, suites: Suites) -> None:
+        """Add what the existing tests showed to the lines reached and to the oracles, and note what was left out."""
         self._facts["n_existing_tests"] = len(suites.compared)
         for name in suites.compared:
             ran = {side: results[name].arcs for side, results in suites.of_base.items() if name in results}
-            self._reach.reached |= (lines := self._reach.lines(ran))
+            lines = self._reach.lines(ran)
+            self._reach.reached |= lines
             for origin in self._reach.functions(lines):
                 self.oracles[origin].add("tests").tests += 1
         for result in suites.of_head["head"].values():
-            self._reach.reached |= self._reach.lines({"head": result.arcs}) if result.status == "passed" else set()
+            if result.status == "passed":
+                self._reach.reached |= self._reach.lines({"head": result.arcs})
         self.oracles.learn(surface, suites, self._reach)
         if self._assistant:
             self._assistant.write_oracles(self.oracles)
+        notes, modules, head = self._notes, self._impact.modules, self._impact.trees["head"]
         if useless := [each for each in suites.of_base["base"].values() if each.broke]:
-            first = f"{useless[0].id or 'pytest'}: {useless[0].message.partition(chr(10))[0]}"
-            self._notes.append(
-                f"Left out: {count(len(useless), 'test')} or files that fail on the base too, such as {first}"
-            )
+            first = f"{useless[0].id or 'pytest'}: " + useless[0].message.partition("\n")[0]
+            notes.append(f"Left out: {count(len(useless), 'test')} or files that fail on the base too, such as {first}")
         if dropped := list(dict.fromkeys(function_of(each.id) for each in suites.retired)):
-            self._notes.append(
-                f"These fail on the head, which has changed or dropped them: {listing(dropped, most=4)}."
-            )
-        head = self._impact.trees["head"]
-        if odd := [
-            path for path in self._impact.modules if not head.module_name(path).replace(".", "_").isidentifier()
-        ]:
-            self._notes.append(f"No test can import {listing(odd, most=4)}, for a character in the name.")
+            notes.append(f"These fail on the head, which has changed or dropped them: {listing(dropped, most=4)}.")
+        if odd := [path for path in modules if not head.module_name(path).replace(".", "_").isidentifier()]:
+            notes.append(f"No test can import {listing(odd, most=4)}, for a character in the name.")
         if len(self._impact.functions) > MOST_FUNCTIONS:
-            self._notes.append(f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own.")
+            notes.append(f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own.")
 
     def summary(self, verdict: Verdict, reason: str) -> PrSummary:
+        """Return the summary of the run as far as it got, with the given verdict and reason."""
         intent, found = self._intent, self.found
         expected = [each.text for each in intent.expected[:20]]
         fields = {

@@ -15,7 +15,7 @@ from alteron.pr.surface import Surface
 Aspect = Literal["tests", "inputs", "errors", "objects", "time", "import", "signal", "stated", "llm"]
 
 MOST_FUNCTIONS = 30
-"""Those that get tests of their own. The rest are still compared wherever a test runs them."""
+"""How many changed functions get tests of their own. The rest are still compared wherever a test runs them."""
 _LISTED = 8
 _PRESERVED: dict[Aspect, str] = {
     "tests": "The calls that the base's tests and doctests make give what they gave.",
@@ -29,19 +29,24 @@ _PRESERVED: dict[Aspect, str] = {
 
 @dataclass
 class Entry:
+    """One statement of an oracle: a behaviour that must be preserved, or one that is meant to change."""
+
     id: str
     aspect: Aspect
     text: str
     tests: int = 0
-    """How many have covered it."""
+    """How many tests have covered it."""
 
 
 @dataclass
 class Oracle:
+    """What one function must preserve and may change, with hints on how to test it."""
+
     origin: str
     """A function, as file::name. A class or a module has an oracle too, if it changed outside its functions."""
     line: int = 1
     score: int = 0
+    """How much it is at risk. The highest are tested first."""
     preserved: list[Entry] = field(default_factory=list)
     changed: list[Entry] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
@@ -52,24 +57,30 @@ class Oracle:
 
     @property
     def name(self) -> str:
+        """The name of the function or class, or the file's path for a module's oracle."""
         path, _, name = self.origin.partition("::")
         return name or path
 
     @property
     def entries(self) -> list[Entry]:
+        """All its entries: the preserved behaviours, and then the changed ones."""
         return [*self.preserved, *self.changed]
 
     def add(self, aspect: Aspect, text: str = "", changed: bool = False) -> Entry:
-        """An entry that is there already is not added again."""
+        """Return the entry with this text, adding it to the preserved or the changed ones if it is not there.
+
+        Without `text`, the aspect's standard sentence is used.
+        """
         text, entries = text or _PRESERVED[aspect], self.changed if changed else self.preserved
         if not any(each.text == text for each in entries):
-            entries.append(
-                Entry(f"{self.origin}#{'changed' if changed else 'preserved'}-{len(entries) + 1}", aspect, text)
-            )
+            entry_id = f"{self.origin}#{'changed' if changed else 'preserved'}-{len(entries) + 1}"
+            entries.append(Entry(entry_id, aspect, text))
         return next(each for each in entries if each.text == text)
 
 
 class Oracles:
+    """The oracle of each changed function, by origin. Looking up any other origin makes an empty one."""
+
     def __init__(self, impact: Impact, intent: Intent, signals: Sequence[Signal]) -> None:
         self._impact = impact
         self._all = {origin: _of_function(changed, impact, intent) for origin, changed in impact.functions.items()}
@@ -86,26 +97,36 @@ class Oracles:
 
     @property
     def ranked(self) -> list[Oracle]:
+        """All the oracles, with the highest score, and so the greatest risk, first."""
         return sorted(self._all.values(), key=lambda each: -each.score)
 
     def entry(self, name: str) -> Entry | None:
+        """Return the entry with an id such as `file::name#preserved-1`, or None if there is none."""
         oracle = self._all.get(name.rpartition("#")[0])
         return next((each for each in oracle.entries if each.id == name), None) if oracle else None
 
     def of_signal(self, signal: Signal) -> Entry:
+        """Return the entry that says that a signal hurts no caller. A new one raises its oracle's score by 3."""
         oracle = self[signal.origin]
         known = len(oracle.preserved)
         entry = oracle.add("signal", f"Callers are not hurt although {signal.detail}.")
-        oracle.score += 3 * (len(oracle.preserved) - known)
+        if len(oracle.preserved) > known:
+            oracle.score += 3
         return entry
 
     def learn(self, surface: Surface, suites: Suites, reach: Reach) -> None:
-        """Add what only running shows: how a function is reached, and which head tests depend on its change."""
+        """Add what only running shows: how a function is reached, and which head tests depend on its change.
+
+        A function's score rises if it is public, and if a public name leads to it.
+        """
         public = surface.by_origin("base")
         for origin, changed in self._impact.functions.items():
             ways = [public[each.origin] for each in self._impact.above(changed) if each.origin in public]
             self[origin].setup += [f"Reach it through {name.path}." for name in ways[:3]]
-            self[origin].score += 4 * (origin in public) + 2 * bool(ways)
+            if origin in public:
+                self[origin].score += 4
+            if ways:
+                self[origin].score += 2
         for _, witness in suites.witnesses:
             for origin in reach.functions(reach.lines({"head": witness.arcs})):
                 if len(self[origin].changed) < _LISTED:
@@ -113,27 +134,31 @@ class Oracles:
 
 
 def _of_function(changed: Changed, impact: Impact, intent: Intent) -> Oracle:
+    """Return a changed function's first oracle, from its source and the stated intent."""
     it = changed.latest
-    oracle = Oracle(it.origin, it.spans[0][0], 5 * impact.must_be_reached(changed))
+    oracle = Oracle(it.origin, it.spans[0][0], score=5 if impact.must_be_reached(changed) else 0)
     if "base" in changed.versions:
-        for aspect in "tests", "inputs", *["errors"] * bool(exceptions(changed.versions["base"])[0]), "time":
-            oracle.add(aspect)  # type: ignore[arg-type]
+        oracle.add("tests")
+        oracle.add("inputs")
+        raised, _ = exceptions(changed.versions["base"])
+        if raised:
+            oracle.add("errors")
+        oracle.add("time")
     about = [each for each in intent.expected if each.names(it.name) or (it.owner and each.names(it.owner))]
     for statement in about[:_LISTED]:
         oracle.add("stated", statement.text, changed=True)
-    oracle.setup = [
-        f"It takes ({ast.unparse(it.nodes[-1].args)}).",
-        *[f"It is a method of {it.owner}."] * bool(it.owner),
-    ]
+    oracle.setup = [f"It takes ({ast.unparse(it.nodes[-1].args)})."]
+    if it.owner:
+        oracle.setup.append(f"It is a method of {it.owner}.")
     oracle.control_flow = list(dict.fromkeys(_conditions(changed)))[:_LISTED]
-    oracle.callers, oracle.callees, oracle.siblings = (
-        [each.qualname for each in find(it)[:_LISTED]] for find in (impact.callers, impact.callees, impact.siblings)
-    )
+    oracle.callers = [each.qualname for each in impact.callers(it)[:_LISTED]]
+    oracle.callees = [each.qualname for each in impact.callees(it)[:_LISTED]]
+    oracle.siblings = [each.qualname for each in impact.siblings(it)[:_LISTED]]
     return oracle
 
 
 def _conditions(changed: Changed) -> Iterator[str]:
-    """Those that were changed, and those under which a changed statement runs."""
+    """Yield a sentence for each condition or handler that was changed, or under which a changed statement runs."""
     for side, version in reversed(changed.versions.items()):
         lines = [step.lines[0] for step in changed.steps[side]]
         for node in (step.node for step in version.steps):

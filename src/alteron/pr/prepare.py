@@ -1,4 +1,4 @@
-"""Both commits, ready to run."""
+"""Exporting both commits, and giving each an interpreter and a sandbox."""
 
 import shutil
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ from alteron.pr.execute.sandbox import Sandbox
 
 @dataclass(frozen=True)
 class Prepared:
+    """Both commits, ready to run: a checkout of each, and the environments that were made for them."""
+
     checkouts: Mapping[Side, Checkout]
     environments: Mapping[Side, Environment]
     """Empty if the user gave one."""
@@ -24,16 +26,19 @@ class Prepared:
 
     @property
     def dependencies_differ(self) -> bool:
+        """Whether the two commits install different packages, and so have an environment each."""
         return len({each.python for each in self.environments.values()}) > 1
 
     @property
     def description(self) -> str:
+        """A phrase for reports that gives the version of Python and says where the environments came from."""
         how = "each commit's own dependencies" if self.dependencies_differ else "the same dependencies for both"
-        made = f"made by uv, with {how}" if self.environments else "given by --python"
-        return f"Python {self.checkouts['base'].python.version}, {made}"
+        source = f"made by uv, with {how}" if self.environments else "given by --python"
+        return f"Python {self.checkouts['base'].python.version}, {source}"
 
 
 def read_change(commits: Commits, work: Path) -> Impact:
+    """Export both commits' files into `work`, and return what the change between them touches."""
     trees = {}
     for side, commit in zip(SIDES, (commits.base, commits.head), strict=True):
         identity = export(commits.repo, commit, work / side / "files")
@@ -76,6 +81,7 @@ def _install(commits: Commits, impact: Impact, sandbox: Sandbox) -> tuple[dict[S
 
 
 def _copy_built_files(repo: Path, tree: Tree) -> None:
+    """Copy into a commit's files the modules that a build left in the work tree, and that git ignores."""
     for name in ignored_modules(repo, tree.packages):
         target = tree.root / name
         if target.parent.is_dir() and not target.exists() and target.resolve().is_relative_to(tree.root):

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from alteron.pr.change.impact import SIDES, Changed, Impact, Side
+from alteron.pr.change.impact import Changed, Impact, Side
 from alteron.pr.execute.replies import Arc
 
 Line = tuple[Side, str, int]
-"""The first line of a changed statement."""
+"""A commit, a file and a line's number. A changed statement goes by its first line."""
 
 
 class Reach:
+    """The changed statements of each changed function, and the set of those that tests have run so far."""
+
     def __init__(self, impact: Impact) -> None:
         self.reached: set[Line] = set()
         self.of_function: dict[str, list[Line]] = {origin: [] for origin in impact.functions}
@@ -25,18 +27,22 @@ class Reach:
                     self.of_function[origin].append(first)
 
     def lines(self, arcs: Mapping[Side, Iterable[Arc]]) -> frozenset[Line]:
+        """Return the first line of each changed statement that these traces ran. `reached` is not updated."""
         ran = ((side, file, line) for side in arcs for file, _, line in arcs[side])
         return frozenset(self._statements[line] for line in ran if line in self._statements)
 
     def entered(self, arcs: Mapping[Side, Iterable[Arc]]) -> frozenset[str]:
-        """The changed functions that ran, if only in part."""
+        """Return the origins of the changed functions that these traces ran, even if no changed line of them."""
         return self.functions((side, file, line) for side in arcs for file, _, line in arcs[side])
 
     def functions(self, lines: Iterable[Line]) -> frozenset[str]:
+        """Return the origins of the changed functions in which these lines lie."""
         return frozenset(self._functions[line] for line in lines if line in self._functions)
 
     def missed(self, changed: Changed) -> Iterator[Line]:
-        """On the head, or on the base where lines were only deleted."""
-        side = SIDES[bool(changed.steps["head"])]
+        """Yield, in order, the first line of each of a function's changed statements that no test has run.
+
+        They are the head's lines, or the base's where lines were only deleted.
+        """
         lines = sorted(set(self.of_function[changed.origin]))
-        return (line for line in lines if line[0] == side and line not in self.reached)
+        return (line for line in lines if line[0] == changed.counted_side and line not in self.reached)

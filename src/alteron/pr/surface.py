@@ -26,30 +26,39 @@ _OF_EVERY_OBJECT = frozenset(dir(object))
 
 @dataclass(frozen=True)
 class Surface:
+    """What importing the affected modules showed on both commits: how each import ended, and the names found."""
+
     impact: Impact
     imports: list[Trial]
     names: Mapping[Side, list[Name]]
 
     @cached_property
     def public(self) -> dict[Side, list[Name]]:
-        """Those with the shortest path first."""
+        """Each commit's names that count as its API, with those of the outermost modules first."""
         return {
             side: sorted(filter(_IsPublic(self.impact, side, names), names), key=lambda name: name.module.count("."))
             for side, names in self.names.items()
         }
 
     def by_origin(self, side: Side) -> dict[str, Name]:
-        """An inherited member goes by the class that defines it, where that is public."""
+        """Return one commit's public names, keyed by the `file::name` at which each is defined.
+
+        Of several names for one thing, the outermost is taken. An inherited member goes by the class that defines it,
+        where that is public.
+        """
         ranked = sorted(self.public[side], key=lambda name: not name.origin.endswith(f":{name.name}"))
         return {name.origin: name for name in reversed(ranked)}
 
     def is_offered(self, module: str) -> bool:
-        """Whether users may import it. One that is gone counts only if it offered a public name."""
+        """Tell whether users may import a module: it is not private, and the head has it or it had a public name."""
         is_there = module in self.impact.trees["head"].modules
         return not is_private(module) and (is_there or any(name.module == module for name in self.public["base"]))
 
     def targets(self, side: Side) -> list[dict[str, object]]:
-        """The functions whose calls are worth recording."""
+        """Return the public functions whose calls the agent is to record: changed ones, and their callers.
+
+        Each is a dict of its file, first line, module, name and kind.
+        """
         public, defined = self.by_origin(side), self.impact.defined[side]
         above = {each.origin for changed in self.impact.functions.values() for each in self.impact.above(changed)}
         return [
@@ -64,7 +73,11 @@ class Surface:
         ]
 
     def constants(self) -> Iterator[Program]:
-        """A test of each changed one, unless only the project's own functions read it: those are tested instead."""
+        """Yield a test that reads each changed upper-case constant which the head still has.
+
+        One that is private, or that only the project's own functions read, gets none: those functions are tested
+        instead.
+        """
         impact = self.impact
         used = {name for each in impact.defined["base"].values() for name in each.uses}
         offered, there = ({name.path for name in names} for names in (self.public["base"], self.names["head"]))
@@ -74,12 +87,14 @@ class Surface:
             for name in dict.fromkeys(name for step in assigned for name, _ in bound(step) if name.isupper()):
                 is_public = f"{module}.{name}" in offered or not (name in used or is_private(f"{module}.{name}"))
                 if is_public and f"{module}.{name}" in there:
-                    yield Program(
-                        (f"import {module}",), f"{module}.{name}", "a changed constant", about=f"{path}::{name}"
-                    )
+                    about = f"{path}::{name}"
+                    yield Program((f"import {module}",), f"{module}.{name}", "a changed constant", about=about)
 
     def losses(self) -> Iterator[Program]:
-        """A test for each, which carries its signal."""
+        """Yield a test for each public name, base class or special method that the head has lost.
+
+        Each carries the risk signal for its loss.
+        """
         new = {name.path: name for name in self.names["head"]}
         failed = {trial.program.module for trial in self.imports if not trial.head.succeeded}
         lost: set[str] = set()
@@ -99,13 +114,14 @@ class Surface:
 
 
 class _IsPublic:
-    """Where a package lists its API, a helper that only its own code knows of is not part of that."""
+    """A test of whether a name belongs to a commit's API.
+
+    Where a package lists its API, a helper that only its own code knows of is not part of that.
+    """
 
     def __init__(self, impact: Impact, side: Side, names: list[Name]) -> None:
-        self._tree, self._used = (
-            impact.trees[side],
-            {name for each in impact.defined[side].values() for name in each.uses},
-        )
+        self._tree = impact.trees[side]
+        self._used = {name for each in impact.defined[side].values() for name in each.uses}
         exported = [name for name in names if name.public and self._is_package(name.module)]
         self._curated = {name.module.partition(".")[0] for name in exported if name.origin}
         self._exported = {name.origin for name in exported}
@@ -124,53 +140,61 @@ class _IsPublic:
 
 
 def _is_called(name: str) -> bool:
-    """By users, unlike the hooks of pickling or of class creation."""
+    """Tell whether users call a function of this name, unlike the hooks of pickling or of class creation."""
     return not name.endswith("__") or name == "__init__" or bool(_SPECIAL.fullmatch(name))
 
 
 def _asserting(signal: Signal, claim: str, *modules: str) -> Program:
+    """Return a test that imports the modules and evaluates `claim`, which the signal says is no longer true."""
     imports = tuple(f"import {module}" for module in dict.fromkeys(modules) if module != "builtins")
     return Program(imports, claim, "a risk signal", signal=signal)
 
 
 def _of_class(old: Name, new: Name) -> Iterator[Program]:
+    """Yield a test for each base class and special method that a class has lost."""
     for module, base in old.bases:
         if (module, base) not in new.bases:
             signal = Signal("base-class-lost", old.origin, base, f"{old.name} is no longer a subclass of {base}")
             path = f"{module}.{base}".removeprefix("builtins.")
             yield _asserting(signal, f"issubclass({old.path}, {path})", old.module, module)
-    claims = {name: f"hasattr({old.path}, {name!r})" for name in old.special if _SPECIAL.fullmatch(name)}
-    claims |= {name: f"{old.path}.{name} is not object.{name}" for name in claims if name in _OF_EVERY_OBJECT}
-    claims |= {name: f"'__call__' in dir({old.path})" for name in claims if name == "__call__"}
-    claims = {name: claim for name, claim in claims.items() if name not in new.special}
+    claims = {name: _has(old, name) for name in old.special if _SPECIAL.fullmatch(name) and name not in new.special}
     if old.hashable and not new.hashable:
         claims["__hash__"] = f"{old.path}.__hash__ is not None"
     for name, claim in claims.items():
-        yield _asserting(
-            Signal("special-method-lost", old.origin, name, f"{old.name} has lost {name}"), claim, old.module
-        )
+        signal = Signal("special-method-lost", old.origin, name, f"{old.name} has lost {name}")
+        yield _asserting(signal, claim, old.module)
 
 
-def modules_to_load(impact: Impact) -> list[str]:
-    """The changed modules, their callers' modules, and the packages above those."""
+def _has(kind: Name, method: str) -> str:
+    """Return an expression that is true if a class has a special method, and not just `object`'s or `type`'s."""
+    if method == "__call__":
+        return f"'__call__' in dir({kind.path})"
+    if method in _OF_EVERY_OBJECT:
+        return f"{kind.path}.{method} is not object.{method}"
+    return f"hasattr({kind.path}, {method!r})"
+
+
+def _modules_to_load(impact: Impact) -> list[str]:
+    """Return the names of the changed modules, their callers' modules, and the packages above those."""
     above = [each.path for changed in impact.functions.values() for each in impact.above(changed)]
     paths = [*impact.modules, *list(dict.fromkeys(above))[:_MOST_ABOVE]]
-    paths += [f"{package}/__init__.py" for package in impact.trees["base"].packages if not impact.modules]
+    if not impact.modules:
+        paths += [f"{package}/__init__.py" for package in impact.trees["base"].packages]
     names = {tree.module_name(path) for tree in impact.trees.values() for path in paths if path in tree.files}
     names |= {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
     return sorted(name for name in names if all(map(str.isidentifier, name.split("."))) and "__main__" not in name)
 
 
 def survey(workers: Workers, impact: Impact) -> Surface:
-    """Each module is first imported in a fork, so that one which hangs or exits takes nothing with it."""
-    modules = modules_to_load(impact)
-    files = impact.trees["base"].modules
-    programs = [
-        Program(
-            (f"import {name}",), "None", "an import", module=name, about=f"{files[name]}::" if name in files else ""
-        )
-        for name in modules
-    ]
+    """Import the changed modules and their callers' on both commits, and return the names that they offer.
+
+    Each module is first imported in a fork, so that one which hangs or exits takes nothing with it. Fail if the names
+    cannot be listed, or if the environment supplies a module in place of the commit's.
+    """
+    modules, files, programs = _modules_to_load(impact), impact.trees["base"].modules, []
+    for name in modules:
+        about = f"{files[name]}::" if name in files else ""
+        programs.append(Program((f"import {name}",), "None", "an import", module=name, about=about))
 
     def load(side: Side) -> tuple[list[Outcome], Survey]:
         worker, outcomes = workers.on[side], []
@@ -186,12 +210,12 @@ def survey(workers: Workers, impact: Impact) -> Surface:
             )
         return outcomes, Survey.model_validate_json(answer)
 
-    done = on_both(load)
-    for side, (_, found) in done.items():
+    (old_outcomes, old), (new_outcomes, new) = on_both(load).values()
+    for side, found in zip(SIDES, (old, new), strict=True):
         if foreign := [name for name in found.foreign if any(name in tree.modules for tree in impact.trees.values())]:
             raise SetupError(
                 f"{listing(foreign)} came from the environment, and not from the {side}. "
                 "Rename the module, or give --python an environment without it."
             )
-    trials = [Trial(*each) for each in zip(programs, *(done[side][0] for side in SIDES), strict=True)]
-    return Surface(impact, trials, {side: done[side][1].names for side in SIDES})
+    trials = [Trial(*each) for each in zip(programs, old_outcomes, new_outcomes, strict=True)]
+    return Surface(impact, trials, {"base": old.names, "head": new.names})

@@ -21,7 +21,11 @@ _ELSEWHERE = f"If you check that another way, mark the file `{IGNORE}` in the ba
 
 
 def never_testable(commits: Commits, other: OtherFiles, is_python_given: bool) -> Iterator[str]:
-    """Yield the reasons that are plain before anything is installed."""
+    """Yield the reasons, plain before anything is installed, why part of the change cannot be tested.
+
+    They are a changed link or submodule, a changed declaration above the project, and any changed declaration under
+    --python.
+    """
     if other.links:
         yield f"{listing(other.links, most=4)} changed, and no submodule or link is followed. {_ELSEWHERE}"
     if commits.declarations_above:
@@ -34,13 +38,14 @@ def never_testable(commits: Commits, other: OtherFiles, is_python_given: bool) -
 
 
 def not_installed(impact: Impact, other: OtherFiles, environments: Environments) -> Iterator[str]:
-    """Yield a reason for each changed declaration that the two environments do not reflect."""
+    """Yield a reason for each changed declaration that the environments do not reflect, or if the wheel lost files."""
     for path in other.declarations:
         old, new = (_entries(impact, side, path, environments[side]) for side in SIDES)
         changed = {"base": old - new, "head": new - old}
         missed = {name for side in SIDES for name in _unmet(changed[side], environments[side])}
         is_read = path in PACKAGING or any(path in each.made_from for each in environments.values())
-        if not is_read and not all((it := parse_requirement(entry)) and not it.url for entry in old ^ new):
+        are_named = all(each and not each.url for each in map(parse_requirement, old ^ new))
+        if not (is_read or are_named):
             yield f"{path} changed, and no environment is made from it. {_ELSEWHERE}"
         elif missed:
             yield (

@@ -13,17 +13,19 @@ from alteron.pr.surface import Surface
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """Return a number with its noun, in the plural unless it is 1: "1 test", "1,200 tests"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def function_rows(
     impact: Impact, oracles: Oracles, reach: Reach, signals: Sequence[Signal], found: Findings
 ) -> list[Function]:
+    """Return the report's row for each changed function: those with a regression first, and then by risk."""
     rows = []
     for oracle in oracles.ranked:
         if changed := impact.functions.get(oracle.origin):
-            lines, missed = set(reach.of_function[oracle.origin]), [line for *_, line in reach.missed(changed)]
-            results = {
+            lines = set(reach.of_function[oracle.origin])
+            results = {  # the first that holds is the function's
                 "regression": any(each.origin == oracle.origin for each in found.regressions),
                 "intended": any(each.origin == oracle.origin for each in found.intended),
                 "not compared": not impact.must_be_reached(changed),
@@ -33,13 +35,9 @@ def function_rows(
             row = {
                 "name": oracle.name,
                 "file": changed.latest.path,
-                "status": "changed"
-                if len(changed.versions) == 2
-                else "added"
-                if "head" in changed.versions
-                else "removed",
-                "n_lines": sum(side == ("head" if changed.steps["head"] else "base") for side, *_ in lines),
-                "unreached": missed,
+                "status": changed.status,
+                "n_lines": sum(side == changed.counted_side for side, *_ in lines),
+                "unreached": [line for *_, line in reach.missed(changed)],
                 "n_tests": max((each.tests for each in oracle.entries), default=0),
                 "signals": [each.detail for each in signals if each.origin == oracle.origin],
                 "result": next(name for name, holds in results.items() if holds),
@@ -49,44 +47,47 @@ def function_rows(
 
 
 def decide(found: Findings, rows: Sequence[Function], n_tests: int, obstacle: str | None) -> tuple[Verdict, str]:
-    """`obstacle` is why part of the change could not be run."""
+    """Return the verdict and the sentence that gives its reason.
+
+    A regression comes first. Then it is inconclusive if there is an `obstacle`, which is why part of the change could
+    not be run, or an unconfirmed finding, or if no function that can be compared was reached. Otherwise it is clean.
+    """
     if found.regressions:
         return "regression", f"Regression: {listing(dict.fromkeys(each.title for each in found.regressions), most=3)}."
     if obstacle:
         return "inconclusive", f"No verdict: {obstacle}"
     if found.unconfirmed:
-        return (
-            "inconclusive",
-            f"No verdict: {found.unconfirmed[0].title}, but no reproducer confirms it.",
-        )
+        return "inconclusive", f"No verdict: {found.unconfirmed[0].title}, but no reproducer confirms it."
     compared = [row for row in rows if row.result != "not compared"]
     missed = [row.name for row in compared if row.result == "unreached"]
     if compared and len(missed) == len(compared):
-        return (
-            "inconclusive",
-            f"No verdict: no test reached the changed code of {listing(missed, most=4)}. Add one that does.",
-        )
+        names = listing(missed, most=4)
+        return "inconclusive", f"No verdict: no test reached the changed code of {names}. Add one that does."
     what = f"in {count(n_tests, 'test')} of {count(len(compared) - len(missed), 'changed function')}"
-    said = [f"Clean: no unintended difference {what if compared else 'in what the changed modules offer'}."]
-    said += [f"Intended: {listing(dict.fromkeys(each.title for each in found.intended), most=2)}."] * bool(
-        found.intended
-    )
-    said += [f"Never reached: {listing(missed, most=3)}."] * bool(missed)
-    said += [f"Flaky: {listing(dict.fromkeys(each.function for each in found.flaky), most=3)}."] * bool(found.flaky)
-    return "clean", " ".join(said)
+    reason = f"Clean: no unintended difference {what if compared else 'in what the changed modules offer'}."
+    if found.intended:
+        reason += f" Intended: {listing(dict.fromkeys(each.title for each in found.intended), most=2)}."
+    if missed:
+        reason += f" Never reached: {listing(missed, most=3)}."
+    if found.flaky:
+        reason += f" Flaky: {listing(dict.fromkeys(each.function for each in found.flaky), most=3)}."
+    return "clean", reason
 
 
 def missing_libraries(surface: Surface) -> Iterator[str]:
-    """The head cannot be judged without a library that it has begun to import. That is the set-up's failure."""
+    """Yield a reason for each module that fails to import on the head alone, for want of an outside library.
+
+    That is the set-up's failure, and the head cannot be judged.
+    """
     own = {name.partition(".")[0] for tree in surface.impact.trees.values() for name in tree.modules}
     for trial in surface.imports:
-        missing = trial.head.error and trial.head.error.missing
+        missing = trial.head.error.missing if trial.head.error else None
         if missing and trial.base.succeeded and missing.partition(".")[0] not in own:
             yield f"the head imports {missing}, which is not installed. Declare it, or use --python."
 
 
 def not_loaded(surface: Surface) -> Iterator[str]:
-    """Why a changed module could not be looked at."""
+    """Yield a reason for each changed module that cannot be imported on the head, or cannot be parsed."""
     impact = surface.impact
     for trial in surface.imports:
         name, head = trial.program.module, trial.head

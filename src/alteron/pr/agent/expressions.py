@@ -26,16 +26,19 @@ _LIBRARIES = "builtins", "collections", "datetime", "decimal", "fractions", "mat
 
 
 class InexpressibleError(Exception):
-    pass
+    """A value or a call cannot be written as source code."""
 
 
 class Writer:
+    """A writer of values as source code, which collects in `imports` the modules that the code needs."""
+
     def __init__(self, project: Project, built: dict[int, tuple[object, Any, dict[str, Any]]] | None = None) -> None:
         """`built` has, by an object's id, the object, and the code and arguments of its `__init__`."""
         self.imports: set[str] = set()
         self._project, self._built = project, built or {}
 
     def source(self, value: Any, depth: int = _DEEPEST) -> str:
+        """Return an expression that builds a value. Raise `InexpressibleError` if it is too large or unknown."""
         if depth == 0 or len(text := self._source(value, depth - 1)) > _LONGEST:
             raise InexpressibleError
         return text
@@ -78,11 +81,15 @@ class Writer:
             return text if kind is dict else f"{self.name(kind)}({text})"
         items = [self.source(item, depth) for item in value]
         if kind is tuple:
-            return f"({', '.join(items)}{',' * (len(items) == 1)})"
+            return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
         text = f"[{', '.join(sorted(items) if kind in (set, frozenset) else items)}]"
         return text if kind is list else f"{self.name(kind)}({text})"
 
     def name(self, thing: Any) -> str:
+        """Return the dotted name of a public class or function of the project or of a few standard modules.
+
+        Raise `InexpressibleError` for anything else.
+        """
         module = public_home(thing) if inspect.isclass(thing) or inspect.isroutine(thing) else None
         if module is None or not (module in _LIBRARIES or self._project.home(thing)):
             raise InexpressibleError
@@ -92,7 +99,10 @@ class Writer:
         return f"{module}.{thing.__qualname__}"
 
     def arguments(self, function: Any, code: Any, given: dict[str, Any], skip: int, depth: int = _DEEPEST) -> str:
-        """Those of a running call, but for the first `skip`, the defaults, and options that cannot be written."""
+        """Return the source code of a running call's arguments, whose values are in `given`.
+
+        The first `skip`, the defaults, and options that cannot be written are left out.
+        """
         function = inspect.unwrap(function)
         if getattr(function, "__code__", None) is not code:
             raise InexpressibleError
@@ -100,14 +110,12 @@ class Writer:
         spread = any(each.kind == each.VAR_POSITIONAL and given[each.name] for each in parameters)
         positional, named = [], {}
         for each in parameters:
-            value = given[each.name]
+            value, is_either = given[each.name], each.kind == each.POSITIONAL_OR_KEYWORD
             if each.kind == each.VAR_POSITIONAL:
                 positional += [self.source(item, depth) for item in value]
             elif each.kind == each.VAR_KEYWORD:
                 named.update(value)
-            elif each.kind == each.POSITIONAL_ONLY or (
-                each.kind == each.POSITIONAL_OR_KEYWORD and (spread or each.default is each.empty)
-            ):
+            elif each.kind == each.POSITIONAL_ONLY or (is_either and (spread or each.default is each.empty)):
                 positional.append(self.source(value, depth))
             elif value is not each.default:
                 named[each.name] = value
@@ -115,6 +123,7 @@ class Writer:
         return ", ".join([*positional, *(f"{name}={text}" for name, text in written.items() if text)])
 
     def optional(self, value: Any, depth: int = _DEEPEST) -> str | None:
+        """Return an expression that builds a value, or None if it cannot be written."""
         try:
             return self.source(value, depth)
         except (InexpressibleError, ValueError):  # Python refuses to write a huge integer

@@ -24,6 +24,7 @@ _CHANGES: dict[str, dict[int, int | None]] = {
 
 
 def install_guard(writable: list[str]) -> None:
+    """Make this process raise `PermissionError` if it uses the network, or changes a file outside `writable`."""
     folders = [Path(folder).resolve() for folder in (*writable, os.devnull, "/dev/shm")]
 
     def check(path: Any) -> None:
@@ -43,7 +44,10 @@ def install_guard(writable: list[str]) -> None:
 
 
 def forbid_programs() -> None:
-    """For generated tests, whose arguments nobody has read. The guard cannot follow them into another program."""
+    """Make this process raise `PermissionError` if it starts another program.
+
+    This is for generated tests, whose arguments nobody has read. The guard cannot follow them into another program.
+    """
 
     def audit(event: str, _: tuple[Any, ...]) -> None:
         if event in _STARTS:

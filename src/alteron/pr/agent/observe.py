@@ -42,13 +42,18 @@ _READER = re.compile(r"(as|to)_[a-z_]+")  # by convention, these change nothing
 
 @cache
 def noise(project: Project) -> re.Pattern[str]:
-    """It fits every test's own folder, so that the server can compile it once for all its forks."""
+    """Return the pattern of text that differs between runs for no reason: addresses, ids and temporary paths.
+
+    It fits every test's own folder, so that the server can compile it once for all its forks.
+    """
     home = re.escape(project.settings["scratch"])
     places = "|".join([rf"{home}/tmp\w{{8}}", re.escape(str(project.root)), home, re.escape(sys.prefix)])
     return re.compile(rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:/tmp\w{{8}}|[^\s\"']*\", line \d+)?")
 
 
 class Observer:
+    """A collector of what one test's values show to a caller, in `facets`, by expression."""
+
     def __init__(self, project: Project, namespace: dict[str, Any], scratch: str) -> None:
         self.facets: dict[str, dict[str, Any]] = {}
         self._project, self._namespace = project, {**MODULES, **namespace}
@@ -57,10 +62,12 @@ class Observer:
         self._objects: list[tuple[str, Any]] = []
         self._noise = noise(project)
 
-    def clean(self, text: str) -> str:
+    def _clean(self, text: str) -> str:
+        """Return a text with `NOISE` in place of each address, id and temporary path."""
         return self._noise.sub(NOISE, text)
 
     def error(self, error: BaseException) -> dict[str, Any]:
+        """Return a record of an exception: its public classes, its message, and where and how the product raised it."""
         steps = list(traceback.walk_tb(error.__traceback__))
         places = [(self._project.file(frame.f_code.co_filename), line) for frame, line in steps]
         last = error.__traceback__
@@ -70,7 +77,7 @@ class Observer:
         homes = {kind: public_home(kind) for kind in type(error).__mro__[:-1]}
         return {
             "types": [[home, kind.__qualname__] for kind, home in homes.items() if home and home != "__test__"],
-            "message": self.clean(_attempt(lambda: str(error), ""))[:_LONGEST],
+            "message": self._clean(_attempt(lambda: str(error), ""))[:_LONGEST],
             "shape": _attempt(lambda: _shape(error.args[0]), None),
             "deliberate": bool(by_raise and places[-1][0]) and not isinstance(error, AssertionError),
             "places": [place for place in places if place[0]][-20:],
@@ -78,6 +85,11 @@ class Observer:
         }
 
     def look(self, expression: str, get: Callable[[], Any], depth: int = _DEEPEST, law: str = "") -> None:
+        """Record, as the facet of `expression`, the value that `get` returns or the error that it raises.
+
+        A value with no short literal is looked into, down to `depth`. `law` names the protocol that the expression
+        checks, if any.
+        """
         if len(self.facets) >= _MOST_FACETS and not law:
             return
         try:
@@ -86,16 +98,18 @@ class Observer:
         except (Exception, SystemExit) as error:  # noqa: BLE001
             self.facets[expression] = {"error": self.error(error), "law": law}
             return
-        literal = self.clean(literal) if literal and len(literal) <= _LONGEST else None
+        literal = self._clean(literal) if literal and len(literal) <= _LONGEST else None
         facet = self.facets[expression] = {"types": _types(value), "literal": literal, "law": law}
         if literal is None and depth and not law and id(value) not in self._seen:
             self._seen[id(value)] = value
             _attempt(lambda: self._look_into(expression, value, depth - 1, facet), None)
 
     def evaluate(self, expression: str) -> None:
+        """Evaluate an expression among the test's variables, and record its facet without looking into the value."""
         self.look(expression, lambda: self._value(expression), 0)
 
     def _apply(self, template: str, expression: str, value: Any, depth: int, law: str = "") -> None:
+        """Record the facet of a template such as "len({0})", applied to a value that `expression` gives."""
         code = template.format("__it__")
         self.look(template.format(expression), lambda: self._value(code, __it__=value), depth, law)
 
@@ -105,6 +119,7 @@ class Observer:
         return eval(code, {**self._namespace, **names})
 
     def _look_into(self, expression: str, value: Any, depth: int, facet: dict[str, Any]) -> None:
+        """Record the facets of what a value holds: its attributes, items, files or text."""
         lineage = self._project.classes(type(value))
         if lineage:
             facet["lineage"] = [self._project.origin(kind) for kind in lineage]
@@ -128,7 +143,10 @@ class Observer:
             self._apply(f"{{0}}.{exact}()" if exact else "repr({0})", expression, value, 2)
 
     def look_at_files(self, expression: str, path: pathlib.Path) -> None:
-        """The text in a file or a folder. Bytes may hold a pickle, whose insides are free to change."""
+        """Record the text of a file, or of the first files in a folder, if it lies in the test's scratch folder.
+
+        Bytes may hold a pickle, whose insides are free to change.
+        """
         if path.resolve().is_relative_to(self._scratch):
             for file in [path] if path.is_file() else sorted(path.rglob("*"))[:_MOST_ITEMS]:
                 name = expression if file == path else f"({expression} / {str(file.relative_to(path))!r})"
@@ -136,17 +154,16 @@ class Observer:
                     self.look(f"{name}.read_text('utf-8')", lambda file=file: file.read_text("utf-8"), 1)  # type: ignore[misc]
 
     def _look_at_items(self, expression: str, value: Any, depth: int) -> None:
+        """Record a container's length and its first items."""
         if not (isinstance(value, Mapping) and _is_plain(list(value))):  # then its keys say more
             self._apply("len({0})", expression, value, 0)
         if isinstance(value, (str, bytes)):
-            half = _LONGEST // 2
-            parts = [f"{{0}}[{at}:{at + half}]" for at in range(0, min(len(value), half * _MOST_ITEMS), half)]
-            # Slices of a text with noise in it would not line up.
-            noisy = isinstance(value, str) and self._noise.search(value)
-            if noisy:
+            if isinstance(value, str) and self._noise.search(value):  # slices of it would not line up
                 del self.facets[f"len({expression})"]
-            for part in parts if type(value) in (str, bytes) and not noisy else ():
-                self._apply(part, expression, value, 0)
+            elif type(value) in (str, bytes):
+                half = _LONGEST // 2
+                for at in range(0, min(len(value), half * _MOST_ITEMS), half):
+                    self._apply(f"{{0}}[{at}:{at + half}]", expression, value, 0)
         elif isinstance(value, Set):
             self._apply("sorted(map(repr, {0}))", expression, value, depth)
         elif isinstance(value, Mapping):
@@ -154,10 +171,11 @@ class Observer:
             for key in itertools.islice(filter(_is_plain, value), _MOST_ITEMS):
                 self.look(f"{expression}[{key!r}]", lambda key=key: value[key], depth)  # type: ignore[misc]
         else:
-            for at in (*range(min(len(value), _MOST_ITEMS)), *[-1] * (len(value) > _MOST_ITEMS)):
+            for at in [*range(_MOST_ITEMS), -1] if len(value) > _MOST_ITEMS else range(len(value)):
                 self.look(f"{expression}[{at}]", lambda at=at: value[at], depth)  # type: ignore[misc]
 
     def _look_at_object(self, expression: str, value: Any, depth: int, facet: dict[str, Any], public: bool) -> None:
+        """Record the public attributes of an object of the project's, and what it converts to."""
         kind = type(value)
         names = [name for name in dir(value) if not name.startswith("_") and name.isidentifier()]
         facet["attributes"] = names if public else None
@@ -178,7 +196,10 @@ class Observer:
                 self.look(f"{expression}.{name}()", getattr(value, name), min(depth, 1))
 
     def probe(self) -> None:
-        """Try each kind of object's protocols. This comes last, since it may use the object up."""
+        """Record whether a few of the project's objects can be hashed, compared, copied, pickled and iterated.
+
+        This comes last, since it may use an object up.
+        """
         changed, counts = set(self._project.settings["classes"]), dict[type, int]()
 
         def rank(found: tuple[str, Any]) -> tuple[bool, int]:
@@ -202,7 +223,10 @@ class Observer:
 
 
 def _attempt(action: Callable[[], Any], otherwise: Any) -> Any:
-    """The project's own code runs in here, and may raise anything."""
+    """Return what `action` does, or `otherwise` if it raises.
+
+    The project's own code runs in here, and may raise anything.
+    """
     try:
         return action()
     except Exception:  # noqa: BLE001
@@ -210,7 +234,7 @@ def _attempt(action: Callable[[], Any], otherwise: Any) -> Any:
 
 
 def _is_plain(value: Any, depth: int = 6) -> bool:
-    """Whether `ast.literal_eval` reads its repr."""
+    """Tell whether `ast.literal_eval` reads a value's repr."""
     kind = type(value)
     if kind in (list, tuple, set, dict):
         items = [*value, *value.values()] if kind is dict else value
@@ -221,7 +245,10 @@ def _is_plain(value: Any, depth: int = 6) -> bool:
 
 
 def _types(value: Any) -> list[str]:
-    """Its public classes, nearest first. Which kind of iterator, function or class it is, is nobody's business."""
+    """Return the names of a value's public classes, nearest first.
+
+    Which kind of iterator or function it is, is nobody's business.
+    """
     if inspect.isroutine(value) or type(value).__name__ == "partial":
         return ["function", "object"]
     named = [kind for kind in type(value).__mro__[:-1] if not is_private(kind.__name__)]
@@ -232,7 +259,7 @@ def _types(value: Any) -> list[str]:
 
 
 def _shape(detail: Any) -> str | None:
-    """An error's structured detail without its wording, which is free to change."""
+    """Return the keys and nesting of an error's dict of details, without the wording, which is free to change."""
 
     def blank(part: Any) -> Any:
         if isinstance(part, dict):

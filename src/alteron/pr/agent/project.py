@@ -14,6 +14,8 @@ from .guard import install_guard
 
 
 class Project:
+    """The commit under test, as the agent knows it: its settings, and which files are its product."""
+
     def __init__(self, settings: dict[str, Any]) -> None:
         self.settings = settings
         self.root = Path(settings["root"]).resolve()
@@ -21,26 +23,31 @@ class Project:
         self._known: dict[str, str | None] = {}
 
     def file(self, filename: str) -> str | None:
-        """Its path in the repository, if it is the product's code and not a test or a library."""
+        """Return a file's path in the repository if it is the product's code, and None for a test or a library."""
         if filename not in self._known:
             self._known[filename] = self._files.get(str(Path(filename).resolve()))
         return self._known[filename]
 
     def home(self, thing: object) -> str | None:
-        """The file that defines a class or a function."""
+        """Return the product's file that defines a class or a function, or None if it is not the product's."""
         module = sys.modules.get(str(getattr(thing, "__module__", None)))
         return self.file(getattr(module, "__file__", None) or "")
 
     def origin(self, thing: object) -> str | None:
+        """Return "file::name" for a class or a function of the product, and None for any other."""
         home = self.home(thing)
-        return home and f"{home}::{getattr(thing, '__qualname__', '')}"
+        return f"{home}::{getattr(thing, '__qualname__', '')}" if home else None
 
     def classes(self, kind: type) -> list[type]:
-        """The project's own among a class and its bases."""
+        """Return those of a class and its bases that the product defines, nearest first."""
         return [base for base in kind.__mro__ if self.home(base)]
 
 
 def start(settings_file: str) -> Project:
+    """Read the agent's settings, limit this process's memory and file sizes, and return the project.
+
+    Without bubblewrap, the guard is installed too.
+    """
     settings = json.loads(Path(settings_file).read_bytes())
     # RLIMIT_AS would count the address space that numerical libraries reserve and never use.
     limits = {resource.RLIMIT_DATA: settings["memory"], resource.RLIMIT_FSIZE: 2**30, resource.RLIMIT_CORE: 0}
@@ -54,17 +61,18 @@ def start(settings_file: str) -> Project:
 
 
 def as_line(reply: object) -> bytes:
-    """JSON, with half a surrogate pair spelled out, since a strict reader refuses one."""
+    """Return a reply as one line of JSON, with half a surrogate pair spelled out, since a strict reader refuses one."""
     text = json.dumps(reply, ensure_ascii=False)
     return re.sub("[\ud800-\udfff]", lambda half: "\\" + ascii(half[0])[1:-1], text).encode() + b"\n"
 
 
 def is_private(name: str) -> bool:
+    """Tell whether any part of a dotted name starts with an underscore, and does not end in two as `__init__` does."""
     return any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
 
 
 def public_home(thing: Any) -> str | None:
-    """The outermost module from which users can import a class or a function."""
+    """Return the outermost public module from which a class or a function can be imported, or None."""
     parts = str(getattr(thing, "__module__", None)).split(".")
     name = getattr(thing, "__qualname__", "_")
     modules = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]

@@ -17,6 +17,8 @@ _A_TEST, _IN_ALL, _MOST_OBJECTS = 12, 400, 5000
 
 
 class Recorder:
+    """A listener for a tracer, which writes down as source code the calls that a test makes to the target functions."""
+
     def __init__(self, project: Project, targets: list[dict[str, Any]]) -> None:
         self._project = project
         self._targets = {(target["file"], target["line"]): target for target in targets}
@@ -26,13 +28,17 @@ class Recorder:
         self.reset()
 
     def reset(self) -> None:
+        """Forget the last test's calls and objects, before the next test."""
         self.calls: list[dict[str, Any]] = []
         self.built_changed_class = False
         self._built: dict[int, tuple[object, Any, dict[str, Any]]] = {}
         self._counts: Counter[tuple[str, int]] = Counter()
 
     def keep(self) -> list[dict[str, Any]]:
-        """Only the calls of tests that mattered count towards a function's limit."""
+        """Return the current test's calls, and count them towards each function's limit for the whole run.
+
+        Only the calls of tests that mattered are to count.
+        """
         self._totals += self._counts
         return self.calls
 
@@ -49,23 +55,24 @@ class Recorder:
                 self._write(self._targets[key], frame)
 
     def _note_object(self, frame: FrameType) -> None:
+        """Remember the arguments of an `__init__`, so that its object can be built again."""
         given = dict(frame.f_locals)
-        made = given.get(frame.f_code.co_varnames[0])
-        self._built.setdefault(id(made), (made, frame.f_code, given))
-        kind = type(made)
+        instance = given.get(frame.f_code.co_varnames[0])
+        self._built.setdefault(id(instance), (instance, frame.f_code, given))
+        kind = type(instance)
         if kind not in self._is_changed:
             self._is_changed[kind] = not self._changed_classes.isdisjoint(map(self._project.origin, kind.__mro__))
         self.built_changed_class |= self._is_changed[kind]
 
     def _write(self, target: dict[str, Any], frame: FrameType) -> None:
+        """Add a running call to `calls`, as source code with its set-up."""
         writer, code, given = Writer(self._project, self._built), frame.f_code, frame.f_locals
         setup = []
         if target["kind"] in ("function", "static"):
             function: Any = reduce(getattr, target["name"].split("."), import_module(target["module"]))
             writer.imports.add(target["module"])
-            arguments = writer.arguments(
-                getattr(function, "__func__", function), code, given, inspect.ismethod(function)
-            )
+            skip = 1 if inspect.ismethod(function) else 0
+            arguments = writer.arguments(getattr(function, "__func__", function), code, given, skip)
             call = f"{target['module']}.{target['name']}({arguments})"
         else:
             receiver = given[code.co_varnames[0]]

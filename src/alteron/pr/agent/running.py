@@ -29,7 +29,7 @@ _TEMPORARY = re.compile("tmp.{8}")
 
 
 def warm_up(project: Project) -> None:
-    """Do once what each fork would otherwise do first, and what takes longer than most tests."""
+    """Fill the caches and make the imports that each fork would otherwise repeat, and that take longer than most tests."""
     for module in list(sys.modules.values()):
         project.file(getattr(module, "__file__", None) or "")
     noise(project)
@@ -38,7 +38,10 @@ def warm_up(project: Project) -> None:
 
 
 def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
-    """The last statement binds `result`. `only` asks for one facet, untraced, as a reproducer would see it."""
+    """Run a generated test's statements, and return its error or its facets, its time, and the lines that ran.
+
+    The last statement binds `result`. The job's `only` asks for one facet, untraced, as a reproducer would see it.
+    """
     if project.settings["guarded"]:
         forbid_programs()
     warnings.simplefilter("ignore")
@@ -51,8 +54,9 @@ def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
     with nullcontext() if job["only"] else tracer:
         started = time.process_time()
         try:
-            for reply["at"], statement in enumerate(job["statements"]):
-                with _captured(output) if reply["at"] == len(job["statements"]) - 1 else nullcontext():
+            for at, statement in enumerate(job["statements"]):
+                reply["at"] = at
+                with _captured(output) if at == len(job["statements"]) - 1 else nullcontext():
                     exec(compile(statement, "<test>", "exec", dont_inherit=True), namespace)
         except BaseException as raised:  # noqa: BLE001
             error = raised
@@ -74,7 +78,7 @@ def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
 
 
 def run_pytest(_: Project, job: dict[str, Any]) -> dict[str, Any]:
-    """On one file, as a user runs it."""
+    """Write the job's text to a test file, run pytest on it as a user would, and return the exit status."""
     import pytest
 
     Path("test_reproducer.py").write_text(job["text"], "utf-8")
@@ -84,6 +88,7 @@ def run_pytest(_: Project, job: dict[str, Any]) -> dict[str, Any]:
 def _observe(
     observer: Observer, project: Project, namespace: dict[str, Any], variables: list[str], output: dict[str, str]
 ) -> None:
+    """Record the facets of a test's result, its output, its variables and the files that it wrote."""
     observer.look("result", lambda: namespace["result"])
     for name, text in output.items():
         observer.look(name, text.__str__, 0)
@@ -105,6 +110,7 @@ def _is_array(value: object) -> bool:
 
 @contextmanager
 def _captured(output: dict[str, str]) -> Iterator[None]:
+    """Put into `output` what the block writes to standard output and standard error."""
     files = {}
     for name, descriptor in STREAMS.items():
         _flush()
@@ -124,7 +130,7 @@ def _flush() -> None:
 
 
 def _pickles(project: Project, namespace: dict[str, Any], variables: list[str]) -> dict[str, str]:
-    """Objects of the changed classes, as this commit stores them."""
+    """Return the pickles of the test's objects of changed classes, by variable, as this commit stores them."""
     found = {}
     for name in "result", *variables:
         value = namespace.get(name)
@@ -137,6 +143,7 @@ def _pickles(project: Project, namespace: dict[str, Any], variables: list[str]) 
 
 
 def _callees(project: Project, namespace: dict[str, Any], statements: list[str]) -> Iterator[tuple[str, Any]]:
+    """Yield the source and a description of each function or class of the project's that the statements call."""
     trees: list[ast.AST] = []
     with suppress(SyntaxError):
         trees += map(ast.parse, statements)

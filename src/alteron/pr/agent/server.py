@@ -23,6 +23,10 @@ _JOBS = {"run": run, "pytest": run_pytest, "survey": survey}
 
 
 def _in_a_fork(project: Project, job: dict[str, Any], private: list[int]) -> bytes:
+    """Do a job in a child process and a new folder, and return its answer, or else that it hung or how it died.
+
+    The child closes the descriptors in `private`.
+    """
     folder = tempfile.mkdtemp(dir=project.settings["scratch"])
     reading, writing = os.pipe()
     child = os.fork()
@@ -59,6 +63,7 @@ def _in_a_fork(project: Project, job: dict[str, Any], private: list[int]) -> byt
 
 
 def main() -> None:
+    """Answer each line of JSON on standard input with one on standard output, until the input ends."""
     jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in 0, 1, 2:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)

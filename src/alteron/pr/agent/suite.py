@@ -23,6 +23,8 @@ _PATIENCE = 0.2  # the share of the time that unrelated tests get, from when one
 
 
 class Plugin:
+    """A pytest plug-in that orders, times and traces a project's tests, and appends each result to a file."""
+
     def __init__(self, project: Project, job: dict[str, Any]) -> None:
         self._job, self._recorder = job, Recorder(project, job["targets"])
         self._tracer = Tracer(project, self._recorder)
@@ -48,11 +50,13 @@ class Plugin:
         return int(self._job["relevance"].get(item.nodeid.partition("[")[0], 0))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """Write an "uncollected" result for a file that pytest could not collect."""
         if report.failed:
             self._write(id=report.nodeid, status="uncollected", message=_last_error(report.longreprtext))
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """Keep the tests that the job asks for and has not done, with the most relevant first."""
         only, done = self._job["only"] and set(self._job["only"]), set(self._job["done"])
         chosen = (item for item in items if not only or {item.nodeid, item.nodeid.partition("[")[0]} & only)
         items[:] = sorted((item for item in chosen if item.nodeid not in done), key=lambda item: -self._relevance(item))
@@ -60,6 +64,10 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, None, None]:
+        """Run one test under the tracer and a time limit, and write its start and its result.
+
+        End pytest instead if time is up, or if the test is unrelated and none has reached the change for a while.
+        """
         now, seconds = self._now(), self._job["seconds"]
         idle = not (self._job["thorough"] or self._relevance(item)) and now > self._useful + _PATIENCE * seconds
         if idle or now > self._started + seconds:
@@ -88,6 +96,7 @@ class Plugin:
         pytest.fail("out of time")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Keep the status and message of the first phase of a test that fails or is skipped."""
         if not report.passed and self._result["status"] == "passed":
             crash = getattr(report.longrepr, "reprcrash", None)
             message = crash.message if crash else _last_error(report.longreprtext)
@@ -100,6 +109,7 @@ def _last_error(text: str) -> str:
 
 
 def main() -> None:
+    """Run pytest with the plug-in, on the settings and the job whose files the command line names, and exit as it does."""
     job = json.loads(Path(sys.argv.pop()).read_bytes())
     project = start(sys.argv.pop())
     gc.freeze()  # or the collections at the end would go through all of pytest

@@ -17,6 +17,7 @@ _DEFERRED = "property", "cached_property"
 
 
 def survey(project: Project, job: dict[str, Any]) -> dict[str, Any]:
+    """Return the names that the job's modules offer, and which of those modules did not come from the commit."""
     modules = [sys.modules[name] for name in job["modules"]]
     return {
         "foreign": [each.__name__ for each in modules if each.__file__ and not project.file(each.__file__)],
@@ -25,6 +26,7 @@ def survey(project: Project, job: dict[str, Any]) -> dict[str, Any]:
 
 
 def _names(project: Project, module: ModuleType) -> Iterator[dict[str, Any]]:
+    """Yield a record of each name in a module that is public or the project's own, and of its classes' members."""
     listed = getattr(module, "__all__", None)
     for name in dict.fromkeys([*vars(module), *(listed or ())]):
         thing: Any = getattr(module, name, None)
@@ -41,58 +43,61 @@ def _names(project: Project, module: ModuleType) -> Iterator[dict[str, Any]]:
         public = offered and not is_private(f"{module.__name__}.{name}")
         if not (public or origin):
             continue
-        kind = "class" if inspect.isclass(thing) else "function" if is_code else "value"
-        entry = {"module": module.__name__, "name": name, "kind": kind, "public": public, "listed": bool(listed)}
-        yield {**entry, "origin": origin or "", **(_of_class(project, thing) if kind == "class" else {})} | (
-            {"parameters": parameters(project, thing)} if is_code else {}
-        )
-        if kind == "class":
+        entry = {"module": module.__name__, "name": name, "public": public, "listed": bool(listed)}
+        entry |= {"kind": "value", "origin": origin or ""}
+        if inspect.isclass(thing):
+            yield {**entry, "kind": "class", **_of_class(project, thing), "parameters": _parameters(project, thing)}
             yield from ({**entry, **member} for member in _members(project, name, thing))
+        elif is_code:
+            yield {**entry, "kind": "function", "parameters": _parameters(project, thing)}
+        else:
+            yield entry
 
 
 def _of_class(project: Project, kind: type) -> dict[str, Any]:
+    """Return a class's public bases, special methods and enum members, and whether it is hashable."""
     homes = {base: public_home(base) for base in kind.__mro__[1:-1]}
+    special = (name for name in dir(kind) if name.endswith("__"))
     return {
         "bases": [[home, base.__qualname__] for base, home in homes.items() if home not in (None, "typing", "abc")],
         "lineage": [project.origin(base) for base in project.classes(kind)],
-        "special": [
-            name
-            for name in dir(kind)
-            if name.endswith("__") and getattr(kind, name, None) not in (None, getattr(object, name, None))
-        ],
+        "special": [name for name in special if getattr(kind, name, None) not in (None, getattr(object, name, None))],
         "hashable": kind.__hash__ is not None,
         "choices": list(kind.__members__) if issubclass(kind, enum.Enum) else [],
     }
 
 
 def _members(project: Project, owner: str, kind: type) -> Iterator[dict[str, Any]]:
+    """Yield a record of each member of a class that the project defines, and that is not private."""
     defined = {name: (base, raw) for base in reversed(kind.__mro__) for name, raw in vars(base).items()}
     for name, (base, raw) in defined.items():
         if is_private(name) or not project.home(base):
             continue
         member = {"name": f"{owner}.{name}", "origin": f"{project.origin(base)}.{name}"}
         if isinstance(raw, (classmethod, staticmethod)):
-            yield {**member, "kind": "static", "parameters": parameters(project, getattr(kind, name))}
+            yield {**member, "kind": "static", "parameters": _parameters(project, getattr(kind, name))}
         elif type(raw).__name__ in _DEFERRED:
             yield {**member, "kind": "property"}
         elif inspect.isroutine(raw):
-            yield {**member, "kind": "method", "parameters": parameters(project, raw)[1:]}
+            yield {**member, "kind": "method", "parameters": _parameters(project, raw)[1:]}
         elif not name.startswith("_"):
             yield {**member, "kind": "value"}
 
 
-def parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
-    """A class that passes `**kwargs` on has its bases' options too."""
-    found = _parameters(project, thing)
+def _parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
+    """Return a record of each parameter of a callable. A class that takes `**kwargs` has its bases' options too."""
+    found = _declared_parameters(project, thing)
     for base in project.classes(thing)[1:] if inspect.isclass(thing) else ():
         if any(each["kind"] == "**" for each in found):
             taken = {each["name"] for each in found}
-            options = (each for each in _parameters(project, base) if each["optional"] and each["name"] not in taken)
+            inherited = _declared_parameters(project, base)
+            options = (each for each in inherited if each["optional"] and each["name"] not in taken)
             found += [{**each, "kind": "keyword"} for each in options]
     return found
 
 
-def _parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
+def _declared_parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
+    """Return a record of each parameter in a callable's own signature; none if that cannot be read."""
     try:
         declared = inspect.signature(thing).parameters.values()
     except (TypeError, ValueError):
@@ -102,20 +107,15 @@ def _parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
         writer, optional = Writer(project), each.default is not each.empty
         default = writer.optional(each.default) if optional else None
         hint = each.annotation if isinstance(each.annotation, str) else inspect.formatannotation(each.annotation)
-        found.append(
-            {
-                "name": each.name,
-                "kind": _KINDS[each.kind],
-                "optional": optional,
-                "default": None if writer.imports else default,
-                "hint": "" if each.annotation is each.empty else hint,
-            }
-        )
+        record = {"name": each.name, "kind": _KINDS[each.kind], "optional": optional}
+        record["default"] = None if writer.imports else default
+        record["hint"] = "" if each.annotation is each.empty else hint
+        found.append(record)
     return found
 
 
 def describe(project: Project, thing: Any) -> dict[str, Any] | None:
-    """Of something that a test calls, if that is the project's."""
+    """Return where a function or class is defined, and its parameters, or None if it is not the project's."""
     lineage = project.classes(thing) if inspect.isclass(thing) else []
     origin = project.origin(lineage[0] if lineage else thing)
     if not origin:
@@ -124,5 +124,5 @@ def describe(project: Project, thing: Any) -> dict[str, Any] | None:
     return {
         "origins": [origin, *filter(None, runs)],
         "lineage": [project.origin(base) for base in lineage],
-        "parameters": parameters(project, thing),
+        "parameters": _parameters(project, thing),
     }

@@ -14,6 +14,8 @@ _MOST_EVENTS = 20_000  # a test; a long loop shows nothing new, and tracing woul
 
 
 class Tracer:
+    """A context manager that records in `arcs` the lines that run in the changed functions during its block."""
+
     def __init__(self, project: Project, on_call: Callable[[FrameType, str], None] | None = None) -> None:
         """`on_call` hears of every call of the project's code."""
         self.arcs: set[tuple[str, int, int]] = set()
@@ -31,6 +33,7 @@ class Tracer:
         sys.settrace(None)
 
     def _look_up(self, code: CodeType) -> tuple[CodeType, str | None, bool]:
+        """Return and cache a code object, its file in the product or None, and whether its lines are traced."""
         file = self._project.file(code.co_filename)
         spans = self._project.settings["spans"].get(file, ())
         watched = code.co_name != "<module>" and any(first <= code.co_firstlineno <= last for first, last in spans)
@@ -38,6 +41,7 @@ class Tracer:
         return code, file, watched
 
     def _called(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        """Hear of a call, and return the function that traces its lines if it is a changed function's."""
         _, file, watched = self._codes.get(id(frame.f_code)) or self._look_up(frame.f_code)
         if file is None:
             return None

@@ -50,7 +50,7 @@ def with_included(tree: Tree, paths: Iterable[str]) -> list[str]:
 
 
 def parse_requirement(line: str) -> Requirement | None:
-    """Return None for an option, or for a path or a URL that has no name."""
+    """Return the requirement on a line, or None for an option, or for a path or a URL that has no name."""
     try:
         return Requirement(line.partition(" --")[0])
     except InvalidRequirement:
@@ -77,19 +77,20 @@ def entries_of(tree: Tree, path: str) -> set[str]:
 
 
 def _of_locked(package: dict[str, object]) -> Iterator[str]:
+    """Yield a locked package's pin, and where it comes from."""
     yield f"{package.get('name')}=={package['version']}" if "version" in package else str(package.get("name"))
     yield json.dumps([package.get(key) for key in ("name", "source", "vcs", "archive", "index")], default=str)
 
 
 def _of_pyproject(tree: Tree) -> Iterator[str]:
+    """Yield the dependencies that users install, and each setting that may affect the build."""
     project = tree.pyproject.get("project", {})
     yield from project.get("dependencies", [])
     for extra, requirements in project.get("optional-dependencies", {}).items():
         if not FOR_DEVELOPERS.search(extra):
             yield from requirements
-    tools = {
-        f"tool.{name}": table for name, table in tree.pyproject.get("tool", {}).items() if name not in _INERT_TOOLS
-    }
+    settings = tree.pyproject.get("tool", {})
+    tools = {f"tool.{name}": table for name, table in settings.items() if name not in _INERT_TOOLS}
     for name, table in (tree.pyproject | tools).items():
         if name != "tool" and isinstance(table, dict):
             skipped = _DESCRIPTIVE if name in ("project", "tool.poetry") else ()

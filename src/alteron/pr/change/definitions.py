@@ -22,10 +22,12 @@ class Step:
     node: ast.AST
     lines: range
     code: str
+    """The statement in a form to compare, with the blocks that it stands in."""
     owner: str = ""
     """The class in whose body it stands."""
 
     def parts(self) -> Iterator[ast.AST]:
+        """Yield every syntax node in the statement, but for those in the blocks under it."""
         for name, value in ast.iter_fields(self.node):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST) and name not in _BLOCKS:
@@ -43,45 +45,57 @@ class Definition:
 
     @property
     def origin(self) -> str:
+        """Its identifier in the project, as "file::Class.name"."""
         return f"{self.path}::{self.qualname}"
 
     @property
     def name(self) -> str:
+        """The function's own name, without its class."""
         return self.qualname.rpartition(".")[2]
 
     @property
     def owner(self) -> str:
+        """The dotted name of its class; empty if it is no method."""
         return self.qualname.rpartition(".")[0]
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
+        """The first and last line of each of its nodes, with their decorators."""
         return [(_first_line(node), node.end_lineno or node.lineno) for node in self.nodes]
 
     @cached_property
     def steps(self) -> list[Step]:
+        """The statements of its body, at every depth, without docstrings, bare hints and overloads."""
         return [step for node in self.nodes if not _is_overload(node) for step in _steps(node.body, "", True)]
 
     @cached_property
     def signature(self) -> list[str]:
-        """Hints count only under a decorator, which may act on them."""
+        """The name, parameters and decorators of each node that is no overload, as text to compare.
+
+        Hints count only under a decorator that may act on them.
+        """
         real = [node for node in self.nodes if not _is_overload(node)]
         return [_dump(node, _BLOCKS if _acts_on_hints(node) else _BLOCKS + _HINTS) for node in real]
 
     @cached_property
     def uses(self) -> frozenset[str]:
+        """Every variable's and attribute's name that occurs in it."""
         return identifiers(part for node in self.nodes for part in ast.walk(node))
 
     @property
     def docstring(self) -> str:
+        """The docstrings of its nodes, joined by line breaks."""
         return "\n".join(ast.get_docstring(node) or "" for node in self.nodes)
 
 
 def identifiers(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    """Return the names of the variables and attributes among these nodes, without looking inside them."""
     named = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute))
     return frozenset(node.id if isinstance(node, ast.Name) else node.attr for node in named)
 
 
 def definitions(path: str, module: ast.Module) -> dict[str, Definition]:
+    """Return a module's functions and methods by qualified name, with any main block under `MAIN`."""
     found = defaultdict(list)
     for step in outline(module):
         if isinstance(step.node, FunctionNode):
@@ -98,26 +112,40 @@ def _as_function(block: Any) -> ast.FunctionDef:
 
 
 def outline(module: ast.Module) -> list[Step]:
-    """What runs when the module is imported."""
+    """Return the statements that run when a module is imported: all but those in the bodies of functions."""
     return list(_steps(module.body, "", False))
 
 
 def likeness(old: Definition, new: Definition) -> float:
-    """From 0 to 1, which is for the same name. Functions with other parameters are not alike."""
-    parameters = [[each.arg for each in it.nodes[-1].args.args] for it in (old, new)]
-    if parameters[0] != parameters[1] or old.name == new.name:
-        return float(parameters[0] == parameters[1])
+    """Return how alike two functions' bodies are, from 0 to 1.
+
+    It is 0 if their parameters' names differ, and otherwise 1 if the functions have one name.
+    """
+    old_parameters, new_parameters = ([each.arg for each in it.nodes[-1].args.args] for it in (old, new))
+    if old_parameters != new_parameters:
+        return 0.0
+    if old.name == new.name:
+        return 1.0
     before, after = (ast.unparse(ast.Module(it.nodes[-1].body, []))[:1000] for it in (old, new))
     return SequenceMatcher(None, before, after, autojunk=False).ratio()
 
 
 def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """Return the old steps that a diff removes or replaces, and the new steps that it puts in."""
     matcher = SequenceMatcher(None, [step.code for step in old], [step.code for step in new], autojunk=False)
-    edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
-    return [step for _, a, b, _, _ in edits for step in old[a:b]], [step for *_, a, b in edits for step in new[a:b]]
+    removed, added = list[Step](), list[Step]()
+    for action, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if action != "equal":
+            removed += old[old_start:old_end]
+            added += new[new_start:new_end]
+    return removed, added
 
 
 def _steps(body: Sequence[ast.AST], place: str, in_function: bool, owner: str = "") -> Iterator[Step]:
+    """Yield a step for each statement, at every depth.
+
+    `place` names the enclosing blocks, so that a move is a change.
+    """
     for node in body:
         is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         is_hint = in_function and isinstance(node, ast.AnnAssign) and node.value is None
@@ -144,6 +172,7 @@ def _first_line(node: ast.AST) -> int:
 
 
 def _dump(value: object, without: Sequence[str]) -> str:
+    """Return a syntax tree as text, without positions and without the fields named in `without`."""
     if isinstance(value, list):
         return f"[{','.join(_dump(item, without) for item in value)}]"
     if not isinstance(value, ast.AST):

@@ -22,6 +22,8 @@ _DEEPEN = "Run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/check
 
 @dataclass(frozen=True)
 class Commits:
+    """The two commits to compare, with the messages and changed paths between them, and notes for the report."""
+
     repo: Path
     """The project's folder, which may lie inside the repository."""
     base: str
@@ -39,6 +41,10 @@ def _run(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str)
 
 
 def _git(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str) -> str:
+    """Run git and return its output, or fail with its message.
+
+    `fed` goes to its input, and `variables` to its environment.
+    """
     done = _run(repo, *arguments, fed=fed, **variables)
     if done.returncode:
         raise AlteronError(f"{repo}: git failed: {os.fsdecode(done.stderr).strip()}. Check --repo.")
@@ -46,6 +52,7 @@ def _git(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str)
 
 
 def _commit(repo: Path, flag: str, ref: str, shallow: bool) -> str:
+    """Return the hash of the commit that a ref names, or fail with advice."""
     done = _run(repo, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if done.returncode:
         fix = f"This is a shallow clone. {_DEEPEN}" if shallow else "Check the name, or fetch it."
@@ -54,7 +61,11 @@ def _commit(repo: Path, flag: str, ref: str, shallow: bool) -> str:
 
 
 def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
-    """The base is where the head branched off, as in a pull request: what the base gained since is no loss."""
+    """Resolve the two refs, and read the messages and changed files between them.
+
+    The base is where the head branched off, as in a pull request: what the base gained since is no loss. Fail if a ref
+    is unknown, the head is an ancestor of the base, or the only changes are not committed.
+    """
     if not shutil.which("git"):
         raise AlteronError("alteron pr needs git. Install it, and put it on PATH.")
     shallow = _git(repo, "rev-parse", "--is-shallow-repository") == "true"
@@ -70,9 +81,8 @@ def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
     is_checked_out = _run(repo, "rev-parse", "HEAD").stdout.decode().strip() == head
     if is_checked_out and _run(repo, "status", "--porcelain", "--", "*.py").stdout:
         if base == head:
-            raise AlteronError(
-                f"{repo}: the only changes since {base_ref} are not committed. Commit them, and run again."
-            )
+            problem = f"the only changes since {base_ref} are not committed"
+            raise AlteronError(f"{repo}: {problem}. Commit them, and run again.")
         notes.append("The work tree has Python changes that are not committed. They were not tested.")
     log = _git(repo, "log", "-z", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}", f"{base}..{head}", "--")
     paths = _git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base, head)
@@ -94,13 +104,12 @@ def index_settings_above(commits: Commits) -> list[str]:
     """Return the files above the project's folder from which uv would take its indexes or sources."""
     paths = [folder / name for folder in _folders_above(commits.repo) for name in ("uv.toml", "pyproject.toml")]
     naming = re.compile(rb"(?m)^(\[+(tool\.uv\.)?(index|sources|workspace)\b|(extra-)?index-url|find-links|no-index)")
-    return [
-        str(path)
-        for path in paths
-        if any(
-            naming.search(_run(commits.repo, "show", f"{each}:{path}").stdout) for each in (commits.base, commits.head)
-        )
-    ]
+
+    def names_an_index(path: Path) -> bool:
+        versions = (_run(commits.repo, "show", f"{commit}:{path}").stdout for commit in (commits.base, commits.head))
+        return any(map(naming.search, versions))
+
+    return [str(path) for path in paths if names_an_index(path)]
 
 
 def ignored_files(commits: Commits) -> list[str]:
@@ -125,7 +134,10 @@ def export(repo: Path, commit: str, folder: Path) -> str:
 
 
 def ignored_modules(repo: Path, packages: list[str]) -> list[str]:
-    """What a build in place has left in the work tree's packages, such as _version.py or a compiled extension."""
+    """Return the .py and .so files in the work tree's packages that git ignores.
+
+    A build in place leaves such files, like _version.py or a compiled extension.
+    """
     if not packages:  # with no pattern, git would go through everything that is ignored
         return []
     patterns = [f"{package}/*{suffix}" for package in packages for suffix in (".py", ".so")]

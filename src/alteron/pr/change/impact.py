@@ -34,20 +34,39 @@ class Changed:
     versions: dict[Side, Definition]
     """It lacks a side if it was added or removed."""
     steps: dict[Side, list[Step]]
-    """Those that differ. Where only the signature or a value that it reads does, the steps which that affects."""
+    """The steps that differ. Where only the signature or a value that it reads does, those which that affects."""
     context: list[Step] = field(default_factory=list)
     """Changed statements outside it, whose values it reads."""
 
     @property
     def latest(self) -> Definition:
+        """The head's version of the function, or the base's if it was removed."""
         return self.versions.get("head") or self.versions["base"]
 
     @property
     def origin(self) -> str:
+        """The function's identifier, as "file::name"."""
         return self.latest.origin
+
+    @property
+    def status(self) -> Literal["changed", "added", "removed"]:
+        """What happened to it: "changed" if both commits have it, and otherwise "added" or "removed"."""
+        if len(self.versions) == 2:
+            return "changed"
+        return "added" if "head" in self.versions else "removed"
+
+    @property
+    def counted_side(self) -> Side:
+        """The commit whose changed lines tests should reach: the head, or the base if lines were only deleted."""
+        return "head" if self.steps["head"] else "base"
 
 
 class Impact:
+    """What a change touches: both commits' files, and the modules and functions of the product whose code differs.
+
+    A function also counts if it reads a value that changed.
+    """
+
     def __init__(self, trees: dict[Side, Tree], paths: Iterable[str]) -> None:
         self.trees, self.paths = trees, list(paths)
         # A file has one role in both commits, even if only one of them imports it.
@@ -69,7 +88,10 @@ class Impact:
 
     @cached_property
     def first_file(self) -> str:
-        """The changed file to blame for a difference that no changed function explains."""
+        """The changed file to blame for a difference that no changed function explains.
+
+        A module is preferred, and then a file that is neither inert nor a test.
+        """
         rest = (path for path in self.paths if not (is_inert(path) or path in self.changed_tests))
         return next(iter([*self.modules, *rest, *self.paths]))
 
@@ -78,32 +100,27 @@ class Impact:
 
     @cached_property
     def defined(self) -> dict[Side, dict[str, Definition]]:
-        """Every function of the product, by origin."""
-        return {
-            side: {
-                each.origin: each
-                for path in tree.product
-                if (module := tree.parsed(path))
-                for each in definitions(path, module).values()
-            }
-            for side, tree in self.trees.items()
-        }
+        """Every function of the product on each commit, by origin."""
+        found: dict[Side, dict[str, Definition]] = {side: {} for side in self.trees}
+        for side, tree in self.trees.items():
+            for path in tree.product:
+                if module := tree.parsed(path):
+                    found[side] |= {each.origin: each for each in definitions(path, module).values()}
+        return found
+
+    def _outline(self, side: Side, path: str) -> list[Step]:
+        return outline(self.trees[side].parsed(path) or ast.Module([], []))
 
     def _compare(self, path: str) -> None:
-        old, new = (outline(self.trees[side].parsed(path) or ast.Module([], [])) for side in SIDES)
-        outside = [step for steps in changed_steps(old, new) for step in steps]
+        """Record a file's changed functions, and its changed statements outside them."""
+        removed, added = changed_steps(self._outline("base", path), self._outline("head", path))
+        outside = removed + added
         before = len(self.functions)
-        for origin in dict.fromkeys(
-            name for side in SIDES for name in self.defined[side] if name.startswith(f"{path}::")
-        ):
+        origins = (origin for side in SIDES for origin in self.defined[side] if origin.startswith(f"{path}::"))
+        for origin in dict.fromkeys(origins):
             versions = {side: self.defined[side][origin] for side in SIDES if origin in self.defined[side]}
-            steps = dict(
-                zip(
-                    SIDES,
-                    changed_steps(*(versions[side].steps if side in versions else [] for side in SIDES)),
-                    strict=True,
-                )
-            )
+            old, new = (versions[side].steps if side in versions else [] for side in SIDES)
+            steps = dict(zip(SIDES, changed_steps(old, new), strict=True))
             if len({tuple(each.signature) for each in versions.values()}) > 1:
                 steps |= {side: [*each.steps[:1], *steps[side]] for side, each in versions.items()}
             if any(steps.values()):
@@ -112,14 +129,13 @@ class Impact:
             self.modules[path] = outside
 
     def _add_readers(self) -> None:
-        """A changed constant, pattern, import or class attribute changes the functions that read it."""
+        """Count as changed each function that reads a changed constant, pattern, import or class attribute."""
         for path, outside in self.modules.items():
             values = self._changed_values(path, outside)
             for origin, old in self.defined["base"].items() if values else ():
                 new, here = self.defined["head"].get(origin), old.path == path
-                read = {
-                    name for name in old.uses & values.keys() if here or self._imports(old.path, name, values[name])
-                }
+                used = old.uses & values.keys()
+                read = {name for name in used if here or self._imports(old.path, name, values[name])}
                 if not (new and read):
                     continue
                 versions: dict[Side, Definition] = {"base": old, "head": new}
@@ -131,8 +147,9 @@ class Impact:
                 changed.context.extend(step for name in sorted(read) for step in values[name])
 
     def _changed_values(self, path: str, outside: list[Step]) -> dict[str, list[Step]]:
+        """Return each name outside functions whose value changed, with the changed statements behind it."""
         bindings: dict[Side, dict[str, set[str]]] = {side: defaultdict(set) for side in SIDES}
-        everything = {side: outline(self.trees[side].parsed(path) or ast.Module([], [])) for side in SIDES}
+        everything = {side: self._outline(side, path) for side in SIDES}
         for side, steps in everything.items():
             for step in steps:
                 for name, value in bound(step):
@@ -149,7 +166,7 @@ class Impact:
         return dict(values)
 
     def _imports(self, path: str, name: str, steps: list[Step]) -> bool:
-        """Whether another file can mean this value by that name."""
+        """Tell whether another file can mean, by this name, the value that `steps` bind."""
         if any(isinstance(step.node, ast.Import | ast.ImportFrom) for step in steps):
             return False
         text = self.trees["base"].text(path)
@@ -158,7 +175,10 @@ class Impact:
 
     @cached_property
     def successors(self) -> dict[str, Definition]:
-        """For a function that was renamed or moved, what it became."""
+        """For the origin of each removed function, the added one that it seems to have been renamed or moved to.
+
+        Methods are left out.
+        """
         alone = [each for each in self.functions.values() if len(each.versions) == 1 and not each.latest.owner]
         old, new = ([each.latest for each in alone if side in each.versions] for side in SIDES)
         pairs = ((each, max(new, key=partial(likeness, each))) for each in (old if new else ()))
@@ -167,20 +187,22 @@ class Impact:
     @cached_property
     def classes(self) -> list[str]:
         """The origins of the classes in which something changed."""
-        of_methods = (f"{each.latest.path}::{each.latest.owner}" for each in self.functions.values())
-        of_steps = (
-            f"{path}::"
-            + (f"{step.owner}.{step.node.name}".lstrip(".") if isinstance(step.node, ast.ClassDef) else step.owner)
-            for path, steps in self.modules.items()
-            for step in steps
-        )
-        return [origin for origin in dict.fromkeys([*of_methods, *of_steps]) if not origin.endswith("::")]
+        owners = [(each.latest.path, each.latest.owner) for each in self.functions.values()]
+        for path, steps in self.modules.items():
+            for step in steps:
+                inner = step.node.name if isinstance(step.node, ast.ClassDef) else ""
+                owners.append((path, f"{step.owner}.{inner}".strip(".")))
+        return [f"{path}::{owner}" for path, owner in dict.fromkeys(owners) if owner]
 
     def must_be_reached(self, changed: Changed) -> bool:
-        """What is simply added or removed has nothing to be compared with, unless it overrides something."""
+        """Tell whether a changed function has something to be compared with, so that a test should reach it.
+
+        One on both commits has, and so has a renamed one whose body changed. What is simply added or removed has not,
+        unless it is a special method or may override something.
+        """
         if successor := self.successors.get(changed.origin):
             return any(changed_steps(changed.latest.steps, successor.steps))
-        if len(changed.versions) == 2:
+        if changed.status == "changed":
             return True
         other, it = self.defined["head" if "base" in changed.versions else "base"].values(), changed.latest
         if not any(each.path == it.path and each.owner == it.owner for each in other) or not it.owner:
@@ -188,29 +210,31 @@ class Impact:
         return it.name.endswith("__") or any(each.name == it.name and each.owner for each in other)
 
     def callers(self, definition: Definition) -> list[Definition]:
-        """By name, so some are not. A special method is called through its class."""
+        """Return the base's functions that use a function's name, those of its own file and class first.
+
+        They are found by name, so some do not call it. A special method is called through its class's name.
+        """
         name = definition.owner.rpartition(".")[2] if definition.name.endswith("__") else definition.name
-        found = [
-            each for each in self.defined["base"].values() if name in each.uses and each.origin != definition.origin
-        ]
+        found = [each for each in self._others("base", definition) if name in each.uses]
         return sorted(found, key=lambda each: (each.path != definition.path, each.owner != definition.owner))
 
     def callees(self, definition: Definition) -> list[Definition]:
-        nearby = (each for each in self.defined["head"].values() if each.origin != definition.origin)
-        return [
-            each for each in nearby if each.name in definition.uses and (not each.owner or each.path == definition.path)
-        ]
+        """Return the head's functions whose names a function uses. Methods count only if they are in its file."""
+        used = (each for each in self._others("head", definition) if each.name in definition.uses)
+        return [each for each in used if not each.owner or each.path == definition.path]
 
     def siblings(self, definition: Definition) -> list[Definition]:
-        same = (
-            each
-            for each in self.defined["head"].values()
-            if (each.path, each.owner) == (definition.path, definition.owner)
-        )
-        return [each for each in same if definition.owner and each.origin != definition.origin]
+        """Return the other methods of a method's class on the head; none for a plain function."""
+        methods = (each for each in self._others("head", definition) if each.owner)
+        return [each for each in methods if (each.path, each.owner) == (definition.path, definition.owner)]
+
+    def _others(self, side: Side, definition: Definition) -> Iterator[Definition]:
+        """Yield every function of a commit but this one."""
+        origin = definition.origin
+        return (each for key, each in self.defined[side].items() if key != origin)
 
     def above(self, changed: Changed) -> list[Definition]:
-        """The function, and those through which it is reached, nearest first."""
+        """Return the function and its callers, direct or not, nearest first: at most 60, and five calls up."""
         found = {changed.origin: changed.versions.get("base", changed.latest)}
         level = list(found.values())
         for _ in range(_HIGHEST):
@@ -221,7 +245,7 @@ class Impact:
 
 
 def bound(step: Step) -> Iterator[tuple[str, str]]:
-    """The names that a statement outside functions gives a value, each with what that depends on."""
+    """Yield each name that a statement outside functions binds or alters, with a text that stands for its value."""
     node = step.node
     if isinstance(node, ast.Import | ast.ImportFrom):
         source = f"{node.level}{node.module}" if isinstance(node, ast.ImportFrom) else ""

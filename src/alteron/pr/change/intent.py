@@ -48,6 +48,8 @@ _TEMPLATE = re.compile(
 
 @dataclass(frozen=True)
 class Statement:
+    """One sentence in which a change describes itself, with where it stands and the kind of change that it tells of."""
+
     text: str
     source: str
     kind: Kind
@@ -59,6 +61,7 @@ class Statement:
     """The next sentence of its message."""
 
     def names(self, name: str) -> bool:
+        """Tell whether the sentence mentions a name, in any of its spellings, or stands in that function's docstring."""
         return bool(name) and (name == self.about or bool(mention_of(name).search(self.text)))
 
 
@@ -71,32 +74,42 @@ def mention_of(name: str) -> re.Pattern[str]:
 
 @dataclass(frozen=True)
 class Intent:
+    """Every sentence in which a change describes itself."""
+
     statements: tuple[Statement, ...]
 
     @property
     def kinds(self) -> list[Kind]:
-        """Docs describe the product, so they do not say what kind of change this is."""
-        said = {each.kind for each in self.statements if each.source != DOCS}
+        """The kinds of change that the sentences tell of, in a fixed order; ["unknown"] if none.
+
+        Docs describe the product, so they do not count.
+        """
+        stated = {each.kind for each in self.statements if each.source != DOCS}
         ordered: tuple[Kind, ...] = "fix", "feature", "change", "removal", "refactor"
-        return [kind for kind in ordered if kind in said] or ["unknown"]
+        return [kind for kind in ordered if kind in stated] or ["unknown"]
 
     @property
     def expected(self) -> list[Statement]:
-        """Those that announce new behaviour."""
+        """The sentences that announce new behaviour: all but those of a refactoring or of no known kind."""
         return [each for each in self.statements if each.kind not in ("refactor", "unknown")]
 
     @property
     def breaks_compatibility(self) -> bool:
+        """Whether an announcement says "breaking" or "incompatible", or starts like "feat!:"."""
         return any(re.search(r"(?i)\bbreaking|incompatib|^\w+(\(.*\))?!:", each.text) for each in self.expected)
 
     def find(self, names: Iterable[str], wording: re.Pattern[str] | None = None) -> Statement | None:
-        """An announcement that has one of the names, and the wording."""
+        """Return the first announcement that mentions one of the names and matches any `wording`, or else None."""
         wanted = list(names)
         fitting = (each for each in self.expected if wording is None or wording.search(each.text))
         return next((each for each in fitting if any(map(each.names, wanted))), None)
 
 
 def kind_of(sentence: str) -> Kind:
+    """Return the kind of change that a sentence tells of, by its keywords; "unknown" if it has none.
+
+    A change to tests, docs, style or speed, or one said to keep behaviour, is a "refactor".
+    """
     lead = re.match(r"(fix|feat)(\(.*?\))?!?: (.*)", sentence)
     if _KEEPS.search(sentence) and not lead:
         return "refactor"
@@ -114,6 +127,7 @@ def kind_of(sentence: str) -> Kind:
 
 
 def _sentences(text: str) -> list[str]:
+    """Split a text into sentences, without colour codes, comments, unticked boxes and trailers."""
     prose = _TEMPLATE.sub("", _COLOUR.sub("", text[:_LONGEST]))
     parts = re.split(r"\n\s*\n|\n\s*(?:[-*+#]+|\d+\.) |(?<=[.!?])\s+", "\n\n" + prose)
     cleaned = (" ".join(part.split()).lstrip("-*+# ")[:_LONGEST_SENTENCE] for part in parts)
@@ -121,7 +135,10 @@ def _sentences(text: str) -> list[str]:
 
 
 def _of_message(text: str, source: str) -> Iterator[Statement]:
-    """The first sentence sets the tone: what a refactoring says of its insides announces no new behaviour."""
+    """Yield a statement for each sentence of a commit message or a description.
+
+    The first sentence sets the tone: what a refactoring says of its insides announces no new behaviour.
+    """
     sentences = _sentences(text.replace("\n", "\n\n", 1))
     tone = kind_of(sentences[0]) if sentences else "unknown"
     for sentence, sequel in zip_longest(sentences, sentences[1:], fillvalue=""):
@@ -132,11 +149,13 @@ def _of_message(text: str, source: str) -> Iterator[Statement]:
 
 
 def _added(old: str, new: str) -> list[str]:
+    """Return the sentences of `new` that `old` lacks."""
     before = set(_sentences(old))
     return [sentence for sentence in _sentences(new) if sentence not in before]
 
 
 def _of_diff(impact: Impact) -> Iterator[Statement]:
+    """Yield the announcements that the change adds to changelogs, docs and docstrings."""
     for path in filter(is_doc, impact.paths):
         is_log = bool(_CHANGELOG.search(path))
         for sentence in _added(*(impact.trees[side].text(path) for side in SIDES)):
@@ -148,20 +167,24 @@ def _of_diff(impact: Impact) -> Iterator[Statement]:
             elif re.search(r"(?i)\b(now|no longer|versionchanged|removed|deprecated)\b", sentence):
                 yield Statement(sentence, DOCS, kind)
     for changed in impact.functions.values():
-        if len(changed.versions) == 2:
+        if changed.status == "changed":
             for sentence in _added(*(changed.versions[side].docstring for side in SIDES)):
                 if re.search(r"(?i)\b(now|no longer|versionchanged)\b", sentence):
                     yield Statement(sentence, DOCS, kind_of(sentence), changed.latest.name)
 
 
 def read_intent(messages: Iterable[str], description: str, impact: Impact) -> Intent:
+    """Return what a change says of itself in its description, its commit messages, and the docs in its diff."""
     statements = list(_of_message(description, "the description"))
     statements += [each for message in messages for each in _of_message(message, "a commit message")]
     return Intent(tuple(dict.fromkeys([*statements, *_of_diff(impact)]))[:_MOST_SENTENCES])
 
 
 def read_description(file: Path | None, event_file: Path | None) -> str:
-    """The text of the file, and the title and body of the pull request in a CI event."""
+    """Return the text of the file, and the title and body of the pull request in a CI event, joined.
+
+    Either may be None. Fail if the event is not JSON.
+    """
     parts = [read_text(file, "--description")] if file else []
     if event_file:
         try:

@@ -11,7 +11,10 @@ from alteron.pr.change.roles import is_example, is_inert
 
 @dataclass
 class OtherFiles:
-    """A file that is in none of these lists is known to be inert."""
+    """The changed files whose effect no tracer sees, in lists by what could check them.
+
+    A file that is in none of these lists is traced, ignored, or known to be inert.
+    """
 
     declarations: list[str] = field(default_factory=list)
     """They decide what is built and installed."""
@@ -24,7 +27,11 @@ class OtherFiles:
 
 
 def sort_other_files(impact: Impact, ignored: Collection[str], installed_from: Collection[str]) -> OtherFiles:
-    """Sort the changed files. `installed_from` are the requirements files from which an environment is made."""
+    """Sort the changed files that are not the product's importable Python into declarations, links, untraced and aside.
+
+    `ignored` ones are skipped, and so is a declaration whose entries are the same. `installed_from` are the
+    requirements files from which an environment is made.
+    """
     trees, other = list(impact.trees.values()), OtherFiles()
     for path in impact.paths:
         has_it = [tree for tree in trees if path in tree.files]

@@ -1,4 +1,4 @@
-"""What each file of a commit is for: the product, its tests, its docs, or a tool of its developers."""
+"""What a file's path shows that it is for: a test, docs, an example, or nothing that users run."""
 
 import re
 

@@ -28,6 +28,8 @@ Risk = Literal[
 
 @dataclass(frozen=True)
 class Signal:
+    """A risky change to one function or class, such as a removed parameter, with a phrase that describes it."""
+
     risk: Risk
     origin: str
     """The function or class, as file::name."""
@@ -47,15 +49,19 @@ _OF_PARAMETERS: dict[griffe.BreakageKind, tuple[Risk, str]] = {
 
 
 def read_signals(impact: Impact) -> list[Signal]:
-    """Those that the source shows. Lost names, bases and special methods show once it is imported: see surface.py."""
+    """Return the risk signals that the source shows, in parameters, exceptions, `**kwargs` and generators.
+
+    Lost names, bases and special methods show once it is imported: see surface.py.
+    """
     signals = [signal for path in impact.modules if path not in impact.unreadable for signal in _of_api(impact, path)]
     for changed in impact.functions.values():
-        if len(changed.versions) == 2:
+        if changed.status == "changed":
             signals += _of_body(changed.versions["base"], changed.versions["head"])
     return list(dict.fromkeys(signals))
 
 
 def _of_api(impact: Impact, path: str) -> Iterator[Signal]:
+    """Yield a signal for each breaking change that griffe finds in the parameters of a file's functions."""
     old, new = (
         griffe.visit("module", impact.trees[side].root / path, impact.trees[side].text(path), lines_collection=None)
         for side in SIDES
@@ -76,7 +82,7 @@ def _of_api(impact: Impact, path: str) -> Iterator[Signal]:
 
 
 def exceptions(definition: Definition) -> tuple[frozenset[str], frozenset[str]]:
-    """The names of those that it raises, and of those that it catches."""
+    """Return the names of the exceptions that a function raises, and of those that it catches or suppresses."""
     nodes = [step.node for step in definition.steps]
     raised = [getattr(node.exc, "func", node.exc) for node in nodes if isinstance(node, ast.Raise) and node.exc]
     handlers = [node.type or ast.Name("BaseException") for node in nodes if isinstance(node, ast.ExceptHandler)]
@@ -86,6 +92,7 @@ def exceptions(definition: Definition) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def _of_body(old: Definition, new: Definition) -> Iterator[Signal]:
+    """Yield the signals in a function's body: other exceptions, keywords that are swallowed, or a new `yield`."""
     for verb, before, after in zip(("raises", "catches"), exceptions(old), exceptions(new), strict=True):
         for name in sorted(before ^ after):
             when = "no longer" if name in before else "now"
@@ -97,7 +104,7 @@ def _of_body(old: Definition, new: Definition) -> Iterator[Signal]:
 
 
 def _swallows(definition: Definition) -> bool:
-    """It takes `**kwargs`, and at most picks single keys out of it."""
+    """Tell whether a function takes `**kwargs`, and at most picks single keys out of it."""
     rest = definition.nodes[-1].args.kwarg
     parts = [part for step in definition.steps for part in step.parts()]
     picked = [part.value for part in parts if isinstance(part, ast.Attribute) and part.attr in ("get", "pop")]

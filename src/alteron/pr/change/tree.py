@@ -19,6 +19,11 @@ _IMPORT = re.compile(r"(?m)^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*|.*)")
 
 
 class Tree:
+    """One commit's files, exported to a folder, sorted into the product and the tests.
+
+    `identity` is git's id of them.
+    """
+
     def __init__(self, root: Path, identity: str) -> None:
         self.root, self.identity = root, identity
         # A link could lead out of the commit, to a file that would then be quoted in a report.
@@ -38,6 +43,7 @@ class Tree:
 
     @property
     def tests(self) -> list[str]:
+        """The Python files that belong to the tests, sorted."""
         return sorted(path for path in self.test_files if path.endswith(".py"))
 
     def followed(self, path: str) -> str:
@@ -46,11 +52,12 @@ class Tree:
         return target.relative_to(self.root).as_posix() if target.is_relative_to(self.root) else path
 
     def bytes(self, path: str) -> bytes:
-        """Empty for a file that this commit lacks."""
+        """Return a file's content: empty if this commit lacks it, or it is a link or over 20 MB."""
         readable = path in self.files and (self.root / path).stat().st_size <= _LARGEST
         return (self.root / path).read_bytes() if readable else b""
 
     def text(self, path: str) -> str:
+        """Return a file's text, as UTF-8 or as UTF-16 with a byte order mark: empty wherever `bytes` is."""
         content = self.bytes(path)  # `pip freeze >` in PowerShell writes UTF-16
         return content.decode("utf-16" if content[:2] == BOM_UTF16_LE else "utf-8-sig", "replace")
 
@@ -62,7 +69,7 @@ class Tree:
             return {}
 
     def parsed(self, path: str) -> ast.Module | None:
-        """None if this Python cannot read it."""
+        """Return a file's syntax tree: an empty one if the commit lacks it, and None if this Python cannot parse it."""
         if path not in self._parsed:
             try:
                 with warnings.catch_warnings(action="ignore"):
@@ -73,6 +80,7 @@ class Tree:
 
     @cached_property
     def pyproject(self) -> dict[str, Any]:
+        """The content of pyproject.toml: empty if it is missing, and just an empty build-system if it is invalid."""
         try:
             return tomllib.loads(self.text("pyproject.toml"))
         except tomllib.TOMLDecodeError:
@@ -85,12 +93,16 @@ class Tree:
         return {str(PurePosixPath(folder)): name for name, folder in declared.items() if "." in name}
 
     def import_root(self, path: str) -> PurePosixPath:
+        """Return the folder from which a file is imported: `src`, or the one above its outermost package, or the root."""
         folders = PurePosixPath(path).parents
         packages = [folder for folder in folders[:-1] if f"{folder}/__init__.py" in self.files]
         sources = [folder for folder in folders if folder.name == "src" and folder not in packages]
-        return sources[-1] if sources else packages[-1].parent if packages else PurePosixPath()
+        if sources:
+            return sources[-1]
+        return packages[-1].parent if packages else PurePosixPath()
 
     def module_name(self, path: str) -> str:
+        """Return the dotted name under which a file is imported, such as `shop.cart` for src/shop/cart.py."""
         for folder, name in self.mapped.items():
             if path.startswith(f"{folder}/"):
                 return _dotted(name + path.removeprefix(folder))
@@ -103,6 +115,7 @@ class Tree:
 
     @cached_property
     def import_roots(self) -> list[str]:
+        """The folders that must be on `sys.path` for the product to be imported. The root, ".", is always one."""
         return list(dict.fromkeys([*(str(self.import_root(path)) for path in self.product), "."]))
 
     @cached_property
@@ -113,10 +126,12 @@ class Tree:
 
     @cached_property
     def is_asynchronous(self) -> bool:
+        """Whether the text "async" occurs anywhere in the product or its tests."""
         return any(b"async" in self.bytes(path) for path in (*self.product, *self.tests))
 
     @cached_property
     def words_of_tests(self) -> frozenset[str]:
+        """Every word in the Python files of the tests."""
         return self._words(self.tests)
 
     @cached_property
@@ -161,6 +176,7 @@ def _find_product(tree: Tree) -> set[str]:
 
 
 def _defines_tests(tree: Tree, path: str) -> bool:
+    """Tell whether a file is named like a test, and also uses a test runner or defines a test function."""
     if not TEST_FILE.fullmatch(path):
         return False
     text = tree.text(path)
@@ -175,7 +191,9 @@ def _is_top_level_test(path: str) -> bool:
 
 def _imported_by(tree: Tree, path: str) -> Iterator[str]:
     """Yield every dotted name that a file may import. It is read as text, since parsing a large project is slow."""
-    package = tree.module_name(path).split(".")[: None if path.endswith("__init__.py") else -1]
+    package = tree.module_name(path).split(".")
+    if not path.endswith("__init__.py"):
+        package.pop()
     for source, rest in _IMPORT.findall(tree.text(path)):
         dots = len(source) - len(source.lstrip("."))
         start = package[: len(package) - dots + 1] if dots else []

@@ -25,16 +25,19 @@ print(json.dumps([sys.version_info[:2], bool(importlib.util.find_spec("pytest"))
 
 @dataclass(frozen=True)
 class Interpreter:
+    """A Python that runs a commit's tests: its path, its version, and the folders that it must be able to read."""
+
     path: Path
     version: str
     folders: tuple[Path, ...]
 
 
 def inspect_interpreter(path: Path) -> Interpreter:
+    """Run an interpreter to learn its version and folders. Fail if it is not Python 3.9 or later with pytest."""
     found = Path(shutil.which(path) or path).absolute()  # resolving a link would leave its virtual environment
     try:
-        said = subprocess.run([found, "-I", "-c", _ABOUT], capture_output=True, check=True, timeout=60).stdout
-        version, has_pytest, folders = json.loads(said.splitlines()[-1])
+        output = subprocess.run([found, "-I", "-c", _ABOUT], capture_output=True, check=True, timeout=60).stdout
+        version, has_pytest, folders = json.loads(output.splitlines()[-1])
     except (OSError, ValueError, IndexError, subprocess.SubprocessError) as error:
         raise AlteronError(f"{path}: does not run as Python 3. Give --python one such as .venv/bin/python.") from error
     if tuple(version) < _OLDEST:
@@ -46,6 +49,8 @@ def inspect_interpreter(path: Path) -> Interpreter:
 
 @dataclass(frozen=True)
 class Checkout:
+    """One commit's exported files, with the interpreter and the sandbox in which they run."""
+
     side: Side
     impact: Impact
     root: Path
@@ -55,16 +60,21 @@ class Checkout:
 
     @property
     def tree(self) -> Tree:
+        """This commit's files as they were exported, even where `root` holds the other commit's tests."""
         return self.impact.trees[self.side]
 
     def confined(self, hash_seed: int = 0) -> Sandbox:
+        """Return the sandbox for running this commit, with its code and the agent on PYTHONPATH, and this hash seed.
+
+        Only the commit's own scratch folder is writable.
+        """
         paths = [*(self.root / each for each in self.tree.import_roots), self.sandbox.home.parent / "agent"]
         variables = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONHASHSEED": str(hash_seed)}
         variables["PATH"] = os.pathsep.join([str(self.python.path.parent), os.environ.get("PATH", os.defpath)])
         return replace(self.sandbox, readable=self.python.folders, writable=(self.root.parent,), variables=variables)
 
     def command(self, module: str) -> list[object]:
-        """Of a part of the agent, with the file of its settings."""
+        """Write the agent's file of settings, and return the command that runs one of the agent's modules with it."""
         spans: dict[str, list[tuple[int, int]]] = {}
         for changed in self.impact.functions.values():
             if self.side in changed.versions:
@@ -88,7 +98,10 @@ class Checkout:
         return [self.python.path, "-m", f"{AGENT}.{module}", file]
 
     def with_tests_of(self, other: Tree) -> Self:
-        """The same code under the other commit's tests."""
+        """Return a checkout of a copy of this commit's code, with the changed test files as `other` has them.
+
+        The copy is made once.
+        """
         root = self.root.with_name("crossed")
         if not root.exists():
             shutil.copytree(self.root, root, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
@@ -103,11 +116,12 @@ class Checkout:
 
 
 def copy_agent(folder: Path) -> None:
-    """Alone, so that the project's interpreter sees none of Alteron's dependencies."""
+    """Copy the agent alone under `folder`, so that the project's interpreter sees none of Alteron's dependencies."""
     shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / AGENT)
 
 
 def link_mapped_folders(tree: Tree) -> None:
+    """Add a symbolic link for each folder that setuptools installs under another name, so that it imports as that."""
     for folder, name in tree.mapped.items():
         top, *rest = name.split(".")
         homes = [home for each in tree.import_roots if (home := tree.root / each / top).is_dir()]

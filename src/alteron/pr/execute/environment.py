@@ -33,16 +33,21 @@ _VERSIONS = "SETUPTOOLS_SCM_PRETEND_VERSION", "PDM_BUILD_SCM_VERSION", "PBR_VERS
 
 @dataclass(frozen=True)
 class Environment:
+    """A virtual environment that holds one commit's dependencies, with what is known of the commit's wheel."""
+
     python: Path
     wheel: Wheel
     versions: Mapping[str, str]
-    """Of each installed package."""
+    """The version of each installed package."""
     made_from: frozenset[str]
     """The commit's files that uv read or installed."""
 
 
 class Installer:
-    """Building runs the project's code, so it is sandboxed too. It has the network, and the index's settings."""
+    """A maker of environments, which runs uv and caches what it builds.
+
+    Building runs the project's code, so it is sandboxed too. It has the network, and the index's settings.
+    """
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._cache, self._uv = cache_folder().resolve() / "pr", Path(find_uv_bin())
@@ -53,7 +58,10 @@ class Installer:
         _copy_users_settings(sandbox.home)
 
     def prepare(self, tree: Tree, side: str, for_tests: bool) -> Environment:
-        """Make a commit's environment. The project is not installed in it, but its files gain what a build adds."""
+        """Return a cached or new environment with a commit's dependencies, and its tests' if `for_tests`.
+
+        The project is not installed in it, but its files gain what a build adds.
+        """
         copy = self._sandbox.home / side
         if not copy.exists():
             shutil.copytree(tree.root, copy, symlinks=True)
@@ -78,17 +86,18 @@ class Installer:
         ours = {"UV_CACHE_DIR": str(self._cache / "uv"), "UV_PYTHON_DOWNLOADS": "never", "UV_NO_WRAP": "1"}
         variables = {**indexes.variables, **ours, **dict.fromkeys(_VERSIONS, "999"), "NO_COLOR": "1"}
         command = [self._uv, *arguments, *indexes.flags]
-        status, said = replace(self._sandbox, variables=variables).run(command, copy, _PATIENCE)
+        status, output = replace(self._sandbox, variables=variables).run(command, copy, _PATIENCE)
         if status is None:
             raise SetupError(f"{what} did not end within {_PATIENCE} s. Give --python an environment that works.")
         # uv warns of settings that it cannot parse, and goes on without the indexes in them.
-        if status or "during settings discovery" in said:
-            problem, _, hint = without_secrets(said).replace(f"{self._sandbox.home}/", "").partition("hint:")
+        if status or "during settings discovery" in output:
+            problem, _, hint = without_secrets(output).replace(f"{self._sandbox.home}/", "").partition("hint:")
             cause = " ".join((problem + hint if "index" in hint else problem).split())[-600:].rstrip(".")
             error = SetupError if arguments[0] == "build" else InstallError
             raise error(f"{what} failed: {cause}. Correct that, or give --python an environment that works.")
 
     def _build(self, tree: Tree, copy: Path, indexes: Indexes) -> Path:
+        """Return the commit's wheel, which is built unless it is in the cache."""
         kept = self._cache / "wheels" / f"{tree.identity}-{sys.implementation.cache_tag}.whl"
         if not kept.exists():
             say(f"Building the {copy.name}.", "dim")
@@ -101,6 +110,7 @@ class Installer:
         return kept
 
     def _resolve(self, needs: Requirements, own_name: str | None, copy: Path, indexes: Indexes) -> Lock:
+        """Return the exact packages that the requirements come to, as the commit has locked them or uv resolves them."""
         if needs.lock == "pylock.toml":
             return Lock((copy / needs.lock).read_text("utf-8"), copy)
         if needs.lock:
@@ -122,6 +132,7 @@ class Installer:
         return Lock((copy / _LOCK).read_text("utf-8"), copy)
 
     def _install(self, lock: Lock, folder: Path, indexes: Indexes) -> None:
+        """Make a new environment in `folder`, with the locked packages and pytest."""
         copy, install = lock.folder, ("pip", "install", "-q", "--compile-bytecode", "-p", folder)
         say(f"Installing the {copy.name}'s dependencies: {listing(dict.fromkeys(['pytest', *lock.names]))}.", "dim")
         shutil.rmtree(folder, ignore_errors=True)

@@ -38,6 +38,8 @@ _OR_PYTHON = "or give --python an environment that has the packages"
 
 @dataclass(frozen=True)
 class Indexes:
+    """The environment variables and flags that make uv take a commit's packages from the right places."""
+
     variables: Mapping[str, str]
     """For uv. An address may hold a password, so none goes on a command line."""
     flags: tuple[str, ...]
@@ -45,6 +47,8 @@ class Indexes:
 
 @dataclass(frozen=True)
 class _Location:
+    """One source of packages that a file declares."""
+
     kind: str
     """The name of pip's option for it."""
     address: str
@@ -52,30 +56,35 @@ class _Location:
 
 
 def users_variables() -> dict[str, str]:
-    """Return the variables with which the user has set up an index, under uv's names."""
+    """Return the variables with which the user has set up an index, a proxy or certificates, under uv's names."""
     found = {name: value for name, value in os.environ.items() if name.upper().startswith(_PASSED_ON)}
     of_pip = {ours: os.environ[theirs] for theirs, ours in _OF_PIP.items() if os.environ.get(theirs)}
     return {name: value for name, value in (of_pip | found).items() if name not in _HIDE_THE_PROJECTS_SETTINGS}
 
 
 def users_folders() -> list[Path]:
-    """Return the files and folders that those variables name. A build may read these, and no others of the user's."""
+    """Return the local files and folders that the user's variables for uv name.
+
+    A build may read these, and no others of the user's.
+    """
     parts = (part for value in users_variables().values() for part in re.split(r"[ ,=]", value))
     return [path for part in parts if part.startswith(("/", "file:")) and (path := _local(part))]
 
 
 def read_indexes(tree: Tree, files: list[str], folder: Path) -> Indexes:
-    """Work out uv's settings for a commit, a copy of which is in `folder`. `files` are its requirements files."""
+    """Return the settings with which uv uses the indexes that a commit and the user declare.
+
+    A copy of the commit is in `folder`, and `files` are its requirements files. Fail if a declared source would not be
+    used or cannot be read, or if there are two default indexes.
+    """
     variables = users_variables()
     settings_file = "uv.toml" if "uv.toml" in tree.files else "pyproject.toml"
     settings = tree.toml("uv.toml") if "uv.toml" in tree.files else tree.pyproject.get("tool", {}).get("uv", {})
     known_to_uv = list(_of_settings(settings, settings_file))
     to_pass = [*_of_requirements(tree, files, variables), *_of_settings(settings.get("pip", {}), settings_file)]
     if not any(each.kind == "index-url" for each in (*known_to_uv, *to_pass)):
-        first = tree.toml("Pipfile").get("source", [])[:1]
-        to_pass += [
-            _Location("index-url", _expanded(each.get("url", ""), "Pipfile", variables), "Pipfile") for each in first
-        ]
+        for source in tree.toml("Pipfile").get("source", [])[:1]:
+            to_pass.append(_Location("index-url", _expanded(source.get("url", ""), "Pipfile", variables), "Pipfile"))
     locations = [*known_to_uv, *to_pass]
     for each in locations:
         _check_readable(each, folder)
@@ -117,6 +126,7 @@ def without_secrets(text: str) -> str:
 
 
 def _of_requirements(tree: Tree, files: list[str], variables: Mapping[str, str]) -> Iterator[_Location]:
+    """Yield the sources of packages that the options in these requirements files name."""
     for file in files:
         if tree.followed(file) not in tree.files:
             raise SetupError(
@@ -144,6 +154,7 @@ def _expanded(text: str, file: str, variables: Mapping[str, str]) -> str:
 
 
 def _of_settings(settings: Mapping[str, Any], file: str) -> Iterator[_Location]:
+    """Yield the sources of packages in a table of uv's settings."""
     for index in settings.get("index", []):
         if isinstance(index, dict):  # uv says what is wrong with anything else
             yield _Location("index-url" if index.get("default") else "extra-index-url", index.get("url", ""), file)
@@ -169,6 +180,7 @@ def _of_other_tools(tree: Tree, read: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _check_readable(location: _Location, folder: Path) -> None:
+    """Fail if a local source of packages is missing, or lies outside the project and the user's own folders."""
     if path := _local(location.address):
         path = (folder / path).resolve()
         if not (path.exists() and any(path.is_relative_to(each.resolve()) for each in (folder, *users_folders()))):
@@ -179,10 +191,12 @@ def _check_readable(location: _Location, folder: Path) -> None:
 
 
 def _local(address: str) -> Path | None:
+    """Return the path that an address names, or None if it is on the web or empty."""
     if address.startswith("file:"):
         return Path(unquote(urlsplit(address).path))
     return Path(address) if address and "://" not in address else None
 
 
 def _bare(address: str) -> str:
+    """Return an address without its login and any last slash."""
     return re.sub(r"(?<=://)\S*@", "", address).rstrip("/")

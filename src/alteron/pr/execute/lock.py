@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from posixpath import normpath
+from typing import Any
 from urllib.parse import unquote
 
 from packaging.utils import canonicalize_name
@@ -17,13 +18,20 @@ from alteron.storage.hashing import hash_file, hash_value
 
 @dataclass(frozen=True)
 class Lock:
+    """The text of a pylock.toml, which names the exact file of each package that one commit needs."""
+
     text: str
     folder: Path
     """The copy of the commit, to which its paths are relative."""
 
     @property
+    def _packages(self) -> list[dict[str, Any]]:
+        return list(tomllib.loads(self.text).get("packages", []))
+
+    @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(each["name"] for each in tomllib.loads(self.text).get("packages", [])))
+        """The name of each locked package, once."""
+        return list(dict.fromkeys(each["name"] for each in self._packages))
 
     def own_files(self, tree: Tree) -> list[str]:
         """Return the commit's files that get installed: wheels that it keeps, and the folders of its other packages."""
@@ -33,12 +41,12 @@ class Lock:
 
     def identity(self, tree: Tree) -> str:
         """Return a hash that is the same for two commits only if they install the same files."""
-        packages = repr(tomllib.loads(self.text).get("packages", [])).replace(str(self.folder), "")
+        packages = repr(self._packages).replace(str(self.folder), "")
         return hash_value([packages, [hash_file(tree.root / name) for name in self.own_files(tree)]])
 
     def check_hashes(self, tree: Tree, files: list[str]) -> None:
         """Refuse a package that matches no --hash of its requirement. uv does not look at those as it resolves."""
-        locked = {each["name"]: repr(each) for each in tomllib.loads(self.text).get("packages", [])}
+        locked = {each["name"]: repr(each) for each in self._packages}
         for file in files:
             for line in lines_of(tree, file):
                 wanted, requirement = re.findall(r"--hash[= ]sha256:(\w+)", line), parse_requirement(line)

@@ -1,4 +1,4 @@
-"""What the agent says back."""
+"""The agent's replies, as typed records."""
 
 from typing import Literal
 
@@ -13,10 +13,13 @@ class _Reply(BaseModel):
 
 
 class Error(_Reply):
+    """An exception that a test raised: its classes, its message, and the product's lines in its traceback."""
+
     types: list[tuple[str, str]]
     """The module and name of each public class of it, nearest first."""
     message: str
     shape: str | None
+    """The keys and nesting of its first argument, if that is a dict."""
     deliberate: bool
     """A `raise` statement of the project's own made it."""
     places: list[tuple[str, int]]
@@ -25,6 +28,7 @@ class Error(_Reply):
 
     @property
     def name(self) -> str:
+        """The name of the exception's nearest public class, such as "ValueError"."""
         return self.types[0][1]
 
     def __str__(self) -> str:
@@ -32,15 +36,21 @@ class Error(_Reply):
 
 
 class Facet(_Reply):
+    """What one expression gave after a test: its value's types and literal, or the error that it raised."""
+
     types: list[str] = []
     literal: str | None = None
     error: Error | None = None
     law: str = ""
+    """The protocol, such as "hash", that the expression checks, if it checks one."""
     attributes: list[str] | None = None
     lineage: list[str] = []
+    """The origins of the project's own classes that the value is an instance of, nearest first."""
 
 
 class Parameter(_Reply):
+    """One parameter of a function: how it may be passed, and its default and type hint as source code."""
+
     name: str
     kind: Literal["positional", "either", "*", "keyword", "**"]
     optional: bool
@@ -49,12 +59,16 @@ class Parameter(_Reply):
 
 
 class Callee(_Reply):
+    """A function or class of the project that a test calls: where it is defined, and its parameters."""
+
     origins: list[str]
     lineage: list[str]
     parameters: list[Parameter]
 
 
 class Outcome(_Reply):
+    """What one generated test did on one commit: how it ended, how long it took, what it showed and which lines ran."""
+
     at: int = 0
     """The statement that ran last."""
     error: Error | None = None
@@ -69,11 +83,12 @@ class Outcome(_Reply):
 
     @property
     def succeeded(self) -> bool:
+        """Whether the test ran to its end, and did not raise, hang or kill its process."""
         return not (self.error or self.hung or self.ended)
 
 
 class Name(_Reply):
-    """A module's member, or a member of one of its classes."""
+    """A module's member, or a member of one of its classes, as importing showed it."""
 
     module: str
     name: str
@@ -91,21 +106,28 @@ class Name(_Reply):
 
     @property
     def path(self) -> str:
+        """The dotted name by which it is reached, such as `shop.cart.Cart.add`."""
         return f"{self.module}.{self.name}"
 
 
 class Survey(_Reply):
+    """The names that some modules offer on one commit."""
+
     foreign: list[str]
     """Modules that came from somewhere other than the commit."""
     names: list[Name]
 
 
 class Call(_Reply):
+    """A call that one of the project's tests made, as source code, with the statements that must run first."""
+
     setup: tuple[str, ...]
     call: str
 
 
 class TestResult(_Reply):
+    """How one of the project's own tests ended on one commit, with the lines that it ran and the calls that it made."""
+
     id: str
     status: Literal["started", "passed", "failed", "skipped", "hung", "crashed", "uncollected"]
     message: str = ""
@@ -118,4 +140,5 @@ class TestResult(_Reply):
 
     @property
     def broke(self) -> bool:
+        """Whether the test failed, hung, crashed or could not be collected. A skipped test did not."""
         return self.status in ("failed", "hung", "crashed", "uncollected")

@@ -13,6 +13,8 @@ _LOCKS = "uv.lock", "pylock.toml"
 
 @dataclass(frozen=True)
 class Requirements:
+    """The lock, files, extras and groups of a commit from which its environment is made."""
+
     lock: str | None = None
     """A lock file that uv reads. It takes the place of the requirements files."""
     project: str | None = None
@@ -22,7 +24,7 @@ class Requirements:
     extras: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
-    """Of a Poetry group, whose versions are in a form that uv does not read."""
+    """The packages of a Poetry group, whose versions are in a form that uv does not read."""
 
     def requirements_files(self, tree: Tree) -> list[str]:
         """Return every requirements or constraints file that uv will read."""
@@ -35,7 +37,10 @@ def is_buildable(tree: Tree) -> bool:
 
 
 def read_requirements(tree: Tree, extras: Collection[str] = (), for_tests: bool = True) -> Requirements:
-    """Find what a commit declares. `extras` are those of its wheel."""
+    """Return what to install for a commit: its own dependencies and, if `for_tests`, those of its tests.
+
+    The tests' are the first that it declares of "test", "tests", "testing" and "dev". `extras` are those of its wheel.
+    """
 
     def present(*paths: str) -> tuple[str, ...]:
         return tuple(path for path in paths if path in tree.files or path in tree.links)

@@ -19,6 +19,8 @@ _GUARD = "no bubblewrap ({}): a guard in Python refuses the network and writes o
 
 @dataclass(frozen=True)
 class Sandbox:
+    """The limits on a child process: its home, the folders that it may use, its variables and the network."""
+
     home: Path
     obstacle: str | None
     """Why bubblewrap is not used."""
@@ -29,13 +31,14 @@ class Sandbox:
 
     @property
     def isolation(self) -> str:
+        """A phrase for reports that says how tests are confined, and why not by bubblewrap, if so."""
         walls = _GUARD.format(self.obstacle) if self.obstacle else _BUBBLEWRAP
         return f"{walls}; no secrets in the environment; limits on time, and {MEMORY >> 30} GB of memory"
 
     def _command(self, command: Sequence[object], folder: Path) -> list[str]:
         if self.obstacle:
             return list(map(str, command))
-        line: list[object] = ["bwrap", "--unshare-all", *["--share-net"] * self.network, "--cap-drop", "ALL"]
+        line: list[object] = ["bwrap", "--unshare-all", *(["--share-net"] if self.network else []), "--cap-drop", "ALL"]
         line += ["--die-with-parent", "--new-session", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
         for path in *_SYSTEM, *self.readable:
             line += ["--ro-bind-try", path, path]
@@ -45,7 +48,10 @@ class Sandbox:
 
     @contextmanager
     def start(self, command: Sequence[object], folder: Path, **pipes: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """The process and its children end with the block."""
+        """Start a command in the sandbox, in `folder`, and yield its process.
+
+        It and its children end with the block.
+        """
         variables = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(self.home), "TMPDIR": str(self.home)}
         variables |= {"LANG": "C.UTF-8", "TZ": "UTC", "OMP_NUM_THREADS": "1", **(self.variables or {})}
         line = self._command(command, folder)
@@ -57,7 +63,10 @@ class Sandbox:
                     os.killpg(process.pid, signal.SIGKILL)
 
     def run(self, command: Sequence[object], folder: Path, seconds: float) -> tuple[int | None, str]:
-        """The exit status, which is None if time ran out, and the end of the output."""
+        """Run a command in the sandbox, and return its exit status and the last 4,000 bytes of its output.
+
+        The status is None if it took longer than `seconds`.
+        """
         log = self.home / "log.txt"
         with log.open("w+b") as file:
             status = None
@@ -69,9 +78,10 @@ class Sandbox:
 
 
 def new_sandbox(home: Path) -> Sandbox:
+    """Make the folder `home`, and return a sandbox that uses bubblewrap if that starts, or else says why not."""
     home.mkdir(parents=True)
     if not shutil.which("bwrap"):
         return Sandbox(home, "it is not installed")
     sandbox = Sandbox(home, None)
-    status, said = sandbox.run(["/usr/bin/env", "true"], home, 30)
-    return sandbox if status == 0 else replace(sandbox, obstacle=said.strip() or "it did not start")
+    status, output = sandbox.run(["/usr/bin/env", "true"], home, 30)
+    return sandbox if status == 0 else replace(sandbox, obstacle=output.strip() or "it did not start")

@@ -10,7 +10,7 @@ from alteron.pr.change.tree import Tree
 
 @dataclass(frozen=True)
 class Wheel:
-    """The default stands for a project that is not built."""
+    """What a commit's built wheel holds and requires. The default stands for a project that is not built."""
 
     name: str = ""
     requirements: tuple[str, ...] = ()
@@ -20,11 +20,15 @@ class Wheel:
 
     @property
     def is_compiled(self) -> bool:
+        """Whether the wheel holds a compiled library: a .so or .dylib file."""
         return any(name.endswith((".so", ".dylib")) for name in self.files)
 
 
 def unpack_wheel(path: Path, tree: Tree) -> Wheel:
-    """Add the wheel's metadata, and what it has generated or compiled, to the commit's files."""
+    """Add to the commit's files those of the wheel that it lacks, and return what the wheel holds and requires.
+
+    Those are its metadata, and what the build has generated or compiled.
+    """
     with ZipFile(path) as archive:
         names = archive.namelist()
         for name in names:

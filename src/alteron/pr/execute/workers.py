@@ -21,6 +21,7 @@ _GRACE = 30
 
 
 def on_both(work: Callable[[Side], T]) -> dict[Side, T]:
+    """Call `work` for the base and the head at once, in two threads, and return the results by side."""
     pool = ThreadPoolExecutor(len(SIDES))
     try:
         return dict(zip(SIDES, pool.map(work, SIDES), strict=True))
@@ -29,10 +30,16 @@ def on_both(work: Callable[[Side], T]) -> dict[Side, T]:
 
 
 class Worker:
+    """The agent's server on one commit: a running process that answers jobs."""
+
     def __init__(self, side: Side, process: subprocess.Popen[bytes]) -> None:
         self._side, self._process = side, process
 
     def ask(self, job: Job) -> bytes:
+        """Send a job and return the answer, a line of JSON.
+
+        Fail if the process dies, or is silent long past the job's limit.
+        """
         jobs, answers = self._process.stdin, self._process.stdout
         assert jobs
         assert answers
@@ -49,20 +56,25 @@ class Worker:
         return answer
 
     def preload(self, module: str) -> None:
+        """Import a module in the server itself, so that later jobs find it loaded. A failure to import is ignored."""
         self.ask({"do": "import", "module": module})
 
 
 class Workers:
+    """A worker on the base and one on the head."""
+
     def __init__(self, workers: Mapping[Side, Worker]) -> None:
         self.on = workers
 
     def run(self, jobs: Sequence[Job]) -> list[tuple[Outcome, Outcome]]:
+        """Run the jobs on both commits, and return each job's outcome on the base and on the head."""
         done = on_both(lambda side: [Outcome.model_validate_json(self.on[side].ask(job)) for job in jobs])
         return list(zip(done["base"], done["head"], strict=True))
 
 
 @contextmanager
 def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[Workers]:
+    """Start the agent's server in each commit's sandbox, and yield the two. They end with the block."""
     with ExitStack() as stack:
         workers = {}
         for side, each in checkouts.items():

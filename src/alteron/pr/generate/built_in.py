@@ -28,6 +28,8 @@ _CARRIERS, _A_SIGNAL, _FROM_TESTS = 60, 24, 20
 
 
 class BuiltIn:
+    """The generator of tests that needs no LLM, set up for the changed functions most at risk."""
+
     def __init__(self, impact: Impact, surface: Surface, oracles: Oracles, suites: Suites, search: Search) -> None:
         self._impact, self._suites, self._search = impact, suites, search
         chosen = [impact.functions[each.origin] for each in oracles.ranked if each.origin in impact.functions]
@@ -69,7 +71,10 @@ class BuiltIn:
         self._mutator = Mutator(self._values, [*self._changed_classes, *called], sorted(asked))
 
     def generate(self, signals: Sequence[Signal], deadline: float) -> None:
-        """Each step may take a share of the time that is left."""
+        """Make and run the first tests: from existing tests and doctests, type hints, risk signals and pickles.
+
+        Each step may take a share of the time that is left until `deadline`.
+        """
 
         def run(programs: Iterable[Program], share: float) -> None:
             self._search.run(programs, monotonic() + share * (deadline - monotonic()))
@@ -95,7 +100,10 @@ class BuiltIn:
         run(islice(in_turn(from_pickles(seed.trial) for seed in steady), _CARRIERS), 0.1)
 
     def augment(self, deadline: float) -> None:
-        """Mutations, and more draws for the functions that have lines left to reach."""
+        """Run mutations of the tests so far, with more drawn calls of the functions that have lines left to reach.
+
+        It ends at `deadline`, or sooner if nothing new turns up.
+        """
 
         def more() -> Iterator[Program]:
             missed = [each.origin for each in self._changed if any(self._search.reach.missed(each))]

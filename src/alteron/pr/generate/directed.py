@@ -14,6 +14,10 @@ _DRAWS = 3
 
 
 def directed(program: Program, callees: Mapping[str, Callee], signal: Signal, values: Values) -> Iterator[Program]:
+    """Yield variants of a test in which a call of the signal's function is made in the way that is at risk.
+
+    One may pass a moved parameter by position, or leave out one whose default changed.
+    """
     for at, call, callee in calls_in(program, callees):
         if signal.origin in callee.origins and not any(isinstance(each, ast.Starred) for each in call.args):
             for code in dict.fromkeys(code for _ in range(_DRAWS) for code in _at_risk(call, callee, signal, values)):

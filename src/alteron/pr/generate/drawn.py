@@ -49,7 +49,10 @@ def _program(setup: Sequence[str], final: str, values: Values, source: str) -> P
 
 
 def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) -> Iterator[Program]:
-    """The first few give no option, so that something is likely to work."""
+    """Yield up to `count` tests that call a function, class or method with arguments drawn from its type hints.
+
+    The first quarter give no option, so that something is likely to work.
+    """
     owner = next((each for each in classes if each.path == name.path.rpartition(".")[0]), None)
     for turn in range(count):
         options, setup = (0 if turn < count // 4 else 0.4), [f"import {name.module}"]
@@ -68,7 +71,7 @@ def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) 
 
 
 def across_a_rename(old: Name, new: Name, values: Values, count: int) -> Iterator[Program]:
-    """The same call, of whichever of the two a commit has."""
+    """Yield up to `count` tests that call a renamed function by whichever of its two names a commit has."""
     either = (f"from {each.module} import {each.name} as function" for each in (old, new))
     setup = "try:\n    {}\nexcept ImportError:\n    {}".format(*either)
     for _ in range(count):
@@ -77,7 +80,7 @@ def across_a_rename(old: Name, new: Name, values: Values, count: int) -> Iterato
 
 
 def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int) -> Iterator[Program]:
-    """Call the members on the objects of their classes that a test has made."""
+    """Yield tests that use each member, `count` times, on up to two objects of its class that a test has made."""
     made = [(expression, facet.lineage) for expression, facet in trial.base.facets.items() if facet.lineage]
     for member in members:
         owner = member.origin.rpartition(".")[0]
@@ -94,7 +97,7 @@ def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int
 
 
 def from_pickles(trial: Trial) -> Iterator[Program]:
-    """The same test, on an object that the base has stored."""
+    """Yield tests that load each object which the base pickled, and that repeat the trial's call on it."""
     for name, stored in trial.base.pickles.items():
         loaded, mutations = f"pickle.loads({stored})", (PICKLED,)
         yield Program(("import pickle",), loaded, trial.program.source, mutations)

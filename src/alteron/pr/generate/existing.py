@@ -23,19 +23,26 @@ _SET_UP = "setUpClass", "setup_class", "setUp", "setup_method", "setup"
 
 
 def recorded(result: TestResult) -> list[Program]:
+    """Return a program for each call that was recorded while one of the project's tests ran."""
     return [Program(call.setup, call.call, result.id) for call in result.calls]
 
 
 class TestReader:
+    """A reader of one commit's test functions, which turns them into programs that stand alone."""
+
     def __init__(self, tree: Tree) -> None:
         self._tree, self._support = tree, Support(tree)
 
     def taken_apart(self, test_id: str) -> Iterator[Program]:
+        """Yield a program for each call in a test's body, without its assertions, for up to twelve of its cases."""
         for before, node in self._cases(test_id, _MOST_CASES):
             yield from programs_of(before, node.body, test_id)
 
     def whole(self, test_id: str) -> Iterator[Program]:
-        """With its assertions, for a failure that none of its single calls shows."""
+        """Yield a program for each case of a test, with all its body and assertions.
+
+        This is for a failure that none of its single calls shows.
+        """
         for before, node in self._cases(test_id, 200):
             body = list(map(ast.unparse, node.body))
             yield Program((*sliced(before, "\n".join(body)), *body), "None", test_id)
@@ -104,7 +111,10 @@ def _unwrapped(row: ast.expr, target: ast.expr) -> ast.expr:
 def doctests(
     tree: Tree, paths: Collection[str], names: Collection[str], known: Collection[str] = ()
 ) -> Iterator[Program]:
-    """Those in the given modules and in the docs that use one of the names. An example not in `known` is new."""
+    """Yield a program for each call in the doctests, of the given modules and the docs, that use one of the names.
+
+    If `known` is given, a call from an example that is not in it is marked as showing intent.
+    """
     texts = [(path, "", tree.text(path)) for path in filter(is_doc, tree.files)]
     for path in paths:
         if module := tree.parsed(path):
@@ -129,7 +139,10 @@ def doctests(
 
 
 def shown_examples(tree: Tree, paths: Collection[str]) -> set[str]:
-    """Each example of the given modules and of the docs, with its output."""
+    """Return each doctest example of the given modules and of the docs, as its source and output joined.
+
+    The empty text is among them, so that the set is never empty.
+    """
     return {"", *(shown for text in _texts(tree, paths) for shown, _ in _examples(text))}
 
 
@@ -143,7 +156,7 @@ def _texts(tree: Tree, paths: Collection[str]) -> list[str]:
 
 
 def new_in_tests(old: Tree, new: Tree, paths: Collection[str]) -> Iterator[ast.AST]:
-    """The literals that the head has added to its tests and doctests."""
+    """Yield the syntax node of each literal that the head has added to its tests and doctests."""
 
     def literals(tree: Tree) -> dict[str, ast.AST]:
         nodes: list[ast.AST] = [tree.parsed(path) or ast.Pass() for path in paths if path in tree.tests]

@@ -22,6 +22,8 @@ class {}:
 
 @dataclass(frozen=True)
 class Edit:
+    """One mutation of a test: `code` to put in place of an expression, and `what`, the name of that kind of change."""
+
     at: int
     """The statement."""
     node: ast.expr
@@ -30,6 +32,7 @@ class Edit:
     needs: tuple[str, ...] = ()
 
     def apply(self, program: Program) -> Program:
+        """Return a copy of the program with this edit made, and its name added to the program's mutations."""
         old = [*program.setup, program.final][self.at].encode()  # ast counts columns in bytes
         lines, node = old.split(b"\n"), self.node
         start = sum(len(line) + 1 for line in lines[: node.lineno - 1]) + node.col_offset
@@ -39,6 +42,7 @@ class Edit:
 
 
 def calls_in(program: Program, callees: Mapping[str, Callee]) -> Iterator[tuple[int, ast.Call, Callee]]:
+    """Yield each call of one of `callees` in a program: its statement's index, its node, and the callee."""
     for at, tree in program.trees():
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and (callee := callees.get(ast.unparse(node.func))):
@@ -46,12 +50,14 @@ def calls_in(program: Program, callees: Mapping[str, Callee]) -> Iterator[tuple[
 
 
 def arguments_of(call: ast.Call, callee: Callee) -> dict[str, ast.expr]:
-    """By their parameters' names. Those that `*args` takes are left out."""
+    """Return a call's arguments by their parameters' names. Those that `*args` takes are left out."""
     positional = [each.name for each in callee.parameters if each.kind in ("positional", "either")]
     return dict(zip(positional, call.args, strict=False)) | {each.arg: each.value for each in call.keywords if each.arg}
 
 
 def rewritten(call: ast.Call, positional: Sequence[ast.expr | str], named: Mapping[str, ast.expr | str]) -> str:
+    """Return the source code of a call with these arguments in place of its own. Any `**mapping` is kept."""
+
     def code(value: ast.expr | str) -> str:
         return value if isinstance(value, str) else ast.unparse(value)
 
@@ -61,11 +67,15 @@ def rewritten(call: ast.Call, positional: Sequence[ast.expr | str], named: Mappi
 
 
 def keywords_of(call: ast.Call) -> dict[str, ast.expr]:
+    """Return a call's keyword arguments by name, without any `**mapping`."""
     return {each.arg: each.value for each in call.keywords if each.arg}
 
 
 def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values) -> str | None:
-    """The call with every parameter up to `last` given by position. That one does not have its default."""
+    """Return the call's code with every parameter up to `last` given by position, or None if one cannot be.
+
+    If the call leaves `last` out, a value other than its default is drawn.
+    """
     given, positional = arguments_of(call, callee), list[ast.expr | str]()
     for each in callee.parameters:
         if each.kind not in ("positional", "either"):
@@ -78,6 +88,8 @@ def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values)
 
 
 class Mutator:
+    """A source of small changes to the arguments and literals of tests."""
+
     def __init__(self, values: Values, classes: Sequence[Name], special: Sequence[str]) -> None:
         """`classes` are changed, or called by the change. `special` are the methods that it asks its inputs for."""
         self._values, self._classes = values, classes
@@ -85,6 +97,10 @@ class Mutator:
         self._lacking = ["", *(name for name in _ITERATION if name in special)]
 
     def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[Edit]:
+        """Return the mutations of a program: options added or left out, related classes, and other values for literals.
+
+        None gives a value a type that its hint rules out.
+        """
         hints: dict[tuple[int, int, int] | str, str] = {}
         found: list[Edit] = []
         for at, call, callee in calls_in(program, callees):

@@ -24,6 +24,7 @@ def _bound(node: ast.AST) -> Iterator[str]:
 
 @lru_cache(maxsize=20_000)
 def binds(code: str) -> frozenset[str]:
+    """Return the names that some code assigns, imports or defines in its own scope."""
     return frozenset(_bound(ast.parse(code)))
 
 
@@ -46,7 +47,7 @@ def _needed(node: ast.AST) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def needs(code: str) -> frozenset[str]:
-    """At least the names that it reads from outside itself."""
+    """Return the names that some code reads from outside itself, and perhaps some that it binds too."""
     return frozenset(_needed(ast.parse(code)))
 
 
@@ -59,11 +60,12 @@ def _may_change_things(code: str) -> bool:
 
 
 def is_import(code: str) -> bool:
+    """Tell whether a statement's text starts with `import` or `from`."""
     return code.startswith(("import ", "from "))
 
 
 def sliced(before: Sequence[str], final: str) -> list[str]:
-    """The statements that bind what `final` needs, or may change it."""
+    """Return, in order, those of the statements `before` that bind what `final` needs, or may change it."""
     wanted, kept = set(needs(final)), []
     variables = {name for code in before if not is_import(code) for name in binds(code)}
     for code in reversed(before):

@@ -19,7 +19,10 @@ _MOST_ROUNDS = 4  # of a loop
 
 
 def programs_of(before: Sequence[str], body: Sequence[ast.stmt], source: str) -> Iterator[Program]:
-    """`before` defines what the statements in `body` need."""
+    """Yield a program for each call or operation in a test's body, with only the statements that it depends on.
+
+    `before` defines what the statements in `body` need, and `source` says where they came from.
+    """
     for setup, final in _sites(list(before), body, True):
         yield Program(
             tuple(dict.fromkeys(filter(is_import, setup))) + tuple(each for each in setup if not is_import(each)),
@@ -67,7 +70,10 @@ def _of_loop(done: list[str], node: ast.For, lasting: bool) -> Iterator[tuple[li
 
 
 def bindings(target: ast.expr, row: ast.expr) -> list[str]:
-    """One statement a name where that can be, so that a program need not keep the expected result."""
+    """Return the statements that assign `row` to `target`: one for each name, where the two can be paired.
+
+    A program then need not keep the expected result.
+    """
     names, values = getattr(target, "elts", []), getattr(row, "elts", [])
     is_spread = any(isinstance(each, ast.Starred) for each in (*names, *values))
     pairs = (
@@ -102,7 +108,10 @@ def _work_in(node: ast.AST) -> Iterator[ast.expr]:
 
 
 def touches_private(program: Program) -> bool:
-    """A change is free to rename what is private, so such a test would break for no fault."""
+    """Tell whether a program imports or reads a private name that it does not define itself.
+
+    A change is free to rename what is private, so such a test would break for no fault.
+    """
     parts = [part for _, tree in program.trees() for part in ast.walk(tree)]
     own = {getattr(part, "name", "") for part in parts if isinstance(part, ast.FunctionDef | ast.ClassDef)}
     own |= {part.attr for part in parts if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)}

@@ -24,12 +24,17 @@ _PATIENCE = 2500  # tests since the last that took a new path
 
 
 def in_turn(groups: Iterable[Iterable[T]]) -> Iterator[T]:
-    """The first of each, then the second of each, so that running out of time costs every group alike."""
+    """Yield the first item of each group, then the second of each, and so on, without any that is None.
+
+    Running out of time then costs every group alike.
+    """
     return (each for row in zip_longest(*groups) for each in row if each is not None)
 
 
 @dataclass
 class Seed:
+    """A test that is worth mutating, with what is known of the functions that it calls."""
+
     trial: Trial
     callees: Mapping[str, Callee]
     edits: list[Edit] | None = None
@@ -38,6 +43,8 @@ class Seed:
 
 @dataclass
 class Search:
+    """A runner of generated tests on both commits, which passes each trial to `on_trial` and keeps seeds to mutate."""
+
     workers: Workers
     reach: Reach
     classes: frozenset[str]
@@ -52,9 +59,14 @@ class Search:
 
     @property
     def seeds(self) -> Iterator[Seed]:
+        """The tests kept for mutation: the shortest of each path through the changed code, then the next of each."""
         return in_turn(list(self.paths.values()))
 
     def run(self, programs: Iterable[Program], deadline: float) -> None:
+        """Run the programs in batches until `deadline`, and keep as seeds the sound ones that reach changed code.
+
+        One that has run before is skipped, unless it follows a signal.
+        """
         fresh = filter(self._is_new, programs)
         while monotonic() < deadline and (batch := list(islice(fresh, _BATCH))):
             for trial in self._run(batch, [program.job(_FIRST_LIMIT, describe=True) for program in batch]):
@@ -85,7 +97,10 @@ class Search:
             family.sort(key=lambda seed: len(seed.trial.program.code))
 
     def mutate(self, mutator: Mutator, deadline: float, more: Callable[[], Iterable[Program]]) -> None:
-        """`more` gives new calls of the functions that still have lines to reach."""
+        """Run mutations of the seeds until `deadline`, until none is left, or until 2,500 in a row take no new path.
+
+        Every tenth batch, `more` gives new calls of the functions that still have lines to reach.
+        """
         tried: Counter[object] = Counter()
         self._since_news = 0
         for turn in range(1, 10**9):

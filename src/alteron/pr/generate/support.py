@@ -17,11 +17,14 @@ _OF_PYTEST = {
 
 
 def single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[ast.Import | ast.ImportFrom]:
+    """Yield an import statement of its own for each name that one statement imports."""
     for alias in node.names:
         yield ast.Import([alias]) if isinstance(node, ast.Import) else ast.ImportFrom(node.module, [alias], node.level)
 
 
 class Support:
+    """A reader of one commit's test files, which copies out the imports, helpers and fixtures that a test needs."""
+
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._top = cache(self._read_top)
@@ -35,7 +38,10 @@ class Support:
         return found
 
     def closure(self, path: str, names: Iterable[str], seen: set[tuple[str, str]] | None = None) -> list[str]:
-        """The statements that define the names in a test's file, each after those that it needs."""
+        """Return the statements that define the names in a test's file, each after those that it needs.
+
+        What is imported from other test files is copied too.
+        """
         seen, lines = set() if seen is None else seen, []
         for name in sorted(names):
             if (path, name) in seen:
@@ -61,7 +67,10 @@ class Support:
         return [ast.unparse(ast.ImportFrom(module, node.names, 0))]
 
     def fixtures(self, path: str, owner: ast.ClassDef | None, names: Iterable[str], seen: set[str]) -> list[str]:
-        """Statements that bind each name to its fixture's value. One that cannot be copied stays unbound."""
+        """Return statements that bind each name not in `seen` to its fixture's value.
+
+        One that cannot be copied stays unbound.
+        """
         lines = []
         for name in names:
             if name not in seen:

@@ -53,13 +53,14 @@ _LONGEST = 60  # characters of a literal from the change
 
 
 def literals_in(nodes: Iterable[ast.AST]) -> list[object]:
+    """Return the distinct short numbers and strings among the nodes, but for any that could be a path to elsewhere."""
     found = (node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) in (int, float, str))
     usable = (each for each in found if len(str(each)) <= _LONGEST and not re.match(r"[/~]|.*\.\.", str(each)))
     return list({repr(each): each for each in usable}.values())
 
 
 def matching(nodes: Iterable[ast.AST]) -> list[str]:
-    """Texts of several lengths that the regular expressions among the nodes match."""
+    """Return texts of several lengths that match the regular expressions which the nodes pass to `re` or `regex`."""
     found, drawer = [], Xeger(Random(0), star_plus_limit=2)
     for node in nodes:
         match node:
@@ -73,7 +74,10 @@ def matching(nodes: Iterable[ast.AST]) -> list[str]:
 
 
 def allows(hint: str, kind: str) -> bool:
-    """Whether a value of a kind such as "none" or "float" is within the hint. What cannot be told is allowed."""
+    """Tell whether a value of a kind such as "none" or "float" is within a type hint.
+
+    What cannot be told is allowed.
+    """
     words = {word.lower() for word in re.findall(r"\w+(?![\w.])", hint)}
     kinds = {_ALIASES.get(word, word) for word in words} | ({"none"} if "optional" in words else set())
     kinds |= {"iterator", "tuple"} if "iterable" in words else {"tuple"} if "sequence" in words else set()
@@ -82,13 +86,15 @@ def allows(hint: str, kind: str) -> bool:
 
 
 class Values:
+    """A source of random arguments, as source code, from stock values, the project's classes and the change's literals."""
+
     def __init__(self, classes: Sequence[Name], literals: Sequence[object], random: Random) -> None:
         self.literals, self.random = literals, random
         self._classes = {each.name.lower(): each for each in reversed(classes)}
         self._modules = {"datetime", "decimal", "pathlib", "numpy", *(each.module for each in classes)}
 
     def imports(self, code: str) -> tuple[str, ...]:
-        """Those that drawn code needs."""
+        """Return the import statements that some drawn code needs."""
         return tuple(
             f"import {name}"
             for name in sorted(self._modules)
@@ -96,6 +102,7 @@ class Values:
         )
 
     def of(self, parameter: Parameter, depth: int = 3) -> str:
+        """Return code for a random value of a parameter's hinted type or, without a hint, of its default's type."""
         hint = parameter.hint
         if not hint and parameter.default not in (None, "None"):
             with suppress(ValueError, SyntaxError):
@@ -103,11 +110,15 @@ class Values:
         return self.draw(hint, depth)
 
     def other_than_default(self, parameter: Parameter) -> str:
+        """Return code for a random value of a parameter: one that is not its default, if six draws find one."""
         drawn = [self.of(parameter) for _ in range(6)]
         return next((each for each in drawn if each != parameter.default), drawn[0])
 
     def arguments(self, parameters: Sequence[Parameter], options: float, depth: int = 3) -> str:
-        """`options` is the chance that an optional parameter is given."""
+        """Return the code of a random argument list, with every required parameter.
+
+        `options` is the chance that an optional one is given, which is scaled down where there are more than three.
+        """
         given = []
         for each in parameters:
             if each.kind == "*":
@@ -120,11 +131,13 @@ class Values:
         return ", ".join(given)
 
     def instance(self, kind: Name, options: float, depth: int = 3) -> str:
+        """Return code that makes an object of a class from random arguments, or names a random member of an enum."""
         if kind.choices:
             return f"{kind.path}.{self.random.choice(kind.choices)}"
         return f"{kind.path}({self.arguments(kind.parameters, options, depth - 1)})"
 
     def draw(self, hint: str, depth: int = 3) -> str:
+        """Return code for a random value that fits a type hint; of any common type if the hint is empty or unknown."""
         try:
             return self._draw(ast.parse(hint or "Any", mode="eval").body, depth)
         except SyntaxError:

@@ -20,6 +20,8 @@ _HASH_SEEDS, _RUNS = (1, 2, 3), 4
 
 
 class Confirmer:
+    """Fresh processes on both commits, started at first use, that check a difference and its reproducer."""
+
     def __init__(self, checkouts: Mapping[Side, Checkout], modules: Sequence[str], stack: ExitStack) -> None:
         self._checkouts, self._modules, self._stack = checkouts, modules, stack
 
@@ -38,45 +40,43 @@ class Confirmer:
 
     @cached_property
     def _with_pytest(self) -> Workers:
-        """They have imported pytest and nothing of the project's, so each reproducer finds what a new run would."""
+        """Workers that have imported pytest and nothing of the project's, so a reproducer finds what a new run would."""
         workers = self._stack.enter_context(serving(self._checkouts, max(_HASH_SEEDS) + 1))
         on_both(lambda side: workers.on[side].preload("pytest"))
         return workers
 
     def rerun(self, difference: Difference) -> Difference | Literal["flaky", "none"]:
-        """One that was never real is "none": a slow moment, or two values that are equal after all."""
+        """Run a difference's test again in fresh processes, and return the difference if it shows every time.
+
+        Return "flaky" if it does not, and "none" if it was never real: a slow moment, or two values that are equal
+        after all. A hang or a slowdown is returned as it was measured again.
+        """
         program = difference.trial.program
         if difference.kind == "hang":
             base, head = self._fresh[0].run([program.job(HANG_SECONDS / 2)])[0]
-            return (
-                next(iter(differences(Trial(program, base, head))), "none")
-                if not head.hung or base.seconds < 0.5
-                else "none"
-            )
+            if head.hung and base.seconds >= 0.5:  # the base is slow too
+                return "none"
+            return next(iter(differences(Trial(program, base, head))), "none")
         if difference.kind == "slow":
             runs = [workers.run([program.job(HANG_SECONDS, only="None")])[0] for workers in self._fresh]
-            base, head = max((run[0] for run in runs), key=_seconds), min((run[1] for run in runs), key=_seconds)
+            base = max((base for base, _ in runs), key=lambda outcome: outcome.seconds)
+            head = min((head for _, head in runs), key=lambda outcome: outcome.seconds)
             if not (base.succeeded and head.succeeded and is_slower(base.seconds, head.seconds)):
                 return "none"
-            timed = Trial(
-                program,
-                base.model_copy(update={"arcs": difference.trial.base.arcs}),
-                head.model_copy(update={"arcs": difference.trial.head.arcs}),
-            )
-            return slowdown(timed)
+            base = base.model_copy(update={"arcs": difference.trial.base.arcs})
+            head = head.model_copy(update={"arcs": difference.trial.head.arcs})
+            return slowdown(Trial(program, base, head))
         only = difference.expression if difference.expression in STREAMS else difference.claim or difference.expression
         job = program.job(HANG_SECONDS, only=only or ("" if difference.kind == "crash" else "None"))
         for workers in self._fresh:
-            held = {
-                (_is_as_on_base(difference, only, base), _is_as_on_base(difference, only, head))
-                for base, head in workers.run([job] * _RUNS)
-            }
+            runs = workers.run([job] * _RUNS)
+            held = {tuple(_is_as_on_base(difference, only, outcome) for outcome in both) for both in runs}
             if held != {(True, False)}:
                 return "none" if held == {(True, True)} and not difference.is_certain else "flaky"
         return difference
 
     def verify(self, reproducer: str) -> bool:
-        """Whether pytest passes it on the base, and fails it on the head."""
+        """Tell whether pytest passes a reproducer on the base, and fails it on the head."""
         options = *OPTIONS, "--tb=no"
         job = {"do": "pytest", "text": reproducer, "options": options, "seconds": IMPORT_SECONDS + HANG_SECONDS}
         workers = self._with_pytest  # not in a thread of `on_both`: bubblewrap ends with the thread that started it
@@ -84,11 +84,8 @@ class Confirmer:
         return ended["base"] == 0 and ended["head"] in (1, 2)
 
 
-def _seconds(outcome: Outcome) -> float:
-    return outcome.seconds
-
-
 def _is_as_on_base(difference: Difference, only: str, outcome: Outcome) -> bool:
+    """Tell whether a rerun, which looked at the expression `only`, gave what the base first gave."""
     facet = outcome.facets.get(only)
     if outcome.hung or outcome.ended:
         return False

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from os.path import commonprefix
 
 from alteron.pr.change.impact import Impact
 from alteron.pr.differences import WHAT, Difference, Kind, differences
-from alteron.pr.execute.program import Trial, arcs_of
+from alteron.pr.execute.program import arcs_of, run_programs
 from alteron.pr.execute.replies import TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.execute.workers import Workers
@@ -35,6 +36,8 @@ _LONGEST = 300  # characters of a value
 
 @dataclass
 class Findings:
+    """All of a run's findings, in lists by how they were judged, with the reproducers' texts by file name."""
+
     regressions: list[Finding] = field(default_factory=list)
     intended: list[Finding] = field(default_factory=list)
     tolerated: list[Finding] = field(default_factory=list)
@@ -46,6 +49,8 @@ class Findings:
 
 @dataclass
 class Judge:
+    """The last stage of one run, which turns failed tests and differences into findings."""
+
     impact: Impact
     oracles: Oracles
     reach: Reach
@@ -57,6 +62,11 @@ class Judge:
     found: Findings = field(default_factory=Findings)
 
     def judge(self, suites: Suites) -> Findings:
+        """Return the findings from the project's broken and flaky tests, and from the generated tests' differences.
+
+        Differences are grouped by ruling, function and kind, and each group gives at most one finding, the gravest
+        kinds first.
+        """
         for result in suites.broken[:_MOST_TESTS]:
             self._of_test(result, suites)
         for result in suites.flaky[:_MOST_LISTED]:
@@ -74,18 +84,22 @@ class Judge:
         return self.found
 
     def _of_group(self, group: list[tuple[Difference, Ruling]]) -> None:
-        """A flaky test must not hide a steady one, so several are tried."""
+        """Add a finding for the first difference of a group that holds when it is run again.
+
+        A flaky test must not hide a steady one, so several are tried.
+        """
         flaky, unverified = None, []
         is_costly = group[0][0].kind in ("hang", "slow")
         if group[0][1].verdict == "tolerated":
-            group = group[: int(len(self.found.tolerated) < _MOST_LISTED and not is_costly)]
+            if is_costly or len(self.found.tolerated) >= _MOST_LISTED:
+                return
+            group = group[:1]
         for first, ruling in _varied(group, 2 if is_costly else _RERUN):
             difference = self.confirmer.rerun(first)
             if isinstance(difference, str):
-                is_the_products = self.reach.entered(arcs_of(first.trial)) and not _CHANCE.search(
-                    first.trial.program.code
-                )
-                flaky = flaky or (first if difference == "flaky" and is_the_products else None)
+                is_chance = _CHANCE.search(first.trial.program.code)
+                if difference == "flaky" and self.reach.entered(arcs_of(first.trial)) and not is_chance:
+                    flaky = flaky or first
                 continue
             ruling = ruling if difference.kind == first.kind else self.rules.rule(difference)
             if self.second_opinion and not ruling.is_settled:
@@ -110,6 +124,10 @@ class Judge:
             self.found.flaky.append(self._finding(flaky or unverified[0], "It did not show in every rerun."))
 
     def _report(self, difference: Difference, ruling: Ruling, holds: Callable[[Difference], bool]) -> bool:
+        """Shrink a difference and add it as a regression, if pytest confirms its reproducer.
+
+        Tell whether it did. `holds` says whether a smaller difference is still a regression.
+        """
         origin, entry = self.tally.place(difference)
         small = difference
         if difference.kind not in ("hang", "slow"):
@@ -125,6 +143,7 @@ class Judge:
         return False
 
     def _file(self, text: str) -> str:
+        """Keep a reproducer's text, and return the name of its file."""
         name = f"reproducers/test_finding_{len(self.found.files) + 1}.py"
         self.found.files[name] = text
         return name
@@ -132,6 +151,7 @@ class Judge:
     def _finding(
         self, difference: Difference, reason: str, place: tuple[str, Entry] | None = None, file: str | None = None
     ) -> Finding:
+        """Return a difference as reports show it. `place` is its function and oracle entry, if those are settled."""
         origin, entry = place or self.tally.place(difference)
         oracle, program = self.oracles[origin], difference.trial.program
         return Finding(
@@ -152,20 +172,17 @@ class Judge:
         )
 
     def _of_test(self, result: TestResult, suites: Suites) -> None:
-        """A test that the head has kept and fails is a regression, whatever the change says."""
+        """Add a regression for a test that the head has kept and fails, whatever the change says.
+
+        Its reproducer is one call of the test if that shows the failure, or else the whole test, or else its file.
+        """
         ruling = Ruling("regression", f"The head keeps {function_of(result.id)}, and fails it.")
         reader = TestReader(self.impact.trees["base"])
         for programs in reader.taken_apart(result.id), reader.whole(result.id):
             batch = list(islice(dict.fromkeys(programs), 3 if result.status == "hung" else 100))
-            outcomes = self.workers.run([program.job(2) for program in batch])
-            shown = (
-                each
-                for program, both in zip(batch, outcomes, strict=True)
-                for each in differences(Trial(program, *both))
-            )
-            for first in sorted((each for each in shown if each.kind not in ("protocol", "slow")), key=plainness)[
-                :_VERIFIED
-            ]:
+            trials = run_programs(self.workers, batch, 2)
+            shown = (each for trial in trials for each in differences(trial) if each.kind not in ("protocol", "slow"))
+            for first in sorted(shown, key=plainness)[:_VERIFIED]:
                 if _has(self.found.regressions, self.tally.place(first)[0], first.kind):
                     return
                 difference = self.confirmer.rerun(first)
@@ -176,6 +193,7 @@ class Judge:
         self.found.regressions.append(self._test_finding(result, suites, reason, copy))
 
     def _test_finding(self, result: TestResult, suites: Suites, reason: str, file: str | None = None) -> Finding:
+        """Return a finding for one of the project's own tests, put down to a changed function that it ran."""
         lines = self.reach.lines({"base": suites.of_base["base"][result.id].arcs, "head": result.arcs})
         oracle = self.oracles[min(self.reach.functions(lines), default=None) or f"{self.impact.first_file}::"]
         entry = oracle.add("import" if oracle.origin.endswith("::") else "tests")
@@ -213,7 +231,7 @@ def _has(findings: list[Finding], origin: str, kind: Kind) -> bool:
 
 
 def _varied(group: list[tuple[Difference, Ruling]], most: int) -> Iterable[tuple[Difference, Ruling]]:
-    """Those that show in different places first."""
+    """Return at most `most` of a group, with the first difference in each expression ahead of the repeats."""
     seen: set[str] = set()
 
     def is_repeat(pair: tuple[Difference, Ruling]) -> bool:
@@ -225,11 +243,10 @@ def _varied(group: list[tuple[Difference, Ruling]], most: int) -> Iterable[tuple
 
 
 def _cut(text: str, other: str) -> str:
-    """Around the first place where the two differ."""
+    """Cut a long text down to the part around the first place where it differs from `other`."""
     if len(text) <= _LONGEST:
         return text
-    same = next(
-        (at for at, pair in enumerate(zip(text, other, strict=False)) if pair[0] != pair[1]), min(len(text), len(other))
-    )
+    same = len(commonprefix([text, other]))  # noqa: RUF071 (these are not paths)
     start = max(0, same - _LONGEST // 3)
-    return "..." * bool(start) + text[start : start + _LONGEST] + "..." * (start + _LONGEST < len(text))
+    end = start + _LONGEST
+    return ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")

@@ -23,21 +23,29 @@ assert time.process_time() - started < {:.3f}"""
 
 
 def statements_of(difference: Difference) -> list[str]:
-    """The test, without the names that only the comparison needed."""
+    """Return the statements of a difference's test, ending in `result = ...` unless it has no last call.
+
+    Arguments get names of their own only if the difference is in one of them.
+    """
     program = difference.trial.program
+    if program.final == "None":
+        return list(program.setup)
     last = program.statements[-1] if "argument_" in difference.expression else f"result = {program.final}"
-    return [*program.setup, *[last] * (program.final != "None")]
+    return [*program.setup, last]
 
 
 def _within(header: str, statements: list[str]) -> str:
-    """Through the syntax tree, since indenting the text would change its strings."""
+    """Return the statements as the block under `header`, such as a `with` or a `def`.
+
+    It goes through the syntax tree, since indenting the text would change its strings.
+    """
     block = ast.parse(f"{header}\n    pass").body[0]
     block.body = [node for code in statements for node in ast.parse(code).body]  # type: ignore[attr-defined]
     return ast.unparse(block)
 
 
 def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[str]]:
-    """More imports, and the body with its assertion."""
+    """Return the further imports that a test needs, and its body with the check of what the base did."""
     expression, error = difference.expression, difference.old_error
     if difference.kind == "slow":
         limit = sqrt(max(difference.trial.base.seconds, 0.005) * difference.trial.head.seconds)
@@ -49,13 +57,14 @@ def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[s
         return [], [*body[:-1], f"assert {difference.trial.program.final}"]
     if difference.claim:
         return [], [*body, f"assert {difference.claim}"]
+    if expression:
+        body = [*body, expression]
     if error is None:
-        return [], [*body, *[expression] * bool(expression)]
+        return [], body
     module, name = error.types[0]
-    body = [*body, *[expression] * bool(expression)]
     n_passed = sum(not is_import(each) for each in difference.trial.program.setup[: difference.trial.base.at])
     first = len(body) - 1 if expression else min(len(body) - 1, n_passed)
-    imports = [f"import {module}"] * (module != "builtins")
+    imports = [] if module == "builtins" else [f"import {module}"]
     header = f"with pytest.raises({f'{module}.{name}'.removeprefix('builtins.')})"
     if difference.subject != "detail":
         return imports, [*body[:first], _within(f"{header}:", body[first:])]
@@ -63,27 +72,31 @@ def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[s
     return imports, [*body[:first], _within(f"{header} as raised:", body[first:]), check]
 
 
+def _program_apart(difference: Difference, imports: list[str], body: list[str]) -> str:
+    """Return the definition of PROGRAM: the test as a script, which prints "ended" if it gets to its end."""
+    lines = list(imports)
+    if any("stack" in needs(each) for each in body):
+        lines += ["import contextlib", "stack = contextlib.ExitStack()"]
+    if difference.trial.program.final != "None":  # a lazy result hangs only once it is used
+        body = [*body, "if hasattr(result, '__next__'):\n    list(zip(range(20), result))"]
+    if difference.old_error:
+        body = ["import contextlib", _within("with contextlib.suppress(Exception):", body)]
+    text = "\n".join([*lines, *body, "print('ended')"]).replace("\\", "\\\\").replace('"', '\\"')
+    return f'PROGRAM = """\n{text}\n"""'
+
+
 def write_reproducer(difference: Difference, name: str, summary: str) -> str:
-    statements = statements_of(difference)
-    imports, body, constants = (
-        [*filter(is_import, statements)],
-        [each for each in statements if not is_import(each)],
-        [],
-    )
+    """Return the text of a pytest file that asserts what the base did.
+
+    Nothing is written to disk. The test is called after `name`, and `summary` is the file's docstring. A hang or a
+    crash runs in a process of its own.
+    """
+    statements, program = statements_of(difference), ""
+    imports = [each for each in statements if is_import(each)]
+    body = [each for each in statements if not is_import(each)]
     if difference.kind in ("hang", "crash"):
-        lines = list(imports)
-        lines += ["import contextlib", "stack = contextlib.ExitStack()"] * any("stack" in needs(each) for each in body)
-        # Using the result up, since a lazy one hangs only then.
-        body += ["if hasattr(result, '__next__'):\n    list(zip(range(20), result))"] * (
-            difference.trial.program.final != "None"
-        )
-        lines += (
-            ["import contextlib", _within("with contextlib.suppress(Exception):", body)]
-            if difference.old_error
-            else body
-        )
-        text = "\n".join([*lines, "print('ended')"]).replace("\\", "\\\\").replace('"', '\\"')
-        imports, body, constants = [], [_APART], [f'PROGRAM = """\n{text}\n"""']
+        program = _program_apart(difference, imports, body)
+        imports, body = [], [_APART]
     else:
         failed_at = difference.trial.head.at if difference.trial.head.error else len(statements)
         if not body or (failed_at < len(statements) and is_import(statements[failed_at])):
@@ -96,9 +109,8 @@ def write_reproducer(difference: Difference, name: str, summary: str) -> str:
         body, needed = [_within("with contextlib.ExitStack() as stack:", body)], needed | {"contextlib"}
     bound = {each for code in (*imports, *body) for each in binds(code)}
     imports += [f"import {each}" for each in _MODULES if each in needed - bound]
-    function = _within(
-        f"def test_{re.sub(r'[^a-z0-9]+', '_', name.lower()).strip('_')}({'capfd' * ('capfd' in needed)}):", body
-    )
+    test_name = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+    function = _within(f"def test_{test_name}({'capfd' if 'capfd' in needed else ''}):", body)
     heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(summary))], []))
     ordered = "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
-    return "\n\n".join(filter(None, [heading, ordered, *constants])) + f"\n\n\n{function}\n"
+    return "\n\n".join(filter(None, [heading, ordered, program])) + f"\n\n\n{function}\n"

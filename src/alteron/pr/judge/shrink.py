@@ -7,7 +7,7 @@ from itertools import islice
 from time import monotonic
 
 from alteron.pr.differences import Difference, differences
-from alteron.pr.execute.program import Program, Trial
+from alteron.pr.execute.program import Program, run_programs
 from alteron.pr.execute.workers import Workers
 from alteron.pr.generate.names import sliced
 
@@ -16,12 +16,15 @@ _PARTS = "body", "decorator_list", "keywords", "elts"
 
 
 def shrink(difference: Difference, workers: Workers, holds: Callable[[Difference], bool], seconds: float) -> Difference:
+    """Return a difference like this one in the smallest test found within `seconds`, or else this one.
+
+    Statements and parts of literals are cut out, and a smaller test counts only if `holds` is true of its difference.
+    """
     deadline, tried = monotonic() + seconds, {difference.trial.program}
     smaller = _smaller(difference.trial.program)
     while monotonic() < deadline and (batch := list(islice((each for each in smaller if each not in tried), _BATCH))):
         tried.update(batch)
-        jobs = [program.job(0.5 + 10 * difference.trial.base.seconds) for program in batch]
-        trials = (Trial(program, *both) for program, both in zip(batch, workers.run(jobs), strict=True))
+        trials = run_programs(workers, batch, 0.5 + 10 * difference.trial.base.seconds)
         found = (each for trial in trials for each in differences(trial) if _is_alike(each, difference) and holds(each))
         if better := min(found, key=lambda each: len(each.trial.program.code), default=None):
             difference, smaller = better, _smaller(better.trial.program)
@@ -29,16 +32,16 @@ def shrink(difference: Difference, workers: Workers, holds: Callable[[Difference
 
 
 def _is_alike(one: Difference, other: Difference) -> bool:
-    errors = [[error and error.name for error in (each.old_error, each.new_error)] for each in (one, other)]
-    return (one.kind, one.subject, errors[0]) == (
-        other.kind,
-        other.subject,
-        errors[1],
-    ) and one.is_certain >= other.is_certain
+    """Tell whether `one` has the kind, subject and exceptions of `other`, and is no less certain."""
+
+    def traits(each: Difference) -> list[object]:
+        return [each.kind, each.subject, *(error.name if error else None for error in (each.old_error, each.new_error))]
+
+    return traits(one) == traits(other) and (one.is_certain or not other.is_certain)
 
 
 def _smaller(program: Program) -> Iterator[Program]:
-    """The largest cuts first."""
+    """Yield the program with one part cut out, the largest cuts first."""
     setup = program.setup
     yield replace(program, final="None")
     yield replace(program, setup=tuple(sliced(setup, program.final)))
@@ -50,7 +53,7 @@ def _smaller(program: Program) -> Iterator[Program]:
 
 
 def _cut_in_place(body: list[ast.stmt]) -> Iterator[None]:
-    """Each cut lasts until the next."""
+    """Cut one part after another out of the syntax tree, and yield after each. A cut lasts until the next."""
     for node in [part for statement in body for part in ast.walk(statement)]:
         if isinstance(node, ast.Constant) and isinstance(whole := node.value, str) and len(whole) > 30:
             lines = whole.splitlines(keepends=True)
@@ -64,14 +67,15 @@ def _cut_in_place(body: list[ast.stmt]) -> Iterator[None]:
                 continue
             for kept in _ranges(len(lists[0])):
                 for name, items in zip(names, lists, strict=True):
-                    setattr(node, name, [items[at] for at in kept] or [ast.Pass()] * (name == "body"))  # type: ignore[index]
+                    filler = [ast.Pass()] if name == "body" else []
+                    setattr(node, name, [items[at] for at in kept] or filler)  # type: ignore[index]
                 yield
             for name, items in zip(names, lists, strict=True):
                 setattr(node, name, items)
 
 
 def _ranges(length: int) -> Iterator[list[int]]:
-    """The places that are left when a half is cut out, then a quarter, and so on down to one."""
+    """Yield the places that are left when a half is cut out, then a quarter, and so on down to one."""
     size = max(1, length // 2)
     while size and length:
         for start in range(0, length, size):

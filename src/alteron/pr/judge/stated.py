@@ -26,6 +26,8 @@ _COMMON = set("fixe fixi when with that from this self none true false retu valu
 
 
 class Stated:
+    """The rules by which a change's own words, in messages and docs, show that a difference is intended."""
+
     def __init__(self, impact: Impact, intent: Intent, changed_share: Mapping[str, float]) -> None:
         """`changed_share` is, for each function, the share of its calls whose result changed."""
         self._intent, self._changed_share = intent, changed_share
@@ -34,6 +36,10 @@ class Stated:
         self._descriptions: dict[frozenset[str], Intent] = {}
 
     def withdraws(self, case: Case) -> Ruling | None:
+        """Return an "intended" ruling if a sentence announces that what the case has lost is withdrawn, or else None.
+
+        That may be a name, a parameter, a default or a protocol.
+        """
         intent, risk = self._intent, case.signal.risk if case.signal else ""
         if case.difference.kind == "protocol":
             about = words(_PROTOCOLS.get(case.difference.subject, case.difference.subject))
@@ -41,10 +47,15 @@ class Stated:
         if risk == "default-changed":
             intent = self._describing([*case.names, *case.withdrawn])
         found = [intent.find(case.withdrawn, None if risk == "default-changed" else _WITHDRAWS)]
-        return _ruling([*found, intent.find(case.names, words(_OF_SIGNALS[risk]))] if risk in _OF_SIGNALS else found)
+        if risk in _OF_SIGNALS:
+            found.append(intent.find(case.names, words(_OF_SIGNALS[risk])))
+        return _ruling(found)
 
     def account(self, case: Case, is_tested: bool) -> Ruling | None:
-        """`is_tested` says that the head's tests show what changed in these functions, and that this is not it."""
+        """Return an "intended" ruling if a sentence describes a change that fits the case's difference, or else None.
+
+        `is_tested` says that the head's tests show what changed in these functions, and that this is not it.
+        """
         difference, intent, error = case.difference, self._describing(case.names), case.difference.new_error
         if difference.kind == "accepted" or difference.only_adds:
             general = (each for each in intent.expected if each.source != DOCS and each.kind != "removal")
@@ -59,9 +70,8 @@ class Stated:
         changing = [each for each in intent.expected if _changes_results(each, is_tested)]
         naming = [each for each in changing if any(map(each.names, case.names))]
         if difference.kind == "type":
-            return _ruling(
-                each for each in naming if each.names(difference.types[1]) or words("return|yield").search(each.text)
-            )
+            _, new_type = difference.types
+            return _ruling(each for each in naming if each.names(new_type) or words("return|yield").search(each.text))
         if difference.kind not in VALUES or case.signal:
             return None
         return _ruling([*naming, *(each for each in changing if self._is_the_fix(each, case))])
@@ -76,7 +86,7 @@ class Stated:
         return self._descriptions[key]
 
     def _is_the_fix(self, statement: Statement, case: Case) -> bool:
-        """One that names no function may mean a few results of a function whose words it shares."""
+        """Tell whether a fix that names no function may mean this case: it shares words, and few results changed."""
         if statement.kind != "fix" or self._names_any:
             return False
         is_narrow = all(self._changed_share.get(origin, 0) <= _NARROW for origin in case.functions)
@@ -103,21 +113,27 @@ def _describes(statement: Statement, ours: list[re.Pattern[str]], others: list[r
 
 
 def _changes_results(statement: Statement, is_tested: bool) -> bool:
-    """To add a feature, to remove a name or to fix a crash changes no result of a call that worked."""
+    """Tell whether a statement may mean that a call which worked gives another result.
+
+    To add a feature, to remove a name or to fix a crash does not.
+    """
     if statement.kind == "change" or words(r"now\b|instead").search(statement.text):
         return True
     return statement.kind == "fix" and not is_tested and not _OF_A_CRASH.search(statement.text)
 
 
 def _stems_of(case: Case) -> set[str]:
+    """Return the stems of the paths, names and docstrings of the changed functions that a case ran."""
     ran = (each.latest for each in case.ran)
     return _stems(" ".join(f"{it.path} {it.qualname} {it.docstring} {' '.join(it.uses)}" for it in ran))
 
 
 def _stems(text: str) -> set[str]:
+    """Return the first four letters of each longer word, without the commonest."""
     return {word[:4].lower() for word in re.findall(r"[A-Za-z][a-z]{3,}", text)} - _COMMON
 
 
 def _ruling(statements: Iterable[Statement | None]) -> Ruling | None:
+    """Return an "intended" ruling that quotes the first statement, or None if there is none."""
     found = next(filter(None, statements), None)
     return Ruling("intended", f"Stated in {found.source}: {found.text}", is_settled=False) if found else None

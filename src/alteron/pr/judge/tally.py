@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 from alteron.pr.change.impact import Impact
 from alteron.pr.differences import Difference, Kind, differences
 from alteron.pr.execute.program import PICKLED, Program, Trial, arcs_of, is_sound
+from alteron.pr.execute.replies import Error
 from alteron.pr.oracles import Aspect, Entry, Oracles
 from alteron.pr.reach import Reach
 
@@ -22,6 +23,8 @@ _ASPECTS: dict[Kind, Aspect] = {
 
 
 class Tally:
+    """The running record of the generated tests: how many ran, what they covered, and the differences that they showed."""
+
     def __init__(self, impact: Impact, reach: Reach, oracles: Oracles) -> None:
         self._impact, self._reach, self._oracles = impact, reach, oracles
         self.n_run = 0
@@ -32,42 +35,40 @@ class Tally:
 
     @property
     def differences(self) -> Iterator[Difference]:
+        """The differences kept so far: the plainest twelve of each group that the rules cannot tell apart."""
         return (each for group in self._alike.values() for each in group)
 
     @property
     def changed_share(self) -> dict[str, float]:
+        """For each changed function that tests entered, the share of those tests whose result differed."""
         return {origin: self._changed[origin] / calls for origin, calls in self._calls.items()}
 
     def add(self, trial: Trial) -> None:
+        """Count a test that has run, mark the lines and oracle entries that it covered, and keep its differences.
+
+        It covers nothing if the base failed on it by accident and the head did not succeed.
+        """
         self.n_run += 1
         arcs, found, program = arcs_of(trial), differences(trial), trial.program
         lines = self._reach.lines(arcs)
         if is_sound(trial) or trial.head.succeeded:
             self._reach.reached |= lines
             self._calls.update(self._reach.entered(arcs))
-            self._changed.update(self._reach.entered(arcs) if any(each.kind == "result" for each in found) else ())
+            if any(each.kind == "result" for each in found):
+                self._changed.update(self._reach.entered(arcs))
             if lines or program.signal or program.about:
                 self._cover(trial)
         for each in found:
-            errors = [
-                error and (error.name, error.deliberate, tuple(error.places[-1:]))
-                for error in (each.old_error, each.new_error)
-            ]
-            marks = (
-                program.signal,
-                program.shows_intent,
-                each.only_adds,
-                each.is_certain,
-                PICKLED in program.mutations,
-            )
-            group = self._alike[
-                each.kind, each.subject, re.sub(r"\d+", "", each.expression[-20:]), lines, *errors, *marks
-            ]
+            where = re.sub(r"\d+", "", each.expression[-20:])
+            errors = _error_key(each.old_error), _error_key(each.new_error)
+            marks = program.signal, program.shows_intent, each.only_adds, each.is_certain, PICKLED in program.mutations
+            group = self._alike[each.kind, each.subject, where, lines, errors, marks]
             group.append(each)
             group.sort(key=plainness)
             del group[_ALIKE:]
 
     def _cover(self, trial: Trial) -> None:
+        """Record a test as covering the change, and count it once for each oracle entry that it bears on."""
         main = self._entry(trial, self._origin(trial), None)
         self.covering.append((trial.program, main.id))
         entries = {main.id: main}
@@ -78,36 +79,37 @@ class Tally:
             each.tests += 1
 
     def place(self, difference: Difference) -> tuple[str, Entry]:
-        """The function or class at fault, as far as can be told, and the entry that it goes against."""
+        """Return the origin of the function or class most likely at fault, and the oracle entry that is broken."""
         origin = self._origin(difference.trial, difference)
         return origin, self._entry(difference.trial, origin, difference.kind)
 
     def _origin(self, trial: Trial, difference: Difference | None = None) -> str:
+        """Return what a test or its difference is put down to.
+
+        In order: what it was aimed at, the changed function that raised, a changed class of its objects, a changed
+        function that it ran, or a changed file.
+        """
         if trial.program.signal:
             return trial.program.signal.origin
         if trial.program.about:
             return trial.program.about
         places = difference.new_error.places if difference and difference.new_error else []
         for place in reversed(places):
-            for origin in self._reach.functions([("head", *place)]):
-                return origin
+            if origins := self._reach.functions([("head", *place)]):
+                return min(origins)
         ran = self._reach.functions(self._reach.lines(arcs_of(trial))) or self._reach.entered(arcs_of(trial))
         if difference and (difference.kind in ("protocol", "lost") or not ran):
             holders = [facet for name, facet in trial.base.facets.items() if name in difference.expression]
             if changed := [each for facet in holders for each in facet.lineage if each in self._impact.classes]:
                 return changed[-1]
+        called = [each for each in ran if f"{self._impact.functions[each].latest.name}(" in trial.program.final]
         if ran:
-            return max(
-                sorted(ran),
-                key=lambda origin: (
-                    f"{self._impact.functions[origin].latest.name}(" in trial.program.final,
-                    self._oracles[origin].score,
-                ),
-            )
+            return max(sorted(called or ran), key=lambda origin: self._oracles[origin].score)
         files = (file for file, _ in reversed(places) if file in self._impact.modules)
         return f"{next(files, self._impact.first_file)}::"
 
     def _entry(self, trial: Trial, origin: str, kind: Kind | None) -> Entry:
+        """Return the entry of `origin`'s oracle that a test covers, or that a difference of this kind goes against."""
         program, oracle = trial.program, self._oracles[origin]
         if program.signal:
             return self._oracles.of_signal(program.signal)
@@ -120,7 +122,14 @@ class Tally:
         return oracle.add("inputs" if program.mutations or program.source == "type hints" else "tests")
 
 
+def _error_key(error: Error | None) -> Hashable:
+    return (error.name, error.deliberate, tuple(error.places[-1:])) if error else None
+
+
 def plainness(difference: Difference) -> tuple[bool, int, int]:
-    """A test that needed fewer mutations is nearer to what a user would write."""
+    """Return a sort key that puts first the differences that are certain, then less mutated, then shorter.
+
+    A test that needed fewer mutations is nearer to what a user would write.
+    """
     program = difference.trial.program
     return not difference.is_certain, len(program.mutations), len(program.code) + len(difference.expression)

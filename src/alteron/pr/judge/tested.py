@@ -25,6 +25,8 @@ class Witness:
 
 
 class Tested:
+    """The rules by which the tests that the head added or changed show that a difference is intended."""
+
     def __init__(self, impact: Impact, suites: Suites, reach: Reach, shown: Iterable[Difference]) -> None:
         """`shown` are the differences in the calls that such tests, and changed doctests, make."""
         self._reach, self._witnesses = reach, list[Witness]()
@@ -43,17 +45,25 @@ class Tested:
         self._retired_words = old_words - new_words
 
     def near(self, case: Case) -> list[Witness]:
-        return [
-            each
-            for each in self._witnesses
-            if self._reach.functions(each.lines) & case.functions or not (each.lines or case.functions)
-        ]
+        """Return the witnesses that ran a changed line in one of the case's functions.
+
+        For a case that ran no changed function, return those that ran no changed line.
+        """
+        if not case.functions:
+            return [each for each in self._witnesses if not each.lines]
+        return [each for each in self._witnesses if self._reach.functions(each.lines) & case.functions]
 
     def withdraws(self, case: Case) -> Ruling | None:
+        """Return an "intended" ruling if a name that the case has lost is gone from the tests too, or else None."""
         gone = next((name for name in case.withdrawn if name in self._retired_words), None)
         return Ruling("intended", f"The head has taken {gone} out of its tests too.") if gone else None
 
     def account(self, case: Case, is_a_fix: bool) -> Ruling | None:
+        """Return an "intended" ruling if a witness shows the same kind of change in the same function, or else None.
+
+        For a new value, the witnesses must also have run all the head's changed lines that the case did, unless
+        `is_a_fix`.
+        """
         difference, error, near = case.difference, case.difference.new_error, self.near(case)
         same = [each for each in near if difference.kind in each.kinds or {difference.kind, *each.kinds} <= set(VALUES)]
         if difference.kind in VALUES:
@@ -71,13 +81,14 @@ class Tested:
 
 
 def _kinds(message: str) -> tuple[Kind, ...]:
-    """What a test's failure on the base says has changed."""
+    """Return the kinds of difference that a test's message of failure on the base points to."""
     if re.search(r"DID NOT RAISE|\w not raised", message):
         return ("failure",)
     return VALUES if message.startswith(("assert", "AssertionError")) else ("accepted", "exception")
 
 
 def _raises_alike(witness: Witness, error: Error, kind: Kind) -> bool:
-    if theirs := witness.difference and witness.difference.new_error:
+    """Tell whether a witness shows the head raising the same exception, and at the same place if that is known."""
+    if witness.difference and (theirs := witness.difference.new_error):
         return theirs.name == error.name and theirs.places[-1:] == error.places[-1:]
     return kind == "exception" and error.name in witness.message

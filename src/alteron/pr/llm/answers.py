@@ -1,8 +1,8 @@
 """What an LLM is asked for, and the form that each answer must have."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 _Sentence = Annotated[str, Field(min_length=1, max_length=300)]
 _Sentences = Annotated[list[_Sentence], Field(max_length=4)]
@@ -20,29 +20,51 @@ TESTS = (
 JUDGEMENT = "One test ran before and after the change. Answer the five questions against the intent and the oracle."
 
 
-class IntentAnswer(BaseModel):
+def _drop_description(schema: dict[str, Any]) -> None:
+    schema.pop("description", None)
+
+
+class _Answer(BaseModel):
+    """The form of an answer. Its schema goes into the question and the cache's key, so docstrings are kept out."""
+
+    model_config = ConfigDict(json_schema_extra=_drop_description)
+
+
+class IntentAnswer(_Answer):
+    """An LLM's reading of what the change is for, and of the new behaviour that its text announces."""
+
     change_type: Literal["refactor", "fix", "feature", "change"]
     expected_changes: _Sentences
     backward_compatible: bool
 
 
-class OracleAnswer(BaseModel):
+class OracleAnswer(_Answer):
+    """An LLM's sentences on one function: what must stay, what may change, the set-up, and the branches to take."""
+
     preserved: _Sentences
     changed: _Sentences
     setup: _Sentences
     control_flow: _Sentences
 
 
-class Test(BaseModel):
+class Test(_Answer):
+    """One test that an LLM wrote: its code, and the number, from 1, of the oracle entry that it covers."""
+
     entry: int
     code: Annotated[str, Field(max_length=1500)]
 
 
-class TestsAnswer(BaseModel):
+class TestsAnswer(_Answer):
+    """The one to eight tests that an LLM gives in one answer."""
+
     tests: Annotated[list[Test], Field(min_length=1, max_length=8)]
 
 
-class Judgement(BaseModel):
+class Judgement(_Answer):
+    """An LLM's answers to five questions about one difference, with its reason."""
+
+    model_config = ConfigDict(title="Judgement")
+
     reason: _Sentence
     any_difference: bool
     success_became_failure: bool
@@ -52,9 +74,6 @@ class Judgement(BaseModel):
 
     @property
     def is_regression(self) -> bool:
-        return (
-            self.success_became_failure
-            or self.exception_changed
-            or self.result_changed_unexpectedly
-            or self.twice_as_slow
-        )
+        """Whether it reports a new failure, another exception, an unexpected result or twice the time."""
+        has_failed = self.success_became_failure or self.exception_changed
+        return has_failed or self.result_changed_unexpectedly or self.twice_as_slow

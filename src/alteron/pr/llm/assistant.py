@@ -27,7 +27,10 @@ _FOR_JUDGEMENT = 0.15  # of the tokens
 
 
 def shares(total: int, weights: Sequence[int]) -> list[int]:
-    """Whole numbers in proportion to the weights, by largest remainder."""
+    """Split `total` into whole numbers in proportion to the weights, by largest remainder.
+
+    If all weigh 0, so is each share.
+    """
     exact = [total * weight / (sum(weights) or 1) for weight in weights]
     whole = list(map(int, exact))
     for at in sorted(range(len(exact)), key=lambda at: whole[at] - exact[at])[: round(sum(exact)) - sum(whole)]:
@@ -36,37 +39,43 @@ def shares(total: int, weights: Sequence[int]) -> list[int]:
 
 
 class Assistant:
+    """An LLM's part in one run: it reads the intent, adds to the oracles, writes tests and gives second opinions."""
+
     def __init__(self, client: Client, impact: Impact) -> None:
         self._client, self._impact = client, impact
         self._text = ""
         self._counts: Counter[str] = Counter()
 
     def _sources(self, origin: str) -> dict[str, object]:
+        """Return the code of each version of a function, for a question."""
         changed = self._impact.functions.get(origin)
         versions = changed.versions if changed else {}
         return {f"code_on_{side}": ast.unparse(each.nodes[-1])[:_SOURCE] for side, each in versions.items()}
 
     def _chosen(self, oracles: Oracles) -> list[Oracle]:
+        """Return the oracles of the few functions most at risk that both commits have."""
         both = (origin for origin, each in self._impact.functions.items() if len(each.versions) == 2)
         return sorted((oracles[origin] for origin in both), key=lambda each: -each.score)[:_MOST_FUNCTIONS]
 
     def read_intent(self, intent: Intent) -> Intent:
-        """Its reading counts only where the rules could not tell the kind of change."""
+        """Return the intent with the LLM's reading added, if the rules could not tell the kind of change.
+
+        Otherwise, or without an answer, it is returned as it is.
+        """
         self._text = "\n".join(each.text for each in intent.statements)[:_TEXT]
         names = [each.latest.qualname for each in self._impact.functions.values()][:30]
-        answer = self._client.ask(
-            answers.IntentAnswer, answers.INTENT, {"text": self._text, "changed_functions": names}, 300
-        )
+        data = {"text": self._text, "changed_functions": names}
+        answer = self._client.ask(answers.IntentAnswer, answers.INTENT, data, 300)
         if answer is None or intent.kinds != ["unknown"]:
             return intent
-        said = [*answer.expected_changes, *["A breaking change."] * (not answer.backward_compatible)] or [
-            answer.change_type
-        ]
-        return Intent(
-            (*intent.statements, *(Statement(text, "the LLM's reading", answer.change_type) for text in said))
-        )
+        texts = list(answer.expected_changes)
+        if not answer.backward_compatible:
+            texts.append("A breaking change.")
+        added = (Statement(text, "the LLM's reading", answer.change_type) for text in texts or [answer.change_type])
+        return Intent((*intent.statements, *added))
 
     def write_oracles(self, oracles: Oracles) -> None:
+        """Ask for entries and hints for the six functions most at risk, and add them to their oracles."""
         say("Asking the LLM for oracles.", "dim")
         for oracle in self._chosen(oracles):
             signals = [each.text for each in oracle.preserved if each.aspect == "signal"]
@@ -80,11 +89,13 @@ class Assistant:
                 oracle.control_flow += answer.control_flow
 
     def write_tests(self, oracles: Oracles, surface: Surface, search: Search) -> None:
+        """Ask for tests of the functions most at risk, repair them, and run them through `search`.
+
+        A first round is shared out by the oracles' entries, and a second aims at those that no test has covered.
+        """
         say("Asking the LLM for tests.", "dim")
-        chosen, public = (
-            self._chosen(oracles),
-            [name for name in reversed(surface.public["base"]) if "." not in name.name],
-        )
+        chosen = self._chosen(oracles)
+        public = [name for name in reversed(surface.public["base"]) if "." not in name.name]
         imports = {name.name: f"from {name.module} import {name.name}" for name in public}
         imports |= {name.module.partition(".")[0]: f"import {name.module}" for name in public}
         weights = [_CHANGED * len(each.changed) + _PRESERVED * len(each.preserved) for each in chosen]
@@ -107,9 +118,8 @@ class Assistant:
                 "oracle_entries": {number: entry.text for number, entry in enumerate(entries, 1)},
                 "written_already": written,
             }
-            answer = self._client.ask(
-                answers.TestsAnswer, answers.TESTS.format(count=wanted), data, 100 + 120 * wanted, _FOR_JUDGEMENT
-            )
+            task = answers.TESTS.format(count=wanted)
+            answer = self._client.ask(answers.TestsAnswer, task, data, 100 + 120 * wanted, _FOR_JUDGEMENT)
             if answer is None:
                 return
             for test in answer.tests[:wanted]:
@@ -119,9 +129,14 @@ class Assistant:
                 if programs:
                     entry, before = entries[test.entry - 1], entries[test.entry - 1].tests
                     search.run((replace(program, entry=entry.id) for program in programs), inf)
-                    self._counts["covering"] += entry.tests > before
+                    if entry.tests > before:
+                        self._counts["covering"] += 1
 
     def judge(self, difference: Difference, oracle: Oracle, ruling: Ruling) -> Ruling:
+        """Return the LLM's ruling on a difference if it disagrees on whether that is a regression, or else `ruling`.
+
+        An answer that denies any difference is ignored.
+        """
         data = {
             "intent": self._text,
             "preserved": [each.text for each in oracle.preserved],
@@ -141,6 +156,7 @@ class Assistant:
         return Ruling("intended", f"The rules alone would block it, but the LLM says: {answer.reason}")
 
     def account(self) -> str:
+        """Return one line for the report, which counts the LLM's requests, tokens, tests and judgements."""
         it, counts = self._client, self._counts
         return (
             f"{it.endpoint.model}: {it.n_asked} requests, {it.n_invalid} invalid answers, "
@@ -151,9 +167,10 @@ class Assistant:
 
     @property
     def notes(self) -> list[str]:
-        it = self._client
-        stopped = [f"The LLM was given up on, so the built-in tests and rules did the rest: {it.stopped}"] * bool(
-            it.stopped
-        )
-        spent = f"{it.n_unaffordable} questions were not put to the LLM, to stay within --llm-tokens."
-        return [*stopped, *[spent] * bool(it.n_unaffordable)]
+        """Notes for the report: why the LLM was given up on, and how many questions the budget ruled out, if so."""
+        client, notes = self._client, []
+        if client.stopped:
+            notes.append(f"The LLM was given up on, so the built-in tests and rules did the rest: {client.stopped}")
+        if client.n_unaffordable:
+            notes.append(f"{client.n_unaffordable} questions were not put to the LLM, to stay within --llm-tokens.")
+        return notes

@@ -28,6 +28,8 @@ _SYSTEM = (
 
 @dataclass(frozen=True)
 class Endpoint:
+    """An OpenAI-compatible server and model, with the variable that holds its key, and limits on tokens and time."""
+
     url: str
     model: str
     key_variable: str | None
@@ -36,7 +38,10 @@ class Endpoint:
 
 
 class Client:
-    """It never raises for what the server does. It gives up, says why in `stopped`, and the built-in work stands."""
+    """A connection to an LLM that validates and caches answers, within a budget of tokens.
+
+    It never raises for what the server does. It gives up, says why in `stopped`, and the built-in work stands.
+    """
 
     def __init__(self, endpoint: Endpoint) -> None:
         require_extra("openai", "An LLM", "openai")
@@ -45,7 +50,7 @@ class Client:
                 "--llm-key-env: give a variable's name in capitals, such as OPENAI_API_KEY, not the key."
             )
         self.endpoint, self._keys = endpoint, Keys()
-        key = endpoint.key_variable and self._keys.read(endpoint.key_variable, "--llm-key-env")
+        key = self._keys.read(endpoint.key_variable, "--llm-key-env") if endpoint.key_variable else None
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         with self._keys.hiding_errors():
             self._chat = Chat(self._keys.expand_url(endpoint.url), headers, endpoint.timeout, _RETRIES)
@@ -56,7 +61,11 @@ class Client:
     def ask(
         self, kind: type[Answer], task: str, data: Mapping[str, object], most_tokens: int, spare: float = 0
     ) -> Answer | None:
-        """`spare` is the share of the budget that must be left for later questions."""
+        """Return the LLM's answer to a task as a `kind`, from the cache if it is there.
+
+        None means that the server failed, the budget is too small, or the answer was invalid twice. `spare` is the
+        share of the budget that must be left for later questions.
+        """
         schema = kind.model_json_schema()
         question = json.dumps({**data, "task": task, "answer_schema": schema})
         messages = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": question}]
@@ -65,20 +74,22 @@ class Client:
             self.n_cached += 1
             return answer
         for _ in range(_ATTEMPTS):
-            said = self._complete(messages, {"name": kind.__name__, "schema": schema}, most_tokens, spare)
-            if said is None:
+            reply = self._complete(messages, {"name": schema["title"], "schema": schema}, most_tokens, spare)
+            if reply is None:
                 return None
-            if not isinstance(answer := _validated(kind, said), str):
+            if not isinstance(answer := _validated(kind, reply), str):
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 replace_file(kept, answer.model_dump_json().encode())
                 return answer
             self.n_invalid += 1
-            messages += [{"role": "assistant", "content": said}, {"role": "user", "content": f"{answer} Answer again."}]
+            messages.append({"role": "assistant", "content": reply})
+            messages.append({"role": "user", "content": f"{answer} Answer again."})
         return None
 
     def _complete(
         self, messages: list[dict[str, str]], schema: dict[str, object], most_tokens: int, spare: float
     ) -> str | None:
+        """Send one request and return the answer's text, or None if it is unaffordable or the server has failed."""
         import openai
 
         estimate = len(json.dumps(messages)) // _CHARACTERS_A_TOKEN + most_tokens
@@ -105,12 +116,14 @@ class Client:
         return self._content(status, body, estimate)
 
     def _content(self, status: int, body: bytes, estimate: int) -> str | None:
+        """Return a response's text and count its tokens. For a failed response, give up and return None."""
         try:
             response = json.loads(body) if status == 200 else {}
         except ValueError:
             response = {}
         if completion := read_completion(response):
-            used = isinstance(usage := response.get("usage"), dict) and usage.get("total_tokens")
+            usage = response.get("usage")
+            used = usage.get("total_tokens") if isinstance(usage, dict) else None
             self.tokens += used if isinstance(used, int) and used > 0 else estimate
             return self._keys.hide_exact(completion.answer)
         fix = "Check your quota." if status == 429 else "Check --llm-url, --llm-model and --llm-key-env."
@@ -118,10 +131,10 @@ class Client:
         return None
 
 
-def _validated(kind: type[Answer], said: str) -> Answer | str:
-    """The answer, or what is wrong with it. Models wrap their JSON in fences."""
+def _validated(kind: type[Answer], reply: str) -> Answer | str:
+    """Return the answer in a reply, or a sentence on what is wrong with it. Models wrap their JSON in fences."""
     try:
-        return kind.model_validate_json(said[max(0, said.find("{")) : said.rfind("}") + 1])
+        return kind.model_validate_json(reply[max(0, reply.find("{")) : reply.rfind("}") + 1])
     except ValidationError as error:
         problem = error.errors()[0]
         return f"That does not fit the schema: {'.'.join(map(str, problem['loc']))} {problem['msg']}."

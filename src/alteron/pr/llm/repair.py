@@ -15,7 +15,11 @@ _MOST_CALLS = 4  # of one test
 
 
 def repaired(code: str, imports: Mapping[str, str]) -> list[Program]:
-    """`imports` has the statement that binds each public name. A test becomes a program for each of its last calls."""
+    """Turn an LLM's test into programs, one for each of its last four calls that use nothing private.
+
+    Fences and a cut-off end are removed, and missing imports are added. `imports` has the statement that binds each
+    public name.
+    """
     body = _parsed(dedent(re.sub(r"(?m)^[ \t]*```\w*[ \t]*$|^>>> ", "", code)).strip("\n"))
     flat = [line for node in body for line in (node.body if _is_test_function(node) else [node])]  # type: ignore[attr-defined]
     flat = [node for node in flat if not re.fullmatch(r"test\w*\(\)", ast.unparse(node))]
@@ -31,6 +35,7 @@ def _is_test_function(node: ast.stmt) -> bool:
 
 
 def _parsed(code: str) -> list[ast.stmt]:
+    """Return the statements of the longest run of lines, from the first, that parses."""
     lines = code.splitlines()
     for end in range(len(lines), 0, -1):
         try:

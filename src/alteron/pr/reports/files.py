@@ -1,4 +1,4 @@
-"""The report folder."""
+"""Claiming the report folder, and writing every report into it."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,6 +24,8 @@ _REPORTS = [PrSummary.file_name, excerpts.PAGE, "report.md", "junit.xml", _TABLE
 
 @dataclass(frozen=True)
 class _Row:
+    """One row of differences.csv."""
+
     judged: str
     function: str
     place: str
@@ -49,7 +51,7 @@ def claim_reports(folder: Path) -> Iterator[None]:
 
 
 def _spelled(value: object) -> object:
-    """A test's values and a file's name may hold half a surrogate pair, which no file can."""
+    """Return JSON-like data with each half of a surrogate pair as an escape, since no file can hold one."""
     if isinstance(value, dict):
         return {key: _spelled(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -64,6 +66,11 @@ def write_reports(
     tests: Sequence[tuple[Program, str]],
     reproducers: Mapping[str, str],
 ) -> PrSummary:
+    """Write every report and reproducer to the folder, and return the summary with their names added.
+
+    `tests` has each generated test with the id of the oracle entry that it covers, and `reproducers` each file's text
+    by its name.
+    """
     summary = PrSummary.model_validate(_spelled(summary.model_dump() | {"reports_written": [*_REPORTS, *reproducers]}))
     groups = {"Regression": summary.findings, **summary.others}
     shared = {name for name in _Row.__annotations__ if name not in ("judged", "place")}
@@ -77,10 +84,8 @@ def write_reports(
     metrics["unreached_lines"] = sum(len(row.unreached) for row in summary.functions)
     page = render_page("pr.html", style="pr.css", it=summary, excerpts=excerpts, reproducers=reproducers)
     with staging(folder, PrSummary) as scratch:
-        write_json(
-            scratch / _ORACLES,
-            _spelled({"oracles": list(map(asdict, oracles.ranked)), "format_version": FORMAT_VERSION}),
-        )
+        ranked = list(map(asdict, oracles.ranked))
+        write_json(scratch / _ORACLES, _spelled({"oracles": ranked, "format_version": FORMAT_VERSION}))
         lines = (json.dumps({"covers": entry, "code": program.code}) + "\n" for program, entry in tests)
         (scratch / _TESTS).write_text("".join(lines), "utf-8")
         write_table(scratch / _TABLE, _Row, rows)

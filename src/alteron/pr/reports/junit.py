@@ -16,6 +16,10 @@ def _body(finding: Finding) -> str:
 
 
 def render_junit(summary: PrSummary) -> bytes:
+    """Return junit.xml, with a failure for each regression, and an error if there is no verdict.
+
+    Differences that do not block pass, and functions that were not reached or not compared are skipped.
+    """
     root = Element("testsuites", name="alteron")
     suite = SubElement(root, "testsuite", name="alteron.pr")
 
@@ -33,10 +37,9 @@ def render_junit(summary: PrSummary) -> bytes:
             case("functions", row.name)
         elif row.result in ("unreached", "not compared"):
             SubElement(case("functions", row.name), "skipped", message=row.result)
+    reason = visible(summary.reason, _SENTENCE)
     if summary.verdict == "inconclusive":
-        SubElement(
-            case("verdict", "enough evidence"), "error", type="inconclusive", message=visible(summary.reason, _SENTENCE)
-        )
+        SubElement(case("verdict", "enough evidence"), "error", type="inconclusive", message=reason)
     elif summary.verdict == "clean":
-        SubElement(case("verdict", "enough evidence"), "system-out").text = visible(summary.reason, _SENTENCE)
+        SubElement(case("verdict", "enough evidence"), "system-out").text = reason
     return to_xml(root)

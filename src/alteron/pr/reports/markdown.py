@@ -14,14 +14,10 @@ _ROWS, _LINES = 40, 25
 def _finding(finding: Finding) -> str:
     (_, before), (_, after) = excerpts.outcome_lines(finding)
     lines = [*(f"  {line}" for line in excerpts.code_lines(finding, _LINES)), f"- base: {before}", f"+ head: {after}"]
-    facts = [
-        finding.reason,
-        f"Oracle: {finding.oracle_text}",
-        *[f"Reproducer: {finding.reproducer}"] * bool(finding.reproducer),
-    ]
-    return "\n\n".join(
-        [f"#### {inert(f'{finding.title} ({finding.place})')}", fenced("diff", lines), inert(" ".join(facts))]
-    )
+    facts = f"{finding.reason} Oracle: {finding.oracle_text}"
+    if finding.reproducer:
+        facts += f" Reproducer: {finding.reproducer}"
+    return "\n\n".join([f"#### {inert(f'{finding.title} ({finding.place})')}", fenced("diff", lines), inert(facts)])
 
 
 def _blocks(summary: PrSummary) -> Iterator[str]:
@@ -32,17 +28,17 @@ def _blocks(summary: PrSummary) -> Iterator[str]:
         yield folded(f"{title}: {len(findings)}", "\n\n".join(map(_finding, findings)))
     if summary.functions:
         rows = [[inert(cell).replace("|", r"\|") for cell in excerpts.cells(row)] for row in summary.functions[:_ROWS]]
-        table = "\n".join(
-            f"| {' | '.join(cells)} |" for cells in (excerpts.COLUMNS, ("---", "--:", "--:", "---"), *rows)
-        )
-        yield table + f"\n\n{len(summary.functions) - _ROWS} more are in the report." * (len(summary.functions) > _ROWS)
+        lines = [f"| {' | '.join(cells)} |" for cells in (excerpts.COLUMNS, ("---", "--:", "--:", "---"), *rows)]
+        if more := len(summary.functions[_ROWS:]):
+            lines += ["", f"{more} more are in the report."]
+        yield "\n".join(lines)
     if missed := excerpts.unreached(summary.functions):
         yield inert(f"Changed lines never reached: {listing(missed)}")
     yield from (f"Note: {inert(note)}" for note in summary.notes)
 
 
 def render_markdown(summary: PrSummary) -> str:
+    """Return report.md: the verdict, findings, changed functions and notes, cut to fit in a comment."""
     signature = ". ".join(f"{name}: {value}" for name, value in summary.signature.items())
-    return within_limit(
-        list(_blocks(summary)), ["`report.html` has the whole report.", f"<sub>{inert(signature)}.</sub>\n"]
-    )
+    ending = ["`report.html` has the whole report.", f"<sub>{inert(signature)}.</sub>\n"]
+    return within_limit(list(_blocks(summary)), ending)

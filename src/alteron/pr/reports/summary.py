@@ -1,4 +1,4 @@
-"""pr_summary.json."""
+"""The content of pr_summary.json, from which every other report is made."""
 
 from typing import Literal
 
@@ -14,6 +14,8 @@ EXIT_CODES: dict[Verdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2
 
 
 class Finding(BaseModel):
+    """One reported difference: the function at fault, the test that shows it, both outcomes, and how it was judged."""
+
     title: str
     function: str
     origin: str
@@ -32,29 +34,36 @@ class Finding(BaseModel):
 
     @property
     def place(self) -> str:
+        """The file and line of the function at fault, as "file:line"."""
         return f"{self.origin.partition('::')[0]}:{self.line}"
 
 
 class Function(BaseModel):
+    """One changed function in the report: how much of its change was reached, and with what result."""
+
     name: str
     file: str
     status: Literal["changed", "added", "removed"]
     n_lines: int
-    """Its changed statements."""
+    """How many of its statements changed."""
     unreached: list[int]
-    """Their lines: on the head, or on the base where lines were only deleted."""
+    """The lines of those that no test ran: on the head, or on the base where lines were only deleted."""
     n_tests: int
     signals: list[str]
     result: Literal["regression", "intended", "same", "unreached", "not compared"]
 
 
 class StatedIntent(BaseModel):
+    """What the change says of itself: its kinds, the behaviour that it announces, and whether that breaks callers."""
+
     kinds: list[str] = []
     expected_changes: list[str] = []
     breaks_compatibility: bool = False
 
 
 class PrSummary(Document):
+    """The result of one run of `alteron pr`, as stored in pr_summary.json. `findings` holds the regressions."""
+
     file_name = "pr_summary.json"
     remedy = "Run `alteron pr` again."
 
@@ -81,7 +90,7 @@ class PrSummary(Document):
 
     @property
     def others(self) -> dict[str, list[Finding]]:
-        """The differences that do not block, under their headings."""
+        """The differences that are not regressions, under their headings. A heading with none is left out."""
         listed = {
             "Unconfirmed": self.unconfirmed,
             "Intended": self.intended,
@@ -92,9 +101,10 @@ class PrSummary(Document):
 
     @property
     def signature(self) -> dict[str, str]:
+        """The facts of the run, as text under headings: commits, intent, tests, environment, isolation and LLM."""
         return {
             "Commits": f"{self.base[:12]} (base), {self.head[:12]} (head)",
-            "Intent": ", ".join(self.intent.kinds) + ", and breaking" * self.intent.breaks_compatibility,
+            "Intent": ", ".join(self.intent.kinds) + (", and breaking" if self.intent.breaks_compatibility else ""),
             "Tests": f"{self.n_existing_tests:,} existing, {self.n_generated_tests:,} generated",
             "Environment": self.environment,
             "Isolation": self.isolation,

@@ -21,14 +21,16 @@ _FINDINGS, _OTHERS, _ROWS, _LINES = 3, 2, 10, 12
 
 
 def print_summary(summary: PrSummary, folder: Path) -> None:
+    """Print the verdict, the first few findings and changed functions, the notes, and where the report is."""
     console, style = Terminal(highlight=False), _STYLES[summary.verdict]
     console.paragraph(summary.reason, style)
     console.line()
     for finding in summary.findings[:_FINDINGS]:
         _print_finding(console, "Broken", finding)
     for title, findings in summary.others.items():
-        for finding in findings[: _OTHERS * (title != "Tolerated")]:
-            _print_finding(console, title, finding)
+        if title != "Tolerated":
+            for finding in findings[:_OTHERS]:
+                _print_finding(console, title, finding)
     if summary.functions:
         table = new_table()
         for title in excerpts.COLUMNS:
@@ -42,8 +44,9 @@ def print_summary(summary: PrSummary, folder: Path) -> None:
         console.line()
     if missed := excerpts.unreached(summary.functions):
         console.paragraph(f"Changed lines never reached: {listing(missed, most=4)}")
-    for name in "Isolation", *["LLM"] * (summary.llm != "none"):
-        console.paragraph(f"{name}: {summary.signature[name]}.", "dim")
+    console.paragraph(f"Isolation: {summary.isolation}.", "dim")
+    if summary.llm != "none":
+        console.paragraph(f"LLM: {summary.llm}.", "dim")
     for note in summary.notes:
         console.paragraph(f"Note: {note}", "dim")
     # A long log shows only its end, so the outcome is there too.
