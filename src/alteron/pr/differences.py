@@ -9,10 +9,10 @@ from typing import Literal
 
 from alteron.pr.agent.observe import NOISE
 from alteron.pr.agent.running import STREAMS
-from alteron.pr.execute.program import Trial
-from alteron.pr.execute.replies import Error, Facet
+from alteron.pr.execute.program import ProgramTrial
+from alteron.pr.execute.replies import Facet, RaisedError
 
-Kind = Literal[
+DifferenceKind = Literal[
     "failure",
     "hang",
     "crash",
@@ -27,7 +27,7 @@ Kind = Literal[
     "slow",
 ]
 
-WHAT: dict[Kind, str] = {
+WHAT: dict[DifferenceKind, str] = {
     "crash": "now kills the process",
     "hang": "no longer ends",
     "lost": "has lost part of its API",
@@ -43,26 +43,26 @@ WHAT: dict[Kind, str] = {
 }
 """What a finding's title says of each kind of difference, with the gravest kind first."""
 
-SLOWER = 2
+_SLOWER = 2
 _OF_A_KIND, _SHORT = 4, 40  # differences; characters of a value that is compared whole
 _LEAST_SLOWDOWN = 0.05  # seconds; below this, timing is noise
 _TOLERANCE = 1e-6  # relative; float32 sums in another order differ by less
 
 
 @dataclass(frozen=True, eq=False)
-class Difference:
+class OutcomeDifference:
     """One way in which a test's outcome on the head differs from that on the base, with each shown as text."""
 
-    trial: Trial
-    kind: Kind
+    trial: ProgramTrial
+    kind: DifferenceKind
     before: str
     after: str
     expression: str = ""
     """The expression in which it shows. Empty if it shows in how the statements themselves end."""
     claim: str = ""
     """An expression that is true on the base alone."""
-    old_error: Error | None = None
-    new_error: Error | None = None
+    old_error: RaisedError | None = None
+    new_error: RaisedError | None = None
     subject: str = ""
     """The attribute or protocol that is lost."""
     types: tuple[str, str] = ("", "")
@@ -73,12 +73,12 @@ class Difference:
     """Otherwise the two values may turn out to be equal."""
 
 
-def differences(trial: Trial) -> list[Difference]:
+def differences(trial: ProgramTrial) -> list[OutcomeDifference]:
     """Return the ways in which a test's two outcomes differ; none if the base hung or died.
 
     The first four of each kind are kept: one that is only a time stamp must not hide the next.
     """
-    found: dict[Kind, list[Difference]] = {}
+    found: dict[DifferenceKind, list[OutcomeDifference]] = {}
     for each in _differences(trial):
         found.setdefault(each.kind, []).append(each)
     return [each for alike in found.values() for each in alike[:_OF_A_KIND]]
@@ -86,23 +86,23 @@ def differences(trial: Trial) -> list[Difference]:
 
 def is_slower(before: float, after: float) -> bool:
     """Tell whether a test took at least twice as long as before, and at least 0.05 seconds longer."""
-    return after >= max(SLOWER * before, before + _LEAST_SLOWDOWN)
+    return after >= max(_SLOWER * before, before + _LEAST_SLOWDOWN)
 
 
-def slowdown(trial: Trial) -> Difference:
+def slowdown(trial: ProgramTrial) -> OutcomeDifference:
     """Return a difference of the kind "slow" that gives a trial's two times, without checking them."""
-    return Difference(trial, "slow", f"takes {trial.base.seconds:.3f} s", f"takes {trial.head.seconds:.3f} s")
+    return OutcomeDifference(trial, "slow", f"takes {trial.base.seconds:.3f} s", f"takes {trial.head.seconds:.3f} s")
 
 
-def _differences(trial: Trial) -> Iterator[Difference]:
+def _differences(trial: ProgramTrial) -> Iterator[OutcomeDifference]:
     base, head = trial.base, trial.head
     if base.hung or base.ended:
         return
     before = f"raises {base.error}" if base.error else _shown(base.facets.get("result"))
     if head.hung:
-        yield Difference(trial, "hang", before, "does not end", old_error=base.error)
+        yield OutcomeDifference(trial, "hang", before, "does not end", old_error=base.error)
     elif head.ended:
-        yield Difference(trial, "crash", before, f"the process dies ({head.ended})", old_error=base.error)
+        yield OutcomeDifference(trial, "crash", before, f"the process dies ({head.ended})", old_error=base.error)
     elif base.error or head.error:
         # An iterator may report a bad input at its first item, and then it is no news if the call itself does.
         items = (each for name, each in base.facets.items() if name.startswith("list(itertools.islice(result,"))
@@ -116,19 +116,24 @@ def _differences(trial: Trial) -> Iterator[Difference]:
 
 
 def _of_errors(
-    trial: Trial, expression: str, old: Error | None, new: Error | None, before: str, after: str
-) -> Iterator[Difference]:
+    trial: ProgramTrial, expression: str, old: RaisedError | None, new: RaisedError | None, before: str, after: str
+) -> Iterator[OutcomeDifference]:
     """Yield the difference, if any, where one commit or both raised. A subclass of the base's exception is none."""
-    before, after = f"raises {old}" if old else before, f"raises {new}" if new else after
+    before = f"raises {old}" if old else before
+    after = f"raises {new}" if new else after
+
+    def difference(kind: DifferenceKind, subject: str = "") -> OutcomeDifference:
+        return OutcomeDifference(trial, kind, before, after, expression, old_error=old, new_error=new, subject=subject)
+
     if not (old and new):
-        yield Difference(trial, "accepted" if old else "failure", before, after, expression, "", old, new)
+        yield difference("accepted" if old else "failure")
     elif old.name not in (name for _, name in new.types):
-        yield Difference(trial, "exception", before, after, expression, "", old, new)
+        yield difference("exception")
     elif old.shape and old.shape != new.shape:
-        yield Difference(trial, "exception", before, after, expression, "", old, new, "detail")
+        yield difference("exception", subject="detail")
 
 
-def _of_facets(trial: Trial) -> Iterator[Difference]:
+def _of_facets(trial: ProgramTrial) -> Iterator[OutcomeDifference]:
     """Yield the differences in all that both commits showed, but for those inside a value whose type changed."""
     replaced: list[str] = []
     for expression, old in trial.base.facets.items():
@@ -140,26 +145,26 @@ def _of_facets(trial: Trial) -> Iterator[Difference]:
         yield from found
 
 
-def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator[Difference]:
+def _of_facet(trial: ProgramTrial, expression: str, old: Facet, new: Facet) -> Iterator[OutcomeDifference]:
     """Yield the differences in what one expression gave on the two commits."""
     before, after = _shown(old), _shown(new)
     signal = trial.program.signal
     if old.law:
         if old.literal == "True" and new.literal != "True":
-            yield Difference(trial, "protocol", before, after, expression, expression, subject=old.law)
+            yield OutcomeDifference(trial, "protocol", before, after, expression, expression, subject=old.law)
     elif old.error or new.error:
         yield from _of_errors(trial, expression, old.error, new.error, before, after)
     elif signal and signal.risk.endswith("-lost"):
         if old.literal == "True" and new.literal != "True":
-            yield Difference(trial, "lost", before, after, expression, expression, subject=signal.subject)
+            yield OutcomeDifference(trial, "lost", before, after, expression, expression, subject=signal.subject)
     elif old.types[0] == "iterator" and new.types[0] != "iterator" and set(old.lineage) & set(new.lineage):
         return  # the same class, whose loss of next() its probe shows
     elif old.types[0] not in new.types:
         types = old.types[0], new.types[0]
-        yield Difference(trial, "type", before, after, expression, _claim(expression, old, new), types=types)
+        yield OutcomeDifference(trial, "type", before, after, expression, _claim(expression, old, new), types=types)
     elif lost := sorted(set(old.attributes or ()) - set(new.attributes or old.attributes or ())):
         claim = f"hasattr({expression}, {lost[0]!r})"
-        yield Difference(trial, "lost", "True", "False", claim, claim, subject=lost[0], is_certain=False)
+        yield OutcomeDifference(trial, "lost", "True", "False", claim, claim, subject=lost[0], is_certain=False)
     elif old.literal != new.literal and not (expression == "<stderr>" and old.literal == "''"):
         both = [ast.literal_eval(each) for each in (old.literal, new.literal) if each]
         are_known = len(both) == 2
@@ -173,10 +178,10 @@ def _of_facet(trial: Trial, expression: str, old: Facet, new: Facet) -> Iterator
                 kind = "type"
             adds = are_known and (_same(both[0], both[1], may_add=True) or _extends(trial, *both))
             claim = _claim(expression, old, new)
-            yield Difference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=are_known)
+            yield OutcomeDifference(trial, kind, before, after, expression, claim, only_adds=adds, is_certain=are_known)
 
 
-def _kind_at(expression: str, trial: Trial) -> Kind:
+def _kind_at(expression: str, trial: ProgramTrial) -> DifferenceKind:
     """Return whether an expression looks at the call's "output", at an "argument" of it, or at its "result"."""
     if expression in STREAMS or ".read_text(" in expression:
         return "output"
@@ -220,7 +225,7 @@ def _same(old: object, new: object, may_add: bool = False) -> bool:
     return old == new
 
 
-def _extends(trial: Trial, old: object, new: object) -> bool:
+def _extends(trial: ProgramTrial, old: object, new: object) -> bool:
     """Tell whether the test reads a constant that lists things, to whose end the head has added."""
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
         return bool(trial.program.about) and new[: len(old)] == old

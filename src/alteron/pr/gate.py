@@ -19,19 +19,19 @@ from alteron.pr.execute.requirements import read_requirements
 from alteron.pr.execute.sandbox import new_sandbox
 from alteron.pr.execute.suite import SuiteRunner, Suites, function_of
 from alteron.pr.execute.workers import serving
-from alteron.pr.generate.built_in import BuiltIn
+from alteron.pr.generate.built_in import BuiltInGenerator
 from alteron.pr.generate.search import Search
 from alteron.pr.judge.confirm import Confirmer
 from alteron.pr.judge.findings import Findings, Judge
 from alteron.pr.judge.rules import Rules
-from alteron.pr.judge.tally import Tally
+from alteron.pr.judge.tally import TrialTally
 from alteron.pr.llm.assistant import Assistant
-from alteron.pr.llm.client import Client, Endpoint
+from alteron.pr.llm.client import Endpoint, LlmClient
 from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
-from alteron.pr.prepare import Prepared, prepare, read_change
-from alteron.pr.reach import Reach
+from alteron.pr.prepare import RunSetup, prepare, read_change
+from alteron.pr.reach import LineReach
 from alteron.pr.reports.files import write_reports
-from alteron.pr.reports.summary import EXIT_CODES, PrSummary, StatedIntent, Verdict
+from alteron.pr.reports.summary import EXIT_CODES, PrSummary, PrVerdict, StatedIntent
 from alteron.pr.surface import Surface, survey
 from alteron.pr.untested import never_testable, not_installed, not_run
 from alteron.pr.verdict import count, decide, function_rows, missing_libraries, not_loaded
@@ -70,7 +70,7 @@ def gate(request: Request) -> PrSummary:
         except SetupError as error:
             verdict, reason = "inconclusive", f"No verdict: {error}"
         summary = run.summary(verdict, reason)
-        return write_reports(request.output_dir, summary, run.oracles, run.tally.covering, run.found.files)
+        return write_reports(request.output_dir, summary, run.oracles, run.tally.covering, run.findings.files)
 
 
 class _Run:
@@ -79,16 +79,16 @@ class _Run:
     def __init__(self, request: Request, commits: Commits, impact: Impact, description: str) -> None:
         self._request, self._commits, self._impact = request, commits, impact
         self._intent, self._signals = read_intent(commits.messages, description, impact), read_signals(impact)
-        self._assistant = Assistant(Client(request.llm), impact) if request.llm else None
+        self._assistant = Assistant(LlmClient(request.llm), impact) if request.llm else None
         if self._assistant and impact.modules:
             self._intent = self._assistant.read_intent(self._intent)
-        self.oracles, self._reach = Oracles(impact, self._intent, self._signals), Reach(impact)
-        self.tally, self.found = Tally(impact, self._reach, self.oracles), Findings()
+        self.oracles, self._reach = Oracles(impact, self._intent, self._signals), LineReach(impact)
+        self.tally, self.findings = TrialTally(impact, self._reach, self.oracles), Findings()
         self._notes = list(commits.notes)
         self._ignored = ignored_files(commits)
         self._facts: dict[str, object] = {}
 
-    def verdict(self, work: Path) -> tuple[Verdict, str]:
+    def verdict(self, work: Path) -> tuple[PrVerdict, str]:
         """Return the verdict and its reason.
 
         Tests are run only if the change may affect what users run. `work` is a scratch folder.
@@ -100,18 +100,18 @@ class _Run:
         if impact.modules or other.untraced or (other.declarations and not python):
             sandbox = new_sandbox(work / "installing")
             self._facts["isolation"] = sandbox.isolation
-            prepared = prepare(commits, impact, sandbox, python)
-            self._facts["environment"] = prepared.description
-            self._notes += prepared.notes
-            if prepared.environments:
-                obstacles += not_installed(impact, other, prepared.environments)
+            setup = prepare(commits, impact, sandbox, python)
+            self._facts["environment"] = setup.description
+            self._notes += setup.notes
+            if setup.environments:
+                obstacles += not_installed(impact, other, setup.environments)
             unseen = list(other.untraced)
-            if prepared.dependencies_differ:
+            if setup.dependencies_differ:
                 unseen.append("the dependencies")
-            elif any(each.wheel.is_compiled for each in prepared.environments.values()):
+            elif any(each.wheel.is_compiled for each in setup.environments.values()):
                 unseen += other.declarations  # they may hold the compiler's flags
             if impact.modules or unseen:
-                return self._compare(prepared, other, unseen, obstacles)
+                return self._compare(setup, other, unseen, obstacles)
             clean = "both commits have the same code, and install the same packages"
         elif other.aside:
             clean = "the product is unchanged, and only tests, examples or tools differ"
@@ -135,20 +135,20 @@ class _Run:
         return other
 
     def _compare(
-        self, prepared: Prepared, other: OtherFiles, unseen: list[str], obstacles: list[str]
-    ) -> tuple[Verdict, str]:
+        self, setup: RunSetup, other: OtherFiles, unseen: list[str], obstacles: list[str]
+    ) -> tuple[PrVerdict, str]:
         """Run existing and generated tests on both commits, and return the verdict and its reason.
 
         `unseen` is what changed out of a tracer's sight, and `obstacles` rule out a clean verdict.
         """
         impact, reach, budget = self._impact, self._reach, self._request.budget
         with ExitStack() as stack:
-            workers = stack.enter_context(serving(prepared.checkouts))
+            workers = stack.enter_context(serving(setup.checkouts))
             surface = survey(workers, impact)
             changed = count(len(impact.functions), "changed function")
             say(f"Running the existing tests on both commits, for {changed}.", "dim")
             started = monotonic()
-            runner = SuiteRunner(prepared.checkouts, impact, {side: surface.targets(side) for side in impact.trees})
+            runner = SuiteRunner(setup.checkouts, impact, {side: surface.targets(side) for side in impact.trees})
             failed_imports = [trial for trial in surface.imports if trial.base.succeeded and not trial.head.succeeded]
             if obstacle := next(missing_libraries(surface), None):
                 return "inconclusive", f"No verdict: {obstacle}"
@@ -164,7 +164,7 @@ class _Run:
             losses = list(surface.losses())
             self._signals += dict.fromkeys(each.signal for each in losses if each.signal)
             search.run([*losses, *surface.constants()], monotonic() + budget)
-            built_in, deadline = BuiltIn(impact, surface, self.oracles, suites, search), monotonic() + left
+            built_in, deadline = BuiltInGenerator(impact, surface, self.oracles, suites, search), monotonic() + left
             built_in.generate(self._signals, deadline)
             if self._assistant:
                 left = deadline - monotonic()
@@ -174,17 +174,17 @@ class _Run:
 
             rules = Rules(impact, self._intent, self._signals, reach, suites, self.tally)
             loaded = [each.program.module for each in surface.imports if each.base.succeeded and each.head.succeeded]
-            confirmer = Confirmer(prepared.checkouts, loaded, stack)
+            confirmer = Confirmer(setup.checkouts, loaded, stack)
             opinion = self._assistant.judge if self._assistant else None
             judge = Judge(impact, self.oracles, reach, self.tally, rules, workers, confirmer, opinion)
-            self.found = judge.judge(suites)
+            self.findings = judge.judge(suites)
         if unseen:
             self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so no test was aimed at that.")
-        obstacles = [*not_loaded(surface), *obstacles, *not_run(other, prepared.environments, suites, unseen)]
+        obstacles = [*not_loaded(surface), *obstacles, *not_run(other, setup.environments, suites, unseen)]
         reaching = [name for name in suites.compared if reach.lines({"base": suites.of_base["base"][name].arcs})]
         n_tests = len(self.tally.covering) + len(reaching)
-        rows = function_rows(impact, self.oracles, reach, self._signals, self.found)
-        return decide(self.found, rows, n_tests, next(iter(obstacles), None))
+        rows = function_rows(impact, self.oracles, reach, self._signals, self.findings)
+        return decide(self.findings, rows, n_tests, next(iter(obstacles), None))
 
     def _learn(self, surface: Surface, suites: Suites) -> None:
         """Add what the existing tests showed to the lines reached and to the oracles, and note what was left out."""
@@ -212,9 +212,9 @@ class _Run:
         if len(self._impact.functions) > MOST_FUNCTIONS:
             notes.append(f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own.")
 
-    def summary(self, verdict: Verdict, reason: str) -> PrSummary:
+    def summary(self, verdict: PrVerdict, reason: str) -> PrSummary:
         """Return the summary of the run as far as it got, with the given verdict and reason."""
-        intent, found = self._intent, self.found
+        intent, findings = self._intent, self.findings
         expected = [each.text for each in intent.expected[:20]]
         fields = {
             "verdict": verdict,
@@ -225,12 +225,12 @@ class _Run:
             "intent": StatedIntent(
                 kinds=list(intent.kinds), expected_changes=expected, breaks_compatibility=intent.breaks_compatibility
             ),
-            "findings": found.regressions,
-            "intended": found.intended,
-            "unconfirmed": found.unconfirmed,
-            "flaky": found.flaky,
-            "tolerated": found.tolerated,
-            "functions": function_rows(self._impact, self.oracles, self._reach, self._signals, found),
+            "findings": findings.regressions,
+            "intended": findings.intended,
+            "unconfirmed": findings.unconfirmed,
+            "flaky": findings.flaky,
+            "tolerated": findings.tolerated,
+            "functions": function_rows(self._impact, self.oracles, self._reach, self._signals, findings),
             "signals": self._signals,
             "n_generated_tests": self.tally.n_run,
             "llm": self._assistant.account() if self._assistant else "none",

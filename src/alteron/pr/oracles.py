@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from alteron.pr.change.impact import Changed, Impact
+from alteron.pr.change.impact import ChangedFunction, Impact
 from alteron.pr.change.intent import Intent
 from alteron.pr.change.signals import Signal, exceptions
 from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.reach import Reach
+from alteron.pr.reach import LineReach
 from alteron.pr.surface import Surface
 
 Aspect = Literal["tests", "inputs", "errors", "objects", "time", "import", "signal", "stated", "llm"]
@@ -28,7 +28,7 @@ _PRESERVED: dict[Aspect, str] = {
 
 
 @dataclass
-class Entry:
+class OracleEntry:
     """One statement of an oracle: a behaviour that must be preserved, or one that is meant to change."""
 
     id: str
@@ -47,8 +47,8 @@ class Oracle:
     line: int = 1
     score: int = 0
     """How much it is at risk. The highest are tested first."""
-    preserved: list[Entry] = field(default_factory=list)
-    changed: list[Entry] = field(default_factory=list)
+    preserved: list[OracleEntry] = field(default_factory=list)
+    changed: list[OracleEntry] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
     control_flow: list[str] = field(default_factory=list)
     callers: list[str] = field(default_factory=list)
@@ -62,11 +62,11 @@ class Oracle:
         return name or path
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[OracleEntry]:
         """All its entries: the preserved behaviours, and then the changed ones."""
         return [*self.preserved, *self.changed]
 
-    def add(self, aspect: Aspect, text: str = "", changed: bool = False) -> Entry:
+    def add(self, aspect: Aspect, text: str = "", changed: bool = False) -> OracleEntry:
         """Return the entry with this text, adding it to the preserved or the changed ones if it is not there.
 
         Without `text`, the aspect's standard sentence is used.
@@ -74,7 +74,7 @@ class Oracle:
         text, entries = text or _PRESERVED[aspect], self.changed if changed else self.preserved
         if not any(each.text == text for each in entries):
             entry_id = f"{self.origin}#{'changed' if changed else 'preserved'}-{len(entries) + 1}"
-            entries.append(Entry(entry_id, aspect, text))
+            entries.append(OracleEntry(entry_id, aspect, text))
         return next(each for each in entries if each.text == text)
 
 
@@ -100,12 +100,12 @@ class Oracles:
         """All the oracles, with the highest score, and so the greatest risk, first."""
         return sorted(self._all.values(), key=lambda each: -each.score)
 
-    def entry(self, name: str) -> Entry | None:
+    def entry(self, name: str) -> OracleEntry | None:
         """Return the entry with an id such as `file::name#preserved-1`, or None if there is none."""
         oracle = self._all.get(name.rpartition("#")[0])
         return next((each for each in oracle.entries if each.id == name), None) if oracle else None
 
-    def of_signal(self, signal: Signal) -> Entry:
+    def of_signal(self, signal: Signal) -> OracleEntry:
         """Return the entry that says that a signal hurts no caller. A new one raises its oracle's score by 3."""
         oracle = self[signal.origin]
         known = len(oracle.preserved)
@@ -114,7 +114,7 @@ class Oracles:
             oracle.score += 3
         return entry
 
-    def learn(self, surface: Surface, suites: Suites, reach: Reach) -> None:
+    def learn(self, surface: Surface, suites: Suites, reach: LineReach) -> None:
         """Add what only running shows: how a function is reached, and which head tests depend on its change.
 
         A function's score rises if it is public, and if a public name leads to it.
@@ -133,7 +133,7 @@ class Oracles:
                     self[origin].add("tests", f"What {function_of(witness.id)} expects.", changed=True).tests += 1
 
 
-def _of_function(changed: Changed, impact: Impact, intent: Intent) -> Oracle:
+def _of_function(changed: ChangedFunction, impact: Impact, intent: Intent) -> Oracle:
     """Return a changed function's first oracle, from its source and the stated intent."""
     it = changed.latest
     oracle = Oracle(it.origin, it.spans[0][0], score=5 if impact.must_be_reached(changed) else 0)
@@ -157,7 +157,7 @@ def _of_function(changed: Changed, impact: Impact, intent: Intent) -> Oracle:
     return oracle
 
 
-def _conditions(changed: Changed) -> Iterator[str]:
+def _conditions(changed: ChangedFunction) -> Iterator[str]:
     """Yield a sentence for each condition or handler that was changed, or under which a changed statement runs."""
     for side, version in reversed(changed.versions.items()):
         lines = [step.lines[0] for step in changed.steps[side]]

@@ -10,17 +10,17 @@ from alteron.pr.change.git import Commits, export, ignored_modules, index_settin
 from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.checkout import Checkout, copy_agent, inspect_interpreter, link_mapped_folders
-from alteron.pr.execute.environment import Environment, Installer
+from alteron.pr.execute.environment import CommitEnvironment, Installer
 from alteron.pr.execute.failure import InstallError, SetupError
 from alteron.pr.execute.sandbox import Sandbox
 
 
 @dataclass(frozen=True)
-class Prepared:
+class RunSetup:
     """Both commits, ready to run: a checkout of each, and the environments that were made for them."""
 
     checkouts: Mapping[Side, Checkout]
-    environments: Mapping[Side, Environment]
+    environments: Mapping[Side, CommitEnvironment]
     """Empty if the user gave one."""
     notes: list[str]
 
@@ -46,7 +46,7 @@ def read_change(commits: Commits, work: Path) -> Impact:
     return Impact(trees, commits.changed)
 
 
-def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | None) -> Prepared:
+def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | None) -> RunSetup:
     """Give each commit an interpreter and a sandbox: `python`, or else an environment of what it declares."""
     for tree in impact.trees.values():
         link_mapped_folders(tree)
@@ -59,10 +59,10 @@ def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | N
         (home := tree.root.parent / "home").mkdir()
         interpreter = inspect(python or environments[side].python)
         checkouts[side] = Checkout(side, impact, tree.root, interpreter, replace(sandbox, home=home))
-    return Prepared(checkouts, environments, notes)
+    return RunSetup(checkouts, environments, notes)
 
 
-def _install(commits: Commits, impact: Impact, sandbox: Sandbox) -> tuple[dict[Side, Environment], list[str]]:
+def _install(commits: Commits, impact: Impact, sandbox: Sandbox) -> tuple[dict[Side, CommitEnvironment], list[str]]:
     """Make both environments, with any notes. If what the tests need cannot be installed, both go without it."""
     if above := index_settings_above(commits):
         raise SetupError(
@@ -71,7 +71,7 @@ def _install(commits: Commits, impact: Impact, sandbox: Sandbox) -> tuple[dict[S
         )
     installer = Installer(sandbox)
 
-    def install(for_tests: bool) -> dict[Side, Environment]:
+    def install(for_tests: bool) -> dict[Side, CommitEnvironment]:
         return {side: installer.prepare(tree, side, for_tests) for side, tree in impact.trees.items()}
 
     try:

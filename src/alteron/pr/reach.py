@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from alteron.pr.change.impact import Changed, Impact, Side
+from alteron.pr.change.impact import ChangedFunction, Impact, Side
 from alteron.pr.execute.replies import Arc
 
 Line = tuple[Side, str, int]
 """A commit, a file and a line's number. A changed statement goes by its first line."""
 
 
-class Reach:
+class LineReach:
     """The changed statements of each changed function, and the set of those that tests have run so far."""
 
     def __init__(self, impact: Impact) -> None:
@@ -39,7 +39,7 @@ class Reach:
         """Return the origins of the changed functions in which these lines lie."""
         return frozenset(self._functions[line] for line in lines if line in self._functions)
 
-    def missed(self, changed: Changed) -> Iterator[Line]:
+    def missed(self, changed: ChangedFunction) -> Iterator[Line]:
         """Yield, in order, the first line of each of a function's changed statements that no test has run.
 
         They are the head's lines, or the base's where lines were only deleted.

@@ -11,9 +11,9 @@ from alteron.pr.agent.project import is_private
 from alteron.pr.change.impact import SIDES, Impact, Side, bound
 from alteron.pr.change.signals import Risk, Signal
 from alteron.pr.execute.failure import SetupError
-from alteron.pr.execute.program import Program, Trial
-from alteron.pr.execute.replies import Name, Outcome, Survey
-from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both
+from alteron.pr.execute.program import Program, ProgramTrial
+from alteron.pr.execute.replies import ApiName, Outcome, Survey
+from alteron.pr.execute.workers import IMPORT_SECONDS, WorkerPair, on_both
 
 _MOST_ABOVE = 20  # modules of callers
 # Those that Python 3 acts on, and for whose loss nothing else stands in.
@@ -29,18 +29,18 @@ class Surface:
     """What importing the affected modules showed on both commits: how each import ended, and the names found."""
 
     impact: Impact
-    imports: list[Trial]
-    names: Mapping[Side, list[Name]]
+    imports: list[ProgramTrial]
+    names: Mapping[Side, list[ApiName]]
 
     @cached_property
-    def public(self) -> dict[Side, list[Name]]:
+    def public(self) -> dict[Side, list[ApiName]]:
         """Each commit's names that count as its API, with those of the outermost modules first."""
         return {
             side: sorted(filter(_IsPublic(self.impact, side, names), names), key=lambda name: name.module.count("."))
             for side, names in self.names.items()
         }
 
-    def by_origin(self, side: Side) -> dict[str, Name]:
+    def by_origin(self, side: Side) -> dict[str, ApiName]:
         """Return one commit's public names, keyed by the `file::name` at which each is defined.
 
         Of several names for one thing, the outermost is taken. An inherited member goes by the class that defines it,
@@ -119,7 +119,7 @@ class _IsPublic:
     Where a package lists its API, a helper that only its own code knows of is not part of that.
     """
 
-    def __init__(self, impact: Impact, side: Side, names: list[Name]) -> None:
+    def __init__(self, impact: Impact, side: Side, names: list[ApiName]) -> None:
         self._tree = impact.trees[side]
         self._used = {name for each in impact.defined[side].values() for name in each.uses}
         exported = [name for name in names if name.public and self._is_package(name.module)]
@@ -129,7 +129,7 @@ class _IsPublic:
     def _is_package(self, module: str) -> bool:
         return self._tree.modules.get(module, "").endswith("__init__.py")
 
-    def __call__(self, name: Name) -> bool:
+    def __call__(self, name: ApiName) -> bool:
         top = name.name.partition(".")[0]
         if not name.public or name.listed or self._is_package(name.module) or top in self._tree.mentioned:
             return name.public
@@ -150,7 +150,7 @@ def _asserting(signal: Signal, claim: str, *modules: str) -> Program:
     return Program(imports, claim, "a risk signal", signal=signal)
 
 
-def _of_class(old: Name, new: Name) -> Iterator[Program]:
+def _of_class(old: ApiName, new: ApiName) -> Iterator[Program]:
     """Yield a test for each base class and special method that a class has lost."""
     for module, base in old.bases:
         if (module, base) not in new.bases:
@@ -165,7 +165,7 @@ def _of_class(old: Name, new: Name) -> Iterator[Program]:
         yield _asserting(signal, claim, old.module)
 
 
-def _has(kind: Name, method: str) -> str:
+def _has(kind: ApiName, method: str) -> str:
     """Return an expression that is true if a class has a special method, and not just `object`'s or `type`'s."""
     if method == "__call__":
         return f"'__call__' in dir({kind.path})"
@@ -185,7 +185,7 @@ def _modules_to_load(impact: Impact) -> list[str]:
     return sorted(name for name in names if all(map(str.isidentifier, name.split("."))) and "__main__" not in name)
 
 
-def survey(workers: Workers, impact: Impact) -> Surface:
+def survey(workers: WorkerPair, impact: Impact) -> Surface:
     """Import the changed modules and their callers' on both commits, and return the names that they offer.
 
     Each module is first imported in a fork, so that one which hangs or exits takes nothing with it. Fail if the names
@@ -217,5 +217,5 @@ def survey(workers: Workers, impact: Impact) -> Surface:
                 f"{listing(foreign)} came from the environment, and not from the {side}. "
                 "Rename the module, or give --python an environment without it."
             )
-    trials = [Trial(*each) for each in zip(programs, old_outcomes, new_outcomes, strict=True)]
+    trials = [ProgramTrial(*each) for each in zip(programs, old_outcomes, new_outcomes, strict=True)]
     return Surface(impact, trials, {"base": old.names, "head": new.names})

@@ -11,10 +11,10 @@ from alteron.pr.change.declarations import FOR_DEVELOPERS, PACKAGING, entries_of
 from alteron.pr.change.git import IGNORE, Commits
 from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.other_files import OtherFiles
-from alteron.pr.execute.environment import Environment
+from alteron.pr.execute.environment import CommitEnvironment
 from alteron.pr.execute.suite import Suites
 
-Environments = Mapping[Side, Environment]
+Environments = Mapping[Side, CommitEnvironment]
 
 _NATIVE = re.compile(r"\.(c|cc|cpp|h|hpp|pyx|pxd|rs|cu)$|(^|/)(Cargo\.(toml|lock)|CMakeLists\.txt|meson\.build)$")
 _ELSEWHERE = f"If you check that another way, mark the file `{IGNORE}` in the base's .gitattributes."
@@ -81,7 +81,7 @@ def not_run(other: OtherFiles, environments: Environments, suites: Suites, unsee
         yield f"{listing(unused, most=4)} changed, and no test that ran was seen to read it. Add one. {_ELSEWHERE}"
 
 
-def _entries(impact: Impact, side: Side, path: str, environment: Environment) -> set[str]:
+def _entries(impact: Impact, side: Side, path: str, environment: CommitEnvironment) -> set[str]:
     """Return a declaration's entries. What setup.py or Poetry requires is known only from the wheel."""
     entries = entries_of(impact.trees[side], path)
     for line in environment.wheel.requirements if path in PACKAGING else ():
@@ -91,7 +91,7 @@ def _entries(impact: Impact, side: Side, path: str, environment: Environment) ->
     return entries
 
 
-def _unmet(entries: set[str], environment: Environment) -> set[str]:
+def _unmet(entries: set[str], environment: CommitEnvironment) -> set[str]:
     """Return the packages that these entries name, and that are installed as none of them says."""
 
     def is_met(requirement: Requirement) -> bool:

@@ -7,8 +7,8 @@ from alteron.pr.change.impact import Impact
 from alteron.pr.change.signals import Signal
 from alteron.pr.judge.findings import Findings
 from alteron.pr.oracles import Oracles
-from alteron.pr.reach import Reach
-from alteron.pr.reports.summary import Function, Verdict
+from alteron.pr.reach import LineReach
+from alteron.pr.reports.summary import FunctionRow, PrVerdict
 from alteron.pr.surface import Surface
 
 
@@ -18,16 +18,16 @@ def count(number: int, noun: str) -> str:
 
 
 def function_rows(
-    impact: Impact, oracles: Oracles, reach: Reach, signals: Sequence[Signal], found: Findings
-) -> list[Function]:
+    impact: Impact, oracles: Oracles, reach: LineReach, signals: Sequence[Signal], findings: Findings
+) -> list[FunctionRow]:
     """Return the report's row for each changed function: those with a regression first, and then by risk."""
     rows = []
     for oracle in oracles.ranked:
         if changed := impact.functions.get(oracle.origin):
             lines = set(reach.of_function[oracle.origin])
             results = {  # the first that holds is the function's
-                "regression": any(each.origin == oracle.origin for each in found.regressions),
-                "intended": any(each.origin == oracle.origin for each in found.intended),
+                "regression": any(each.origin == oracle.origin for each in findings.regressions),
+                "intended": any(each.origin == oracle.origin for each in findings.intended),
                 "not compared": not impact.must_be_reached(changed),
                 "same": bool(lines & reach.reached),
                 "unreached": True,
@@ -42,22 +42,27 @@ def function_rows(
                 "signals": [each.detail for each in signals if each.origin == oracle.origin],
                 "result": next(name for name, holds in results.items() if holds),
             }
-            rows.append(Function.model_validate(row))
+            rows.append(FunctionRow.model_validate(row))
     return sorted(rows, key=lambda row: row.result != "regression")
 
 
-def decide(found: Findings, rows: Sequence[Function], n_tests: int, obstacle: str | None) -> tuple[Verdict, str]:
+def decide(
+    findings: Findings, rows: Sequence[FunctionRow], n_tests: int, obstacle: str | None
+) -> tuple[PrVerdict, str]:
     """Return the verdict and the sentence that gives its reason.
 
     A regression comes first. Then it is inconclusive if there is an `obstacle`, which is why part of the change could
     not be run, or an unconfirmed finding, or if no function that can be compared was reached. Otherwise it is clean.
     """
-    if found.regressions:
-        return "regression", f"Regression: {listing(dict.fromkeys(each.title for each in found.regressions), most=3)}."
+    if findings.regressions:
+        return (
+            "regression",
+            f"Regression: {listing(dict.fromkeys(each.title for each in findings.regressions), most=3)}.",
+        )
     if obstacle:
         return "inconclusive", f"No verdict: {obstacle}"
-    if found.unconfirmed:
-        return "inconclusive", f"No verdict: {found.unconfirmed[0].title}, but no reproducer confirms it."
+    if findings.unconfirmed:
+        return "inconclusive", f"No verdict: {findings.unconfirmed[0].title}, but no reproducer confirms it."
     compared = [row for row in rows if row.result != "not compared"]
     missed = [row.name for row in compared if row.result == "unreached"]
     if compared and len(missed) == len(compared):
@@ -65,12 +70,12 @@ def decide(found: Findings, rows: Sequence[Function], n_tests: int, obstacle: st
         return "inconclusive", f"No verdict: no test reached the changed code of {names}. Add one that does."
     what = f"in {count(n_tests, 'test')} of {count(len(compared) - len(missed), 'changed function')}"
     reason = f"Clean: no unintended difference {what if compared else 'in what the changed modules offer'}."
-    if found.intended:
-        reason += f" Intended: {listing(dict.fromkeys(each.title for each in found.intended), most=2)}."
+    if findings.intended:
+        reason += f" Intended: {listing(dict.fromkeys(each.title for each in findings.intended), most=2)}."
     if missed:
         reason += f" Never reached: {listing(missed, most=3)}."
-    if found.flaky:
-        reason += f" Flaky: {listing(dict.fromkeys(each.function for each in found.flaky), most=3)}."
+    if findings.flaky:
+        reason += f" Flaky: {listing(dict.fromkeys(each.function for each in findings.flaky), most=3)}."
     return "clean", reason
 
 

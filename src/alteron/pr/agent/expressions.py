@@ -29,7 +29,7 @@ class InexpressibleError(Exception):
     """A value or a call cannot be written as source code."""
 
 
-class Writer:
+class SourceWriter:
     """A writer of values as source code, which collects in `imports` the modules that the code needs."""
 
     def __init__(self, project: Project, built: dict[int, tuple[object, Any, dict[str, Any]]] | None = None) -> None:

@@ -23,7 +23,7 @@ from .project import Project, is_private, public_home
 NOISE = "<*>"
 MODULES = {module.__name__: module for module in (copy, itertools, pathlib, pickle, re)}
 # What must stay true of an object, if it was.
-LAWS = {
+_LAWS = {
     "hash": ["isinstance(hash({0}), int)", "hash(copy.copy({0})) == hash({0})"],
     "equality": ["{0} == {0}"],
     "order": ["({0} < {0}) is False"],
@@ -211,7 +211,7 @@ class Observer:
         for expression, value in chosen:
             for template in _OF_COLLECTIONS if isinstance(value, (Mapping, Sequence, Set)) else ():
                 self._apply(template, expression, value, 0, "copy")
-            for law, templates in LAWS.items():
+            for law, templates in _LAWS.items():
                 for template in templates:
                     self._apply(template, expression, value, 0, law)
         for expression, value in chosen:

@@ -10,13 +10,13 @@ from importlib import import_module
 from types import FrameType
 from typing import Any
 
-from .expressions import Writer
+from .expressions import SourceWriter
 from .project import Project
 
 _A_TEST, _IN_ALL, _MOST_OBJECTS = 12, 400, 5000
 
 
-class Recorder:
+class CallRecorder:
     """A listener for a tracer, which writes down as source code the calls that a test makes to the target functions."""
 
     def __init__(self, project: Project, targets: list[dict[str, Any]]) -> None:
@@ -66,7 +66,7 @@ class Recorder:
 
     def _write(self, target: dict[str, Any], frame: FrameType) -> None:
         """Add a running call to `calls`, as source code with its set-up."""
-        writer, code, given = Writer(self._project, self._built), frame.f_code, frame.f_locals
+        writer, code, given = SourceWriter(self._project, self._built), frame.f_code, frame.f_locals
         setup = []
         if target["kind"] in ("function", "static"):
             function: Any = reduce(getattr, target["name"].split("."), import_module(target["module"]))

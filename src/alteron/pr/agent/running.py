@@ -29,7 +29,7 @@ _TEMPORARY = re.compile("tmp.{8}")
 
 
 def warm_up(project: Project) -> None:
-    """Fill the caches and make the imports that each fork would otherwise repeat, and that take longer than most tests."""
+    """Fill the caches and make the imports that each fork would otherwise repeat, which is slower than most tests."""
     for module in list(sys.modules.values()):
         project.file(getattr(module, "__file__", None) or "")
     noise(project)

@@ -16,7 +16,7 @@ from typing import Any
 import pytest
 
 from .project import Project, as_line, start
-from .recorder import Recorder
+from .recorder import CallRecorder
 from .tracing import Tracer
 
 _PATIENCE = 0.2  # the share of the time that unrelated tests get, from when one last reached the change
@@ -26,7 +26,7 @@ class Plugin:
     """A pytest plug-in that orders, times and traces a project's tests, and appends each result to a file."""
 
     def __init__(self, project: Project, job: dict[str, Any]) -> None:
-        self._job, self._recorder = job, Recorder(project, job["targets"])
+        self._job, self._recorder = job, CallRecorder(project, job["targets"])
         self._tracer = Tracer(project, self._recorder)
         # A descriptor, since tests patch `open` and the clock.
         self._results, self._now = os.open(job["results"], os.O_WRONLY | os.O_APPEND | os.O_CREAT), time.monotonic
@@ -109,7 +109,7 @@ def _last_error(text: str) -> str:
 
 
 def main() -> None:
-    """Run pytest with the plug-in, on the settings and the job whose files the command line names, and exit as it does."""
+    """Run pytest on the settings and the job whose files the command line names, and exit with its status."""
     job = json.loads(Path(sys.argv.pop()).read_bytes())
     project = start(sys.argv.pop())
     gc.freeze()  # or the collections at the end would go through all of pytest

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from .expressions import Writer
+from .expressions import SourceWriter
 from .project import Project, is_private, public_home
 
 _KINDS = "positional", "either", "*", "keyword", "**"  # in the order of inspect's
@@ -104,7 +104,7 @@ def _declared_parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
         return []
     found = []
     for each in declared:
-        writer, optional = Writer(project), each.default is not each.empty
+        writer, optional = SourceWriter(project), each.default is not each.empty
         default = writer.optional(each.default) if optional else None
         hint = each.annotation if isinstance(each.annotation, str) else inspect.formatannotation(each.annotation)
         record = {"name": each.name, "kind": _KINDS[each.kind], "optional": optional}

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, cast
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
-MAIN = "__main__"
+_MAIN = "__main__"
 """A script's main block counts as a function of this name, since an import does not run it."""
 _BLOCKS = "body", "handlers", "orelse", "finalbody", "cases"
 _HINTS = "annotation", "returns"
@@ -95,18 +95,18 @@ def identifiers(nodes: Iterable[ast.AST]) -> frozenset[str]:
 
 
 def definitions(path: str, module: ast.Module) -> dict[str, Definition]:
-    """Return a module's functions and methods by qualified name, with any main block under `MAIN`."""
+    """Return a module's functions and methods by qualified name, with any main block as "__main__"."""
     found = defaultdict(list)
     for step in outline(module):
         if isinstance(step.node, FunctionNode):
             found[f"{step.owner}.{step.node.name}".lstrip(".")].append(step.node)
         elif ast.unparse(getattr(step.node, "test", ast.Pass())) == "__name__ == '__main__'":
-            found[MAIN].append(_as_function(step.node))
+            found[_MAIN].append(_as_function(step.node))
     return {name: Definition(path, name, tuple(nodes)) for name, nodes in found.items()}
 
 
 def _as_function(block: Any) -> ast.FunctionDef:
-    function: Any = ast.parse(f"def {MAIN}(): pass").body[0]
+    function: Any = ast.parse(f"def {_MAIN}(): pass").body[0]
     function.body = block.body
     return cast(ast.FunctionDef, ast.copy_location(function, block))
 

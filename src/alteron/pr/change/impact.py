@@ -28,7 +28,7 @@ _ALIKE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Changed:
+class ChangedFunction:
     """A function that may now behave differently."""
 
     versions: dict[Side, Definition]
@@ -78,7 +78,7 @@ class Impact:
         self.unreadable = [path for path in changed_product if not self._is_readable(path)]
         self.modules: dict[str, list[Step]] = {}
         """Each file whose code changed, with its changed statements outside functions."""
-        self.functions: dict[str, Changed] = {}
+        self.functions: dict[str, ChangedFunction] = {}
         for path in changed_product:
             if path in self.unreadable:
                 self.modules[path] = []
@@ -124,7 +124,7 @@ class Impact:
             if len({tuple(each.signature) for each in versions.values()}) > 1:
                 steps |= {side: [*each.steps[:1], *steps[side]] for side, each in versions.items()}
             if any(steps.values()):
-                self.functions[origin] = Changed(versions, steps)
+                self.functions[origin] = ChangedFunction(versions, steps)
         if outside or len(self.functions) > before:
             self.modules[path] = outside
 
@@ -143,7 +143,7 @@ class Impact:
                     side: [step for step in each.steps if identifiers(step.parts()) & read] or each.steps[:1]
                     for side, each in versions.items()
                 }
-                changed = self.functions.setdefault(origin, Changed(versions, steps))
+                changed = self.functions.setdefault(origin, ChangedFunction(versions, steps))
                 changed.context.extend(step for name in sorted(read) for step in values[name])
 
     def _changed_values(self, path: str, outside: list[Step]) -> dict[str, list[Step]]:
@@ -194,7 +194,7 @@ class Impact:
                 owners.append((path, f"{step.owner}.{inner}".strip(".")))
         return [f"{path}::{owner}" for path, owner in dict.fromkeys(owners) if owner]
 
-    def must_be_reached(self, changed: Changed) -> bool:
+    def must_be_reached(self, changed: ChangedFunction) -> bool:
         """Tell whether a changed function has something to be compared with, so that a test should reach it.
 
         One on both commits has, and so has a renamed one whose body changed. What is simply added or removed has not,
@@ -233,7 +233,7 @@ class Impact:
         origin = definition.origin
         return (each for key, each in self.defined[side].items() if key != origin)
 
-    def above(self, changed: Changed) -> list[Definition]:
+    def above(self, changed: ChangedFunction) -> list[Definition]:
         """Return the function and its callers, direct or not, nearest first: at most 60, and five calls up."""
         found = {changed.origin: changed.versions.get("base", changed.latest)}
         level = list(found.values())

@@ -14,7 +14,7 @@ from alteron.pr.change.roles import is_doc
 from alteron.pr.change.wording import clauses, is_about_code, words
 from alteron.storage.text import read_text
 
-Kind = Literal["refactor", "fix", "feature", "change", "removal", "unknown"]
+ChangeKind = Literal["refactor", "fix", "feature", "change", "removal", "unknown"]
 
 DOCS = "the docs"
 
@@ -52,7 +52,7 @@ class Statement:
 
     text: str
     source: str
-    kind: Kind
+    kind: ChangeKind
     about: str = ""
     """The function in whose docstring it stands."""
     inherits_kind: bool = False
@@ -61,7 +61,7 @@ class Statement:
     """The next sentence of its message."""
 
     def names(self, name: str) -> bool:
-        """Tell whether the sentence mentions a name, in any of its spellings, or stands in that function's docstring."""
+        """Tell whether the sentence mentions a name, in any spelling, or stands in that function's docstring."""
         return bool(name) and (name == self.about or bool(mention_of(name).search(self.text)))
 
 
@@ -79,13 +79,13 @@ class Intent:
     statements: tuple[Statement, ...]
 
     @property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[ChangeKind]:
         """The kinds of change that the sentences tell of, in a fixed order; ["unknown"] if none.
 
         Docs describe the product, so they do not count.
         """
         stated = {each.kind for each in self.statements if each.source != DOCS}
-        ordered: tuple[Kind, ...] = "fix", "feature", "change", "removal", "refactor"
+        ordered: tuple[ChangeKind, ...] = "fix", "feature", "change", "removal", "refactor"
         return [kind for kind in ordered if kind in stated] or ["unknown"]
 
     @property
@@ -105,7 +105,7 @@ class Intent:
         return next((each for each in fitting if any(map(each.names, wanted))), None)
 
 
-def kind_of(sentence: str) -> Kind:
+def kind_of(sentence: str) -> ChangeKind:
     """Return the kind of change that a sentence tells of, by its keywords; "unknown" if it has none.
 
     A change to tests, docs, style or speed, or one said to keep behaviour, is a "refactor".
@@ -119,10 +119,15 @@ def kind_of(sentence: str) -> Kind:
         return "refactor"
     if lead:
         return "fix" if lead[1] == "fix" else "feature"
-    patterns: dict[Kind, re.Pattern[str]] = {"fix": _FIX, "feature": _FEATURE, "change": _CHANGE, "removal": _REMOVAL}
+    patterns: dict[ChangeKind, re.Pattern[str]] = {
+        "fix": _FIX,
+        "feature": _FEATURE,
+        "change": _CHANGE,
+        "removal": _REMOVAL,
+    }
     if all(map(is_about_code, clauses(sentence))):  # its "now" or "instead of" announces nothing
         del patterns["change"]
-    otherwise: Kind = "refactor" if _COSMETIC.search(sentence) else "unknown"
+    otherwise: ChangeKind = "refactor" if _COSMETIC.search(sentence) else "unknown"
     return next((kind for kind, pattern in patterns.items() if pattern.search(sentence)), otherwise)
 
 

@@ -93,7 +93,7 @@ class Tree:
         return {str(PurePosixPath(folder)): name for name, folder in declared.items() if "." in name}
 
     def import_root(self, path: str) -> PurePosixPath:
-        """Return the folder from which a file is imported: `src`, or the one above its outermost package, or the root."""
+        """Return the folder from which a file is imported: `src`, the one above its outermost package, or the root."""
         folders = PurePosixPath(path).parents
         packages = [folder for folder in folders[:-1] if f"{folder}/__init__.py" in self.files]
         sources = [folder for folder in folders if folder.name == "src" and folder not in packages]

@@ -14,7 +14,7 @@ from alteron.pr.change.impact import Impact, Side
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.sandbox import MEMORY, Sandbox
 
-AGENT = "alteron_agent"
+_AGENT = "alteron_agent"
 _OLDEST = 3, 9
 _ABOUT = """
 import importlib.util, json, sys
@@ -95,7 +95,7 @@ class Checkout:
         }
         file = Path(f"{self.root}.json")
         file.write_text(json.dumps(settings))
-        return [self.python.path, "-m", f"{AGENT}.{module}", file]
+        return [self.python.path, "-m", f"{_AGENT}.{module}", file]
 
     def with_tests_of(self, other: Tree) -> Self:
         """Return a checkout of a copy of this commit's code, with the changed test files as `other` has them.
@@ -117,7 +117,7 @@ class Checkout:
 
 def copy_agent(folder: Path) -> None:
     """Copy the agent alone under `folder`, so that the project's interpreter sees none of Alteron's dependencies."""
-    shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / AGENT)
+    shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / _AGENT)
 
 
 def link_mapped_folders(tree: Tree) -> None:

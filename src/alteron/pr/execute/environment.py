@@ -17,7 +17,7 @@ from alteron.errors import listing
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.failure import InstallError, SetupError
 from alteron.pr.execute.indexes import Indexes, read_indexes, users_folders, without_secrets
-from alteron.pr.execute.lock import Lock
+from alteron.pr.execute.lock import Pylock
 from alteron.pr.execute.requirements import Requirements, is_buildable, read_requirements
 from alteron.pr.execute.sandbox import Sandbox
 from alteron.pr.execute.wheel import Wheel, unpack_wheel
@@ -32,7 +32,7 @@ _VERSIONS = "SETUPTOOLS_SCM_PRETEND_VERSION", "PDM_BUILD_SCM_VERSION", "PBR_VERS
 
 
 @dataclass(frozen=True)
-class Environment:
+class CommitEnvironment:
     """A virtual environment that holds one commit's dependencies, with what is known of the commit's wheel."""
 
     python: Path
@@ -57,7 +57,7 @@ class Installer:
         self._sandbox = replace(sandbox, readable=readable, writable=(self._cache,), network=True)
         _copy_users_settings(sandbox.home)
 
-    def prepare(self, tree: Tree, side: str, for_tests: bool) -> Environment:
+    def prepare(self, tree: Tree, side: str, for_tests: bool) -> CommitEnvironment:
         """Return a cached or new environment with a commit's dependencies, and its tests' if `for_tests`.
 
         The project is not installed in it, but its files gain what a build adds.
@@ -79,7 +79,7 @@ class Installer:
         installed = distributions(path=[str(each) for each in folder.glob("lib/*/site-packages")])
         versions: dict[str, str] = {canonicalize_name(each.name): each.version for each in installed}
         made_from = {*needs.requirements_files(tree), *lock.own_files(tree), *filter(None, [needs.lock])}
-        return Environment(folder / "bin" / "python", wheel, versions, frozenset(made_from))
+        return CommitEnvironment(folder / "bin" / "python", wheel, versions, frozenset(made_from))
 
     def _run(self, what: str, copy: Path, indexes: Indexes, *arguments: object) -> None:
         """Run uv in the copy of a commit, where it finds the project's settings."""
@@ -109,10 +109,10 @@ class Installer:
             old.unlink()
         return kept
 
-    def _resolve(self, needs: Requirements, own_name: str | None, copy: Path, indexes: Indexes) -> Lock:
-        """Return the exact packages that the requirements come to, as the commit has locked them or uv resolves them."""
+    def _resolve(self, needs: Requirements, own_name: str | None, copy: Path, indexes: Indexes) -> Pylock:
+        """Return the exact packages to install, as the commit has locked them or as uv resolves them."""
         if needs.lock == "pylock.toml":
-            return Lock((copy / needs.lock).read_text("utf-8"), copy)
+            return Pylock((copy / needs.lock).read_text("utf-8"), copy)
         if needs.lock:
             command = ["export", "--frozen", "--no-default-groups", "--no-emit-project"]
         elif inputs := [*filter(None, [needs.project]), *needs.files]:
@@ -124,14 +124,14 @@ class Installer:
         elif needs.groups:
             command = ["pip", "compile"]
         else:
-            return Lock("", copy)
+            return Pylock("", copy)
         command += [*(f"--extra={each}" for each in needs.extras), *(f"--group={each}" for each in needs.groups)]
         (copy / _LOCK).unlink(missing_ok=True)
         what = f"Installing the {copy.name}'s dependencies"
         self._run(what, copy, indexes, *command, "-p", self._python, "--format=pylock.toml", "-o", _LOCK)
-        return Lock((copy / _LOCK).read_text("utf-8"), copy)
+        return Pylock((copy / _LOCK).read_text("utf-8"), copy)
 
-    def _install(self, lock: Lock, folder: Path, indexes: Indexes) -> None:
+    def _install(self, lock: Pylock, folder: Path, indexes: Indexes) -> None:
         """Make a new environment in `folder`, with the locked packages and pytest."""
         copy, install = lock.folder, ("pip", "install", "-q", "--compile-bytecode", "-p", folder)
         say(f"Installing the {copy.name}'s dependencies: {listing(dict.fromkeys(['pytest', *lock.names]))}.", "dim")

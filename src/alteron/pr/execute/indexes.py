@@ -55,7 +55,7 @@ class _Location:
     file: str
 
 
-def users_variables() -> dict[str, str]:
+def _users_variables() -> dict[str, str]:
     """Return the variables with which the user has set up an index, a proxy or certificates, under uv's names."""
     found = {name: value for name, value in os.environ.items() if name.upper().startswith(_PASSED_ON)}
     of_pip = {ours: os.environ[theirs] for theirs, ours in _OF_PIP.items() if os.environ.get(theirs)}
@@ -67,7 +67,7 @@ def users_folders() -> list[Path]:
 
     A build may read these, and no others of the user's.
     """
-    parts = (part for value in users_variables().values() for part in re.split(r"[ ,=]", value))
+    parts = (part for value in _users_variables().values() for part in re.split(r"[ ,=]", value))
     return [path for part in parts if part.startswith(("/", "file:")) and (path := _local(part))]
 
 
@@ -77,7 +77,7 @@ def read_indexes(tree: Tree, files: list[str], folder: Path) -> Indexes:
     A copy of the commit is in `folder`, and `files` are its requirements files. Fail if a declared source would not be
     used or cannot be read, or if there are two default indexes.
     """
-    variables = users_variables()
+    variables = _users_variables()
     settings_file = "uv.toml" if "uv.toml" in tree.files else "pyproject.toml"
     settings = tree.toml("uv.toml") if "uv.toml" in tree.files else tree.pyproject.get("tool", {}).get("uv", {})
     known_to_uv = list(_of_settings(settings, settings_file))
@@ -119,7 +119,7 @@ def without_secrets(text: str) -> str:
     """Cut each web address down to its host, since a token may be in its path, and hide the user's passwords."""
     text = re.sub(r"(?<=://)\S*@", "", text)
     text = re.sub(r"(?<!file)(://[^\s/?#]+)[/?#][^\s`'\")]*", r"\1", text)
-    for name, value in users_variables().items():
+    for name, value in _users_variables().items():
         if re.search(r"PASS|TOKEN|KEY$|SECRET|USER", name) and value:
             text = text.replace(value, "***")
     return text

@@ -17,7 +17,7 @@ from alteron.storage.hashing import hash_file, hash_value
 
 
 @dataclass(frozen=True)
-class Lock:
+class Pylock:
     """The text of a pylock.toml, which names the exact file of each package that one commit needs."""
 
     text: str

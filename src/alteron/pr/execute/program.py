@@ -9,7 +9,7 @@ from typing import Self
 from alteron.pr.change.impact import Side
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Arc, Outcome
-from alteron.pr.execute.workers import Workers
+from alteron.pr.execute.workers import WorkerPair
 
 PICKLED = "pickled on the base"
 """The mutation that makes a test load an object which the base has stored."""
@@ -96,7 +96,7 @@ class Program:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class ProgramTrial:
     """One generated test with its outcome on the base and on the head."""
 
     program: Program
@@ -104,17 +104,17 @@ class Trial:
     head: Outcome
 
 
-def run_programs(workers: Workers, programs: Sequence[Program], seconds: float) -> list[Trial]:
+def run_programs(workers: WorkerPair, programs: Sequence[Program], seconds: float) -> list[ProgramTrial]:
     """Run each program on both commits, for at most `seconds`, and return the trials in the same order."""
     outcomes = workers.run([program.job(seconds) for program in programs])
-    return [Trial(program, *both) for program, both in zip(programs, outcomes, strict=True)]
+    return [ProgramTrial(program, *both) for program, both in zip(programs, outcomes, strict=True)]
 
 
-def arcs_of(trial: Trial) -> dict[Side, frozenset[Arc]]:
+def arcs_of(trial: ProgramTrial) -> dict[Side, frozenset[Arc]]:
     """Return the steps from line to line that a test took through the changed functions, on each commit."""
     return {"base": trial.base.arcs, "head": trial.head.arcs}
 
 
-def is_sound(trial: Trial) -> bool:
+def is_sound(trial: ProgramTrial) -> bool:
     """Tell whether the base took a test's input, or refused it on purpose."""
     return trial.base.succeeded or bool(trial.base.error and trial.base.error.deliberate)

@@ -12,7 +12,7 @@ class _Reply(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Error(_Reply):
+class RaisedError(_Reply):
     """An exception that a test raised: its classes, its message, and the product's lines in its traceback."""
 
     types: list[tuple[str, str]]
@@ -40,7 +40,7 @@ class Facet(_Reply):
 
     types: list[str] = []
     literal: str | None = None
-    error: Error | None = None
+    error: RaisedError | None = None
     law: str = ""
     """The protocol, such as "hash", that the expression checks, if it checks one."""
     attributes: list[str] | None = None
@@ -71,7 +71,7 @@ class Outcome(_Reply):
 
     at: int = 0
     """The statement that ran last."""
-    error: Error | None = None
+    error: RaisedError | None = None
     hung: float | None = None
     ended: str | None = None
     """How the process died."""
@@ -87,7 +87,7 @@ class Outcome(_Reply):
         return not (self.error or self.hung or self.ended)
 
 
-class Name(_Reply):
+class ApiName(_Reply):
     """A module's member, or a member of one of its classes, as importing showed it."""
 
     module: str
@@ -115,7 +115,7 @@ class Survey(_Reply):
 
     foreign: list[str]
     """Modules that came from somewhere other than the commit."""
-    names: list[Name]
+    names: list[ApiName]
 
 
 class Call(_Reply):

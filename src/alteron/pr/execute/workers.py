@@ -60,7 +60,7 @@ class Worker:
         self.ask({"do": "import", "module": module})
 
 
-class Workers:
+class WorkerPair:
     """A worker on the base and one on the head."""
 
     def __init__(self, workers: Mapping[Side, Worker]) -> None:
@@ -73,7 +73,7 @@ class Workers:
 
 
 @contextmanager
-def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[Workers]:
+def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[WorkerPair]:
     """Start the agent's server in each commit's sandbox, and yield the two. They end with the block."""
     with ExitStack() as stack:
         workers = {}
@@ -81,4 +81,4 @@ def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
             process = each.confined(hash_seed).start(each.command("server"), each.sandbox.home, **pipes)
             workers[side] = Worker(side, stack.enter_context(process))
-        yield Workers(workers)
+        yield WorkerPair(workers)

@@ -11,7 +11,7 @@ from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.signals import Signal
 from alteron.pr.differences import differences
 from alteron.pr.execute.program import Program
-from alteron.pr.execute.replies import Name, TestResult
+from alteron.pr.execute.replies import ApiName, TestResult
 from alteron.pr.execute.suite import Suites, function_of
 from alteron.pr.generate.directed import directed
 from alteron.pr.generate.drawn import across_a_rename, from_hints, from_pickles, on_objects
@@ -27,7 +27,7 @@ _DRAWN, _MOST_SEEDS, _MOST_TESTS = 16, 500, 150
 _CARRIERS, _A_SIGNAL, _FROM_TESTS = 60, 24, 20
 
 
-class BuiltIn:
+class BuiltInGenerator:
     """The generator of tests that needs no LLM, set up for the changed functions most at risk."""
 
     def __init__(self, impact: Impact, surface: Surface, oracles: Oracles, suites: Suites, search: Search) -> None:
@@ -148,7 +148,7 @@ class BuiltIn:
         return (each for each in sorted(found, key=lambda each: not each.shows_intent) if not touches_private(each))
 
     def _drawn(self, origins: Sequence[str]) -> Iterator[Program]:
-        def calls(names: Iterable[Name]) -> Iterator[Program]:
+        def calls(names: Iterable[ApiName]) -> Iterator[Program]:
             return in_turn(from_hints(name, self._classes, self._values, _DRAWN) for name in names)
 
         return in_turn(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import Callee
-from alteron.pr.generate.mutations import Edit, arguments_of, by_position, calls_in, keywords_of, rewritten
+from alteron.pr.generate.mutations import ProgramEdit, arguments_of, by_position, calls_in, keywords_of, rewritten
 from alteron.pr.generate.values import Values
 
 _DRAWS = 3
@@ -21,7 +21,7 @@ def directed(program: Program, callees: Mapping[str, Callee], signal: Signal, va
     for at, call, callee in calls_in(program, callees):
         if signal.origin in callee.origins and not any(isinstance(each, ast.Starred) for each in call.args):
             for code in dict.fromkeys(code for _ in range(_DRAWS) for code in _at_risk(call, callee, signal, values)):
-                edit = Edit(at, call, code, signal.risk.replace("-", " "), values.imports(code))
+                edit = ProgramEdit(at, call, code, signal.risk.replace("-", " "), values.imports(code))
                 yield replace(edit.apply(program), signal=signal)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from alteron.pr.execute.program import PICKLED, Program, Trial
-from alteron.pr.execute.replies import Name
+from alteron.pr.execute.program import PICKLED, Program, ProgramTrial
+from alteron.pr.execute.replies import ApiName
 from alteron.pr.generate.values import Values
 
 _SOURCE = "type hints"
@@ -28,7 +28,7 @@ _OPERATORS = {
 }
 
 
-def _use(member: Name, values: Values, options: float) -> str | None:
+def _use(member: ApiName, values: Values, options: float) -> str | None:
     """An expression on `instance`. Other special methods are Python's to call, or are probed on every object."""
     name = member.name.rpartition(".")[2]
     arguments = values.arguments(member.parameters, options)
@@ -48,7 +48,7 @@ def _program(setup: Sequence[str], final: str, values: Values, source: str) -> P
     return Program((*imports, *setup), final, source)
 
 
-def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) -> Iterator[Program]:
+def from_hints(name: ApiName, classes: Iterable[ApiName], values: Values, count: int) -> Iterator[Program]:
     """Yield up to `count` tests that call a function, class or method with arguments drawn from its type hints.
 
     The first quarter give no option, so that something is likely to work.
@@ -70,7 +70,7 @@ def from_hints(name: Name, classes: Iterable[Name], values: Values, count: int) 
             yield program
 
 
-def across_a_rename(old: Name, new: Name, values: Values, count: int) -> Iterator[Program]:
+def across_a_rename(old: ApiName, new: ApiName, values: Values, count: int) -> Iterator[Program]:
     """Yield up to `count` tests that call a renamed function by whichever of its two names a commit has."""
     either = (f"from {each.module} import {each.name} as function" for each in (old, new))
     setup = "try:\n    {}\nexcept ImportError:\n    {}".format(*either)
@@ -79,7 +79,7 @@ def across_a_rename(old: Name, new: Name, values: Values, count: int) -> Iterato
             yield program
 
 
-def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int) -> Iterator[Program]:
+def on_objects(trial: ProgramTrial, members: Sequence[ApiName], values: Values, count: int) -> Iterator[Program]:
     """Yield tests that use each member, `count` times, on up to two objects of its class that a test has made."""
     made = [(expression, facet.lineage) for expression, facet in trial.base.facets.items() if facet.lineage]
     for member in members:
@@ -96,7 +96,7 @@ def on_objects(trial: Trial, members: Sequence[Name], values: Values, count: int
                     yield replace(program, mutations=(*trial.program.mutations, "another method"))
 
 
-def from_pickles(trial: Trial) -> Iterator[Program]:
+def from_pickles(trial: ProgramTrial) -> Iterator[Program]:
     """Yield tests that load each object which the base pickled, and that repeat the trial's call on it."""
     for name, stored in trial.base.pickles.items():
         loaded, mutations = f"pickle.loads({stored})", (PICKLED,)

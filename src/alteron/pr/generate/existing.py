@@ -16,7 +16,7 @@ from alteron.pr.execute.replies import TestResult
 from alteron.pr.execute.suite import function_of
 from alteron.pr.generate.names import BUILT_IN, binds, needs, sliced
 from alteron.pr.generate.scenarios import bindings, programs_of
-from alteron.pr.generate.support import Support
+from alteron.pr.generate.support import SupportReader
 
 _MOST_CASES = 12
 _SET_UP = "setUpClass", "setup_class", "setUp", "setup_method", "setup"
@@ -31,7 +31,7 @@ class TestReader:
     """A reader of one commit's test functions, which turns them into programs that stand alone."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree, self._support = tree, Support(tree)
+        self._tree, self._support = tree, SupportReader(tree)
 
     def taken_apart(self, test_id: str) -> Iterator[Program]:
         """Yield a program for each call in a test's body, without its assertions, for up to twelve of its cases."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from alteron.pr.execute.program import Program
-from alteron.pr.execute.replies import Callee, Name, Parameter
+from alteron.pr.execute.replies import ApiName, Callee, Parameter
 from alteron.pr.generate.names import is_import
 from alteron.pr.generate.values import Values, allows
 
@@ -21,7 +21,7 @@ class {}:
 
 
 @dataclass(frozen=True)
-class Edit:
+class ProgramEdit:
     """One mutation of a test: `code` to put in place of an expression, and `what`, the name of that kind of change."""
 
     at: int
@@ -90,19 +90,19 @@ def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values)
 class Mutator:
     """A source of small changes to the arguments and literals of tests."""
 
-    def __init__(self, values: Values, classes: Sequence[Name], special: Sequence[str]) -> None:
+    def __init__(self, values: Values, classes: Sequence[ApiName], special: Sequence[str]) -> None:
         """`classes` are changed, or called by the change. `special` are the methods that it asks its inputs for."""
         self._values, self._classes = values, classes
         # None is how a class says that it has no such method.
         self._lacking = ["", *(name for name in _ITERATION if name in special)]
 
-    def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[Edit]:
+    def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[ProgramEdit]:
         """Return the mutations of a program: options added or left out, related classes, and other values for literals.
 
         None gives a value a type that its hint rules out.
         """
         hints: dict[tuple[int, int, int] | str, str] = {}
-        found: list[Edit] = []
+        found: list[ProgramEdit] = []
         for at, call, callee in calls_in(program, callees):
             declared = {each.name: each for each in callee.parameters}
             for name, value in arguments_of(call, callee).items():
@@ -111,14 +111,15 @@ class Mutator:
                     key = part.id if isinstance(part, ast.Name) else _place(at, part)
                     hints[key] = hint
             found += (
-                Edit(at, call, code, what, self._values.imports(code)) for code, what in self._of_call(call, callee)
+                ProgramEdit(at, call, code, what, self._values.imports(code))
+                for code, what in self._of_call(call, callee)
             )
             found += self._relatives(at, call, callee)
         for at, tree in program.trees():
             for node, variable in () if is_import([*program.setup, ""][at]) else _inputs(tree):
                 hint = hints.get(_place(at, node)) or hints.get(variable, "")
                 found += (
-                    Edit(at, node, code, what, needs)
+                    ProgramEdit(at, node, code, what, needs)
                     for code, what, kind, needs in self._of_value(node)
                     if not kind or allows(hint, kind)
                 )
@@ -140,13 +141,13 @@ class Mutator:
                 for value in dict.fromkeys(self._values.other_than_default(each) for _ in range(2)):
                     yield rewritten(call, call.args, {**named, each.name: value}), "an option added"
 
-    def _relatives(self, at: int, call: ast.Call, callee: Callee) -> Iterator[Edit]:
+    def _relatives(self, at: int, call: ast.Call, callee: Callee) -> Iterator[ProgramEdit]:
         """Such a class in place of another of its family."""
         family = [each for each in self._classes if set(each.lineage[1:]) & set(callee.lineage[1:])]
         for other in self._values.random.sample(family, min(len(family), 3)):
             if other.origin != callee.lineage[0]:
                 code = self._values.instance(other, 0)
-                yield Edit(at, call, code, "a related class", self._values.imports(code))
+                yield ProgramEdit(at, call, code, "a related class", self._values.imports(code))
 
     def _of_value(self, node: ast.expr) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
         """Code, what was done, the kind of value that it now is if that is another, and what it needs defined."""

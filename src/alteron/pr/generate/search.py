@@ -9,11 +9,11 @@ from time import monotonic
 from typing import TypeVar
 
 from alteron.pr.change.impact import Side
-from alteron.pr.execute.program import PICKLED, Program, Trial, arcs_of, is_sound
+from alteron.pr.execute.program import PICKLED, Program, ProgramTrial, arcs_of, is_sound
 from alteron.pr.execute.replies import Arc, Callee
-from alteron.pr.execute.workers import Workers
-from alteron.pr.generate.mutations import Edit, Mutator
-from alteron.pr.reach import Reach
+from alteron.pr.execute.workers import WorkerPair
+from alteron.pr.generate.mutations import Mutator, ProgramEdit
+from alteron.pr.reach import LineReach
 
 T = TypeVar("T")
 
@@ -35,9 +35,9 @@ def in_turn(groups: Iterable[Iterable[T]]) -> Iterator[T]:
 class Seed:
     """A test that is worth mutating, with what is known of the functions that it calls."""
 
-    trial: Trial
+    trial: ProgramTrial
     callees: Mapping[str, Callee]
-    edits: list[Edit] | None = None
+    edits: list[ProgramEdit] | None = None
     """Those not tried yet, once they have been listed."""
 
 
@@ -45,11 +45,11 @@ class Seed:
 class Search:
     """A runner of generated tests on both commits, which passes each trial to `on_trial` and keeps seeds to mutate."""
 
-    workers: Workers
-    reach: Reach
+    workers: WorkerPair
+    reach: LineReach
     classes: frozenset[str]
     """The changed ones."""
-    on_trial: Callable[[Trial], None]
+    on_trial: Callable[[ProgramTrial], None]
     random: Random
     paths: dict[object, list[Seed]] = field(default_factory=dict)
     """Tests worth mutating, by the way that they take through the changed functions."""
@@ -78,13 +78,13 @@ class Search:
         self._seen.add(program)
         return is_new
 
-    def _run(self, programs: Sequence[Program], jobs: Sequence[Mapping[str, object]]) -> list[Trial]:
-        trials = [Trial(program, *both) for program, both in zip(programs, self.workers.run(jobs), strict=True)]
+    def _run(self, programs: Sequence[Program], jobs: Sequence[Mapping[str, object]]) -> list[ProgramTrial]:
+        trials = [ProgramTrial(program, *both) for program, both in zip(programs, self.workers.run(jobs), strict=True)]
         for trial in trials:
             self.on_trial(trial)
         return trials
 
-    def _keep(self, trial: Trial, callees: Mapping[str, Callee], if_not_new: bool = True) -> None:
+    def _keep(self, trial: ProgramTrial, callees: Mapping[str, Callee], if_not_new: bool = True) -> None:
         arcs = {(side, arc) for side, each in arcs_of(trial).items() for arc in each}
         made = frozenset(kind for facet in trial.base.facets.values() for kind in facet.lineage) & self.classes
         is_news = is_sound(trial) and not arcs <= self._arcs
@@ -131,13 +131,13 @@ class Search:
             if seed.edits and self._is_new(program := seed.edits.pop().apply(seed.trial.program)):
                 yield program, seed
 
-    def _ordered(self, edits: list[Edit]) -> list[Edit]:
+    def _ordered(self, edits: list[ProgramEdit]) -> list[ProgramEdit]:
         """Each kind of mutation takes its turn, however many places it has. The last comes first."""
         self.random.shuffle(edits)
         kinds = dict.fromkeys(edit.what for edit in edits)
         return list(in_turn([edit for edit in edits if edit.what == what] for what in kinds))[::-1]
 
-    def _weight(self, trial: Trial) -> int:
+    def _weight(self, trial: ProgramTrial) -> int:
         entered = self.reach.entered(arcs_of(trial))
         ahead = set(chain.from_iterable(self.reach.of_function[origin] for origin in entered)) - self.reach.reached
         return 1 + 2 * bool(self.reach.lines(arcs_of(trial))) + 2 * bool(ahead)

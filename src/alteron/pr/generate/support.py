@@ -22,7 +22,7 @@ def single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[ast.Import | a
         yield ast.Import([alias]) if isinstance(node, ast.Import) else ast.ImportFrom(node.module, [alias], node.level)
 
 
-class Support:
+class SupportReader:
     """A reader of one commit's test files, which copies out the imports, helpers and fixtures that a test needs."""
 
     def __init__(self, tree: Tree) -> None:

@@ -9,7 +9,7 @@ from random import Random
 
 from rstr.xeger import Xeger
 
-from alteron.pr.execute.replies import Name, Parameter
+from alteron.pr.execute.replies import ApiName, Parameter
 
 # No path here leads out of the scratch folder.
 _PLAIN: dict[str, list[str]] = {
@@ -86,9 +86,9 @@ def allows(hint: str, kind: str) -> bool:
 
 
 class Values:
-    """A source of random arguments, as source code, from stock values, the project's classes and the change's literals."""
+    """A source of random arguments, as code, from stock values, the project's classes and the change's literals."""
 
-    def __init__(self, classes: Sequence[Name], literals: Sequence[object], random: Random) -> None:
+    def __init__(self, classes: Sequence[ApiName], literals: Sequence[object], random: Random) -> None:
         self.literals, self.random = literals, random
         self._classes = {each.name.lower(): each for each in reversed(classes)}
         self._modules = {"datetime", "decimal", "pathlib", "numpy", *(each.module for each in classes)}
@@ -130,7 +130,7 @@ class Values:
         given += [f"{each.name}={self.of(each, depth)}" for each in optional if self.random.random() < chance]
         return ", ".join(given)
 
-    def instance(self, kind: Name, options: float, depth: int = 3) -> str:
+    def instance(self, kind: ApiName, options: float, depth: int = 3) -> str:
         """Return code that makes an object of a class from random arguments, or names a random member of an enum."""
         if kind.choices:
             return f"{kind.path}.{self.random.choice(kind.choices)}"

@@ -6,11 +6,11 @@ from typing import Literal
 
 from alteron.pr.change.definitions import Definition
 from alteron.pr.change.impact import Impact, bound
-from alteron.pr.differences import Difference, Kind
+from alteron.pr.differences import DifferenceKind, OutcomeDifference
 from alteron.pr.execute.program import arcs_of
-from alteron.pr.reach import Line, Reach
+from alteron.pr.reach import Line, LineReach
 
-VALUES: tuple[Kind, ...] = "result", "output", "argument"
+VALUES: tuple[DifferenceKind, ...] = "result", "output", "argument"
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class Ruling:
     """Otherwise it rests on a reading of the stated intent, which an LLM may read better."""
 
 
-class Case:
+class DifferenceCase:
     """One difference as the rules see it: with the changed lines and functions that its test ran, and their names."""
 
-    def __init__(self, difference: Difference, reach: Reach, impact: Impact) -> None:
+    def __init__(self, difference: OutcomeDifference, reach: LineReach, impact: Impact) -> None:
         trial, final = difference.trial, difference.trial.program.final
         self.difference, self.signal = difference, trial.program.signal
         self.lines, self.entered = reach.lines(arcs_of(trial)), reach.entered(arcs_of(trial))

@@ -8,12 +8,12 @@ from typing import Literal
 
 from alteron.pr.agent.running import STREAMS
 from alteron.pr.change.impact import Side
-from alteron.pr.differences import Difference, differences, is_slower, slowdown
+from alteron.pr.differences import OutcomeDifference, differences, is_slower, slowdown
 from alteron.pr.execute.checkout import Checkout
-from alteron.pr.execute.program import Trial
+from alteron.pr.execute.program import ProgramTrial
 from alteron.pr.execute.replies import Outcome
 from alteron.pr.execute.suite import OPTIONS
-from alteron.pr.execute.workers import IMPORT_SECONDS, Workers, on_both, serving
+from alteron.pr.execute.workers import IMPORT_SECONDS, WorkerPair, on_both, serving
 from alteron.pr.judge.reproducer import HANG_SECONDS
 
 _HASH_SEEDS, _RUNS = (1, 2, 3), 4
@@ -26,7 +26,7 @@ class Confirmer:
         self._checkouts, self._modules, self._stack = checkouts, modules, stack
 
     @cached_property
-    def _fresh(self) -> list[Workers]:
+    def _fresh(self) -> list[WorkerPair]:
         """Other processes, whose sets have other orders and whose generators have other seeds."""
         started = [self._stack.enter_context(serving(self._checkouts, seed)) for seed in _HASH_SEEDS]
 
@@ -39,13 +39,13 @@ class Confirmer:
         return started
 
     @cached_property
-    def _with_pytest(self) -> Workers:
-        """Workers that have imported pytest and nothing of the project's, so a reproducer finds what a new run would."""
+    def _with_pytest(self) -> WorkerPair:
+        """Workers that have imported pytest and nothing of the project's, as a new run of a reproducer has."""
         workers = self._stack.enter_context(serving(self._checkouts, max(_HASH_SEEDS) + 1))
         on_both(lambda side: workers.on[side].preload("pytest"))
         return workers
 
-    def rerun(self, difference: Difference) -> Difference | Literal["flaky", "none"]:
+    def rerun(self, difference: OutcomeDifference) -> OutcomeDifference | Literal["flaky", "none"]:
         """Run a difference's test again in fresh processes, and return the difference if it shows every time.
 
         Return "flaky" if it does not, and "none" if it was never real: a slow moment, or two values that are equal
@@ -56,7 +56,7 @@ class Confirmer:
             base, head = self._fresh[0].run([program.job(HANG_SECONDS / 2)])[0]
             if head.hung and base.seconds >= 0.5:  # the base is slow too
                 return "none"
-            return next(iter(differences(Trial(program, base, head))), "none")
+            return next(iter(differences(ProgramTrial(program, base, head))), "none")
         if difference.kind == "slow":
             runs = [workers.run([program.job(HANG_SECONDS, only="None")])[0] for workers in self._fresh]
             base = max((base for base, _ in runs), key=lambda outcome: outcome.seconds)
@@ -65,7 +65,7 @@ class Confirmer:
                 return "none"
             base = base.model_copy(update={"arcs": difference.trial.base.arcs})
             head = head.model_copy(update={"arcs": difference.trial.head.arcs})
-            return slowdown(Trial(program, base, head))
+            return slowdown(ProgramTrial(program, base, head))
         only = difference.expression if difference.expression in STREAMS else difference.claim or difference.expression
         job = program.job(HANG_SECONDS, only=only or ("" if difference.kind == "crash" else "None"))
         for workers in self._fresh:
@@ -84,7 +84,7 @@ class Confirmer:
         return ended["base"] == 0 and ended["head"] in (1, 2)
 
 
-def _is_as_on_base(difference: Difference, only: str, outcome: Outcome) -> bool:
+def _is_as_on_base(difference: OutcomeDifference, only: str, outcome: Outcome) -> bool:
     """Tell whether a rerun, which looked at the expression `only`, gave what the base first gave."""
     facet = outcome.facets.get(only)
     if outcome.hung or outcome.ended:

@@ -6,43 +6,49 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from os.path import commonprefix
+from typing import NamedTuple
 
 from alteron.pr.change.impact import Impact
-from alteron.pr.differences import WHAT, Difference, Kind, differences
+from alteron.pr.differences import WHAT, DifferenceKind, OutcomeDifference, differences
 from alteron.pr.execute.program import arcs_of, run_programs
 from alteron.pr.execute.replies import TestResult
 from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.execute.workers import Workers
+from alteron.pr.execute.workers import WorkerPair
 from alteron.pr.generate.existing import TestReader
 from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.confirm import Confirmer
 from alteron.pr.judge.reproducer import statements_of, write_reproducer
 from alteron.pr.judge.rules import Rules
 from alteron.pr.judge.shrink import shrink
-from alteron.pr.judge.tally import Tally, plainness
-from alteron.pr.oracles import Entry, Oracle, Oracles
-from alteron.pr.reach import Reach
-from alteron.pr.reports.summary import Finding
+from alteron.pr.judge.tally import TrialTally, plainness
+from alteron.pr.oracles import Oracle, OracleEntry, Oracles
+from alteron.pr.reach import LineReach
+from alteron.pr.reports.summary import PrFinding
 
-SecondOpinion = Callable[[Difference, Oracle, Ruling], Ruling]
+SecondOpinion = Callable[[OutcomeDifference, Oracle, Ruling], Ruling]
 
 _MOST_FINDINGS, _MOST_LISTED, _MOST_TESTS = 8, 20, 3
 _RERUN, _VERIFIED = 8, 3  # of a group's differences
 _SHRINKING = 2.0  # seconds a finding
-_GRAVEST_FIRST: list[Kind] = list(WHAT)
+_GRAVEST_FIRST: list[DifferenceKind] = list(WHAT)
 _CHANCE = re.compile(r"random|uuid|\.(utc)?now\(|\.today\(|\.time\(")  # in a test itself
 _LONGEST = 300  # characters of a value
+
+
+class _RuledDifference(NamedTuple):
+    difference: OutcomeDifference
+    ruling: Ruling
 
 
 @dataclass
 class Findings:
     """All of a run's findings, in lists by how they were judged, with the reproducers' texts by file name."""
 
-    regressions: list[Finding] = field(default_factory=list)
-    intended: list[Finding] = field(default_factory=list)
-    tolerated: list[Finding] = field(default_factory=list)
-    flaky: list[Finding] = field(default_factory=list)
-    unconfirmed: list[Finding] = field(default_factory=list)
+    regressions: list[PrFinding] = field(default_factory=list)
+    intended: list[PrFinding] = field(default_factory=list)
+    tolerated: list[PrFinding] = field(default_factory=list)
+    flaky: list[PrFinding] = field(default_factory=list)
+    unconfirmed: list[PrFinding] = field(default_factory=list)
     """Unintended and steady, but with no reproducer that tells the commits apart, or past the most that get one."""
     files: dict[str, str] = field(default_factory=dict)
 
@@ -53,13 +59,13 @@ class Judge:
 
     impact: Impact
     oracles: Oracles
-    reach: Reach
-    tally: Tally
+    reach: LineReach
+    tally: TrialTally
     rules: Rules
-    workers: Workers
+    workers: WorkerPair
     confirmer: Confirmer
     second_opinion: SecondOpinion | None
-    found: Findings = field(default_factory=Findings)
+    findings: Findings = field(default_factory=Findings)
 
     def judge(self, suites: Suites) -> Findings:
         """Return the findings from the project's broken and flaky tests, and from the generated tests' differences.
@@ -70,28 +76,28 @@ class Judge:
         for result in suites.broken[:_MOST_TESTS]:
             self._of_test(result, suites)
         for result in suites.flaky[:_MOST_LISTED]:
-            self.found.flaky.append(self._test_finding(result, suites, "Its outcome changes from run to run."))
-        groups: dict[tuple[str, str, Kind], list[tuple[Difference, Ruling]]] = defaultdict(list)
+            self.findings.flaky.append(self._test_finding(result, suites, "Its outcome changes from run to run."))
+        groups: dict[tuple[str, str, DifferenceKind], list[_RuledDifference]] = defaultdict(list)
         for each in sorted(self.tally.differences, key=plainness):
             ruling = self.rules.rule(each)
-            groups[ruling.verdict, self.tally.place(each)[0], each.kind].append((each, ruling))
-        for (_, origin, kind), group in sorted(groups.items(), key=lambda item: _GRAVEST_FIRST.index(item[0][2])):
-            listed = self.found.regressions if group[0][1].verdict == "regression" else self.found.intended
+            groups[ruling.verdict, self.tally.place(each)[0], each.kind].append(_RuledDifference(each, ruling))
+        for verdict, origin, kind in sorted(groups, key=lambda key: _GRAVEST_FIRST.index(key[-1])):
+            listed = self.findings.regressions if verdict == "regression" else self.findings.intended
             # Of course a function that is gone fails too.
             is_gone = origin not in self.impact.defined["head"] and _has(listed, origin, "lost") and kind == "failure"
             if not (is_gone or _has(listed, origin, kind)):
-                self._of_group(group)
-        return self.found
+                self._of_group(groups[verdict, origin, kind])
+        return self.findings
 
-    def _of_group(self, group: list[tuple[Difference, Ruling]]) -> None:
+    def _of_group(self, group: list[_RuledDifference]) -> None:
         """Add a finding for the first difference of a group that holds when it is run again.
 
         A flaky test must not hide a steady one, so several are tried.
         """
         flaky, unverified = None, []
-        is_costly = group[0][0].kind in ("hang", "slow")
-        if group[0][1].verdict == "tolerated":
-            if is_costly or len(self.found.tolerated) >= _MOST_LISTED:
+        is_costly = group[0].difference.kind in ("hang", "slow")
+        if group[0].ruling.verdict == "tolerated":
+            if is_costly or len(self.findings.tolerated) >= _MOST_LISTED:
                 return
             group = group[:1]
         for first, ruling in _varied(group, 2 if is_costly else _RERUN):
@@ -105,12 +111,12 @@ class Judge:
             if self.second_opinion and not ruling.is_settled:
                 ruling = self.second_opinion(difference, self.oracles[self.tally.place(difference)[0]], ruling)
             if ruling.verdict != "regression":
-                listed = self.found.intended if ruling.verdict == "intended" else self.found.tolerated
+                listed = self.findings.intended if ruling.verdict == "intended" else self.findings.tolerated
                 listed.append(self._finding(difference, ruling.reason))
                 return
-            if len(self.found.regressions) >= _MOST_FINDINGS:
+            if len(self.findings.regressions) >= _MOST_FINDINGS:
                 reason = f"Only the first {_MOST_FINDINGS} findings get a reproducer."
-                self.found.unconfirmed.append(self._finding(difference, reason))
+                self.findings.unconfirmed.append(self._finding(difference, reason))
                 return
             if self._report(difference, ruling, lambda each: self.rules.rule(each).verdict == "regression"):
                 return
@@ -119,11 +125,13 @@ class Judge:
                 break
         if unverified and not is_costly:
             reason = "It showed in every rerun, but its reproducer did not tell the commits apart under pytest."
-            self.found.unconfirmed.append(self._finding(unverified[0], reason))
+            self.findings.unconfirmed.append(self._finding(unverified[0], reason))
         elif flaky or unverified:
-            self.found.flaky.append(self._finding(flaky or unverified[0], "It did not show in every rerun."))
+            self.findings.flaky.append(self._finding(flaky or unverified[0], "It did not show in every rerun."))
 
-    def _report(self, difference: Difference, ruling: Ruling, holds: Callable[[Difference], bool]) -> bool:
+    def _report(
+        self, difference: OutcomeDifference, ruling: Ruling, holds: Callable[[OutcomeDifference], bool]
+    ) -> bool:
         """Shrink a difference and add it as a regression, if pytest confirms its reproducer.
 
         Tell whether it did. `holds` says whether a smaller difference is still a regression.
@@ -138,23 +146,27 @@ class Judge:
             text = write_reproducer(each, name, about)
             is_steady = each is difference or not isinstance(self.confirmer.rerun(each), str)
             if is_steady and self.confirmer.verify(text):
-                self.found.regressions.append(self._finding(each, ruling.reason, (origin, entry), self._file(text)))
+                self.findings.regressions.append(self._finding(each, ruling.reason, (origin, entry), self._file(text)))
                 return True
         return False
 
     def _file(self, text: str) -> str:
         """Keep a reproducer's text, and return the name of its file."""
-        name = f"reproducers/test_finding_{len(self.found.files) + 1}.py"
-        self.found.files[name] = text
+        name = f"reproducers/test_finding_{len(self.findings.files) + 1}.py"
+        self.findings.files[name] = text
         return name
 
     def _finding(
-        self, difference: Difference, reason: str, place: tuple[str, Entry] | None = None, file: str | None = None
-    ) -> Finding:
+        self,
+        difference: OutcomeDifference,
+        reason: str,
+        place: tuple[str, OracleEntry] | None = None,
+        file: str | None = None,
+    ) -> PrFinding:
         """Return a difference as reports show it. `place` is its function and oracle entry, if those are settled."""
         origin, entry = place or self.tally.place(difference)
         oracle, program = self.oracles[origin], difference.trial.program
-        return Finding(
+        return PrFinding(
             title=_title(difference, oracle),
             function=oracle.name,
             origin=origin,
@@ -183,23 +195,23 @@ class Judge:
             trials = run_programs(self.workers, batch, 2)
             shown = (each for trial in trials for each in differences(trial) if each.kind not in ("protocol", "slow"))
             for first in sorted(shown, key=plainness)[:_VERIFIED]:
-                if _has(self.found.regressions, self.tally.place(first)[0], first.kind):
+                if _has(self.findings.regressions, self.tally.place(first)[0], first.kind):
                     return
                 difference = self.confirmer.rerun(first)
                 if not isinstance(difference, str) and self._report(difference, ruling, lambda _: True):
                     return
         copy = self._file(self.impact.trees["base"].text(result.id.partition("::")[0]))
         reason = f"{ruling.reason} It could not be made to stand alone, so its file is given: run it in its place."
-        self.found.regressions.append(self._test_finding(result, suites, reason, copy))
+        self.findings.regressions.append(self._test_finding(result, suites, reason, copy))
 
-    def _test_finding(self, result: TestResult, suites: Suites, reason: str, file: str | None = None) -> Finding:
+    def _test_finding(self, result: TestResult, suites: Suites, reason: str, file: str | None = None) -> PrFinding:
         """Return a finding for one of the project's own tests, put down to a changed function that it ran."""
         lines = self.reach.lines({"base": suites.of_base["base"][result.id].arcs, "head": result.arcs})
         oracle = self.oracles[min(self.reach.functions(lines), default=None) or f"{self.impact.first_file}::"]
         entry = oracle.add("import" if oracle.origin.endswith("::") else "tests")
-        kinds: dict[str, Kind] = {"hung": "hang", "crashed": "crash"}
+        kinds: dict[str, DifferenceKind] = {"hung": "hang", "crashed": "crash"}
         kind = kinds.get(result.status, "failure")
-        return Finding(
+        return PrFinding(
             title=f"{oracle.name} {WHAT[kind]}",
             function=oracle.name,
             origin=oracle.origin,
@@ -217,7 +229,7 @@ class Judge:
         )
 
 
-def _title(difference: Difference, oracle: Oracle) -> str:
+def _title(difference: OutcomeDifference, oracle: Oracle) -> str:
     program, error = difference.trial.program, difference.new_error
     if difference.kind == "lost" and program.signal:
         return program.signal.detail
@@ -226,17 +238,17 @@ def _title(difference: Difference, oracle: Oracle) -> str:
     return f"{oracle.name} {WHAT[difference.kind]}"
 
 
-def _has(findings: list[Finding], origin: str, kind: Kind) -> bool:
+def _has(findings: list[PrFinding], origin: str, kind: DifferenceKind) -> bool:
     return any((each.origin, each.kind) == (origin, kind) for each in findings)
 
 
-def _varied(group: list[tuple[Difference, Ruling]], most: int) -> Iterable[tuple[Difference, Ruling]]:
+def _varied(group: list[_RuledDifference], most: int) -> Iterable[_RuledDifference]:
     """Return at most `most` of a group, with the first difference in each expression ahead of the repeats."""
     seen: set[str] = set()
 
-    def is_repeat(pair: tuple[Difference, Ruling]) -> bool:
-        repeat = pair[0].expression in seen
-        seen.add(pair[0].expression)
+    def is_repeat(pair: _RuledDifference) -> bool:
+        repeat = pair.difference.expression in seen
+        seen.add(pair.difference.expression)
         return repeat
 
     return sorted(group, key=is_repeat)[:most]

@@ -5,7 +5,7 @@ import re
 from math import sqrt
 
 from alteron.pr.agent.observe import MODULES
-from alteron.pr.differences import Difference
+from alteron.pr.differences import OutcomeDifference
 from alteron.pr.generate.names import binds, is_import, needs
 
 HANG_SECONDS = 10
@@ -22,7 +22,7 @@ started = time.process_time()
 assert time.process_time() - started < {:.3f}"""
 
 
-def statements_of(difference: Difference) -> list[str]:
+def statements_of(difference: OutcomeDifference) -> list[str]:
     """Return the statements of a difference's test, ending in `result = ...` unless it has no last call.
 
     Arguments get names of their own only if the difference is in one of them.
@@ -44,7 +44,7 @@ def _within(header: str, statements: list[str]) -> str:
     return ast.unparse(block)
 
 
-def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[str]]:
+def _checked(difference: OutcomeDifference, body: list[str]) -> tuple[list[str], list[str]]:
     """Return the further imports that a test needs, and its body with the check of what the base did."""
     expression, error = difference.expression, difference.old_error
     if difference.kind == "slow":
@@ -72,7 +72,7 @@ def _checked(difference: Difference, body: list[str]) -> tuple[list[str], list[s
     return imports, [*body[:first], _within(f"{header} as raised:", body[first:]), check]
 
 
-def _program_apart(difference: Difference, imports: list[str], body: list[str]) -> str:
+def _program_apart(difference: OutcomeDifference, imports: list[str], body: list[str]) -> str:
     """Return the definition of PROGRAM: the test as a script, which prints "ended" if it gets to its end."""
     lines = list(imports)
     if any("stack" in needs(each) for each in body):
@@ -85,7 +85,7 @@ def _program_apart(difference: Difference, imports: list[str], body: list[str]) 
     return f'PROGRAM = """\n{text}\n"""'
 
 
-def write_reproducer(difference: Difference, name: str, summary: str) -> str:
+def write_reproducer(difference: OutcomeDifference, name: str, summary: str) -> str:
     """Return the text of a pytest file that asserts what the base did.
 
     Nothing is written to disk. The test is called after `name`, and `summary` is the file's docstring. A hang or a

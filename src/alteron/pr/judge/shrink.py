@@ -6,16 +6,18 @@ from dataclasses import replace
 from itertools import islice
 from time import monotonic
 
-from alteron.pr.differences import Difference, differences
+from alteron.pr.differences import OutcomeDifference, differences
 from alteron.pr.execute.program import Program, run_programs
-from alteron.pr.execute.workers import Workers
+from alteron.pr.execute.workers import WorkerPair
 from alteron.pr.generate.names import sliced
 
 _BATCH = 4
 _PARTS = "body", "decorator_list", "keywords", "elts"
 
 
-def shrink(difference: Difference, workers: Workers, holds: Callable[[Difference], bool], seconds: float) -> Difference:
+def shrink(
+    difference: OutcomeDifference, workers: WorkerPair, holds: Callable[[OutcomeDifference], bool], seconds: float
+) -> OutcomeDifference:
     """Return a difference like this one in the smallest test found within `seconds`, or else this one.
 
     Statements and parts of literals are cut out, and a smaller test counts only if `holds` is true of its difference.
@@ -31,10 +33,10 @@ def shrink(difference: Difference, workers: Workers, holds: Callable[[Difference
     return difference
 
 
-def _is_alike(one: Difference, other: Difference) -> bool:
+def _is_alike(one: OutcomeDifference, other: OutcomeDifference) -> bool:
     """Tell whether `one` has the kind, subject and exceptions of `other`, and is no less certain."""
 
-    def traits(each: Difference) -> list[object]:
+    def traits(each: OutcomeDifference) -> list[object]:
         return [each.kind, each.subject, *(error.name if error else None for error in (each.old_error, each.new_error))]
 
     return traits(one) == traits(other) and (one.is_certain or not other.is_certain)

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from alteron.pr.change.impact import Impact
-from alteron.pr.differences import Difference, Kind, differences
-from alteron.pr.execute.program import PICKLED, Program, Trial, arcs_of, is_sound
-from alteron.pr.execute.replies import Error
-from alteron.pr.oracles import Aspect, Entry, Oracles
-from alteron.pr.reach import Reach
+from alteron.pr.differences import DifferenceKind, OutcomeDifference, differences
+from alteron.pr.execute.program import PICKLED, Program, ProgramTrial, arcs_of, is_sound
+from alteron.pr.execute.replies import RaisedError
+from alteron.pr.oracles import Aspect, OracleEntry, Oracles
+from alteron.pr.reach import LineReach
 
 _ALIKE = 12  # differences kept, of those that the rules cannot tell apart
-_ASPECTS: dict[Kind, Aspect] = {
+_ASPECTS: dict[DifferenceKind, Aspect] = {
     "exception": "errors",
     "accepted": "errors",
     "protocol": "objects",
@@ -22,19 +22,19 @@ _ASPECTS: dict[Kind, Aspect] = {
 }
 
 
-class Tally:
-    """The running record of the generated tests: how many ran, what they covered, and the differences that they showed."""
+class TrialTally:
+    """The running record of the generated tests: how many ran, what they covered, and their differences."""
 
-    def __init__(self, impact: Impact, reach: Reach, oracles: Oracles) -> None:
+    def __init__(self, impact: Impact, reach: LineReach, oracles: Oracles) -> None:
         self._impact, self._reach, self._oracles = impact, reach, oracles
         self.n_run = 0
         self.covering: list[tuple[Program, str]] = []
         """Each test that reached the change, with the entry that it covers."""
-        self._alike: dict[Hashable, list[Difference]] = defaultdict(list)
+        self._alike: dict[Hashable, list[OutcomeDifference]] = defaultdict(list)
         self._calls, self._changed = Counter[str](), Counter[str]()
 
     @property
-    def differences(self) -> Iterator[Difference]:
+    def differences(self) -> Iterator[OutcomeDifference]:
         """The differences kept so far: the plainest twelve of each group that the rules cannot tell apart."""
         return (each for group in self._alike.values() for each in group)
 
@@ -43,7 +43,7 @@ class Tally:
         """For each changed function that tests entered, the share of those tests whose result differed."""
         return {origin: self._changed[origin] / calls for origin, calls in self._calls.items()}
 
-    def add(self, trial: Trial) -> None:
+    def add(self, trial: ProgramTrial) -> None:
         """Count a test that has run, mark the lines and oracle entries that it covered, and keep its differences.
 
         It covers nothing if the base failed on it by accident and the head did not succeed.
@@ -67,7 +67,7 @@ class Tally:
             group.sort(key=plainness)
             del group[_ALIKE:]
 
-    def _cover(self, trial: Trial) -> None:
+    def _cover(self, trial: ProgramTrial) -> None:
         """Record a test as covering the change, and count it once for each oracle entry that it bears on."""
         main = self._entry(trial, self._origin(trial), None)
         self.covering.append((trial.program, main.id))
@@ -78,12 +78,12 @@ class Tally:
         for each in entries.values():
             each.tests += 1
 
-    def place(self, difference: Difference) -> tuple[str, Entry]:
+    def place(self, difference: OutcomeDifference) -> tuple[str, OracleEntry]:
         """Return the origin of the function or class most likely at fault, and the oracle entry that is broken."""
         origin = self._origin(difference.trial, difference)
         return origin, self._entry(difference.trial, origin, difference.kind)
 
-    def _origin(self, trial: Trial, difference: Difference | None = None) -> str:
+    def _origin(self, trial: ProgramTrial, difference: OutcomeDifference | None = None) -> str:
         """Return what a test or its difference is put down to.
 
         In order: what it was aimed at, the changed function that raised, a changed class of its objects, a changed
@@ -108,7 +108,7 @@ class Tally:
         files = (file for file, _ in reversed(places) if file in self._impact.modules)
         return f"{next(files, self._impact.first_file)}::"
 
-    def _entry(self, trial: Trial, origin: str, kind: Kind | None) -> Entry:
+    def _entry(self, trial: ProgramTrial, origin: str, kind: DifferenceKind | None) -> OracleEntry:
         """Return the entry of `origin`'s oracle that a test covers, or that a difference of this kind goes against."""
         program, oracle = trial.program, self._oracles[origin]
         if program.signal:
@@ -122,11 +122,11 @@ class Tally:
         return oracle.add("inputs" if program.mutations or program.source == "type hints" else "tests")
 
 
-def _error_key(error: Error | None) -> Hashable:
+def _error_key(error: RaisedError | None) -> Hashable:
     return (error.name, error.deliberate, tuple(error.places[-1:])) if error else None
 
 
-def plainness(difference: Difference) -> tuple[bool, int, int]:
+def plainness(difference: OutcomeDifference) -> tuple[bool, int, int]:
     """Return a sort key that puts first the differences that are certain, then less mutated, then shorter.
 
     A test that needed fewer mutations is nearer to what a user would write.

@@ -60,7 +60,7 @@ class TestsAnswer(_Answer):
     tests: Annotated[list[Test], Field(min_length=1, max_length=8)]
 
 
-class Judgement(_Answer):
+class JudgementAnswer(_Answer):
     """An LLM's answers to five questions about one difference, with its reason."""
 
     model_config = ConfigDict(title="Judgement")

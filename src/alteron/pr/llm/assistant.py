@@ -9,17 +9,17 @@ from math import inf
 from alteron.console import say
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent, Statement
-from alteron.pr.differences import Difference
+from alteron.pr.differences import OutcomeDifference
 from alteron.pr.generate.search import Search
 from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.reproducer import statements_of
 from alteron.pr.llm import answers
-from alteron.pr.llm.client import Client
+from alteron.pr.llm.client import LlmClient
 from alteron.pr.llm.repair import repaired
-from alteron.pr.oracles import Entry, Oracle, Oracles
+from alteron.pr.oracles import Oracle, OracleEntry, Oracles
 from alteron.pr.surface import Surface
 
-BASE_TESTS, MORE_TESTS = 24, 40
+_BASE_TESTS, _MORE_TESTS = 24, 40
 _CHANGED, _PRESERVED = 5, 2  # the weight of an entry
 _MOST_FUNCTIONS, _A_QUESTION, _AN_ENTRY = 6, 8, 3
 _SOURCE, _TEXT = 3000, 3000  # characters
@@ -41,7 +41,7 @@ def shares(total: int, weights: Sequence[int]) -> list[int]:
 class Assistant:
     """An LLM's part in one run: it reads the intent, adds to the oracles, writes tests and gives second opinions."""
 
-    def __init__(self, client: Client, impact: Impact) -> None:
+    def __init__(self, client: LlmClient, impact: Impact) -> None:
         self._client, self._impact = client, impact
         self._text = ""
         self._counts: Counter[str] = Counter()
@@ -99,14 +99,14 @@ class Assistant:
         imports = {name.name: f"from {name.module} import {name.name}" for name in public}
         imports |= {name.module.partition(".")[0]: f"import {name.module}" for name in public}
         weights = [_CHANGED * len(each.changed) + _PRESERVED * len(each.preserved) for each in chosen]
-        for oracle, count in zip(chosen, shares(BASE_TESTS, weights), strict=True):
+        for oracle, count in zip(chosen, shares(_BASE_TESTS, weights), strict=True):
             self._ask_for_tests(oracle, oracle.entries, count, imports, search)
         gaps = [[entry for entry in each.entries if not entry.tests] for each in chosen]
-        for oracle, entries, count in zip(chosen, gaps, shares(MORE_TESTS, list(map(len, gaps))), strict=True):
+        for oracle, entries, count in zip(chosen, gaps, shares(_MORE_TESTS, list(map(len, gaps))), strict=True):
             self._ask_for_tests(oracle, entries, min(count, _AN_ENTRY * len(entries)), imports, search)
 
     def _ask_for_tests(
-        self, oracle: Oracle, entries: Sequence[Entry], count: int, imports: Mapping[str, str], search: Search
+        self, oracle: Oracle, entries: Sequence[OracleEntry], count: int, imports: Mapping[str, str], search: Search
     ) -> None:
         written: list[str] = []
         for done in range(0, count, _A_QUESTION):
@@ -132,7 +132,7 @@ class Assistant:
                     if entry.tests > before:
                         self._counts["covering"] += 1
 
-    def judge(self, difference: Difference, oracle: Oracle, ruling: Ruling) -> Ruling:
+    def judge(self, difference: OutcomeDifference, oracle: Oracle, ruling: Ruling) -> Ruling:
         """Return the LLM's ruling on a difference if it disagrees on whether that is a regression, or else `ruling`.
 
         An answer that denies any difference is ignored.
@@ -145,7 +145,7 @@ class Assistant:
             "before": difference.before[:500],
             "after": difference.after[:500],
         }
-        answer = self._client.ask(answers.Judgement, answers.JUDGEMENT, data, 200)
+        answer = self._client.ask(answers.JudgementAnswer, answers.JUDGEMENT, data, 200)
         if answer is None or not answer.any_difference:  # there is one: it was run
             return ruling
         self._counts["judged"] += 1

@@ -37,7 +37,7 @@ class Endpoint:
     timeout: float
 
 
-class Client:
+class LlmClient:
     """A connection to an LLM that validates and caches answers, within a budget of tokens.
 
     It never raises for what the server does. It gives up, says why in `stopped`, and the built-in work stands.

@@ -3,14 +3,14 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from alteron.pr.reports import excerpts
-from alteron.pr.reports.summary import Finding, PrSummary
+from alteron.pr.reports.summary import PrFinding, PrSummary
 from alteron.report.formats.junit_xml import to_xml
 from alteron.report.wording.highlight import visible
 
 _NAME, _SENTENCE, _LINES = 200, 1500, 40
 
 
-def _body(finding: Finding) -> str:
+def _body(finding: PrFinding) -> str:
     outcomes = (f"{side}: {text}" for side, text in excerpts.outcome_lines(finding))
     return "\n".join([*excerpts.code_lines(finding, _LINES), *outcomes, visible(finding.reason, _SENTENCE)])
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from alteron.errors import listing
 from alteron.pr.reports import excerpts
-from alteron.pr.reports.summary import Finding, PrSummary
+from alteron.pr.reports.summary import PrFinding, PrSummary
 from alteron.report.formats.markup import fenced, folded, inert, within_limit
 
 _TITLES = {"clean": "✅ Clean", "regression": "⛔ Regression", "inconclusive": "❔ No verdict"}
 _ROWS, _LINES = 40, 25
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: PrFinding) -> str:
     (_, before), (_, after) = excerpts.outcome_lines(finding)
     lines = [*(f"  {line}" for line in excerpts.code_lines(finding, _LINES)), f"- base: {before}", f"+ head: {after}"]
     facts = f"{finding.reason} Oracle: {finding.oracle_text}"

@@ -5,22 +5,22 @@ from typing import Literal
 from pydantic import BaseModel
 
 from alteron.pr.change.signals import Signal
-from alteron.pr.differences import Kind
+from alteron.pr.differences import DifferenceKind
 from alteron.storage.folders import Document
 
-Verdict = Literal["regression", "clean", "inconclusive"]
+PrVerdict = Literal["regression", "clean", "inconclusive"]
 
-EXIT_CODES: dict[Verdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2}
+EXIT_CODES: dict[PrVerdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2}
 
 
-class Finding(BaseModel):
+class PrFinding(BaseModel):
     """One reported difference: the function at fault, the test that shows it, both outcomes, and how it was judged."""
 
     title: str
     function: str
     origin: str
     line: int
-    kind: Kind
+    kind: DifferenceKind
     code: str
     expression: str
     """What was compared after `code`. Empty if it was how `code` itself ends."""
@@ -38,7 +38,7 @@ class Finding(BaseModel):
         return f"{self.origin.partition('::')[0]}:{self.line}"
 
 
-class Function(BaseModel):
+class FunctionRow(BaseModel):
     """One changed function in the report: how much of its change was reached, and with what result."""
 
     name: str
@@ -67,18 +67,18 @@ class PrSummary(Document):
     file_name = "pr_summary.json"
     remedy = "Run `alteron pr` again."
 
-    verdict: Verdict
+    verdict: PrVerdict
     exit_code: int
     reason: str
     base: str
     head: str
     intent: StatedIntent = StatedIntent()
-    findings: list[Finding] = []
-    intended: list[Finding] = []
-    unconfirmed: list[Finding] = []
-    flaky: list[Finding] = []
-    tolerated: list[Finding] = []
-    functions: list[Function] = []
+    findings: list[PrFinding] = []
+    intended: list[PrFinding] = []
+    unconfirmed: list[PrFinding] = []
+    flaky: list[PrFinding] = []
+    tolerated: list[PrFinding] = []
+    functions: list[FunctionRow] = []
     signals: list[Signal] = []
     n_existing_tests: int = 0
     n_generated_tests: int = 0
@@ -89,7 +89,7 @@ class PrSummary(Document):
     reports_written: list[str] = []
 
     @property
-    def others(self) -> dict[str, list[Finding]]:
+    def others(self) -> dict[str, list[PrFinding]]:
         """The differences that are not regressions, under their headings. A heading with none is left out."""
         listed = {
             "Unconfirmed": self.unconfirmed,

@@ -6,7 +6,7 @@ from pathlib import Path
 from alteron.console import Terminal, new_table, plain
 from alteron.errors import listing
 from alteron.pr.reports import excerpts
-from alteron.pr.reports.summary import Finding, PrSummary
+from alteron.pr.reports.summary import PrFinding, PrSummary
 from alteron.report.formats.terminal import print_with_gutter
 
 _STYLES = {
@@ -57,7 +57,7 @@ def print_summary(summary: PrSummary, folder: Path) -> None:
         console.paragraph("If it is meant, add a test of it, or name it in a commit message.")
 
 
-def _print_finding(console: Terminal, label: str, finding: Finding) -> None:
+def _print_finding(console: Terminal, label: str, finding: PrFinding) -> None:
     console.paragraph(f"{label}: {finding.title} ({finding.place})", "bold")
     for line in excerpts.code_lines(finding, _LINES):
         print_with_gutter(console, "  | ", plain(line))

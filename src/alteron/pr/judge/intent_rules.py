@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import DOCS, Intent, Statement, mention_of
 from alteron.pr.change.wording import clauses, is_about_code, names_an_outcome, says_more_than, words
-from alteron.pr.judge.case import VALUES, Case, Ruling, names_of
+from alteron.pr.judge.case import VALUES, DifferenceCase, Ruling, names_of
 
 _NARROW = 1 / 3  # of the calls of a function, the most that a fix which does not name it may change
 _WITHDRAWS = words(
@@ -25,7 +25,7 @@ _OF_SIGNALS = {
 _COMMON = set("fixe fixi when with that from this self none true false retu valu resu erro case issu some".split())
 
 
-class Stated:
+class IntentRules:
     """The rules by which a change's own words, in messages and docs, show that a difference is intended."""
 
     def __init__(self, impact: Impact, intent: Intent, changed_share: Mapping[str, float]) -> None:
@@ -35,7 +35,7 @@ class Stated:
         self._names_any = intent.find(self._changed_names)
         self._descriptions: dict[frozenset[str], Intent] = {}
 
-    def withdraws(self, case: Case) -> Ruling | None:
+    def withdraws(self, case: DifferenceCase) -> Ruling | None:
         """Return an "intended" ruling if a sentence announces that what the case has lost is withdrawn, or else None.
 
         That may be a name, a parameter, a default or a protocol.
@@ -51,7 +51,7 @@ class Stated:
             found.append(intent.find(case.names, words(_OF_SIGNALS[risk])))
         return _ruling(found)
 
-    def account(self, case: Case, is_tested: bool) -> Ruling | None:
+    def account(self, case: DifferenceCase, is_tested: bool) -> Ruling | None:
         """Return an "intended" ruling if a sentence describes a change that fits the case's difference, or else None.
 
         `is_tested` says that the head's tests show what changed in these functions, and that this is not it.
@@ -85,7 +85,7 @@ class Stated:
             self._descriptions[key] = Intent(tuple(fitting))
         return self._descriptions[key]
 
-    def _is_the_fix(self, statement: Statement, case: Case) -> bool:
+    def _is_the_fix(self, statement: Statement, case: DifferenceCase) -> bool:
         """Tell whether a fix that names no function may mean this case: it shares words, and few results changed."""
         if statement.kind != "fix" or self._names_any:
             return False
@@ -122,7 +122,7 @@ def _changes_results(statement: Statement, is_tested: bool) -> bool:
     return statement.kind == "fix" and not is_tested and not _OF_A_CRASH.search(statement.text)
 
 
-def _stems_of(case: Case) -> set[str]:
+def _stems_of(case: DifferenceCase) -> set[str]:
     """Return the stems of the paths, names and docstrings of the changed functions that a case ran."""
     ran = (each.latest for each in case.ran)
     return _stems(" ".join(f"{it.path} {it.qualname} {it.docstring} {' '.join(it.uses)}" for it in ran))

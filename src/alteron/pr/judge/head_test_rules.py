@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from alteron.pr.change.impact import SIDES, Impact
-from alteron.pr.differences import Difference, Kind
+from alteron.pr.differences import DifferenceKind, OutcomeDifference
 from alteron.pr.execute.program import arcs_of
-from alteron.pr.execute.replies import Error
+from alteron.pr.execute.replies import RaisedError
 from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.judge.case import VALUES, Case, Ruling
-from alteron.pr.reach import Line, Reach
+from alteron.pr.judge.case import VALUES, DifferenceCase, Ruling
+from alteron.pr.reach import Line, LineReach
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,16 @@ class Witness:
     """A test that the head added or changed, and that fails on the base."""
 
     name: str
-    kinds: tuple[Kind, ...]
+    kinds: tuple[DifferenceKind, ...]
     lines: frozenset[Line]
     message: str
-    difference: Difference | None = None
+    difference: OutcomeDifference | None = None
 
 
-class Tested:
+class HeadTestRules:
     """The rules by which the tests that the head added or changed show that a difference is intended."""
 
-    def __init__(self, impact: Impact, suites: Suites, reach: Reach, shown: Iterable[Difference]) -> None:
+    def __init__(self, impact: Impact, suites: Suites, reach: LineReach, shown: Iterable[OutcomeDifference]) -> None:
         """`shown` are the differences in the calls that such tests, and changed doctests, make."""
         self._reach, self._witnesses = reach, list[Witness]()
         for old, new in suites.witnesses:
@@ -44,7 +44,7 @@ class Tested:
         old_words, new_words = (impact.trees[side].words_of_tests for side in SIDES)
         self._retired_words = old_words - new_words
 
-    def near(self, case: Case) -> list[Witness]:
+    def near(self, case: DifferenceCase) -> list[Witness]:
         """Return the witnesses that ran a changed line in one of the case's functions.
 
         For a case that ran no changed function, return those that ran no changed line.
@@ -53,12 +53,12 @@ class Tested:
             return [each for each in self._witnesses if not each.lines]
         return [each for each in self._witnesses if self._reach.functions(each.lines) & case.functions]
 
-    def withdraws(self, case: Case) -> Ruling | None:
+    def withdraws(self, case: DifferenceCase) -> Ruling | None:
         """Return an "intended" ruling if a name that the case has lost is gone from the tests too, or else None."""
         gone = next((name for name in case.withdrawn if name in self._retired_words), None)
         return Ruling("intended", f"The head has taken {gone} out of its tests too.") if gone else None
 
-    def account(self, case: Case, is_a_fix: bool) -> Ruling | None:
+    def account(self, case: DifferenceCase, is_a_fix: bool) -> Ruling | None:
         """Return an "intended" ruling if a witness shows the same kind of change in the same function, or else None.
 
         For a new value, the witnesses must also have run all the head's changed lines that the case did, unless
@@ -80,14 +80,14 @@ class Tested:
         return Ruling("intended", f"The head's change to {fitting[0].name} shows it.") if fitting else None
 
 
-def _kinds(message: str) -> tuple[Kind, ...]:
+def _kinds(message: str) -> tuple[DifferenceKind, ...]:
     """Return the kinds of difference that a test's message of failure on the base points to."""
     if re.search(r"DID NOT RAISE|\w not raised", message):
         return ("failure",)
     return VALUES if message.startswith(("assert", "AssertionError")) else ("accepted", "exception")
 
 
-def _raises_alike(witness: Witness, error: Error, kind: Kind) -> bool:
+def _raises_alike(witness: Witness, error: RaisedError, kind: DifferenceKind) -> bool:
     """Tell whether a witness shows the head raising the same exception, and at the same place if that is known."""
     if witness.difference and (theirs := witness.difference.new_error):
         return theirs.name == error.name and theirs.places[-1:] == error.places[-1:]
