@@ -33,7 +33,7 @@ floors: $(READY)
 	$(RUN) uv venv --quiet --clear --python .venv/bin/python build/floors
 	grep -oE '[A-Za-z][A-Za-z0-9._-]*>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > build/floors/pins.txt
 	$(RUN) uv pip install --quiet --python build/floors --constraint build/floors/pins.txt --editable '.[hf,dev]'
-	PATH="$(CURDIR)/build/floors/bin:$$PATH" sh -c 'alteron setup && OMP_NUM_THREADS=1 pytest --numprocesses 2'
+	PATH="$(CURDIR)/build/floors/bin:$$PATH" PYTHONDONTWRITEBYTECODE= sh -c 'alteron setup && OMP_NUM_THREADS=1 pytest --numprocesses 2'
 
 lint: $(READY)
 	$(RUN) ruff check .
