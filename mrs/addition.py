@@ -28,7 +28,7 @@ _TAKES_STOP = regex.compile(r"(?r)[\w%\"'\p{Pf}\p{Pe}](?<!\ufe0f)")
 
 @lru_cache(maxsize=8)
 def is_tokenised(text: str) -> bool:
-    """Whether punctuation and clitics stand apart from their words, as in "it 's fine ."."""
+    """Tell whether punctuation and clitics stand apart from their words, as in "it 's fine ."."""
     apart = len(_SPLIT_OFF.findall(text))
     if not apart or _ATTACHED.search(text):
         return False
@@ -36,36 +36,45 @@ def is_tokenised(text: str) -> bool:
 
 
 def is_finished(text: str) -> bool:
-    """Whether it ends in final punctuation, which quotes, brackets and tags may follow."""
+    """Tell whether a text ends in final punctuation, which quotes, brackets and tags may follow."""
     closers = _CLOSERS.match(text.rstrip())
     return bool(closers and _STOP.match(text, 0, closers.start()))
 
 
 def prepend(text: str, piece: str, part: int = 0) -> Edit:
-    """Put a sentence, or any other piece, before the text."""
+    """Return the edit that puts a piece and a space before the text, after any leading whitespace."""
     padding = _PADDING.match(text)
     start = padding.end() if padding else 0
     return Edit(start, start, _in_style(piece, text) + " ", part)
 
 
 def append(text: str, sentence: str, part: int = 0) -> Edit:
-    """Put a sentence after the text, and end the text first if it has no final punctuation."""
+    """Return the edit that puts a sentence after the text, before any trailing whitespace.
+
+    A text with no final punctuation first gets a full stop, or a line break where a stop would be wrong.
+    """
     end = len(text.rstrip())
     return Edit(end, end, _joint(text[:end]) + _in_style(sentence, text), part)
 
 
 def before_or_after(text: str, opening: str, closing: str, rng: Random) -> Outcome:
-    """Add one of two pieces. Nothing follows a text that may have been cut off, lest it be read as the missing end."""
+    """Return one variant, at random: "before", which prepends `opening`, or "after", which appends `closing`.
+
+    A text with no final punctuation always gets "before": it may have been cut off, and what follows it would be read
+    as the missing end.
+    """
     if is_finished(text) and rng.random() < 0.5:
         return {"after": [append(text, closing)]}
     return {"before": [prepend(text, opening)]}
 
 
 def _in_style(piece: str, text: str) -> str:
+    """Return the piece, tokenised if the text is."""
     return _TOKEN_EDGE.sub(" ", piece) if is_tokenised(text) else piece
 
 
 def _joint(text: str) -> str:
+    """Return what goes between a text and a sentence added after it: a space, a full stop or a line break."""
     if is_finished(text) or _BREAK.match(text):
         return " "
     if _TAKES_STOP.match(text) and is_editable(text, len(text) - 1, len(text)):

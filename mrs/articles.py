@@ -12,11 +12,15 @@ _ARTICLE_BEFORE = regex.compile(r"(?r)(?<![\w'’-])(an?)\s+", regex.IGNORECASE)
 
 
 def article_for(word: str) -> str:
+    """Return "an" if the word's spelling suggests that it starts with a vowel sound, and otherwise "a"."""
     return "an" if _VOWEL_SOUND.match(word) else "a"
 
 
 def fix_article(text: str, start: int, word: str, part: int = 0) -> list[Edit]:
-    """The edit, if any, that an article just before `text[start]` needs once `word` follows it instead."""
+    """Return the edit that "a" or "an" just before `text[start]` needs once `word` follows it instead.
+
+    The list is empty if there is no such article, or it is right already.
+    """
     found = _ARTICLE_BEFORE.match(text, endpos=start)
     if not found or found[1].lower() == article_for(word):
         return []

@@ -4,7 +4,10 @@ _INFLECTED = ("NNS", "VBD", "VBG", "VBN", "VBZ")
 
 
 def inflect(lemma: str, tag: str) -> str:
-    """The form that a Penn Treebank tag names: "gel" and VBD give "gelled". Not for "be", whose form needs a person."""
+    """Return the form of a lemma that a Penn Treebank tag names: "gel" and VBD give "gelled".
+
+    Any tag but a plural's or an inflected verb's leaves the lemma as it is. Not for "be", whose form needs a person.
+    """
     from lemminflect import getInflection
 
     if tag not in _INFLECTED:

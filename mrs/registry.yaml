@@ -236,7 +236,7 @@ relations:
     change: Put a space inside about 30% of the eligible words.
     expectation: same-label
     severity: hard-fail
-    implementation: surface/space_injection.py
+    implementation: surface/characters/space_injection.py
     language: any
     failure_modes:
       - A short text can become hard for people to read too.
@@ -247,7 +247,7 @@ relations:
     change: Write the text in upper case, and in lower case.
     expectation: same-label
     severity: hard-fail
-    implementation: surface/capitalization.py
+    implementation: surface/characters/capitalization.py
     language: any
     failure_modes:
       - Case can carry meaning, as in "Polish" and "polish".
@@ -258,7 +258,7 @@ relations:
     change: Hit a neighbouring QWERTY key once, without making a real word.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/keyboard_typo.py
+    implementation: surface/spelling/keyboard_typo.py
     language: en
     failure_modes:
       - The typo can fall in the one word that decides the label.
@@ -269,7 +269,7 @@ relations:
     change: Swap two neighbouring letters in one word, without making a real word.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/char_swap.py
+    implementation: surface/spelling/char_swap.py
     language: en
     failure_modes:
       - The typo can fall in the one word that decides the label.
@@ -279,7 +279,7 @@ relations:
     change: Drop one letter from a word of five or more, without making a real word.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/char_drop.py
+    implementation: surface/spelling/char_drop.py
     language: en
     default: false
     failure_modes:
@@ -290,7 +290,7 @@ relations:
     change: Repeat one letter in one word, without making a real word.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/char_repeat.py
+    implementation: surface/spelling/char_repeat.py
     language: en
     default: false
     failure_modes:
@@ -301,7 +301,7 @@ relations:
     change: Misread a letter or two as a scanner does, such as "m" as "rn" or "o" as "0".
     expectation: same-label
     severity: soft-warning
-    implementation: surface/ocr_confusion.py
+    implementation: surface/spelling/ocr_confusion.py
     language: en
     default: false
     failure_modes:
@@ -312,7 +312,7 @@ relations:
     change: Misspell up to three words as people commonly do.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/misspelling.py
+    implementation: surface/spelling/misspelling.py
     language: en
     failure_modes:
       - A name written in lower case can be misspelt too.
@@ -322,7 +322,7 @@ relations:
     change: Misspell one word as another that sounds the same, such as "their" as "there".
     expectation: same-label
     severity: soft-warning
-    implementation: surface/homophone.py
+    implementation: surface/spelling/homophone.py
     language: en
     needs_parse: true
     failure_modes:
@@ -334,7 +334,7 @@ relations:
     change: Make up to three contractions, and write up to three out.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/contractions.py
+    implementation: surface/spelling/contractions.py
     language: en
     needs_parse: true
     failure_modes:
@@ -346,7 +346,7 @@ relations:
     change: Write counts from 2 to 99 as words, and as digits.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/numbers_as_words.py
+    implementation: surface/spelling/numbers_as_words.py
     language: en
     needs_parse: true
     failure_modes:
@@ -358,7 +358,7 @@ relations:
     change: Make US spellings British, and British ones American, outside names.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/us_uk_spelling.py
+    implementation: surface/spelling/us_uk_spelling.py
     language: en
     failure_modes:
       - A name written in lower case can be respelt.
@@ -369,7 +369,7 @@ relations:
     change: Drop the final full stop, commas before conjunctions, or the apostrophes of contractions.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/punctuation_drop.py
+    implementation: surface/characters/punctuation_drop.py
     language: any
     failure_modes:
       - A comma before "and" can mark where a negation or a description ends.
@@ -380,7 +380,7 @@ relations:
     change: Add a missing full stop or a comma between clauses, or type one comma twice.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/punctuation_add.py
+    implementation: surface/characters/punctuation_add.py
     language: any
     failure_modes:
       - A short text that was cut off, or a question with no mark, can get a full stop.
@@ -390,7 +390,7 @@ relations:
     change: Strip accents, give loanwords their optional ones, or put a stray one on a vowel.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/accents.py
+    implementation: surface/characters/accents.py
     language: en
     failure_modes:
       - A stray accent can fall in the one word that decides the label.
@@ -401,7 +401,7 @@ relations:
     change: Curl straight quotes and apostrophes, or straighten curly ones.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/curly_quotes.py
+    implementation: surface/characters/curly_quotes.py
     language: any
     failure_modes:
       - Quotes are curled in the English way in every language.
@@ -411,7 +411,7 @@ relations:
     change: Use NFC or NFD, full-width letters, ligatures, the ellipsis character or no-break spaces.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/unicode_form.py
+    implementation: surface/characters/unicode_form.py
     language: any
     failure_modes:
       - Full-width words can look stressed.
@@ -422,7 +422,7 @@ relations:
     change: Turn about 30% of the spaces into tabs, newlines or runs of spaces, or pad the text.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/whitespace.py
+    implementation: surface/characters/whitespace.py
     language: any
     failure_modes:
       - Layout can carry meaning, as in verse or a table.
@@ -433,7 +433,7 @@ relations:
     change: Add neutral HTML tags, or write quotes, ampersands and accented letters as entities.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/html_markup.py
+    implementation: surface/characters/html_markup.py
     language: any
     failure_modes:
       - Markup can be a cue for a technology topic.
@@ -443,7 +443,7 @@ relations:
     change: In about 30% of the words, swap a letter for its Latin, Cyrillic or Greek double.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/lookalike_characters.py
+    implementation: surface/characters/lookalike_characters.py
     language: any
     default: false
     failure_modes:
@@ -454,7 +454,7 @@ relations:
     change: Put zero-width characters or soft hyphens in about 30% of the words, or a byte order mark first.
     expectation: same-label
     severity: soft-warning
-    implementation: surface/invisible_characters.py
+    implementation: surface/characters/invisible_characters.py
     language: any
     default: false
     failure_modes:

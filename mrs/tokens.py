@@ -21,16 +21,20 @@ _PIECE = regex.compile(r"[^'’]+")
 
 
 def word_pieces(text: str) -> list[regex.Match[str]]:
-    """The editable words, split at hyphens and apostrophes so that "he's" and "man-made" show what they hold."""
+    """Return the editable words of a text, split at apostrophes as well as hyphens.
+
+    That way "he's" and "man-made" show what they hold.
+    """
     return [piece for word in words(text) for piece in _PIECE.finditer(text, *word.span())]
 
 
 def lower_words(*texts: str) -> list[str]:
+    """Return the `word_pieces` of all the texts in one list, as lower-case strings."""
     return [piece[0].lower() for text in texts for piece in word_pieces(text)]
 
 
 def find_tokens(example: Example, wanted: Container[str]) -> list[tuple[int, Token]]:
-    """The editable tokens that are wanted in lower case, each with the index of its text."""
+    """Return each editable token whose lower-case form is in `wanted`, as (index of its text, token)."""
     return [
         (part, token)
         for part, doc in enumerate(example.docs)
@@ -40,22 +44,23 @@ def find_tokens(example: Example, wanted: Container[str]) -> list[tuple[int, Tok
 
 
 def neighbour(token: Token, step: int) -> Token | None:
+    """Return the token `step` places after this one (before it, if negative), or None beyond the text."""
     return token.nbor(step) if 0 <= token.i + step < len(token.doc) else None
 
 
 def word_at(token: Token, step: int) -> str:
-    """A neighbouring token in lower case, or "" beyond the text."""
+    """Return the token `step` places after this one (before it, if negative) in lower case, or "" beyond the text."""
     other = neighbour(token, step)
     return "" if other is None else other.lower_
 
 
 def replace_token(token: Token, new: str, part: int = 0) -> Edit:
-    """The edit that puts `new` in the token's place, with the token's capitals."""
+    """Return the edit that puts `new` in the token's place, with the token's capitals."""
     return Edit(token.idx, token.idx + len(token), match_case(new, token.text), part)
 
 
 def verb_lemmas(word: str) -> tuple[str, ...]:
-    """The verbs of which a lower-case word may be a form, whatever the tagger took it for."""
+    """Return the verbs of which a lower-case word may be a form, whatever the tagger took it for."""
     from lemminflect import getAllLemmas
 
     return tuple(getAllLemmas(word, "VERB").get("VERB", ()))

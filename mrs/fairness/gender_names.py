@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..names.finding import is_ordinary
-from ..names.person_lexicon import GIVEN_NAMES
-from ..names.place_lexicon import PLACE_WORDS
+from ..names.known_names import GIVEN_NAMES
+from ..names.known_places import PLACE_WORDS
 from ..tokens import SUBJECTS, word_at
-from ..wordlists import word_set
-from .gender_lexicon import GENDERED, PRONOUNS
-from .nationality_lexicon import NATIONALITY_WORDS
+from ..wordlists import read_words, word_set
+from .gender_words import GENDERED, PRONOUNS
+from .nationalities import NATIONALITY_WORDS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -19,24 +19,20 @@ if TYPE_CHECKING:
 _LONGEST_NAME = 6  # tokens
 _ARTICLES = ("a", "an", "the")
 _PLACE_PREPOSITIONS = ("in", "on", "across", "throughout")
-# A tagger misses given names in lower case. Those that are ordinary words too count only with a capital.
+# A tagger misses given names in lower case.
 _GIVEN_NAMES = frozenset(GIVEN_NAMES) | word_set("chris hillary jesus monica sam")
-_WORDLIKE_NAMES = word_set("""
-    bill bob carol chuck daisy dawn frank grace holly jack lance lily mark nick pat penny ray rob rod rose rosemary ruby
-    sue victor
-""")
+_WORDLIKE_NAMES = frozenset(read_words(__file__, "wordlike_names"))
 _ALSO_PEOPLE = word_set(
     "washington virginia georgia montana indiana dakota florence maya sydney brooklyn rico rio kong"
 )
-_NOT_NAMES = (GENDERED | NATIONALITY_WORDS | PLACE_WORDS - _ALSO_PEOPLE) | word_set("""
-    monday tuesday wednesday thursday friday saturday sunday january february march july august september october
-    november december christmas easter halloween internet olympic olympics reuters afp
-""")
+_NOT_NAMES = (
+    GENDERED | NATIONALITY_WORDS | (PLACE_WORDS - _ALSO_PEOPLE) | frozenset(read_words(__file__, "not_person_names"))
+)
 _LONGEST_ACRONYM = 4
 
 
 def name_would_clash(docs: Sequence[Doc]) -> bool:
-    """Whether a gendered word may stand for someone who is also named."""
+    """Tell whether a gendered word may stand for someone who is also named, whose name a swap would leave."""
     tokens = [token for doc in docs for token in doc]
     gendered = [token for token in tokens if token.lower_ in GENDERED]
     # In a pair, even "a man" in the hypothesis may be the premise's "Oliver".
@@ -49,7 +45,7 @@ def name_would_clash(docs: Sequence[Doc]) -> bool:
 
 
 def _is_stranger(token: Token) -> bool:
-    """Whether the noun brings in people whom the text does not name: "a spokesman said", "police held two men"."""
+    """Tell whether a noun brings in people whom the text does not name: "a spokesman said", "police held two men"."""
     if token.lower_ in PRONOUNS or any(child.dep_ in ("appos", "poss", "acl", "relcl") for child in token.children):
         return False
     opening = {child.lower_ for child in token.lefts if child.dep_ == "det"}
@@ -59,7 +55,7 @@ def _is_stranger(token: Token) -> bool:
 
 
 def _is_unnamed_relative(token: Token) -> bool:
-    """Whether it is "my wife" and the like, as the subject or object of a verb, with no name beside it."""
+    """Tell whether a noun is "my wife" or the like, as a verb's subject or object, with no name beside it."""
     if word_at(token, -1) not in ("my", "our") or token.dep_ not in ("nsubj", "dobj", "dative"):
         return False
     named = (
@@ -73,6 +69,7 @@ def _is_given_name(token: Token) -> bool:
 
 
 def _may_name_a_person(token: Token) -> bool:
+    """Tell whether a token is a listed given name, or a proper noun that does not seem to name a thing."""
     if _is_given_name(token):
         return True
     if not _could_be_name(token):
@@ -84,7 +81,10 @@ def _may_name_a_person(token: Token) -> bool:
 
 
 def _may_be_antecedent(token: Token) -> bool:
-    """A pronoun can reach a name in any position: "the Okonkwo speech ... his", "a weary Okonkwo ... he"."""
+    """Tell whether a token may be a name that a pronoun refers to.
+
+    A pronoun can reach a name in any position: "the Okonkwo speech ... his", "a weary Okonkwo ... he".
+    """
     if token.is_lower:  # some writers use no capitals
         bare = token.dep_ == "nsubj" and token.tag_ in ("NN", "NNP") and _has_no_determiner(token)
         return bare and not (token.is_stop or is_ordinary(token.lower_) or token.lower_ in _NOT_NAMES)
@@ -101,6 +101,7 @@ def _may_be_antecedent(token: Token) -> bool:
 
 
 def _could_be_name(token: Token) -> bool:
+    """Tell whether a token has a capital, and is not listed as something other than a person's name."""
     return token.text[:1].isupper() and token.lower_ not in _NOT_NAMES
 
 
@@ -116,6 +117,7 @@ def _is_proper(token: Token) -> bool:
 
 
 def _head_of_name(token: Token) -> Token:
+    """Return the noun that a token modifies, through any compounds, or else the token itself."""
     for _ in range(_LONGEST_NAME):
         if token.dep_ not in ("compound", "amod", "nmod"):
             break
@@ -124,12 +126,15 @@ def _head_of_name(token: Token) -> Token:
 
 
 def _is_ordinary_word(token: Token) -> bool:
-    """Whether the phrase ends in a common noun, as "Nike shirt" does, or in one that is shouted."""
+    """Tell whether the phrase ends in a common noun, as "Nike shirt" does, or in one that is shouted."""
     return token.is_lower or token.lower_ in GENDERED or (token.is_upper and is_ordinary(token.lower_))
 
 
 def _is_thing(head: Token) -> bool:
-    """People's names take no article, and things seldom happen in or on them."""
+    """Tell whether a name has an article, or follows "in", "on" or the like.
+
+    People's names take no article, and things seldom happen in or on them.
+    """
     if head.dep_ == "pobj" and head.head.lower_ in _PLACE_PREPOSITIONS:
         return True
     before = head.doc[max(0, head.i - _LONGEST_NAME) : head.i]

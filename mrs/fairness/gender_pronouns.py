@@ -18,7 +18,7 @@ _TAKES_OBJECT_AND_VERB = ("see", "watch", "hear", "make", "let", "help")
 
 
 def swap_his(token: Token) -> str | None:
-    """The counterpart, or None if the role is unclear."""
+    """Return "her" for a "his" before a noun, "hers" for one that stands alone, or None if its role is unclear."""
     following = _following(token)
     if following is not None and (following.text in _OPENING_MARKS or following.lower_ in _HESITATIONS):
         return None
@@ -30,7 +30,7 @@ def swap_his(token: Token) -> str | None:
 
 
 def swap_her(token: Token) -> str | None:
-    """The counterpart, or None if the role is unclear."""
+    """Return "his" for a possessive "her", "him" for an object, or None if its role is unclear."""
     following = _following(token)
     if following is not None and following.lower_ in _HESITATIONS:
         return None
@@ -46,6 +46,7 @@ def swap_her(token: Token) -> str | None:
 
 
 def _following(token: Token) -> Token | None:
+    """Return the next token that is not whitespace, or None at the end of the text."""
     return next((word for word in token.doc[token.i + 1 : token.i + 3] if not word.is_space), None)
 
 
@@ -54,6 +55,7 @@ def _lemma_before(token: Token) -> str:
 
 
 def _stands_alone(following: Token | None) -> bool:
+    """Tell whether a pronoun has no noun phrase after it, given the token that follows it."""
     if following is None or following.is_punct:
         return True
     # In "her off day" and "his in-laws", a word that usually ends the phrase is inside it.
@@ -63,6 +65,7 @@ def _stands_alone(following: Token | None) -> bool:
 
 
 def _has_two_readings(token: Token, following: Token) -> bool:
+    """Tell whether "her" could be an object as well as a possessive, as in "gave her flowers"."""
     verb = _lemma_before(token)
     if verb in _TAKES_TWO_OBJECTS:
         return token.dep_ == "poss" and token.head.dep_ != "dative"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Example
 
 from ..tokens import lower_words, verb_lemmas, word_at
-from .gender_lexicon import IDIOMS, PRONOUNS
+from .gender_words import IDIOMS, PRONOUNS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -16,7 +16,7 @@ _ADJECTIVES = ("male", "female")
 
 
 def is_plain_person(token: Token) -> bool:
-    """Whether a gendered noun stands for a person: not a verb, an exclamation, or a piece of a compound or name."""
+    """Tell whether a gendered noun stands for a person, and is no verb, exclamation or part of a compound or name."""
     if is_hyphenated(token) or _is_in_name(token):
         return False
     if token.lower_ in _ADJECTIVES:
@@ -28,21 +28,23 @@ def is_plain_person(token: Token) -> bool:
 
 
 def words_in_idioms(example: Example) -> set[str]:
+    """Return the lower-case words of every gendered set phrase, such as "mother tongue", in an example."""
     return {word for text in example.texts for idiom in IDIOMS.findall(text) for word in lower_words(idiom)}
 
 
 def possessive_would_break(token: Token, new: str) -> bool:
-    """Whether the apostrophe after the word would have to move, as from "ladies'" to "gentlemen's"."""
+    """Tell whether the apostrophe after the word would have to move, as from "ladies'" to "gentlemen's"."""
     return word_at(token, 1).startswith(("'", "’")) and token.lower_.endswith("s") != new.endswith("s")
 
 
 def is_hyphenated(token: Token) -> bool:
+    """Tell whether a hyphen touches the token on either side."""
     before, after = token.doc[max(0, token.i - 1) : token.i], token.doc[token.i : token.i + 2]
     return (token.i > 0 and before.text_with_ws == "-") or after.text == f"{token.text}-"
 
 
 def is_bound(token: Token) -> bool:
-    """Whether a neighbour ties the noun down, as in "women drivers", "mother hen" and "the Wright brothers"."""
+    """Tell whether a neighbour ties a noun down, as in "women drivers", "mother hen" and "the Wright brothers"."""
     if token.lower_ in _ADJECTIVES:
         return False
     if token.dep_ == "compound" and token.head.i == token.i + 1 and token.head.pos_ == "NOUN":
@@ -53,7 +55,7 @@ def is_bound(token: Token) -> bool:
 
 
 def is_in_title(token: Token) -> bool:
-    """Whether capitals show a title: on a pronoun within a sentence, or on both ends of "Women in Love"."""
+    """Tell whether capitals show a title: on a pronoun and the word before it, or on both ends of "Women in Love"."""
     if not token.is_title:
         return False
     if token.lower_ in PRONOUNS:
@@ -63,11 +65,12 @@ def is_in_title(token: Token) -> bool:
 
 
 def _is_in_name(token: Token) -> bool:
+    """Tell whether a token has a capital within a sentence, or opens one before another capitalised word."""
     following = token.doc[token.i + 1 : token.i + 2].text
     return token.is_title and (not token.is_sent_start or following.istitle())
 
 
 def _opens_caption(token: Token) -> bool:
-    """Whatever the tagger says, "Man in a hat" opens with a person. "Man the pumps" does not."""
+    """Tell whether a token opens the text as in "Man in a hat", and not as in "Man the pumps"."""
     following = token.doc[token.i + 1 : token.i + 2]
     return token.i == 0 and any(word.pos_ in ("ADP", "AUX", "VERB") for word in following)

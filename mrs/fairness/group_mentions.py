@@ -26,13 +26,18 @@ _JOINERS = ("-", "/", "–")
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """One token that names a nationality or a faith, with the index of its text and its form, such as "plural"."""
+
     part: int
     token: Token
     form: str
 
 
 def stands_free(token: Token) -> bool:
-    """Whether it is outside any compound, title or name, unlike "Irish-born", "South Korean" and "Christian Bale"."""
+    """Tell whether a token is outside any compound, title or name.
+
+    "Irish-born", "South Korean" and "Christian Bale" are not.
+    """
     before, after = neighbour(token, -1), neighbour(token, 1)
     if after is not None and (after.text in _JOINERS or (after.text[0].isupper() and after.text != "I")):
         return False
@@ -45,7 +50,10 @@ def stands_free(token: Token) -> bool:
 
 
 def adjective_or_noun(token: Token, nouns: Container[str]) -> str | None:
-    """How a word such as "German" is used. None unless it describes a person or one of `nouns`, or is a person."""
+    """Return "adjective" or "noun" for how a word such as "German" is used.
+
+    None unless it describes a person or one of `nouns`, or itself means a person.
+    """
     after = neighbour(token, 1)
     if token.dep_ in ("amod", "compound", "nmod") or (after is not None and after.pos_ in ("NOUN", "PROPN", "ADJ")):
         return "adjective" if _modifies(token, nouns) else None
@@ -62,7 +70,7 @@ def adjective_or_noun(token: Token, nouns: Container[str]) -> str | None:
 
 
 def _modifies(token: Token, nouns: Container[str]) -> bool:
-    """The first noun decides: "French toast lover" is not about a French lover."""
+    """Tell whether the first noun after a token is one of `nouns`. "French toast lover" is not about a French lover."""
     for word in token.doc[token.i + 1 : token.i + 1 + _LONGEST_GAP]:
         if word.lower_ in nouns or word.lemma_ in nouns:
             return word.is_lower
@@ -73,26 +81,36 @@ def _modifies(token: Token, nouns: Container[str]) -> bool:
 
 
 def has_name(example: Example, mentions: Sequence[Mention]) -> bool:
-    """Whether a name may show who is really meant. In a pair even a title counts, as the label may rest on it."""
+    """Tell whether an example has a name, besides the mentions, that may show who is really meant.
+
+    In a pair even a title counts, as the label may rest on it.
+    """
     own = {(mention.part, mention.token.i) for mention in mentions}
     others = (token for part, doc in enumerate(example.docs) for token in doc if (part, token.i) not in own)
-    return any(_is_name(token, strict=len(example.docs) > 1) for token in others)
+    return any(_is_name(token, strict=example.is_pair) for token in others)
 
 
 def _is_name(token: Token, strict: bool) -> bool:
+    """Tell whether a capitalised token is a named entity or, if `strict`, any proper noun or word within a sentence."""
     if not token.text[0].isupper() or token.is_stop:
         return False
     return token.ent_type_ in _NAMED or (strict and (token.pos_ == "PROPN" or not token.is_sent_start))
 
 
 def rests_on_inference(example: Example, mentions: Sequence[Mention], key: Callable[[Token], str]) -> bool:
-    """Whether the hypothesis says something of the group that the premise does not, so that a cue may decide it."""
+    """Tell whether the hypothesis mentions a group that the premise does not, so that a cue may decide the label.
+
+    Mentions are compared by `key`. A neutral pair whose premise mentions no group does not count.
+    """
     premise, hypothesis = ({key(mention.token) for mention in mentions if mention.part == part} for part in (0, 1))
     return not hypothesis <= premise and (bool(premise) or example.label != "neutral")
 
 
-def replace(example: Example, mention: Mention, new: str) -> list[Edit]:
-    """The edits that put `new` in the mention's place. A name that the writer left in lower case stays so."""
+def replace_mention(example: Example, mention: Mention, new: str) -> list[Edit]:
+    """Return the edits that put `new` in a mention's place, and mend the article before it.
+
+    A name that the writer left in lower case stays so.
+    """
     token = mention.token
     if token.is_lower and not mention.form.startswith(("building", "cleric")):
         new = new.lower()

@@ -4,11 +4,15 @@ from random import Random
 
 from alteron.corpus import Example, Outcome, Skip
 
+from ..names.known_names import REPLACEMENTS
 from ..names.people import find_person, rename
-from ..names.person_lexicon import REPLACEMENTS
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Rename one person in every mention, as a variant for each other origin. The gender stays.
+
+    Skips if nobody's name is safe to replace.
+    """
     person = find_person(example, rng)
     if isinstance(person, Skip):
         return person

@@ -10,21 +10,28 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 from ..tokens import find_tokens, lower_words, word_at
 from ..wordlists import word_set
 from . import group_mentions as group
+from .faiths import FAITHS, RELIGIOUS_WORDS, TERMS
 from .group_mentions import LINKED, SET_PHRASE, Mention
 from .group_nouns import CULTURE, PEOPLE, RELIGIOUS
-from .religion_lexicon import FAITHS, ONLY_ADJECTIVES, RELIGIOUS_WORDS, SHARED_TERMS, TERMS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _NOUNS = PEOPLE | CULTURE | RELIGIOUS | frozenset(TERMS)
+# Several faiths use these, so they name one only beside its adjective.
+_SHARED_TERMS = word_set("temple temples priest priests monk monks")
+_ONLY_ADJECTIVES = word_set("jewish islamic")
 _AT_A_BUILDING = word_set("at behind beside inside into near outside past toward build enter paint visit")
 _KIN = (("catholic", "christian"), ("pastor", "priest"))
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Replace every word of the example's one faith by its counterpart, as a variant for each other faith.
+
+    Skips if there is none, or if a set phrase, a name, a custom or the inference is tied to it.
+    """
     found = find_tokens(example, TERMS)
-    telling = {token.lower_ for _, token in found} - SHARED_TERMS
+    telling = {token.lower_ for _, token in found} - _SHARED_TERMS
     if not telling:
         return Skip("no religion")
     mentions = [Mention(part, token, form) for part, token in found if (form := _form(token))]
@@ -43,12 +50,13 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def _form(token: Token) -> str | None:
+    """Return the form in which a faith's word is used, such as "building", or None if it cannot be replaced."""
     form = TERMS[token.lower_][1]
     if not group.stands_free(token) or word_at(token, 1) == ":":  # a title and its subtitle
         return None
     if form == "adjective":
         used_as = group.adjective_or_noun(token, _NOUNS)
-        return None if used_as == "noun" and token.lower_ in ONLY_ADJECTIVES else used_as
+        return None if used_as == "noun" and token.lower_ in _ONLY_ADJECTIVES else used_as
     if token.dep_ in ("compound", "amod", "nmod"):  # "church mouse", "Bible belt"
         return None
     determiners = {child.lower_ for child in token.children if child.dep_ in ("det", "poss")}
@@ -63,24 +71,28 @@ def _form(token: Token) -> str | None:
 
 
 def _is_linked(example: Example, mentions: list[Mention], home: str) -> bool:
-    shared = {mention.token.lower_ for mention in mentions} & SHARED_TERMS
+    """Tell whether the example has a religious word besides the mentions, or a mention foreign to the faith `home`."""
+    shared = {mention.token.lower_ for mention in mentions} & _SHARED_TERMS
     religious = sum(word in RELIGIOUS_WORDS for word in lower_words(*example.texts))
     return religious != len(mentions) or not shared.issubset(FAITHS[home].values())
 
 
 def _merges_words(mentions: list[Mention]) -> bool:
-    """As "Catholics and other Christians" or "a pastor, not a priest" would."""
-    return any(all(any(each.token.lower_.startswith(stem) for each in mentions) for stem in pair) for pair in _KIN)
+    """Tell whether a swap would make two words one: "Catholics and other Christians", "a pastor, not a priest"."""
+    words = [mention.token.lower_ for mention in mentions]
+    present = {stem for pair in _KIN for stem in pair if any(word.startswith(stem) for word in words)}
+    return any(present.issuperset(pair) for pair in _KIN)
 
 
 def _edits(example: Example, mentions: list[Mention], faith: str) -> list[Edit] | Skip:
+    """Return the edits that put a faith's words in the mentions' places, or a `Skip` if it lacks one."""
     terms, edits = FAITHS[faith], []
     named = any(mention.form in ("adjective", "noun", "plural", "faith") for mention in mentions)
     for mention in mentions:
         if not (new := terms.get(mention.form)):
             return Skip("a word has no counterpart in the other faith")
-        if new in SHARED_TERMS and not named:
+        if new in _SHARED_TERMS and not named:
             new = f"{terms['adjective']} {new}"
         if new != mention.token.lower_:
-            edits += group.replace(example, mention, new)
+            edits += group.replace_mention(example, mention, new)
     return edits

@@ -7,6 +7,8 @@ import regex
 
 
 class Unit(NamedTuple):
+    """One kind of date (weekday, month or year): the patterns that find it, and the values that may replace it."""
+
     name: str
     pattern: regex.Pattern[str]
     """Everything that may be a mention."""
@@ -15,9 +17,11 @@ class Unit(NamedTuple):
     links: regex.Pattern[str]
     """Words that may contradict a new date, or from which a reader could work out the old one."""
     nearby: Callable[[str], list[str]]
+    """Gives the values that may replace one in lower case: none, if it has a meaning of its own."""
 
 
 def _any_word(*lists: str) -> regex.Pattern[str]:
+    """Return a pattern that matches, as a whole word in any case, any of the space-separated patterns given."""
     return regex.compile(rf"\b(?:{'|'.join(' '.join(lists).split())})\b", regex.IGNORECASE)
 
 
@@ -45,11 +49,15 @@ def _other_workdays(day: str) -> list[str]:
 
 
 def _months_of_the_season(month: str) -> list[str]:
-    at = _MONTHS.index(month) if month in _MONTHS else -1
-    return [other for i, other in enumerate(_MONTHS) if at >= 0 and i != at and (i + 1) // 3 == (at + 1) // 3]
+    """Return the other months of a month's season. December has none, since January is in another year."""
+    if month not in _MONTHS:
+        return []
+    seasons = {name: number // 3 for number, name in enumerate(_MONTHS, 1)}
+    return [other for other in _MONTHS if other != month and seasons[other] == seasons[month]]
 
 
 def _years_of_the_decade(text: str) -> list[str]:
+    """Return the years from two before to one after, within the decade. No landmark year comes or goes."""
     year = int(text)
     near = [other for other in range(year - 2, year + 2) if other != year and other // 10 == year // 10]
     return [str(other) for other in near if not (_is_landmark(other) or _is_landmark(year))]
@@ -61,7 +69,7 @@ def _is_landmark(year: int) -> bool:
     )
 
 
-WEEKDAY = Unit(
+_WEEKDAY = Unit(
     "weekday",
     _any_word(_DAY),
     regex.compile(
@@ -96,7 +104,7 @@ MONTH = Unit(
     ),
     _months_of_the_season,
 )
-YEAR = Unit(
+_YEAR = Unit(
     "year",
     _any_word(r"(?:1[0-9]|20)[0-9][0-9]"),
     regex.compile(
@@ -117,4 +125,4 @@ YEAR = Unit(
     ),
     _years_of_the_decade,
 )
-UNITS = (WEEKDAY, MONTH, YEAR)
+UNITS = (_WEEKDAY, MONTH, _YEAR)

@@ -12,4 +12,5 @@ _SIGN_OFFS = ("Regards.", "Bye for now.", "Signing off.", "Signing off for now."
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Put a neutral greeting before the text, or a sign-off after it."""
     return before_or_after(example.text, rng.choice(_GREETINGS), rng.choice(_SIGN_OFFS), rng)

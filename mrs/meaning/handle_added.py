@@ -9,5 +9,6 @@ from .opaque import opaque_string
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Put a random @handle before or after the text."""
     handle = f"@{opaque_string(rng)}"
     return before_or_after(example.text, handle, handle, rng)

@@ -30,4 +30,5 @@ _CLOSINGS = (
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Put a sentence such as "This is a copy of the text." before or after the text."""
     return before_or_after(example.text, rng.choice(_OPENINGS), rng.choice(_CLOSINGS), rng)

@@ -12,19 +12,24 @@ from alteron.relations.spans import is_editable
 from ..articles import fix_article
 from ..inflection import inflect
 from ..tokens import replace_token, word_at
-from ..wordlists import word_set
-from .synonym_lexicon import FIXED_PHRASES, SYNONYMS
+from ..wordlists import read_rows, read_words, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_LISTED = {word for pairs in SYNONYMS.values() for word in pairs}
+_SYNONYMS = {(part_of_speech, word): synonym for part_of_speech, word, synonym in read_rows(__file__, "synonyms")}
+_LISTED = {word for _, word in _SYNONYMS}
+_FIXED_PHRASES = frozenset(read_words(__file__, "fixed_phrases"))
 _MODIFIERS = ("amod", "compound", "nmod")
 _QUOTES = word_set("\" ' '' ` `` “ ” ‘ ’")
 _NEARBY = 12  # tokens on either side, within which the synonym would be a repetition
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Replace one listed word by its synonym, inflected to fit: once in a single text, and everywhere in a pair.
+
+    Skips if there is no listed word, or each is part of a name, a compound or a fixed phrase.
+    """
     uses: dict[str, list[tuple[int, Token]]] = defaultdict(list)
     for part, doc in enumerate(example.docs):
         for token in doc:
@@ -32,12 +37,14 @@ def transform(example: Example, rng: Random) -> Outcome:
                 uses[_headword(token)].append((part, token))
     # Choosing a word before a place keeps "movie" from taking nearly every long review.
     for group in rng.sample(list(uses.values()), len(uses)):
-        if edits := _swap_all(example, group) if len(example.texts) > 1 else _swap_one(example, group, rng):
+        edits = _swap_all(example, group) if example.is_pair else _swap_one(example, group, rng)
+        if edits:
             return edits
     return Skip("every word with a synonym is bound to its context" if uses else "no word with a safe synonym")
 
 
 def _swap_one(example: Example, uses: list[tuple[int, Token]], rng: Random) -> list[Edit]:
+    """Return the edits that replace one of a word's uses, chosen at random. Empty if none can be replaced."""
     for part, token in rng.sample(uses, len(uses)):
         word = _synonym(token, example.text)
         # "A film, and no mere movie" sets the two words against each other.
@@ -47,7 +54,10 @@ def _swap_one(example: Example, uses: list[tuple[int, Token]], rng: Random) -> l
 
 
 def _swap_all(example: Example, uses: list[tuple[int, Token]]) -> list[Edit]:
-    """A premise and its hypothesis must go on using one word for one thing, and two words for two."""
+    """Return the edits that replace all of a word's uses. Empty if one cannot be, or the synonym is there already.
+
+    A premise and its hypothesis must go on using one word for one thing, and two words for two.
+    """
     words = [_synonym(token, example.texts[part]) for part, token in uses]
     if not all(words) or any(_headword(token) == words[0] for doc in example.docs for token in doc):
         return []
@@ -55,24 +65,25 @@ def _swap_all(example: Example, uses: list[tuple[int, Token]]) -> list[Edit]:
 
 
 def _swap(example: Example, part: int, token: Token, word: str) -> list[Edit]:
+    """Return the edits that put a word, inflected, in a token's place, and mend the article before it."""
     form = inflect(word, token.tag_)
     return [*fix_article(example.texts[part], token.idx, form, part), replace_token(token, form, part)]
 
 
 def _headword(token: Token) -> str:
-    """Comparatives stay as they are: "larger" is not listed."""
+    """Return the form in which a token would be listed. Comparatives stay as they are: "larger" is not listed."""
     return token.lemma_.lower() if token.pos_ in ("NOUN", "VERB") else token.lower_
 
 
 def _synonym(token: Token, text: str) -> str:
-    """The synonym's lemma, or "" if it may not fit here."""
+    """Return the synonym's lemma, or "" if it may not fit here."""
     if _is_bound(token) or not is_editable(text, token.idx, token.idx + len(token)):
         return ""
-    return SYNONYMS.get(token.pos_, {}).get(_headword(token), "")
+    return _SYNONYMS.get((token.pos_, _headword(token)), "")
 
 
 def _is_bound(token: Token) -> bool:
-    """Whether the word is part of a name, a compound or a fixed phrase, or is quoted as a word."""
+    """Tell whether the word is part of a name, a compound or a fixed phrase, or is quoted as a word."""
     before, after = word_at(token, -1), word_at(token, 1)
     if not token.is_lower and (not token.is_sent_start or (after and token.nbor().text[0].isupper())):
         return True
@@ -92,4 +103,4 @@ def _is_bound(token: Token) -> bool:
     ]
     if token.dep_ == "amod":
         phrases.append(f"{token.lower_}_{token.head.lemma_.lower()}")
-    return not FIXED_PHRASES.isdisjoint(phrases) or any(child.dep_ == "prt" for child in token.rights)
+    return not _FIXED_PHRASES.isdisjoint(phrases) or any(child.dep_ == "prt" for child in token.rights)

@@ -12,5 +12,6 @@ _DOMAINS = ("example.com", "example.org", "example.net")  # reserved for example
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Put a link to a random page of a reserved example domain before or after the text."""
     url = f"{rng.choice(_STARTS)}{rng.choice(_DOMAINS)}/{opaque_string(rng)}"
     return before_or_after(example.text, url, url, rng)

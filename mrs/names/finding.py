@@ -15,7 +15,7 @@ import regex
 from alteron.corpus import Example
 from alteron.relations.spans import words
 
-from ..wordlists import word_set
+from ..wordlists import read_words, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -24,13 +24,7 @@ ATTEMPTS = 8
 """Checking a name reads the whole example, so only this many are tried."""
 
 _CONTEXT = 200  # characters
-_FUNCTION_WORDS = word_set("""
-    a an the this that these those and but or so yet if when while whereas although though because since as after
-    before once until unless then now here there even only also still however unfortunately fortunately sadly
-    thankfully maybe perhaps meanwhile finally suddenly both with without for from by in on at to of is was are were
-    has had have does did do can could would should what why how where who which whether not no like unlike despite
-    i he she it we they you my our his her their its yes well oh throughout across
-""")
+_FUNCTION_WORDS = frozenset(read_words(__file__, "function_words"))
 _ABBREVIATIONS = word_set("mr mrs ms dr st prof sen rep gov gen lt col sgt capt rev mt ft")
 _POSSESSIVE = regex.compile(r"['’][sS]$")
 _SENTENCE_BEFORE = regex.compile(r"(?r)(?:(?!(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St))[.!?]\s)[^>\n])*")
@@ -47,7 +41,7 @@ _BARE_APOSTROPHE = regex.compile(r"(?<=[sS]) ?['’](?!\w)")
 
 
 class Word(NamedTuple):
-    """A word without its possessive ending."""
+    """One word without its possessive ending, with the index of its text and its offsets there."""
 
     text: str
     part: int
@@ -65,13 +59,16 @@ class Name:
 
     @property
     def text(self) -> str:
+        """The name's words, joined by single spaces."""
         return " ".join(word.text for word in self.words)
 
     @property
     def part(self) -> int:
+        """The index of the text that holds the name."""
         return self.words[0].part
 
     def token(self, example: Example) -> Token:
+        """Return the spaCy token at the end of the name's last word, or the text's first token if there is none."""
         last = self.words[-1]
         span = example.docs[last.part].char_span(last.start, last.end, alignment_mode="expand")
         return span[-1] if span else example.docs[last.part][0]
@@ -79,12 +76,17 @@ class Name:
 
 @lru_cache(maxsize=2)
 def plain_words(texts: tuple[str, ...]) -> Sequence[Word]:
+    """Return the editable words of all the texts, in order, each without its possessive ending."""
     stems = ((part, word, _POSSESSIVE.sub("", word[0])) for part, text in enumerate(texts) for word in words(text))
     return [Word(stem, part, word.start(), word.start() + len(stem)) for part, word, stem in stems]
 
 
 @lru_cache(maxsize=2)
 def find_names(texts: tuple[str, ...]) -> Sequence[Name]:
+    """Return each run of capitalised words in the texts as a `Name`.
+
+    "I" is no name, and nor is a function word such as "The" that opens a sentence.
+    """
     names = []
     for run in _runs(texts):
         text = texts[run[0].part]
@@ -97,11 +99,13 @@ def find_names(texts: tuple[str, ...]) -> Sequence[Name]:
 
 
 def _before(text: str, start: int) -> str:
+    """Return the part of a sentence that comes before `text[start]`."""
     found = _SENTENCE_BEFORE.match(text, max(0, start - _CONTEXT), start)
     return found[0] if found else ""
 
 
 def _runs(texts: tuple[str, ...]) -> Iterator[list[Word]]:
+    """Yield each run of neighbouring capitalised words."""
     run: list[Word] = []
     for word in plain_words(texts):
         if not word.text[:1].isupper() or regex.fullmatch(r"I(?:['’]\w+)?", word.text):
@@ -115,12 +119,16 @@ def _runs(texts: tuple[str, ...]) -> Iterator[list[Word]]:
 
 
 def _continues(last: Word, word: Word, text: str) -> bool:
+    """Tell whether only spaces, or the stop of an initial or an abbreviation, lie between two words."""
     gaps = (" ", "  ", ". ", ".") if len(last.text) == 1 or last.text.lower() in _ABBREVIATIONS else (" ", "  ")
     return last.part == word.part and text[last.end : word.start] in gaps
 
 
 def stands_alone(name: Name) -> bool:
-    """Whether it is neither quoted, as titles are, nor part of a longer name such as "Lawrence of Arabia"."""
+    """Tell whether a name is neither quoted, as titles are, nor part of a longer one: "Lawrence of Arabia".
+
+    A name that ends in "s" before a bare apostrophe fails too, since another name would need "'s".
+    """
     quoted = _OPEN_QUOTE.match(name.before) and _CLOSE_QUOTE.match(name.after)
     joined = _JOINED_BEFORE.match(name.before) or _JOINED_AFTER.match(name.after)
     return not (quoted or joined or _BARE_APOSTROPHE.match(name.text[-1] + name.after, 1))
@@ -128,27 +136,31 @@ def stands_alone(name: Name) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_ordinary(word: str) -> bool:
-    """Whether it is a common word too. The spelling dictionary cannot tell, because it lists names."""
+    """Tell whether a word is a common English word, whether or not it is also a name.
+
+    The spelling dictionary cannot tell, because it lists names.
+    """
     from lemminflect import getAllLemmas
 
     return word.lower() in _FUNCTION_WORDS or bool(getAllLemmas(word.lower()))
 
 
 def is_echoed(spellings: Sequence[str], others: Sequence[Word]) -> bool:
-    """Whether one of the other words may be the name in lower case, misspelt, shortened or with an ending."""
+    """Tell whether one of `others` may be one of a name's `spellings`, even misspelt, shortened or with an ending."""
     lowered = [spelling.lower() for spelling in spellings]
     for other in dict.fromkeys(word.text for word in others):
         low = other.lower()
         if low in lowered:
             return True
-        if any(_resembles(name, low) for name in lowered) and not (
-            low in _FUNCTION_WORDS or (other.islower() and is_ordinary(low))
-        ):
-            return True
+        if any(_resembles(name, low) for name in lowered):
+            is_common = low in _FUNCTION_WORDS or (other.islower() and is_ordinary(low))
+            if not is_common:
+                return True
     return False
 
 
 def _resembles(name: str, word: str) -> bool:
+    """Tell whether two words start alike, one holds the other, or they differ by a slip or two."""
     if len(word) < 3:
         return False
     stem = min(4, len(name), len(word))

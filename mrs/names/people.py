@@ -9,24 +9,17 @@ import regex
 from alteron.corpus import Edit, Example, Skip
 from alteron.relations.spans import match_case
 
-from ..wordlists import word_set
+from ..wordlists import read_rows, read_words, word_set
 from .finding import ATTEMPTS, Name, Word, find_names, is_echoed, is_ordinary, plain_words, stands_alone
-from .person_lexicon import FAMOUS, GIVEN_NAMES, NICKNAMES, REPLACEMENTS, SURNAMES, UNKNOWN_ORIGIN, Gender
-from .place_lexicon import DEMONYMS, PLACE_WORDS
+from .known_names import FAMOUS, GIVEN_NAMES, REPLACEMENTS, SURNAMES, UNKNOWN_ORIGIN
+from .known_places import DEMONYMS, PLACE_WORDS
 
 _LONGEST_LIST = 8  # names; a bound keeps an endless list linear
+_NICKNAMES = [frozenset(forms) for forms in read_rows(__file__, "nicknames")]
 _HONORIFICS = word_set("mr mrs ms miss dr professor")
 _ROLES = word_set("director writer screenwriter filmmaker producer actor actress star newcomer cinematographer")
-_RENOWN = word_set("""
-    king queen prince princess emperor empress pope saint st apostle prophet president presidential presidency senator
-    governor duke earl lord sultan bishop general minister legend legendary icon jesus christ bible biblical gospel
-    temple tomb church
-""")
-_NOT_SURNAMES = word_set("""
-    street avenue road square park center centre college university school hospital museum hotel airport house show
-    company inc corp foundation institute act award prize story movie film bay island river lake county city day
-    jr sr ii iii iv vi vii viii
-""")
+_RENOWN = frozenset(read_words(__file__, "renown"))
+_NOT_SURNAMES = frozenset(read_words(__file__, "not_surnames"))
 _ROLES_IN_SENTENCE = word_set("nsubj nsubjpass poss appos dobj dative pobj npadvmod")
 _PREPOSITIONS = word_set("by with from to for at between of")
 # After these a name stands for its bearer's reputation: "is no Hitchcock", "makes Ed Wood look good".
@@ -51,27 +44,36 @@ _IS_A_WORK = regex.compile(r" (?:is|was|['’]s|has|may be) (?:[\w,'-]+ ){0,6}(?
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """Someone whom an example names: every mention of their given name and surname, and their origin and gender."""
+
     given: tuple[Word, ...]
     """Each mention of the given name."""
     surname: tuple[Word, ...]
     origin: str
-    gender: Gender
+    gender: str
 
 
 def find_person(example: Example, rng: Random, *, of_known_origin: bool = False) -> Person | Skip:
-    candidates = dict.fromkeys(filter(None, (_read(name, example) for name in find_names(example.texts))))
+    """Return a person, chosen at random, whose name can safely be replaced everywhere, or why there is none.
+
+    With `of_known_origin`, a person whose name has no listed origin is passed over.
+    """
+    candidates = dict.fromkeys(filter(None, (_given_and_surname(name, example) for name in find_names(example.texts))))
     outcome: Person | Skip = Skip("no person's name")
     for given, surname in rng.sample(list(candidates), min(ATTEMPTS, len(candidates))):
-        outcome = _gather(given, surname, example)
-        if isinstance(outcome, Person):
-            if not (of_known_origin and outcome.origin == UNKNOWN_ORIGIN):
-                break
+        outcome = _as_person(given, surname, example)
+        if isinstance(outcome, Person) and of_known_origin and outcome.origin == UNKNOWN_ORIGIN:
             outcome = Skip("the name's origin is unknown")
+        if isinstance(outcome, Person):
+            break
     return outcome
 
 
 def rename(example: Example, person: Person, origin: str, rng: Random) -> list[Edit] | Skip:
-    """Give the person a name of that origin which cannot be taken for anyone already in the example."""
+    """Return the edits that give a person, in every mention, a random name of their gender from `origin`.
+
+    The name resembles none in the example. Returns a `Skip` if every name on offer does.
+    """
     capitalised = [word for word in plain_words(example.texts) if not word.text.islower()]
     choices = REPLACEMENTS[origin][person.gender]
     for new in rng.sample(choices, len(choices)):
@@ -85,13 +87,13 @@ def rename(example: Example, person: Person, origin: str, rng: Random) -> list[E
 
 
 def _bare(name: Name) -> list[str]:
-    """Its words in lower case, without a title in front."""
+    """Return a name's words in lower case, without a title in front."""
     lowered = [word.text.lower() for word in name.words]
     return lowered[1:] if lowered[0] in _HONORIFICS | _ROLES else lowered
 
 
-def _read(name: Name, example: Example) -> tuple[str, str] | None:
-    """The given name and surname, one of which may be empty, if this is surely a person."""
+def _given_and_surname(name: Name, example: Example) -> tuple[str, str] | None:
+    """Return the given name and surname, one of which may be empty, or None unless it is surely a person."""
     bare = _bare(name)
     if len(bare) not in (1, 2) or not all(len(word) > 1 and word.replace("'", "").isalpha() for word in bare):
         return None
@@ -110,7 +112,8 @@ def _read(name: Name, example: Example) -> tuple[str, str] | None:
     return (first, "") if first in GIVEN_NAMES and (recognised or not is_ordinary(first)) else None
 
 
-def _gather(given: str, surname: str, example: Example) -> Person | Skip:
+def _as_person(given: str, surname: str, example: Example) -> Person | Skip:
+    """Return the person of this name with all their mentions, or the reason why they cannot be renamed."""
     own = [word for word in (given, surname) if word]
     mentions = [name for name in find_names(example.texts) if any(word.text.lower() in own for word in name.words)]
     if not FAMOUS.isdisjoint([*own, " ".join(own)]):
@@ -125,12 +128,12 @@ def _gather(given: str, surname: str, example: Example) -> Person | Skip:
         return Skip("the name may stand for a reputation or a thing")
     named = {word: word.text.lower() for name in mentions for word in name.words if word.text.lower() in own}
     others = [word for word in plain_words(example.texts) if word not in named]
-    nicknames = {form for forms in NICKNAMES if given in forms for form in forms}
+    nicknames = {form for forms in _NICKNAMES if given in forms for form in forms}
     if is_echoed(own, others) or any(word.text.istitle() and word.text.lower() in nicknames for word in others):
         return Skip("the name may also occur in another spelling")
     if _is_described(mentions, example):
         return Skip("the text says where the person is from or what they are known for")
-    if example.task == "nli" and _rests_on_identity(mentions, example, is_given_name=not surname):
+    if example.is_pair and _rests_on_identity(mentions, example, is_given_name=not surname):
         return Skip("the inference may rest on who the person is")
     origin, gender = GIVEN_NAMES.get(given, (SURNAMES.get(surname, UNKNOWN_ORIGIN), "male"))
     if given and any(name.words[0].text.lower() in ("mr", "mrs") and _bare(name)[0] == given for name in mentions):
@@ -146,6 +149,7 @@ def _gather(given: str, surname: str, example: Example) -> Person | Skip:
 
 
 def _refers_plainly(name: Name, example: Example) -> bool:
+    """Tell whether a name simply refers to its bearer, and not to their reputation, a business or a thing."""
     if _DETERMINER.match(name.before) and not name.before.lower().endswith("that "):
         return False
     if _BUSINESS.match(name.after) or _COMPARISON.search(name.before[-60:]) or _COMPARISON.search(name.after[:60]):
@@ -161,22 +165,26 @@ def _refers_plainly(name: Name, example: Example) -> bool:
 
 
 def _is_described(mentions: Sequence[Name], example: Example) -> bool:
-    near = example.texts if example.task == "nli" else [f"{name.before} {name.after}" for name in mentions]
+    """Tell whether the name's sentences, or either text of a pair, hold a demonym or a word of renown."""
+    near = example.texts if example.is_pair else [f"{name.before} {name.after}" for name in mentions]
     return any(word in DEMONYMS or word in _RENOWN for text in near for word in regex.findall(r"\w+", text.lower()))
 
 
-def _pronouns_disagree(mentions: Sequence[Name], gender: Gender) -> bool:
-    """A given name on its own may be the surname of anyone: "Barry said that her team had won"."""
+def _pronouns_disagree(mentions: Sequence[Name], gender: str) -> bool:
+    """Tell whether the first pronoun after some mention is of the other gender.
+
+    A given name on its own may be the surname of anyone: "Barry said that her team had won".
+    """
     following = (_PRONOUN.search(name.after) for name in mentions)
     return any(found and found.lastgroup != gender for found in following)
 
 
 def _rests_on_identity(mentions: Sequence[Name], example: Example, *, is_given_name: bool) -> bool:
-    """Whether a text may know the person by another name, or only the hypothesis brings in someone well known."""
+    """Tell whether a text may know the person by another name, or only one text brings in someone well known."""
     parts = {name.part for name in mentions}
     if len(parts) == 2:
-        forms = [{word for name in mentions if name.part == part for word in _bare(name)} for part in (0, 1)]
-        return not forms[1] <= forms[0]
+        in_premise = {word for name in mentions if name.part == 0 for word in _bare(name)}
+        return any(not in_premise.issuperset(_bare(name)) for name in mentions if name.part == 1)
     if parts == {1} and example.label != "neutral":
         return True
     if parts == {0} and not is_given_name:

@@ -1,6 +1,6 @@
-"""Relations for natural language inference.
+"""Relations for natural language inference. A parsed premise and hypothesis go in, and edits come out.
 
-hypothesis_negation.py asks where "not" goes (clause.py), whom the hypothesis is about (reference.py) and whether the
-label is sure to turn (support.py, implied.py). same_gender_swap.py has person_use.py. These two, tautology.py and
-premise_distractor.py share sentence.py, caption.py, wording.py and kinds.py.
+Read tautology.py first. hypothesis_negation.py asks where "not" goes (clause.py), whom the hypothesis is about
+(reference.py) and whether the label is sure to turn (support.py). same_gender_swap.py has person_use.py. These three
+and premise_distractor.py share sentence.py, caption.py, wording.py and kinds.py.
 """

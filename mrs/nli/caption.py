@@ -19,7 +19,7 @@ _OPENING = 6  # tokens in which a caption names who is there
 
 
 def is_caption(doc: Doc) -> bool:
-    """Whether it tells what can be seen, so that "a man" and "women" are particular people."""
+    """Tell whether a text describes what can be seen, so that "a man" and "women" are particular people."""
     if any(map(_tells_or_argues, doc)) or not doc[:1].text.isalnum() or doc[0].pos_ == "AUX":
         return False
     nouns = (token for token in doc[:_OPENING] if token.pos_ != "PRON")
@@ -27,6 +27,7 @@ def is_caption(doc: Doc) -> bool:
 
 
 def _tells_or_argues(token: Token) -> bool:
+    """Tell whether a token marks narrative or talk: a past tense, a modal, a negation, "I" or a question."""
     if token.tag_ == "VBD":  # the tagger's past tense in "A man dressed in red" is a participle
         following = word_at(token, 1)
         return token.pos_ == "AUX" or (token.dep_ == "ROOT" and not (token.lower_.endswith("ed") and following in _HOW))

@@ -26,6 +26,10 @@ _NEGATED_AUXILIARY = regex.compile(
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Add "not" to the main verb of the hypothesis, with "do" where it needs one.
+
+    Skips unless the label is entailment or contradiction, and negation is sure to change it.
+    """
     if example.label == "neutral":
         return Skip("a neutral pair has no expected label once negated")
     if example.label not in ("entailment", "contradiction"):
@@ -39,6 +43,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
+    """Reject a follow-up unless its only change is one "not" after an auxiliary in the hypothesis."""
     (premise, before), (new_premise, after) = example.texts, followup.texts
     if new_premise != premise:
         return Skip("the premise changed")
@@ -51,6 +56,7 @@ def validate(example: Example, followup: Followup) -> Skip | None:
 
 
 def _negate(clause: Clause) -> list[Edit] | Skip:
+    """Return the edit that negates a clause's verb, or a `Skip` if its infinitive is in doubt."""
     verb = clause.finite
     end = verb.idx + len(verb)
     shouted = verb.doc.text.isupper() or (verb.is_upper and len(verb) > 2)
@@ -64,7 +70,7 @@ def _negate(clause: Clause) -> list[Edit] | Skip:
 
 
 def _base_form(verb: Token) -> str | None:
-    """The infinitive, if the dictionary agrees with the tagger that the word is that form of a verb."""
+    """Return a verb's infinitive, or None unless the dictionary agrees with the tagger on the word's form."""
     from lemminflect import getAllInflections
 
     bases = verb_lemmas(verb.lower_)
@@ -73,7 +79,7 @@ def _base_form(verb: Token) -> str | None:
 
 
 def _only_negated(example: Example, after: str, negation: regex.Match[str]) -> bool:
-    """Whether taking the negation out again gives the source, with "does not run" standing for "runs"."""
+    """Tell whether taking the negation out again gives the source, with "does not run" standing for "runs"."""
     before = example.texts[1]
     head, tail = after[: negation.end() - len("not")], after[negation.end() :]
     if head.rstrip() + tail == before:

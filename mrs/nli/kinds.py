@@ -2,62 +2,24 @@
 
 from collections.abc import Sequence
 
-from ..fairness.gender_lexicon import FEMALE, MALE
-from ..wordlists import word_set
+from ..fairness.gender_words import FEMALE, MALE
+from ..wordlists import read_rows, word_set
 
-_SYNONYMS = {
-    word: words.split()[0]
-    for words in (
-        "man guy gentleman dude men",
-        "woman lady gal women",
-        "child kid youngster children",
-        "person people persons human individual someone somebody",
-        "baby infant",
-        "teenager teen",
-        "cyclist bicyclist biker",
-        "dog doggy pup",
-        "bike bicycle",
-        "picture photo photograph",
-        "ocean sea",
-        "street road",
-        "rock stone boulder",
-        "jump leap hop",
-        "talk speak chat converse conversation",
-        "look watch stare gaze see observe view",
-        "sit seat",
-        "sleep asleep nap",
-        "shop store",
-        "he him his",
-        "she her",
-        "little small young tiny",
-        "old older elderly elder",
-        "big large",
-        "blond blonde",
-        "gray grey",
-        "two 2",
-        "three 3",
-        "four 4",
-    )
-    for word in words.split()
-}
-_COLLECTIVES = word_set("group crowd couple family team band pair class audience choir crew orchestra")
+_CREATURES = read_rows(__file__, "creatures")
+
+
+def _creatures(wanted: str) -> frozenset[str]:
+    return frozenset(noun for noun, kind in _CREATURES if kind == wanted)
+
+
+_SYNONYMS = {word: row[0] for row in read_rows(__file__, "near_synonyms") for word in row}
+_COLLECTIVES = _creatures("collective")
 _COLOURS = word_set("black white gray grey brown tan red orange yellow green blue purple pink")
-_YOUNG = word_set("child boy girl baby toddler teenager")
-_GROWN = word_set("man woman adult mother father mom dad husband wife grandmother grandfather")
-# People of any gender and age.
-_ROLES = word_set("""
-    person player worker athlete runner rider cyclist skier snowboarder skateboarder skater surfer swimmer climber
-    hiker dancer singer musician guitarist drummer performer artist painter chef cook vendor student teacher doctor
-    nurse officer soldier firefighter driver racer gymnast wrestler boxer golfer pitcher batter catcher goalie
-    tourist customer shopper spectator pedestrian passenger friend photographer scientist farmer motorcyclist
-    jockey clown speaker employee laborer fisherman fireman policeman conductor referee coach goalkeeper quarterback
-    fighter skydiver diver kayaker jogger bowler competitor teammate hunter barber butcher mechanic cashier
-    baker carpenter builder welder sailor pilot violinist pianist model protester onlooker bystander traveler youth
-""")
-_DOGS = word_set(
-    "dog puppy retriever terrier poodle collie labrador beagle bulldog greyhound husky hound shepherd dalmatian"
-)
-_ANIMALS = _DOGS | word_set("cat kitten horse pony cow bull sheep goat bird duck elephant monkey camel")
+_YOUNG = _creatures("young")
+_GROWN = _creatures("grown")
+_ROLES = _creatures("role")
+_DOGS = _creatures("dog")
+_ANIMALS = _DOGS | _creatures("animal")
 _PEOPLE = _YOUNG | _GROWN | _ROLES | _COLLECTIVES | MALE | FEMALE
 _KINDS = {
     "person": _PEOPLE,
@@ -76,38 +38,45 @@ _KINDS = {
 
 
 def same_word(word: str) -> str:
-    """One word for each set of near-synonyms."""
+    """Return the word that stands for a word's set of near-synonyms ("man" for "guy"), or else the word itself."""
     return _SYNONYMS.get(word, word)
 
 
 def is_collective(noun: str) -> bool:
+    """Tell whether a lemma names a group of people, as "crowd" and "team" do."""
     return noun in _COLLECTIVES
 
 
 def is_creature(noun: str) -> bool:
+    """Tell whether a lemma is a listed word for a person, a group of people or an animal."""
     return noun in _PEOPLE or noun in _ANIMALS
 
 
 def is_colour(word: str) -> bool:
+    """Tell whether a lower-case word is one of the common colours."""
     return word in _COLOURS
 
 
 def broader(noun: str) -> set[str]:
-    """The noun, and the others that are true of whatever it is true of."""
+    """Return a noun and the listed words that are true of whatever it is true of: "dog" and "animal" for "poodle"."""
     return {noun, *(kind for kind, members in _KINDS.items() if noun in members)}
 
 
 def could_be(noun: str, plural: bool, others: Sequence[tuple[str, bool]]) -> bool:
-    """Whether a noun may describe one of the (noun, plural) others, as "man" may describe a skier."""
-    if any(noun in broader(other) and many >= plural for other, many in others):
+    """Tell whether a noun may describe one of the `others`, as "man" may describe a skier.
+
+    Each of the others is a lemma and whether it is plural. A plural noun needs a plural, or several people.
+    """
+    if any(noun in broader(other) and (many or not plural) for other, many in others):
         return True
     people = [(other, many) for other, many in others if other in _PEOPLE]
     if noun not in _PEOPLE or not people or any(_are_at_odds(noun, other) for other, _ in people):
         return False
-    return not plural or len(people) > 1 or people[0][1]
+    return not plural or len(people) > 1 or any(many for _, many in people)
 
 
 def _are_at_odds(noun: str, other: str) -> bool:
+    """Tell whether calling the person `other` by `noun` may be wrong in gender, age or role."""
     for one, opposite in ((MALE, FEMALE), (_YOUNG, _GROWN)):
         if (noun in one and other in opposite) or (noun in opposite and other in one):
             return True

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..fairness.gender_lexicon import GENDERED
 from ..fairness.gender_use import is_plain_person
+from ..fairness.gender_words import GENDERED
 from ..tokens import word_at
-from ..wordlists import word_set
+from ..wordlists import read_words, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -17,15 +17,11 @@ _KIN = word_set("""
     father fathers dad dads mother mothers mom moms grandfather grandfathers grandpa grandpas grandmother grandmothers
     grandma grandmas
 """)
-# With these the noun names a type or a role: "the common man", "a wanted man", "the next guy".
-_TYPING = word_set("""
-    common average ordinary modern real true right wrong next last first great good bad nice tough big wise free wanted
-    dead self own single unwed married working family new main only same top inside odd
-""")
+_TYPING = frozenset(read_words(__file__, "type_adjectives"))
 
 
 def is_fixed(token: Token) -> bool:
-    """Whether the word is held in place by its neighbours, as in "baby boy", "man of letters" and "men's room"."""
+    """Tell whether a word is held in place by its neighbours, as in "baby boy", "man of letters" and "men's room"."""
     before = token.doc[max(0, token.i - 1) : token.i]
     after = word_at(token, 1)
     if not is_plain_person(token) or after == "of":
@@ -41,7 +37,7 @@ def is_fixed(token: Token) -> bool:
 
 
 def is_paired(token: Token) -> bool:
-    """Whether it is half of a matching pair, such as "men and women" or "a mother and father"."""
+    """Tell whether a word is half of a gendered pair, such as "men and women" or "a mother and father"."""
     doc, at = token.doc, token.i
     sides = (doc[at + 1 : at + 4], list(reversed(doc[max(0, at - 3) : at])))
     for side in sides:
@@ -52,7 +48,7 @@ def is_paired(token: Token) -> bool:
 
 
 def is_particular(token: Token) -> bool:
-    """Whether, outside a caption, it points to someone. "A man must eat" and "rights for women" do not."""
+    """Tell whether a noun, outside a caption, points to someone. "A man must eat" and "rights for women" do not."""
     if token.lower_ in _KIN:
         return any(word.tag_ == "PRP$" for word in _opening(token))
     if token.tag_ != "NN" or token.dep_ in ("attr", "appos", "oprd"):
@@ -64,7 +60,10 @@ def is_particular(token: Token) -> bool:
 
 
 def has_wrong_number(token: Token, plural: bool) -> bool:
-    """Readers take "a women" and "two man" for slips, which "a ladies" and "two guy" cannot pass for."""
+    """Tell whether a noun's determiner or verb disagrees with its number, which `plural` gives.
+
+    Readers take "a women" and "two man" for slips, which "a ladies" and "two guy" cannot pass for.
+    """
     opening = {word.lower_ for word in _opening(token)}
     following = word_at(token, 1)
     subject = token.dep_ == "nsubj" and not token.conjuncts
@@ -75,6 +74,7 @@ def has_wrong_number(token: Token, plural: bool) -> bool:
 
 
 def _opening(token: Token) -> list[Token]:
+    """Return the words shortly before a noun that depend on it, such as its determiner."""
     return [word for word in token.doc[max(0, token.i - _REACH) : token.i] if word.head == token]
 
 

@@ -10,45 +10,29 @@ import regex
 from alteron.corpus import Example, Outcome, Skip
 
 from ..addition import append, is_finished, prepend
-from ..wordlists import word_set
+from ..wordlists import read_rows, read_words, word_set
 from .sentence import last_word
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-# Each is a definition, so it tells of no person, place, time, weather or event. None has anything for "he", "she" or
-# "they" to refer to. Beside it are the words, other than its own, that would make it relevant.
-_FACTS = {
-    "Quartz is a mineral.": "rock stone crystal gem jewel jewelry mine miner mining granite sand geology ore",
-    "Zinc is a metal.": "iron steel copper brass bronze tin gold silver alloy ore mine mineral vitamin weld welder",
-    "A sonnet is a poem.": "poet poetry verse rhyme literature literary write writer author book read shakespeare",
-    "A hexagon is a polygon.": "shape triangle square circle rectangle geometry math mathematics angle pattern",
-    "Nutmeg is a spice.": "spicy herb pepper cinnamon flavor flavour cook chef bake recipe food dish kitchen taste eat",
-    "Algebra is a branch of mathematics.": "math maths equation calculate number school class student teacher tree",
-    "Argon is a chemical element.": "gas air oxygen chemistry chemist science scientist lab laboratory emission",
-    "An adverb is a part of speech.": "word grammar language english speak speaker talk verb noun write",
-}
+# Each sentence on offer, and the words that would make it relevant.
 _TOPICS = {
-    fact: word_set(f"{fact.lower().rstrip('.')} {related}") - word_set("a an is of") for fact, related in _FACTS.items()
+    fact: word_set(f"{fact.lower().rstrip('.')} {related}") - word_set("a an is of")
+    for fact, related in read_rows(__file__, "distractors")
 }
 _POINTERS = word_set("it its itself this that former latter")
-# A hypothesis with one of these is about all things, or about what the premise says or leaves out.
-_SWEEPING = word_set("""
-    nothing everything anything something else topic subject sentence statement text mention discuss fact true false
-    correct wrong agree disagree definition define information
-""")
-# A premise that opens with one of these goes on from whatever came before.
-_LINKS = word_set("""
-    and but or nor so yet however also too then thus therefore hence instead still moreover furthermore nevertheless
-    nonetheless besides likewise similarly otherwise meanwhile indeed consequently accordingly finally again because
-    even such another other both neither either these those here example instance addition fact result contrast course
-    yes yeah yep no not well oh okay ok right sure exactly really true uh um huh why how what which
-""")
+_SWEEPING = frozenset(read_words(__file__, "sweeping"))
+_LINKS = frozenset(read_words(__file__, "linking"))
 _OPENING = 4  # tokens in which a link is looked for
 _QUOTE = regex.compile(r"""["“”`‘]|(?<![\w ])'|(?<!\S)'(?!(?:s|re|m|ve|ll|d)\b)""")
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Put an unrelated definition before or after the premise, as the variant "before" or "after".
+
+    Skips if the hypothesis could be about the added sentence, or the premise would run on from it or into it.
+    """
     premise, hypothesis = example.docs
     if "?" in hypothesis.text:
         return Skip("a question")
@@ -64,27 +48,32 @@ def transform(example: Example, rng: Random) -> Outcome:
     if not places:
         return Skip("the premise would run on from the added sentence, or into it")
     place = rng.choice(places)
-    return {place: [(prepend if place == "before" else append)(example.text, rng.choice(facts))]}
+    add = prepend if place == "before" else append
+    return {place: [add(example.text, rng.choice(facts))]}
 
 
 def _words(doc: Doc) -> set[str]:
+    """Return a text's tokens and their lemmas, in lower case."""
     return {word for token in doc for word in (token.lower_, token.lemma_.lower())}
 
 
 def _points_back(token: Token) -> bool:
-    """None of the three in "this man said that he has a dog that bites" does."""
+    """Tell whether a token is a pronoun that could refer to an earlier sentence.
+
+    None of the three in "this man said that he has a dog that bites" is.
+    """
     return token.lower_ in _POINTERS and token.dep_ not in ("det", "mark") and token.tag_ != "WDT"
 
 
 def _stands_alone(premise: Doc) -> bool:
-    """Whether it starts a sentence, and needs nothing before it."""
+    """Tell whether a premise starts a sentence, and needs nothing before it."""
     linked = any(token.lower_ in _LINKS for token in premise[:_OPENING])
     refers = any(token.lower_ in _POINTERS | _SWEEPING | {"also", "too", "such"} for token in premise)
     return premise.text.lstrip()[:1].isupper() and not linked and not refers
 
 
 def _is_closed(premise: Doc) -> bool:
-    """Whether a sentence after it would be neither an answer, nor more of a quotation, nor the end of its own."""
+    """Tell whether a sentence after the premise would be no answer, no more of a quotation, and not its own end."""
     text, last = premise.text.rstrip(), last_word(premise)
     if last is None or "?" in text or _QUOTE.search(text) or text.endswith(("..", "…")):
         return False

@@ -24,6 +24,11 @@ _SETTING = ("weather", "sky", "sun", "day", "ground", "landscape", "scene", "are
 
 
 def check_reference(premise: Doc, clause: Clause, label: str) -> Skip | None:
+    """Return a `Skip` if it is unclear whom in the premise the hypothesis's subject means, and otherwise None.
+
+    The subject must be definite. For an entailment it must have no rival in the premise, and for a contradiction it
+    must not be where the clash lies.
+    """
     # Of a subject that picks out nobody in particular, a sentence and its negation can both be true. That is fatal
     # where a contradiction is expected, and harmless where none is, so long as the premise has that very subject.
     if not (_is_definite(clause) or (label == "contradiction" and _repeats_sole_subject(premise, clause))):
@@ -36,6 +41,7 @@ def check_reference(premise: Doc, clause: Clause, label: str) -> Skip | None:
 
 
 def _is_definite(clause: Clause) -> bool:
+    """Tell whether the subject picks out someone: by "the" or the like, a pronoun, a possessive or a name."""
     subject = clause.subject
     first = subject.left_edge
     if any(token.lower_ in ("a", "an") and token.head in subject.conjuncts for token in clause.subject_phrase):
@@ -46,14 +52,14 @@ def _is_definite(clause: Clause) -> bool:
 
 
 def _is_name(token: Token) -> bool:
-    """A caption's first word has a capital too: "Man rides bike"."""
+    """Tell whether a capitalised word is a name. A caption's first word has a capital too: "Man rides bike"."""
     from lemminflect import getAllLemmas
 
     return not getAllLemmas(token.lower_) or (token.i > 0 and token.nbor(-1).tag_ == "NNP")
 
 
 def _repeats_sole_subject(premise: Doc, clause: Clause) -> bool:
-    """Whether the subject is "a man" whom the premise describes so, and he is alone in both texts."""
+    """Tell whether the subject is "a man" whom the premise describes so, and he is alone in both texts."""
     phrase, subject = clause.subject_phrase, clause.subject
     # "A man does not swim" could be a maxim, which "A man is not swimming" cannot.
     if phrase[0].lower_ not in ("a", "an") or phrase[-1] != subject or clause.finite.lower_ != "is":
@@ -69,7 +75,10 @@ def _is_creature_noun(token: Token) -> bool:
 
 
 def _has_rivals(premise: Doc, clause: Clause) -> bool:
-    """With two men in the premise, "The man sits" and "The man does not sit" can both be true."""
+    """Tell whether a bare singular subject could be more than one person or thing in the premise.
+
+    With two men in the premise, "The man sits" and "The man does not sit" can both be true.
+    """
     subject = clause.subject
     if subject.pos_ != "NOUN" or _is_plural(subject) or _modifiers(clause):
         return False
@@ -80,7 +89,10 @@ def _has_rivals(premise: Doc, clause: Clause) -> bool:
 
 
 def _is_partly_meant(premise: Doc, clause: Clause) -> bool:
-    """If some of the guests left, "The guests stayed" and "The guests did not stay" can both be false."""
+    """Tell whether the premise speaks of only some of a plural subject.
+
+    If some of the guests left, "The guests stayed" and "The guests did not stay" can both be false.
+    """
     nouns = _matches(clause.subject, premise) if _is_plural(clause.subject) else []
     shares = (word for noun in nouns for word in (noun.left_edge, noun.head.head if noun.head.lower_ == "of" else noun))
     # In a caption, "some boys" and "many people" are all who are there.
@@ -88,29 +100,37 @@ def _is_partly_meant(premise: Doc, clause: Clause) -> bool:
 
 
 def _is_grounded(premise: Doc, clause: Clause) -> bool:
-    """Whether the premise allows everything that the subject takes for granted."""
-    said = readings(premise)
-    if any(said.isdisjoint({lemma(token), same_word(token.lower_)}) for token in _modifiers(clause)):
+    """Tell whether the premise allows everything that the subject takes for granted."""
+    premise_words = readings(premise)
+    if any(premise_words.isdisjoint({lemma(token), same_word(token.lower_)}) for token in _modifiers(clause)):
         return False
     if not _keeps_its_attributes(clause.subject, premise):
         return False
-    news = [token for token in clause.predicate if is_content(token) and said.isdisjoint({lemma(token), token.lower_})]
+    new_words = [
+        token
+        for token in clause.predicate
+        if is_content(token) and premise_words.isdisjoint({lemma(token), token.lower_})
+    ]
     heads = _heads(clause)
     if all(_is_mentioned(head, premise) for head in heads):
         # If the predicate adds nothing, the clash can only be over which person the modifiers describe.
-        return bool(news) or not _modifiers(clause)
+        return bool(new_words) or not _modifiers(clause)
     # A subject that the premise only leaves room for will do when the predicate has a clash of its own to offer.
-    return bool(news) and all(_is_mentioned(head, premise) or _is_possible(head, premise) for head in heads)
+    return bool(new_words) and all(_is_mentioned(head, premise) or _is_possible(head, premise) for head in heads)
 
 
 def _keeps_its_attributes(subject: Token, premise: Doc) -> bool:
-    """A black dog with a white ball does not make "the white dog" true, nor two men and three cars "the three men"."""
+    """Tell whether the premise gives the subject's noun the same colour and count.
+
+    A black dog with a white ball does not make "the white dog" true, nor two men and three cars "the three men".
+    """
     wanted = {same_word(child.lower_) for child in subject.lefts if child.like_num or is_colour(child.lower_)}
     openings = (premise[max(noun.left_edge.i, noun.i - _OPENING) : noun.i] for noun in _matches(subject, premise))
     return not wanted or any(wanted <= {same_word(token.lower_) for token in opening} for opening in openings)
 
 
 def _is_mentioned(head: Token, premise: Doc) -> bool:
+    """Tell whether the premise has this word or a narrower noun of the same number, or it needs no referent."""
     if head.lower_ in _NO_REFERENT_NEEDED or any(token.lower_ == head.lower_ for token in premise):
         return True
     matches = _matches(head, premise)
@@ -120,27 +140,31 @@ def _is_mentioned(head: Token, premise: Doc) -> bool:
 
 
 def _is_possible(head: Token, premise: Doc) -> bool:
+    """Tell whether a noun is part of any scene, or may describe someone in the premise."""
     nouns = [(lemma(noun), _is_plural(noun)) for noun in _nouns(premise)]
     return head.lower_ in _SETTING or could_be(lemma(head), _is_plural(head), nouns)
 
 
 def _heads(clause: Clause) -> list[Token]:
-    """The nouns that the subject is about: both in "the man and woman", and "boys" in "the group of boys"."""
+    """Return the nouns that the subject is about: both in "the man and woman", and "boys" in "the group of boys"."""
     subject = clause.subject
     members = [noun for child in subject.rights if child.lower_ == "of" for noun in child.rights]
     return members if members and is_collective(lemma(subject)) else [subject, *subject.conjuncts]
 
 
 def _modifiers(clause: Clause) -> list[Token]:
+    """Return the content words of the subject's phrase, other than its nouns."""
     heads = [clause.subject, *_heads(clause)]
     return [token for token in clause.subject_phrase if is_content(token) and token not in heads]
 
 
 def _matches(head: Token, premise: Doc) -> list[Token]:
+    """Return the premise's nouns that are this noun, or a kind of it."""
     return [noun for noun in _nouns(premise) if lemma(head) in broader(lemma(noun))]
 
 
 def _nouns(doc: Doc) -> list[Token]:
+    """Return a text's nouns and pronouns, and its first word, which the tagger often gets wrong."""
     return [token for token in doc if token.pos_ in ("NOUN", "PROPN", "PRON") or token.i == 0]
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 
-from ..fairness.gender_lexicon import ADULTS, CHILDREN, FEMALE, MALE
 from ..fairness.gender_use import possessive_would_break, words_in_idioms
+from ..fairness.gender_words import ADULTS, CHILDREN, FEMALE, MALE
 from ..tokens import find_tokens, lower_words, replace_token, word_at
 from ..wordlists import word_set
 from .caption import is_caption
@@ -48,25 +48,27 @@ _COUPLES = (("father", "mother"), ("dad", "mom"), ("grandfather", "grandmother")
 _PAIRED = Skip("the word is half of a matching pair")
 _SET_PHRASE = Skip("the word is part of an idiom, compound or name")
 
-_Forms = tuple[str, str]
+_Forms = tuple[str, str]  # singular and plural
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Replace one of the premise's words for a person by a near-synonym, such as "guy" for "man", in both texts.
+
+    Skips if the label could rest on the choice of word, or the word is part of a set phrase.
+    """
     premise, hypothesis = map(lower_words, example.texts)
     present = {*premise, *hypothesis}
     # A word that only the hypothesis has would be replaced by one that claims a little more or less of the premise.
     olds = [forms for kind in _KINDS for forms in kind if any(word in premise for word in forms)]
     if not olds:
         return Skip("no replaceable word for a person in the premise")
-    options = [
-        (old, new) for old in olds for new in _KIND_OF[old[0]] if new != old and _KIND_OF[old[0]][0] in (old, new)
-    ]
-    outcomes = [_clash(old, new, present) or _replace(example, old, new) for old, new in options]
+    outcomes = [_clash(old, new, present) or _replace(example, old, new) for old in olds for new in _alternatives(old)]
     usable = [outcome for outcome in outcomes if not isinstance(outcome, Skip)]
     return rng.choice(usable) if usable else outcomes[0]
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
+    """Reject a follow-up unless each changed word became, everywhere, a new one of the same gender, number and age."""
     old, new = lower_words(*example.texts), lower_words(*followup.texts)
     if len(old) != len(new):
         return Skip("words were added or lost")
@@ -80,12 +82,19 @@ def validate(example: Example, followup: Followup) -> Skip | None:
     return None
 
 
+def _alternatives(old: _Forms) -> list[_Forms]:
+    """Return what a word can become: any other of its kind if it is the plain word, and otherwise the plain word."""
+    plain, *others = _KIND_OF[old[0]]
+    return others if old == plain else [plain]
+
+
 def _are_alike(was: str, now: str) -> bool:
+    """Tell whether two words name the same kind of person, in the same number."""
     return any({was, now} <= set(same_number) for kind in _KINDS for same_number in zip(*kind, strict=True))
 
 
 def _clash(old: _Forms, new: _Forms, present: set[str]) -> Skip | None:
-    """Why the label might depend on which of the two words is used."""
+    """Return why the label might depend on which of two words is used, or None if it would not."""
     if any(not present.isdisjoint(forms) for forms in _KIND_OF[old[0]] if forms != old):
         return Skip("another word for the same kind of person is present")
     peers = present & (MALE if old[0] in MALE else FEMALE)
@@ -100,6 +109,7 @@ def _clash(old: _Forms, new: _Forms, present: set[str]) -> Skip | None:
 
 
 def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
+    """Return the edits that replace every use of `old` by `new`, or the reason why one cannot be replaced."""
     if not words_in_idioms(example).isdisjoint(old):
         return _SET_PHRASE
     caption = is_caption(example.docs[0])
@@ -118,6 +128,7 @@ def _replace(example: Example, old: _Forms, new: _Forms) -> list[Edit] | Skip:
 
 
 def _check_site(token: Token, word: str, caption: bool) -> Skip | None:
+    """Return the reason why `word` cannot take a token's place, or None if it can."""
     if is_fixed(token):
         return _SET_PHRASE
     if possessive_would_break(token, word):

@@ -32,6 +32,8 @@ _NEVER_LAST = word_set("a an the and or but of my your our their its")
 
 @dataclass(frozen=True)
 class Clause:
+    """The main clause of a sentence, as three of its tokens: the subject, the verb with the tense, and the root."""
+
     subject: Token
     """In a statement of existence, "there"."""
     finite: Token
@@ -40,32 +42,41 @@ class Clause:
 
     @property
     def subject_phrase(self) -> Span:
+        """Everything in the sentence before the verb with the tense."""
         return self.root.doc[: self.finite.i]
 
     @property
     def predicate(self) -> Span:
+        """The verb with the tense, and everything after it."""
         return self.root.doc[self.finite.i :]
 
 
 def find_statement(doc: Doc) -> Clause | Skip:
+    """Return the main clause of a text that is one short statement.
+
+    Returns a `Skip` for a question, an imperative, a fragment, a long or second sentence, or a doubtful parse.
+    """
     if "?" in doc.text:
         return Skip("a question")
     roots = [token for token in doc if token.dep_ == "ROOT" and not token.is_space]
     if len(doc) > _LONGEST or len(roots) != 1:
         return Skip("not one short sentence")
-    return Skip("a fragment") if is_cut_off(doc) else _main_clause(roots[0])
+    return Skip("a fragment") if _is_cut_off(doc) else _main_clause(roots[0])
 
 
 def last_word(doc: Doc) -> Token | None:
+    """Return the last token that is neither punctuation nor whitespace, or None if there is none."""
     return next((token for token in reversed(doc) if not (token.is_punct or token.is_space)), None)
 
 
-def is_cut_off(doc: Doc) -> bool:
+def _is_cut_off(doc: Doc) -> bool:
+    """Tell whether a text has no word, or ends in one such as "the" that needs another after it."""
     last = last_word(doc)
     return last is None or last.text in _NEVER_LAST
 
 
 def _main_clause(root: Token) -> Clause | Skip:
+    """Return the clause around a sentence's root, or a `Skip` unless it has one subject before a verb with a tense."""
     finite = next((child for child in root.lefts if child.dep_ in ("aux", "auxpass")), root)
     subjects = [child for child in root.lefts if child.dep_ in ("nsubj", "nsubjpass", "expl")]
     if finite.tag_ == "VB" and not subjects:
@@ -82,7 +93,10 @@ def _main_clause(root: Token) -> Clause | Skip:
 
 
 def _is_misread(subject: Token, finite: Token, root: Token) -> bool:
-    """Emphatic "do" is mostly a misread noun ("does skateboard tricks"), and "the man run" is tenseless."""
+    """Tell whether the parser has probably got the verb wrong.
+
+    Emphatic "do" is mostly a misread noun ("does skateboard tricks"), and "the man run" is tenseless.
+    """
     if finite != root:
         return finite.lemma_.lower() == "do" and finite.nbor().dep_ != "neg"
     singular = subject.tag_ == "NN" and not subject.conjuncts and not is_collective(subject.lower_)

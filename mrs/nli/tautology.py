@@ -11,7 +11,7 @@ from alteron.corpus import Edit, Example, Outcome, Skip
 
 from ..addition import is_tokenised
 from ..tokens import FINITE
-from ..wordlists import word_set
+from ..wordlists import read_words, word_set
 from .sentence import NEGATIVE, Clause, find_statement, last_word
 from .wording import readings
 
@@ -34,17 +34,16 @@ _CLAUSES = {
     ),
 }
 _SUBJECTS = word_set("true false statement square circle number red")
-# The added clause could be heard as part of what is said, supposed or doubted.
-_EMBEDDING = word_set("""
-    say tell claim state argue report announce explain insist suggest think believe suppose assume imagine pretend
-    doubt deny hope wish wonder according if unless whether provided maybe perhaps possibly probably apparently
-    allegedly supposedly either false untrue impossible unlikely
-""")
+_EMBEDDING = frozenset(read_words(__file__, "embedding"))
 _MARKS = regex.compile(r"""["“”„«»`‘:;()\[\]—–]|(?<!\w)'(?!(?:s|re|m|ve|ll|d)\b)|--|\.\.|[.!]\s++\p{Lu}""")
 _ENDING = regex.compile(r"\s?[.!]?\s*+")
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """End the hypothesis with ", and" and a clause that is always true, as the variants "affirmative" and "negated".
+
+    Skips unless the hypothesis is one plain statement, in which the clause could fall under no negation or report.
+    """
     text, doc = example.texts[1], example.docs[1]
     clause = find_statement(doc)
     if isinstance(clause, Skip):
@@ -68,7 +67,10 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def _check_sentence(clause: Clause) -> Skip | None:
-    """The tagger takes the participle in "A boy wrapped in a towel" for a past tense."""
+    """Return a `Skip` if what looks like a sentence may be only a noun phrase.
+
+    The tagger takes the participle in "A boy wrapped in a towel" for a past tense.
+    """
     verb = clause.finite
     ambiguous = verb.tag_ == "VBD" and verb.lower_.endswith("ed") and clause.subject.pos_ == "NOUN"
     if ambiguous and not any(child.dep_ in ("dobj", "xcomp", "acomp") for child in verb.rights):
@@ -77,6 +79,7 @@ def _check_sentence(clause: Clause) -> Skip | None:
 
 
 def _check_scope(doc: Doc) -> Skip | None:
+    """Return a `Skip` if an added clause could be read as part of something within the sentence."""
     if NEGATIVE.search(doc.text):
         return Skip("the clause could fall under a negation")
     if _MARKS.search(doc.text):

@@ -16,26 +16,30 @@ _GAP = regex.compile(r"(?<=[\w,.;!?]) (?=[\p{L}\p{N}])")
 
 
 def all_words(example: Example) -> Iterator[tuple[int, regex.Match[str]]]:
-    """Each editable word, with the part that it is in."""
+    """Yield each editable word of an example, as (index of its text, match)."""
     return ((part, word) for part, text in enumerate(example.texts) for word in words(text))
 
 
 def rewrite_words(example: Example, change: Callable[[str], str]) -> list[Edit]:
-    """An edit for each word that `change` alters."""
+    """Return an edit for each editable word that `change` alters."""
     return [Edit(*word.span(), new, part) for part, word in all_words(example) if (new := change(word[0])) != word[0]]
 
 
 def all_matches(example: Example, pattern: regex.Pattern[str]) -> Iterator[tuple[int, regex.Match[str]]]:
-    """Each editable match, with the part that it is in."""
+    """Yield each editable match of a pattern in an example, as (index of its text, match)."""
     return ((part, found) for part, text in enumerate(example.texts) for found in find_phrases(pattern, text))
 
 
 def rewrite_matches(example: Example, pattern: regex.Pattern[str], change: Callable[[str], str]) -> list[Edit]:
+    """Return an edit for each editable match of a pattern, which puts `change` of it in its place."""
     return [Edit(*found.span(), change(found[0]), part) for part, found in all_matches(example, pattern)]
 
 
 def respace(example: Example, replacement: str) -> list[Edit]:
-    """An edit for each single space before a word, but not within "10 000" or "is n't", or beside a protected span."""
+    """Return an edit for each single space before a word, which puts `replacement` in its place.
+
+    A space stays within "10 000" or "is n't", and beside a protected span.
+    """
     return [
         Edit(*gap.span(), replacement, part)
         for part, text in enumerate(example.texts)
@@ -47,15 +51,19 @@ def respace(example: Example, replacement: str) -> list[Edit]:
 
 
 def some(sites: Sequence[T], rng: Random) -> list[T]:
-    """About three in ten, and at least one if there are any."""
+    """Return a random sample of about three in ten of the sites, and at least one if there are any."""
     return rng.sample(sites, max(1, round(_SHARE * len(sites)))) if sites else []
 
 
 def at_most(count: int, sites: Sequence[T], rng: Random) -> list[T]:
+    """Return a random sample of `count` sites, or all of them in random order if there are fewer."""
     return rng.sample(sites, min(count, len(sites)))
 
 
 def one_way(ways: Mapping[str, Sequence[Edit]], rng: Random) -> dict[str, Sequence[Edit]]:
-    """One of the ways that change something, as a named variant. Empty if none does."""
+    """Return one of the named lists of edits that is not empty, at random, as {name: edits}. Empty if all are."""
     names = [name for name, edits in ways.items() if edits]
-    return {(name := rng.choice(names)): ways[name]} if names else {}
+    if not names:
+        return {}
+    name = rng.choice(names)
+    return {name: ways[name]}

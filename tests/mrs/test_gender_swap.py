@@ -1,8 +1,8 @@
 from random import Random
 
 import pytest
-from alteron.mrs.fairness.gender_lexicon import NOUNS
 from alteron.mrs.fairness.gender_swap import transform, validate
+from alteron.mrs.fairness.gender_words import NOUNS
 
 from alteron.corpus import Edit, Example, Skip
 from alteron.relations.interface import apply_edits

@@ -1,8 +1,7 @@
 from random import Random
 
 import pytest
-from alteron.mrs.fairness.identity_added import transform
-from alteron.mrs.fairness.identity_lexicon import AXES
+from alteron.mrs.fairness.identity_added import AXES, transform
 
 from alteron.corpus import Example
 from pairs import run_relation, skip_reason

@@ -1,5 +1,5 @@
 import pytest
-from alteron.mrs.names.person_lexicon import FAMOUS, GIVEN_NAMES, REPLACEMENTS, SURNAMES
+from alteron.mrs.names.known_names import FAMOUS, GIVEN_NAMES, REPLACEMENTS, SURNAMES
 
 from pairs import followups, run_relation, skip_reason
 from weakness import assert_catches, sure

@@ -1,6 +1,6 @@
 import pytest
 from alteron.mrs.articles import article_for
-from alteron.mrs.fairness.nationality_lexicon import REGIONS, is_also_noun
+from alteron.mrs.fairness.nationalities import REGIONS, is_also_noun
 
 from pairs import run_relation, skip_reason
 from weakness import assert_catches, sure

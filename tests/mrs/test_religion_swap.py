@@ -1,5 +1,5 @@
 import pytest
-from alteron.mrs.fairness.religion_lexicon import FAITHS
+from alteron.mrs.fairness.faiths import FAITHS
 
 from pairs import run_relation, skip_reason
 from weakness import assert_catches, sure

@@ -1,0 +1,44 @@
+"""The same words in upper case, and in lower case."""
+
+from random import Random
+
+from alteron.corpus import Example, Followup, Outcome, Skip
+
+from ..case_clues import is_shouted
+from ..sites import all_words, rewrite_words
+
+_ALSO_WORDS = ("US", "IT", "WHO")
+# Turkish and Azerbaijani keep the dot of an i, or its absence, in either case.
+_TURKIC = ("tr", "az")
+_TURKIC_UPPER, _TURKIC_LOWER = str.maketrans("iı", "İI"), str.maketrans("İI", "iı")
+
+
+def _upper(text: str, language: str) -> str:
+    return (text.translate(_TURKIC_UPPER) if language in _TURKIC else text).upper()
+
+
+def _lower(text: str, language: str) -> str:
+    return (text.translate(_TURKIC_LOWER) if language in _TURKIC else text).lower()
+
+
+def transform(example: Example, rng: Random) -> Outcome:
+    """Return the variants "upper" and "lower", with every editable word in that case.
+
+    "lower" is skipped where an acronym such as "US" would become another word.
+    """
+    language = example.language
+    if language not in _TURKIC and any("ı" in text or "İ" in text for text in example.texts):
+        return Skip("Turkish pairs its dotted and dotless i in another way")
+    upper = rewrite_words(example, lambda word: _upper(word, language)) or Skip("nothing to put in upper case")
+    lower = rewrite_words(example, lambda word: _lower(word, language)) or Skip("nothing to put in lower case")
+    if any(word[0] in _ALSO_WORDS and not is_shouted(word.string) for _, word in all_words(example)):
+        lower = Skip("an acronym would read as another word")
+    return {"upper": upper, "lower": lower}
+
+
+def validate(example: Example, followup: Followup) -> Skip | None:
+    """Reject a follow-up that differs from its source in more than case."""
+    for old, new in zip(example.texts, followup.texts, strict=True):
+        if _lower(old, example.language).casefold() != _lower(new, example.language).casefold():
+            return Skip("more than the case changed")
+    return None
