@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import toy
+from alteron.relations.registry import built_in_folder, read_registry
 from pairs import REGISTRY, run_relation
 
 WORDS = "The man woman her his is was not a good awful film loved sleeping , . ! 's n't <br> @me ß İ".split()
@@ -51,6 +52,15 @@ def test_the_papers_relations_keep_their_ids_and_severities():
         "capitalization": "hard-fail",
         "keyboard-typo": "soft-warning",
     }
+
+
+def test_a_built_in_relations_family_is_its_top_folder_even_in_a_projects_copy(tmp_path):
+    own = "  mine: {implementation: shop/returns/mine.py}\n"
+    (tmp_path / "registry.yaml").write_text((built_in_folder() / "registry.yaml").read_text("utf-8") + own, "utf-8")
+    registry = read_registry(tmp_path)
+    assert REGISTRY.family("keyboard-typo") == registry.family("keyboard-typo") == "surface"
+    assert registry.sets["surface"] == REGISTRY.sets["surface"]
+    assert registry.family("mine") == "returns"
 
 
 def test_every_relation_has_a_test_with_a_model_that_it_catches():
