@@ -1,4 +1,8 @@
-"""A release gate that tells you whether an update changed behaviour that should have stayed."""
+"""A release gate that tells you whether an update changed behaviour that should have stayed.
+
+Labelled examples and two models go into `check`, and a `Result` comes out. Read `run/check.py` first: it shows the
+steps in order.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -81,6 +81,18 @@ def test_failures_are_the_pairs_that_the_verdict_counted():
     }
 
 
+@pytest.mark.parametrize(("rows", "candidate"), [(None, ROBUST), (None, CASE_SENSITIVE), (10, ROBUST)])
+def test_the_frames_are_the_written_tables(rows, candidate):
+    result = compare(REVIEWS[:rows], candidate=candidate, output_dir="out")
+    files = {"relations": "regression_report", "guards": "guards", "slices": "slices", "fairness": "fairness"}
+    texts = dict.fromkeys(["mr_id", "measure", "subset", "intended_reason"], str)
+    for name, file in files.items():
+        pd.testing.assert_frame_equal(getattr(result, name), pd.read_csv(f"out/{file}.csv", converters=texts))
+    changes = pd.read_csv("out/changes.csv", converters={"variant": str}).rename(columns={"measure": "mr_id"})
+    broken = changes.query("change == 'broken' and followup_text.notna()")[result.failures.columns]
+    pd.testing.assert_frame_equal(result.failures, broken.reset_index(drop=True), check_dtype=not broken.empty)
+
+
 def test_files_and_folders_give_what_the_command_gives(check):
     toy.write_model("new", toy.CASE_SENSITIVE)
     check("--seed 3 --regression-threshold 0.1 --profile release-full", 1)

@@ -11,9 +11,8 @@ from playwright.sync_api import expect
 import alteron
 import toy
 from alteron.compare.findings import Verdict
-from alteron.config.policy import Config, resolve_policy
 from alteron.corpus.store import CorpusManifest
-from alteron.report.contents import Contents
+from alteron.report.contents import ReportContents
 from alteron.report.formats.pages.report import render_report
 from alteron.report.ledger import LedgerEntry
 from alteron.report.summary import Summary
@@ -62,11 +61,10 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def contents(folder):
     summary = Summary.read(folder)
-    return Contents(
+    return ReportContents(
         summary=summary,
         verdict=Verdict(summary.relations, summary.guards),
         changes=summary.examples,
-        policy=resolve_policy(Config(), "pr-fast"),
         corpus=CorpusManifest.read(folder / "corpus"),
         skipped={},
     )
@@ -154,7 +152,7 @@ def test_the_plot_is_to_scale_and_legible_on_a_phone_in_both_schemes(browser, fo
 
 
 def everywhere(contents, text, rows=1, relations=1):
-    """Contents with every section, and with `text` wherever a user's words can be."""
+    """ReportContents with every section, and with `text` wherever a user's words can be."""
     row = replace(contents.summary.relations[0], measure=text, status="blocked", intended_reason=text)
     parts = [replace(row, subset=f"{text}{at}") for at in range(rows)]
     names = [f"{text}{at}" for at in range(relations)]

@@ -11,8 +11,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from alteron.api.frames import read_result
-from alteron.api.infer_task import infer_task
+from alteron.api.frames import make_result
 from alteron.api.result import Result
 from alteron.config.params import DEFAULT_SEED
 from alteron.config.schema import ENGLISH
@@ -21,7 +20,7 @@ from alteron.errors import AlteronError, excerpt
 from alteron.models.cluster.executor import open_executor
 from alteron.models.spec import ModelSpec, from_text
 from alteron.run import check as job
-from alteron.run.settings import resolve_settings
+from alteron.run.settings import infer_task, resolve_settings
 from alteron.sources.hub import name_or_path
 from alteron.sources.pool import Data
 from alteron.task.labels import label_name
@@ -96,8 +95,7 @@ def check(
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
             with open_executor(executor, ray_address) as cluster:
-                summary = job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder)
-            return read_result(folder, summary)
+                return make_result(job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder))
     except OSError as error:
         raise AlteronError(str(error)) from error
 
@@ -109,8 +107,10 @@ def _path(keyword: str, path: File | None) -> Path | None:
 
 
 def _sources(data: object) -> list[Data]:
+    """Return the `data` argument as a list of DataFrames, paths and hub names. Fail on anything else."""
     sources: list[Data] = []
-    for item in data if isinstance(data, Sequence) and not isinstance(data, str) and data else [data]:
+    items = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
+    for item in items or [data]:  # an empty list is refused like any other thing that is no data
         if isinstance(item, pd.DataFrame):
             sources.append(item)
         elif isinstance(item, str):
@@ -125,19 +125,21 @@ def _sources(data: object) -> list[Data]:
 
 
 def _model(role: str, model: object, labels: Labels | None) -> ModelSpec:
+    """Return the spec of a model that was given by name, by path or as a live object, with its labels mapped."""
     if model is None:
         raise AlteronError(f"{role} is None. Give a model, or its path.")
     # A mistyped path may look like a hub id. A colon marks file.py:function.
     if isinstance(model, PathLike) and not (Path(model).exists() or ":" in Path(model).name):
         raise AlteronError(f"{fspath(model)}: no such file or folder, so there is no {role}. Check the path.")
-    spec = (
-        from_text(fspath(model)) if isinstance(model, str | PathLike) else ModelSpec(role, live=model, live_name=role)
-    )
+    if isinstance(model, str | PathLike):
+        spec = from_text(fspath(model))
+    else:
+        spec = ModelSpec(role, live=model, live_name=role)
     return spec.with_labels(_names(f"{role}_labels", labels), f"{role}_labels")
 
 
 def _names(keyword: str, labels: object) -> dict[str, str]:
-    """Labels in memory may be booleans or numbers, and are written as the data's are read."""
+    """Return a mapping of labels as text. In memory they may be booleans or numbers, and are read as the data's are."""
     if not isinstance(labels, Mapping | None):
         raise AlteronError(f"{keyword}: expected a dict from old names to new ones, not {excerpt(labels)}.")
 

@@ -1,44 +1,45 @@
-"""The folder that `check` wrote, as DataFrames."""
+"""A run's findings and broken pairs as DataFrames, with the columns of the CSV reports."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from typing import get_type_hints
 
 import pandas as pd
 
 from alteron.api.result import Result
-from alteron.compare.changed_pair import Change
-from alteron.corpus.store import CorpusManifest
-from alteron.report.contents import CHANGES
-from alteron.report.files import FAIRNESS, GUARDS, REGRESSION_REPORT, SLICES
-from alteron.report.summary import Summary
-from alteron.run import layout
-from alteron.storage.tables import cell_text, read_table
+from alteron.compare.findings import Finding
+from alteron.report.contents import ReportContents
+from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.task.tasks import TASKS
 
-_TEXT = ("mr_id", "measure", "subset", "intended_reason")  # a class may be called "NA" or "007"
 _OF_PAIR = ("input_id", "variant", "source_label", "source_text", "followup_text")
 _OF_NLI_PAIR = ("source_text_pair", "followup_text_pair")
 _ANSWERS = ("source_prediction", "source_score", "followup_prediction", "followup_score")
 
 
-def read_result(folder: Path, summary: Summary) -> Result:
-    task = TASKS[CorpusManifest.read(folder / layout.CHECK_CORPUS).task]
-    columns = [
-        *_OF_PAIR,
-        *(_OF_NLI_PAIR if task.takes_pairs else ()),
-        *(f"{n}_{age}" for age in ("old", "new") for n in _ANSWERS),
-    ]
-    broken = (row for row in read_table(folder / CHANGES, Change) if row.is_pair and row.change == "broken")
-    failures = [[row.measure, *(getattr(row, name) for name in columns)] for row in broken]
+def make_result(contents: ReportContents) -> Result:
+    """Return a run's verdict, with DataFrames of its relations, guards, slices, fairness groups and broken pairs."""
+    summary, verdict = contents.summary, contents.verdict
     return Result(
-        relations=_read_report(folder / REGRESSION_REPORT),
-        guards=_read_report(folder / GUARDS),
-        slices=_read_report(folder / SLICES),
-        fairness=_read_report(folder / FAIRNESS),
-        failures=pd.DataFrame(failures, columns=["mr_id", *columns]),
+        relations=_frame(ReportRow, [report_row(row, summary) for row in summary.relations]),
+        guards=_frame(Finding, verdict.guards),
+        slices=_frame(Finding, verdict.slices),
+        fairness=_frame(Finding, verdict.fairness),
+        failures=_failures(contents),
         _summary=summary,
     )
 
 
-def _read_report(path: Path) -> pd.DataFrame:
-    blanks = {name: [""] for name in pd.read_csv(path, nrows=0).columns if name not in _TEXT}
-    return pd.read_csv(path, converters=dict.fromkeys(_TEXT, cell_text), keep_default_na=False, na_values=blanks)
+def _frame(kind: type, rows: Sequence[object]) -> pd.DataFrame:
+    """Return a frame with a column for each field of the dataclass `kind`. A missing figure is NaN."""
+    types = get_type_hints(kind)
+    frame = pd.DataFrame([[getattr(row, name) for name in types] for row in rows], columns=list(types))
+    return frame.astype({name: float for name in types if types[name] == float | None}) if rows else frame
+
+
+def _failures(contents: ReportContents) -> pd.DataFrame:
+    """Return a frame of the broken pairs, with their texts and both versions' answers."""
+    columns = [*_OF_PAIR, *_OF_NLI_PAIR] if TASKS[contents.corpus.task].takes_pairs else list(_OF_PAIR)
+    columns += [f"{name}_{age}" for age in ("old", "new") for name in _ANSWERS]
+    broken = (change for change in contents.changes if change.is_pair and change.change == "broken")
+    rows = [[change.measure, *(getattr(change, name) for name in columns)] for change in broken]
+    return pd.DataFrame(rows, columns=["mr_id", *columns])

@@ -19,7 +19,7 @@ _LONGEST = 300  # characters of a text in the notebook view
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
-    """A verdict with its evidence. It is true only if the candidate passed."""
+    """The verdict of `alteron.check`, with its evidence as DataFrames. It is true only if the candidate passed."""
 
     relations: pd.DataFrame
     """A row for each relation, as in regression_report.csv."""
@@ -32,6 +32,7 @@ class Result:
 
     @property
     def verdict(self) -> Decision:
+        """The decision: "passed", "blocked", or "inconclusive" if no blocking relation could be judged."""
         return self._summary.verdict
 
     @property
@@ -41,19 +42,21 @@ class Result:
 
     @property
     def passed(self) -> bool:
+        """Whether the candidate passed. It is False both for a block and where there is no verdict."""
         return self.verdict == "passed"
 
     @property
     def reason(self) -> str:
+        """The verdict and its grounds in a few sentences, as the reports open with it."""
         return self._summary.reason
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What a reader should know about the evidence, and what lies behind a guard's finding."""
+        """Sentences on what a reader should know about the evidence, and then on what lies behind a guard's finding."""
         return (*self._summary.notes, *self._summary.causes)
 
     def assert_passed(self) -> None:
-        """Fail a test if the candidate is blocked, or if there is too little evidence for a verdict."""
+        """Raise AssertionError, with the reason and the findings, if the candidate is blocked or has no verdict."""
         __tracebackhide__ = True
         if not self.passed:
             raise AssertionError(repr(self))
@@ -78,6 +81,7 @@ class Result:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _overview(self) -> list[Sequence[str]]:
+        """Return the cells of each finding that is shown, which leaves out the classes that passed."""
         summary = self._summary
         guards = [row for row in summary.guards if row.measure != CLASS_RECALL or row.status != "passed"]
         return [_cells(row) for row in (*guards, *summary.relations, *summary.slices, *summary.fairness)]
@@ -95,6 +99,5 @@ def _html_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
         cells = (f'<{tag} style="text-align:left;white-space:pre-wrap">{escape(text)}</{tag}>' for text in texts)
         return f"<tr>{''.join(cells)}</tr>"
 
-    return (
-        f"<table><thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
-    )
+    body = "".join(line("td", row) for row in rows)
+    return f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"

@@ -1,10 +1,15 @@
-"""The commands `alteron` and `alteron-ci`. Each imports what it needs when it runs, so that --help is quick."""
+"""The commands `alteron` and `alteron-ci`.
+
+Flags go in, and a job of `run/`, `pipeline/` or `pr/` gives the output and the exit status. This file lists the
+commands; read `verdict.py` first. Each imports what it needs when it runs, so that --help is quick. A command's
+docstring is its --help text.
+"""
 
 from typing import Annotated
 
 import typer
 
-from alteron.cli import augment, corpus, explain, init, inputs, ledger, pr, relations, snapshot, verdict
+from alteron.cli import augment, corpus, explain, init, ledger, pr, relations, snapshot, verdict
 from alteron.cli.options import ManyValues
 
 
@@ -35,7 +40,7 @@ def setup() -> None:
 
 corpus_app = _app("Make the fixed corpus of source and follow-up pairs.")
 corpus_app.command(cls=ManyValues)(corpus.generate)
-corpus_app.command()(inputs.export)
+corpus_app.command()(corpus.export)
 
 snapshot_app = _app("Record a model version's answers on a corpus.")
 snapshot_app.command(cls=ManyValues)(snapshot.baseline)
@@ -74,8 +79,10 @@ def _run(command: typer.Typer) -> None:
 
 
 def main() -> None:
+    """Run the command `alteron` with the process's arguments. Any error exits with status 2."""
     _run(app)
 
 
 def ci_main() -> None:
+    """Run `alteron-ci`, which gates a candidate against a stored baseline. Any error exits with status 2."""
     _run(ci_app)

@@ -30,18 +30,17 @@ def augment(
     seed: Annotated[int | None, Option(help="Decides every random choice.", show_default="the gate's, plus 1")] = None,
 ) -> None:
     """Apply the relations that failed to a training file, and write labelled examples to retrain on."""
-    from alteron.config.params import PARAMS_FILE, corpus_params, read_params
+    from alteron.config.params import corpus_params
     from alteron.run.augment.examples import export_examples, failed_relations
+    from alteron.run.augment.training import pipeline_columns
     from alteron.run.finished import find_run
     from alteron.storage.locks import lock_file
 
     context.with_resource(lock_file(output))
     run = find_run(report_dir, profile, corpus_dir)
     gate = run.corpus.manifest
-    if run.in_pipeline and PARAMS_FILE.exists() and not (text_column or label_column or no_header):
-        own = read_params().corpus
-        if not own.no_header:  # a column's number need not hold for another file
-            text_column, label_column = list(own.text_columns), own.label_column
+    if not (text_column or label_column or no_header):
+        text_column, label_column = pipeline_columns(run) or (text_column, label_column)
     params = corpus_params(
         "command line",
         task=gate.task,

@@ -1,6 +1,7 @@
 """`alteron corpus`."""
 
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -60,3 +61,16 @@ def generate(
     )
     with open_tokenizer(from_text(tokenizer_loader)) if tokenizer_loader else nullcontext() as tokenize:
         make_corpus(options.data_sources(paths), params, read_config(config).slice_columns, output_dir, tokenize)
+
+
+def export(
+    corpus_dir: options.CorpusDir,
+    output: Annotated[Path, Option(metavar="FILE", help="A .jsonl file, which is exact, or a .csv file.")],
+) -> None:
+    """Write each distinct input once, for a model that runs elsewhere. With its answers added, the file is a MODEL."""
+    from alteron.console import say
+    from alteron.corpus.export import export_inputs
+    from alteron.corpus.store import read_corpus
+
+    count = export_inputs(read_corpus(corpus_dir), output)
+    say(f"{count:,} inputs in {output}. Add each one's `label`, and its `score` if there is one.")

@@ -48,10 +48,7 @@ def explain(
 
     context.with_resource(claim(report_dir or layout.reports(profile)))
     finished = find_run(report_dir, profile, corpus_dir)
-    old = run.Given(
-        "baseline", baseline, options.label_mapping(baseline_labels), baseline_snapshot_dir, baseline_python
-    )
-    new = run.Given(
-        "candidate", candidate, options.label_mapping(candidate_labels), candidate_snapshot_dir, candidate_python
-    )
+    old_labels, new_labels = options.label_mapping(baseline_labels), options.label_mapping(candidate_labels)
+    old = run.VersionFlags("baseline", baseline, old_labels, baseline_snapshot_dir, baseline_python)
+    new = run.VersionFlags("candidate", candidate, new_labels, candidate_snapshot_dir, candidate_python)
     print_explanation(run.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)

@@ -59,7 +59,10 @@ _MANY = (
 
 
 def label_mapping(values: list[str] | None) -> dict[str, str]:
-    """From OLD=NEW pairs, with spaces or commas between them."""
+    """Return a dict from old labels, in lower case, to new ones, given OLD=NEW pairs parted by spaces or commas.
+
+    Fail on a pair that lacks a side, or on a label that is mapped to two different ones.
+    """
     mapping: dict[str, str] = {}
     for value in values or ():
         for pair in re.split(r",(?=[^,=]*=)", value) if value.count("=") > 1 else [value]:
@@ -74,20 +77,23 @@ def label_mapping(values: list[str] | None) -> dict[str, str]:
 
 
 def data_sources(values: list[str]) -> list[Path | str]:
+    """Return each data argument as a Path, or as it is if it names a data set on the hub (hf:NAME)."""
     from alteron.sources.hub import name_or_path
 
     return [name_or_path(value) for value in values]
 
 
 class ManyValues(TyperCommand):
-    """Reads `--mr-ids a b` as `--mr-ids a --mr-ids b`, since typer gives a flag one value."""
+    """A command that reads `--mr-ids a b` as `--mr-ids a --mr-ids b`, since typer gives a flag one value."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Repeat each flag that takes many values before every one of them, and then parse as usual."""
         spread: list[str] = []
         flag = None
         for arg in args:
             if arg.startswith("-") and not re.match(r"-\d", arg):  # the label -1 is a value
-                flag = name if (name := arg.partition("=")[0]) in _MANY else None
+                name = arg.partition("=")[0]
+                flag = name if name in _MANY else None
             elif flag and spread[-1] != flag:
                 spread.append(flag)
             spread.append(arg)

@@ -13,7 +13,10 @@ def list_relations(json: Annotated[bool, Option("--json", help="Print every fiel
     from alteron.relations.registry import read_registry
     from alteron.report.formats.relations import print_json, print_registry
 
-    (print_json if json else print_registry)(read_registry())
+    if json:
+        print_json(read_registry())
+    else:
+        print_registry(read_registry())
 
 
 def try_relation(
@@ -25,7 +28,7 @@ def try_relation(
     seed: options.Seed = 42,
 ) -> None:
     """Show the follow-ups that a relation makes of one text, or why it skips the text."""
-    from alteron.report.formats.relations import print_trial
+    from alteron.report.formats.relations import print_preview
     from alteron.run.preview import try_relation
 
-    print_trial(try_relation(mr_id, (text,) if hypothesis is None else (text, hypothesis), label, task, seed))
+    print_preview(try_relation(mr_id, (text,) if hypothesis is None else (text, hypothesis), label, task, seed))

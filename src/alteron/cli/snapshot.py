@@ -21,17 +21,8 @@ def baseline(
     ray_address: options.RayAddress = None,
 ) -> None:
     """Run the accepted version on the whole corpus."""
-    create(
-        context,
-        model_version,
-        corpus_dir,
-        output_dir,
-        model_dir,
-        model_loader,
-        labels,
-        executor=executor,
-        ray_address=ray_address,
-    )
+    model = model_dir, model_loader, labels
+    create(context, model_version, corpus_dir, output_dir, *model, executor=executor, ray_address=ray_address)
 
 
 def create(

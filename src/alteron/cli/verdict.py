@@ -1,8 +1,9 @@
 """The commands that reach a verdict or act on one."""
 
+from collections.abc import Mapping
 from contextlib import chdir
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Exit, Option
 
@@ -10,14 +11,15 @@ from alteron.cli import options
 
 if TYPE_CHECKING:
     from alteron.report.summary import Summary
+
+
+def _print_verdict(summary: "Summary", folder: Path, arguments: Mapping[str, object], in_pipeline: bool = False) -> int:
+    """Print the verdict, and return its exit status. The commands that are suggested repeat `arguments`."""
+    from alteron.report.formats.terminal import print_summary
     from alteron.report.wording.next_steps import ReportPlace
 
-
-def _conclude(summary: "Summary", place: "ReportPlace") -> NoReturn:
-    from alteron.report.formats.terminal import print_summary
-
-    print_summary(summary, place)
-    raise Exit(summary.exit_code)
+    print_summary(summary, ReportPlace(folder, in_pipeline, arguments))
+    return summary.exit_code
 
 
 def check(
@@ -49,7 +51,6 @@ def check(
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.cluster.executor import open_executor
     from alteron.models.spec import from_text
-    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import check as run
     from alteron.run.settings import resolve_settings
 
@@ -74,8 +75,8 @@ def check(
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
     old, new = old.with_python(baseline_python), new.with_python(candidate_python)
     with open_executor(executor, ray_address) as cluster:
-        summary = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
-    _conclude(summary, ReportPlace(output_dir, given=context.params))
+        contents = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
+    raise Exit(_print_verdict(contents.summary, output_dir, context.params))
 
 
 def ci(
@@ -98,22 +99,20 @@ def ci(
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
     from alteron.models.spec import from_parts
-    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
 
     context.with_resource(start_over(output_dir, baseline_snapshot_dir, reference_snapshot_dir))
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
-    candidate = from_parts(candidate_version, candidate_model_dir, model_loader).with_labels(
-        options.label_mapping(labels)
-    )
+    candidate = from_parts(candidate_version, candidate_model_dir, model_loader)
+    candidate = candidate.with_labels(options.label_mapping(labels))
     with open_executor(executor, ray_address) as cluster:
         summary = gate_candidate(
             candidate.on(cluster), corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir
         )
     model = {"candidate": None if model_loader else candidate_model_dir, "candidate_labels": labels}
-    _conclude(summary, ReportPlace(output_dir, given=context.params | model))
+    raise Exit(_print_verdict(summary, output_dir, context.params | model))
 
 
 def diff(
@@ -130,8 +129,6 @@ def diff(
     """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
     from alteron.corpus.store import read_corpus
     from alteron.report.files import claim_reports
-    from alteron.report.formats.terminal import print_summary
-    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run.baselines import Baselines
     from alteron.run.diff import make_reports
     from alteron.run.policy import load_policy
@@ -140,14 +137,13 @@ def diff(
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
     accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
-    summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir)
-    print_summary(summary, ReportPlace(output_dir, given=context.params))
+    summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir).summary
+    _print_verdict(summary, output_dir, context.params)
 
 
 def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote.")]) -> None:
     """Print a report's verdict. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.report.summary import Summary
-    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import layout
 
     summary = Summary.read(report_dir)
@@ -156,13 +152,5 @@ def gate(report_dir: Annotated[Path, Option(help="The folder that `diff` wrote."
 
         with chdir(pipeline):
             summary = confirmed_summary(summary.profile)
-    in_pipeline = pipeline is not None
-    beside = {
-        "corpus_dir": layout.CHECK_CORPUS,
-        "baseline_snapshot_dir": layout.BASELINE_SNAPSHOT,
-        "candidate_snapshot_dir": layout.CANDIDATE_SNAPSHOT,
-    }
-    elsewhere = {
-        flag: flag.upper() for flag, name in beside.items() if not (in_pipeline or (report_dir / name).is_dir())
-    }
-    _conclude(summary, ReportPlace(report_dir, in_pipeline, elsewhere))
+        raise Exit(_print_verdict(summary, report_dir, {}, in_pipeline=True))
+    raise Exit(_print_verdict(summary, report_dir, layout.placeholder_arguments(report_dir)))

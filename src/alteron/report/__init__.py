@@ -1,1 +1,5 @@
-"""A verdict as files for machines and as a table for people."""
+"""A verdict as files for machines and as text and pages for people.
+
+A `ReportContents` goes in, and a folder of reports comes out. Read `files.py` first. `wording/` chooses what is said,
+and `formats/` lays it out. The ledger of accepted versions is read and written here too.
+"""

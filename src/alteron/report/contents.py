@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # the gate imports this module for a file's name
     from alteron.compare.changed_pair import Change
     from alteron.compare.findings import Verdict
-    from alteron.config.policy import Policy
     from alteron.corpus.store import CorpusManifest
     from alteron.report.ledger import LedgerEntry
     from alteron.report.summary import Summary
@@ -17,14 +16,15 @@ if TYPE_CHECKING:  # the gate imports this module for a file's name
 CHANGES, PAGE = "changes.csv", "report.html"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Contents:
+@dataclass(frozen=True)
+class ReportContents:
+    """One run's verdict, changed pairs, corpus and history: the data from which every report file is made."""
+
     summary: Summary
     verdict: Verdict
     """With every slice and group, of which the summary holds those that fell."""
     changes: Sequence[Change]
     """Those of the worst finding first. Within a measure, any prefix is a random sample."""
-    policy: Policy
     corpus: CorpusManifest
     skipped: Mapping[str, Mapping[str, int]]
     """By relation, each reason for making no pair with its count, commonest first. Dropped rows are under ""."""

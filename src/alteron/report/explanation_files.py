@@ -13,7 +13,7 @@ EXPLANATION, EXPLANATION_PAGE = "explain.json", "explain.html"
 
 
 class ExplanationRecord(Document):
-    """explain.json: the findings, as further keys, and the signature of the run that they explain."""
+    """The content of explain.json: the signature of the explained run, with the findings as further keys."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -24,7 +24,7 @@ class ExplanationRecord(Document):
 
 
 def clear_explanation(folder: Path, unless_of: Mapping[str, str] | None = None) -> None:
-    """Remove Alteron's explanation, unless it is of the run with that signature."""
+    """Delete the explain.json and explain.html that Alteron wrote here, unless their signature is `unless_of`."""
     record = own_document(folder, ExplanationRecord)
     if record and record.signature != unless_of:
         with claim(folder):
@@ -32,6 +32,9 @@ def clear_explanation(folder: Path, unless_of: Mapping[str, str] | None = None) 
 
 
 def refuse_foreign_explanation(folder: Path) -> None:
-    """Fail if a new explanation would replace a user's file. The caller holds the folder's lock."""
+    """Fail if a new explanation would replace a user's file. The caller holds the folder's lock.
+
+    An earlier explanation that records no hashes is first moved into a subfolder.
+    """
     set_aside_unhashed(folder, ExplanationRecord, [EXPLANATION_PAGE])
     require_free(folder, ExplanationRecord, [EXPLANATION_PAGE])

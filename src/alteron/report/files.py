@@ -1,4 +1,4 @@
-"""The report folder."""
+"""Clearing a report folder, and writing every report into it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,14 +7,14 @@ from pathlib import Path
 
 from alteron.compare.changed_pair import Change
 from alteron.compare.findings import Finding
-from alteron.report.contents import CHANGES, PAGE, Contents
+from alteron.report.contents import CHANGES, PAGE, ReportContents
 from alteron.report.explanation_files import clear_explanation
 from alteron.report.formats.junit import render_junit
 from alteron.report.formats.markdown import render_markdown
 from alteron.report.formats.pages.report import render_report
 from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.report.summary import Summary
-from alteron.report.versioned import DELTAS, MARKDOWN, METRICS, recognised, seal
+from alteron.report.versioned import DELTAS, MARKDOWN, METRICS, seal, untouched_reports
 from alteron.storage.folders import hash_files, write_json
 from alteron.storage.ownership import clear_output, refuse_foreign
 from alteron.storage.staging import claim, staging
@@ -26,13 +26,13 @@ REGRESSION_REPORT = "regression_report.csv"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
 JUNIT = "junit.xml"
 IN_GIT = (METRICS, DELTAS)
-REPORTS = [REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES, PAGE, MARKDOWN, JUNIT, DELTAS, METRICS]
-REPORTS += [Summary.file_name]
+_TABLES = (REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES)
+REPORTS = [*_TABLES, PAGE, MARKDOWN, JUNIT, DELTAS, METRICS, Summary.file_name]
 
 
 @dataclass(frozen=True)
 class _Delta:
-    """A bar of `dvc plots`."""
+    """A row of deltas.csv, which `dvc plots` draws as a bar."""
 
     measure: str
     delta: float
@@ -46,7 +46,7 @@ def claim_reports(folder: Path) -> Iterator[None]:
     """
     with claim(folder):
         clear_output(folder, Summary, REPORTS)
-        for name in recognised(folder):
+        for name in untouched_reports(folder):
             (folder / name).unlink()
         clear_explanation(folder)
         refuse_foreign(folder, REPORTS)
@@ -54,7 +54,10 @@ def claim_reports(folder: Path) -> Iterator[None]:
 
 
 def _metrics(summary: Summary) -> dict[str, object]:
-    """DVC drops lists and nulls from metrics, so these are keyed by relation and leave out what has no rate."""
+    """Return the content of metrics.json: the exit status, the counts, accuracy and the pass rates.
+
+    DVC drops lists and nulls from metrics, so the rates are keyed by relation and leave out what has none.
+    """
     rated = [row for row in summary.relations if row.n]
     metrics: dict[str, object] = summary.model_dump(include={"exit_code", "blocking_regressions", "fairness_alerts"})
     for row in summary.guards:
@@ -67,11 +70,16 @@ def _metrics(summary: Summary) -> dict[str, object]:
 
 
 def _deltas(summary: Summary) -> list[_Delta]:
+    """Return the change in accuracy and in each relation's pass rate, where there is one."""
     rows = [*(row for row in summary.guards if row.measure == ACCURACY), *summary.relations]
     return [_Delta(row.measure, row.delta) for row in rows if row.delta is not None]
 
 
-def write_reports(folder: Path, contents: Contents) -> None:
+def write_reports(folder: Path, contents: ReportContents) -> None:
+    """Replace the folder's reports with this run's: the CSV tables, the page, Markdown, JUnit, metrics and summary.
+
+    All are made in a scratch folder first. The summary records the hashes of the others.
+    """
     summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
     unused = () if TASKS[contents.corpus.task].takes_pairs else ("source_text_pair", "followup_text_pair")

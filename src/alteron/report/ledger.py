@@ -16,6 +16,8 @@ _VERSIONS_A_TABLE = 5
 
 
 class LedgerEntry(BaseModel):
+    """One accepted version: what it replaced, why it was accepted, and its accuracy and pass rates."""
+
     model_config = ConfigDict(frozen=True)
 
     version: str
@@ -35,10 +37,12 @@ class LedgerEntry(BaseModel):
 
 
 def read_ledger(path: Path) -> list[LedgerEntry]:
+    """Return the ledger's entries, oldest first, or none if there is no file. Fail on a line that is no entry."""
     entries = []
-    for number, line in enumerate(path.read_bytes().splitlines() if path.exists() else [], 1):
+    for number, line in enumerate(_lines(path), 1):
         try:
-            entries += [LedgerEntry.model_validate_json(line)] if line.strip() else []
+            if line.strip():
+                entries.append(LedgerEntry.model_validate_json(line))
         except ValidationError as error:
             problem = error.errors()[0]
             fix = "Upgrade Alteron." if problem["loc"] == ("format_version",) else "Restore the line from git."
@@ -48,11 +52,20 @@ def read_ledger(path: Path) -> list[LedgerEntry]:
 
 
 def append_to_ledger(path: Path, entries: Sequence[LedgerEntry]) -> None:
-    lines = path.read_bytes().splitlines() if path.exists() else []
-    replace_file(path, b"\n".join([*lines, *(entry.model_dump_json().encode() for entry in entries), b""]))
+    """Add a line for each entry to the end of the ledger, which is made if absent and replaced in one step."""
+    added = [entry.model_dump_json().encode() for entry in entries]
+    replace_file(path, b"\n".join([*_lines(path), *added, b""]))
+
+
+def _lines(path: Path) -> list[bytes]:
+    return path.read_bytes().splitlines() if path.exists() else []
 
 
 def print_history(entries: Sequence[LedgerEntry]) -> None:
+    """Print the accepted versions' accuracy and pass rates, five versions to a table, and then remarks on them.
+
+    The remarks give intended changes, reasons for accepting, and any change of corpus from one version to the next.
+    """
     console = Terminal(highlight=False)
     for start in range(0, len(entries), _VERSIONS_A_TABLE):
         shown = entries[start : start + _VERSIONS_A_TABLE]

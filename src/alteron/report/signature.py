@@ -11,12 +11,17 @@ _DIGITS = 12
 
 
 def hash_policy(policy: Policy) -> str:
+    """Return the first 12 hex digits of a hash of all the policy's settings."""
     return hash_value(policy.model_dump(mode="json"))[:_DIGITS]
 
 
 def signature(
     corpus: Corpus, old: SnapshotManifest, new: SnapshotManifest, reference: SnapshotManifest | None, policy: Policy
 ) -> dict[str, str]:
+    """Return what identifies a run: the seed, profile and Alteron's version, and hashes of corpus, models and policy.
+
+    Each model's fingerprint is under its role. Like the other hashes, it is cut to 12 digits.
+    """
     models = {"baseline": old, "candidate": new, "reference": reference}
     return {
         "corpus": corpus.sha256[:_DIGITS],

@@ -15,7 +15,7 @@ from alteron.storage.folders import Document
 
 
 class Evidence(BaseModel):
-    """What a pipeline's verdict rests on, besides its signature. `gate` checks it against the disk."""
+    """The file hashes and models' provenance that a pipeline's verdict rests on, for `gate` to check on the disk."""
 
     hashes: dict[str, str] = {}
     """Of the snapshots, the ledger and the like, by their paths."""
@@ -24,6 +24,11 @@ class Evidence(BaseModel):
 
 
 class Summary(Document):
+    """The content of ci_summary.json: a run's verdict, exit status and reason, with its findings and signature.
+
+    It is invalid if the verdict or the exit status does not follow from the findings.
+    """
+
     file_name = "ci_summary.json"
     remedy = "Write the reports with `alteron diff` or `dvc repro`."
 
@@ -71,6 +76,7 @@ class Summary(Document):
 
     @classmethod
     def read(cls, folder: Path) -> Self:
+        """Return the folder's summary. Fail if it is missing or damaged, or rests on an expired intended change."""
         summary = super().read(folder)
         if summary.valid_until and date.today() > summary.valid_until:
             raise AlteronError(

@@ -14,14 +14,15 @@ _SEAL = b"\n<!-- alteron sha256:"
 
 
 def seal(markdown: bytes) -> bytes:
-    """Add a last line, unseen when rendered, that holds the hash of the text."""
+    """Return the Markdown with a last line, unseen when rendered, that holds its SHA-256, so that an edit shows."""
     return markdown + _SEAL + hashlib.sha256(markdown).hexdigest().encode() + b" -->\n"
 
 
-def recognised(folder: Path) -> list[str]:
-    """Return the names of the files here that some run wrote and nobody added to.
+def untouched_reports(folder: Path) -> list[str]:
+    """Return which of report.md, deltas.csv and metrics.json in the folder look just as some run wrote them.
 
-    DVC would show a hash in the metrics or the deltas as a figure, so those two are known by their exact form.
+    The first is known by its seal. DVC would show a hash in the other two as a figure, so they are known by their exact
+    form.
     """
     markdown = _content(folder / MARKDOWN)
     names = [MARKDOWN] if markdown == seal(markdown.rpartition(_SEAL)[0]) else []

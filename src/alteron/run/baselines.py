@@ -9,10 +9,14 @@ from alteron.snapshot.store import Snapshot, read_snapshot
 
 @dataclass(frozen=True)
 class Baselines:
+    """The snapshots that a candidate is compared with: the baseline's, and a pinned reference's if there is one."""
+
     baseline: Snapshot
     reference: Snapshot | None = None
 
     @classmethod
     def read(cls, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None = None) -> "Baselines":
-        pinned = reference_dir if reference_dir and reference_dir.resolve() != baseline_dir.resolve() else None
-        return cls(read_snapshot(baseline_dir, corpus), read_snapshot(pinned, corpus) if pinned else None)
+        """Read both snapshots of this corpus. There is no reference if its folder is None or is the baseline's."""
+        if reference_dir is None or reference_dir.resolve() == baseline_dir.resolve():
+            return cls(read_snapshot(baseline_dir, corpus))
+        return cls(read_snapshot(baseline_dir, corpus), read_snapshot(reference_dir, corpus))

@@ -1,4 +1,4 @@
-"""Several steps in one go, with no git or DVC."""
+"""From models to a verdict in one go, with no git or DVC: the jobs behind `check` and `alteron-ci`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,6 +11,7 @@ from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
 from alteron.models.loading import start_model
 from alteron.models.spec import ModelSpec
+from alteron.report.contents import ReportContents
 from alteron.report.files import claim_reports
 from alteron.report.summary import Summary
 from alteron.run.baselines import Baselines
@@ -26,9 +27,10 @@ from alteron.storage.staging import claim
 
 @contextmanager
 def start_over(folder: Path, *inputs: Path | None, with_baseline: bool = False) -> Iterator[None]:
-    """Lock the folder and the subfolders that this run writes: the candidate's, or the corpus's and baseline's too.
+    """Lock an output folder for a run, delete its old reports, and mark its candidate's snapshot as untrusted.
 
-    Whatever goes wrong next, the folder's earlier verdict and candidate cannot be taken for this run's.
+    Whatever goes wrong next, those cannot be taken for this run's. `with_baseline` also locks the corpus's and the
+    baseline's subfolders. Fail if one of `inputs`, the stored snapshots, is where the candidate's will be written.
     """
     with claim_reports(folder), ExitStack() as stack:
         for stored in inputs:
@@ -46,16 +48,19 @@ def start_over(folder: Path, *inputs: Path | None, with_baseline: bool = False) 
 def gate_candidate(
     candidate: ModelSpec, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None, policy: Policy, folder: Path
 ) -> Summary:
-    """Run the candidate afresh, and compare it with stored snapshots."""
+    """Run the candidate, compare it with stored snapshots, write its snapshot and reports, and return the summary."""
     accepted = Baselines.read(corpus, baseline_dir, reference_dir)
     snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT)
-    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
+    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
 
 
 def check(
     data: Sequence[Data], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
-) -> Summary:
-    """The whole job. The two models run side by side, so neither runs on more than the policy needs."""
+) -> ReportContents:
+    """Make a corpus, run both models on it, write it all with the reports into `folder`, and return their contents.
+
+    The two models run side by side, so neither runs on more than the policy needs.
+    """
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")
     with start_model(baseline) as started_old, start_model(candidate) as started_new:
@@ -67,6 +72,5 @@ def check(
         record_sample(old, new, comparison)
         save(old, folder / BASELINE_SNAPSHOT)
         save(new, folder / CANDIDATE_SNAPSHOT)
-    return make_reports(
-        corpus, Baselines.read(corpus, folder / BASELINE_SNAPSHOT), folder / CANDIDATE_SNAPSHOT, policy, folder
-    )
+    accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
+    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)

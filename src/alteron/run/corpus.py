@@ -20,6 +20,11 @@ from alteron.sources.source import Tokenize
 def make_corpus(
     data: Sequence[Data], params: CorpusParams, slices: Sequence[str], folder: Path, tokenize: Tokenize | None = None
 ) -> Corpus:
+    """Apply the chosen relations to labelled data, write the corpus into `folder`, and return it as read back.
+
+    Warnings and counts are printed. `slices` names the data's columns to keep for slicing. With `tokenize`, pairs that
+    it cannot tell apart are dropped.
+    """
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     require_room(folder, relations, params)
@@ -41,7 +46,10 @@ def make_corpus(
 
 
 def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:
-    named = {*params.mr_ids, *(mr_id for name in params.mr_ids for mr_id in registry.sets.get(name, ()))}
+    """Yield warnings on the relations asked for: built-in ones that are replaced, and those for another language."""
+    named = set(params.mr_ids)
+    for name in params.mr_ids:
+        named.update(registry.sets.get(name, ()))
     if replaced := sorted(named & registry.replaced):
         yield f"The project's registry replaces the built-in {listing(replaced)}."
     # The project's own come first, since they are the ones whose absence would surprise.
@@ -52,10 +60,12 @@ def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:
 
 
 def _on_losses(generated: Generated, struck: Struck) -> Iterator[str]:
+    """Yield warnings on pairs lost to a relation's crash or struck out, and on strikes that match no pair."""
     for crashes in generated.crashes.values():
         yield f"{crashes[0]} {len(crashes)} of {len(generated.sources):,} sources got no pair for that reason."
     path = PROJECT_FOLDER / STRUCK_FILE
-    if removed := {mr_id: n for mr_id, tally in sorted(generated.tallies.items()) if (n := tally.steps["struck"])}:
-        yield f"Pairs struck out by {path}: {listing(f'{mr_id} {count}' for mr_id, count in removed.items())}."
+    counts = {mr_id: tally.steps["struck"] for mr_id, tally in sorted(generated.tallies.items())}
+    if removed := [f"{mr_id} {count}" for mr_id, count in counts.items() if count]:
+        yield f"Pairs struck out by {path}: {listing(removed)}."
     if idle := sorted(each.line for each in struck.of_relations(generated.pairs) if each not in generated.strikes):
         yield f"{path}: no pair matches line {listing(map(str, idle))}. Check its text, or remove it."

@@ -10,14 +10,14 @@ from alteron.compare.findings import EXIT_CODES
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
-from alteron.report.contents import Contents
+from alteron.report.contents import ReportContents
 from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import LedgerEntry
 from alteron.report.signature import signature
 from alteron.report.summary import Evidence, Summary
 from alteron.report.wording.examples import pick_examples, worth_listing
-from alteron.report.wording.notes import notes_on, notes_on_corpus, notes_on_intended, notes_on_relations
-from alteron.report.wording.sentence import NOTABLE, describe
+from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
+from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for
 from alteron.snapshot.store import read_snapshot
@@ -25,7 +25,7 @@ from alteron.snapshot.store import read_snapshot
 
 @dataclass(frozen=True)
 class PipelineRecords:
-    """What only a pipeline can add to a report."""
+    """What only a pipeline can add to a report: the ledger, changes to the gate, doubts, and its files' hashes."""
 
     history: Sequence[LedgerEntry] = ()
     gate_changes: Sequence[str] = ()
@@ -41,8 +41,8 @@ def make_reports(
     policy: Policy,
     folder: Path,
     records: PipelineRecords | None = None,
-) -> Summary:
-    """Compare the snapshots, write the reports, and return their summary."""
+) -> ReportContents:
+    """Compare the candidate's snapshot with the accepted ones, write the reports, and return their contents."""
     records = records or PipelineRecords()
     old, reference, new = accepted.baseline, accepted.reference, read_snapshot(candidate_dir, corpus)
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
@@ -50,10 +50,11 @@ def make_reports(
     comparison = comparison_for(candidate, corpus, policy)
     verdict = compare(old.results, new.results, comparison, reference.results if reference else None)
     changes = []
-    for moved in worth_listing(verdict):
-        before = reference if reference and moved.against == "reference" else old
-        changes += find_changes(moved, before.results, new.results, comparison, corpus.iter_pairs)
+    for sources in worth_listing(verdict):
+        before = reference if reference and sources.against == "reference" else old
+        changes += find_changes(sources, before.results, new.results, comparison, corpus.iter_pairs)
     turned_random = old.manifest.stability != "random" and any(new.manifest.self_disagreement.values())
+    reason = describe_verdict(verdict, baseline, candidate, pinned, turned_random, records.gate_changes, records.doubts)
     roles = {"baseline": old, "candidate": new, "reference": reference}
     provenance = {role: snapshot.manifest.provenance for role, snapshot in roles.items() if snapshot}
     summary = Summary(
@@ -66,10 +67,10 @@ def make_reports(
         reports_written=REPORTS,
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
-        reason=describe(verdict, baseline, candidate, pinned, turned_random, records.gate_changes, records.doubts),
+        reason=reason,
         causes=list(verdict.causes),
         notes=[
-            *notes_on(old.manifest, new.manifest),
+            *notes_on_snapshots(old.manifest, new.manifest),
             *notes_on_relations(verdict.relations),
             *notes_on_corpus(comparison, corpus.manifest.language),
             *notes_on_intended(policy.intended_changes, candidate, date.today()),
@@ -92,14 +93,6 @@ def make_reports(
         gate_changes=records.gate_changes,
         evidence=Evidence(hashes=dict(records.hashes), models=provenance) if records.hashes else None,
     )
-    contents = Contents(
-        summary=summary,
-        verdict=verdict,
-        changes=changes,
-        policy=policy,
-        corpus=corpus.manifest,
-        skipped=corpus.skip_reasons(),
-        history=records.history,
-    )
+    contents = ReportContents(summary, verdict, changes, corpus.manifest, corpus.skip_reasons(), records.history)
     write_reports(folder, contents)
-    return summary
+    return contents

@@ -15,6 +15,11 @@ from alteron.errors import INVALID_EVIDENCE, AlteronError
 
 @contextmanager
 def errors_exit_2() -> Iterator[None]:
+    """Print any error that the block raises and exit with status 2, which means that there is no verdict.
+
+    An AlteronError or OSError gives only its message, and anything else a traceback too. SystemExit and
+    KeyboardInterrupt pass through.
+    """
     if isinstance(sys.stdout, TextIOWrapper):  # a label that the terminal cannot encode must not cost the verdict
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -29,6 +34,7 @@ def errors_exit_2() -> Iterator[None]:
 
 
 def _fail(message: object, trace: str = "") -> NoReturn:
+    """Print the traceback and the message if that is possible, and exit with status 2."""
     try:
         sys.stderr.write(trace)
         say(f"Error: {message}", "red")

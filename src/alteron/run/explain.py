@@ -16,10 +16,10 @@ from alteron.relations.registry import read_registry
 from alteron.report.explanation_files import refuse_foreign_explanation
 from alteron.report.formats.pages.explain import write_explanation
 from alteron.run import layout
-from alteron.run.explain_against import findings, is_of, left_out, version_of, what_fell
 from alteron.run.finished import FinishedRun
 from alteron.run.policy import load_policy
 from alteron.run.versions import accepted_model, candidate_model
+from alteron.run.which_comparison import findings_against, left_out, version_of, was_judged_as, worse_comparison
 from alteron.search.bench import Bench, Version
 from alteron.search.explain.analysis import analyse
 from alteron.search.explain.cases import Case, gather, is_sampled
@@ -33,8 +33,8 @@ _RECHECKED = 24  # inputs a version
 
 
 @dataclass(frozen=True)
-class Given:
-    """What the command line says of one version."""
+class VersionFlags:
+    """The flags of `alteron explain` for the baseline or the candidate. What is None is found from the run."""
 
     role: str
     model: str | None
@@ -44,17 +44,27 @@ class Given:
 
 
 def explain(
-    run: FinishedRun, baseline: Given, candidate: Given, mr_ids: Sequence[str], budget: int | None, config: Path | None
+    run: FinishedRun,
+    baseline: VersionFlags,
+    candidate: VersionFlags,
+    mr_ids: Sequence[str],
+    budget: int | None,
+    config: Path | None,
 ) -> Explanation:
+    """Ask both models new questions to find why a run's cases broke. Write the explanation, and return it.
+
+    `mr_ids` limits it to those relations' pairs. `budget` is the most inputs to predict; None chooses it by the texts'
+    length. Fail if a model or a snapshot is not the one that was judged.
+    """
     corpus = run.corpus
     refuse_foreign_explanation(run.report_dir)
     policy = load_policy(run.summary.profile, config, None, corpus.manifest.relations)
     relations = _chosen([row.measure for row in run.summary.relations], mr_ids)
     only = relations if mr_ids else []
     against = _against(run, baseline, only)
-    specs = _spec(run, baseline, against), _spec(run, candidate, "candidate")
+    old_spec, new_spec = _spec(run, baseline, against), _spec(run, candidate, "candidate")
     old, new = _snapshot(run, baseline, against), _snapshot(run, candidate, "candidate")
-    judged = findings(run.summary, against)
+    judged = findings_against(run.summary, against)
     gathered = gather(corpus, old.results, new.results, policy, judged, relations)
     cases = [case for case in gathered if case.mr_id or not only]
     contrast = [case for case in gathered if only and not case.mr_id]
@@ -65,8 +75,9 @@ def explain(
         if "fairness-alert" in (info.severity, policy.for_relation(mr_id).severity)
     ]
     notes = list(run.summary.causes) if against == "baseline" else []
-    notes += ["The counts are of a random sample of this large run."] if is_sampled(cases, judged) else []
-    with start_model(specs[0]) as started_old, start_model(specs[1]) as started_new:
+    if is_sampled(cases, judged):
+        notes.append("The counts are of a random sample of this large run.")
+    with start_model(old_spec) as started_old, start_model(new_spec) as started_new:
         versions = Version(_as_judged(started_old(corpus), old)), Version(_as_judged(started_new(corpus), new))
         bench = Bench(*versions, budget or _default_budget(corpus))
         bench.calls += _recheck(bench.old.model, "baseline", old, cases, bench.budget)
@@ -77,40 +88,46 @@ def explain(
     return explanation
 
 
-def _against(run: FinishedRun, baseline: Given, mr_ids: Sequence[str]) -> Against:
-    """A snapshot that is named decides. Only a pipeline knows where the reference is without being told."""
+def _against(run: FinishedRun, baseline: VersionFlags, mr_ids: Sequence[str]) -> Against:
+    """Return which comparison to explain. A snapshot that is named decides; in a pipeline, the worse one does.
+
+    Only a pipeline knows where the reference is without being told.
+    """
     if baseline.snapshot_dir:
         manifest = SnapshotManifest.read(baseline.snapshot_dir)
-        pinned = is_of(manifest, run.summary, "reference") and not is_of(manifest, run.summary, "baseline")
-        return "reference" if pinned else "baseline"
-    return what_fell(run.summary, mr_ids) if run.in_pipeline else "baseline"
+        if was_judged_as(manifest, run.summary, "reference") and not was_judged_as(manifest, run.summary, "baseline"):
+            return "reference"
+        return "baseline"
+    return worse_comparison(run.summary, mr_ids) if run.in_pipeline else "baseline"
 
 
-def _spec(run: FinishedRun, given: Given, judged_as: str) -> ModelSpec:
-    if given.model:
-        spec = from_text(given.model)
+def _spec(run: FinishedRun, flags: VersionFlags, judged_as: str) -> ModelSpec:
+    """Return the model that the flags name or, in a pipeline, the one that params.yaml has in that role."""
+    if flags.model:
+        spec = from_text(flags.model)
+    elif run.in_pipeline and judged_as == "candidate":
+        spec = candidate_model(read_params())
     elif run.in_pipeline:
         params = read_params()
-        spec = (
-            candidate_model(params) if judged_as == "candidate" else accepted_model(params, getattr(params, judged_as))
-        )
+        spec = accepted_model(params, getattr(params, judged_as))
     else:
-        raise AlteronError(f"An explanation asks both models new questions. Name the {given.role} with --{given.role}.")
-    return spec.with_labels(given.labels, f"--{given.role}-labels").with_python(given.python)
+        raise AlteronError(f"An explanation asks both models new questions. Name the {flags.role} with --{flags.role}.")
+    return spec.with_labels(flags.labels, f"--{flags.role}-labels").with_python(flags.python)
 
 
-def _snapshot(run: FinishedRun, given: Given, judged_as: str) -> Snapshot:
-    role, summary = given.role, run.summary
+def _snapshot(run: FinishedRun, flags: VersionFlags, judged_as: str) -> Snapshot:
+    """Read a version's snapshot from the named folder or its usual one. Fail if it is not the one that was judged."""
+    role, summary = flags.role, run.summary
     version, flag = version_of(summary, judged_as), f"--{role}-snapshot-dir"
     if run.in_pipeline:
         usual = layout.snapshot(version) if role == "baseline" else layout.snapshot(version, summary.profile)
     else:
         usual = run.report_dir / (layout.BASELINE_SNAPSHOT if role == "baseline" else layout.CANDIDATE_SNAPSHOT)
-    if not (given.snapshot_dir or run.in_pipeline or usual.is_dir()):
+    if not (flags.snapshot_dir or run.in_pipeline or usual.is_dir()):
         raise AlteronError(f"{run.report_dir}: the {role}'s snapshot is not beside these reports. Name it with {flag}.")
-    folder = given.snapshot_dir or usual
+    folder = flags.snapshot_dir or usual
     snapshot = read_snapshot(folder, run.corpus)
-    if not is_of(snapshot.manifest, summary, judged_as):
+    if not was_judged_as(snapshot.manifest, summary, judged_as):
         raise AlteronError(
             f"{folder}: not the snapshot of {version} on which {run.report_dir} was judged. Name that one with {flag}, "
             "or run the gate again."
@@ -119,6 +136,7 @@ def _snapshot(run: FinishedRun, given: Given, judged_as: str) -> Snapshot:
 
 
 def _chosen(judged: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Return the judged relations that these ids or sets name, or all if there are no names."""
     sets = read_registry().sets
     for name in names:
         if not {name, *sets.get(name, ())}.intersection(judged):
@@ -127,6 +145,7 @@ def _chosen(judged: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def _default_budget(corpus: Corpus) -> int:
+    """Return how many model calls to allow: fewer where the texts are long."""
     characters = fmean(sum(map(len, source.texts)) for source in corpus.sources)
     return max(_FEWEST_CALLS, min(_CALLS, int(round(_CHARACTERS / characters, -2))))
 
@@ -139,14 +158,12 @@ def _as_judged(model: Model, snapshot: Snapshot) -> Model:
 
 
 def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case], budget: int) -> int:
-    """Refuse a model that is not the snapshot's. Returns the number of calls."""
+    """Ask a few stored inputs again and return how many. Fail if the model's answers are not the snapshot's."""
     size = max(1, min(_RECHECKED, budget // 20))
     # Failures are where the versions differ, but for a noisy model they are also where it will not repeat itself.
     telling = [case for case in cases if case.broke][: (size + 1) // 2] if model.repeats_itself else []
-    stored = {
-        case.shown: (case.old if role == "baseline" else case.new)[-1]
-        for case in [*telling, *cases[: size - len(telling)]]
-    }
+    asked = [*telling, *cases[: size - len(telling)]]
+    stored = {case.shown: case.old[-1] if role == "baseline" else case.new[-1] for case in asked}
     now = model.predict(list(stored))
     differing = find_differing([(was, now[texts]) for texts, was in stored.items()], snapshot.manifest.noise)
     changed = [list(stored)[at] for at in differing]

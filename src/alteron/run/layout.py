@@ -22,26 +22,36 @@ BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT = Path("snapshots/baseline"), Path("snapsh
 
 
 def model(version: str) -> Path:
+    """Return the folder of a model version: models/VERSION."""
     return Path("models", version)
 
 
 def snapshot(version: str, profile: str = BASELINE_FOLDER) -> Path:
-    """A profile's sample or, without one, the whole corpus."""
+    """Return the folder of a version's snapshot: of a profile's sample or, without a profile, of the whole corpus."""
     return Path("snapshots", version, profile)
 
 
 def reports(profile: str) -> Path:
+    """Return the folder of a profile's reports: reports/PROFILE."""
     return REPORTS / profile
 
 
-def is_pipelines(report_dir: Path) -> bool:
-    """Tell whether the corpus, models and snapshots of these reports lie where a pipeline here keeps them."""
-    written_by_check = (report_dir / CHECK_CORPUS).is_dir()
-    return PIPELINE.is_file() and report_dir.resolve().parent == REPORTS.resolve() and not written_by_check
+def placeholder_arguments(report_dir: Path) -> dict[str, str]:
+    """Return a placeholder, as in {"corpus_dir": "CORPUS_DIR"}, for each input that is not beside these reports."""
+    beside = {
+        "corpus_dir": CHECK_CORPUS,
+        "baseline_snapshot_dir": BASELINE_SNAPSHOT,
+        "candidate_snapshot_dir": CANDIDATE_SNAPSHOT,
+    }
+    return {argument: argument.upper() for argument, name in beside.items() if not (report_dir / name).is_dir()}
 
 
 def pipeline_of(report_dir: Path, profile: str) -> Path | None:
-    """Return the folder of the pipeline whose stages wrote this report, or None if a command wrote it."""
+    """Return the root folder of the pipeline whose stages wrote this report, or None if a command wrote it.
+
+    A pipeline's report is in reports/PROFILE under a dvc.yaml that runs Alteron's stages, and has no candidate's
+    snapshot inside. The pipeline need not be in the working directory.
+    """
     for folder in Path(os.path.normpath(report_dir.absolute())), report_dir.resolve():
         root = folder.parent.parent
         in_place = folder == root / reports(profile) and not (folder / CANDIDATE_SNAPSHOT).is_dir()
@@ -51,11 +61,16 @@ def pipeline_of(report_dir: Path, profile: str) -> Path | None:
 
 
 def linked_folders(folder: Path) -> list[Path]:
+    """Return the symbolic links to folders at any depth under `folder`, sorted."""
     return [path for path in sorted(folder.rglob("*")) if path.is_symlink() and path.is_dir()]
 
 
 def source_files(must_pass: Path | None) -> list[Path]:
-    """Every data set. A file of another kind is an error: skipping it would shrink the gate without a word."""
+    """Return the data sets in data/sources but `must_pass`: each data file, and each folder of class folders.
+
+    Fail if there is none, on a linked folder, or if `must_pass` lies elsewhere. A file of another kind is an error too:
+    skipping it would shrink the gate without a word.
+    """
     if must_pass and not must_pass.resolve().is_relative_to(SOURCES.resolve()):
         raise AlteronError(f"{must_pass}: DVC would not see this file change. Move it into {SOURCES}.")
     if links := linked_folders(SOURCES):
@@ -71,7 +86,11 @@ def source_files(must_pass: Path | None) -> list[Path]:
 
 
 def _data_sets(folder: Path, must_pass: Path | None) -> list[Path]:
+    """Return the files under a folder, at any depth, but with a folder of classes in place of its examples."""
     paths = [path for path in entries(folder) if path.resolve() != must_pass]
     if holds_classes(folder):
         return [folder, *(path for path in paths if not path.is_dir() and not is_example(path))]
-    return [each for path in paths for each in (_data_sets(path, must_pass) if path.is_dir() else [path])]
+    data_sets = []
+    for path in paths:
+        data_sets += _data_sets(path, must_pass) if path.is_dir() else [path]
+    return data_sets

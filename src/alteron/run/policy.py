@@ -22,16 +22,22 @@ def load_policy(
     regression_threshold: float | None = None,
     in_corpus: Collection[str] = (),
 ) -> Policy:
-    """`in_corpus` adds the relations of a corpus, which may come from a registry that is not at hand."""
+    """Read the config and return a profile's policy. Fail if the config names a relation that does not exist.
+
+    `regression_threshold` overrides the config's. `in_corpus` adds the relations of a corpus, which may come from a
+    registry that is not at hand.
+    """
     config, registry = read_config(config_file), read_registry()
     check_relation_names(config, {*registry.entries, *in_corpus}, registry.sets, config_file or CONFIG_FILE)
     return resolve_policy(config, profile, regression_threshold)
 
 
 def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Comparison":
-    from alteron.compare.comparison import (
-        Comparison,  # it imports numpy, which the fingerprint stage should not wait for
-    )
+    """Return what the named candidate is judged on: the profile's relations, the sources and its intended changes.
+
+    Fail if the policy needs a label, a slice column or a relation that the corpus lacks.
+    """
+    from alteron.compare.comparison import Comparison  # the fingerprint stage should not wait for its numpy
 
     labels = corpus.manifest.labels
     for change in policy.intended_changes:
@@ -48,7 +54,7 @@ def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Compariso
 
 
 def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
-    """The corpus's relations that the profile runs."""
+    """Return the corpus's relations that the profile runs. Fail if one that it needs is absent."""
     held = corpus.manifest.relations
     if policy.mr_ids is None:
         return held
@@ -56,13 +62,11 @@ def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:
     sets = registry.sets
     chosen = {mr_id for name in policy.mr_ids for mr_id in (name, *sets.get(name, ()))}
     missing = [name for name in policy.mr_ids if not held.keys() & {name, *sets.get(name, ())}]
-    # A corpus may hold only part of a set, but not without a member that could block.
-    missing = missing or [
-        mr_id
-        for mr_id, entry in registry.entries.items()
-        if mr_id in chosen - held.keys() and task in entry.tasks and entry.suits(language)
-        if (policy.for_relation(mr_id).severity or entry.severity) == "hard-fail"
-    ]
+    if not missing:  # a corpus may hold only part of a set, but not without a member that could block
+        for mr_id, entry in registry.entries.items():
+            is_absent = mr_id in chosen and mr_id not in held and task in entry.tasks and entry.suits(language)
+            if is_absent and (policy.for_relation(mr_id).severity or entry.severity) == "hard-fail":
+                missing.append(mr_id)
     if missing:
         raise AlteronError(
             f"The profile {policy.profile} asks for {listing(missing)}, but {corpus.folder} holds {listing(held)}. "

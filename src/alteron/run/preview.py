@@ -12,7 +12,11 @@ from alteron.task.tasks import TASKS, TaskName
 
 
 def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | None, seed: int) -> Preview:
-    """Gives what a corpus with this seed would hold for the text."""
+    """Return the follow-ups that a corpus with this seed would hold for one input, or why the relation skips it.
+
+    Without a label, each of the task's usual ones is tried. Without a task, it is the relation's first that takes so
+    many texts. Fail if the relation is unknown, does not suit the input, or raises an error.
+    """
     registry = read_registry()
     if mr_id not in registry.entries:
         raise AlteronError(unknown("relation", mr_id, registry.entries))
@@ -27,7 +31,8 @@ def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | N
         wanted = "one text, in quotes" if len(texts) == 2 else "two texts: a premise and a hypothesis"
         raise AlteronError(f"For {task or listing(tasks)}, the relation {mr_id!r} takes {wanted}.")
     docs = next(parse([texts], relation.entry.needs_entities)) if relation.entry.parsed else ()
-    labels = (TASKS[fitting[0]].usual_labels or ("",)) if label is None else (label_name(label),)
+    usual_labels = TASKS[fitting[0]].usual_labels or ("",)
+    labels = usual_labels if label is None else (label_name(label),)
     language = ENGLISH if relation.entry.suits(ENGLISH) else relation.entry.language
     try:
         results = {each: follow_up(relation, Example(fitting[0], each, texts, docs, language), seed) for each in labels}

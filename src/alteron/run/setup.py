@@ -17,6 +17,10 @@ _DOWNLOAD = ["-m", "spacy", "download", f"{PARSER}-{PARSER_VERSION}", "--direct"
 
 
 def install_parser() -> None:
+    """Install spaCy's English model if it is absent: with spaCy's downloader, or else from conda-forge.
+
+    Fail if neither works.
+    """
     if not parser_is_installed():
         say(f"Getting {PARSER} {PARSER_VERSION} with spaCy's downloader.")
         failure = _run([sys.executable, *_DOWNLOAD, "--retries", "1", "--timeout", "20"])
@@ -36,17 +40,19 @@ def install_parser() -> None:
 def _run(command: list[str]) -> str | None:
     """Run quietly, and return the last line of output if the command fails."""
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
-    return done.stdout.strip().rpartition("\n")[2] or f"exit status {done.returncode}" if done.returncode else None
+    if done.returncode == 0:
+        return None
+    return done.stdout.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
 
 
 def _from_conda_forge(conda: str) -> str | None:
-    """Unpack the package, and copy it to where spaCy's own download would have put it."""
+    """Unpack the package, and copy it to where spaCy's own download would have put it. Return any failure's text."""
     with TemporaryDirectory() as scratch:
         prefix = Path(scratch, "env")
         options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge", "--prefix", str(prefix)]
         if failure := _run([conda, "create", *options, _CONDA_PACKAGE]):
             return failure
-        for record in list(prefix.rglob(f"{PARSER}-{PARSER_VERSION}.dist-info"))[:1]:
+        if record := next(prefix.rglob(f"{PARSER}-{PARSER_VERSION}.dist-info"), None):
             site = Path(sysconfig.get_path("purelib"))
             for other_version in site.glob(f"{PARSER}-*.dist-info"):
                 shutil.rmtree(other_version)

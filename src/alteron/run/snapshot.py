@@ -36,7 +36,10 @@ def start_recording(started: StartedModel, corpus: Corpus) -> Recorder:
 
 
 def record_sample(old: Snapshot | Recorder, new: Recorder, comparison: Comparison, role: str = "baseline") -> None:
-    """Run `new`, and `old` too if it is a live model, until there is enough for a verdict."""
+    """Run `new`, and `old` too if it is a live model, on more and more pairs until there is enough for a verdict.
+
+    `role` says whether `old` is the baseline or the reference.
+    """
     last = None
     request: SampleRequest | None = SampleRequest(dict.fromkeys(comparison.relations, 0))
     # A request comes twice only if a stored snapshot is too short to meet it. The diff then says so.
@@ -48,6 +51,7 @@ def record_sample(old: Snapshot | Recorder, new: Recorder, comparison: Compariso
 
 
 def save(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
+    """Write a recorder's answers into `folder` as a snapshot, and print how many sources and pairs it holds."""
     manifest = write_snapshot(folder, recorder, recomputed)
     pairs = sum(map(len, recorder.results.pairs.values()))
     cut = f" {manifest.n_truncated:,} inputs were truncated." if manifest.n_truncated else ""
@@ -55,6 +59,7 @@ def save(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
 
 
 def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, recomputed: bool = False) -> None:
+    """Run a model on every source and pair of the corpus, and write its snapshot into `folder`."""
     require_room(folder, corpus)
     with start_model(spec) as started:
         recorder = start_recording(started, corpus)
@@ -63,7 +68,7 @@ def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, recomputed: bo
 
 
 def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Baselines, policy: Policy, folder: Path) -> None:
-    """Run a candidate on as much of the corpus as the policy needs."""
+    """Run a candidate on as much of the corpus as a verdict needs, and write its snapshot into `folder`."""
     require_room(folder, corpus)
     comparison = comparison_for(spec.version, corpus, policy)
     with start_model(spec) as started:

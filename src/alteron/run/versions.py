@@ -17,13 +17,13 @@ ORIGINS = ".copied-from"
 
 
 def accepted_model(params: Params, version: str) -> ModelSpec:
-    """Return the baseline, or a pinned reference."""
+    """Return the spec of the baseline or a pinned reference in models/. Only the baseline gets `baseline_python`."""
     python = params.baseline_python if version == params.baseline else None
     return from_parts(version, layout.model(version)).with_python(python)
 
 
 def candidate_model(params: Params) -> ModelSpec:
-    """Return the candidate, unless it is a copy of a model that has changed since."""
+    """Return the spec of the candidate in models/. Fail if it is a copy whose original has since become different."""
     folder = layout.model(params.candidate)
     spec = from_parts(params.candidate, folder).with_python(params.candidate_python)
     for name, (origin, copied) in _read_origins(folder / ORIGINS).items():
@@ -38,11 +38,15 @@ def candidate_model(params: Params) -> ModelSpec:
 
 
 def require_hidden_files(folder: Path, reads: FileStates) -> None:
-    """Stop if a copy looked for a hidden file that its original has otherwise. Those are not copied unasked."""
+    """Fail if a copied model looked for a file in its folder that is missing or differs, where its original has one.
+
+    Hidden files are not copied unasked, so this can happen. A model that is no copy of a whole folder passes.
+    """
     if not (whole := _read_origins(folder / ORIGINS).get(".")):
         return
+    origin, _ = whole
     for path in (Path(name) for name in reads if Path(name).is_relative_to(folder)):
-        original = Path(whole[0], path.relative_to(folder))
+        original = Path(origin, path.relative_to(folder))
         if original.is_file() and file_state(str(original)) != reads[str(path)]:
             raise AlteronError(
                 f"The model reads {path}, which is not the same as {original}, so the gate would judge another model. "
@@ -51,16 +55,17 @@ def require_hidden_files(folder: Path, reads: FileStates) -> None:
 
 
 def describe_origins(origins: Mapping[Path, Path]) -> bytes:
-    """Return the content of ORIGINS, given the origin of each copied path within the folder."""
-    found = {
+    """Return the content of ORIGINS: JSON that maps each copied path in the folder to its origin's path and hash."""
+    records = {
         name.as_posix(): [Path(os.path.relpath(path)).as_posix(), hash_path(path)] for name, path in origins.items()
     }
-    return json.dumps(found).encode() + b"\n"
+    return json.dumps(records).encode() + b"\n"
 
 
 def _read_origins(path: Path) -> dict[str, tuple[str, str]]:
+    """Return each copied path's origin, and the hash that the origin had when it was copied."""
     try:
-        found = json.loads(path.read_bytes()) if path.exists() else {}
-        return {name: (origin, copied) for name, (origin, copied) in found.items()}
+        records = json.loads(path.read_bytes()) if path.exists() else {}
+        return {name: (origin, copied_hash) for name, (origin, copied_hash) in records.items()}
     except (AttributeError, TypeError, ValueError) as error:
         raise AlteronError(f"{path}: the file is damaged. Restore it from git, or delete it.") from error

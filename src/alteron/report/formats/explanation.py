@@ -19,6 +19,7 @@ _NAME, _TEXT, _SENTENCE = 40, 200, 400  # characters
 
 
 def print_explanation(explanation: Explanation, folder: Path) -> None:
+    """Print an explanation's causes, tokenizer differences and up to three examples, and the path of its page."""
     console = Terminal(highlight=False)
     old, new = (visible(name, 2 * _NAME) for name in (explanation.baseline_version, explanation.candidate_version))
     pinned = "the reference " if explanation.against == "reference" else ""
@@ -39,7 +40,7 @@ def print_explanation(explanation: Explanation, folder: Path) -> None:
         print_with_gutter(console, "  old: ", _tokens(difference.tokens_old))
         print_with_gutter(console, "  new: ", _tokens(difference.tokens_new))
         console.line()
-    for example in distinct(explanation.examples)[:_EXAMPLES]:
+    for example in distinct_examples(explanation.examples)[:_EXAMPLES]:
         _print_example(console, example)
     for note in explanation.notes:
         console.paragraph(f"Note: {note}", "dim")
@@ -47,8 +48,11 @@ def print_explanation(explanation: Explanation, folder: Path) -> None:
     console.paragraph(f"Used {calls}. The whole explanation: {folder / EXPLANATION_PAGE}")
 
 
-def distinct(examples: Sequence[ShrunkExample]) -> list[ShrunkExample]:
-    """Failures with one cause often shrink to the same words."""
+def distinct_examples(examples: Sequence[ShrunkExample]) -> list[ShrunkExample]:
+    """Return the examples in order, without those that repeat an earlier one's cause, source and follow-up.
+
+    Failures with one cause often shrink to the same words.
+    """
     first: dict[object, ShrunkExample] = {}
     for example in examples:
         first.setdefault((example.cause, example.source, example.followup), example)
@@ -56,7 +60,7 @@ def distinct(examples: Sequence[ShrunkExample]) -> list[ShrunkExample]:
 
 
 def shrinkage(example: ShrunkExample) -> str:
-    """How much smaller it became, as in "6 edits to 1, 31 words to 2"."""
+    """Return how much smaller an example became: "shrunk from 6 edits to 1, 31 words to 2", or "as it was"."""
     sizes = (
         (example.edits_before, len(example.edits), "edit"),
         (length(example.original), length(example.source), "word"),
@@ -68,10 +72,13 @@ def shrinkage(example: ShrunkExample) -> str:
 def _print_example(console: Terminal, example: ShrunkExample) -> None:
     name = visible(example.mr_id or "A source", _NAME)
     heading = f"{name}, labelled {visible(example.label, _NAME)}, {shrinkage(example)}:"
-    versions = ("old", example.answers_old), ("new", example.answers_new)
-    answers = (answer_line(age, ((one.label, one.score) for one in said)) for age, said in versions)
+    answers = [
+        answer_line("old", [(answer.label, answer.score) for answer in example.answers_old]),
+        answer_line("new", [(answer.label, answer.score) for answer in example.answers_new]),
+    ]
     print_example(console, heading, text_lines(example.source, example.edits, _TEXT), answers)
 
 
 def _tokens(tokens: Sequence[Token]) -> Text:
-    return Text(" ").join(plain(visible(token.text, _NAME), "bold yellow" * token.differs) for token in tokens)
+    """Return the tokens on one line, with those that the other tokenizer lacks highlighted."""
+    return Text(" ").join(plain(visible(token.text, _NAME), "bold yellow" if token.differs else "") for token in tokens)

@@ -5,7 +5,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element, SubElement
 
 from alteron.compare.findings import UNJUDGED, Against, Finding
-from alteron.report.contents import Contents
+from alteron.report.contents import ReportContents
 from alteron.report.formats.junit_xml import to_xml
 from alteron.report.wording import overview
 from alteron.report.wording.excerpts import excerpt_of
@@ -17,8 +17,12 @@ _EXAMPLES = 5
 _NAME, _TEXT, _SENTENCE = 200, 300, 1500  # characters
 
 
-def render_junit(contents: Contents) -> bytes:
-    """XML cannot hold most control characters, even escaped, so every text goes through `visible`."""
+def render_junit(contents: ReportContents) -> bytes:
+    """Return junit.xml: a test case for each finding, failed if it blocks and skipped if it could not be judged.
+
+    Slices appear only if they fell or can block, and fairness groups only if they fell. A run with no verdict adds an
+    error. XML cannot hold most control characters, even escaped, so every text goes through `visible`.
+    """
     summary, verdict = contents.summary, contents.verdict
     groups: dict[str, Sequence[Finding]] = {
         "guards": verdict.guards,
@@ -39,12 +43,12 @@ def render_junit(contents: Contents) -> bytes:
     return to_xml(root)
 
 
-def _case(row: Finding, group: str, contents: Contents) -> Element:
+def _case(row: Finding, group: str, contents: ReportContents) -> Element:
     case = Element("testcase", classname=f"alteron.{group}", name=visible(row.name, _NAME))
     cells = (f"{name.lower()} {cell}" for name, cell in zip(overview.COLUMNS, overview.figures(row), strict=True))
     message = f"{overview.result(row)}: {', '.join(cells)}, threshold {row.threshold:.3g}"
     against: Against = "reference" if group == "drift" else "baseline"
-    examples = islice(_examples(row, against, contents), _EXAMPLES if row.status in NOTABLE else 0)
+    examples = islice(_examples(row, against, contents), _EXAMPLES) if row.status in NOTABLE else ()
     body = "\n\n".join([message, *examples])
     if row.status == "blocked":
         SubElement(case, "failure", type="blocked", message=message).text = body
@@ -55,10 +59,12 @@ def _case(row: Finding, group: str, contents: Contents) -> Element:
     return case
 
 
-def _examples(row: Finding, against: Against, contents: Contents) -> Iterator[str]:
-    """None for a slice or a group, whose pairs are under the relation as a whole."""
+def _examples(row: Finding, against: Against, contents: ReportContents) -> Iterator[str]:
+    """Yield an excerpt of each broken pair behind a finding. A slice or group has none: they are under its relation."""
     of_class = row.measure == CLASS_RECALL
-    for change in contents.changes if of_class or not row.subset else ():
-        mine = (change.measure, change.against, change.change) == (row.listed_under, against, "broken")
-        if mine and (not of_class or change.source_label == row.subset):
+    if row.subset and not of_class:
+        return
+    for change in contents.changes:
+        broke_here = change.change == "broken" and change.measure == row.listed_under and change.against == against
+        if broke_here and (not of_class or change.source_label == row.subset):
             yield "\n".join(excerpt_of(change, _TEXT))

@@ -6,6 +6,7 @@ _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skip
 
 
 def to_xml(root: Element) -> bytes:
+    """Return the tree as indented XML, after counting tests, failures, errors and skips in the root and each suite."""
     for parent in root, *root:
         parent.attrib |= {name: str(len(list(parent.iter(tag)))) for name, tag in _COUNTED.items()}
     indent(root)

@@ -18,6 +18,7 @@ _FIRST_EXAMPLES = 3
 
 
 def _table(rows: Sequence[Finding]) -> str:
+    """Return a Markdown table of the first findings, with a count of any that are left out."""
     lines = [["Measure", "Can block", *overview.COLUMNS, "Result"], ["---", ":-:", *["--:"] * 5, "---"]]
     for row in rows[:_MOST_ROWS]:
         name, result = inert(row.name, _CELL).replace("|", r"\|"), overview.result(row)
@@ -28,6 +29,7 @@ def _table(rows: Sequence[Finding]) -> str:
 
 
 def _examples(summary: Summary) -> Iterator[str]:
+    """Yield the broken examples as diff blocks: the first few open, and the rest folded."""
     # No line starts with a user's text, so none can close the block.
     blocks = ["\n".join(["```diff", *excerpt_of(change, _TEXT), "```"]) for change in summary.examples]
     if blocks:
@@ -37,6 +39,7 @@ def _examples(summary: Summary) -> Iterator[str]:
 
 
 def _blocks(summary: Summary) -> Iterator[str]:
+    """Yield the report's paragraphs and tables, in order."""
     shown, rest = overview.fold_relations(summary)
     yield f"## Alteron: {_TITLES[summary.verdict]}"
     yield inert(summary.reason)
@@ -50,6 +53,7 @@ def _blocks(summary: Summary) -> Iterator[str]:
 
 
 def render_markdown(summary: Summary) -> str:
+    """Return report.md: the verdict, a table of findings, broken examples and notes, within GitHub's size limit."""
     signature = " ".join(f"{name}:{value}" for name, value in summary.signature.items())
     advice = " Run `alteron explain` to see what they share." if summary.examples else ""
     end = [f"`report.html` has the whole report, and `{CHANGES}` every changed pair.{advice}"]

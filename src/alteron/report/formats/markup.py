@@ -15,37 +15,47 @@ _HARMLESS = regex.compile(r"(?!(?i:gh-\d|www\b)|[0-9a-f]{7})[+-]?[\p{L}\p{M}\p{N
 
 
 def inert(text: str, room: int = SENTENCE) -> str:
-    """Markdown that shows as `text`. Any word that could be more than a word is set as code."""
+    """Return Markdown that shows as `text`, on one line and cut to `room` characters.
 
-    def word(found: regex.Match[str]) -> str:
-        return (
-            found[0] if _HARMLESS.fullmatch(found["core"]) else found["before"] + code(found["core"]) + found["after"]
-        )
+    Any word that GitHub could take for markup, a mention, a reference or a link is set as code.
+    """
 
-    return _WORD.sub(word, visible(text, room))
+    def escape(word: regex.Match[str]) -> str:
+        if _HARMLESS.fullmatch(word["core"]):
+            return word[0]
+        return word["before"] + code(word["core"]) + word["after"]
+
+    return _WORD.sub(escape, visible(text, room))
 
 
 def _longest_run(text: str) -> int:
+    """Return the length of the longest run of backticks."""
     return max(map(len, regex.findall("`+", text)), default=0)
 
 
 def code(text: str) -> str:
+    """Return the text as inline Markdown code, between more backticks than any run of them inside it."""
     fence = "`" * (1 + _longest_run(text))
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
 def fenced(language: str, lines: Iterable[str]) -> str:
+    """Return the lines as a Markdown code block, with a fence so long that no line can close it."""
     body = "\n".join(lines)
     fence = "`" * max(3, 1 + _longest_run(body))
     return f"{fence}{language}\n{body}\n{fence}"
 
 
 def folded(label: str, body: str) -> str:
+    """Return a collapsed `<details>` section that shows `label` and opens to `body`. Neither is escaped."""
     return f"<details><summary>{label}</summary>\n\n{body}\n\n</details>"
 
 
 def within_limit(blocks: Sequence[str], end: Sequence[str]) -> str:
-    """The blocks that fit, and then `end`."""
+    """Join the blocks that fit in about 60,000 bytes, and then all of `end`, as paragraphs.
+
+    A block that does not fit is left out whole, and a sentence says so. A smaller one after it may still be kept.
+    """
     kept, room = [], _LIMIT - sum(len(block.encode()) for block in end)
     for block in blocks:
         if (size := len(block.encode()) + 2) <= room:

@@ -9,6 +9,8 @@ from alteron.report.summary import Summary
 
 @dataclass(frozen=True)
 class ReportRow:
+    """One relation's row in regression_report.csv. The fields are the columns, in order."""
+
     mr_id: str
     n_total: int
     source_accuracy_old: float | None
@@ -36,6 +38,7 @@ class ReportRow:
 
 
 def report_row(finding: RelationFinding, summary: Summary) -> ReportRow:
+    """Return a relation's finding under the CSV's column names, with both versions' noise from the summary."""
     return ReportRow(
         mr_id=finding.measure,
         n_matched=finding.n,

@@ -15,16 +15,17 @@ from alteron.relations.registry import Registry
 
 
 def print_json(registry: Registry) -> None:
-    rows = [
-        {"mr_id": mr_id, "family": registry.family(mr_id), "built_in": registry.is_built_in(mr_id)}
-        | {"sets": [name for name, members in registry.sets.items() if mr_id in members]}
-        | entry.model_dump(mode="json")
-        for mr_id, entry in registry.entries.items()
-    ]
+    """Print a JSON list of every relation: its registry entry, family and sets, and whether it is built in."""
+    rows = []
+    for mr_id, entry in registry.entries.items():
+        sets = [name for name, members in registry.sets.items() if mr_id in members]
+        row = {"mr_id": mr_id, "family": registry.family(mr_id), "built_in": registry.is_built_in(mr_id), "sets": sets}
+        rows.append(row | entry.model_dump(mode="json"))
     Terminal().out(json.dumps(rows, indent=2), highlight=False)
 
 
 def print_registry(registry: Registry) -> None:
+    """Print a table of every relation by family, with its tasks, language and change, and then the sets' names."""
     table = new_table()
     table.add_column("Relation", overflow="fold", min_width=24)
     table.add_column("For", no_wrap=True)
@@ -49,24 +50,30 @@ def print_registry(registry: Registry) -> None:
     console.print(plain(f"Sets: {listing(registry.sets, most=60)}."))
 
 
-def print_trial(trial: Preview) -> None:
+def print_preview(preview: Preview) -> None:
+    """Print each follow-up that a relation makes of one input, with its edits highlighted, or why it was skipped.
+
+    The results are shown for each label that was tried, unless they are the same for all.
+    """
     console = Terminal(highlight=False)
-    first, *others = trial.results.values()
-    alike = all(other == first for other in others)
-    for label, results in {"": first}.items() if alike else trial.results.items():
+    first, *others = preview.results.values()
+    by_label = {"": first} if all(other == first for other in others) else preview.results
+    for label, results in by_label.items():
         for result in results:
-            title = listing(filter(None, [label and f"if {label}", result.variant]))
+            conditions = listing(filter(None, [f"if {label}" if label else "", result.variant]))
+            aside = f" ({conditions})" if conditions else ""
             if isinstance(result, Skipped):
-                console.print(plain(f"Skipped{title and f' ({title})'}: {result.reason}", "yellow"), soft_wrap=True)
+                console.print(plain(f"Skipped{aside}: {result.reason}", "yellow"), soft_wrap=True)
                 continue
-            console.print(plain(f"Follow-up{title and f' ({title})'}, expecting {trial.expectation}:", "bold"))
-            for part, text in enumerate(trial.texts):
+            console.print(plain(f"Follow-up{aside}, expecting {preview.expectation}:", "bold"))
+            for part, text in enumerate(preview.texts):
                 console.print(_edited(text, [edit for edit in result.edits if edit.part == part]), soft_wrap=True)
             if unseen := _hard_to_see("".join(edit.replacement for edit in result.edits)):
                 console.print(plain(f"It adds {listing(unseen, most=4)}.", "dim"), soft_wrap=True)
 
 
 def _edited(text: str, edits: Sequence[Edit]) -> Text:
+    """Return the text after the edits, with what they put in highlighted."""
     shown, done = Text(), 0
     for edit in edits:
         shown += plain(text[done : edit.start]) + plain(edit.replacement, "bold underline green")
@@ -75,6 +82,6 @@ def _edited(text: str, edits: Sequence[Edit]) -> Text:
 
 
 def _hard_to_see(added: str) -> list[str]:
-    """A look-alike or an invisible character leaves a follow-up that looks just like its source."""
+    """Return the code point and name of each character beyond ASCII, which may be invisible or a look-alike."""
     foreign = (char for char in dict.fromkeys(added) if not char.isascii())
     return [f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip() for char in foreign]

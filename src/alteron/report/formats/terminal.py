@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from rich.table import Table
 from rich.text import Text
 
+from alteron.compare.findings import Finding
 from alteron.console import Terminal, new_table, plain
 from alteron.report.contents import PAGE
 from alteron.report.summary import Summary
@@ -22,20 +23,24 @@ _NAME, _TEXT = 60, 140  # characters
 
 
 def print_summary(summary: Summary, place: ReportPlace) -> None:
+    """Print a verdict: its reason, a table of findings, notes, up to three broken pairs, and what to run next."""
     console = Terminal(highlight=False)
     style = _STYLES.get(summary.verdict, "bold yellow")
     console.paragraph(summary.reason, style)
     console.line()
     console.paragraph(overview.title(summary), "bold")
-    console.table(_table(summary))
-    if folded := overview.fold_relations(summary)[1]:
+    shown, folded = overview.fold_relations(summary)
+    console.table(_table(summary, shown))
+    if folded:
         console.paragraph(f"{len(folded)} more that cannot block: {overview.count_results(folded)}.", "dim")
     console.line()
-    remarks = [(remark, "") for remark in overview.remarks(summary)]
-    remarks += [(f"Note: {note}", "dim") for note in summary.notes]
+    remarks = list(overview.remarks(summary))
     for remark in remarks:
-        console.paragraph(*remark)
-    console.line(bool(remarks))
+        console.paragraph(remark)
+    for note in summary.notes:
+        console.paragraph(f"Note: {note}", "dim")
+    if remarks or summary.notes:
+        console.line()
     for change in summary.examples[:_EXAMPLES]:
         heading = f"Broken: {excerpts.heading(change)}"
         print_example(console, heading, excerpts.lines_of(change, _TEXT), excerpts.answer_lines(change))
@@ -46,24 +51,28 @@ def print_summary(summary: Summary, place: ReportPlace) -> None:
         console.print(plain(_command(words, console.width), "bold"), soft_wrap=True)
 
 
-def _table(summary: Summary) -> Table:
+def _table(summary: Summary, relations: Sequence[Finding]) -> Table:
+    """Return the table of the guards and these relations, with a column for noise if either version has any."""
     old, new = summary.self_disagreement_old, summary.self_disagreement_new
     noise = {name: max(old.get(name, 0), new.get(name, 0)) for name in old | new}
     table = new_table()
     table.add_column("* can block", overflow="fold")
-    for title in *overview.COLUMNS, *(["Noise"] if noise else []):
+    for title in (*overview.COLUMNS, "Noise") if noise else overview.COLUMNS:
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("Result", no_wrap=True)
-    for rows in overview.shown_guards(summary), overview.fold_relations(summary)[0]:
+    for rows in overview.shown_guards(summary), relations:
         for row in rows:
             name = plain(f"{'*' if row.severity == 'hard-fail' else ' '} {visible(row.name, _NAME)}")
-            cells = [*overview.figures(row), *([overview.figure(noise.get(row.measure))] if noise else [])]
+            cells = overview.figures(row)
+            if noise:
+                cells.append(overview.figure(noise.get(row.measure)))
             table.add_row(name, *cells, plain(overview.result(row), _STYLES.get(row.status, "dim")))
         table.add_section()
     return table
 
 
-def print_example(console: Terminal, heading: str, lines: Iterable[excerpts.Line], answers: Iterable[str]) -> None:
+def print_example(console: Terminal, heading: str, lines: Iterable[excerpts.DiffLine], answers: Iterable[str]) -> None:
+    """Print one example: a bold heading, its texts with the edits coloured and in brackets, and then the answers."""
     console.paragraph(heading, "bold")
     for mark, pieces in lines:
         text = Text.assemble(*((excerpts.bracketed(piece), _EDITS.get(piece.kind, "")) for piece in pieces))
@@ -74,19 +83,22 @@ def print_example(console: Terminal, heading: str, lines: Iterable[excerpts.Line
 
 
 def print_with_gutter(console: Terminal, first: str, text: Text) -> None:
-    """A gutter on every line keeps a user's text from starting one, where a CI runner would read a command."""
+    """Print wrapped text, with `first` before the first line and a bar before each of the others.
+
+    That keeps a user's text from starting a line, where a CI runner would read a command.
+    """
     for at, line in enumerate(text.wrap(console, console.width - len(first))):
         line.rstrip()
         console.print(Text("| ".rjust(len(first)) if at else first) + line, soft_wrap=True)
 
 
 def _quote(word: str) -> str:
-    """A control character cannot be shown, so a word with one is written byte by byte."""
+    """Quote a word for the shell. A control character cannot be shown, so a word with one is written byte by byte."""
     return shlex.quote(word) if word.isprintable() else "$'" + "".join(map("\\x{:02x}".format, os.fsencode(word))) + "'"
 
 
 def _command(words: Sequence[str], width: int) -> str:
-    """Broken before a flag where it would not fit, and still safe to paste."""
+    """Return a command that is safe to paste, broken into lines before any flag that would not fit the width."""
     parts: list[str] = []
     for word in map(_quote, words):
         if word.startswith("--") or not parts:
@@ -95,7 +107,9 @@ def _command(words: Sequence[str], width: int) -> str:
             parts[-1] += f" {word}"
     lines = [f"  {parts[0]}"]
     for part in parts[1:]:
-        lines[-1:] = (
-            [f"{lines[-1]} {part}"] if len(lines[-1] + part) + 3 <= width else [f"{lines[-1]} \\", f"    {part}"]
-        )
+        if len(f"{lines[-1]} {part} \\") <= width:
+            lines[-1] += f" {part}"
+        else:
+            lines[-1] += " \\"
+            lines.append(f"    {part}")
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
 from alteron.compare.changed_pair import Change
-from alteron.compare.findings import ChangedSources, Finding, Verdict
+from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.report.wording.sentence import NOTABLE
 
 _MOST = 10
@@ -12,38 +12,39 @@ _CHOICE = 25  # the examples are the shortest of a measure's first few, which ar
 
 
 def worst_first(rows: Iterable[Finding]) -> list[Finding]:
+    """Return the findings sorted: blocks, then warnings and alerts, then the rest, each with the largest fall first."""
     return sorted(rows, key=lambda row: (row.status != "blocked", row.status not in NOTABLE, row.delta or 0, -row.n))
 
 
-def _keys(verdict: Verdict, notable_only: bool) -> list[tuple[str, str]]:
-    """The measures that have changes, each with the version that it was held against, worst first."""
+def _ranked_measures(verdict: Verdict, notable_only: bool) -> list[tuple[str, Against]]:
+    """Return the measures that changes are listed under, each with the version it was held against, worst first."""
     drift = {id(row) for row in verdict.drift}
-    rows = worst_first([*verdict.findings, *verdict.fairness])
-    keys = (
-        (row.listed_under, "reference" if id(row) in drift else "baseline")
-        for row in rows
-        if row.status in NOTABLE or not (notable_only or id(row) in drift)
-    )
+    keys: list[tuple[str, Against]] = []
+    for row in worst_first([*verdict.findings, *verdict.fairness]):
+        against: Against = "reference" if id(row) in drift else "baseline"
+        if row.status in NOTABLE or (against == "baseline" and not notable_only):
+            keys.append((row.listed_under, against))
     return list(dict.fromkeys(keys))
 
 
 def worth_listing(verdict: Verdict) -> list[ChangedSources]:
-    """Worst first. Against the reference, only what drifted: the rest would repeat the baseline's."""
-    moved: dict[tuple[str, str], ChangedSources] = {(each.measure, each.against): each for each in verdict.moved}
-    return [moved[key] for key in _keys(verdict, notable_only=False) if key in moved]
+    """Return the changed sources of each measure that the reports list, with the worst finding's first.
+
+    Against the reference, only the measures that drifted count: the rest would repeat the baseline's.
+    """
+    by_measure = {(each.measure, each.against): each for each in verdict.moved}
+    return [by_measure[key] for key in _ranked_measures(verdict, notable_only=False) if key in by_measure]
 
 
 def pick_examples(verdict: Verdict, changes: Sequence[Change]) -> list[Change]:
-    """A few broken pairs of the findings that fell, taken from each in turn."""
+    """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
-    groups: dict[tuple[str, str], list[Change]] = {
-        key: list(rows)[:_CHOICE] for key, rows in groupby(broken, lambda change: (change.measure, change.against))
-    }
-    columns = [_shortest(groups[key]) for key in _keys(verdict, notable_only=True) if key in groups]
+    groups = {key: list(rows)[:_CHOICE] for key, rows in groupby(broken, lambda each: (each.measure, each.against))}
+    columns = [_shortest(groups[key]) for key in _ranked_measures(verdict, notable_only=True) if key in groups]
     return [change for row in zip_longest(*columns) for change in row if change][:_MOST]
 
 
 def _shortest(changes: Sequence[Change]) -> list[Change]:
-    """One for each source."""
+    """Return one change for each source, the shortest source first."""
     ordered = sorted(changes, key=lambda change: sum(map(len, change.source)))
     return list({change.input_id: change for change in ordered}.values())

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from alteron.compare.findings import Against
 from alteron.config.policy import DEFAULT_PROFILE
 from alteron.report.summary import Summary
 
-Step = tuple[str, Sequence[str]]
+NextStep = tuple[str, Sequence[str]]
 """What a command is for, and its words."""
 
 _OF_DATA = ("corpus_dir", "text_column", "label_column", "no_header", "encoding")
@@ -19,16 +20,20 @@ _OF_MODELS = (
 
 @dataclass(frozen=True)
 class ReportPlace:
-    """Where a run's files are."""
+    """Where a run's reports and inputs are, so that the commands suggested after a verdict can find them."""
 
     report_dir: Path
     in_pipeline: bool = False
-    given: Mapping[str, object] = field(default_factory=dict)
+    arguments: Mapping[str, object] = field(default_factory=dict)
     """The run's arguments, by the names of the flags that would find its inputs again."""
 
 
-def next_steps(summary: Summary, place: ReportPlace) -> Iterator[Step]:
-    """A word in capitals stands for what only the user knows."""
+def next_steps(summary: Summary, place: ReportPlace) -> Iterator[NextStep]:
+    """Yield the purpose and the words of each command that is worth running after this verdict.
+
+    They are `relations list` with no verdict, `explain` if there are broken examples, `augment` if a relation blocked,
+    and `accept` after a pass in a pipeline. A word in capitals stands for what only the user knows.
+    """
     if place.in_pipeline:
         where = [] if summary.profile == DEFAULT_PROFILE else ["--profile", summary.profile]
     else:
@@ -36,24 +41,32 @@ def next_steps(summary: Summary, place: ReportPlace) -> Iterator[Step]:
     if summary.verdict == "inconclusive":
         yield "see which relations can block", ["alteron", "relations", "list"]
     if summary.examples:
-        models = {"baseline": "MODEL", "candidate": "MODEL"} | {name: v for name, v in place.given.items() if v}
-        if summary.examples[0].against == "reference":
-            snapshot = models.get("reference_snapshot_dir", "REFERENCE_SNAPSHOT")
-            models |= {"baseline": "REFERENCE_MODEL", "baseline_snapshot_dir": snapshot}
-        yield (
-            "find the cause",
-            ["alteron", "explain", *where, *([] if place.in_pipeline else _flags(models, _OF_MODELS))],
-        )
+        models = [] if place.in_pipeline else _model_flags(place.arguments, summary.examples[0].against)
+        yield "find the cause", ["alteron", "explain", *where, *models]
     blocked = {row.measure for row in (*summary.relations, *summary.slices, *summary.drift) if row.status == "blocked"}
     if any(row.measure in blocked for row in summary.relations):
-        words = ["TRAINING_FILE", *where, *_flags(place.given, _OF_DATA), "--output", "more.jsonl"]
+        words = ["TRAINING_FILE", *where, *_flags(place.arguments, _OF_DATA), "--output", "more.jsonl"]
         yield "export examples to retrain on", ["alteron", "augment", *words]
     if summary.verdict == "passed" and place.in_pipeline:
         yield "make it the baseline when you ship it", ["alteron", "accept", *where]
 
 
-def _flags(given: Mapping[str, object], names: Sequence[str]) -> Iterator[str]:
+def _model_flags(arguments: Mapping[str, object], against: Against) -> list[str]:
+    """Return the flags that tell `explain` where the models are. For a drift, the reference is the baseline."""
+    models: dict[str, object] = {"baseline": "MODEL", "candidate": "MODEL"}
+    models |= {name: value for name, value in arguments.items() if value}
+    if against == "reference":
+        snapshot = models.get("reference_snapshot_dir", "REFERENCE_SNAPSHOT")
+        models |= {"baseline": "REFERENCE_MODEL", "baseline_snapshot_dir": snapshot}
+    return list(_flags(models, _OF_MODELS))
+
+
+def _flags(arguments: Mapping[str, object], names: Sequence[str]) -> Iterator[str]:
+    """Yield the flag and the values of each named argument that was given."""
     for name in names:
-        if value := given.get(name):
+        if value := arguments.get(name):
             yield f"--{name.replace('_', '-')}"
-            yield from map(str, [] if value is True else value if isinstance(value, list | tuple) else [value])
+            if isinstance(value, list | tuple):
+                yield from map(str, value)
+            elif value is not True:
+                yield str(value)

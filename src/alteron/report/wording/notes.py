@@ -14,7 +14,11 @@ from alteron.task.metrics import ACCURACY
 _WEAK = 2 / 3  # a pass rate; a guess between two classes reaches 1/2
 
 
-def notes_on(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
+def notes_on_snapshots(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
+    """Yield notes on how the two snapshots were made: a recomputed baseline, changed libraries, one model twice.
+
+    Then, for each model, any truncated inputs, answers that are no label, lack of confidence, and unstable answers.
+    """
     if old.recomputed:
         yield "The baseline's snapshot was recomputed, not restored."
     shared = sorted(old.libraries.keys() & new.libraries.keys())
@@ -45,7 +49,10 @@ def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
 
 
 def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
-    """A gate on change lets through a weakness that the baseline has too."""
+    """Yield one note that names the relations which did not fall but which both versions pass under 2/3 of the time.
+
+    A gate on change lets through a weakness that the baseline has too. With no such relation, there is no note.
+    """
     let_through = (row for row in relations if row.status in ("passed", "undecided") and row.n >= MIN_MATCHED)
     weak = [
         f"{row.measure} (pass rates {row.rate_old:.2f} and {row.rate_new:.2f})"
@@ -57,6 +64,10 @@ def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
 
 
 def notes_on_corpus(comparison: Comparison, language: str) -> Iterator[str]:
+    """Yield notes on what limits the corpus: a language other than English, and pairs that were struck out.
+
+    Also on each relation that replaces a built-in one, raised errors, or can block but skipped too many sources.
+    """
     if language != ENGLISH:
         yield f"The language is {language}, so no relation that is written for English ran."
     if struck := [f"{mr_id} {info.n_struck:,}" for mr_id, info in comparison.relations.items() if info.n_struck]:
@@ -74,6 +85,7 @@ def notes_on_corpus(comparison: Comparison, language: str) -> Iterator[str]:
 
 
 def notes_on_intended(changes: Sequence[IntendedChange], candidate: str, today: date) -> Iterator[str]:
+    """Yield a note on each intended change: the fall that it allows, or that it expired or is for another version."""
     for change in changes:
         subject = change.relation or f"the recall of {change.label}"
         if change.in_force(candidate, today):

@@ -16,56 +16,65 @@ _MOST_UNFOLDED = 12
 
 
 def figure(value: float | None, form: str = ".3f") -> str:
+    """Return a number as text, to three decimal places unless `form` says otherwise, or "-" for None."""
     return "-" if value is None else format(value, form)
 
 
 def figures(row: Finding) -> list[str]:
-    """A cell for each of COLUMNS."""
+    """Return a finding's cells under COLUMNS: sample size, old and new rate, delta and interval, with "-" for none."""
     flips = row.measure == NEGATIVE_FLIPS  # its rates would only repeat the delta
-    # Three places show which side of the threshold a limit is on; without leading zeros they fit 80 columns.
-    interval = (
-        "-"
-        if row.delta_low is None
-        else f"{row.delta_low:+z.3f}..{row.delta_high:+z.3f}".replace("+0", "+").replace("-0", "-")
-    )
-    rates = figure(None if flips else row.rate_old), figure(None if flips else row.rate_new)
+    rates = ["-", "-"] if flips else [figure(row.rate_old), figure(row.rate_new)]
+    interval = "-"
+    if row.delta_low is not None:
+        # Three places show which side of the threshold a limit is on; without leading zeros they fit 80 columns.
+        interval = f"{row.delta_low:+z.3f}..{row.delta_high:+z.3f}".replace("+0", "+").replace("-0", "-")
     return [str(row.n), *rates, figure(row.delta, "+.3f"), interval]
 
 
 def result(row: Finding) -> str:
+    """Return a finding's status, followed by " (cap)" if its relation stopped at the limit on its sample's size."""
     return row.status + (" (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else "")
 
 
 def title(summary: Summary) -> str:
+    """Return a line that names the two versions and the profile, and says so if only the threshold was applied."""
     rule = "" if summary.require_evidence else ", by the threshold alone and with no guards"
     return f"{summary.baseline_version} (old) against {summary.candidate_version} (new), {summary.profile}{rule}"
 
 
 def shown_guards(summary: Summary) -> list[Finding]:
-    """Of the classes, only the worst that did not pass."""
+    """Return the guards for a short table: all the overall ones, then the six worst class recalls that did not pass."""
     classes = worst_first(row for row in summary.guards if row.measure == CLASS_RECALL and row.status != "passed")
     return [*(row for row in summary.guards if row.measure != CLASS_RECALL), *classes[:_MOST_CLASSES]]
 
 
 def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Finding]]:
-    """The relations to show, and the rest: in a long table, those that cannot block and did not fall."""
+    """Return the relations to show in a table, and those to fold away. With 12 or fewer, none is folded.
+
+    Otherwise both lists have the worst first, and a relation is folded if it cannot block, and has no warning, fairness
+    alert or intended fall.
+    """
     if len(summary.relations) <= _MOST_UNFOLDED:
         return summary.relations, []
     alerted = {row.measure for row in summary.fairness}
     shown: list[Finding] = []
     folded: list[Finding] = []
     for row in worst_first(summary.relations):
-        matters = row.severity == "hard-fail" or row.status in (*NOTABLE, "intended") or row.measure in alerted
-        (shown if matters else folded).append(row)
+        if row.severity == "hard-fail" or row.status in (*NOTABLE, "intended") or row.measure in alerted:
+            shown.append(row)
+        else:
+            folded.append(row)
     return shown, folded
 
 
 def count_results(rows: Sequence[Finding]) -> str:
+    """Return how many of the findings have each status, as in "9 passed, 2 undecided"."""
     statuses = [row.status for row in rows]
     return listing(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
 
 
 def remarks(summary: Summary) -> Iterator[str]:
+    """Yield the sentences under the table: the guards' causes, and the groups, slices and drift that fell."""
     drift = [row for row in summary.drift if row.status in NOTABLE]
     falls = {
         "Groups that fell": summary.fairness,

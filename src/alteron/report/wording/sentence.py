@@ -1,5 +1,6 @@
 """The verdict and its reason, in words."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from alteron.compare.findings import Finding, RelationFinding, Status, Verdict
@@ -16,10 +17,11 @@ _ASIDES: dict[Status, str] = {
     "not-applicable": "Not applicable",
 }
 NOTABLE: tuple[Status, ...] = ("blocked", "warning", "fairness-alert")
+"""The statuses of a finding that fell, with evidence and unintended."""
 _MOST_MINOR = 4
 
 
-def describe(
+def describe_verdict(
     verdict: Verdict,
     baseline: str,
     candidate: str,
@@ -28,49 +30,62 @@ def describe(
     gate_changes: Sequence[str] = (),
     doubts: Sequence[str] = (),
 ) -> str:
-    own = [*verdict.guards, *verdict.relations]
-    match verdict.decision:
-        case "blocked":
-            groups = {
-                f"regressed against {baseline}": [*own, *verdict.slices],
-                f"has drifted from the reference {reference}": verdict.drift,
-            }
-            parts = (f"{verb} on {drops}" for verb, rows in groups.items() if (drops := listing(_blocks(rows), most=8)))
-            reason = f"Blocked: {candidate} {', and '.join(parts)}."
-        case "passed":
-            reason = f"Passed: {candidate} shows no blocking regression against {baseline}."
-        case "inconclusive":
-            reason = f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
-    named = [(row.name, row.status) for row in own]
-    named = [
-        (name, "fairness-alert" if name in verdict.fairness_alerts and status != "blocked" else status)
-        for name, status in named
-    ]
-    named += [(row.name, row.status) for row in verdict.slices if row.severity == "hard-fail"]
-    said = set(named)
-    named += [(f"{r.name} against {reference}", r.status) for r in verdict.drift if (r.name, r.status) not in said]
-    minor = {row.name for row in verdict.relations if row.severity != "hard-fail"}
-    asides = (
-        f"{title}: {listing(names) if status in (*NOTABLE, 'intended') else _briefly(names, minor)}."
-        for status, title in _ASIDES.items()
-        if (names := [name for name, found in named if found == status])
-    )
+    """Return the paragraph that opens a report: passed, blocked on what, or no verdict and why.
+
+    It goes on to any changes to the gate, a candidate that has turned random, doubts about the baseline, and the
+    findings that neither passed nor blocked.
+    """
+    sentences = [_decision(verdict, baseline, candidate, reference)]
     if gate_changes:
-        reason += f" The gate is not as it was accepted: {'; '.join(gate_changes)}."
+        sentences.append(f"The gate is not as it was accepted: {'; '.join(gate_changes)}.")
     if turned_random:
-        reason += f" {candidate} answers differently from run to run, and {baseline} did not."
-    return " ".join([reason, *doubts, *asides])
+        sentences.append(f"{candidate} answers differently from run to run, and {baseline} did not.")
+    return " ".join([*sentences, *doubts, *_asides(verdict, reference)])
+
+
+def _decision(verdict: Verdict, baseline: str, candidate: str, reference: str | None) -> str:
+    """Return the sentence that gives the decision and its ground."""
+    if verdict.decision == "passed":
+        return f"Passed: {candidate} shows no blocking regression against {baseline}."
+    if verdict.decision == "inconclusive":
+        return f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
+    parts = []
+    if drops := listing(_blocks([*verdict.guards, *verdict.relations, *verdict.slices]), most=8):
+        parts.append(f"regressed against {baseline} on {drops}")
+    if drops := listing(_blocks(verdict.drift), most=8):
+        parts.append(f"has drifted from the reference {reference} on {drops}")
+    return f"Blocked: {candidate} {', and '.join(parts)}."
+
+
+def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
+    """Yield a sentence for each status other than passed and blocked, which names the findings that have it."""
+    names: defaultdict[Status, list[str]] = defaultdict(list)
+    for row in *verdict.guards, *verdict.relations:
+        alerted = row.name in verdict.fairness_alerts and row.status != "blocked"
+        names["fairness-alert" if alerted else row.status].append(row.name)
+    for row in verdict.slices:
+        if row.severity == "hard-fail":
+            names[row.status].append(row.name)
+    for row in [row for row in verdict.drift if row.name not in names[row.status]]:
+        names[row.status].append(f"{row.name} against {reference}")
+    minor = {row.name for row in verdict.relations if row.severity != "hard-fail"}
+    for status, title in _ASIDES.items():
+        if names[status]:
+            fell = status in (*NOTABLE, "intended")
+            yield f"{title}: {listing(names[status]) if fell else _briefly(names[status], minor)}."
 
 
 def _briefly(names: Sequence[str], minor: Collection[str]) -> str:
-    """Whatever could have blocked is named. A long tail of relations that could not is counted."""
+    """List the names. If more than a few are of `minor` relations, which cannot block, those are only counted."""
     major = [name for name in names if name not in minor]
     if (rest := len(names) - len(major)) <= _MOST_MINOR:
         return listing(names)
-    return listing(major) + ", and " * bool(major) + f"{rest} relations that cannot block"
+    tail = f"{rest} relations that cannot block"
+    return f"{listing(major)}, and {tail}" if major else tail
 
 
 def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
+    """Yield the name and the figures of each finding that blocked."""
     for row in (row for row in findings if row.status == "blocked"):
         if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
             figures = f"{row.newly_failing} of {row.n} newly wrong"
@@ -81,6 +96,7 @@ def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _why_not(relations: Sequence[RelationFinding]) -> str:
+    """Return why no blocking relation could be judged, and what to do about it."""
     blocking = [row for row in relations if row.severity == "hard-fail"]
     if not blocking:
         return "None is selected: add one to the corpus, or give one the severity hard-fail."

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
@@ -13,10 +14,10 @@ from alteron.errors import AlteronError, listing
 from alteron.relations.registry import Relation, read_registry
 from alteron.report.summary import Summary
 from alteron.report.wording.sentence import NOTABLE
-from alteron.run.augment.file import Label, Record, check_names, check_output, is_escaped, write_export
+from alteron.run.augment.file import ExportRow, Label, check_names, check_output, is_escaped, write_export
 from alteron.run.augment.labels import followup_label
 from alteron.run.augment.overlap import GateTexts
-from alteron.run.augment.training import Training, read_training
+from alteron.run.augment.training import TrainingData, read_training
 from alteron.run.finished import FinishedRun
 from alteron.run.layout import SOURCES
 from alteron.sources.examples import describe
@@ -27,7 +28,10 @@ from alteron.task.tasks import TASKS
 
 
 def failed_relations(summary: Summary) -> list[str]:
-    """Those that failed as a whole, on a slice, for a group, or against the reference."""
+    """Return the ids of the relations that fell as a whole, on a slice, for a group, or against the reference.
+
+    Fail if there is none. Print a warning if a guard blocks too, since no relation can mend that.
+    """
     findings = [*summary.relations, *summary.guards, *summary.slices, *summary.fairness, *summary.drift]
     failed = dict.fromkeys(finding.measure for finding in findings if finding.status in NOTABLE)
     relations = [row.measure for row in summary.relations if row.measure in failed]
@@ -50,12 +54,19 @@ def failed_relations(summary: Summary) -> list[str]:
 
 
 def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun, rounds: int, output: Path) -> None:
+    """Apply relations to training data up to `rounds` times, and write the labelled follow-ups to `output`.
+
+    Texts of the gate's corpus are left out, as are repeats and follow-ups whose label is not certain. Fail if no
+    example is left, or if `output` would change the training data, the gate's data or a file that is no untouched
+    export.
+    """
     _check_place(output, data, run)
     check_output(output)
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     training = read_training(data, params)
-    check_names(output, [*training.columns, *{training.rows[s.texts, s.label].label for s in training.pool.sources}])
+    labels = {training.rows[source.texts, source.label].label for source in training.pool.sources}
+    check_names(output, [*training.columns, *labels])
     gate = GateTexts.of(run.corpus)
     pool = _usable(training, gate, listing(map(describe, data)), params)
     gate_labels = run.corpus.manifest.labels
@@ -69,7 +80,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
     skipped: dict[str, Counter[str]] = {relation.mr_id: Counter() for relation in relations}
     pairs = list(_pairs(pool, relations, params, rounds, skipped))
     records, left_out = _label(pairs, training, gate, {*pool.labels, *gate_labels})
-    counts = Counter(record[-2] for record in records)
+    counts = Counter(record.mr_id for record in records)
     if left_out:
         say(f"Follow-ups left out: {', '.join(f'{n:,} ({why})' for why, n in left_out.items())}.", "yellow")
     for mr_id in (mr_id for mr_id in skipped if not counts[mr_id]):
@@ -80,30 +91,34 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
         raise AlteronError(f"No example could be made, so {output} was not written. Give more rows or other --mr-ids.")
 
     write_export(output, training.columns, records)
-    if escaped := sum(any(is_escaped(output, text) for text in record[:-3]) for record in records):
+    if escaped := sum(any(is_escaped(output, text) for text in record.texts) for record in records):
         say(
             f"In {escaped:,} rows a text starts like a formula, so it has an apostrophe in front, which stops a "
             "spreadsheet from running it. Take that off before training, or end --output with .jsonl, which is exact.",
             "yellow",
         )
-    made = ", ".join(f"{mr_id} {counts[mr_id]:,}" for mr_id in skipped)
-    say(f"{len(records):,} examples from {len(pool.sources):,} training rows in {output}: {made}.")
+    by_relation = ", ".join(f"{mr_id} {counts[mr_id]:,}" for mr_id in skipped)
+    say(f"{len(records):,} examples from {len(pool.sources):,} training rows in {output}: {by_relation}.")
     say(f"Columns: {listing(training.columns)}, the last being the label.")
     say("Add them to the training data, retrain, and run the gate again.")
 
 
 def _check_place(output: Path, data: Sequence[Data], run: FinishedRun) -> None:
+    """Fail if the output is, or lies within, the training data or the gate's own data."""
     target = output.resolve()
     for path in (each for each in data if isinstance(each, Path)):
         if target.is_relative_to(path.resolve()) or (output.exists() and path.exists() and output.samefile(path)):
             raise AlteronError(f"{output}: would change the training data, {path}. Choose another --output.")
-    for folder in (run.corpus.folder, *[SOURCES] * run.in_pipeline):
+    for folder in [run.corpus.folder, SOURCES] if run.in_pipeline else [run.corpus.folder]:
         if target.is_relative_to(folder.resolve()):
             raise AlteronError(f"{output}: {folder} holds the gate's own data. Choose another --output.")
 
 
-def _usable(training: Training, gate: GateTexts, files: str, params: CorpusParams) -> Pool:
-    """Without the gate's rows, and without an earlier export's, whose edits would pile up."""
+def _usable(training: TrainingData, gate: GateTexts, files: str, params: CorpusParams) -> Pool:
+    """Return the training rows without the gate's, and without an earlier export's, whose edits would pile up.
+
+    Fail if all are from an export, or if most of the others are the gate's.
+    """
     pool = training.pool
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}.", "yellow")
@@ -129,18 +144,18 @@ def _usable(training: Training, gate: GateTexts, files: str, params: CorpusParam
 def _pairs(
     pool: Pool, relations: Sequence[Relation], params: CorpusParams, rounds: int, skipped: dict[str, Counter[str]]
 ) -> Iterator[Pair]:
-    """Each distinct pair of all the rounds. `skipped` gathers why a relation made none of a row."""
+    """Yield each distinct pair of all the rounds. `skipped` gathers why a relation made none of a row."""
     seen: set[tuple[str, Texts, Texts]] = set()
     for number in range(rounds):
         # Hashed, so that the rounds of neighbouring seeds do not repeat each other, or the gate's edits.
         seed = int(hash_value([params.seed, number])[:12], 16)
-        made = generate(pool, relations, params.model_copy(update={"seed": seed}))
-        for rejection in made.rejections:
+        generated = generate(pool, relations, params.model_copy(update={"seed": seed}))
+        for rejection in generated.rejections:
             skipped[rejection.mr_id][rejection.reason] += 1
-        for crashes in made.crashes.values():
+        for crashes in generated.crashes.values():
             say(f"{crashes[0]} {len(crashes)} rows got no example for that reason.", "yellow")
         productive = set()
-        for pair in (pair for pairs in made.pairs.values() for pair in pairs):
+        for pair in chain.from_iterable(generated.pairs.values()):
             if (key := (pair.mr_id, pair.source, pair.followup)) not in seen:
                 seen.add(key)
                 productive.add(pair.mr_id)
@@ -151,12 +166,12 @@ def _pairs(
 
 
 def _label(
-    pairs: Sequence[Pair], training: Training, gate: GateTexts, classes: set[str]
-) -> tuple[list[Record], Counter[str]]:
-    """The rows to write, and how many follow-ups were left out, by reason."""
+    pairs: Sequence[Pair], training: TrainingData, gate: GateTexts, classes: set[str]
+) -> tuple[list[ExportRow], Counter[str]]:
+    """Return the rows to write, and how many follow-ups were left out, by reason."""
     known = {texts for texts, _ in training.rows}
     left_out: Counter[str] = Counter()
-    found: dict[Texts, list[tuple[str, Record]]] = {}
+    by_text: dict[Texts, list[tuple[str, ExportRow]]] = {}  # each with the name of its class
     for pair in pairs:
         row = training.rows[pair.source, pair.source_label]
         name = followup_label(pair.expected_output_relation, pair.source_label or "", classes)
@@ -168,12 +183,13 @@ def _label(
         elif pair.followup in known:
             left_out["already a training row"] += 1
         else:
-            found.setdefault(pair.followup, []).append((name, (*pair.followup, label, pair.mr_id, row.origin)))
+            record = ExportRow(pair.followup, label, pair.mr_id, row.origin)
+            by_text.setdefault(pair.followup, []).append((name, record))
     records = []
-    for (name, record), *repeats in found.values():
+    for (name, record), *repeats in by_text.values():
         if any(other != name for other, _ in repeats):
             left_out["same text with conflicting labels"] += 1 + len(repeats)
         else:
             records.append(record)
             left_out["repeat of another example"] += len(repeats)
-    return records, +left_out
+    return records, +left_out  # the plus drops counts of zero

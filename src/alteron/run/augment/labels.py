@@ -8,7 +8,7 @@ from alteron.task.labels import is_neutral
 
 
 def followup_label(expectation: Expectation, label: str, classes: Collection[str]) -> str | None:
-    """None where more than one answer would meet the expectation."""
+    """Return the label of a follow-up whose source has `label`, or None if several would meet the expectation."""
     match expectation:
         case "same-label" | "not-weaker":
             return label

@@ -18,20 +18,27 @@ _PUNCTUATION = regex.compile(r"\p{P}+")
 
 
 def _key(texts: Texts) -> str:
-    """Of the first text alone: NLI sets give one premise several hypotheses, and each gives the others away."""
+    """Return an input's first text without case, spacing or punctuation, in one Unicode form.
+
+    The second is ignored: NLI sets give one premise several hypotheses, and each gives the others away.
+    """
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", texts[0]).casefold())
     visible = _BLANK.sub("", folded)
     return _PUNCTUATION.sub("", visible) or visible
 
 
 def _shares_start(key: str, ordered: Sequence[str]) -> bool:
+    """Tell whether the key starts with one of its neighbours in the sorted keys, or one of them starts with it."""
     at = bisect_left(ordered, key)
     return any(key.startswith(near) or near.startswith(key) for near in ordered[max(0, at - 1) : at + 1])
 
 
 @dataclass(frozen=True)
 class GateTexts:
-    """The sources, must-pass examples and follow-ups, whatever their case, spacing, punctuation or Unicode form."""
+    """An index of the gate's sources, must-pass examples and follow-ups, for keeping them out of training data.
+
+    `texts in index` ignores case, spacing, punctuation, Unicode form, and the second text of a pair.
+    """
 
     keys: frozenset[str]
     starts: Sequence[str]
@@ -40,11 +47,16 @@ class GateTexts:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
-        long = [_key(s.texts) for s in (*corpus.sources, *corpus.must_pass) if len(s.text.split()) >= _FEWEST_WORDS]
+        """Return the index of every input in a corpus."""
+        sources = (*corpus.sources, *corpus.must_pass)
+        long = [_key(source.texts) for source in sources if len(source.text.split()) >= _FEWEST_WORDS]
         return cls(frozenset(map(_key, distinct_inputs(corpus))), sorted(long), sorted(key[::-1] for key in long))
 
     def overlaps(self, texts: Texts) -> bool:
-        """Also where one starts or ends with the other, as when only one side joined a title to its text."""
+        """Tell whether an input is one of the gate's, or is the start or end of one of its sources, or the reverse.
+
+        That happens when only one side joined a title to its text. It counts only if both have at least four words.
+        """
         key, long = _key(texts), len(texts[0].split()) >= _FEWEST_WORDS
         return key in self.keys or (long and (_shares_start(key, self.starts) or _shares_start(key[::-1], self.ends)))
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
-from alteron.config.params import CorpusParams
+from alteron.config.params import PARAMS_FILE, CorpusParams, read_params
 from alteron.run.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
+from alteron.run.finished import FinishedRun
 from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources
@@ -21,7 +22,9 @@ from alteron.task.tasks import TASKS
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TrainingRow:
+    """What is kept of one training row besides its texts: its label as written, and its data set and id or place."""
+
     label: Label
     origin: str
     exported: bool
@@ -29,20 +32,35 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingData:
+    """Training data read as sources, with what is needed to write new rows in the same form as its own."""
+
     pool: Pool
     columns: tuple[str, ...]
     """The names of the texts, then of the label."""
-    rows: dict[tuple[Texts, str | None], Row]
+    rows: dict[tuple[Texts, str | None], TrainingRow]
     """By texts and class."""
     spellings: dict[str, Label]
     """Each class's usual spelling. One that --labels merged from several, such as 4 and 5 stars, has none."""
 
 
-def read_training(data: Sequence[Data], params: CorpusParams) -> Training:
+def pipeline_columns(run: FinishedRun) -> tuple[list[str], str | None] | None:
+    """Return the text columns and the label column that params.yaml names, or None if the run is in no pipeline.
+
+    It is None too if the gate's data has no header: a column's number need not hold for another file.
+    """
+    if run.in_pipeline and PARAMS_FILE.exists():
+        params = read_params().corpus
+        if not params.no_header:
+            return list(params.text_columns), params.label_column
+    return None
+
+
+def read_training(data: Sequence[Data], params: CorpusParams) -> TrainingData:
+    """Read training data as sources, and note its columns' names, its labels' spellings and each row's origin."""
     pool = read_sources(data, params)
     renames = {label_name(old): label_name(new) for old, new in params.labels.items()}
-    rows: dict[tuple[Texts, str | None], Row] = {}
+    rows: dict[tuple[Texts, str | None], TrainingRow] = {}
     spelled: defaultdict[str, Counter[Label]] = defaultdict(Counter)
     headers = []
     for each, dataset in zip(data, dataset_names(data), strict=True):
@@ -51,27 +69,33 @@ def read_training(data: Sequence[Data], params: CorpusParams) -> Training:
             columns = find_columns(table, params, [EXPORT_ID])
         first = _first_record(each, params.encoding)
         headers.append(_names(table, columns, first, params))
-        kind = next((type(first[key]) for key in first if key.strip().casefold() == table.header[columns.label]), None)
-        mark = columns.slices[EXPORT_ID]
+        label_keys = [key for key in first if key.strip().casefold() == table.header[columns.label]]
+        label_type = type(first[label_keys[0]]) if label_keys else None
+        export_column = columns.slices[EXPORT_ID]
         for number, cells in table.rows:
             texts = tuple(cells[at] for at in columns.texts)
-            texts = texts if TASKS[params.task].takes_pairs else (" ".join(filter(str.strip, texts)),)
-            name, label = label_name(cells[columns.label]), _typed(cells[columns.label], kind)
+            if not TASKS[params.task].takes_pairs:
+                texts = (" ".join(filter(str.strip, texts)),)
+            name, label = label_name(cells[columns.label]), _typed(cells[columns.label], label_type)
             name = renames.get(name, name)
             own_id = "" if columns.id is None else cells[columns.id].strip()
             origin = f"{dataset}, id {own_id}" if own_id else f"{dataset}, {table.unit} {number}"
-            rows.setdefault((texts, name), Row(label, origin, mark is not None and bool(cells[mark].strip())))
+            exported = export_column is not None and bool(cells[export_column].strip())
+            rows.setdefault((texts, name), TrainingRow(label, origin, exported))
             spelled[name][label] += 1
     spellings = {
         name: counts.most_common(1)[0][0]
         for name, counts in spelled.items()
         if len({label_name(as_cell(label)) for label in counts}) == 1
     }
-    return Training(pool, headers[0], rows, spellings)
+    return TrainingData(pool, headers[0], rows, spellings)
 
 
 def _first_record(data: Data, encoding: str | None) -> dict[str, object]:
-    """Of JSON Lines. A table has lost the case of its keys, and whether a label was "1", 1 or true."""
+    """Return the first object of a JSON Lines file, or {} for any other data.
+
+    A table has lost the case of its keys, and whether a label was "1", 1 or true.
+    """
     if not isinstance(data, Path) or data.suffix.lower() not in (".json", ".jsonl", ".ndjson") or data.is_dir():
         return {}
     try:
@@ -82,7 +106,10 @@ def _first_record(data: Data, encoding: str | None) -> dict[str, object]:
 
 
 def _typed(cell: str, kind: type | None) -> Label:
-    """Where the file does not say, a whole number is a number, as pandas and `datasets` would read it."""
+    """Return a label's cell as the type that the file gave it.
+
+    Where the file does not say, a whole number is a number, as pandas and `datasets` would read it.
+    """
     if kind is str or not (cell.isascii() and cell.removeprefix("-").isdigit() and len(cell) < 19):
         return cell
     if kind is bool and cell in ("0", "1"):
@@ -91,6 +118,7 @@ def _typed(cell: str, kind: type | None) -> Label:
 
 
 def _names(table: Table, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
+    """Return the names for the export's text and label columns: the file's own if usable, or else the task's."""
     usual = (*TASKS[params.task].fields, "label")
     keys = {key.strip().casefold(): key for key in first}
     own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label)]

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from alteron.report.contents import PAGE
 from alteron.report.explanation_files import EXPLANATION, EXPLANATION_PAGE, ExplanationRecord
-from alteron.report.formats.explanation import distinct, shrinkage
+from alteron.report.formats.explanation import distinct_examples, shrinkage
 from alteron.report.formats.pages.render import render_page
 from alteron.report.wording.highlight import Segment, segments
 from alteron.search.explain.findings import Explanation, ShrunkExample
@@ -20,6 +20,7 @@ _TEXT = 600  # characters
 
 
 def write_explanation(folder: Path, explanation: Explanation, signature: Mapping[str, str]) -> None:
+    """Write explain.html and explain.json into a report folder, each with the signature of the run explained."""
     page = render_page(
         "explain.html",
         style="explain.css",
@@ -30,7 +31,7 @@ def write_explanation(folder: Path, explanation: Explanation, signature: Mapping
         floor=CONFIDENCE_FLOOR,
         count=count,
         percent=percent,
-        smallest=distinct(explanation.examples),
+        smallest=distinct_examples(explanation.examples),
         parts=_parts,
         shrinkage=shrinkage,
     )
@@ -41,6 +42,7 @@ def write_explanation(folder: Path, explanation: Explanation, signature: Mapping
 
 
 def _parts(example: ShrunkExample) -> list[list[Segment]]:
+    """Return each of the example's texts, split into kept and edited segments."""
     return [
         segments(text, [edit for edit in example.edits if edit.part == part], _TEXT)
         for part, text in enumerate(example.source)

@@ -27,43 +27,52 @@ _MARKERS: dict[Status, str] = {
 
 
 @dataclass(frozen=True)
-class Strip:
+class SvgStrip:
+    """One small SVG of the plot, either the axis or a finding's row: its viewBox and the markup inside it."""
+
     view_box: str
     marks: Markup
 
 
 @dataclass(frozen=True)
-class Plot:
-    axis: Strip
-    rows: Sequence[Strip]
+class ForestPlot:
+    """A forest plot for a table of findings: the axis's labels, and a strip for each row, all on one scale."""
+
+    axis: SvgStrip
+    rows: Sequence[SvgStrip]
 
 
 @dataclass(frozen=True)
 class _Scale:
+    """The range of deltas that the plot's width covers."""
+
     low: float
     high: float
 
     def x(self, delta: float) -> str:
+        """Return a delta's horizontal position as SVG text. One beyond the range goes to the edge."""
         share = (delta - self.low) / (self.high - self.low)
         return f"{_WIDTH * min(max(share, 0), 1):.1f}"
 
     def ticks(self) -> list[float]:
+        """Return the round values at which the axis is labelled."""
         span = self.high - self.low
         step = next(step for step in _STEPS if span <= step * _MOST_STEPS)
         inset = span * 0.04  # a label nearer to the edge would be cut
         return [at * step for at in range(ceil((self.low + inset) / step), floor((self.high - inset) / step) + 1)]
 
 
-def plot(rows: Sequence[Finding]) -> Plot:
+def plot(rows: Sequence[Finding]) -> ForestPlot:
+    """Return a forest plot that shows each finding's delta, interval and threshold, on a scale that they share."""
     scale = _scale(rows)
     labels = (
         Markup('<text x="{}" y="{}">{}</text>').format(scale.x(tick), _AXIS - 6, _label(tick)) for tick in scale.ticks()
     )
     path = Markup('<path class="{}" d="{}"/>')
     strips = (Markup().join(path.format(*mark) for mark in _marks(row, scale)) for row in rows)
-    return Plot(
-        Strip(f"0 0 {_WIDTH} {_AXIS}", Markup().join(labels)),
-        [Strip(f"0 {-_STRIP // 2} {_WIDTH} {_STRIP}", marks) for marks in strips],
+    return ForestPlot(
+        SvgStrip(f"0 0 {_WIDTH} {_AXIS}", Markup().join(labels)),
+        [SvgStrip(f"0 {-_STRIP // 2} {_WIDTH} {_STRIP}", marks) for marks in strips],
     )
 
 
@@ -72,15 +81,17 @@ def _label(tick: float) -> str:
 
 
 def _scale(rows: Sequence[Finding]) -> _Scale:
+    """Return a range that holds zero, the judged findings' intervals, and all but the farthest thresholds."""
     ends = [0.01, -0.01, *(-min(row.threshold, _FARTHEST_THRESHOLD) * 1.5 for row in rows)]
     judged = [row for row in rows if row.status not in UNJUDGED]  # the others' wide intervals may run off the edge
-    ends += [end or 0 for row in judged or rows for end in (row.delta, row.delta_low, row.delta_high)]
+    for row in judged or rows:
+        ends += [row.delta or 0, row.delta_low or 0, row.delta_high or 0]
     margin = (max(ends) - min(ends)) * 0.05
     return _Scale(min(ends) - margin, max(ends) + margin)
 
 
 def _marks(row: Finding, scale: _Scale) -> Iterator[tuple[str, str]]:
-    """Each one's classes and outline, from the back to the front."""
+    """Yield the CSS classes and the outline of each shape in a finding's strip, from the back to the front."""
     if -row.threshold > scale.low:
         yield "beyond", f"M0 {-_REACH}H{scale.x(-row.threshold)}V{_REACH}H0z"
         yield "threshold", f"M{scale.x(-row.threshold)} {-_REACH}V{_REACH}"

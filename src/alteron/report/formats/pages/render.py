@@ -14,7 +14,7 @@ _LONGEST = 2000  # characters of any one value
 
 
 def _shown(value: object) -> object:
-    """Escaping alone would let a control character, or a change of writing direction, through."""
+    """Return a plain string cut to length, with control characters spelled out, which escaping would let through."""
     return visible(value, _LONGEST) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
@@ -28,8 +28,8 @@ def _short(text: str, room: int = 80) -> str:
 
 @cache
 def environment() -> Environment:
-    """Every string that a template prints is made visible, cut to a length and escaped."""
-    made = Environment(
+    """Return the shared Jinja environment, in which every string printed is made visible, cut short and escaped."""
+    templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
@@ -39,17 +39,21 @@ def environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    made.filters |= {
+    templates.filters |= {
         "figure": _figure,
         "signed": lambda value: _figure(value, "+z.3f" if value else "z.3f"),
         "thousands": "{:,}".format,
         "short": _short,
     }
-    return made
+    return templates
 
 
 def render_page(template: str, *, style: str | None = None, script: str | None = None, **context: object) -> str:
-    """`template` extends base.html. `style` adds to style.css; it and `script` name files in templates/."""
+    """Return a self-contained HTML page, with its CSS and script inline and a policy that lets nothing else load.
+
+    `template` extends base.html, and is given `context`. `style` adds to style.css; it and `script` name files in
+    templates/.
+    """
     css, code = _asset("style.css") + _asset(style), _asset(script)
     scripts = f"; script-src {_hash(code)}" if code else ""
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {_hash(css)}{scripts}"

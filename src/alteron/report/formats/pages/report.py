@@ -11,14 +11,14 @@ from markupsafe import Markup
 
 from alteron.compare.changed_pair import Change
 from alteron.compare.findings import UNJUDGED, Finding, Status
-from alteron.report.contents import CHANGES, Contents
+from alteron.report.contents import CHANGES, ReportContents
 from alteron.report.formats.pages.listing import fit_changes
-from alteron.report.formats.pages.plot import Plot, plot
+from alteron.report.formats.pages.plot import ForestPlot, plot
 from alteron.report.formats.pages.render import environment, render_page
 from alteron.report.summary import Summary
 from alteron.report.wording.examples import worst_first
 from alteron.report.wording.highlight import segments, side
-from alteron.report.wording.next_steps import ReportPlace, Step, next_steps
+from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
 from alteron.report.wording.sentence import NOTABLE
 from alteron.task.metrics import ACCURACY, CLASS_RECALL
 
@@ -31,13 +31,16 @@ _ORDER: tuple[Status, ...] = (*NOTABLE, "intended", "undecided", "passed", *UNJU
 
 
 @dataclass(frozen=True)
-class Table:
+class FindingsTable:
+    """A table on the page: the findings that it shows, their forest plot, and how many more were left out."""
+
     rows: Sequence[Finding]
-    plot: Plot
+    plot: ForestPlot
     left_out: int
 
 
-def render_report(contents: Contents) -> str:
+def render_report(contents: ReportContents) -> str:
+    """Return report.html: the verdict, tables and plots of the findings, the history, and the changes that fit."""
     summary, verdict = contents.summary, contents.verdict
     relations = _ranked(verdict.relations)
     overall = [row for row in verdict.guards if row.measure != CLASS_RECALL]
@@ -78,30 +81,35 @@ def render_report(contents: Contents) -> str:
     )
 
 
-def _steps(summary: Summary) -> list[Step]:
-    """The page travels, and its bytes do not depend on where it was written, so it names no real folder."""
+def _steps(summary: Summary) -> list[NextStep]:
+    """Return the commands to run next, quoted for the shell, with those that only a pipeline has at the end.
+
+    The page travels, and its bytes do not depend on where it was written, so it names no real folder.
+    """
     folder = Path("REPORT_DIR")
-    steps = list(next_steps(summary, ReportPlace(folder)))
-    in_pipeline = dict(next_steps(summary, ReportPlace(folder, in_pipeline=True)))
-    extra = [
-        (f"in a pipeline, {purpose}", words) for purpose, words in in_pipeline.items() if purpose not in dict(steps)
-    ]
-    return [(purpose, [shlex.quote(word) for word in words]) for purpose, words in (*steps, *extra)]
+    steps = dict(next_steps(summary, ReportPlace(folder)))
+    for purpose, words in next_steps(summary, ReportPlace(folder, in_pipeline=True)):
+        if purpose not in steps:
+            steps[f"in a pipeline, {purpose}"] = words
+    return [(purpose, [shlex.quote(word) for word in words]) for purpose, words in steps.items()]
 
 
 def _ranked(rows: Iterable[Finding]) -> list[Finding]:
+    """Return the findings with the gravest status first, and within a status the largest fall."""
     return sorted(rows, key=lambda row: (_ORDER.index(row.status), row.delta or 0, -row.n))
 
 
-def _table(rows: Sequence[Finding], most: int) -> Table | None:
-    return Table(rows[:most], plot(rows[:most]), len(rows[most:])) if rows else None
+def _table(rows: Sequence[Finding], most: int) -> FindingsTable | None:
+    return FindingsTable(rows[:most], plot(rows[:most]), len(rows[most:])) if rows else None
 
 
-def _fallen(rows: Iterable[Finding]) -> Table | None:
+def _fallen(rows: Iterable[Finding]) -> FindingsTable | None:
+    """Return a table of the findings that blocked, warned or raised an alert, or None if there are none."""
     return _table(_ranked(row for row in rows if row.status in NOTABLE), _MOST_ROWS)
 
 
-def _change(contents: Contents, room: int, change: Change) -> Markup:
+def _change(contents: ReportContents, room: int, change: Change) -> Markup:
+    """Return one change as rows of a table, with each text cut to about `room` characters."""
     relation = contents.corpus.relations.get(change.measure) if change.is_pair else None
     parts = [segments(text, change.edits_of(part), room) for part, text in enumerate(change.source)]
     return Markup(
