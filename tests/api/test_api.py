@@ -85,9 +85,10 @@ def test_failures_are_the_pairs_that_the_verdict_counted():
 def test_the_frames_are_the_written_tables(rows, candidate):
     result = compare(REVIEWS[:rows], candidate=candidate, output_dir="out")
     files = {"relations": "regression_report", "guards": "guards", "slices": "slices", "fairness": "fairness"}
-    texts = dict.fromkeys(["mr_id", "measure", "subset", "intended_reason"], str)
     for name, file in files.items():
-        pd.testing.assert_frame_equal(getattr(result, name), pd.read_csv(f"out/{file}.csv", converters=texts))
+        frame = getattr(result, name)
+        blanks = {column: [""] for column in frame if column not in ("subset", "intended_reason")}
+        pd.testing.assert_frame_equal(frame, pd.read_csv(f"out/{file}.csv", keep_default_na=False, na_values=blanks))
     changes = pd.read_csv("out/changes.csv", converters={"variant": str}).rename(columns={"measure": "mr_id"})
     broken = changes.query("change == 'broken' and followup_text.notna()")[result.failures.columns]
     pd.testing.assert_frame_equal(result.failures, broken.reset_index(drop=True), check_dtype=not broken.empty)
