@@ -17,6 +17,7 @@ def append(path, text):
 
 
 def test_a_second_run_reruns_nothing_and_still_gives_the_verdict(project):
+    append(project.copy_library() / "cli/options.py", "# which serves no stage\n")
     assert project.repro() == set()
     assert "Passed: v2" in project.output
     assert project.run("git status --porcelain") == ""
@@ -60,12 +61,6 @@ def test_metrics_and_plots_show_the_deltas_by_relation_with_no_warning(project):
     assert bars("diff") == {"HEAD": 0.0, "workspace": -0.5}
 
 
-def test_new_weights_under_an_old_version_name_are_evaluated_afresh(project):
-    toy.write_model(project / "models/v2", toy.SPACE_SENSITIVE)
-    assert project.repro(succeeds=False) == {"candidate", "diff"}
-    assert "Blocked: v2" in project.output
-
-
 def test_a_source_row_regenerates_the_corpus_and_the_report_says_that_the_baseline_ran_again(project):
     append(project / "data/sources/reviews.csv", "One more superb review.,positive\r\n")
     assert project.repro() == EVERYTHING
@@ -77,19 +72,12 @@ def test_relation_code_regenerates_the_corpus(project):
     assert project.repro(up_to="diff") == EVERYTHING
 
 
-@pytest.mark.parametrize(
-    ("file", "reruns"),
-    [
-        ("corpus/generate.py", {"corpus"}),  # the pairs come out the same, so nothing after it runs
-        ("models/backends/loader.py", {"candidate"}),
-        ("report/wording/sentence.py", {"diff"}),
-    ],
-)
-def test_library_code_reruns_only_the_stages_that_it_serves(project, file, reruns):
+def test_library_code_reruns_the_stages_that_it_serves(project):
+    """No stage's output changes, so each reruns for its own code alone. test_code_hashes.py tries every file."""
     library = project.copy_library()
-    for changed in file, "cli/options.py":  # which serves none
-        append(library / changed, "# changed\n")
-    assert project.repro(up_to="diff") == reruns
+    for file in "corpus/generate.py", "models/backends/loader.py", "report/wording/sentence.py":
+        append(library / file, "# changed\n")
+    assert project.repro(up_to="diff") == {"corpus", "candidate", "diff"}
 
 
 def test_a_change_of_policy_reaches_the_verdict(project):

@@ -35,6 +35,9 @@ def required(text: str, sep: str):
     return text.count(sep)
 
 def default(size: int, step: int = 3):
+    async def sizes():  # which makes no generator of the function around it
+        yield size
+
     return size * step
 
 def swallows(text: str, strip: bool = False, **kwargs):

@@ -113,5 +113,6 @@ def _swallows(definition: Definition) -> bool:
 
 
 def _yields(node: ast.AST) -> bool:
-    inner = (each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.FunctionDef | ast.Lambda))
+    own_scopes = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    inner = (each for each in ast.iter_child_nodes(node) if not isinstance(each, own_scopes))
     return any(isinstance(each, ast.Yield | ast.YieldFrom) or _yields(each) for each in inner)
