@@ -1,4 +1,4 @@
-"""Run the candidate until the profile has enough for a verdict."""
+"""Run the candidate on the corpus until the profile has enough for a verdict, and store its snapshot."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Apply the relations to data/sources."""
+"""Make the corpus, by applying the relations to data/sources."""
 
 from alteron.config.params import read_params
 from alteron.config.policy import read_config

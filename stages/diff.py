@@ -1,4 +1,7 @@
-"""Compare the snapshots. A regression exits 0 here, so that DVC keeps the reports."""
+"""Hold the baseline to accepted.json, compare the snapshots, and write the reports.
+
+A regression exits 0 here, so that DVC keeps the reports.
+"""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Run an accepted version on the whole corpus."""
+"""Run an accepted version on the whole corpus, and store its snapshot."""
 
 import sys
 

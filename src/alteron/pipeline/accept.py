@@ -1,4 +1,4 @@
-"""Making the pipeline's candidate its baseline."""
+"""`alteron accept`: making the pipeline's candidate its baseline."""
 
 from contextlib import suppress
 from uuid import uuid4
@@ -27,11 +27,16 @@ from alteron.snapshot.store import Snapshot, read_snapshot
 from alteron.snapshot.writing import require_room
 from alteron.storage.folders import replace_file
 
-_RECHECKED = 100  # sources a relation
+_RECHECKED = 100  # sources of each relation that are asked again, past the cache
 
 
 def accept(profile: str, force: bool, reason: str | None) -> None:
-    """Nothing that is tracked changes until the gate has passed and the full snapshot agrees with the gated one."""
+    """Gate the candidate, run it on the whole corpus, and make it the baseline.
+
+    This updates params.yaml, accepted.json, the ledger and dvc.lock. The baseline stays as it is until the profile's
+    gate has passed and the full snapshot agrees with the gated one. `force` accepts a candidate that did not pass or
+    could not be gated, and needs a `reason`.
+    """
     if force and not (reason and reason.strip()):
         raise AlteronError("--force needs a --reason, which the ledger keeps.")
     if not layout.PIPELINE.exists():
@@ -47,10 +52,10 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
         )
     new_params = with_baseline(version)
 
-    summary = _gate(profile, force)
+    summary = _run_gate(profile, force)
     corpus = read_corpus(layout.CORPUS)
-    require_room(layout.snapshot(version), corpus)
     folder = layout.snapshot(version)
+    require_room(folder, corpus)
     with open_executor() as cluster, start_model(candidate_model(params).on(cluster)) as started:
         recorder = start_recording(started, corpus)
         recorder.record_all()
@@ -63,17 +68,18 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
         update={
             "replaces": params.baseline,
             "profile": profile,
-            "verdict": summary and summary.verdict,
+            "verdict": summary.verdict if summary else None,
             "forced": not summary or summary.exit_code != 0,
             "reason": reason,
             "intended": [change.reason for change in comparison_for(version, corpus, policy).intended],
         }
     )
     if ledger[-1:] != [entry]:  # it is there already if an earlier attempt was cut short just below
-        append_to_ledger(layout.LEDGER, [*([] if ledger else _starting_point(params, corpus, policy)), entry])
+        opening = [] if ledger else _opening_entries(params, corpus, policy)
+        append_to_ledger(layout.LEDGER, [*opening, entry])
     replace_file(PARAMS_FILE, new_params)
-    _record(snapshot, corpus, outgoing=params.baseline)
-    if not _dvc("commit", "--force", "--quiet", f"snapshot@{version}"):
+    _save_acceptance(snapshot, corpus, outgoing=params.baseline)
+    if not _dvc_succeeds("commit", "--force", "--quiet", f"snapshot@{version}"):
         raise AlteronError(
             f"{version} is accepted, but DVC did not store its snapshot. Run: dvc commit snapshot@{version}"
         )
@@ -81,25 +87,25 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
     say(f"Accepted {version} as the baseline. Commit {written}, and run `dvc push`.")
 
 
-def _record(snapshot: Snapshot, corpus: Corpus, outgoing: str) -> None:
+def _save_acceptance(snapshot: Snapshot, corpus: Corpus, outgoing: str) -> None:
     """Write accepted.json for the new baseline. The outgoing one's answers stay, in case it becomes the reference."""
     params, earlier = read_params(), read_acceptance()
-    kept = (
-        {name: each for name, each in earlier.versions.items() if name in (outgoing, params.reference)}
-        if earlier
-        else {}
-    )
-    versions = kept | {params.baseline: record_version(snapshot, corpus)}
+    recorded = earlier.versions if earlier else {}
+    versions = {name: each for name, each in recorded.items() if name in (outgoing, params.reference)}
+    versions[params.baseline] = record_version(snapshot, corpus)
     gate = describe_gate(corpus)
     Acceptance(
         baseline=params.baseline, reference=params.reference, stamp=uuid4().hex, gate=gate, versions=versions
     ).save()
 
 
-def _gate(profile: str, force: bool) -> Summary | None:
-    """The verdict on things as they are now. DVC reruns whatever is stale. None if there is no report."""
-    if not _dvc("repro", f"diff@{profile}"):
-        if force and _dvc("repro", "corpus"):
+def _run_gate(profile: str, force: bool) -> Summary | None:
+    """Let DVC rerun whatever is stale, and return the confirmed report. Fail unless it passed or `force` is set.
+
+    None means that the gate could not be run, which `force` allows as long as the corpus can be made.
+    """
+    if not _dvc_succeeds("repro", f"diff@{profile}"):
+        if force and _dvc_succeeds("repro", "corpus"):
             return None
         raise AlteronError(f"The {profile} gate could not be run, so nothing was accepted. See the error above.")
     summary = confirmed_summary(profile)
@@ -108,11 +114,12 @@ def _gate(profile: str, force: bool) -> Summary | None:
     return summary
 
 
-def _dvc(*args: str) -> bool:
+def _dvc_succeeds(*args: str) -> bool:
     return dvc(*args).returncode == 0
 
 
 def _require_agreement(gated: Snapshot, full: Recorder) -> None:
+    """Fail unless the model that ran on the whole corpus has the files and the answers of the one that was gated."""
     version = gated.manifest.model_version
     if full.model.fingerprint not in (gated.manifest.model_fingerprint, gated.manifest.provenance.left_as):
         raise AlteronError(f"{version}'s files changed after it was gated. Nothing was accepted; run this again.")
@@ -130,8 +137,8 @@ def _require_agreement(gated: Snapshot, full: Recorder) -> None:
         )
 
 
-def _starting_point(params: Params, corpus: Corpus, policy: Policy) -> list[LedgerEntry]:
-    """The outgoing baseline opens the ledger, unless its snapshot is what could not be made."""
+def _opening_entries(params: Params, corpus: Corpus, policy: Policy) -> list[LedgerEntry]:
+    """Return the outgoing baseline's entry, which opens a new ledger, or none if its snapshot cannot be read."""
     with suppress(AlteronError):
         return [ledger_entry(read_snapshot(layout.snapshot(params.baseline), corpus), corpus, policy)]
     return []

@@ -1,4 +1,4 @@
-"""Holding the pipeline's baseline to the one that was accepted."""
+"""Holding the pipeline's baseline and reference to the versions that were accepted."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
 from alteron.task.output import NO_ANSWER, Output
 
-_SOURCES, _FOLLOWUPS = 200, 50  # answers kept: of the sources, and of each relation's follow-ups
+_SOURCES_KEPT, _FOLLOWUPS_KEPT = 200, 50  # answers in the record: to the sources, and to each relation's follow-ups
 _OTHER_MACHINE = 0.01  # how far another processor or GPU may move a score, or a rate
 _BY_CHANCE = 0.05  # and how far a random model's rate may move
 _ACCEPT_AS_IT_IS = "name it as the `candidate` and run `alteron accept --force --reason ...`"
@@ -37,16 +37,17 @@ def hold_to_acceptance(
     ledger: Sequence[LedgerEntry],
     stamp: str,
 ) -> Acceptance:
-    """Stop unless the baseline and the reference are as they were accepted.
+    """Fail unless the baseline and the reference are as they were accepted, and return the record to keep.
 
-    Return the record, with the answers of any version that it lacked. A pipeline's first baseline counts as accepted.
+    That is `record` itself, or a copy under the new `stamp` with the answers of any version that it lacked. Without a
+    record, a new one is returned: a pipeline's first baseline counts as accepted. Nothing is saved.
     """
     known = {entry.version for entry in ledger} | ({record.baseline} if record else set())
     if known and params.baseline not in known:
         raise AlteronError(
             f"{PARAMS_FILE}: the baseline {params.baseline} was never accepted. Set `baseline` back to "
             f"{record.baseline if record else ledger[-1].version}, name {params.baseline} as the `candidate`, and run "
-            f"`alteron accept`.{_start_again(ledger)}"
+            f"`alteron accept`.{_setup_hint(ledger)}"
         )
     versions = dict(record.versions) if record else {}
     for snapshot in filter(None, (accepted.baseline, accepted.reference)):
@@ -66,7 +67,11 @@ def hold_to_acceptance(
 
 
 def doubts(record: Acceptance | None, old: SnapshotManifest, new: SnapshotManifest, has_ledger: bool) -> Iterator[str]:
-    """Yield what the verdict must say first if the baseline may not be what was accepted."""
+    """Yield a warning for the verdict if `record` lacks the baseline, so that a change to it could have gone unseen.
+
+    `old` is the baseline's manifest and `new` the candidate's. A pipeline's very first run gets a warning only if the
+    two models read the same files.
+    """
     version, reads = old.model_version, old.provenance.reads
     if record and version in record.versions:
         return
@@ -77,23 +82,24 @@ def doubts(record: Acceptance | None, old: SnapshotManifest, new: SnapshotManife
 
 
 def record_version(snapshot: Snapshot, corpus: Corpus) -> AcceptedVersion:
-    """Return a version's hashes and a sample of its answers, which holds no text."""
+    """Return a version's entry for accepted.json: its hashes, and a sample of its answers that holds no text."""
     manifest = snapshot.manifest
-    sample: dict[str, Output] = {}
-    for at, answers in enumerate(_answers(snapshot, corpus)):
-        sample |= {key: answers[key] for key in nsmallest(_FOLLOWUPS if at else _SOURCES, answers)}
+    groups = _answers(snapshot, corpus)
+    sample = dict(nsmallest(_SOURCES_KEPT, next(groups).items()))
+    for followups in groups:
+        sample.update(nsmallest(_FOLLOWUPS_KEPT, followups.items()))
     return AcceptedVersion(
         fingerprint=manifest.model_fingerprint,
         folder=manifest.provenance.folder,
         reads=manifest.provenance.reads,
         noise=manifest.noise,
         snapshot=hash_value(manifest.files),
-        answers={key: f"{'-' if each.score is None else each.score} {each.label}" for key, each in sample.items()},
+        answers={key: _format_answer(output) for key, output in sample.items()},
     )
 
 
 def ledger_entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> LedgerEntry:
-    """Return a version's own figures, on every relation of the corpus."""
+    """Return a version's entry for the ledger: its accuracy, and its pass rate on each relation of the corpus."""
     manifest, results = snapshot.manifest, snapshot.results
     comparison = comparison_for(manifest.model_version, corpus, policy.model_copy(update={"mr_ids": None}))
     alone = pair_up(results, results, comparison)
@@ -120,39 +126,46 @@ def _answers(snapshot: Snapshot, corpus: Corpus) -> Iterator[dict[str, Output]]:
         yield {key(pair.followup): row.followup_output for row, pair in both}
 
 
-def _start_again(ledger: Sequence[LedgerEntry]) -> str:
+def _setup_hint(ledger: Sequence[LedgerEntry]) -> str:
     return "" if ledger else f" If you are still setting the pipeline up, delete {layout.ACCEPTED}."
 
 
-def _replaced(version: str, ledger: Sequence[LedgerEntry], changed: Sequence[str] = ()) -> AlteronError:
+def _replaced_error(version: str, ledger: Sequence[LedgerEntry], changed: Sequence[str] = ()) -> AlteronError:
+    """Return the error for an accepted version whose folder holds another model."""
     where = layout.LEDGER if any(entry.version == version for entry in ledger) else layout.ACCEPTED
     which = f": {listing(changed, most=4)} changed" if changed else ""
     return AlteronError(
         f"{layout.model(version)} is not the model that {where} records as {version}{which}. Restore it, and gate the "
-        f"new files as a new version. To make it the baseline as it is now, {_ACCEPT_AS_IT_IS}.{_start_again(ledger)}"
+        f"new files as a new version. To make it the baseline as it is now, {_ACCEPT_AS_IT_IS}.{_setup_hint(ledger)}"
     )
 
 
 def _require_same_files(accepted: AcceptedVersion, manifest: SnapshotManifest, ledger: Sequence[LedgerEntry]) -> None:
-    """Weights replaced inside an accepted version's folder would become the baseline without passing any gate."""
+    """Fail if the version's fingerprint has changed, unless its own folder is known to be the same.
+
+    Weights replaced inside an accepted version's folder would become the baseline without passing any gate.
+    """
     if accepted.fingerprint == manifest.model_fingerprint:
         return
     was, now = accepted.folder, manifest.provenance.folder
     if was is None or now is None:
-        raise _replaced(manifest.model_version, ledger)
+        raise _replaced_error(manifest.model_version, ledger)
     if changed := changed_in_folder(was, now):
-        raise _replaced(manifest.model_version, ledger, changed)
+        raise _replaced_error(manifest.model_version, ledger, changed)
 
 
 def _require_same_answers(accepted: AcceptedVersion, snapshot: Snapshot, corpus: Corpus) -> None:
-    """A baseline that ran again with a broken helper or library would agree with a candidate that uses it too."""
+    """Fail if a version that ran again answers differently, or if its files changed and too few inputs can show that.
+
+    A baseline that ran again with a broken helper or library would agree with a candidate that uses it too.
+    """
     manifest, version = snapshot.manifest, snapshot.manifest.model_version
     if hash_value(manifest.files) == accepted.snapshot:
         return
-    now = {
-        key: each for answers in _answers(snapshot, corpus) for key, each in answers.items() if key in accepted.answers
-    }
-    both = _under_present_names([(_parse(accepted.answers[key]), each) for key, each in now.items()], corpus)
+    now: dict[str, Output] = {}
+    for answers in _answers(snapshot, corpus):
+        now |= {key: output for key, output in answers.items() if key in accepted.answers}
+    both = _under_present_names([(_parse_answer(accepted.answers[key]), now[key]) for key in now], corpus)
     reads = manifest.provenance.reads
     changed = [path for path, state in accepted.reads.items() if reads.get(path, state) != state]
     if accepted.fingerprint != manifest.model_fingerprint:
@@ -174,7 +187,11 @@ def _require_same_answers(accepted: AcceptedVersion, snapshot: Snapshot, corpus:
         )
 
 
-def _parse(answer: str) -> Output:
+def _format_answer(output: Output) -> str:
+    return f"{'-' if output.score is None else output.score} {output.label}"
+
+
+def _parse_answer(answer: str) -> Output:
     score, _, label = answer.partition(" ")
     return Output(label, None if score == "-" else float(score))
 
@@ -188,18 +205,19 @@ def _under_present_names(both: list[tuple[Output, Output]], corpus: Corpus) -> l
 
 
 def _require_as_in_ledger(snapshot: Snapshot, corpus: Corpus, ledger: Sequence[LedgerEntry]) -> None:
-    """Hold a version whose answers were not recorded to its hash and its figures."""
+    """Fail if a version without recorded answers has another hash or other figures than its latest ledger entry."""
     manifest = snapshot.manifest
-    if not (entry := {each.version: each for each in ledger}.get(manifest.model_version)):
+    latest = {entry.version: entry for entry in ledger}
+    if not (entry := latest.get(manifest.model_version)):
         return
     if entry.model_fingerprint != manifest.model_fingerprint:
-        raise _replaced(entry.version, ledger)
+        raise _replaced_error(entry.version, ledger)
     if manifest.recomputed and entry.corpus_sha256 == corpus.sha256:
         now = ledger_entry(snapshot, corpus, load_policy(DEFAULT_PROFILE))
         rates = [(entry.accuracy or 0, now.accuracy or 0)]
         rates += [(was, now.pass_rates.get(mr_id, 0)) for mr_id, was in entry.pass_rates.items()]
         allowed = _OTHER_MACHINE if manifest.noise is None else _BY_CHANCE
-        if any(abs(was - found) > allowed for was, found in rates):
+        if any(abs(before - after) > allowed for before, after in rates):
             raise AlteronError(
                 f"{entry.version} ran again, and no longer has the figures in {layout.LEDGER}. Undo the change to its "
                 f"code or libraries, or get the stored snapshot with `dvc pull`. To make it the baseline as it is now, "

@@ -26,19 +26,22 @@ from alteron.run.versions import accepted_model, candidate_model, require_hidden
 
 
 def confirmed_summary(profile: str) -> Summary:
-    """Return a profile's report, if all that it rests on is still as it was."""
+    """Return the summary of a profile's report. Fail if anything that it rests on has changed on the disk.
+
+    An explanation that was made for another report is deleted from its folder.
+    """
     folder = layout.reports(profile)
     summary = Summary.read(folder)
-    if stale := next(_staleness(summary, read_params()), None):
+    if change := next(_changes_since(summary, read_params()), None):
         raise AlteronError(
-            f"{folder}: this report no longer holds, so there is no verdict. {stale} "
+            f"{folder}: this report no longer holds, so there is no verdict. {change} "
             f"Run `dvc repro gate@{profile}`, with --force if DVC finds nothing to do."
         )
     clear_explanation(folder, unless_of=summary.signature)  # DVC's run cache restores reports without running the diff
     return summary
 
 
-def _staleness(summary: Summary, params: Params) -> Iterator[str]:
+def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
     """Yield a sentence for each thing that has changed, the quickest to check first."""
     evidence = summary.evidence or Evidence()
     reference = summary.reference_version or summary.baseline_version
@@ -53,8 +56,9 @@ def _staleness(summary: Summary, params: Params) -> Iterator[str]:
     yield from (f"{name} has changed." for name, was in evidence.hashes.items() if now.get(name, was) != was)
 
     candidate = candidate_model(params)
-    hashes_suffice = summary.evidence and not can_change_unseen(candidate)
-    if not hashes_suffice and layout.snapshot(params.candidate, summary.profile).as_posix() not in now:
+    hashes_suffice = summary.evidence is not None and not can_change_unseen(candidate)
+    has_snapshot = layout.snapshot(params.candidate, summary.profile).as_posix() in now
+    if not (hashes_suffice or has_snapshot):
         yield f"The last run of {params.candidate} did not finish."
     yield from _candidate_changes(
         candidate, summary.candidate_fingerprint, evidence.models.get("candidate", Provenance())
@@ -67,12 +71,14 @@ def _staleness(summary: Summary, params: Params) -> Iterator[str]:
         yield f"{layout.SOURCES}, {PROJECT_FOLDER} and {PARAMS_FILE} now give another corpus."
 
 
-def _has_fingerprint(spec: ModelSpec, start: str, provenance: Provenance) -> bool:
+def _has_fingerprint(spec: ModelSpec, judged: str, provenance: Provenance) -> bool:
+    """Tell whether the model's fingerprint starts with `judged`, or is the one that its own run left it with."""
     now = fingerprint(spec, provenance.commit or spec.pinned_commit)  # a stored report may not name the commit
-    return now.startswith(start) or now == provenance.left_as
+    return now.startswith(judged) or now == provenance.left_as
 
 
 def _candidate_changes(spec: ModelSpec, judged: str, provenance: Provenance) -> Iterator[str]:
+    """Yield a sentence for each change to the candidate's files, the other files that it reads, or its packages."""
     if not _has_fingerprint(spec, judged, provenance):
         yield f"{spec.folder}, or a file that its model.yaml names, has changed."
     require_hidden_files(spec.root, provenance.reads)
@@ -83,7 +89,10 @@ def _candidate_changes(spec: ModelSpec, judged: str, provenance: Provenance) -> 
 
 
 def _accepted_changes(params: Params, version: str, judged: str, provenance: Provenance) -> Iterator[str]:
-    """Only its own folder counts, where that is at hand: the snapshot stands for the code and libraries that it had."""
+    """Yield a sentence if an accepted version's own folder has changed. One that DVC has not fetched is skipped.
+
+    Nothing outside it counts: the snapshot stands for the code and libraries that it had.
+    """
     folder = layout.model(version)
     is_whole = folder.is_dir() and all(pointer.with_suffix("").exists() for pointer in folder.rglob("*.dvc"))
     if not is_whole:
@@ -110,7 +119,7 @@ def _corpus_is_current(judged: str, params: Params) -> bool:
     say(f"{layout.LOCK} does not show that these data give the report's corpus, so it is made again to compare.")
     files = layout.source_files(params.corpus.must_pass)
     with TemporaryDirectory(prefix="alteron-") as folder:
-        made = make_corpus(files, params.corpus, read_config().slice_columns, Path(folder)).sha256
-    if made == judged:
-        PipelineLock.update(corpus_inputs=inputs, corpus_sha256=made)
-    return made == judged
+        sha256 = make_corpus(files, params.corpus, read_config().slice_columns, Path(folder)).sha256
+    if sha256 == judged:
+        PipelineLock.update(corpus_inputs=inputs, corpus_sha256=sha256)
+    return sha256 == judged

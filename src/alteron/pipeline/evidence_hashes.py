@@ -11,7 +11,7 @@ _MANIFEST = SnapshotManifest.file_name
 
 
 def hash_records(acceptance: Acceptance | None) -> dict[str, str]:
-    """Hash what a verdict rests on besides the corpus, the models and alteron.yaml."""
+    """Return the hashes of accepted.json, the ledger and the sets of relations, by file. A missing record has ""."""
     return {
         str(layout.ACCEPTED): acceptance.sha256 if acceptance else "",
         str(layout.LEDGER): hash_file(layout.LEDGER) if layout.LEDGER.exists() else "",
@@ -20,7 +20,7 @@ def hash_records(acceptance: Acceptance | None) -> dict[str, str]:
 
 
 def hash_snapshots(params: Params, profile: str) -> dict[str, str]:
-    """Hash each of a profile's snapshots that is on the disk."""
+    """Return the manifest's hash of each snapshot that a profile compares and that is on the disk, by its folder."""
     folders = (
         layout.snapshot(params.baseline),
         layout.snapshot(params.reference),

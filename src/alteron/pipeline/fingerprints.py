@@ -1,6 +1,5 @@
 """Hashes of what DVC cannot see: the installed library's code, other libraries, and what a model reads."""
 
-import json
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
@@ -9,6 +8,7 @@ from uuid import uuid4
 
 from alteron.config.params import Params
 from alteron.config.policy import Policy, read_config
+from alteron.errors import AlteronError
 from alteron.models.backends.recipe import plain_torch
 from alteron.models.identity import can_change_unseen, fingerprint, hash_environment
 from alteron.models.reads import changed_files
@@ -18,6 +18,7 @@ from alteron.pipeline.record import read_acceptance
 from alteron.relations.parsing import PARSER
 from alteron.relations.registry import built_in_folder, read_registry
 from alteron.run import layout
+from alteron.snapshot.store import SnapshotManifest
 from alteron.storage.code import hash_code
 from alteron.storage.hashing import hash_path, hash_value
 
@@ -25,7 +26,7 @@ _LANGUAGE_RESOURCES = ("spacy", PARSER, "lemminflect", "nltk", "pyspellchecker",
 
 
 def _versions(names: Iterable[str]) -> dict[str, str]:
-    """Return the versions of those that are installed."""
+    """Return the version of each of these packages that is installed."""
     versions = {}
     for name in names:
         with suppress(PackageNotFoundError):
@@ -34,13 +35,17 @@ def _versions(names: Iterable[str]) -> dict[str, str]:
 
 
 def policy_fingerprint(policy: Policy) -> dict[str, object]:
-    """What can change the meaning of alteron.yaml while DVC takes the file for the same."""
+    """Return what decides the policy: alteron.yaml's settings, which intended changes have expired, and the sets.
+
+    The last two can change the file's meaning while DVC takes it for the same.
+    """
     expired = [change.expired(date.today()) for change in policy.intended_changes]
     content = hash_value(read_config().model_dump(mode="json"))
     return {"content": content, "expired": expired, "sets": hash_value(read_registry().sets)}
 
 
 def corpus_fingerprint(policy: Policy) -> dict[str, object]:
+    """Return what must rerun the corpus stage: its code, the slice columns, the built-in relations and libraries."""
     return {
         "code": hash_code("alteron.stages.corpus"),
         "slice_columns": policy.slice_columns,
@@ -50,6 +55,10 @@ def corpus_fingerprint(policy: Policy) -> dict[str, object]:
 
 
 def candidate_fingerprint(spec: ModelSpec, of_policy: object) -> dict[str, object]:
+    """Return what must rerun the candidate stage: its code, the model, its packages and reads, and the policy.
+
+    `of_policy` is the policy's fingerprint. A model that can change unseen gets a random value, so it always runs.
+    """
     return {
         "code": hash_code("alteron.stages.candidate"),
         "model": fingerprint(spec, None),
@@ -69,17 +78,21 @@ def _stamp_of_reads(candidate: str) -> str | None:
     lock = PipelineLock.read()
     recorded = [lock.candidate_reads]
     for profile in read_config().profiles:
-        with suppress(OSError, LookupError, ValueError):  # the stage that reads a damaged snapshot says so
-            manifest = json.loads((layout.snapshot(candidate, profile) / "snapshot_manifest.json").read_bytes())
-            recorded.append(manifest["provenance"]["reads"])
+        with suppress(AlteronError, OSError):  # the stage that reads a damaged snapshot says so
+            recorded.append(SnapshotManifest.read(layout.snapshot(candidate, profile)).provenance.reads)
     changed = {path: state for reads in recorded for path, state in changed_files(reads).items()}
     everything = {path: state for reads in recorded for path, state in reads.items()}
     return hash_value(everything | changed) if changed else lock.candidate_stamp
 
 
 def diff_fingerprint(params: Params, of_policy: object) -> dict[str, object]:
+    """Return what must rerun the diff stage: its code and libraries, the policy, the ledger and accepted.json.
+
+    `of_policy` is the policy's fingerprint. While accepted.json lacks the baseline or the reference, a random stamp
+    stands for it, so that the stage runs.
+    """
     acceptance = read_acceptance()
-    is_whole = acceptance and {params.baseline, params.reference} <= acceptance.versions.keys()
+    is_whole = acceptance is not None and {params.baseline, params.reference} <= acceptance.versions.keys()
     return {
         "code": hash_code("alteron.stages.diff"),
         "libraries": _versions(["Jinja2", "numpy", "regex", "scipy"]),

@@ -14,10 +14,13 @@ class _Part(BaseModel):
 
 
 class AcceptedVersion(_Part):
+    """The hashes and a sample of the answers of one accepted model, to which a later run of it is held."""
+
     fingerprint: str
     folder: dict[str, str] | None
     """The state of each file in its own folder. Code outside that may change, as long as the answers stay."""
     reads: dict[str, str]
+    """The state of each other file that it read or looked for."""
     noise: float | None
     """For a model that did not repeat itself, the share of outcomes that a second run changed."""
     snapshot: str
@@ -27,11 +30,12 @@ class AcceptedVersion(_Part):
 
 
 class AcceptedGate(_Part):
-    """All that decides how hard the gate is to pass."""
+    """The policy, corpus settings and data under which a baseline was accepted: all that decides how hard a gate is."""
 
     config: dict[str, object]
     """alteron.yaml, as far as it was written."""
     sets: dict[str, list[str]]
+    """The members of each set of relations that a profile names."""
     corpus: dict[str, object]
     """Its settings, and each relation's."""
     n_rows: int
@@ -39,9 +43,12 @@ class AcceptedGate(_Part):
     rows: list[str]
     """The hashes of a sample of the labelled rows."""
     must_pass: list[str]
+    """The hashes of all the must-pass examples."""
 
 
 class Acceptance(Document):
+    """The content of accepted.json: the baseline and reference that were accepted, their answers, and the gate."""
+
     file_name = layout.ACCEPTED.name
     remedy = "Restore it from git."
 
@@ -54,12 +61,15 @@ class Acceptance(Document):
 
     @property
     def sha256(self) -> str:
+        """Return the hash of the record's content, however its file is laid out."""
         return hash_value(self.model_dump(mode="json"))
 
     def save(self) -> None:
+        """Write the record as the project's accepted.json, replacing any earlier one in a single step."""
         with drafting(layout.ACCEPTED) as draft:
             self.write(draft.parent)
 
 
 def read_acceptance() -> Acceptance | None:
+    """Return the project's accepted.json, or None if there is none yet. Fail if it is damaged."""
     return Acceptance.read(layout.ACCEPTED.parent) if layout.ACCEPTED.exists() else None

@@ -14,7 +14,10 @@ _LOCK = Path("dvc.lock")
 
 
 def dvc(*args: str, capture: bool = False) -> subprocess.CompletedProcess[str]:
-    """Run DVC so that its stages use this environment, whether or not it is activated."""
+    """Run a DVC command and return the finished process, whatever its exit status. `capture` keeps its output.
+
+    Its stages use this Python environment, whether or not that is activated.
+    """
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
     command = [sys.executable, "-m", "dvc", *args]
     return subprocess.run(
@@ -23,27 +26,32 @@ def dvc(*args: str, capture: bool = False) -> subprocess.CompletedProcess[str]:
 
 
 def locked_stages() -> dict[str, list[Path]]:
-    """Each stage that has run before, with its outputs. DVC has checked the file, so the quick parser will do."""
+    """Return the outputs of each stage that dvc.lock records as having run, by the stage's name."""
+    # DVC has checked the file, so the quick parser will do.
     stages = yaml.load(_LOCK.read_bytes(), yaml.CSafeLoader)["stages"] if _LOCK.exists() else {}
     return {name: [Path(out["path"]) for out in stage.get("outs", ())] for name, stage in stages.items()}
 
 
+def overlap(one: Path, other: Path) -> bool:
+    """Tell whether two paths are the same, or one lies inside the other."""
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
 def trackers(folder: Path) -> list[str]:
-    """The .dvc files and stages that track the folder, a part of it, or a folder above it."""
+    """Return the .dvc files and the stages that track the folder, a part of it, or a folder above it."""
     pointers = [place.with_name(f"{place.name}.dvc") for place in (folder, *folder.parents[:-1])]
-    stages = [
-        name
-        for name, outs in locked_stages().items()
-        if any(out.is_relative_to(folder) or folder.is_relative_to(out) for out in outs)
-    ]
+    stages = [name for name, outs in locked_stages().items() if any(overlap(out, folder) for out in outs)]
     return [*(str(path) for path in (*pointers, *folder.rglob("*.dvc")) if path.is_file()), *stages]
 
 
 def require_current(folder: Path) -> None:
-    """`dvc repro --allow-missing` leaves old files in place when their successors are not in the cache."""
+    """Fail if DVC tracks something in the folder, and what is on the disk is not the version on record.
+
+    `dvc repro --allow-missing` leaves old files in place when their successors are not in the cache.
+    """
     if folder.exists() and (targets := trackers(folder)):
         status = json.loads(dvc("status", "--json", *targets, capture=True).stdout or "{}")
-        changes = (change for found in status.values() for change in found if isinstance(change, dict))
+        changes = (change for of_target in status.values() for change in of_target if isinstance(change, dict))
         stale = [out for change in changes for out in change.get("changed outs", ()) if Path(out).exists()]
         if stale:
             raise AlteronError(
