@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 import yaml
+from ruamel.yaml import YAML
 
 import toy
 from alteron.config.params import read_params
 from alteron.models.spec import from_parts
+from alteron.pipeline.init.merge import with_keys, with_pipeline
+from alteron.pipeline.templates import template
 from project import Project
 
 WORKFLOW = Path(".github/workflows/alteron.yml")
@@ -26,6 +29,8 @@ stages:
 # What we plot.
 plots: []
 """
+OUR_KEYS = '# Ours.\nbaseline: &baseline "1e3"\ncandidate: new\n# It follows.\nreference: *baseline\n'
+OUR_PIPELINE = "vars:\n  - ours.yaml\n\nstages:\n  gate:\n    deps:\n      - report\n"
 
 
 @pytest.fixture
@@ -52,13 +57,23 @@ def files():
     return {name: data for name, data in toy.contents(".").items() if not name.startswith((".git/", ".dvc/tmp/"))}
 
 
+def merged(merge, theirs, ours):
+    """Return the text of a file once `merge` has added to it. Its own values must stay, in YAML 1.1 and in 1.2."""
+    Path("theirs.yaml").write_bytes(theirs.encode())
+    text = merge(Path("theirs.yaml"), ours).decode()
+    for read in yaml.safe_load, YAML(typ="safe", pure=True).load:
+        before, after = read(theirs) or {}, read(text)
+        assert all(repr(after[key]) == repr(before[key]) for key in before.keys() - {"vars", "stages"})
+    return text
+
+
 def step(name):
     return next(step["run"] for step in load(WORKFLOW)["jobs"]["gate"]["steps"] if step.get("name") == name)
 
 
 def test_the_template_is_the_pipeline_of_this_repository():
-    template = toy.ROOT / "src/alteron/pipeline/templates/pipeline.yaml"
-    assert template.read_bytes() == (toy.ROOT / "dvc.yaml").read_bytes(), f"Run: cp dvc.yaml {template}"
+    copy = toy.ROOT / "src/alteron/pipeline/templates/pipeline.yaml"
+    assert copy.read_bytes() == (toy.ROOT / "dvc.yaml").read_bytes(), f"Run: cp dvc.yaml {copy}"
 
 
 def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_factory):
@@ -153,7 +168,9 @@ def test_a_second_run_changes_nothing(init):
     [
         ("params.yaml", "corpus: wiki\n", "a key 'corpus' already"),
         ("params.yaml", "profiles: [a]\n", "defines 'profiles'"),
-        ("params.yaml", "{size: 3}\n", "add this yourself"),
+        ("params.yaml", "sizes: [\n  3,  # small\n  9,\n]\n", "add this yourself"),
+        ("params.yaml", "a: &a 1\nb:\n- *a  # first\n- 2\n", "add this yourself"),
+        ("params.yaml", "size: &baseline 3\n", "add this yourself"),
         ("params.yaml", "- 3\n", "key: value"),
         ("dvc.yaml", "stages:\n  diff:\n    cmd: diff a b\n", "a stage 'diff' already"),
         ("dvc.yaml", "vars:\n  - baseline: bert\n", "defines 'baseline'"),
@@ -182,9 +199,92 @@ def test_data_that_the_pipeline_would_skip_is_an_error(init):
     assert not Path("data").exists()
 
 
-def test_a_dvc_yaml_in_flow_style_gets_the_lines_to_paste(init):
-    Path("dvc.yaml").write_text("vars: [{a: 1}]\nstages:\n  t:\n    cmd: echo\n")
+def test_a_dvc_yaml_that_would_lose_a_comment_gets_the_lines_to_paste(init):
+    Path("dvc.yaml").write_text("stages:\n  t:\n    cmd: [\n      echo,  # first\n      date]\n")
     init().failed_with("add this yourself", "alteron.stages.gate")
+
+
+KEPT = {
+    "comments": "# Top.\n\nz: 1  # beside\n\n\n# Above.\na:\n  # Inside.\n  b: [1]\n  # Below.\n# End.\n",
+    "quoting": "a: 'x'\n\"b\": \"y\\tz\"\nc: 'it''s'\nd: é 😀\ne: ''\nf: '010'\ng: \"no\"\n",
+    "versions of YAML": "on: on\nb: no\nc: 010\nd: 1e3\ne: 12:30\nf: 0o17\ng: [yes, 1_000, -010]\n",
+    "spellings": "a: True\nb: null\nc: ~\nd:\ne: 1.10\nf: +1\ng: 0.12345678901234567890\nh: 2020-01-01T10:00:00Z\n",
+    "anchors": "a: &a\n  x: &n null\nb:\n  <<: *a\n  y: *n\nc: &unused [{k: 1}]\nd: &id001 2\ne: *id001\n",
+    "lists at their key's depth": "a:\n- x: 1\n  y:\n  - 2\n",
+    "four spaces": "a:\n    b:\n        - x: 1\n          y: 2\n",
+    "wide dashes": "a:\n-   x: 1\n    y: 2\n",
+    "long lines": f"a: {'word ' * 2000}end\nb: [{'1, ' * 200}1]\n",
+    "blocks of text": "a: >-  # folded\n  one\n  two\n\n  three\nb: |\n  x\n    # no comment\n# End.\n",
+    "document start": "# Licence.\n---  # here\n# First.\na: 1\n",
+    "directive": "%YAML 1.1\n---\na: on\nb: 010\n",
+    "byte order mark": "\ufeffa: 1\n",
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("theirs", KEPT.values(), ids=KEPT)
+def test_a_file_that_gets_keys_stays_as_it_was_written(inputs, theirs, line_end):
+    text = merged(with_keys, theirs.replace("\n", line_end), OUR_KEYS)
+    assert text == f"{theirs}\n{OUR_KEYS}".replace("\n", line_end)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "result"),
+    [
+        ("", OUR_KEYS),
+        ("# Nothing yet.", f"# Nothing yet.\n{OUR_KEYS}"),
+        ("--- {size: 3}\n...\n", f"---\nsize: 3\n\n{OUR_KEYS}...\n"),
+        ("a:   one\n  two  # c\nb: { x: 1 }\n", f"a: one two # c\nb: {{x: 1}}\n\n{OUR_KEYS}"),
+        ("a:\n  b: 1\nc:\n    d: 2\n", f"a:\n  b: 1\nc:\n  d: 2\n\n{OUR_KEYS}"),
+        ("a: |\n  no line end", f"a: |-\n  no line end\n\n{OUR_KEYS}"),
+        ("baseline: '1e3'\n", "baseline: &baseline '1e3'\n\ncandidate: new\n# It follows.\nreference: *baseline\n"),
+        ("baseline: &old '1e3'\n", "baseline: &old '1e3'\n\ncandidate: new\n# It follows.\nreference: *old\n"),
+    ],
+)
+def test_a_layout_that_cannot_stay_keeps_its_values_and_comments(inputs, theirs, result):
+    assert merged(with_keys, theirs, OUR_KEYS) == result
+
+
+@pytest.mark.parametrize(
+    "value", ["x", "x  # beside", "[x]", "[x]  # beside", "|\n      x", "# beside\n      - {a: 1}", ""]
+)
+@pytest.mark.parametrize("following", ["plots: []\n", ""])
+def test_stages_and_variables_go_above_the_comment_on_the_next_key(inputs, value, following):
+    own = f"stages:\n  own:  # trains\n    cmd: {value}\n".replace(" \n", "\n")
+    text = merged(with_pipeline, f"vars:\n  - a.json\n\n# Steps.\n{own}\n# Plots.\n{following}", OUR_PIPELINE)
+    gate = OUR_PIPELINE.partition("stages:")[2]
+    assert text == f"vars:\n  - a.json\n  - ours.yaml\n\n# Steps.\n{own}{gate}\n# Plots.\n{following}"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "result"),
+    [
+        ("vars:\nstages:\n", "vars:\n  - ours.yaml\nstages:\n  gate:\n    deps:\n      - report\n"),
+        (
+            "vars: [{a: 1}]\nstages: {}\n",
+            "vars:\n  - {a: 1}\n  - ours.yaml\nstages:\n  gate:\n    deps:\n      - report\n",
+        ),
+        (
+            "stages:\n    t:\n        outs:\n        - x\n",
+            "stages:\n    t:\n        outs:\n        - x\n\n    gate:\n        deps:\n        - report\n"
+            "\nvars:\n- ours.yaml\n",
+        ),
+    ],
+)
+def test_stages_and_variables_are_blocks_with_the_files_own_indentation(inputs, theirs, result):
+    assert merged(with_pipeline, theirs, OUR_PIPELINE) == result
+
+
+def test_a_file_that_lacks_nothing_is_not_rewritten(inputs):
+    untidy = "other:   [ 1,  # one\n    2 ]   \r\n"
+    for merge, ours in (with_keys, OUR_KEYS), (with_pipeline, template("pipeline.yaml")):
+        assert merged(merge, untidy + ours, ours) == untidy + ours
+
+
+def test_a_new_project_gets_the_templates_as_they_are(init):
+    init(code=0)
+    assert Path("dvc.yaml").read_bytes() == template("pipeline.yaml").encode()
+    assert Path("alteron.yaml").read_bytes() == template("policy.yaml").encode()
 
 
 def test_a_candidate_that_nothing_writes_is_an_error(init):
@@ -254,6 +354,17 @@ def test_paths_in_a_yaml_file_still_lead_to_their_files(init):
         Path.cwd() / "models/old/loader.py",
     ]
     assert from_parts("chat", Path("models/chat")).dependencies == [Path("models/chat/prompt.txt")]
+
+
+def test_a_copied_model_yaml_changes_only_in_its_paths(init):
+    Path("words.txt").write_text("good")
+    written = "\ufeff---\r\n# Ours.\r\nloader: 'new/loader.py:load'\r\ndepends_on:\r\n    - words.txt  # daily\r\n"
+    Path("tone.yaml").write_bytes(written.encode())
+    Path("bare.yaml").write_text("loader: old/loader.py:load\ndepends_on: [\n  # daily\n  words.txt]\n")
+    init(code=0, baseline="bare.yaml", candidate="tone.yaml")
+    copy = Path("models/tone/model.yaml").read_bytes().decode()
+    assert copy == written.replace("new/", "../../new/").replace("words.txt  #", "../../words.txt #")
+    assert load("models/bare/model.yaml") == {"loader": "../../old/loader.py:load", "depends_on": ["../../words.txt"]}
 
 
 def test_a_hub_model_is_pinned_where_its_commit_can_be_had(init, monkeypatch):

@@ -1,4 +1,4 @@
-"""From DATA arguments to data/sources."""
+"""Planning the copy of each DATA argument in data/sources."""
 
 import json
 import os
@@ -16,7 +16,11 @@ from alteron.sources.table import SUFFIXES
 
 
 def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequence[str], plan: Plan) -> list[Path]:
-    """Returns where each data set will be. It is read first, as the corpus stage will read it."""
+    """Plan to put each data set in data/sources, and return where each will be. One that is there already stays.
+
+    A string names a data set on the hub. All are read first, as the corpus stage will read them, so bad data fails
+    here.
+    """
     read_sources(data, params, slices)
     names = [item.resolve().name for item in data if isinstance(item, Path)]
     places = []
@@ -29,12 +33,12 @@ def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequenc
             source = item.resolve()
             folder = layout.SOURCES / source.parent.name if names.count(source.name) > 1 else layout.SOURCES
             places.append(_copy(item, folder / (item.name if item.is_file() else source.name), plan))
-        _require_read(item, places[-1])
+        _require_readable(item, places[-1])
     return places
 
 
-def _require_read(item: Path | str, place: Path) -> None:
-    """A data set that the corpus stage skipped, or read in another way, would shrink the gate without a word."""
+def _require_readable(item: Path | str, place: Path) -> None:
+    """Fail if the corpus stage would skip the data set or read it in another way, which would shrink the gate."""
     if not all(is_listed(Path(part)) for part in place.parts):
         raise AlteronError(f"{item}: the pipeline skips hidden files and notes in {layout.SOURCES}. Rename it.")
     if isinstance(item, Path) and item.is_dir() and not holds_classes(item):
@@ -42,7 +46,7 @@ def _require_read(item: Path | str, place: Path) -> None:
 
 
 def _save_rows(name: str, plan: Plan) -> Path:
-    """The hub's copy can change, and the corpus must not."""
+    """Plan to save a hub data set as JSON Lines, and return the path. The hub's copy can change; a corpus must not."""
     table = read_hub(name)
     path = layout.SOURCES / f"{hub_name(name).replace('/', '-')}.jsonl"
     rows = (json.dumps(dict(zip(table.header, cells, strict=True))) + "\n" for _, cells in table.rows)
@@ -51,18 +55,20 @@ def _save_rows(name: str, plan: Plan) -> Path:
 
 
 def _copy(source: Path, target: Path, plan: Plan) -> Path:
+    """Plan to copy a file, or a folder of classes, and return the path of the copy."""
     if source.is_file():
         # A file of any other suffix is read as separated text, which in data/sources its name must say.
         target = target if target.suffix.lower() in SUFFIXES else target.with_name(f"{target.name}.txt")
         plan.create(target, source)
     else:
-        for file in (file for folder in entries(source) if folder.is_dir() for file in entries(folder)):
-            plan.create(target / file.relative_to(source), file)
+        for folder in filter(Path.is_dir, entries(source)):
+            for file in entries(folder):
+                plan.create(target / file.relative_to(source), file)
     return target
 
 
 def require_no_strays(places: Sequence[Path]) -> None:
-    """Everything in data/sources joins the corpus, so a file that was there for another purpose must not stay."""
+    """Fail if data/sources holds a data set outside `places`, since everything there joins the corpus."""
     held = layout.source_files(None) if layout.SOURCES.is_dir() and entries(layout.SOURCES) else []
     if strays := [str(path) for path in held if not any(path.is_relative_to(place) for place in places)]:
         raise AlteronError(

@@ -1,4 +1,4 @@
-"""From a MODEL argument to a folder in models/."""
+"""Planning the folder in models/ of each MODEL argument."""
 
 import os
 import re
@@ -16,6 +16,7 @@ from alteron.models.spec import MODEL_FILE, ModelSpec, from_text, is_spacy_folde
 from alteron.pipeline.init.merge import read_mapping
 from alteron.pipeline.init.plan import Plan, files_in
 from alteron.pipeline.init.repository import Repository
+from alteron.pipeline.init.round_trip import replace_values
 from alteron.run import layout
 from alteron.run.versions import ORIGINS, describe_origins
 
@@ -34,18 +35,26 @@ class _Folder(Section):
 
 @dataclass(frozen=True)
 class Version:
+    """A MODEL argument of `alteron init`, with the name that the model gets in the pipeline."""
+
     argument: str
     name: str
     spec: ModelSpec | None
     """None for a model that DVC has yet to make or fetch."""
     in_place: bool
+    """Whether it was given as a folder in models/, so that nothing is copied."""
 
     @property
     def folder(self) -> Path:
+        """Return the version's folder in the pipeline, models/NAME."""
         return layout.model(self.name)
 
     @property
     def extras(self) -> set[str]:
+        """Return the names of Alteron's extras, such as "onnx", that the workflow must install to run the model.
+
+        There are none for a model that is not here yet, or that has an interpreter or requirements of its own.
+        """
         if not (spec := self.spec):
             return set()
         options = spec.options
@@ -63,6 +72,10 @@ class Version:
 
 
 def name_versions(baseline: str, candidate: str, repository: Repository) -> tuple[Version, Version]:
+    """Return the baseline and the candidate, each named after its argument.
+
+    Where the names differ only in case or not at all, those that will be copied end in -1 and -2.
+    """
     old, new = _version(baseline, repository), _version(candidate, repository)
     if old.name.casefold() != new.name.casefold():
         return old, new
@@ -77,6 +90,7 @@ def _from_here(path: Path) -> Path:
 
 
 def _version(argument: str, repository: Repository) -> Version:
+    """Return the version for one argument. Fail if it names a folder in models/ that is missing and unknown to DVC."""
     path = _from_here(Path(argument or "."))
     folder = path.parent if path.name == MODEL_FILE else path
     if layout.model(folder.name) == folder and not folder.is_file() and ":" not in folder.name:
@@ -95,42 +109,49 @@ def _version(argument: str, repository: Repository) -> Version:
     return Version(argument, name or "model", spec, in_place=False)
 
 
-def require_fresh(candidate: Version, repository: Repository) -> None:
-    """DVC orders stages by their paths, so the gate follows a stage only if that writes the candidate's own folder."""
+def require_changes_seen(candidate: Version, repository: Repository) -> None:
+    """Fail if a DVC stage writes the files of a candidate that lies outside models/.
+
+    DVC orders stages by their paths, so the gate follows a stage only if that writes the candidate's own folder.
+    """
     if (spec := candidate.spec) and not candidate.in_place:
         for path in filter(None, [spec.folder, *spec.dependencies]):
-            if stage := repository.writer(_from_here(path)):
+            if stage := repository.stage_writing(_from_here(path)):
                 raise AlteronError(
                     f"{path}: the stage {stage!r} writes it, and the gate would not see it change. Make that stage "
                     f"write a folder such as {candidate.folder}, and give that as the --candidate."
                 )
 
 
-def place(version: Version, plan: Plan) -> None:
-    """Files that are the model are copied. Code stays where its imports and paths work, and is referred to."""
+def place_model(version: Version, plan: Plan) -> None:
+    """Plan the version's folder in models/, with a model.yaml whose paths work from there. One in place is left alone.
+
+    Files that are the model are copied. Code stays where its imports and paths work, and is referred to.
+    """
     spec, target = version.spec, version.folder
     if version.in_place or not spec:
         return
     given = Path(version.argument)
-    described = (
-        spec.folder / MODEL_FILE if spec.folder else given if given.suffix.lower() in (".yaml", ".yml") else None
-    )
-    written = read_mapping(described) if described else {}
-    settings = dict(written) if described else _settings(version, spec, plan)
+    yaml_file = given if given.suffix.lower() in (".yaml", ".yml") else None
+    if spec.folder:
+        yaml_file = spec.folder / MODEL_FILE
+    own_settings = read_mapping(yaml_file) if yaml_file else {}
+    settings = dict(own_settings) if yaml_file else _new_settings(version, spec, plan)
 
     copies: dict[Path, Path] = {}
     if spec.folder:
         if target.resolve().is_relative_to(spec.folder.resolve()):
             raise AlteronError(f"{spec.folder}: holds the project itself. Give the model a folder of its own.")
         copies = {path.relative_to(spec.folder): path for path in files_in(spec.folder)}
-    settings |= dict(_moved(settings, spec, target, copies))
+    settings |= dict(_rebased_paths(settings, spec, target, copies))
     copies.pop(Path(MODEL_FILE), None)
 
     files: dict[Path, bytes | Path] = dict(copies)
-    if settings != written:
-        files[Path(MODEL_FILE)] = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()
-    elif described and described.exists():
-        files[Path(MODEL_FILE)] = described
+    if settings != own_settings:
+        edited = replace_values(yaml_file.read_bytes(), settings) if yaml_file else None
+        files[Path(MODEL_FILE)] = edited or yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()
+    elif yaml_file and yaml_file.exists():
+        files[Path(MODEL_FILE)] = yaml_file
     if target.is_dir() and (others := [path for path in files_in(target) if path.relative_to(target) not in files]):
         raise AlteronError(
             f"{target}: exists already, and holds {listing(map(str, others), most=3)}. "
@@ -151,8 +172,8 @@ def place(version: Version, plan: Plan) -> None:
         )
 
 
-def _settings(version: Version, spec: ModelSpec, plan: Plan) -> dict[str, Any]:
-    """The model.yaml of a model that came without one."""
+def _new_settings(version: Version, spec: ModelSpec, plan: Plan) -> dict[str, Any]:
+    """Return the settings for the model.yaml of a model that came without one. A hub model is pinned if possible."""
     if spec.loader:
         return {"loader": str(spec.loader)}
     if not spec.options.hub:
@@ -160,11 +181,12 @@ def _settings(version: Version, spec: ModelSpec, plan: Plan) -> dict[str, Any]:
     earlier = read_mapping(version.folder / MODEL_FILE)
     if earlier.get("hub") == spec.options.hub:  # the hub may have moved on since it was pinned
         return earlier
-    revision = _commit(spec.options.hub, spec.options.revision, plan) or spec.options.revision
+    revision = _hub_commit(spec.options.hub, spec.options.revision, plan) or spec.options.revision
     return {"hub": spec.options.hub} | ({"revision": revision} if revision else {})
 
 
-def _commit(hub: str, revision: str | None, plan: Plan) -> str | None:
+def _hub_commit(hub: str, revision: str | None, plan: Plan) -> str | None:
+    """Return the commit of a hub model's revision, or None, with a note in the plan, if the hub is out of reach."""
     require_extra("hf", f"{hub} is no local path, and a model from the hub", "huggingface_hub")
     from huggingface_hub import errors, hf_hub_download
 
@@ -181,10 +203,10 @@ def _commit(hub: str, revision: str | None, plan: Plan) -> str | None:
     return None
 
 
-def _moved(
+def _rebased_paths(
     settings: dict[str, Any], spec: ModelSpec, target: Path, copies: dict[Path, Path]
 ) -> Iterator[tuple[str, Any]]:
-    """The settings that hold paths, as seen from the new folder. Files that must come along are added to `copies`."""
+    """Yield each setting that holds paths, as seen from `target`. Add the files that must come along to `copies`."""
 
     def comes_along(name: str) -> bool:
         path = Path(os.path.normpath(name))

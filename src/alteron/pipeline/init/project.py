@@ -12,31 +12,36 @@ from alteron.config.policy import BASELINE_FOLDER, BUILT_IN_PROFILES, CONFIG_FIL
 from alteron.console import say
 from alteron.errors import AlteronError, listing
 from alteron.pipeline.init.data import place_data, require_no_strays
-from alteron.pipeline.init.merge import read_mapping, with_keys, with_lines, with_pipeline
-from alteron.pipeline.init.models import Version, name_versions, place, require_fresh
+from alteron.pipeline.init.merge import read_mapping, with_ignore_rules, with_keys, with_pipeline
+from alteron.pipeline.init.models import Version, name_versions, place_model, require_changes_seen
 from alteron.pipeline.init.plan import Plan, files_in
-from alteron.pipeline.init.repository import Repository, ignored_by_git, in_git, overlap, track_with_dvc
-from alteron.pipeline.init.workflow import SOURCE_VARIABLE, installed_from, workflow, workflow_path
+from alteron.pipeline.init.repository import Repository, ignored_by_git, in_git, track_with_dvc
+from alteron.pipeline.init.workflow import SOURCE_VARIABLE, installed_from, workflow_path, workflow_text
 from alteron.pipeline.templates import template
+from alteron.pipeline.tracked import overlap
 from alteron.relations.parsing import parser_is_installed
 from alteron.relations.registry import PROJECT_FOLDER, read_registry
 from alteron.report.files import IN_GIT
 from alteron.run import layout
 from alteron.run.policy import load_policy
 
-LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
+_LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
 
 
 def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candidate: str) -> None:
-    repository, plan = Repository.around(), Plan()
-    joined = "alteron.stages" in json.dumps(read_mapping(layout.PIPELINE).get("stages"), default=str)
+    """Turn the working directory into a pipeline that gates `candidate` against `baseline` on this data.
+
+    The two are MODEL arguments. Every conflict is an error before any file changes, and a second run changes nothing.
+    """
+    repository, plan = Repository.discover(), Plan()
+    has_pipeline = "alteron.stages" in json.dumps(read_mapping(layout.PIPELINE).get("stages"), default=str)
     policy = load_policy(DEFAULT_PROFILE)
     read_registry().select(params.mr_ids, params.task, params.language)
     old, new = name_versions(baseline, candidate, repository)
-    require_fresh(new, repository)
+    require_changes_seen(new, repository)
     sources = place_data(data, params, policy.slice_columns, plan)
-    place(old, plan)
-    place(new, plan)
+    place_model(old, plan)
+    place_model(new, plan)
 
     profiles = _add_policy(plan)
     profile = DEFAULT_PROFILE if DEFAULT_PROFILE in profiles else profiles[0]
@@ -44,17 +49,18 @@ def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candid
     # Once the pipeline is there, these are the project's to edit.
     for path, text in {
         Path(SCHEMA_FILE): config_schema(),
-        workflow_path(repository): workflow(repository, old.extras | new.extras, profile),
+        workflow_path(repository): workflow_text(repository, old.extras | new.extras, profile),
     }.items():
-        if not (joined and path.exists()):
+        if not (has_pipeline and path.exists()):
             plan.create(path, text.encode())
-    if not joined:
+    if not has_pipeline:
         require_no_strays(sources)
         _require_free(_outputs([old.name, new.name], profiles), repository)
-    for path in (path for path in plan.files if repository.in_dvc(path)):
-        raise AlteronError(f"{path}: DVC tracks a folder above it. Run `alteron init` in a folder of its own.")
+    for path in plan.files:
+        if repository.in_dvc(path):
+            raise AlteronError(f"{path}: DVC tracks a folder above it. Run `alteron init` in a folder of its own.")
 
-    repository.start()
+    repository.set_up()
     plan.write()
     large = [path for path in dict.fromkeys([old.folder, new.folder, *sources]) if _belongs_in_dvc(path, repository)]
     if large:
@@ -63,28 +69,28 @@ def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candid
     kept_by_git = [path for path in plan.files if not any(overlap(path, tracked) for tracked in large)]
     if ignored := ignored_by_git(kept_by_git):
         plan.notes.append(f"git ignores {listing(map(str, ignored), most=4)}, which CI needs. Add with `git add -f`.")
-    _conclude(plan, [old.folder, new.folder, *sources], profile)
+    _print_outcome(plan, [old.folder, new.folder, *sources], profile)
 
 
 def _add_policy(plan: Plan) -> list[str]:
-    """Returns the profiles that get a gate. A policy that is there stays."""
+    """Plan alteron.yaml, or add profiles to one that has none, and return the names of those that get a gate."""
     ours = template("policy.yaml")
     if profiles := list(read_config().profiles):
         return profiles
-    plan.extend(
-        CONFIG_FILE, with_keys(CONFIG_FILE, ours.rpartition("\n\n")[2]) if CONFIG_FILE.exists() else ours.encode()
-    )
+    only_profiles = ours.rpartition("\n\n")[2]
+    plan.extend(CONFIG_FILE, with_keys(CONFIG_FILE, only_profiles if CONFIG_FILE.exists() else ours))
     return list(BUILT_IN_PROFILES)
 
 
 def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, profiles: Sequence[str]) -> None:
+    """Plan params.yaml, dvc.yaml, mrs/ and the ignore files. Fail if the project uses one of our variables' names."""
     for origin, name in _variables():
         if name == "profiles" or (name in Params.model_fields and origin != PARAMS_FILE):
             raise AlteronError(
                 f"{origin}: it defines {name!r}, a variable that Alteron's stages need. "
                 "Rename it, or run `alteron init` in a folder of its own."
             )
-    plan.extend(PARAMS_FILE, with_keys(PARAMS_FILE, _params(old.name, new.name, params)))
+    plan.extend(PARAMS_FILE, with_keys(PARAMS_FILE, _params_text(old.name, new.name, params)))
     plan.extend(layout.PIPELINE, with_pipeline(layout.PIPELINE, template("pipeline.yaml")))
     if not (PROJECT_FOLDER.is_dir() and files_in(PROJECT_FOLDER)):
         plan.create(PROJECT_FOLDER / "registry.yaml", template("registry.yaml").encode())
@@ -94,11 +100,11 @@ def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, 
     for reports in (layout.reports(profile).as_posix() for profile in profiles):
         rules += [f"/{reports}/*", *(f"!/{reports}/{name}" for name in IN_GIT)]
     for path, lines in {Path(".gitignore"): ["__pycache__/", *rules], Path(".dvcignore"): ["__pycache__"]}.items():
-        plan.extend(path, with_lines(path, lines))
+        plan.extend(path, with_ignore_rules(path, lines))
 
 
 def _variables() -> Iterator[tuple[Path, object]]:
-    """The names that the project's dvc.yaml can use as ${name}, each with the file that defines it."""
+    """Yield the file and the name of each variable that the project's dvc.yaml can use as ${name}."""
     yield from ((PARAMS_FILE, name) for name in read_mapping(PARAMS_FILE))
     for item in read_mapping(layout.PIPELINE).get("vars") or ():
         file, _, keys = str(item).partition(":")
@@ -108,7 +114,9 @@ def _variables() -> Iterator[tuple[Path, object]]:
             yield from ((Path(file), name) for name in (keys.split(",") if keys else read_mapping(Path(file))))
 
 
-def _params(baseline: str, candidate: str, corpus: CorpusParams) -> str:
+def _params_text(baseline: str, candidate: str, corpus: CorpusParams) -> str:
+    """Return the params.yaml of a new project."""
+
     def scalar(name: str) -> str:
         # DVC reads YAML 1.2, in which more that starts with a digit is a number.
         return name if name[0].isalpha() and yaml.safe_load(name) == name else f'"{name}"'
@@ -128,38 +136,47 @@ def _params(baseline: str, candidate: str, corpus: CorpusParams) -> str:
 
 
 def _outputs(versions: Sequence[str], profiles: Sequence[str]) -> list[Path]:
+    """Return the folders that the pipeline's stages write."""
     snapshots = [layout.snapshot(version, name) for version in versions for name in (BASELINE_FOLDER, *profiles)]
     return [layout.FINGERPRINTS, layout.CORPUS, *snapshots, *map(layout.reports, profiles)]
 
 
 def _require_free(outputs: Sequence[Path], repository: Repository) -> None:
-    """DVC deletes a stage's outputs before it runs the stage, and refuses a cycle."""
-    for path in (path for path in outputs if path.exists() or repository.in_dvc(path)):
-        raise AlteronError(
-            f"{path}: the pipeline writes here, but the project uses this place already. "
-            "Move that away, or run `alteron init` in a folder of its own."
-        )
-    for folder, stage in repository.read.items():
-        for path in (path for path in outputs if path.is_relative_to(folder)):
+    """Fail if one of the outputs is in use, or lies in a folder that one of the project's stages depends on.
+
+    DVC deletes a stage's outputs before it runs the stage, and refuses a cycle.
+    """
+    for path in outputs:
+        if path.exists() or repository.in_dvc(path):
             raise AlteronError(
-                f"The stage {stage!r} depends on all of {folder}, so it would wait for the gate's {path}. "
+                f"{path}: the pipeline writes here, but the project uses this place already. "
+                "Move that away, or run `alteron init` in a folder of its own."
+            )
+    for folder, stage in repository.dependencies.items():
+        if inside := [path for path in outputs if path.is_relative_to(folder)]:
+            raise AlteronError(
+                f"The stage {stage!r} depends on all of {folder}, so it would wait for the gate's {inside[0]}. "
                 "List only what it reads in its `deps`, or run `alteron init` in a folder of its own."
             )
 
 
 def _belongs_in_dvc(path: Path, repository: Repository) -> bool:
+    """Tell whether a model or a data set is large, is tracked by neither git nor DVC, and can be added to DVC."""
     if not path.exists() or path.is_symlink() or repository.in_dvc(path) or in_git(path):
         return False
     size = sum(file.stat().st_size for file in (files_in(path) if path.is_dir() else [path]))
-    return size >= LARGE and not ignored_by_git([path.with_name(f"{path.name}.dvc")])  # DVC would refuse that
+    return size >= _LARGE and not ignored_by_git([path.with_name(f"{path.name}.dvc")])  # DVC would refuse that
 
 
-def _conclude(plan: Plan, folders: Sequence[Path], profile: str) -> None:
+def _print_outcome(plan: Plan, folders: Sequence[Path], profile: str) -> None:
+    """Print what was written, naming each of `folders` once for all its files, then the notes and the next steps."""
     written = dict.fromkeys(next((top for top in folders if path.is_relative_to(top)), path) for path in plan.files)
     say(f"Wrote {listing(map(str, written), most=20)}." if written else "The pipeline is here already.")
     if not installed_from():
         plan.notes.append(f"For the workflow, set the repository variable {SOURCE_VARIABLE} to Alteron's git URL.")
-    for note in plan.notes if written else ():
-        say(note, "yellow")
-    commands = [*([] if parser_is_installed() else ["alteron setup"]), f"dvc repro gate@{profile}"]
-    say("\n  ".join(["Next, with this environment activated:", *commands, "git status   # commit what it lists"]))
+    if written:
+        for note in plan.notes:
+            say(note, "yellow")
+    setup = [] if parser_is_installed() else ["alteron setup"]
+    commands = [*setup, f"dvc repro gate@{profile}", "git status   # commit what it lists"]
+    say("\n  ".join(["Next, with this environment activated:", *commands]))

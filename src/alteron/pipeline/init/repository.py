@@ -11,31 +11,36 @@ from pathlib import Path
 from typing import Self
 
 from alteron.errors import AlteronError
+from alteron.pipeline.tracked import overlap
 
 _OPTED_OUT = ("analytics", "check_update")
 
 
 @dataclass(frozen=True)
 class Repository:
-    """Paths start at the working directory."""
+    """The git repository and DVC project around the working directory, with the paths that DVC knows of.
+
+    Paths start at the working directory. A root is None where there is no such repository yet.
+    """
 
     git_root: Path | None
     dvc_root: Path | None
-    written: Mapping[Path, str]
+    outputs: Mapping[Path, str]
     """The outputs of DVC's stages, each with its stage's name."""
     added: Sequence[Path]
     """What .dvc files track."""
-    read: Mapping[Path, str]
+    dependencies: Mapping[Path, str]
     """The dependencies of DVC's stages, each with its stage's name."""
 
     @classmethod
-    def around(cls) -> Self:
+    def discover(cls) -> Self:
+        """Return what git and DVC have around the working directory. Fail if git is missing or cannot use it."""
         if not shutil.which("git"):
             raise AlteronError("git is not on PATH. Install it, or use `alteron check`, which needs no repository.")
-        found = _git("rev-parse", "--show-cdup")
-        if found.returncode and "not a git repository" not in found.stderr:
-            raise AlteronError(f"git cannot use this folder: {found.stderr.strip()}")
-        git_root = None if found.returncode else Path(found.stdout.strip())
+        answer = _git("rev-parse", "--show-cdup")
+        if answer.returncode and "not a git repository" not in answer.stderr:
+            raise AlteronError(f"git cannot use this folder: {answer.stderr.strip()}")
+        git_root = None if answer.returncode else Path(answer.stdout.strip())
         places = [git_root, *git_root.parents] if git_root else [Path()]
         dvc_root = next((place for place in reversed(places) if (place / ".dvc").is_dir()), None)
         if not dvc_root:
@@ -49,15 +54,16 @@ class Repository:
             read = {Path(os.path.relpath(dep.fs_path)): dep.stage.addressing for dep in deps}
         return cls(git_root, dvc_root, written, [path for path in outs if path not in written], read)
 
-    def writer(self, path: Path) -> str | None:
-        """The stage that writes the path, a part of it, or a folder above it."""
-        return next((stage for out, stage in self.written.items() if overlap(out, path)), None)
+    def stage_writing(self, path: Path) -> str | None:
+        """Return the name of the stage that writes the path, a part of it, or a folder above it. None if none does."""
+        return next((stage for out, stage in self.outputs.items() if overlap(out, path)), None)
 
     def in_dvc(self, path: Path) -> bool:
-        return any(overlap(out, path) for out in (*self.written, *self.added))
+        """Tell whether a stage's output or a .dvc file covers the path, a part of it, or a folder above it."""
+        return any(overlap(out, path) for out in (*self.outputs, *self.added))
 
-    def start(self) -> None:
-        """Make what is missing of git and DVC. A setting that the project has chosen stays."""
+    def set_up(self) -> None:
+        """Run `git init` and `dvc init` where needed, and turn DVC's analytics and update check off unless set."""
         from dvc.repo import Repo
 
         if not self.git_root and (done := _git("init", "--quiet")).returncode:
@@ -70,11 +76,8 @@ class Repository:
                         config["core"].update(dict.fromkeys(unset, False))
 
 
-def overlap(one: Path, other: Path) -> bool:
-    return one.is_relative_to(other) or other.is_relative_to(one)
-
-
 def track_with_dvc(paths: Sequence[Path]) -> None:
+    """Run `dvc add` on the paths."""
     from dvc.repo import Repo
 
     with _dvc_errors(), Repo() as repo:
@@ -82,12 +85,14 @@ def track_with_dvc(paths: Sequence[Path]) -> None:
 
 
 def in_git(path: Path) -> bool:
+    """Tell whether git tracks the file, or any file in the folder."""
     return bool(_git("ls-files", "--", str(path)).stdout)
 
 
 def ignored_by_git(paths: Sequence[Path]) -> list[Path]:
-    found = _git("check-ignore", "--stdin", "-z", stdin="\0".join(map(str, paths))).stdout
-    return [Path(name) for name in found.split("\0") if name]
+    """Return those of the paths that git's ignore rules exclude."""
+    names = _git("check-ignore", "--stdin", "-z", stdin="\0".join(map(str, paths))).stdout
+    return [Path(name) for name in names.split("\0") if name]
 
 
 def _git(*args: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
@@ -97,7 +102,7 @@ def _git(*args: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
 
 @contextmanager
 def _dvc_errors() -> Iterator[None]:
-    """DVC's own advice on what to commit would come before init has finished, so only its errors are shown."""
+    """Silence DVC's log, and raise its errors as ours. Its advice on what to commit would come too early."""
     from dvc.exceptions import DvcException
 
     logger = logging.getLogger("dvc")

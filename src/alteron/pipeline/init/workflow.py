@@ -17,7 +17,10 @@ SOURCE_VARIABLE = "ALTERON_SOURCE"
 
 
 def installed_from() -> str | None:
-    """The git URL and commit that this installation came from, if another machine could install from there too."""
+    """Return the git URL and commit that Alteron was installed from, as pip takes it, without any HTTP login.
+
+    None means that it did not come from a git repository that another machine could reach.
+    """
     record = {}
     with suppress(PackageNotFoundError):
         record = json.loads(distribution("alteron").read_text("direct_url.json") or "{}")
@@ -31,16 +34,21 @@ def installed_from() -> str | None:
 
 
 def _from_root(repository: Repository, path: Path) -> Path:
+    """Return the path as seen from the git repository's root."""
     return path.resolve().relative_to((repository.git_root or Path()).resolve())
 
 
 def workflow_path(repository: Repository) -> Path:
-    """GitHub reads workflows only at the repository's root, where several classifiers need a file each."""
+    """Return where the workflow goes: .github/workflows at the repository's root, named after the project's subfolder.
+
+    GitHub reads workflows only there, where several classifiers need a file each.
+    """
     name = re.sub(r"[^\w.-]", "-", "-".join(["alteron", *_from_root(repository, Path()).parts]))
     return (repository.git_root or Path()) / ".github" / "workflows" / f"{name}.yml"
 
 
-def workflow(repository: Repository, extras: Collection[str], profile: str) -> str:
+def workflow_text(repository: Repository, extras: Collection[str], profile: str) -> str:
+    """Return the workflow that installs Alteron with these extras and runs this profile's gate."""
     folder = _from_root(repository, Path())
     values = {
         "SOURCE": installed_from() or f"${{{{ vars.{SOURCE_VARIABLE} }}}}",
