@@ -73,6 +73,5 @@ def _extended(path: Path, template: str, held: dict[Any, Any], merged: dict[Any,
         return extended
     raise AlteronError(
         f"{path}: lines cannot be added to it without losing a comment or changing a value. Save it as UTF-8, with no "
-        f"comment inside [ ] or {{ }} or after a list's alias, or add this yourself and run `alteron init` again:\n"
-        f"{template}"
+        f"comment among brackets or a list's aliases, or add this yourself and run `alteron init` again:\n{template}"
     )

@@ -12,10 +12,10 @@ from io import StringIO
 from typing import Any
 
 import yaml
-from ruamel.yaml import YAML, CommentToken, MappingNode, Node, ScalarNode, SequenceNode, YAMLError
+from ruamel.yaml import YAML, CommentToken, MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.anchor import Anchor
 from ruamel.yaml.composer import Composer
-from ruamel.yaml.error import CommentMark
+from ruamel.yaml.error import CommentMark, YAMLError
 
 # ruamel drops a byte order mark, the comments above `---`, and those of a file that holds nothing else.
 _HEADER = re.compile(r"\ufeff?(?:(?:%.*|(?:---)? *(?:#.*)?)\n)*")
@@ -28,7 +28,7 @@ def add_entries(original: bytes, template: str, expected: dict[Any, Any]) -> byt
     None means that the result would not load as `expected`, or would have lost a comment.
     """
 
-    def add(root: Node | None) -> Node:
+    def add(root: Node | None) -> Any:
         ours = _compose(template)
         return _extend(root, yaml.safe_load(original), ours, yaml.safe_load(template), is_root=True)
 
@@ -50,7 +50,7 @@ def _edit(original: bytes, change: Callable[[Any], Node], expected: dict[Any, An
     writer.brace_single_entry_mapping_in_flow_sequence = True
     try:
         text = StringIO(original.decode(), newline=None).read()
-        header = _HEADER.findall(f"{text}\n")[0]
+        header: str = _HEADER.findall(f"{text}\n")[0]
         body = text[len(header) :]
         root = _compose(body)
         writer.indent(**_indentation(root, body.split("\n")))
