@@ -169,7 +169,7 @@ def test_a_second_run_changes_nothing(init):
         ("params.yaml", "corpus: wiki\n", "a key 'corpus' already"),
         ("params.yaml", "profiles: [a]\n", "defines 'profiles'"),
         ("params.yaml", "sizes: [\n  3,  # small\n  9,\n]\n", "add this yourself"),
-        ("params.yaml", "a: &a 1\nb:\n- *a  # first\n- 2\n", "add this yourself"),
+        ("params.yaml", "a: &a 1\nb:\n- *a  # first\n- *a\n", "add this yourself"),
         ("params.yaml", "size: &baseline 3\n", "add this yourself"),
         ("params.yaml", "- 3\n", "key: value"),
         ("dvc.yaml", "stages:\n  diff:\n    cmd: diff a b\n", "a stage 'diff' already"),
