@@ -110,6 +110,7 @@ def test_must_pass_examples_in_the_pipeline(project):
     ("before", "version", "after"),
     [
         ("baseline: &b v1  # ours\r\nreference: *b\r\n", "v2", "baseline: &b v2  # ours\r\nreference: *b\r\n"),
+        ("baseline: v1\n", "1e3", 'baseline: "1e3"\n'),  # which DVC would read as a number
         ("\ufeff# é\n'baseline': 'v1'\nreference: v1\n", "1.10", "\ufeff# é\n'baseline': \"1.10\"\nreference: v1\n"),
     ],
 )

@@ -3,8 +3,6 @@
 import json
 import shutil
 
-import pytest
-
 import toy
 from project import Project
 

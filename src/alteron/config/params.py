@@ -91,9 +91,16 @@ def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
     return text.encode()
 
 
+def yaml_scalar(value: str | None) -> str:
+    """Return a name as params.yaml should hold it: bare, unless PyYAML or DVC would then read something else."""
+    # DVC reads YAML 1.2, in which more that starts with a digit is a number.
+    is_plain = value and value[0].isalpha() and yaml.safe_load(value) == value
+    return value if value and is_plain else json.dumps(value, ensure_ascii=False)
+
+
 def _with_value(text: str, key: str, value: str | None) -> str:
     """Return YAML text in which a top-level key has this value. A missing key is added at the end."""
-    written = value if value and yaml.safe_load(value) == value else json.dumps(value, ensure_ascii=False)
+    written = yaml_scalar(value)
     root = cast(yaml.MappingNode, yaml.compose(text))
     if not (node := next((node for name, node in root.value if name.value == key), None)):
         line_end = "\r\n" if "\r\n" in text else "\n"

@@ -16,7 +16,6 @@ from alteron.models.spec import MODEL_FILE, ModelSpec, from_text, is_spacy_folde
 from alteron.pipeline.init.merge import read_mapping
 from alteron.pipeline.init.plan import Plan, files_in
 from alteron.pipeline.init.repository import Repository
-from alteron.pipeline.init.round_trip import replace_values
 from alteron.run import layout
 from alteron.run.versions import ORIGINS, describe_origins
 
@@ -148,8 +147,7 @@ def place_model(version: Version, plan: Plan) -> None:
 
     files: dict[Path, bytes | Path] = dict(copies)
     if settings != own_settings:
-        edited = replace_values(yaml_file.read_bytes(), settings) if yaml_file else None
-        files[Path(MODEL_FILE)] = edited or yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()
+        files[Path(MODEL_FILE)] = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()
     elif yaml_file and yaml_file.exists():
         files[Path(MODEL_FILE)] = yaml_file
     if target.is_dir() and (others := [path for path in files_in(target) if path.relative_to(target) not in files]):

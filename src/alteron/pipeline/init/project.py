@@ -4,10 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import yaml
-
 from alteron.config.json_schema import SCHEMA_FILE, config_schema
-from alteron.config.params import PARAMS_FILE, CorpusParams, Params
+from alteron.config.params import PARAMS_FILE, CorpusParams, Params, yaml_scalar
 from alteron.config.policy import BASELINE_FOLDER, BUILT_IN_PROFILES, CONFIG_FILE, DEFAULT_PROFILE, read_config
 from alteron.console import say
 from alteron.errors import AlteronError, listing
@@ -117,18 +115,14 @@ def _variables() -> Iterator[tuple[Path, object]]:
 def _params_text(baseline: str, candidate: str, corpus: CorpusParams) -> str:
     """Return the params.yaml of a new project."""
 
-    def scalar(name: str) -> str:
-        # DVC reads YAML 1.2, in which more that starts with a digit is a number.
-        return name if name[0].isalpha() and yaml.safe_load(name) == name else f'"{name}"'
-
     def written(value: object) -> str:
         return value if isinstance(value, str) and value == corpus.task else json.dumps(value, ensure_ascii=False)
 
     settings = corpus.model_dump(mode="json", exclude_defaults=True)
     settings = {"task": corpus.task, "mr_ids": list(corpus.mr_ids), "seed": corpus.seed} | settings
     return (
-        f"# Each version is a folder in models/.\nbaseline: &baseline {scalar(baseline)}\n"
-        f"candidate: {scalar(candidate)}\n"
+        f"# Each version is a folder in models/.\nbaseline: &baseline {yaml_scalar(baseline)}\n"
+        f"candidate: {yaml_scalar(candidate)}\n"
         "# This follows the baseline. Name a version instead to pin it, and slow drift from it will block.\n"
         f"reference: *baseline\n\n# Made from everything in {layout.SOURCES.as_posix()}.\n"
         "corpus:\n"
