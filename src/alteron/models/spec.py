@@ -5,17 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from alteron.config.schema import Count, NotABool, Section, Text, read_yaml
 from alteron.errors import AlteronError, listing
 from alteron.models.backends.recipe import Kind
+from alteron.models.placement import Cluster
 from alteron.models.remote.options import Endpoint, Llm
-
-if TYPE_CHECKING:
-    from alteron.models.cluster.pool import Cluster
 
 MODEL_FILE = "model.yaml"
 
@@ -99,7 +97,7 @@ class ModelSpec:
     """Where the paths in `options` start, for a model that has no folder of its own."""
     labels_option: str = "--labels"
     """The flag or keyword by which the user can map this model's labels."""
-    cluster: "Cluster | None" = None
+    cluster: Cluster | None = None
     """Where its snapshots run, if not on this machine."""
     python: str | None = None
     """An interpreter from a flag or params.yaml. It replaces the `python` and `requirements` of model.yaml."""
@@ -155,7 +153,7 @@ class ModelSpec:
         names = [*options.depends_on, *filter(None, [options.file, options.predictions, options.requirements])]
         return [*(self.root / name for name in names), *(options.llm.files(self.root) if options.llm else ())]
 
-    def on(self, cluster: "Cluster | None") -> "ModelSpec":
+    def on(self, cluster: Cluster | None) -> "ModelSpec":
         return replace(self, cluster=cluster)
 
     def with_python(self, python: str | Path | None) -> "ModelSpec":

@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 from alteron.errors import AlteronError, require_extra, unknown
 from alteron.models.cluster.connection import require_reachable
-from alteron.models.cluster.pool import Cluster
+from alteron.models.cluster.pool import RayCluster
+from alteron.models.placement import Cluster
 
 EXECUTOR_VARIABLE, ADDRESS_VARIABLE = "ALTERON_EXECUTOR", "ALTERON_RAY_ADDRESS"
 
@@ -28,4 +29,4 @@ def open_executor(executor: str | None = None, ray_address: str | None = None) -
     if address := ray_address or os.environ.get(ADDRESS_VARIABLE) or None:
         require_reachable(address)
     with ExitStack() as at_the_end:
-        yield Cluster(address, at_the_end)
+        yield RayCluster(address, at_the_end)

@@ -12,33 +12,12 @@ from alteron.console import say
 from alteron.errors import AlteronError
 from alteron.models.backends.recipe import PLAIN_VARIABLE
 from alteron.models.cluster.connection import connected, last_line, require_head
+from alteron.models.placement import Capacity
 
 _RETRIES = 3  # of one shard, after its worker has died
 _PATIENCE = 120  # seconds for Ray to find room for a worker and start it
 _POLL, _HEARTBEAT = 0.05, 1
-_MOST_THREADS = 4  # more gain little on one batch, and fewer mean more copies of the model
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
-
-
-@dataclass(frozen=True)
-class Capacity:
-    workers: int
-    threads: int
-    gpus: int
-    """Of each worker."""
-
-    @classmethod
-    def of(cls, nodes: list[dict[str, float]]) -> "Capacity":
-        """From each node's resources. Where there are GPUs, only they are used."""
-        usable = [(int(node["CPU"]), int(node.get("GPU", 0))) for node in nodes if node.get("CPU", 0) >= 1]
-        if not usable:
-            raise AlteronError("The Ray cluster has no CPU to run a worker on. Add a node that has, and run again.")
-        if with_gpus := [(cpus, min(cpus, gpus)) for cpus, gpus in usable if gpus]:
-            threads = min(_MOST_THREADS, *(cpus // gpus for cpus, gpus in with_gpus))
-            return cls(sum(gpus for _, gpus in with_gpus), threads, 1)
-        cores = [cpus for cpus, _ in usable]
-        threads = max(1, min(_MOST_THREADS, sum(cores) // 2, *cores))
-        return cls(sum(cpus // threads for cpus in cores), threads, 0)
 
 
 @dataclass(eq=False)
@@ -60,7 +39,7 @@ class _Actor:
         return alive
 
 
-class Cluster:
+class RayCluster:
     """Connects when it is first needed, and starts workers only while there are shards for them."""
 
     def __init__(self, address: str | None, at_the_end: ExitStack) -> None:

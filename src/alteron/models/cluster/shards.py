@@ -13,9 +13,9 @@ from alteron.errors import AlteronError
 from alteron.models.backends.batching import ACCELERATOR_BUDGET, CPU_BUDGET, BatchLimits, Known
 from alteron.models.backends.tokens import Features
 from alteron.models.cluster.actor import Actor, Job, Parcel, software
-from alteron.models.cluster.pool import Cluster
 from alteron.models.local import LocalBackend
 from alteron.models.model import Model, naming
+from alteron.models.placement import Cluster
 from alteron.models.worker.watch import signature
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
