@@ -99,8 +99,8 @@ class Model:
         known = memory.by_tokens if memory else {}
         # Ray starts outside the block below, which would blame the model for its errors.
         shared_out = self.workers.predict(missing, known) if self.workers and missing else None
+        predictions = self.with_data_labels(recalled)
         with naming(self.spec):
-            predictions = {texts: self._named(answer) for texts, answer in recalled.items()}
             try:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
@@ -112,6 +112,11 @@ class Model:
                 if memory:
                     memory.save()
         return predictions
+
+    def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:
+        """Return answers with the model's own labels replaced by the data's. Fail on a label that maps to none."""
+        with naming(self.spec):
+            return {texts: self._named(answer) for texts, answer in answers.items()}
 
     def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Output]]:
         if not inputs:

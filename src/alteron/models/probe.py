@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, zip_longest
-from typing import cast
 
 from alteron.console import say
 from alteron.models.cache.memory import Memory
+from alteron.models.cache.store import ProbeNote
 from alteron.models.model import Model
 from alteron.models.provenance import Stability
 from alteron.task.inputs import Texts
@@ -23,9 +23,8 @@ def probed(model: Model, inputs: Sequence[Texts]) -> Model:
     """Return the model as it should be run, with a memory if it repeats itself."""
     totals = accumulate(sum(map(len, texts)) for texts in inputs[:_MOST_INPUTS])
     sample = inputs[: max(_FEWEST_INPUTS, sum(total <= _CHARACTERS for total in totals))]
-    memory = _checked_memory(model, [*inputs, *(texts for texts in model.examples)])
-    noted = cast("Stability | None", memory.recall_note(sample))
-    model = replace(model, stability=noted or _stability(model, sample))
+    memory = _checked_memory(model, [*inputs, *model.examples])
+    model = replace(model, stability=memory.recall_stability(sample) or _stability(model, sample))
     # Dynamic int8 quantisation, for one, scales each input by the largest activation in its batch.
     if model.stability == "batch-dependent" and not model.spec.options.force_batching:
         model = replace(model, batch_size=1)
@@ -33,11 +32,10 @@ def probed(model: Model, inputs: Sequence[Texts]) -> Model:
         memory.forget()
         return model
     # Another corpus's probe may have missed what this one found, and kept answers that were made in batches.
-    if memory.recall_note("batch size") not in (None, str(model.batch_size)):
+    if any(size != model.batch_size for size in memory.recall_batch_sizes()):
         memory.forget()
         memory = _new_memory(model)
-    memory.keep_note("batch size", str(model.batch_size))
-    memory.keep_note(sample, model.stability)
+    memory.keep_note(sample, ProbeNote(model.stability, model.batch_size))
     return replace(model, memory=memory)
 
 
@@ -51,12 +49,13 @@ def _checked_memory(model: Model, inputs: Sequence[Texts]) -> Memory:
     That catches what no key can cover: a variable, a file that native code reads, or a service that has changed.
     """
     memory = _new_memory(model)
-    cached = _classes_in_turn(memory.recall(inputs))[: _ASKED_AGAIN if model.local else _ASKED_AGAIN_ELSEWHERE]
-    if not cached:
+    recalled = memory.recall(inputs)
+    asked = _classes_in_turn(recalled)[: _ASKED_AGAIN if model.local else _ASKED_AGAIN_ELSEWHERE]
+    if not asked:
         return memory
-    before = replace(model, memory=memory).predict(cached)
-    one_at_a_time = memory.recall_note("batch size") == "1"
-    if _agree(before, (replace(model, batch_size=1) if one_at_a_time else model).predict(cached)):
+    before = model.with_data_labels({texts: recalled[texts] for texts in asked})
+    batch_size = 1 if 1 in memory.recall_batch_sizes() else model.batch_size
+    if _agree(before, replace(model, batch_size=batch_size).predict(asked)):
         return memory
     say(f"{model.spec.version} no longer gives the answers that were cached, so all its inputs run again.", "yellow")
     memory.forget()

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from time import monotonic
 
 from alteron.models.backends.tokens import digest
-from alteron.models.cache.store import Cache
+from alteron.models.cache.store import Cache, ProbeNote
+from alteron.models.provenance import Stability
 from alteron.models.reads import FileStates, file_state, files_read
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.protocol import Access
@@ -26,7 +27,9 @@ class Memory:
         """The files that the cached answers rest on."""
         self._spec, self._accesses = spec, accesses
         self._followed: Mapping[str, Access] | None = None
-        self._model_key, self._key, self._n_fresh = key or "", "", 0
+        self._model_key = key or ""
+        self._key = ""  # the model's key together with `reads`, under which its answers are stored
+        self._n_fresh = 0
         self._cache = Cache() if key else None
         self._unsaved: dict[bytes, Output] = {}
         self._saved_at = monotonic()
@@ -55,21 +58,29 @@ class Memory:
         if self._cache:
             self._cache.put(self._key, unsaved)
 
-    def recall_note(self, subject: object) -> str | None:
-        """What was found out about the model itself."""
-        found = self._cache.get(self._key, [digest({"note": subject})]) if self._cache else {}
-        return next((note.label for note in found.values()), None)
+    def recall_stability(self, sample: Sequence[Texts]) -> Stability | None:
+        """Return the stability that an earlier probe found on this very sample, or None if none is noted."""
+        note = self._notes().get(digest(sample))
+        return note.stability if note else None
 
-    def keep_note(self, subject: object, note: str) -> None:
+    def recall_batch_sizes(self) -> set[int | None]:
+        """Return the batch sizes with which the cached answers were made: as a rule one, or none for a new model."""
+        return {note.batch_size for note in self._notes().values()}
+
+    def keep_note(self, sample: Sequence[Texts], note: ProbeNote) -> None:
+        """Store what a probe found on a sample, for later runs. Without a cache, do nothing."""
         self._follow_reads()
         if self._cache:
-            self._cache.put(self._key, {digest({"note": subject}): Output(note, None)})
+            self._cache.put_note(self._key, digest(sample), note)
 
     def forget(self) -> None:
         """For a model that turns out not to repeat itself. Nothing more is kept between runs either."""
         if self._cache:
             self._cache.forget(self._key)
         self._cache, self.by_tokens = None, {}
+
+    def _notes(self) -> dict[bytes, ProbeNote]:
+        return self._cache.notes(self._key) if self._cache else {}
 
     def _follow_reads(self) -> None:
         """Make the key cover every file that this model has read, in this run or in an earlier one."""

@@ -5,20 +5,31 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import time
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
+from alteron.models.provenance import Stability
 from alteron.storage.cache_folder import FOLDER_VARIABLE, cache_folder
 from alteron.task.output import Output
 
 SIZE_VARIABLE = "ALTERON_CACHE_MB"
 
-_FILE = "predictions-1.sqlite"  # another layout gets another name, so that versions can share the folder
+# Versions of Alteron share this file and its size limit. A table may be added, if its rows go when their model does.
+# A change to a table's columns needs another file name.
+_FILE = "predictions-1.sqlite"
 _DEFAULT_MB = 1000
 _PATIENCE = 60  # seconds to wait for another run's write
-_ASKED = 500  # inputs a query
+_INPUTS_A_QUERY = 500
+_SELECT_ANSWERS = """
+SELECT input, label, score, tokens, truncated FROM answers
+WHERE model = (SELECT id FROM models WHERE key = ?) AND input IN ({})
+"""
+_SELECT_BYTES_USED = """
+SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -31,7 +42,19 @@ CREATE TABLE IF NOT EXISTS answers (
 CREATE TABLE IF NOT EXISTS reads (
     model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE, path BLOB NOT NULL, PRIMARY KEY (model, path)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS notes (
+    model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE, sample BLOB NOT NULL,
+    stability TEXT NOT NULL, batch_size INTEGER, PRIMARY KEY (model, sample)
+) WITHOUT ROWID;
 """
+
+
+class ProbeNote(NamedTuple):
+    """What probing a model on one sample of inputs found, and how the model was then run."""
+
+    stability: Stability
+    batch_size: int | None
+    """The batch size with which its cached answers were made. None if that was left to the backend."""
 
 
 def _limit() -> int:
@@ -71,16 +94,14 @@ class Cache:
             db.close()
 
     def get(self, model: str, inputs: Sequence[bytes]) -> dict[bytes, Output]:
-        found = {}
-        with self._coping():
-            for start in range(0, len(inputs), _ASKED):
-                some = inputs[start : start + _ASKED]
-                query = (
-                    "SELECT input, label, score, tokens, truncated FROM answers "
-                    f"WHERE model = (SELECT id FROM models WHERE key = ?) AND input IN ({','.join('?' * len(some))})"
-                )
-                for key, label, score, tokens, truncated in self._db.execute(query, [model, *some]) if self._db else ():
-                    found[key] = Output(label, score, tokens, bool(truncated))
+        found: dict[bytes, Output] = {}
+        if db := self._db:
+            with self._coping():
+                for start in range(0, len(inputs), _INPUTS_A_QUERY):
+                    some = inputs[start : start + _INPUTS_A_QUERY]
+                    query = _SELECT_ANSWERS.format(",".join("?" * len(some)))
+                    for key, label, score, tokens, truncated in db.execute(query, [model, *some]):
+                        found[key] = Output(label, score, tokens, bool(truncated))
         return found
 
     def put(self, model: str, answers: Mapping[bytes, Output]) -> None:
@@ -93,14 +114,29 @@ class Cache:
                 rows = [(number, key, a.label, a.score, a.tokens, a.truncated) for key, a in answers.items()]
                 db.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?)", rows)
 
+    def notes(self, model: str) -> dict[bytes, ProbeNote]:
+        """Return a model's notes, each by the hash of the sample on which it was probed."""
+        query = "SELECT sample, stability, batch_size FROM notes WHERE model = (SELECT id FROM models WHERE key = ?)"
+        if db := self._db:
+            with self._coping():
+                return {sample: ProbeNote(*note) for sample, *note in db.execute(query, [model])}
+        return {}
+
+    def put_note(self, model: str, sample: bytes, note: ProbeNote) -> None:
+        """Store a note on a model, unless it has one for this sample or there is no room. Mark the model as used."""
+        if db := self._db:
+            with self._coping(), db:
+                number = _mark_used(db, model)
+                if self._make_room(db, number):
+                    db.execute("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?)", [number, sample, *note])
+
     def paths_read(self, model: str, more: Iterable[str]) -> set[str]:
         """Add to the paths that a model has been seen to read, and return them all."""
         if db := self._db:
             with self._coping(), db:
                 number = _mark_used(db, model)
-                db.executemany(
-                    "INSERT OR IGNORE INTO reads VALUES (?, ?)", [(number, os.fsencode(path)) for path in more]
-                )
+                rows = [(number, os.fsencode(path)) for path in more]
+                db.executemany("INSERT OR IGNORE INTO reads VALUES (?, ?)", rows)
                 return {os.fsdecode(path) for [path] in db.execute("SELECT path FROM reads WHERE model = ?", [number])}
         return set()
 
@@ -117,9 +153,8 @@ class Cache:
 
     def _make_room(self, db: sqlite3.Connection, keep: int) -> bool:
         """Drop whole models, the longest unused first."""
-        used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
         oldest = "DELETE FROM models WHERE id = (SELECT id FROM models WHERE id != ? ORDER BY used LIMIT 1)"
-        while db.execute(used + "pragma_page_size").fetchone()[0] >= self._limit:
+        while db.execute(_SELECT_BYTES_USED).fetchone()[0] >= self._limit:
             if not db.execute(oldest, [keep]).rowcount:
                 if not self._full:
                     say(f"This model alone fills the cache, so no more is kept. Raise {SIZE_VARIABLE}.", "yellow")
