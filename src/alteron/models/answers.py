@@ -26,7 +26,7 @@ _OTHER_NAMES = {"prediction", "predicted", "pred", "answer", "confidence", "prob
 
 
 @dataclass(frozen=True)
-class _Answers:
+class _AnswerFile:
     file: Path
     by_id: Mapping[str, Output]
     texts: Mapping[str, Texts]
@@ -61,7 +61,7 @@ def _lines(texts: Texts) -> list[list[str]]:
 
 def load(file: Path) -> Backend:
     first_seen: dict[str, tuple[int, Output]] = {}
-    scored: dict[bool, int] = {}
+    scored: dict[bool, int] = {}  # the first line with a score, and the first without
     kept: dict[str, Texts] = {}
     for line, row in _rows(file, read_table_file(file)):
         place = f"{file}, line {line}"
@@ -77,7 +77,7 @@ def load(file: Path) -> Backend:
         if not answer.agrees_with(earlier):
             raise AlteronError(f"{file}: lines {earlier_line} and {line} give one input different answers. Keep one.")
         kept[key] = texts
-    return _Answers(file, {key: answer for key, (_, answer) in first_seen.items()}, kept)
+    return _AnswerFile(file, {key: answer for key, (_, answer) in first_seen.items()}, kept)
 
 
 def _rows(file: Path, table: Table) -> Iterator[tuple[int, _Row]]:

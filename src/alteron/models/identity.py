@@ -31,13 +31,13 @@ def is_undeclared(spec: ModelSpec) -> bool:
 
 def can_change_unseen(spec: ModelSpec) -> bool:
     """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
-    moving = spec.options.hub and not spec.loader and not spec.pinned_commit
-    return is_undeclared(spec) or bool(moving)
+    has_moving_revision = bool(spec.options.hub) and not spec.loader and not spec.pinned_commit
+    return is_undeclared(spec) or has_moving_revision
 
 
 def named_files(spec: ModelSpec) -> list[Path]:
     """Return the loader's file, every file that model.yaml names, and those that an ONNX file rests on."""
-    loader = [spec.loader.module] if spec.loader and isinstance(spec.loader.module, Path) else []
+    loader = [spec.loader_file] if spec.loader_file else []
     return [*loader, *spec.dependencies, *(files_beside(spec.onnx_file) if spec.onnx_file else ())]
 
 
@@ -58,9 +58,9 @@ def fingerprint(spec: ModelSpec, commit: str | None) -> str:
     """A hash of the model's content. Its version name plays no part."""
     return hash_value(
         {
-            "folder": spec.folder and hash_path(spec.folder),
-            "module": spec.loader.module if spec.loader and isinstance(spec.loader.module, str) else None,
-            "function": spec.loader and spec.loader.function,
+            "folder": hash_path(spec.folder) if spec.folder else None,
+            "module": spec.loader_module,
+            "function": spec.loader.function if spec.loader else None,
             "dependencies": [hash_path(path) for path in named_files(spec)],
             "options": spec.options.model_dump(mode="json", exclude_defaults=True),
             "commit": commit,

@@ -12,7 +12,7 @@ from alteron.models.spec import MODEL_FILE
 from alteron.task.labels import is_neutral, label_name
 from alteron.task.output import NO_ANSWER
 
-NO_CLASS = "-"
+_NO_CLASS = "-"
 """Maps a model's label to none of the data's, so that it counts as wrong."""
 
 _MOST_EXTRA = 20  # a model with more labels of its own than this is answering in free text
@@ -30,9 +30,7 @@ class LabelMap:
 
     @classmethod
     def of(cls, labels: Collection[str], renamed: Mapping[str, str], own: Mapping[str, str]) -> "LabelMap":
-        return cls(
-            labels, *({label_name(old): label_name(new) for old, new in each.items()} for each in (renamed, own))
-        )
+        return cls(labels, _by_name(renamed), _by_name(own))
 
     def resolve(self, answer: str) -> str | None:
         """The data's label or NO_ANSWER; None if the answer is unknown."""
@@ -40,7 +38,7 @@ class LabelMap:
         # A report names a permutation by the data's labels, so the model's own mapping may be written in those too.
         name = self.own.get(name) or self.own.get(self._in_data(name)) or name
         name = self._in_data(name)
-        if name in (NO_CLASS, NO_ANSWER):
+        if name in (_NO_CLASS, NO_ANSWER):
             return NO_ANSWER
         return name if name in self.labels else None
 
@@ -76,28 +74,32 @@ class LabelMap:
             f"  {_pasted('--labels' if shared else option, changes)}",
             f"  labels: {json.dumps(changes, ensure_ascii=False)}",
         ]
-        if NO_CLASS in changes.values():
-            lines.append(f"An answer that is mapped to {NO_CLASS} counts as wrong.")
-        elif (
-            all(map(_is_number, self.labels)) and not any(map(_is_number, answers)) and len({*fit.values()}) == len(fit)
-        ):
+        only_model_has_names = all(map(_is_number, self.labels)) and not any(map(_is_number, answers))
+        if _NO_CLASS in changes.values():
+            lines.append(f"An answer that is mapped to {_NO_CLASS} counts as wrong.")
+        elif only_model_has_names and len(set(fit.values())) == len(fit):
             names = {label: label_name(answer) for answer, label in fit.items()}
             named = _pasted("--labels" if option.startswith("--") else "labels", names)
             lines.append(f"Some relations need named labels, so better still, name the data's when it is read: {named}")
         return "\n".join(lines)
 
 
+def _by_name(mapping: Mapping[str, str]) -> dict[str, str]:
+    return {label_name(old): label_name(new) for old, new in mapping.items()}
+
+
 def _best_fit(answers: Sequence[str], labels: Sequence[str], counts: Counter[tuple[str, str]]) -> dict[str, str]:
     from scipy.optimize import linear_sum_assignment
 
-    # The half breaks a tie in favour of a name that already matches.
-    gains = [[counts[answer, label] + (label_name(answer) == label) / 2 for label in labels] for answer in answers]
-    fit = {
-        answers[row]: labels[column] for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True)
-    }
+    def gain(answer: str, label: str) -> float:
+        return counts[answer, label] + (0.5 if label_name(answer) == label else 0.0)  # a matching name breaks a tie
+
+    gains = [[gain(answer, label) for label in labels] for answer in answers]
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    fit = {answers[row]: labels[column] for row, column in zip(rows, columns, strict=True)}
     for answer, row in zip(answers, gains, strict=True):  # a model may have finer classes, such as stars
         clear = max(row) > _CLEAR_MAJORITY * sum(row) and not is_neutral(answer)
-        fit.setdefault(answer, labels[row.index(max(row))] if clear else NO_CLASS)
+        fit.setdefault(answer, labels[row.index(max(row))] if clear else _NO_CLASS)
     return {answer: fit[answer] for answer in answers}
 
 

@@ -53,14 +53,14 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
         backend = local or connect(spec, labels)
         if local and local.description.commit:
             identity = fingerprint(spec, local.description.commit)
-    # Another machine's hardware is not this one's, whose device the backend names.
-    joined = spec.cluster if local and spec.cluster and spec.cluster.address else None
     hardware = local.description.hardware if local else ""
-    hardware += f", workers with {joined.capacity.gpus} GPUs" if joined else ""
+    if local and spec.cluster and spec.cluster.address:  # the backend names only this machine's device
+        hardware += f", workers with {spec.cluster.capacity.gpus} GPUs"
     key = cache_key(spec, identity, labels, hardware, local.packages_sha256 if local else None)
 
     label_map = LabelMap.of(labels, corpus.manifest.renamed, spec.options.labels)
-    if (declared := getattr(backend, "labels", ())) and (idle := label_map.idle_keys(declared)):
+    declared = getattr(backend, "labels", ())
+    if declared and (idle := label_map.idle_keys(declared)):
         say(
             f"Model {spec.version}: it has no label {listing(map(repr, idle))}, so mapping that changes nothing. "
             f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from alteron.console import say
 from alteron.models.backends.backend import NOTICES
-from alteron.models.backends.batching import Known
-from alteron.models.backends.host import Description, Host
+from alteron.models.backends.batching import OutputsByTokens
+from alteron.models.backends.host import Host, ModelDescription
 from alteron.models.backends.reader import Reader
 from alteron.models.backends.recipe import Recipe
 from alteron.models.identity import environment_of
@@ -31,7 +30,7 @@ class LocalBackend:
         self._loading = self.runner.ask("load_tokenizer" if tokenizer_only else "load", _recipe(spec))
 
     @cached_property
-    def description(self) -> Description:
+    def description(self) -> ModelDescription:
         """Waits until the model is loaded."""
         [loaded] = self._loading
         return loaded  # type: ignore[no-any-return]
@@ -41,14 +40,17 @@ class LocalBackend:
         return self.description.labels
 
     def predict(
-        self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
+        self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens | None = None
     ) -> Iterator[tuple[Texts, Output]]:
         usable = dict(known or {}) if self.description.batch_limits else {}
         return self.runner.ask("predict", list(inputs), batch_size, usable)
 
     def reader(self) -> Reader | None:
-        found: list[Reader | None] = list(self.runner.ask("reader"))
-        return found[0] and replace(found[0], split=lambda inputs: list(self.runner.ask("split", list(inputs))))
+        settings: Reader | None
+        [settings] = self.runner.ask("reader")
+        if settings is None:
+            return None
+        return replace(settings, split=lambda inputs: list(self.runner.ask("split", list(inputs))))
 
 
 class _InThisProcess:
@@ -73,14 +75,13 @@ class _InThisProcess:
 
 def _recipe(spec: ModelSpec) -> Recipe:
     options, loader = spec.options, spec.loader
-    module = loader.module if loader else None
-    file = module if loader else options.file and spec.root / options.file
+    file = spec.loader_file if loader else spec.model_file
     return Recipe(
         kind=spec.local_kind,
         version=spec.version,
         folder=str(spec.folder) if spec.folder else None,
-        file=str(file) if isinstance(file, Path) else None,
-        module=module if isinstance(module, str) else None,
+        file=str(file) if file else None,
+        module=spec.loader_module,
         function=loader.function if loader else "",
         hub=options.hub,
         revision=options.revision,

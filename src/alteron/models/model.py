@@ -11,7 +11,7 @@ from typing import Protocol
 from alteron.console import track
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends.backend import Backend
-from alteron.models.backends.batching import Known
+from alteron.models.backends.batching import OutputsByTokens
 from alteron.models.backends.host import model_errors
 from alteron.models.cache.memory import Memory
 from alteron.models.identity import fingerprint, folder_state
@@ -20,14 +20,14 @@ from alteron.models.local import LocalBackend
 from alteron.models.provenance import Provenance, Stability, repeats_itself
 from alteron.models.reads import FileStates, files_read, wrote_into_itself
 from alteron.models.spec import ModelSpec
+from alteron.models.worker.protocol import Access
 from alteron.task.inputs import Texts
 from alteron.task.output import SCORE_PLACES, Output
 
 
-class Workers(Protocol):
-    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Output]]:
+class ClusterRunner(Protocol):
+    def predict(self, inputs: Sequence[Texts], known: OutputsByTokens) -> Iterator[tuple[Texts, Output]]:
         """As the backend would, but in other processes."""
-        ...
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Model:
     cache_key: str | None
     stability: Stability = "stable"
     memory: Memory | None = None
-    workers: Workers | None = None
+    workers: ClusterRunner | None = None
 
     @property
     def repeats_itself(self) -> bool:
@@ -52,9 +52,13 @@ class Model:
     def local(self) -> LocalBackend | None:
         return self.backend if isinstance(self.backend, LocalBackend) else None
 
+    @property
+    def accesses(self) -> Mapping[str, Access]:
+        return self.local.runner.accesses if self.local else {}
+
     def reads(self) -> FileStates:
         """Return the files outside its fingerprint that the model has read so far."""
-        return files_read(self.spec, self.local.runner.accesses) if self.local else {}
+        return files_read(self.spec, self.accesses) if self.local else {}
 
     def finish(self) -> Provenance:
         """End the model's process, and return what its answers rest on.
@@ -66,22 +70,33 @@ class Model:
             return Provenance(folder=folder_state(spec.folder) if spec.folder else None)
         with naming(spec):
             local.runner.finish()  # first, since its exit hooks may write files
-        written = {Path(path).resolve() for path, access in local.runner.accesses.items() if access.written}
-        folder = folder_state(spec.folder, written) if spec.folder else None
-        commit, left_as = local.description.commit, None
-        if (now := fingerprint(self.spec, commit)) != self.fingerprint:
-            if wrote_into_itself(self.spec, local.runner.accesses):
-                left_as = now
-            else:
-                self.forget()
-        # Answers from the cache rest on what was read when they were made.
-        touched = set(map(os.path.relpath, local.runner.accesses))
+        written = {Path(path).resolve() for path, access in self.accesses.items() if access.written}
+        return Provenance(
+            commit=local.description.commit,
+            folder=folder_state(spec.folder, written) if spec.folder else None,
+            environment=local.packages_sha256,
+            left_as=self._recheck_fingerprint(local.description.commit),
+            reads=self._all_reads(),
+        )
+
+    def _recheck_fingerprint(self, commit: str | None) -> str | None:
+        """Return the new fingerprint if the model wrote into its own files, and otherwise None.
+
+        If something else changed those files during the run, the model's cached answers are dropped.
+        """
+        now = fingerprint(self.spec, commit)
+        if now != self.fingerprint:
+            if wrote_into_itself(self.spec, self.accesses):
+                return now
+            self.forget()
+        return None
+
+    def _all_reads(self) -> FileStates:
+        """Return the files that were read in this run, and those that were read when the cached answers were made."""
+        touched = set(map(os.path.relpath, self.accesses))
         earlier = self.memory.reads if self.memory else {}
         reads = {path: state for path, state in earlier.items() if path not in touched} | self.reads()
-        environment = local.packages_sha256
-        return Provenance(
-            commit=commit, folder=folder, environment=environment, reads=dict(sorted(reads.items())), left_as=left_as
-        )
+        return dict(sorted(reads.items()))
 
     def afresh(self) -> "Model":
         """The same model, answering nothing from memory, and on no cluster."""
@@ -104,8 +119,8 @@ class Model:
             try:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
-                    answer = Output(raw.label, _score(raw.score, texts), raw.tokens, raw.truncated)
-                    predictions[texts] = self._named(answer)
+                    answer = Output(raw.label, _checked_score(raw.score, texts), raw.tokens, raw.truncated)
+                    predictions[texts] = self._with_data_label(answer)
                     if memory:
                         memory.keep(texts, answer)
             finally:
@@ -116,38 +131,38 @@ class Model:
     def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:
         """Return answers with the model's own labels replaced by the data's. Fail on a label that maps to none."""
         with naming(self.spec):
-            return {texts: self._named(answer) for texts, answer in answers.items()}
+            return {texts: self._with_data_label(answer) for texts, answer in answers.items()}
 
     def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Output]]:
         if not inputs:
             return ()
-        if self.memory and isinstance(self.backend, LocalBackend):
-            return self.backend.predict(inputs, self.batch_size, self.memory.by_tokens)
+        if self.memory and self.local:
+            return self.local.predict(inputs, self.batch_size, self.memory.by_tokens)
         return self.backend.predict(inputs, self.batch_size)
 
-    def _named(self, answer: Output) -> Output:
-        label = self._label(answer.label)
+    def _with_data_label(self, answer: Output) -> Output:
+        label = self._data_label(answer.label)
         return answer if label == answer.label else Output(label, answer.score, answer.tokens, answer.truncated)
 
-    def _label(self, answer: str) -> str:
+    def _data_label(self, answer: str) -> str:
         if (label := self.label_map.resolve(answer)) is not None:
             return label
         given = dict(self.backend.predict(list(self.examples), self.batch_size))
-        observed = [(self._shown(given[texts].label), right) for texts, right in self.examples.items()]
-        raise AlteronError(self.label_map.advise(self._shown(answer), observed, self.spec.labels_option))
+        observed = [(self._printable(given[texts].label), right) for texts, right in self.examples.items()]
+        raise AlteronError(self.label_map.advise(self._printable(answer), observed, self.spec.labels_option))
 
-    def _shown(self, answer: str) -> str:
+    def _printable(self, answer: str) -> str:
         """Return an answer as it may be printed. A backend that holds keys takes them out of an unknown one."""
         return answer if self.label_map.resolve(answer) else getattr(self.backend, "hide", str)(answer)
 
 
-def _score(score: float | None, texts: Texts) -> float | None:
+def _checked_score(score: float | None, texts: Texts) -> float | None:
     if score is not None and not 0 <= round(score, SCORE_PLACES) <= 1:
         raise AlteronError(
             f"It returned the score {'NaN' if isnan(score) else score} for {excerpt(texts[0])}. "
             "Scores must be probabilities, from 0 to 1."
         )
-    return score and round(score, SCORE_PLACES)
+    return None if score is None else round(score, SCORE_PLACES)
 
 
 @contextmanager

@@ -22,7 +22,8 @@ _CHARACTERS = 6000  # so that long texts do not make the probe cost more than a 
 def probed(model: Model, inputs: Sequence[Texts]) -> Model:
     """Return the model as it should be run, with a memory if it repeats itself."""
     totals = accumulate(sum(map(len, texts)) for texts in inputs[:_MOST_INPUTS])
-    sample = inputs[: max(_FEWEST_INPUTS, sum(total <= _CHARACTERS for total in totals))]
+    n_fitting = sum(1 for total in totals if total <= _CHARACTERS)
+    sample = inputs[: max(_FEWEST_INPUTS, n_fitting)]
     memory = _checked_memory(model, [*inputs, *model.examples])
     model = replace(model, stability=memory.recall_stability(sample) or _stability(model, sample))
     # Dynamic int8 quantisation, for one, scales each input by the largest activation in its batch.
@@ -40,7 +41,7 @@ def probed(model: Model, inputs: Sequence[Texts]) -> Model:
 
 
 def _new_memory(model: Model) -> Memory:
-    return Memory(model.cache_key, model.spec, model.local.runner.accesses if model.local else {})
+    return Memory(model.cache_key, model.spec, model.accesses)
 
 
 def _checked_memory(model: Model, inputs: Sequence[Texts]) -> Memory:

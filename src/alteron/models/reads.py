@@ -41,18 +41,16 @@ def changed_files(recorded: Mapping[str, str]) -> FileStates:
 def files_read(spec: ModelSpec, accesses: Mapping[str, Access]) -> FileStates:
     """Return what the model's answers rest on, given what its process touched. Its folder's hidden files count."""
     covered = _covered(spec)
-    loader = spec.loader.module if spec.loader else None
-    homes = [Path.cwd(), spec.root.resolve(), *([loader.resolve().parent] if isinstance(loader, Path) else [])]
-    hidden = (
-        [path for path in spec.folder.glob(".*") if path.is_file() and not path.name.startswith(_OF_TOOLS)]
-        if spec.folder
-        else []
-    )
+    homes = [Path.cwd(), spec.root.resolve()]
+    if spec.loader_file:
+        homes.append(spec.loader_file.resolve().parent)
+    dotted = spec.folder.glob(".*") if spec.folder else ()
+    hidden = [path for path in dotted if path.is_file() and not path.name.startswith(_OF_TOOLS)]
     states = {os.path.relpath(path): file_state(str(path)) for path in hidden}
-    made = {Path(path) for path, access in accesses.items() if access.written and access.signature is None}
+    created = {Path(path) for path, access in accesses.items() if access.written and access.signature is None}
     for path, access in accesses.items():
         name = os.path.relpath(path)
-        if (access.written and not access.opened) or not made.isdisjoint(Path(path).parents):
+        if (access.written and not access.opened) or not created.isdisjoint(Path(path).parents):
             states.pop(name, None)
             continue
         state = None if _is_among(Path(path), covered) else _state_as_read(path, access)

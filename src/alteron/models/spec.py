@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from alteron.config.schema import Count, NotABool, Section, Text, read_yaml
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.recipe import Kind
+from alteron.models.backends.recipe import LocalKind
 from alteron.models.placement import Cluster
 from alteron.models.remote.options import Endpoint, Llm
 
@@ -108,7 +108,7 @@ class ModelSpec:
         return not self.loader and bool(self.options.endpoint or self.options.llm or self.options.predictions)
 
     @property
-    def local_kind(self) -> Kind:
+    def local_kind(self) -> LocalKind:
         """How it is loaded, if it runs on this machine."""
         file = self.options.file
         if self.live is not None:
@@ -142,9 +142,20 @@ class ModelSpec:
         return self.folder or self.beside
 
     @property
+    def loader_file(self) -> Path | None:
+        return self.loader.module if self.loader and isinstance(self.loader.module, Path) else None
+
+    @property
+    def loader_module(self) -> str | None:
+        return self.loader.module if self.loader and isinstance(self.loader.module, str) else None
+
+    @property
+    def model_file(self) -> Path | None:
+        return self.root / self.options.file if self.options.file else None
+
+    @property
     def onnx_file(self) -> Path | None:
-        file = self.options.file
-        return self.root / file if file and file.lower().endswith(".onnx") else None
+        return self.model_file if (self.options.file or "").lower().endswith(".onnx") else None
 
     @property
     def dependencies(self) -> list[Path]:
@@ -176,7 +187,7 @@ def read_options(folder: Path) -> ModelOptions:
     return read_yaml(ModelOptions, folder / MODEL_FILE) if (folder / MODEL_FILE).exists() else ModelOptions()
 
 
-def parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
+def _parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
     found = _LOADER.fullmatch(text)
     if not found:
         raise AlteronError(f"{text!r} is not a loader. Write it as file.py:function or module:function.")
@@ -188,21 +199,26 @@ def parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
     return LoaderSpec(file, found["function"])
 
 
+def _own_loader(options: ModelOptions, folder: Path) -> LoaderSpec | None:
+    """Return the loader that a .yaml file in `folder` names, if any."""
+    return _parse_loader(options.loader, folder) if options.loader else None
+
+
 def from_parts(version: str, folder: Path | None, loader: str | None = None) -> ModelSpec:
     """A model from a folder, a loader, or a loader that is handed the folder."""
     if folder is None:
         if loader is None:
             raise AlteronError("No model was given. Name its folder, or a loader with --model-loader.")
-        return ModelSpec(version, loader=parse_loader(loader))
+        return ModelSpec(version, loader=_parse_loader(loader))
     if folder.is_file() and not loader:
         return replace(_from_file(folder), version=version)
     if not folder.is_dir():
         raise AlteronError(f"{folder}: no such folder, so there is no model {version!r}. Check the path.")
     options = read_options(folder)
-    chosen = parse_loader(loader) if loader else parse_loader(options.loader, folder) if options.loader else None
+    chosen = _parse_loader(loader) if loader else _own_loader(options, folder)
     if not (chosen or options.named):
         options = options.model_copy(update={"file": _find_file(folder)})
-    return _checked(ModelSpec(version, folder, chosen, options), folder / MODEL_FILE)
+    return _require_dependencies(ModelSpec(version, folder, chosen, options), folder / MODEL_FILE)
 
 
 def is_spacy_folder(folder: Path) -> bool:
@@ -211,14 +227,12 @@ def is_spacy_folder(folder: Path) -> bool:
 
 def _find_file(folder: Path) -> str | None:
     """The folder's one model file, or None if the folder as a whole is the model."""
-    from_transformers = (folder / "config.json").is_file()
-    has_weights = any(chain(folder.glob("*.safetensors"), folder.glob("pytorch_model*.bin")))
     if is_spacy_folder(folder):
         return None
-    found = sorted(
-        path for path in chain(folder.glob("*"), folder.glob("onnx/*")) if path.suffix.lower() in _MODEL_FILES
-    )
-    names = [path.relative_to(folder).as_posix() for path in found]
+    from_transformers = (folder / "config.json").is_file()
+    has_weights = any(chain(folder.glob("*.safetensors"), folder.glob("pytorch_model*.bin")))
+    paths = sorted(chain(folder.glob("*"), folder.glob("onnx/*")))
+    names = [path.relative_to(folder).as_posix() for path in paths if path.suffix.lower() in _MODEL_FILES]
     if from_transformers and has_weights:
         if not (exports := [name for name in names if name.lower().endswith(".onnx")]):
             return None
@@ -236,42 +250,42 @@ def _find_file(folder: Path) -> str | None:
     return names[0] if names else None
 
 
-def _checked(spec: ModelSpec, described: Path) -> ModelSpec:
-    for path in (path for path in spec.dependencies if not path.exists()):
-        raise AlteronError(f"{described}: {path} does not exist. Paths start at this file's folder.")
+def _require_dependencies(spec: ModelSpec, yaml_file: Path) -> ModelSpec:
+    for path in spec.dependencies:
+        if not path.exists():
+            raise AlteronError(f"{yaml_file}: {path} does not exist. Paths start at this file's folder.")
     return spec
 
 
 def _from_file(path: Path) -> ModelSpec:
-    suffix = path.suffix.lower()
+    suffix, yaml_file = path.suffix.lower(), path.with_name(MODEL_FILE)
     if path.name == MODEL_FILE:
         return from_parts(path.resolve().parent.name, path.parent)
     if _WEIGHTS.fullmatch(path.name):  # the rest of the folder belongs to these weights
-        described = path.with_name(MODEL_FILE)
         options = read_options(path.parent)
-        options = (options if options.named in ([], ["file"]) else ModelOptions()).model_copy(
-            update={"file": path.name}
-        )
-        return _checked(ModelSpec(path.resolve().parent.name, path.parent, options=options), described)
+        if options.named not in ([], ["file"]):  # it describes some other model
+            options = ModelOptions()
+        options = options.model_copy(update={"file": path.name})
+        return _require_dependencies(ModelSpec(path.resolve().parent.name, path.parent, options=options), yaml_file)
     if suffix in (".yaml", ".yml"):
         options = read_yaml(ModelOptions, path)
         if not options.named:
             raise AlteronError(f"{path}: names no model. Add one of the keys {listing(_KEYS)}.")
         if _WEIGHTS.fullmatch(options.file or ""):
-            return _checked(ModelSpec(path.stem, path.parent, options=options), path)
-        loader = parse_loader(options.loader, path.parent) if options.loader else None
-        return _checked(ModelSpec(path.stem, None, loader, options, beside=path.parent), path)
+            return _require_dependencies(ModelSpec(path.stem, path.parent, options=options), path)
+        loader = _own_loader(options, path.parent)
+        return _require_dependencies(ModelSpec(path.stem, None, loader, options, beside=path.parent), path)
     if suffix not in (*_MODEL_FILES, *_ANSWER_FILES):
         hint = f" Add its function, as in {path}:load." if suffix == ".py" else ""
         raise AlteronError(f"{path}: this file alone is not a model.{hint} Give {_KINDS}.")
-    key, described = "file" if suffix in _MODEL_FILES else "predictions", path.with_name(MODEL_FILE)
+    key = "file" if suffix in _MODEL_FILES else "predictions"
     options = read_options(path.parent)
     if options.named and path.parent / (getattr(options, key) or "") != path:  # it describes some other model
         options = ModelOptions()
     options = options.model_copy(update={key: path.name})
     # Exports are mostly called model.onnx or model.joblib, so the folder tells them apart.
     version = f"{path.resolve().parent.name}/{path.name}" if path.stem == "model" else path.name
-    return _checked(ModelSpec(version, options=options, beside=path.parent), described)
+    return _require_dependencies(ModelSpec(version, options=options, beside=path.parent), yaml_file)
 
 
 def from_text(text: str) -> ModelSpec:

@@ -62,8 +62,10 @@ def read_completion(response: object) -> Completion | None:
 
 def is_filtered_prompt(status: int, body: bytes) -> bool:
     """Tell whether a response is Azure's error for a prompt that its content filter stopped."""
+    if status != 400:
+        return False
     with suppress(ValueError):
-        match status == 400 and json.loads(body):
+        match json.loads(body):
             case {"error": {"code": "content_filter"}}:
                 return True
     return False

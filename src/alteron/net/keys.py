@@ -44,7 +44,7 @@ class Keys(logging.Filter):
         Where an `option` gave the name, errors name the option instead: people paste the key itself there.
         """
         value = os.environ.get(name, "").strip()
-        variable = f"The environment variable {f'that {option} names' if option else name}"
+        variable = f"The environment variable that {option} names" if option else f"The environment variable {name}"
         if not value:
             raise AlteronError(f"{variable} is not set, or is empty. Set it, and run again.")
         if not (value.isascii() and value.isprintable()):

@@ -36,11 +36,8 @@ class Anatomy:
 
 def dissect(model: Any) -> Anatomy | None:
     """None for another architecture, another precision, or a model that someone has altered."""
-    family, config, base = (
-        type(model).__name__.removesuffix("ForSequenceClassification"),
-        model.config,
-        model.base_model,
-    )
+    family = type(model).__name__.removesuffix("ForSequenceClassification")
+    config, base = model.config, model.base_model
     if family not in (*_BERT_LIKE, "DistilBert") or not _is_as_built(model):
         return None
     if family == "DistilBert":
@@ -52,8 +49,9 @@ def dissect(model: Any) -> Anatomy | None:
         layers = list(map(_bert_layer, base.encoder.layer))
         pooler = [base.pooler] if family == "Bert" else []
         activation, classify = config.hidden_act, nn.Sequential(nn.Unflatten(0, (-1, 1)), *pooler, model.classifier)
-    usual = layers and activation == "gelu"
-    return Anatomy(base.embeddings, layers, config.num_attention_heads, classify) if usual else None
+    if not layers or activation != "gelu":
+        return None
+    return Anatomy(base.embeddings, layers, config.num_attention_heads, classify)
 
 
 def _is_as_built(model: Any) -> bool:

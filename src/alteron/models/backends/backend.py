@@ -25,4 +25,3 @@ class Backend(Protocol):
 
         No batch may be larger than `batch_size`. None leaves the size to the backend.
         """
-        ...

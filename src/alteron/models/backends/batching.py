@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.tokens import Features, digest
+from alteron.models.backends.tokens import Features, digest, longest_texts_first
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
 
@@ -21,12 +21,12 @@ ONE_OUTPUT = "The model has one output, so it is no classifier. Wrap it in a loa
 
 _CHUNK = 500_000  # characters tokenised at a time, which bounds memory
 
-Known = Mapping[Hashable, Output]
+OutputsByTokens = Mapping[Hashable, Output]
 """Answers by their `tokens`."""
 
 
 @dataclass(frozen=True)
-class Tokenised:
+class TokenSequence:
     """One token sequence."""
 
     features: Features
@@ -63,7 +63,7 @@ class TokenBackend(ABC):
         """Each member's label and score. The longest comes first."""
 
     def predict(
-        self, inputs: Sequence[Texts], batch_size: int | None, known: Known | None = None
+        self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens | None = None
     ) -> Iterator[tuple[Texts, Output]]:
         known, answers = known or {}, dict[Hashable, Output]()
         for chunk in self.tokenise(inputs):
@@ -76,13 +76,13 @@ class TokenBackend(ABC):
                 for texts, truncated in chunk[key].inputs:
                     yield texts, Output(answers[key].label, answers[key].score, key, truncated)
 
-    def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, Tokenised]]:
+    def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, TokenSequence]]:
         """Chunk by chunk, longest texts first. Each is tokenised while the caller works on the one before."""
         from concurrent.futures import ThreadPoolExecutor  # which every worker would otherwise wait for
 
         with ThreadPoolExecutor(1) as ahead:
             last = None
-            for chunk in _chunks(sorted(inputs, key=lambda texts: -sum(map(len, texts)))):
+            for chunk in _chunks(longest_texts_first(inputs)):
                 coming = ahead.submit(self._group, chunk)
                 if last:
                     yield last.result()
@@ -90,11 +90,11 @@ class TokenBackend(ABC):
             if last:
                 yield last.result()
 
-    def _group(self, inputs: Sequence[Texts]) -> dict[bytes, Tokenised]:
+    def _group(self, inputs: Sequence[Texts]) -> dict[bytes, TokenSequence]:
         encoded = dict(zip(inputs, self._encode(inputs, None)))
         too_long = [texts for texts in inputs if len(encoded[texts]["input_ids"]) > self.max_length]
         cut = dict(zip(too_long, self._encode(too_long, self.max_length)))
-        groups: dict[bytes, Tokenised] = {}
+        groups: dict[bytes, TokenSequence] = {}
         for texts, features in (encoded | cut).items():
             if len(features["input_ids"]) > self.positions:
                 raise AlteronError(
@@ -102,7 +102,7 @@ class TokenBackend(ABC):
                     f"positions for {self.positions:,}, so it fails on such inputs as it ships. Cut them to that "
                     "length, with `max_length` or a pipeline's `truncation`."
                 )
-            groups.setdefault(digest(features), Tokenised(features, [])).inputs.append((texts, texts in cut))
+            groups.setdefault(digest(features), TokenSequence(features, [])).inputs.append((texts, texts in cut))
         return groups
 
     def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
@@ -122,8 +122,8 @@ class TokenBackend(ABC):
 
 def _is_out_of_memory(error: RuntimeError) -> bool:
     """CUDA has a class for it. MPS and the CPU's allocator only say so."""
-    said = "out of memory" in str(error) or "can't allocate memory" in str(error)
-    return said or type(error).__name__ == "OutOfMemoryError"
+    message_says_so = "out of memory" in str(error) or "can't allocate memory" in str(error)
+    return message_says_so or type(error).__name__ == "OutOfMemoryError"
 
 
 def _chunks(inputs: Sequence[Texts]) -> Iterator[list[Texts]]:

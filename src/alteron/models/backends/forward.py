@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import torch
@@ -21,9 +22,8 @@ _TOLERANCE = 2e-4
 
 def precision() -> str:
     """What the process has told PyTorch about fp32 products, such as to use TF32."""
-    return str(
-        [getattr(getattr(each, "matmul", None), "fp32_precision", None) for each in (backends.cuda, backends.mkldnn)]
-    )
+    products = [getattr(each, "matmul", None) for each in (backends.cuda, backends.mkldnn)]
+    return str([getattr(each, "fp32_precision", None) for each in products])
 
 
 class Forward:
@@ -41,7 +41,7 @@ class Forward:
     def _logits(self, longest_first: Sequence[Features]) -> Tensor:
         # Errors grow with length, so the check is made again whenever the inputs have doubled in it.
         if self._anatomy and len(longest_first[0]["input_ids"]) > 2 * self._checked_length:
-            self._check(longest_first[:: -(-len(longest_first) // _CHECKED)])
+            self._check(longest_first[:: ceil(len(longest_first) / _CHECKED)])
         masks = (row.get("attention_mask", ()) for row in longest_first)
         if self._tuned and all(map(all, masks)) and longest_first[-1]["input_ids"]:
             return self._tuned.logits(longest_first)

@@ -8,7 +8,7 @@ from typing import Any
 
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends.reader import Reader, reader_of
-from alteron.models.backends.tokens import token_digests
+from alteron.models.backends.tokens import longest_texts_first, token_digests
 from alteron.task.inputs import Texts, by_field
 from alteron.task.output import Output
 
@@ -26,7 +26,7 @@ class CallableBackend:
         self._tokenizer = tokenizer
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
-        ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
+        ordered = longest_texts_first(inputs)
         size = batch_size or _BATCH
         for start in range(0, len(ordered), size):
             batch = ordered[start : start + size]

@@ -13,7 +13,7 @@ from typing import Any
 from alteron.errors import AlteronError
 from alteron.models.backends import huggingface, onnx_model, sklearn_model, spacy_model
 from alteron.models.backends.backend import Backend
-from alteron.models.backends.batching import BatchLimits, Known, TokenBackend, Tokenised
+from alteron.models.backends.batching import BatchLimits, OutputsByTokens, TokenBackend, TokenSequence
 from alteron.models.backends.loader import as_backend, call_loader
 from alteron.models.backends.reader import Reader, ShowsTokens
 from alteron.models.backends.recipe import Recipe
@@ -23,7 +23,7 @@ from alteron.task.output import Output
 
 
 @dataclass(frozen=True)
-class Description:
+class ModelDescription:
     """What is known of a model once it is loaded."""
 
     labels: Sequence[str]
@@ -47,18 +47,20 @@ class Host:
         with model_errors():
             yield from getattr(self, method)(*arguments)
 
-    def load(self, recipe: Recipe) -> Iterator[Description]:
+    def load(self, recipe: Recipe) -> Iterator[ModelDescription]:
         backend, commit = _load_backend(recipe)
         self._backend = backend
         limits = backend.limits if isinstance(backend, TokenBackend) else None
-        yield Description(list(getattr(backend, "labels", ())), getattr(backend, "hardware", ""), commit, limits)
+        yield ModelDescription(list(getattr(backend, "labels", ())), getattr(backend, "hardware", ""), commit, limits)
 
-    def predict(self, inputs: Sequence[Texts], batch_size: int | None, known: Known) -> Iterator[tuple[Texts, Output]]:
+    def predict(
+        self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens
+    ) -> Iterator[tuple[Texts, Output]]:
         if isinstance(self._backend, TokenBackend):
             return self._backend.predict(inputs, batch_size, known)
         return self._backend.predict(inputs, batch_size)
 
-    def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, Tokenised]]:
+    def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, TokenSequence]]:
         assert isinstance(self._backend, TokenBackend)
         return self._backend.tokenise(inputs)
 
@@ -69,7 +71,7 @@ class Host:
     def reader(self) -> Iterator[Reader | None]:
         """Yield the tokenizer's settings. Its function stays here, behind `split`."""
         self._reader = self._backend.reader() if isinstance(self._backend, ShowsTokens) else None
-        yield self._reader and replace(self._reader, split=_elsewhere)
+        yield replace(self._reader, split=_split_elsewhere) if self._reader else None
 
     def split(self, inputs: Sequence[Texts]) -> Iterator[list[str]]:
         assert self._reader
@@ -83,7 +85,7 @@ class Host:
         yield from self._tokens(inputs)
 
 
-def _elsewhere(inputs: Sequence[Texts]) -> list[list[str]]:
+def _split_elsewhere(inputs: Sequence[Texts]) -> list[list[str]]:
     raise RuntimeError("Only the model's host can split a text.")
 
 

@@ -69,16 +69,16 @@ def _run_file(path: Path) -> ModuleType:
 
 
 def _arguments(function: Callable[..., object], recipe: Recipe) -> dict[str, object]:
-    offered: dict[str, object] = {"model_version": recipe.version}
+    available: dict[str, object] = {"model_version": recipe.version}
     if recipe.folder:
-        offered["model_dir"] = Path(recipe.folder)
+        available["model_dir"] = Path(recipe.folder)
     parameters = inspect.signature(function).parameters
     for name, parameter in parameters.items():
         variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        if name not in offered and parameter.default is parameter.empty and not variadic:
+        if name not in available and parameter.default is parameter.empty and not variadic:
             fix = "Give the model's folder too." if name == "model_dir" else "It may take model_dir and model_version."
             loader = f"{recipe.file or recipe.module}:{recipe.function}"
             raise AlteronError(f"The loader {loader} needs the argument {name!r}. {fix}")
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
-        return offered
-    return {name: value for name, value in offered.items() if name in parameters}
+        return available
+    return {name: value for name, value in available.items() if name in parameters}

@@ -53,8 +53,11 @@ class OnnxBackend(TokenBackend):
         # Without a mask, padding would change the answers, unless every input gets the same width anyway.
         can_pad = self._width or (self._pad_id is not None and "attention_mask" in self._types)
         # With a fixed size, what a batch costs does not depend on its texts, so a count of rows replaces the budget.
-        most_rows = self._rows or (self._width and max(1, CPU_BUDGET // self._width))
-        self.limits = BatchLimits((NO_LIMIT if most_rows else CPU_BUDGET) if can_pad else ONE_AT_A_TIME, most_rows)
+        most_rows = self._rows
+        if self._width and not most_rows:
+            most_rows = max(1, CPU_BUDGET // self._width)
+        budget = NO_LIMIT if most_rows else CPU_BUDGET
+        self.limits = BatchLimits(budget if can_pad else ONE_AT_A_TIME, most_rows)
         self.max_length, self.positions = min(cut["max_length"], self._width or NO_LIMIT), _positions(config)
         self.labels = [str(name) for name in (config.get("id2label") or {}).values()]
         self._ends_in_softmax = all(map(self._gives_probabilities, _TRIED))

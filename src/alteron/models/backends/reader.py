@@ -22,7 +22,8 @@ class Reader:
 
 @runtime_checkable
 class ShowsTokens(Protocol):
-    def reader(self) -> Reader | None: ...
+    def reader(self) -> Reader | None:
+        """Return a view of the model's tokenizer, or None if it has none to show."""
 
 
 def reader_of(tokenizer: Any, limit: int | None = None) -> Reader:

@@ -11,7 +11,7 @@ from alteron.errors import AlteronError, listing, require_extra
 
 PLAIN_VARIABLE = "ALTERON_PLAIN_TORCH"
 
-Kind = Literal["live", "loader", "transformers", "onnx", "sklearn", "spacy"]
+LocalKind = Literal["live", "loader", "transformers", "onnx", "sklearn", "spacy"]
 
 
 def plain_torch() -> bool:
@@ -23,7 +23,7 @@ def plain_torch() -> bool:
 class Recipe:
     """Paths are strings, since Python's versions pickle a Path in different ways."""
 
-    kind: Kind
+    kind: LocalKind
     version: str
     folder: str | None = None
     file: str | None = None

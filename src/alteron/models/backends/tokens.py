@@ -23,6 +23,11 @@ def digest(tokens: object) -> bytes:
     return blake2b(repr(tokens).encode(errors="surrogatepass"), digest_size=16).digest()
 
 
+def longest_texts_first(inputs: Sequence[Texts]) -> list[Texts]:
+    """Return inputs sorted by their number of characters, the longest first."""
+    return sorted(inputs, key=lambda texts: -sum(map(len, texts)))
+
+
 def encode(tokenizer: Any, inputs: Sequence[Texts], **options: object) -> list[Features]:
     """Run a transformers tokenizer on single texts or on sentence pairs."""
     if not inputs:
@@ -44,8 +49,6 @@ def _plain(tokens: Any) -> object:
         return [(key, _plain(value)) for key, value in tokens.items()]
     if hasattr(tokens, "tolist"):
         return tokens.tolist()
-    return (
-        [_plain(token) for token in tokens]
-        if isinstance(tokens, Iterable) and not isinstance(tokens, str)
-        else str(tokens)
-    )
+    if isinstance(tokens, Iterable) and not isinstance(tokens, str):
+        return [_plain(token) for token in tokens]
+    return str(tokens)

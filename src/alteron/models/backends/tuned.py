@@ -30,7 +30,7 @@ class _Product:
     """Linear layers that share their input, as one. oneDNN lays the weights out once, and fuses what follows."""
 
     def __init__(self, *layers: nn.Linear) -> None:
-        self._weight = torch.cat([layer.weight for layer in layers]) if layers[1:] else layers[0].weight
+        self._weight = torch.cat([layer.weight for layer in layers]) if len(layers) > 1 else layers[0].weight
         self._bias = torch.cat([layer.bias for layer in layers])
         self._onednn = self._weight.is_cpu and prefers_onednn()
         if self._onednn:
@@ -69,7 +69,7 @@ class _Block:
             query, key, value = torch.unflatten(run, 2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
             context = functional.scaled_dot_product_attention(query, key, value)
             contexts.append(context.transpose(1, 2).reshape(-1, rows.shape[1]))
-        return torch.cat(contexts) if contexts[1:] else contexts[0]
+        return torch.cat(contexts) if len(contexts) > 1 else contexts[0]
 
     def _attend_from_first(self, rows: Tensor, shapes: _Shapes) -> tuple[Tensor, Tensor]:
         """With one query a sequence, no key or value has to be made.

@@ -21,6 +21,7 @@ def cache_key(
     options = spec.options
     if spec.live is not None or options.predictions or is_undeclared(spec):
         return None
+    folder_name = spec.folder.resolve().name if spec.folder else None
     return hash_value(
         {
             "model": fingerprint,
@@ -28,7 +29,7 @@ def cache_key(
             "environment": packages,
             "device": device,
             "plain_torch": plain_torch(),
-            "told": [spec.version, spec.folder and spec.folder.resolve().name] if spec.loader else None,
+            "told": [spec.version, folder_name] if spec.loader else None,
             "variables": {name: os.environ.get(name) for name in VARIABLE.findall(options.model_dump_json())},
             "prompted_labels": sorted(labels) if options.llm else None,
         }

@@ -6,7 +6,6 @@ import socket
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt, listing
@@ -90,9 +89,8 @@ def _load(parcel: Parcel) -> tuple[Job, LocalBackend]:
     _require_software(job, local)
     if commit := local.description.commit:
         identity = fingerprint(job.spec, commit)
-    if identity != job.fingerprint or changed_files(
-        {path: state for path, state in job.reads.items() if state != ABSENT}
-    ):
+    present = {path: state for path, state in job.reads.items() if state != ABSENT}
+    if identity != job.fingerprint or changed_files(present):
         raise AlteronError(
             f"{_here()} has other model files than this process loaded. Give every node the same files, "
             "and change none during a run."
@@ -107,8 +105,8 @@ def _here() -> str:
 
 def _require_files(parcel: Parcel) -> None:
     spec = parcel.spec
-    for path in (spec.folder, spec.loader and spec.loader.module, *spec.dependencies):
-        if isinstance(path, Path) and not (place := parcel.directory / path).exists():
+    for path in (spec.folder, spec.loader_file, *spec.dependencies):
+        if path and not (place := parcel.directory / path).exists():
             raise AlteronError(f"{_here()} cannot see {place}. Mount or copy it to that path on every node.")
 
 

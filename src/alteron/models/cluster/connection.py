@@ -102,10 +102,8 @@ def _init(address: str | None, while_starting: ExitStack) -> None:
     def override(owner: object, name: str, value: object) -> None:
         while_starting.enter_context(patch.object(owner, name, value))
 
-    if (
-        threading.current_thread() is threading.main_thread()
-        and (handler := signal.getsignal(signal.SIGTERM)) is not None
-    ):
+    handler = signal.getsignal(signal.SIGTERM)
+    if threading.current_thread() is threading.main_thread() and handler is not None:
         while_starting.callback(signal.signal, signal.SIGTERM, handler)  # Ray's would read as a model's sys.exit
     options: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
     try:

@@ -9,7 +9,7 @@ from alteron.models.cluster.connection import require_reachable
 from alteron.models.cluster.pool import RayCluster
 from alteron.models.placement import Cluster
 
-EXECUTOR_VARIABLE, ADDRESS_VARIABLE = "ALTERON_EXECUTOR", "ALTERON_RAY_ADDRESS"
+_EXECUTOR_VARIABLE, _ADDRESS_VARIABLE = "ALTERON_EXECUTOR", "ALTERON_RAY_ADDRESS"
 
 _EXECUTORS = ("local", "ray")
 
@@ -17,16 +17,17 @@ _EXECUTORS = ("local", "ray")
 @contextmanager
 def open_executor(executor: str | None = None, ray_address: str | None = None) -> Iterator[Cluster | None]:
     """None for this process. What is not given comes from the environment, which no stage of DVC depends on."""
-    chosen = executor or os.environ.get(EXECUTOR_VARIABLE) or "local"
+    chosen = executor or os.environ.get(_EXECUTOR_VARIABLE) or "local"
     if chosen not in _EXECUTORS:
-        raise AlteronError(f"{'' if executor else f'{EXECUTOR_VARIABLE}: '}{unknown('executor', chosen, _EXECUTORS)}")
+        origin = "" if executor else f"{_EXECUTOR_VARIABLE}: "
+        raise AlteronError(origin + unknown("executor", chosen, _EXECUTORS))
     if chosen == "local":
         if ray_address:
             raise AlteronError("A Ray address was given, but the executor is local. Add --executor ray.")
         yield None
         return
     require_extra("ray", "--executor ray", "ray")
-    if address := ray_address or os.environ.get(ADDRESS_VARIABLE) or None:
+    if address := ray_address or os.environ.get(_ADDRESS_VARIABLE) or None:
         require_reachable(address)
     with ExitStack() as at_the_end:
         yield RayCluster(address, at_the_end)

@@ -21,7 +21,7 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS
 
 
 @dataclass(eq=False)
-class _Actor:
+class _ActorHandle:
     handle: Any
     seen_alive: float = field(default_factory=monotonic)
     state: int | None = None
@@ -31,7 +31,7 @@ class _Actor:
         from ray.core.generated.gcs_pb2 import ActorTableData
 
         before, self.state = self.state, self.handle._get_local_state()
-        if before != self.state == ActorTableData.RESTARTING:
+        if self.state == ActorTableData.RESTARTING and self.state != before:
             say("A worker died. Ray is restarting it.", "yellow")
         # One that is dead for good counts, since a task given to it fails at once and says why.
         if alive := self.state in (ActorTableData.ALIVE, ActorTableData.DEAD):
@@ -45,7 +45,7 @@ class RayCluster:
     def __init__(self, address: str | None, at_the_end: ExitStack) -> None:
         self.address = address
         self._at_the_end = at_the_end
-        self._actors: list[_Actor] = []
+        self._actors: list[_ActorHandle] = []
 
     @cached_property
     def capacity(self) -> Capacity:
@@ -53,14 +53,13 @@ class RayCluster:
         import ray
 
         self._at_the_end.callback(lambda: [ray.kill(actor.handle) for actor in self._actors])
-        nodes = ray.nodes()
-        return Capacity.of([node["Resources"] for node in nodes if node["Alive"]])
+        return Capacity.of([node["Resources"] for node in ray.nodes() if node["Alive"]])
 
     def run(self, worker: type, job: object, shards: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
         """Yield each shard with the result of `worker().run(job, shard.payload)`, as they finish."""
         import ray
 
-        busy: dict[Any, tuple[_Actor, Any]] = {}
+        busy: dict[Any, tuple[_ActorHandle, Any]] = {}
         waiting: list[Any] = []
         finished: list[tuple[Any, Any]] = []
         last_progress, head_seen = monotonic(), 0.0
@@ -71,7 +70,7 @@ class RayCluster:
             while len(waiting) + len(busy) < self.capacity.workers and (shard := next(shards, None)):
                 waiting.append(shard)
             while len(self._actors) < len(waiting) + len(busy):
-                self._actors.append(self._hire(worker))
+                self._actors.append(self._start_actor(worker))
             taken = {actor for actor, _ in busy.values()}
             for actor in self._actors:
                 if actor.is_alive() and waiting and actor not in taken:
@@ -96,7 +95,7 @@ class RayCluster:
             done = ray.wait(list(busy), timeout=_POLL)[0] if busy else []
             finished = [(busy.pop(task)[1], _result(task)) for task in done]
 
-    def _hire(self, worker: type) -> _Actor:
+    def _start_actor(self, worker: type) -> _ActorHandle:
         import ray
 
         capacity = self.capacity
@@ -110,7 +109,7 @@ class RayCluster:
             runtime_env={"env_vars": variables | {PLAIN_VARIABLE: os.environ.get(PLAIN_VARIABLE, "0")}},
         ).remote()
         handle.__ray_ready__.remote()  # Ray reports an actor's state only to those who have called it
-        return _Actor(handle)
+        return _ActorHandle(handle)
 
 
 def _result(task: Any) -> Any:

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from alteron.console import say
 from alteron.errors import AlteronError
-from alteron.models.backends.batching import ACCELERATOR_BUDGET, CPU_BUDGET, BatchLimits, Known
-from alteron.models.backends.tokens import Features
+from alteron.models.backends.batching import ACCELERATOR_BUDGET, CPU_BUDGET, BatchLimits, OutputsByTokens
+from alteron.models.backends.tokens import Features, longest_texts_first
 from alteron.models.cluster.actor import Actor, Job, Parcel, software
 from alteron.models.local import LocalBackend
 from alteron.models.model import Model, naming
@@ -39,17 +39,17 @@ def spread(model: Model, sample: Sequence[Texts]) -> Model:
     if not model.local:
         say(f"{spec.version} does not run on this machine, so Ray is not used for it.")
         return model
-    return replace(model, workers=Sharded(model, model.local, spec.cluster, sample[:_COMPARED]))
+    return replace(model, workers=_ShardedRunner(model, model.local, spec.cluster, sample[:_COMPARED]))
 
 
 @dataclass
-class Sharded:
+class _ShardedRunner:
     model: Model
     local: LocalBackend
     cluster: Cluster
     sample: Sequence[Texts]
 
-    def predict(self, inputs: Sequence[Texts], known: Known) -> Iterator[tuple[Texts, Output]]:
+    def predict(self, inputs: Sequence[Texts], known: OutputsByTokens) -> Iterator[tuple[Texts, Output]]:
         """Connects now, and runs when iterated."""
         parcel = self._parcel
         if limits := self.local.description.batch_limits:
@@ -70,7 +70,8 @@ class Sharded:
                 pickled = ray.cloudpickle.dumps(job)
             except Exception as error:
                 raise AlteronError(f"It cannot be sent to Ray's workers ({error}). Give it as a loader.") from error
-        each = "a GPU" if capacity.gpus else f"{capacity.threads} thread{'s' * (capacity.threads > 1)}"
+        threads = "1 thread" if capacity.threads == 1 else f"{capacity.threads} threads"
+        each = "a GPU" if capacity.gpus else threads
         say(f"Running {spec.version} on Ray. Workers: up to {capacity.workers}, with {each} each.")
         return Parcel(uuid4().hex, str(Path.cwd()), replace(spec, live=None), [ray.put(pickled)])
 
@@ -84,7 +85,7 @@ class Sharded:
             yield shard, results
 
     def _by_tokens(
-        self, parcel: Parcel, limits: BatchLimits, inputs: Sequence[Texts], known: Known
+        self, parcel: Parcel, limits: BatchLimits, inputs: Sequence[Texts], known: OutputsByTokens
     ) -> Iterator[tuple[Texts, Output]]:
         answers: dict[bytes, tuple[str, float | None]] = {}
         owed: dict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
@@ -110,7 +111,7 @@ class Sharded:
 
 
 def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
-    ordered = sorted(inputs, key=lambda texts: -sum(map(len, texts)))
+    ordered = longest_texts_first(inputs)
     wanted = max(_BATCH, min(_MOST_INPUTS, len(ordered) // _SHARDS))
     size = batch * max(1, wanted // batch)
     return (_Shard(ordered[start : start + size]) for start in range(0, len(ordered), size))

@@ -6,9 +6,9 @@ import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxyError, ReadTimeoutError
 
 from alteron.errors import AlteronError
+from alteron.models.remote.calling import RemoteServer, in_parallel
 from alteron.models.remote.options import Endpoint
 from alteron.models.remote.responses import MisfitError, read_predictions
-from alteron.models.remote.server import Server, in_parallel
 from alteron.models.remote.templates import fill_request, takes_batch
 from alteron.net.keys import Keys
 from alteron.net.proxy import pool_for
@@ -38,7 +38,7 @@ class EndpointBackend:
     def __init__(self, options: Endpoint) -> None:
         keys = Keys()
         self._options = options
-        self._server = Server(options.url, options, keys)
+        self._server = RemoteServer(options.url, options, keys)
         self._url = keys.expand_url(options.url)
         self._headers = {name: keys.expand(value) for name, value in options.headers.items()}
         retries = _Retry(

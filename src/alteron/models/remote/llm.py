@@ -8,8 +8,8 @@ from typing import Any
 from alteron.console import say
 from alteron.errors import AlteronError, require_extra
 from alteron.models.backends.backend import Backend
+from alteron.models.remote.calling import RemoteServer, in_parallel
 from alteron.models.remote.options import Llm
-from alteron.models.remote.server import Server, in_parallel
 from alteron.models.remote.templates import check_placeholders, fill
 from alteron.net.chat import Chat
 from alteron.net.completion import is_filtered_prompt, read_completion
@@ -27,25 +27,26 @@ _BEFORE, _AFTER = f"[{_WRAPPING}#>]*", f"[{_WRAPPING}.!\u3002]*"
 
 def read_label(answer: str, labels: Collection[str]) -> str:
     """The label that is the whole answer. Searching for one would read "not positive" as positive."""
-    said = label_name(answer)
-    fitting = [label for label in labels if re.fullmatch(_BEFORE + re.escape(label_name(label)) + _AFTER, said)]
+    name = label_name(answer)
+    fitting = [label for label in labels if re.fullmatch(_BEFORE + re.escape(label_name(label)) + _AFTER, name)]
     # Labels may differ by the very marks that are ignored, as * and ** do.
     return max(fitting, key=len, default=NO_ANSWER)
 
 
-class LlmBackend:
+class _LlmBackend:
     def __init__(self, options: Llm, prompt: str, labels: Collection[str]) -> None:
         keys = Keys()
         self._options = options
         self._labels = sorted(labels)
         self._messages = ([("system", options.system)] if options.system else []) + [("user", prompt)]
-        self._server = Server(options.base_url, options, keys)
+        self._server = RemoteServer(options.base_url, options, keys)
         self._shown_an_answer = False
-        key = options.api_key_env and keys.read(options.api_key_env, "`api_key_env`")
-        named = {"Authorization": f"Bearer {key}"} if key else {}
-        named |= {name.title(): keys.expand(value) for name, value in options.headers.items()}
+        headers = {}
+        if options.api_key_env:
+            headers["Authorization"] = "Bearer " + keys.read(options.api_key_env, "`api_key_env`")
+        headers |= {name.title(): keys.expand(value) for name, value in options.headers.items()}
         with keys.hiding_errors():
-            self._chat = Chat(keys.expand_url(options.base_url), named, options.timeout, options.retries)
+            self._chat = Chat(keys.expand_url(options.base_url), headers, options.timeout, options.retries)
 
         limit = {} if "max_completion_tokens" in options.parameters else {"max_tokens": _MAX_TOKENS}
         parameters = {"temperature": 0, **limit, **options.parameters}
@@ -112,4 +113,4 @@ def load(options: Llm, folder: Path, labels: Collection[str]) -> Backend:
         check_placeholders(prompt, options.system or "")
     except ValueError as error:
         raise AlteronError(f"The prompt does not show the input: {error}") from error
-    return LlmBackend(options, prompt, labels)
+    return _LlmBackend(options, prompt, labels)

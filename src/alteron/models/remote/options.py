@@ -35,10 +35,10 @@ def _url(url: str) -> str:
     return url
 
 
-Url = Annotated[str, AfterValidator(_url)]
+_Url = Annotated[str, AfterValidator(_url)]
 
 
-class Remote(Section):
+class RemoteOptions(Section):
     headers: Mapping[str, Text] = {}
     concurrency: Annotated[Count, Field(le=256)] = 4
     timeout: Annotated[float, Field(gt=0, le=3600), NotABool] = 60
@@ -75,8 +75,8 @@ class Response(Section):
         return self
 
 
-class Endpoint(Remote):
-    url: Url
+class Endpoint(RemoteOptions):
+    url: _Url
     request: JsonValue
     response: Response
 
@@ -98,8 +98,8 @@ class Endpoint(Remote):
         return self
 
 
-class Llm(Remote):
-    base_url: Url
+class Llm(RemoteOptions):
+    base_url: _Url
     model: Text
     api_key_env: str | None = None
     prompt: str | None = None
@@ -118,8 +118,9 @@ class Llm(Remote):
     @field_validator("parameters")
     @classmethod
     def _not_ours(cls, parameters: Mapping[str, JsonValue]) -> Mapping[str, JsonValue]:
-        for name in (name for name in ("model", "messages", "stream", "api_key") if name in parameters):
-            raise ValueError(f"`{name}` cannot be set here. Remove it.")
+        for name in "model", "messages", "stream", "api_key":
+            if name in parameters:
+                raise ValueError(f"`{name}` cannot be set here. Remove it.")
         return parameters
 
     @model_validator(mode="after")

@@ -21,9 +21,9 @@ def check_placeholders(*templates: str) -> None:
 
 def fill(template: str, texts: Texts, **more: str) -> str:
     values = by_field(texts) | more
-    for name in (name for name in _INPUT.findall(template) if name not in values):
+    if missing := [name for name in _INPUT.findall(template) if name not in values]:
         kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{premise} and {hypothesis}")
-        raise AlteronError(f"It asks for {{{name}}}, but the data has {kind}. Use {fix}, or check the task.")
+        raise AlteronError(f"It asks for {{{missing[0]}}}, but the data has {kind}. Use {fix}, or check the task.")
     return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)
 
 

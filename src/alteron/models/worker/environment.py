@@ -16,7 +16,7 @@ from alteron.errors import AlteronError
 from alteron.storage.cache_folder import cache_folder
 from alteron.storage.hashing import hash_path, hash_value
 
-INFERENCE_LIBRARIES = (
+_INFERENCE_LIBRARIES = (
     "numpy",
     "onnxruntime",
     "peft",
@@ -45,7 +45,7 @@ class Environment:
     @property
     def libraries(self) -> dict[str, str]:
         """The versions of the inference libraries."""
-        return {name: self.packages[name].split()[0] for name in INFERENCE_LIBRARIES if name in self.packages}
+        return {name: self.packages[name].split()[0] for name in _INFERENCE_LIBRARIES if name in self.packages}
 
     def sha256(self, of_every_package: bool) -> str:
         return hash_value([self.python_version, self.packages] if of_every_package else self.libraries)
@@ -96,13 +96,12 @@ def _packages(import_path: list[str]) -> Iterator[tuple[str, str]]:
         # `pip install .` gives new code under an old version number.
         if (info / "direct_url.json").exists() and (info / "RECORD").exists():
             lines = (info / "RECORD").read_text("utf-8").splitlines()
-            version += " " + hash_value(
-                sorted(line for line in lines if not re.search(r"^\.\.|\.dist-info/|\.pyc,", line))
-            )
+            own_files = [line for line in lines if not re.search(r"^\.\.|\.dist-info/|\.pyc,", line)]
+            version += " " + hash_value(sorted(own_files))
         yield re.sub(r"[_.]", "-", name).lower(), version
 
 
-def _named_files(requirements: Path, found: dict[Path, str]) -> dict[Path, str]:
+def _hash_named_files(requirements: Path, found: dict[Path, str]) -> dict[Path, str]:
     """Hash a requirements file, and the other such files, wheels and folders that it names."""
     found[requirements.resolve()] = hash_path(requirements)
     for line in requirements.read_text("utf-8", "replace").splitlines():
@@ -113,7 +112,7 @@ def _named_files(requirements: Path, found: dict[Path, str]) -> dict[Path, str]:
         for name in [nested[1]] if nested else local:
             path = (requirements.parent / unquote(name.rstrip(";"))).resolve()
             if path.exists() and path not in found:
-                found |= _named_files(path, found) if nested else {path: hash_path(path)}
+                found |= _hash_named_files(path, found) if nested else {path: hash_path(path)}
     return found
 
 
@@ -122,10 +121,9 @@ def _build(requirements: Path, base: Path) -> Path:
     from filelock import FileLock
     from uv import find_uv_bin
 
-    editable = (
-        requirements.parent.resolve() if re.search(rb"(?m)^\s*(-e|--editable)", requirements.read_bytes()) else ""
-    )
-    name = hash_value([list(_named_files(requirements, {}).values()), str(base.resolve()), str(editable)])[:16]
+    is_editable = re.search(rb"(?m)^\s*(-e|--editable)", requirements.read_bytes())
+    home = str(requirements.parent.resolve()) if is_editable else ""  # an editable install points into its folder
+    name = hash_value([list(_hash_named_files(requirements, {}).values()), str(base.resolve()), home])[:16]
     folder = cache_folder().absolute() / "environments" / name
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):

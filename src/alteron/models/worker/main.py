@@ -22,6 +22,6 @@ if __name__ == "__main__":
     sys.modules["alteron"] = module_from_spec(package)
     package.loader.exec_module(sys.modules["alteron"])
 
-    from alteron.models.worker.server import Server
+    from alteron.models.worker.server import WorkerLoop
 
-    Server(requests, replies).serve(sys.argv[1:])
+    WorkerLoop(requests, replies).serve(sys.argv[1:])

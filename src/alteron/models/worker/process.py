@@ -44,11 +44,11 @@ class WorkerProcess:
         )
         # Its input ends when this process does, even by `kill -9`. The worker may be too stuck to notice by itself.
         watchdog = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{self._process.pid}"]
-        self._watchdog = (
-            subprocess.Popen(watchdog, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True)
-            if os.name == "posix"
-            else None
-        )
+        self._watchdog: subprocess.Popen[bytes] | None = None
+        if os.name == "posix":
+            self._watchdog = subprocess.Popen(
+                watchdog, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+            )
         Thread(target=self._listen, daemon=True).start()
 
     def ask(self, method: str, *arguments: object) -> Iterator[Any]:

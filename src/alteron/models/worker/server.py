@@ -18,16 +18,16 @@ from alteron.errors import AlteronError
 from alteron.models.backends.backend import NOTICES
 from alteron.models.backends.host import Host
 from alteron.models.worker.protocol import EXIT, GREETING, MORE, Reply, messages, send
-from alteron.models.worker.watch import Watch
+from alteron.models.worker.watch import FileWatcher
 
 # Results go out when there are this many, or after this many seconds, so that a run that is killed loses few.
 _MOST_RESULTS, _MOST_SECONDS = 32, 0.05
 
 
-class Server:
+class WorkerLoop:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
-        self._host, self._watch, self._pid = Host(), Watch(), os.getpid()
+        self._host, self._watch, self._pid = Host(), FileWatcher(), os.getpid()
 
     def serve(self, import_path: Sequence[str]) -> None:
         """Answer requests until told to exit. `import_path` is the caller's, where the two share an interpreter."""

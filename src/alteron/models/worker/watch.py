@@ -50,13 +50,13 @@ def _foreign_folders() -> tuple[str, ...]:
     )
 
 
-class Watch:
+class FileWatcher:
     """Sees what goes through Python. What native code or another process opens shows only if Python looked first."""
 
     def __init__(self) -> None:
         self._foreign = _foreign_folders()
         self._seen: dict[str, Access] = {}
-        self._new: list[str] = []
+        self._unreported: list[str] = []
 
     def start(self) -> None:
         sys.addaudithook(self._audit)
@@ -67,10 +67,10 @@ class Watch:
 
     def take(self) -> dict[str, Access]:
         """Return the accesses since the last call."""
-        taken, self._new = self._new, []
+        taken, self._unreported = self._unreported, []
         return {path: self._seen[path] for path in taken}
 
-    def _own(self, given: object) -> str | None:
+    def _model_path(self, given: object) -> str | None:
         """Return the absolute form of a path that may belong to the model."""
         if not isinstance(given, (str, bytes, os.PathLike)):
             return None
@@ -84,14 +84,14 @@ class Watch:
         return None
 
     def _note(self, given: object, opened: bool = False, written: bool = False) -> None:
-        if not (path := self._own(given)):
+        if not (path := self._model_path(given)):
             return
         before = self._seen.get(path)
         first = before or Access(signature(path))
         now = Access(first.signature, first.opened or (opened and not first.written), first.written or written)
         if now != before:
             self._seen[path] = now
-            self._new.append(path)
+            self._unreported.append(path)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -101,7 +101,7 @@ class Watch:
                 self._note(arguments[0], not flags & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC), written)
         elif event in ("os.listdir", "os.scandir"):
             # Libraries list the folders on the import path to find packages, which says nothing about the model.
-            folder, caller = self._own(arguments[0] or "."), sys._getframe(1)
+            folder, caller = self._model_path(arguments[0] or "."), sys._getframe(1)
             is_import = "importlib" in caller.f_code.co_filename
             if folder and not is_import and (folder not in sys.path or self._is_models_call(caller)):
                 self._note(os.path.realpath(folder))
@@ -117,11 +117,11 @@ class Watch:
         """Tell whether the nearest caller outside the standard library is the model's own code."""
         while frame and _is_standard(frame.f_code.co_filename):
             frame = frame.f_back
-        return bool(frame and self._own(frame.f_code.co_filename))
+        return bool(frame and self._model_path(frame.f_code.co_filename))
 
     def _is_folder(self, given: object) -> bool:
-        path = self._own(given)
-        found = path and signature(path)
+        path = self._model_path(given)
+        found = signature(path) if path else None
         return bool(found and found[0] == stat.S_IFDIR)
 
     def _watch_stat(self) -> None:
@@ -154,7 +154,7 @@ class Watch:
         cached = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            if not self._own(loader.path):
+            if not self._model_path(loader.path):
                 return cached(loader, name)
             return loader.source_to_code(loader.get_data(loader.path), loader.path)
 
@@ -164,6 +164,6 @@ class Watch:
         """Note each place where the model's own code looks for a module: a new file there would change the import."""
         last = name.rpartition(".")[2]
         if self._is_models_call(sys._getframe(1)):
-            for folder in filter(self._own, sys.path if path is None else path):
+            for folder in filter(self._model_path, sys.path if path is None else path):
                 self._note(Path(folder, f"{last}.py"))
                 self._note(Path(folder, last, "__init__.py"))

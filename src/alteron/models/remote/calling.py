@@ -8,22 +8,22 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from alteron.errors import AlteronError
-from alteron.models.remote.options import Remote
+from alteron.models.remote.options import RemoteOptions
 from alteron.net.keys import Keys
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
 
 _CHECK_THE_PROXY = "Check HTTPS_PROXY or HTTP_PROXY, or name the server in NO_PROXY."
 
 
-def in_parallel(call: Callable[[Job], Result], jobs: Sequence[Job], most: int) -> Iterator[tuple[Job, Result]]:
+def in_parallel(call: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int) -> Iterator[tuple[_Job, _Result]]:
     """Yield each job with its result. A job starts only when a result is taken, so none starts after a failure."""
-    done: SimpleQueue[tuple[Job, Result] | BaseException] = SimpleQueue()
+    done: SimpleQueue[tuple[_Job, _Result] | BaseException] = SimpleQueue()
     # Unlike an executor's, this pool's threads are daemons: a request that hangs does not hold up the exit.
     with ThreadPool(most) as pool:
 
-        def start(some: Sequence[Job]) -> None:
+        def start(some: Sequence[_Job]) -> None:
             for job in some:
                 pool.apply_async(lambda job: (job, call(job)), [job], callback=done.put, error_callback=done.put)
 
@@ -37,10 +37,10 @@ def in_parallel(call: Callable[[Job], Result], jobs: Sequence[Job], most: int) -
 
 
 @dataclass(frozen=True)
-class Server:
+class RemoteServer:
     written_url: str
     """As model.yaml has it, with the names of variables and not their values."""
-    options: Remote
+    options: RemoteOptions
     keys: Keys
 
     @property
@@ -51,13 +51,13 @@ class Server:
     def read(self, status: int, body: bytes) -> Any:
         """The JSON of a successful response."""
         if not 200 <= status < 300:
-            raise self.refused(status, body)
+            raise self._refused(status, body)
         try:
             return json.loads(body)
         except ValueError:
             raise self.unexpected("which is not JSON. Check the URL and the server's log.", body) from None
 
-    def refused(self, status: int, body: bytes) -> AlteronError:
+    def _refused(self, status: int, body: bytes) -> AlteronError:
         if 300 <= status < 400:
             fix = "Redirects are not followed, since they could take a key elsewhere. Give the final URL."
         elif status in (401, 403):
@@ -70,10 +70,10 @@ class Server:
             fix = "Check the server's log, or raise `retries`."
         else:
             fix = "Check the URL and the request in model.yaml."
-        return AlteronError(f"{self.url} answered HTTP {status} with {self._shown(body)}. {fix}")
+        return AlteronError(f"{self.url} answered HTTP {status} with {self._quoted(body)}. {fix}")
 
     def unexpected(self, problem: str, body: bytes) -> AlteronError:
-        return AlteronError(f"{self.url} answered with {self._shown(body)}, {problem}")
+        return AlteronError(f"{self.url} answered with {self._quoted(body)}, {problem}")
 
     def silent(self) -> AlteronError:
         return AlteronError(
@@ -90,5 +90,5 @@ class Server:
     def not_proxied(self, cause: BaseException) -> AlteronError:
         return AlteronError(f"The proxy for {self.url} failed: {self.keys.hide(str(cause))}. {_CHECK_THE_PROXY}")
 
-    def _shown(self, body: bytes) -> str:
+    def _quoted(self, body: bytes) -> str:
         return self.keys.excerpt(body.decode(errors="replace")) if body.strip() else "an empty body"
