@@ -27,6 +27,8 @@ _OTHER_NAMES = {"prediction", "predicted", "pred", "answer", "confidence", "prob
 
 @dataclass(frozen=True)
 class _AnswerFile:
+    """A backend that looks each input up in a file of answers."""
+
     file: Path
     by_id: Mapping[str, Output]
     texts: Mapping[str, Texts]
@@ -34,9 +36,11 @@ class _AnswerFile:
 
     @property
     def labels(self) -> list[str]:
+        """The labels that occur in the file, sorted."""
         return sorted({answer.label for answer in self.by_id.values()})
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Return each input with its stored answer. Fail if any has none, or the file holds an altered text for it."""
         ids = {texts: input_id(texts) for texts in inputs}
         if missing := [texts for texts, key in ids.items() if key not in self.by_id]:
             raise AlteronError(
@@ -55,11 +59,18 @@ class _AnswerFile:
 
 
 def _lines(texts: Texts) -> list[list[str]]:
-    """Reading a CSV file makes all its line ends alike, after which a leading one no longer looks escaped."""
+    """Split texts into lines, without leading apostrophes, so that they compare equal after a trip through CSV.
+
+    Reading a CSV file makes all its line ends alike, after which a leading one no longer looks escaped.
+    """
     return [re.split(r"\r\n?|\n", text.lstrip("'")) for text in texts]
 
 
 def load(file: Path) -> Backend:
+    """Read a CSV or JSON Lines file of answers, and return a backend that looks inputs up in it.
+
+    Fail if a row is malformed, two rows answer one input differently, or only some rows have a score.
+    """
     first_seen: dict[str, tuple[int, Output]] = {}
     scored: dict[bool, int] = {}  # the first line with a score, and the first without
     kept: dict[str, Texts] = {}
@@ -81,7 +92,10 @@ def load(file: Path) -> Backend:
 
 
 def _rows(file: Path, table: Table) -> Iterator[tuple[int, _Row]]:
-    """Each row by column. The reader leaves out nested values, so those of JSON Lines are put back as JSON."""
+    """Yield each row's line number, and its cells by column.
+
+    The reader leaves out nested values, so those of JSON Lines are put back as JSON.
+    """
     header = [name.casefold() for name in table.header]
     _check_header(file, header)
     nested = (table.names, table.unit) == ("keys", "line") and any(NOT_TEXT in cells for _, cells in table.rows)
@@ -108,12 +122,13 @@ def _check_header(file: Path, header: Sequence[str]) -> None:
 
 
 def _texts(row: _Row, escaped: bool) -> Texts:
-    """Empty where the file has kept only the id."""
+    """Return a row's input. It is empty where the file has kept only the id."""
     columns = PAIR if row.keys() >= set(PAIR) else SINGLE
     return tuple(cell_text(row[name]) if escaped else row[name] for name in columns if row.get(name))
 
 
 def _key(row: _Row, texts: Texts, place: str) -> str:
+    """Return a row's input id: the one that it gives, or else that of its texts."""
     given = row.get("id", "").strip()
     if not (given or texts):
         raise AlteronError(f"{place}: neither an id nor a text. Complete the row or remove it.")
@@ -126,6 +141,7 @@ def _key(row: _Row, texts: Texts, place: str) -> str:
 
 
 def _answer(row: _Row, place: str) -> Output:
+    """Return a row's `label` and `score` or, if it has no such column, its most probable label."""
     if "label" not in row:
         scores = {label_name(label): _score(value, label, place) for label, value in _probabilities(row, place).items()}
         return Output(*max(sorted(scores.items()), key=lambda item: item[1]))  # ties go by name
@@ -136,7 +152,7 @@ def _answer(row: _Row, place: str) -> Output:
 
 
 def _probabilities(row: _Row, place: str) -> Mapping[str, object]:
-    """From a column for each label, or from one column that holds them all as JSON."""
+    """Return each label's probability, from a column for each, or from one column that holds them all as JSON."""
     columns = {name: cell for name, cell in row.items() if name not in _NOT_ANSWERS}
     found: object = columns if "score" not in columns else None
     if len(columns) == 1:

@@ -19,18 +19,24 @@ def environment_of(spec: ModelSpec) -> Environment:
 
 
 def hash_environment(spec: ModelSpec) -> str | None:
-    """Hash the packages that could change the model's answers."""
+    """Hash the installed packages that could change the model's answers. None if it does not run on this machine."""
     return None if spec.is_elsewhere else environment_of(spec).sha256(of_every_package=spec.may_call_anything)
 
 
 def is_undeclared(spec: ModelSpec) -> bool:
-    """Whether it rests on code or a service, and does not say how to tell that those have changed."""
+    """Tell whether a model rests on the user's code or a server, yet has neither `depends_on` nor `revision`.
+
+    Nothing then shows when it has changed, so its answers are not cached.
+    """
     options = spec.options
     return bool(spec.runs_own_code or options.endpoint or options.llm) and not (options.depends_on or options.revision)
 
 
 def can_change_unseen(spec: ModelSpec) -> bool:
-    """Whether the model may answer differently tomorrow although none of the files that we know of changed."""
+    """Tell whether the model may answer differently although none of its known files has changed.
+
+    That is so if it is undeclared, or comes from the hub without a pinned commit.
+    """
     has_moving_revision = bool(spec.options.hub) and not spec.loader and not spec.pinned_commit
     return is_undeclared(spec) or has_moving_revision
 
@@ -55,7 +61,10 @@ def folder_state(folder: Path, written: Collection[Path] = ()) -> dict[str, str]
 
 
 def fingerprint(spec: ModelSpec, commit: str | None) -> str:
-    """A hash of the model's content. Its version name plays no part."""
+    """Hash the model's folder, the files that it names, its loader, its options, and its `commit` on the hub.
+
+    Its version name plays no part. A live object counts by its `live_name`.
+    """
     return hash_value(
         {
             "folder": hash_path(spec.folder) if spec.folder else None,

@@ -22,18 +22,22 @@ _SAME_VALUE = {"true": "1", "false": "0", "1": "true", "0": "false"}  # files di
 
 @dataclass(frozen=True)
 class LabelMap:
+    """The rules that turn a model's answers into the data's labels."""
+
     labels: Collection[str]
     """The data's."""
     renamed: Mapping[str, str]
     """What the corpus renamed. A model that was trained on the same data answers with the old names."""
     own: Mapping[str, str]
+    """The mapping that the user gave for this model."""
 
     @classmethod
     def of(cls, labels: Collection[str], renamed: Mapping[str, str], own: Mapping[str, str]) -> "LabelMap":
+        """Build a map, with the names in both mappings put into the form in which labels are compared."""
         return cls(labels, _by_name(renamed), _by_name(own))
 
     def resolve(self, answer: str) -> str | None:
-        """The data's label or NO_ANSWER; None if the answer is unknown."""
+        """Return the data's label for an answer, NO_ANSWER if it stands for no class, or None if it is unknown."""
         name = label_name(answer)
         # A report names a permutation by the data's labels, so the model's own mapping may be written in those too.
         name = self.own.get(name) or self.own.get(self._in_data(name)) or name
@@ -43,18 +47,23 @@ class LabelMap:
         return name if name in self.labels else None
 
     def idle_keys(self, answers: Collection[str]) -> list[str]:
-        """Those of the model's own mapping that apply to none of its possible answers."""
+        """Return the keys of the model's own mapping that match none of the `answers` that it can give, sorted."""
         names = set(map(label_name, answers))
         return sorted(self.own.keys() - names - set(map(self._in_data, names)))
 
     def _in_data(self, name: str) -> str:
+        """Return a name as the data spells it, allowing for renaming and for true as 1. Any other name stays."""
         for form in name, _SAME_VALUE.get(name, name):
             if form in self.labels or form in self.renamed:
                 return form if form in self.labels else self.renamed[form]
         return name
 
     def advise(self, unknown: str, observed: Sequence[tuple[str, str]], option: str) -> str:
-        """Say what to paste. `observed` holds the model's answer and the true label of some sources."""
+        """Return the error message for an unknown label, with the mapping that fits best, ready to paste.
+
+        `observed` holds the model's answer and the true label of some sources. No mapping is offered if the model gives
+        too many different answers, or too few to beat a constant one.
+        """
         problem = f"It returned the unknown label {excerpt(unknown)}; the data has {listing(self.labels)}."
         counts = Counter(pair for pair in observed if pair[0] != NO_ANSWER)
         answers = sorted({unknown, *(answer for answer, _ in counts)})
@@ -89,6 +98,10 @@ def _by_name(mapping: Mapping[str, str]) -> dict[str, str]:
 
 
 def _best_fit(answers: Sequence[str], labels: Sequence[str], counts: Counter[tuple[str, str]]) -> dict[str, str]:
+    """Map answers to labels one to one, so that most sources are right.
+
+    An answer that is left over gets the label of a clear majority of its sources, or else no class.
+    """
     from scipy.optimize import linear_sum_assignment
 
     def gain(answer: str, label: str) -> float:
@@ -108,7 +121,7 @@ def _is_number(label: str) -> bool:
 
 
 def _pasted(option: str, mapping: Mapping[str, str]) -> str:
-    """As a flag, or as a keyword of `alteron.check`."""
+    """Write a mapping as a flag with its values, or as a keyword of `alteron.check`."""
     if not option.startswith("--"):
         return f"{option}={mapping!r}"
     return shlex.join([option, *(f"{old}={new}" for old, new in mapping.items())])

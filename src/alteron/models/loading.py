@@ -37,6 +37,7 @@ def start_model(spec: ModelSpec) -> Iterator[StartedModel]:
 
 @contextmanager
 def _running(spec: ModelSpec, tokenizer_only: bool = False) -> Iterator[LocalBackend]:
+    """Start a local model's process for the length of the block. Its exit hooks run unless the block fails."""
     with naming(spec):
         local = LocalBackend(spec, tokenizer_only)
     try:
@@ -48,6 +49,7 @@ def _running(spec: ModelSpec, tokenizer_only: bool = False) -> Iterator[LocalBac
 
 
 def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: Corpus) -> Model:
+    """Wait for the model to load, or connect to it, and return it with its label map and its cache key."""
     labels = corpus.manifest.labels
     with naming(spec):
         backend = local or connect(spec, labels)
@@ -72,7 +74,10 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
 
 @contextmanager
 def open_tokenizer(spec: ModelSpec) -> Iterator[Tokenize]:
-    """Load a model's tokenizer alone, for the length of the block."""
+    """Load a model's tokenizer alone, and yield a function that gives inputs with the same tokens equal keys.
+
+    Fail for a scikit-learn or spaCy model, or one that does not run on this machine.
+    """
     if spec.is_elsewhere or spec.local_kind in ("sklearn", "spacy"):
         raise AlteronError(
             f"Model {spec.version}: It shows no tokenizer. "

@@ -20,7 +20,10 @@ from alteron.task.output import Output
 
 
 class LocalBackend:
-    """Starts to load at once, in a process of its own. Only a live object stays in this process."""
+    """The backend of a model that runs on this machine. It passes each request to the model's own process.
+
+    Loading starts at once, in the background. A live object stays in this process instead.
+    """
 
     def __init__(self, spec: ModelSpec, tokenizer_only: bool = False) -> None:
         self.environment = environment_of(spec)
@@ -31,36 +34,39 @@ class LocalBackend:
 
     @cached_property
     def description(self) -> ModelDescription:
-        """Waits until the model is loaded."""
+        """What is known of the loaded model. The first use waits for it to load, and fails if it cannot."""
         [loaded] = self._loading
         return loaded  # type: ignore[no-any-return]
 
     @property
     def labels(self) -> Sequence[str]:
+        """Every label that the model can give, as it spells them. Empty if that is not known."""
         return self.description.labels
 
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens | None = None
     ) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its output, in any order. A model of tokens skips the sequences in `known`."""
         usable = dict(known or {}) if self.description.batch_limits else {}
         return self.runner.ask("predict", list(inputs), batch_size, usable)
 
     def reader(self) -> Reader | None:
-        settings: Reader | None
-        [settings] = self.runner.ask("reader")
-        if settings is None:
+        """Return a view of the model's tokenizer, which splits texts in the model's process. None if it shows none."""
+        results: list[Reader | None] = list(self.runner.ask("reader"))
+        if (settings := results[0]) is None:
             return None
         return replace(settings, split=lambda inputs: list(self.runner.ask("split", list(inputs))))
 
 
 class _InThisProcess:
-    """Stands in for a WorkerProcess."""
+    """Stands in for a WorkerProcess, for a live object. It watches no files."""
 
     def __init__(self) -> None:
         self.accesses: dict[str, Access] = {}
         self._host = Host()
 
     def ask(self, method: str, *arguments: object) -> Iterator[Any]:
+        """Yield the results of one of Host's methods, and then print the backend's notices."""
         try:
             yield from self._host.answer(method, arguments)
         finally:
@@ -68,7 +74,7 @@ class _InThisProcess:
                 say(NOTICES.pop(0), "yellow")
 
     def finish(self) -> None:
-        """A live object is its owner's to end."""
+        """Do nothing, since a live object is its owner's to end."""
 
     kill = finish
 

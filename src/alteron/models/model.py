@@ -26,12 +26,16 @@ from alteron.task.output import SCORE_PLACES, Output
 
 
 class ClusterRunner(Protocol):
+    """Runs one model on a cluster's workers, in place of its backend."""
+
     def predict(self, inputs: Sequence[Texts], known: OutputsByTokens) -> Iterator[tuple[Texts, Output]]:
-        """As the backend would, but in other processes."""
+        """Yield each input with its output, in any order. Token sequences in `known` are not run again."""
 
 
 @dataclass(frozen=True)
 class Model:
+    """A loaded model that is ready for one corpus: it answers in the data's labels, with scores that are checked."""
+
     spec: ModelSpec
     fingerprint: str
     backend: Backend
@@ -40,30 +44,34 @@ class Model:
     """A few inputs with their labels, to find a mapping by if the labels do not match."""
     batch_size: int | None
     cache_key: str | None
+    """None for a model whose answers may not be kept between runs."""
     stability: Stability = "stable"
     memory: Memory | None = None
     workers: ClusterRunner | None = None
 
     @property
     def repeats_itself(self) -> bool:
+        """Whether an input always gets the same output: the model is stable, or batch-dependent and run singly."""
         return repeats_itself(self.stability, self.batch_size)
 
     @property
     def local(self) -> LocalBackend | None:
+        """The backend if the model runs on this machine. None for an endpoint, an LLM or a file of answers."""
         return self.backend if isinstance(self.backend, LocalBackend) else None
 
     @property
     def accesses(self) -> Mapping[str, Access]:
+        """What the model's process has done with each path so far. Empty if it has no process."""
         return self.local.runner.accesses if self.local else {}
 
     def reads(self) -> FileStates:
-        """Return the files outside its fingerprint that the model has read so far."""
+        """Return the state of each file outside its fingerprint that the model has read or looked for so far."""
         return files_read(self.spec, self.accesses) if self.local else {}
 
     def finish(self) -> Provenance:
         """End the model's process, and return what its answers rest on.
 
-        If the model's files changed under it, its answers leave the cache.
+        If its files changed during the run, and not by its own writing, its answers leave the cache.
         """
         spec, local = self.spec, self.local
         if not local:
@@ -99,15 +107,20 @@ class Model:
         return dict(sorted(reads.items()))
 
     def afresh(self) -> "Model":
-        """The same model, answering nothing from memory, and on no cluster."""
+        """Return a copy that runs every input itself, without remembered answers and without a cluster."""
         return replace(self, memory=None, workers=None)
 
     def forget(self) -> None:
+        """Drop the model's remembered and cached answers, and cache no more of them in this run."""
         if self.memory:
             self.memory.forget()
 
     def predict(self, inputs: Sequence[Texts]) -> dict[Texts, Output]:
-        """With a memory, only what it lacks is run."""
+        """Return the output for each distinct input, with the data's label and a rounded score.
+
+        With a memory, only the inputs that it lacks are run, and their answers are kept. Fail on a label that maps to
+        none of the data's, or a score outside 0 to 1.
+        """
         distinct, memory = list(dict.fromkeys(inputs)), self.memory
         recalled = memory.recall(distinct) if memory else {}
         missing = [texts for texts in distinct if texts not in recalled]
@@ -145,6 +158,7 @@ class Model:
         return answer if label == answer.label else Output(label, answer.score, answer.tokens, answer.truncated)
 
     def _data_label(self, answer: str) -> str:
+        """Return the data's label for an answer, or fail with the mapping that fits the examples best."""
         if (label := self.label_map.resolve(answer)) is not None:
             return label
         given = dict(self.backend.predict(list(self.examples), self.batch_size))
@@ -157,6 +171,7 @@ class Model:
 
 
 def _checked_score(score: float | None, texts: Texts) -> float | None:
+    """Return a score rounded, or fail if it is no probability."""
     if score is not None and not 0 <= round(score, SCORE_PLACES) <= 1:
         raise AlteronError(
             f"It returned the score {'NaN' if isnan(score) else score} for {excerpt(texts[0])}. "
@@ -167,7 +182,7 @@ def _checked_score(score: float | None, texts: Texts) -> float | None:
 
 @contextmanager
 def naming(spec: ModelSpec) -> Iterator[None]:
-    """Put the model's name before any error that comes from running it."""
+    """Turn any error in the block into an AlteronError that starts with "Model VERSION:"."""
     try:
         with model_errors():
             yield

@@ -11,6 +11,8 @@ _MOST_THREADS = 4  # more gain little on one batch, and fewer mean more copies o
 
 @dataclass(frozen=True)
 class Capacity:
+    """How many workers a cluster has room for, and the threads and GPUs that each one gets."""
+
     workers: int
     threads: int
     gpus: int
@@ -18,7 +20,10 @@ class Capacity:
 
     @classmethod
     def of(cls, nodes: list[dict[str, float]]) -> "Capacity":
-        """From each node's resources. Where there are GPUs, only they are used."""
+        """Divide nodes, each given by its Ray resources, among workers of up to four threads.
+
+        If any node has a GPU, there is one worker a GPU, and nodes without are not used. Fail if no node has a CPU.
+        """
         usable = [(int(node["CPU"]), int(node.get("GPU", 0))) for node in nodes if node.get("CPU", 0) >= 1]
         if not usable:
             raise AlteronError("The Ray cluster has no CPU to run a worker on. Add a node that has, and run again.")

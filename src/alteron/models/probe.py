@@ -20,7 +20,12 @@ _CHARACTERS = 6000  # so that long texts do not make the probe cost more than a 
 
 
 def probed(model: Model, inputs: Sequence[Texts]) -> Model:
-    """Return the model as it should be run, with a memory if it repeats itself."""
+    """Test whether a model is stable, batch-dependent or random, and return it set up to match.
+
+    Up to 32 of the first inputs are run, unless the cache has a note of the result. A batch-dependent model then gets a
+    batch size of 1, unless it has `force_batching`. Only a model that repeats itself gets a memory; the cached answers
+    of any other are dropped.
+    """
     totals = accumulate(sum(map(len, texts)) for texts in inputs[:_MOST_INPUTS])
     n_fitting = sum(1 for total in totals if total <= _CHARACTERS)
     sample = inputs[: max(_FEWEST_INPUTS, n_fitting)]
@@ -72,7 +77,7 @@ def _classes_in_turn(answers: Mapping[Texts, Output]) -> list[Texts]:
 
 
 def _stability(model: Model, sample: Sequence[Texts]) -> Stability:
-    """Run the sample batched, again, and alone."""
+    """Return the model's stability, found by running the sample in batches, then again, then one at a time."""
     one_at_a_time = replace(model, batch_size=1)
     batched = model.predict(sample)
     if not _agree(batched, model.predict(sample)):

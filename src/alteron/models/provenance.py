@@ -13,7 +13,10 @@ ABSENT, WRITTEN = "absent", "written by the model"
 
 
 class Provenance(BaseModel):
-    """Kept with a snapshot, so that a later run can tell without the model whether the answers still hold."""
+    """What a model's answers rested on besides its fingerprint: its commit, its packages, and the files it read.
+
+    Kept with a snapshot, so that a later run can tell without the model whether the answers still hold.
+    """
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 

@@ -21,7 +21,10 @@ FileStates = dict[str, str]
 
 
 def file_state(path: str) -> str:
-    """Return the hash of a file's content or of a folder's names, or say that there is neither."""
+    """Return a string that changes when a path does: the hash of a file's content, or of a folder's visible names.
+
+    A link to a folder counts by its target's path. Otherwise it is ABSENT or "unreadable".
+    """
     place = Path(path)
     try:
         if place.is_dir() and place.is_symlink():
@@ -39,7 +42,11 @@ def changed_files(recorded: Mapping[str, str]) -> FileStates:
 
 
 def files_read(spec: ModelSpec, accesses: Mapping[str, Access]) -> FileStates:
-    """Return what the model's answers rest on, given what its process touched. Its folder's hidden files count."""
+    """Return the state of each path that the model read or looked for, and that its fingerprint does not cover.
+
+    The hidden files in its folder always count. What it only wrote does not, nor does a missing file outside the
+    working directory and the folders of the model and its loader.
+    """
     covered = _covered(spec)
     homes = [Path.cwd(), spec.root.resolve()]
     if spec.loader_file:
@@ -78,10 +85,12 @@ def _state_as_read(path: str, access: Access) -> str | None:
 
 
 def _covered(spec: ModelSpec) -> set[Path]:
+    """Return the paths that the fingerprint covers, each with and without its links resolved."""
     paths = [*filter(None, [spec.folder]), *named_files(spec)]
     return {form for path in paths for form in (path.resolve(), Path(os.path.normpath(path.absolute())))}
 
 
 def _is_among(path: Path, covered: set[Path]) -> bool:
+    """Tell whether a path is one of `covered`, or lies in one under no hidden name."""
     inside = (path.relative_to(each) for each in covered if path.is_relative_to(each))
     return any(not any(map(is_hidden, rest.parts)) for rest in inside)

@@ -30,7 +30,7 @@ _KINDS = (
 
 
 class ModelOptions(Section):
-    """The contents of model.yaml."""
+    """The contents of model.yaml: which model it is, and how to run it."""
 
     hub: str | None = None
     loader: str | None = None
@@ -52,7 +52,7 @@ class ModelOptions(Section):
 
     @property
     def named(self) -> list[str]:
-        """The keys that name a model."""
+        """The keys that are set, of those that name a model, such as `hub` and `loader`. There is at most one."""
         return [key for key in _KEYS if getattr(self, key)]
 
     @model_validator(mode="after")
@@ -75,6 +75,8 @@ class ModelOptions(Section):
 
 @dataclass(frozen=True)
 class LoaderSpec:
+    """A user's function that loads a model, as named by file.py:function or module:function."""
+
     module: Path | str
     """A Python file, or the name of an importable module."""
     function: str
@@ -85,6 +87,8 @@ class LoaderSpec:
 
 @dataclass(frozen=True)
 class ModelSpec:
+    """A model that is not loaded yet: its version name, where it comes from, and how and where it is to run."""
+
     version: str
     folder: Path | None = None
     loader: LoaderSpec | None = None
@@ -104,12 +108,12 @@ class ModelSpec:
 
     @property
     def is_elsewhere(self) -> bool:
-        """Whether it is only asked or looked up from here. Workers would just multiply its `concurrency`."""
+        """Whether it is an endpoint, an LLM or a file of answers, so that nothing is loaded on this machine."""
         return not self.loader and bool(self.options.endpoint or self.options.llm or self.options.predictions)
 
     @property
     def local_kind(self) -> LocalKind:
-        """How it is loaded, if it runs on this machine."""
+        """Which backend loads it on this machine. "transformers" if nothing points to another."""
         file = self.options.file
         if self.live is not None:
             return "live"
@@ -121,54 +125,69 @@ class ModelSpec:
 
     @property
     def runs_own_code(self) -> bool:
-        """Whether it runs code of the user's. A pickle does too: it names classes whose code lies anywhere."""
+        """Whether it runs code of the user's: a loader, a pickle, or a skops file with `trusted_types`.
+
+        A pickle counts because it names classes whose code may lie anywhere.
+        """
         is_plain_skops = (self.options.file or "").lower().endswith(".skops") and not self.options.trusted_types
         return bool(self.loader) or (self.local_kind == "sklearn" and not is_plain_skops)
 
     @property
     def may_call_anything(self) -> bool:
-        """Whether any installed package could change its answers, and not just the inference libraries."""
+        """Whether any installed package could change its answers, as with the user's own code or a spaCy pipeline.
+
+        For other models only the inference libraries count.
+        """
         return self.runs_own_code or self.local_kind == "spacy"
 
     @property
     def pinned_commit(self) -> str | None:
-        """The commit on the hub that `revision` names. None for a branch or a tag, which can move."""
+        """A hub model's `revision`, if it is a full commit hash. None for a branch, a tag, or any other model."""
         revision = self.options.revision or ""
         is_from_hub = self.options.hub and not self.loader
         return revision if is_from_hub and re.fullmatch(r"[0-9a-f]{40}", revision) else None
 
     @property
     def root(self) -> Path:
+        """The folder at which the paths in `options` start: the model's own, or else `beside`."""
         return self.folder or self.beside
 
     @property
     def loader_file(self) -> Path | None:
+        """The loader's .py file. None if there is no loader, or it is imported by name."""
         return self.loader.module if self.loader and isinstance(self.loader.module, Path) else None
 
     @property
     def loader_module(self) -> str | None:
+        """The name by which the loader's module is imported. None if there is no loader, or it is a file."""
         return self.loader.module if self.loader and isinstance(self.loader.module, str) else None
 
     @property
     def model_file(self) -> Path | None:
+        """The path of the file that the option `file` names, or None if that is not set."""
         return self.root / self.options.file if self.options.file else None
 
     @property
     def onnx_file(self) -> Path | None:
+        """The model's file if it is an .onnx file, and otherwise None."""
         return self.model_file if (self.options.file or "").lower().endswith(".onnx") else None
 
     @property
     def dependencies(self) -> list[Path]:
-        """The files that `options` names."""
+        """The paths that `depends_on`, `file`, `predictions`, `requirements` and an LLM's `prompt_file` name."""
         options = self.options
         names = [*options.depends_on, *filter(None, [options.file, options.predictions, options.requirements])]
         return [*(self.root / name for name in names), *(options.llm.files(self.root) if options.llm else ())]
 
     def on(self, cluster: Cluster | None) -> "ModelSpec":
+        """Return a copy whose snapshots run on this cluster or, given None, on this machine."""
         return replace(self, cluster=cluster)
 
     def with_python(self, python: str | Path | None) -> "ModelSpec":
-        """Return the model as it runs in that interpreter. None changes nothing."""
+        """Return a copy that runs in that interpreter. None changes nothing.
+
+        Fail if one is given for a live object, an endpoint, an LLM or a file of answers.
+        """
         if python and (self.live is not None or self.is_elsewhere):
             raise AlteronError(
                 f"{self.version} is not loaded from files here, so it cannot run in {python}. "
@@ -177,7 +196,10 @@ class ModelSpec:
         return replace(self, python=str(python)) if python else self
 
     def with_labels(self, labels: Mapping[str, str], option: str = "--labels") -> "ModelSpec":
-        """A mapping from a flag takes the place of the one in model.yaml."""
+        """Return a copy in which `labels`, unless empty, replaces the label mapping of model.yaml.
+
+        `option` is the flag or keyword that gave it, for messages to name.
+        """
         options = self.options.model_copy(update={"labels": labels}) if labels else self.options
         return replace(self, options=options, labels_option=option)
 
@@ -188,6 +210,7 @@ def read_options(folder: Path) -> ModelOptions:
 
 
 def _parse_loader(text: str, folder: Path = Path()) -> LoaderSpec:
+    """Parse file.py:function or module:function. A file's path starts at `folder`, and must exist."""
     found = _LOADER.fullmatch(text)
     if not found:
         raise AlteronError(f"{text!r} is not a loader. Write it as file.py:function or module:function.")
@@ -205,7 +228,11 @@ def _own_loader(options: ModelOptions, folder: Path) -> LoaderSpec | None:
 
 
 def from_parts(version: str, folder: Path | None, loader: str | None = None) -> ModelSpec:
-    """A model from a folder, a loader, or a loader that is handed the folder."""
+    """Return the spec of a model given as a folder or a file, as a loader, or as a loader and its folder.
+
+    The folder's model.yaml is read, and `loader` wins over the one that it names. If neither names a model, the folder
+    is searched for one. Fail if nothing is given, or a path does not exist.
+    """
     if folder is None:
         if loader is None:
             raise AlteronError("No model was given. Name its folder, or a loader with --model-loader.")
@@ -222,11 +249,15 @@ def from_parts(version: str, folder: Path | None, loader: str | None = None) -> 
 
 
 def is_spacy_folder(folder: Path) -> bool:
+    """Tell whether a folder holds a saved spaCy pipeline, by its config.cfg and meta.json."""
     return (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
 
 
 def _find_file(folder: Path) -> str | None:
-    """The folder's one model file, or None if the folder as a whole is the model."""
+    """Return the name of the folder's one model file, or None if the folder as a whole is the model.
+
+    Fail if it holds several models, or none.
+    """
     if is_spacy_folder(folder):
         return None
     from_transformers = (folder / "config.json").is_file()
@@ -251,6 +282,7 @@ def _find_file(folder: Path) -> str | None:
 
 
 def _require_dependencies(spec: ModelSpec, yaml_file: Path) -> ModelSpec:
+    """Return the spec, or fail if a path that its options name does not exist."""
     for path in spec.dependencies:
         if not path.exists():
             raise AlteronError(f"{yaml_file}: {path} does not exist. Paths start at this file's folder.")
@@ -258,6 +290,7 @@ def _require_dependencies(spec: ModelSpec, yaml_file: Path) -> ModelSpec:
 
 
 def _from_file(path: Path) -> ModelSpec:
+    """Return the spec that one file stands for: a .yaml file, weights, a model file, or a file of answers."""
     suffix, yaml_file = path.suffix.lower(), path.with_name(MODEL_FILE)
     if path.name == MODEL_FILE:
         return from_parts(path.resolve().parent.name, path.parent)
@@ -289,7 +322,10 @@ def _from_file(path: Path) -> ModelSpec:
 
 
 def from_text(text: str) -> ModelSpec:
-    """A model from one argument: a folder, a file, a loader, or a hub id with an optional @revision."""
+    """Return the spec that one argument names: a folder, a loader, a file, or a hub id with an optional @revision.
+
+    They are tried in that order, and the version name is taken from the argument. Fail on a URL or a missing path.
+    """
     path = Path(text)
     if text and path.is_dir():
         return from_parts(path.resolve().name, path)

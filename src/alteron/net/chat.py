@@ -8,7 +8,10 @@ _PLAIN_HEADERS = "accept", "content-type", "user-agent"
 
 
 class Chat:
-    """Sends the given headers and no others, and follows no redirect, which could take a key elsewhere."""
+    """A client of one OpenAI-compatible server's chat completions.
+
+    It sends the given headers and none from the environment, and follows no redirect, which could take a key elsewhere.
+    """
 
     def __init__(self, url: str, headers: Mapping[str, str], timeout: float, retries: int) -> None:
         import openai
@@ -28,9 +31,10 @@ class Chat:
         self._headers = {name: openai.Omit() for name in ambient if name.lower() not in kept} | dict(headers)
 
     def send(self, model: str, messages: Sequence[Any], parameters: Mapping[str, object]) -> tuple[int, bytes]:
-        """The status and the raw body, since the SDK passes off any body as a completion.
+        """Ask for one completion, and return the HTTP status and the raw body, even if the status is an error.
 
-        Raises the SDK's APIConnectionError, of which APITimeoutError is one. Its text may quote a key.
+        The body is raw since the SDK passes off any body as a completion. Raises the SDK's APIConnectionError, of which
+        APITimeoutError is one. Its text may quote a key.
         """
         import openai
 

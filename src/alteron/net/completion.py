@@ -21,6 +21,8 @@ _REASONING_END = re.compile(rf"[<\[]/{_TAG}[>\]]", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Completion:
+    """A chat model's reply: its answer, whether it reasoned first, and why it stopped."""
+
     answer: str
     """The text after any reasoning, or the words of a refusal."""
     reasoned: bool
@@ -29,6 +31,7 @@ class Completion:
 
     @property
     def ending(self) -> Ending:
+        """Why it stopped, in the same words for every server. "unknown" for a reason that is not recognised."""
         return _ENDINGS.get(self.finish_reason.lower(), "unknown")
 
 

@@ -39,7 +39,7 @@ class Keys(logging.Filter):
             self._keep_login(address, f"{scheme.upper()}_PROXY")
 
     def read(self, name: str, option: str | None = None) -> str:
-        """Return a variable's value, and hide it from now on.
+        """Return an environment variable's value, and hide it from now on. Fail if it is empty or not printable ASCII.
 
         Where an `option` gave the name, errors name the option instead: people paste the key itself there.
         """
@@ -54,10 +54,14 @@ class Keys(logging.Filter):
         return value
 
     def expand(self, text: str) -> str:
+        """Return a text with each ${NAME} replaced by that variable's value, which is hidden from then on."""
         return VARIABLE.sub(lambda found: self.read(found[1]), text)
 
     def expand_url(self, url: str) -> str:
-        """Fill in a URL's variables. A password or a key that is written out in it is hidden like theirs."""
+        """Return a URL with its variables filled in, or fail if it is not http(s).
+
+        A password or a key that is written out in it is hidden from then on, like the variables' values.
+        """
         self._keep_login(url, "password")
         for name, value in _KEY_IN_QUERY.findall(url):
             self._keep(name, value)
@@ -121,6 +125,7 @@ class Keys(logging.Filter):
         return True
 
     def _keep(self, name: str, *secrets: str) -> None:
+        """Hide secrets as ${name} from now on, in their unescaped and Base64 forms too, and in HTTP libraries' logs."""
         for secret in secrets:
             forms = secret, _unescaped(secret), b64encode(secret.encode()).decode().rstrip("=")
             self._names |= {form: name for form in forms if form}

@@ -11,6 +11,10 @@ from alteron.errors import AlteronError
 
 
 def pool_for(url: str, **options: Any) -> urllib3.PoolManager:
+    """Return a connection pool for a URL: through the proxy that the environment names for it, or else direct.
+
+    NO_PROXY is honoured, and `options` go to urllib3. Fail if the proxy's address is not an HTTP or HTTPS URL.
+    """
     target = urlsplit(url)
     address = getproxies().get(target.scheme)
     if not address or proxy_bypass(target.netloc):

@@ -15,6 +15,8 @@ _BERT_LIKE = ("Bert", "Camembert", "Electra", "Roberta", "XLMRoberta")
 
 @dataclass(frozen=True)
 class Layer:
+    """The linear layers and the norms of one transformer block: its attention, and then its feed-forward part."""
+
     query: nn.Linear
     key: nn.Linear
     value: nn.Linear
@@ -27,6 +29,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class Anatomy:
+    """The parts of a BERT-like classifier that the tuned path runs, under the same names for every family."""
+
     embeddings: nn.Module
     layers: list[Layer]
     heads: int
@@ -35,7 +39,7 @@ class Anatomy:
 
 
 def dissect(model: Any) -> Anatomy | None:
-    """None for another architecture, another precision, or a model that someone has altered."""
+    """Return a BERT-like classifier's parts. None for another architecture, one not in fp32, or an altered model."""
     family = type(model).__name__.removesuffix("ForSequenceClassification")
     config, base = model.config, model.base_model
     if family not in (*_BERT_LIKE, "DistilBert") or not _is_as_built(model):
@@ -55,7 +59,10 @@ def dissect(model: Any) -> Anatomy | None:
 
 
 def _is_as_built(model: Any) -> bool:
-    """A hook, an adapter, a quantised layer or a replaced method may matter on inputs that no check has seen."""
+    """Tell whether a model has just the modules that transformers builds, in fp32 and on one device.
+
+    A hook, an adapter, a quantised layer or a replaced method may matter on inputs that no check has seen.
+    """
     for module in model.modules():
         kind = type(module)
         homes = kind.__module__, kind.forward.__module__

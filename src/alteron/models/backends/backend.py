@@ -18,7 +18,7 @@ MULTI_LABEL = (
 
 
 class Backend(Protocol):
-    """One that knows every answer that it can give also has them as `labels`."""
+    """Anything that gives a model's outputs for inputs. One that knows all its labels also has them as `labels`."""
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Yield each of the distinct inputs with its prediction, in any order, as soon as it is known.

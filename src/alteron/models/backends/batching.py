@@ -27,7 +27,7 @@ OutputsByTokens = Mapping[Hashable, Output]
 
 @dataclass(frozen=True)
 class TokenSequence:
-    """One token sequence."""
+    """One distinct token sequence, with the inputs that are tokenised to it."""
 
     features: Features
     inputs: list[tuple[Texts, bool]]
@@ -36,6 +36,8 @@ class TokenSequence:
 
 @dataclass(frozen=True)
 class BatchLimits:
+    """The most tokens, and the most sequences, that one batch may hold."""
+
     tokens: int
     """Padding included."""
     most_rows: int | None = None
@@ -47,7 +49,7 @@ class BatchLimits:
 
 
 class TokenBackend(ABC):
-    """Runs each distinct token sequence once, in batches of like length."""
+    """The base of backends that tokenise. It runs each distinct token sequence once, in batches of like length."""
 
     max_length: int
     positions: int
@@ -60,11 +62,12 @@ class TokenBackend(ABC):
 
     @abstractmethod
     def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
-        """Each member's label and score. The longest comes first."""
+        """Run one batch, whose longest member comes first, and return each member's label and score."""
 
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens | None = None
     ) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its output, in any order. Only token sequences that are not in `known` are run."""
         known, answers = known or {}, dict[Hashable, Output]()
         for chunk in self.tokenise(inputs):
             answers |= {key: known[key] for key in chunk if key in known}
@@ -77,7 +80,11 @@ class TokenBackend(ABC):
                     yield texts, Output(answers[key].label, answers[key].score, key, truncated)
 
     def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, TokenSequence]]:
-        """Chunk by chunk, longest texts first. Each is tokenised while the caller works on the one before."""
+        """Yield the inputs' distinct token sequences by their digests, chunk by chunk, longest texts first.
+
+        Inputs are cut to `max_length`, and one that still exceeds the model's positions is an error. Each chunk is
+        tokenised while the caller works on the one before.
+        """
         from concurrent.futures import ThreadPoolExecutor  # which every worker would otherwise wait for
 
         with ThreadPoolExecutor(1) as ahead:
@@ -106,6 +113,10 @@ class TokenBackend(ABC):
         return groups
 
     def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
+        """Yield each sequence's label and score, in order.
+
+        A batch that runs out of memory is halved, and tried again.
+        """
         done = 0
         while done < len(longest_first):
             batch = longest_first[done : done + self.limits.rows(longest_first[done], batch_size)]
@@ -121,7 +132,7 @@ class TokenBackend(ABC):
 
 
 def _is_out_of_memory(error: RuntimeError) -> bool:
-    """CUDA has a class for it. MPS and the CPU's allocator only say so."""
+    """Tell whether an error means that memory ran out. CUDA has a class for it; MPS and the CPU only say so."""
     message_says_so = "out of memory" in str(error) or "can't allocate memory" in str(error)
     return message_says_so or type(error).__name__ == "OutOfMemoryError"
 

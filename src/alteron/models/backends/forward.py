@@ -21,12 +21,14 @@ _TOLERANCE = 2e-4
 
 
 def precision() -> str:
-    """What the process has told PyTorch about fp32 products, such as to use TF32."""
+    """Return PyTorch's settings for fp32 matrix products, such as TF32, as text for the cache key."""
     products = [getattr(each, "matmul", None) for each in (backends.cuda, backends.mkldnn)]
     return str([getattr(each, "fp32_precision", None) for each in products])
 
 
 class Forward:
+    """A transformers model's forward pass: by the tuned path while that matches plain PyTorch, else by plain."""
+
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self._model, self._tokenizer = model, tokenizer
         self._anatomy = None if plain_torch() or model.training else dissect(model)
@@ -34,6 +36,7 @@ class Forward:
         self._checked_length = 0
 
     def logits(self, longest_first: Sequence[Features]) -> Tensor:
+        """Return a row of logits for each token sequence, without gradients and in the model's own precision."""
         # A caller's autocast would lower the precision in which the model ships.
         with torch.inference_mode(), torch.autocast(self._model.device.type, enabled=False):
             return self._logits(longest_first)
@@ -59,6 +62,7 @@ class Forward:
         return logits.float()
 
     def _check(self, sample: Sequence[Features]) -> None:
+        """Run a sample both ways, and give the tuned path up, with a notice, if it fails or its logits differ."""
         assert self._anatomy
         expected = self._plain(sample)
         try:

@@ -19,13 +19,20 @@ _SHAPE = (
 
 
 class CallableBackend:
-    """Every distinct input is run, even where tokens agree: the function may do more than its tokenizer shows."""
+    """A backend that calls a user's function on lists of inputs.
+
+    Every distinct input is run, even where tokens agree: the function may do more than its tokenizer shows.
+    """
 
     def __init__(self, predict_many: Callable[[list[Any]], object], tokenizer: object = None) -> None:
         self._predict_many = predict_many
         self._tokenizer = tokenizer
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its output, longest first, calling the function on `batch_size` at a time (or 32).
+
+        Fail unless it returns, for each input, a label, a label with a score, or each label's probability.
+        """
         ordered = longest_texts_first(inputs)
         size = batch_size or _BATCH
         for start in range(0, len(ordered), size):
@@ -41,6 +48,7 @@ class CallableBackend:
                 yield texts, Output(*_read_result(result), key)
 
     def reader(self) -> Reader | None:
+        """Return a view of the tokenizer that came with the function, or None if none did."""
         return None if self._tokenizer is None else reader_of(self._tokenizer)
 
 
@@ -55,6 +63,7 @@ def _as_list(results: object) -> list[object]:
 
 
 def _read_result(result: Any) -> tuple[str, float | None]:
+    """Return the label and the score in one of the function's results. A bare label has no score."""
     if getattr(result, "shape", None) == ():  # a NumPy or PyTorch scalar
         result = result.item()
     if isinstance(result, (str, int)) or (isinstance(result, float) and result.is_integer()):

@@ -36,7 +36,10 @@ class ModelDescription:
 
 
 class Host:
-    """Holds a model. Each method yields its results, so that one mechanism can carry them all to another process."""
+    """The holder of one local model, whose methods are the requests that the model's process answers.
+
+    Each method yields its results, so that one mechanism can carry them all to another process.
+    """
 
     _backend: Backend
     _tokens: Callable[[Sequence[Texts]], Sequence[Hashable]]
@@ -48,6 +51,7 @@ class Host:
             yield from getattr(self, method)(*arguments)
 
     def load(self, recipe: Recipe) -> Iterator[ModelDescription]:
+        """Load the model that a recipe describes, keep it, and yield its description."""
         backend, commit = _load_backend(recipe)
         self._backend = backend
         limits = backend.limits if isinstance(backend, TokenBackend) else None
@@ -56,32 +60,38 @@ class Host:
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens
     ) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its output. A model of tokens does not run the sequences in `known` again."""
         if isinstance(self._backend, TokenBackend):
             return self._backend.predict(inputs, batch_size, known)
         return self._backend.predict(inputs, batch_size)
 
     def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, TokenSequence]]:
+        """Yield the inputs' distinct token sequences by their digests, chunk by chunk. Only for a model of tokens."""
         assert isinstance(self._backend, TokenBackend)
         return self._backend.tokenise(inputs)
 
     def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
+        """Yield the label and the score of each token sequence, in order. Only for a model of tokens."""
         assert isinstance(self._backend, TokenBackend)
         return self._backend.classify(longest_first, batch_size)
 
     def reader(self) -> Iterator[Reader | None]:
-        """Yield the tokenizer's settings. Its function stays here, behind `split`."""
+        """Yield the tokenizer's settings, or None if the model shows none. Its function stays here, behind `split`."""
         self._reader = self._backend.reader() if isinstance(self._backend, ShowsTokens) else None
         yield replace(self._reader, split=_split_elsewhere) if self._reader else None
 
     def split(self, inputs: Sequence[Texts]) -> Iterator[list[str]]:
+        """Yield each input's tokens as strings. `reader` must have been asked first."""
         assert self._reader
         yield from self._reader.split(inputs)
 
     def load_tokenizer(self, recipe: Recipe) -> Iterator[None]:
+        """Load only the tokenizer of a recipe's model, for `token_keys`, and yield None when that is done."""
         self._tokens = _load_tokens(recipe)
         yield None
 
     def token_keys(self, inputs: Sequence[Texts]) -> Iterator[Hashable]:
+        """Yield a key for each input, equal for those with the same tokens. `load_tokenizer` must come first."""
         yield from self._tokens(inputs)
 
 

@@ -32,7 +32,7 @@ _OWN_LOADER = "Write a loader that builds the model as you ship it."
 
 
 class TransformersBackend(TokenBackend):
-    """Runs on the device that holds the model."""
+    """A backend that runs a single-label transformers classifier, on the device that holds the model."""
 
     def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
         from alteron.models.backends.forward import Forward, precision
@@ -55,6 +55,7 @@ class TransformersBackend(TokenBackend):
         self.limits = BatchLimits(budget if can_pad else ONE_AT_A_TIME)
 
     def reader(self) -> Reader:
+        """Return a view of the model's tokenizer, with the length to which inputs are cut."""
         return reader_of(self._tokenizer, self.max_length)
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
@@ -138,6 +139,7 @@ def locate(recipe: Recipe) -> tuple[str, str | None]:
 
 
 def load_tokenizer(location: str, commit: str | None) -> Any:
+    """Load the tokenizer of a folder or a hub id. Fail if it has code of its own, or its files are missing."""
     import transformers
 
     transformers.logging.disable_progress_bar()
@@ -153,7 +155,11 @@ def load_tokenizer(location: str, commit: str | None) -> Any:
 
 
 def load(location: str, commit: str | None, max_length: int | None, weights: str | None = None) -> TransformersBackend:
-    """Load a checkpoint with the library's own class. `weights` chooses among a folder's files."""
+    """Load a checkpoint with the library's own class, on an accelerator if there is one, and return its backend.
+
+    Fail if it was saved for another class, or weights are missing or would be dropped. `weights` chooses among a
+    folder's files.
+    """
     import torch
     from transformers import AutoModelForSequenceClassification
 

@@ -21,7 +21,7 @@ _LOADER_MODULE = "alteron_loader"
 
 
 def _comes_from(model: object, library: str) -> bool:
-    """Asked of the class, so that no library is imported to find out."""
+    """Tell whether a model's class, or a base of it, is from a library, without importing that library."""
     return any(kind.__module__.partition(".")[0] == library for kind in type(model).__mro__)
 
 
@@ -69,6 +69,7 @@ def _run_file(path: Path) -> ModuleType:
 
 
 def _arguments(function: Callable[..., object], recipe: Recipe) -> dict[str, object]:
+    """Return those of `model_version` and `model_dir` that a loader takes. Fail if it needs any other."""
     available: dict[str, object] = {"model_version": recipe.version}
     if recipe.folder:
         available["model_dir"] = Path(recipe.folder)

@@ -33,6 +33,8 @@ _TRIED = (
 
 
 class OnnxBackend(TokenBackend):
+    """A backend that runs a single-label classifier's ONNX graph, whose axes may be fixed or dynamic."""
+
     def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], cut: Mapping[str, Any]) -> None:
         """`cut` holds the arguments of the tokenizer's enable_truncation."""
         if config.get("problem_type") == "multi_label_classification":
@@ -63,11 +65,16 @@ class OnnxBackend(TokenBackend):
         self._ends_in_softmax = all(map(self._gives_probabilities, _TRIED))
 
     def _gives_probabilities(self, text: str) -> bool:
-        """A second softmax would squeeze the scores together, and so hide a loss of confidence."""
+        """Tell whether the graph's output for a text is probabilities already, and not logits.
+
+        A second softmax would squeeze the scores together, and so hide a loss of confidence.
+        """
         [row] = self._outputs(self._encode([(text,)], self.max_length))
         return bool(row.min() >= 0 and abs(row.sum() - 1) < 2e-3)  # half precision rounds by that much
 
     def reader(self) -> Reader:
+        """Return a view of the model's tokenizer, with the length to which inputs are cut."""
+
         def split(inputs: Sequence[Texts]) -> list[list[str]]:
             return [list(map(self._tokenizer.id_to_token, row["input_ids"])) for row in self._encode(inputs, None)]
 
@@ -89,6 +96,7 @@ class OnnxBackend(TokenBackend):
         return [(labels[row.argmax()], float(row.max())) for row in scores]  # a NaN wins, and is refused by the caller
 
     def _outputs(self, batch: Sequence[Features]) -> Any:
+        """Pad a batch to the shape that the graph takes, run it, and return a row of outputs for each member."""
         import numpy as np
 
         rows = [*batch, *[batch[-1]] * ((self._rows or 0) - len(batch))]  # copies fill a batch of fixed size
@@ -149,7 +157,7 @@ def _logits_name(session: Any) -> str:
 
 
 def _fixed_size(session: Any, axis: int) -> int | None:
-    """A dynamic axis has a name or None in place of a size."""
+    """Return the size that the graph's inputs fix for an axis, or None if the axis is dynamic."""
     sizes = (node.shape[axis] for node in session.get_inputs() if len(node.shape) > axis)
     return next((size for size in sizes if isinstance(size, int) and size > 0), None)
 
@@ -166,12 +174,14 @@ def _positions(config: Mapping[str, Any]) -> int:
 
 
 def _beside(file: Path, name: str) -> Path | None:
+    """Return the file of this name beside the graph, or above its folder if that is onnx/. None if there is none."""
     folder = file.parent.resolve()
     places = (folder, folder.parent) if folder.name == "onnx" else (folder,)
     return next((place / name for place in places if (place / name).is_file()), None)
 
 
 def _settings(file: Path, name: str) -> dict[str, Any]:
+    """Return the JSON object in a file beside the graph. It is empty if there is no such file."""
     path = _beside(file, name)
     try:
         return dict(json.loads(path.read_bytes())) if path else {}
@@ -180,7 +190,10 @@ def _settings(file: Path, name: str) -> dict[str, Any]:
 
 
 def _external_weights(file: Path) -> list[Path]:
-    """Found in the graph's bytes, since ONNX Runtime does not tell, and parsing it would take the onnx package."""
+    """Return the files of weights that the graph refers to.
+
+    They are found in its bytes, since ONNX Runtime does not tell, and parsing it would take the onnx package.
+    """
     graph, names = file.read_bytes(), set()
     for found in _LOCATION.finditer(graph):
         length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(found[1]))
@@ -189,7 +202,7 @@ def _external_weights(file: Path) -> list[Path]:
 
 
 def files_beside(file: Path) -> list[Path]:
-    """The other files that decide the model's answers: its tokenizer, its settings and any external weights."""
+    """Return the other files that decide an ONNX model's answers: its tokenizer, settings and external weights."""
     described = (_beside(file, name) for name in (_TOKENIZER, _TOKENIZER_CONFIG, _CONFIG))
     return [*filter(None, described), *_external_weights(file)]
 
@@ -215,6 +228,7 @@ def _read_tokenizer(file: Path) -> Any:
 
 
 def load_tokenizer(file: Path) -> Callable[[Sequence[Texts]], Sequence[Hashable]]:
+    """Return a function that gives each input's token ids and type ids, uncut, by the tokenizer beside an ONNX file."""
     tokenizer = _read_tokenizer(file)
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -222,6 +236,10 @@ def load_tokenizer(file: Path) -> Callable[[Sequence[Texts]], Sequence[Hashable]
 
 
 def load(file: Path, max_length: int | None) -> OnnxBackend:
+    """Load an ONNX file on the CPU, with the tokenizer and the settings beside it, and return its backend.
+
+    Inputs are cut to `max_length` or, without one, to the limit that those files give.
+    """
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the official builds otherwise report usage to Microsoft
     import onnxruntime
 

@@ -12,6 +12,8 @@ from alteron.task.inputs import Texts
 
 @dataclass(frozen=True)
 class Reader:
+    """A view of a model's tokenizer: how it splits inputs, its unknown token, and where it cuts long ones."""
+
     split: Callable[[Sequence[Texts]], list[list[str]]]
     """Each input's tokens, special ones included, before any are cut off."""
     unknown: str | None = None
@@ -22,12 +24,14 @@ class Reader:
 
 @runtime_checkable
 class ShowsTokens(Protocol):
+    """A backend that may be able to show its tokenizer."""
+
     def reader(self) -> Reader | None:
         """Return a view of the model's tokenizer, or None if it has none to show."""
 
 
 def reader_of(tokenizer: Any, limit: int | None = None) -> Reader:
-    """`tokenizer` comes from transformers, or is any function from a text to its tokens."""
+    """Return a view of a tokenizer from transformers, or of any function from a text to its tokens."""
     if is_transformers(tokenizer, "PreTrainedTokenizerBase"):
         return Reader(
             lambda inputs: [tokenizer.convert_ids_to_tokens(row["input_ids"]) for row in encode(tokenizer, inputs)],
@@ -39,6 +43,7 @@ def reader_of(tokenizer: Any, limit: int | None = None) -> Reader:
 
 
 def _names(tokens: Any) -> list[str]:
+    """Return whatever a tokenizer gave as one flat list of strings."""
     if isinstance(tokens, Mapping):
         return _names(tokens.get("input_ids", list(tokens.values())))
     tokens = getattr(tokens, "tokens", tokens)

@@ -15,13 +15,16 @@ LocalKind = Literal["live", "loader", "transformers", "onnx", "sklearn", "spacy"
 
 
 def plain_torch() -> bool:
-    """Tell whether the tuned path is switched off."""
+    """Tell whether ALTERON_PLAIN_TORCH is set, which switches the tuned path off in favour of plain PyTorch."""
     return os.environ.get(PLAIN_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Paths are strings, since Python's versions pickle a Path in different ways."""
+    """All that a model's process needs to know in order to load it.
+
+    Paths are strings, since Python's versions pickle a Path in different ways.
+    """
 
     kind: LocalKind
     version: str

@@ -20,11 +20,14 @@ _PAIRS = "For NLI it gets a DataFrame with the columns premise and hypothesis: s
 
 
 class SklearnBackend:
+    """A backend that runs a fitted scikit-learn estimator on raw texts."""
+
     def __init__(self, estimator: Any) -> None:
         self._estimator = estimator
         self.labels = [str(name) for name in getattr(estimator, "classes_", ())]
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input, in order, with its predicted label and, given predict_proba, that label's probability."""
         size = batch_size or _BATCH
         for start in range(0, len(inputs), size):
             batch = inputs[start : start + size]
@@ -33,6 +36,7 @@ class SklearnBackend:
                 yield texts, Output(str(label), score)
 
     def _argument(self, batch: Sequence[Texts]) -> object:
+        """Return a batch as the estimator takes it: a list of texts, or a DataFrame."""
         columns = list(getattr(self._estimator, "feature_names_in_", ()))  # present if it was fitted on a DataFrame
         if len(batch[0]) == 1 and len(columns) != 1:
             return [text for (text,) in batch]
@@ -60,7 +64,7 @@ class SklearnBackend:
         return list(labels)
 
     def _scores(self, batch: Sequence[Texts], labels: Sequence[object]) -> Sequence[float | None]:
-        """The probability of the predicted label, which under a tuned threshold is not always the largest."""
+        """Return each predicted label's probability, which under a tuned threshold is not always the largest."""
         if not hasattr(self._estimator, "predict_proba"):
             return [None] * len(batch)
         column = {label: index for index, label in enumerate(self._estimator.classes_)}
@@ -69,12 +73,17 @@ class SklearnBackend:
 
 
 def wrap(estimator: Any) -> SklearnBackend:
+    """Return the backend of an estimator that is in memory. Fail if it has no predict()."""
     if not hasattr(estimator, "predict"):
         raise AlteronError(f"It is a {type(estimator).__name__}, which has no predict(). {_WHOLE_PIPELINE}")
     return SklearnBackend(estimator)
 
 
 def load(file: Path, trusted: Sequence[str] = ()) -> SklearnBackend:
+    """Load an estimator from a skops file or a pickle, and return its backend.
+
+    Fail if a skops file holds types that neither skops nor `trusted` allows. Warnings become notices.
+    """
     is_skops = file.suffix.lower() == ".skops"
     with _one_version_warning(file):
         return wrap(_read_skops(file, trusted) if is_skops else _read_pickle(file))
@@ -107,7 +116,7 @@ def _read_pickle(file: Path) -> object:
 
 @contextmanager
 def _one_version_warning(file: Path) -> Iterator[None]:
-    """scikit-learn warns once for every estimator inside a pipeline."""
+    """Turn the block's warnings into notices, each once. scikit-learn warns for every estimator in a pipeline."""
     messages = []
     try:
         with warnings.catch_warnings(record=True) as caught:

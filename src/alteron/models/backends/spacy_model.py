@@ -15,11 +15,14 @@ _BATCH = 64  # spaCy's own default of 1,000 takes gigabytes on long reviews
 
 
 class SpacyBackend:
+    """A backend that runs a spaCy pipeline, and answers with the category that scores highest."""
+
     def __init__(self, nlp: Any, labels: Sequence[str]) -> None:
         self._nlp = nlp
         self.labels = sorted(labels)  # ties go by name, never by position
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input, in order, with its top category and that one's score. Fail on pairs of texts."""
         if any(len(texts) > 1 for texts in inputs):
             raise AlteronError("A spaCy pipeline reads one text, and NLI has two. Use a loader that joins them.")
         docs = self._nlp.pipe([text for (text,) in inputs], batch_size=batch_size or _BATCH)
@@ -29,6 +32,10 @@ class SpacyBackend:
 
 
 def wrap(nlp: Any) -> SpacyBackend:
+    """Return the backend of a loaded spaCy pipeline.
+
+    Fail unless it has exactly one text categoriser, which picks one of at least two labels.
+    """
     from spacy.pipeline import TextCategorizer  # also the base of textcat_multilabel
 
     found = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TextCategorizer)}
@@ -54,6 +61,7 @@ def wrap(nlp: Any) -> SpacyBackend:
 
 
 def load(folder: Path) -> SpacyBackend:
+    """Load the spaCy pipeline that is saved in a folder, and return its backend."""
     import spacy
 
     return wrap(spacy.load(folder))

@@ -22,7 +22,10 @@ _Shapes = Sequence[tuple[int, int]]
 
 
 def prefers_onednn() -> bool:
-    """PyTorch's default, MKL, leaves AVX-512 unused on AMD's processors. Where there is only AVX2, it is the faster."""
+    """Tell whether to multiply matrices with oneDNN, which is so on a CPU with AVX-512.
+
+    PyTorch's default, MKL, leaves AVX-512 unused on AMD's processors. Where there is only AVX2, it is the faster.
+    """
     return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
@@ -48,13 +51,15 @@ class _Product:
 
 
 class _Block:
+    """One transformer block, which runs on a matrix with a row for each token."""
+
     def __init__(self, layer: Layer, heads: int, last: bool) -> None:
         self._layer, self._heads, self._last = layer, heads, last
         self._project = _Product(layer.query) if last else _Product(layer.query, layer.key, layer.value)
         self._output, self._expand, self._contract = map(_Product, (layer.output, layer.expand, layer.contract))
 
     def __call__(self, rows: Tensor, shapes: _Shapes) -> Tensor:
-        """The last block gives one row a sequence."""
+        """Return the block's output for each token or, from the last block, for each sequence's first token only."""
         if self._last:
             rows, context = self._attend_from_first(rows, shapes)
         else:
@@ -72,7 +77,7 @@ class _Block:
         return torch.cat(contexts) if len(contexts) > 1 else contexts[0]
 
     def _attend_from_first(self, rows: Tensor, shapes: _Shapes) -> tuple[Tensor, Tensor]:
-        """With one query a sequence, no key or value has to be made.
+        """Return each sequence's first row, and its attention over the sequence, without making keys or values.
 
         q·(Kx + b) is (Kᵀq)·x plus a constant that softmax ignores, and the weighted mean of Vx + b is V times the
         weighted mean of x, plus b.
@@ -87,11 +92,14 @@ class _Block:
 
 
 def _runs(rows: Tensor, shapes: _Shapes) -> Iterator[Tensor]:
+    """Split the rows into one tensor of (sequences, length, width) for each run of equally long sequences."""
     parts = torch.split(rows, [count * length for count, length in shapes])
     return (part.view(*shape, -1) for part, shape in zip(parts, shapes))
 
 
 class TunedClassifier:
+    """A faster forward pass over a BERT-like classifier's own weights, which uses no padding."""
+
     @torch.inference_mode()
     def __init__(self, anatomy: Anatomy) -> None:
         self._embedded = signature(anatomy.embeddings.forward).parameters  # DistilBERT takes no token types
@@ -100,6 +108,7 @@ class TunedClassifier:
 
     @torch.inference_mode()
     def logits(self, batch: Sequence[Features]) -> Tensor:
+        """Return a row of logits for each unpadded token sequence, in order."""
         embedded = [self._embed(list(run)) for _, run in groupby(batch, lambda row: len(row["input_ids"]))]
         shapes = [(len(run), run.shape[1]) for run in embedded]
         rows = torch.cat([run.flatten(0, 1) for run in embedded])

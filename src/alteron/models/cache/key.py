@@ -14,9 +14,10 @@ from alteron.storage.hashing import hash_value
 def cache_key(
     spec: ModelSpec, fingerprint: str, labels: Collection[str], device: str, packages: str | None
 ) -> str | None:
-    """Return the hash of what is known before the model runs, or None if it is not cached.
+    """Hash all that a model's answers are known to depend on before it runs. None if they may not be cached.
 
-    `Memory` adds the files that the model is seen to read.
+    That is so for a live object, a file of answers, and an undeclared model. `Memory` adds the files that the model is
+    seen to read.
     """
     options = spec.options
     if spec.live is not None or options.predictions or is_undeclared(spec):

@@ -18,7 +18,10 @@ _UNSAVED_SHARE, _UNSAVED_SECONDS = 0.01, 2
 
 
 class Memory:
-    """Holds labels as the model spells them, so that they serve any corpus."""
+    """One model's answers so far: by token sequence for this run, and by input in the cache on disk.
+
+    Labels are held as the model spells them, so that they serve any corpus.
+    """
 
     def __init__(self, key: str | None, spec: ModelSpec, accesses: Mapping[str, Access]) -> None:
         """Without a key, nothing outlasts the run. `accesses` grows as the model's process touches files."""
@@ -36,6 +39,7 @@ class Memory:
         self._follow_reads()
 
     def recall(self, inputs: Sequence[Texts]) -> dict[Texts, Output]:
+        """Return the cached answers of those inputs that have one, and add them to `by_tokens`."""
         if not self._cache:
             return {}
         keys = list(map(digest, inputs))
@@ -44,6 +48,7 @@ class Memory:
         return {texts: stored[key] for texts, key in zip(inputs, keys, strict=True) if key in stored}
 
     def keep(self, texts: Texts, answer: Output) -> None:
+        """Remember a fresh answer. It is written to the cache once 1% of the answers, or 2 seconds' worth, wait."""
         self._n_fresh += 1
         if answer.tokens is not None:
             self.by_tokens[answer.tokens] = answer
@@ -53,6 +58,7 @@ class Memory:
                 self.save()
 
     def save(self) -> None:
+        """Write the waiting answers to the cache, under a key that covers every file that the model has read."""
         unsaved, self._unsaved, self._saved_at = self._unsaved, {}, monotonic()
         self._follow_reads()
         if self._cache:
@@ -74,7 +80,7 @@ class Memory:
             self._cache.put_note(self._key, digest(sample), note)
 
     def forget(self) -> None:
-        """For a model that turns out not to repeat itself. Nothing more is kept between runs either."""
+        """Drop the model's answers and notes, here and in the cache, and write no more to the cache."""
         if self._cache:
             self._cache.forget(self._key)
         self._cache, self.by_tokens = None, {}

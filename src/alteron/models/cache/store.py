@@ -58,7 +58,7 @@ class ProbeNote(NamedTuple):
 
 
 def _limit() -> int:
-    """In bytes."""
+    """Return the cache's size limit in bytes, from the environment. 0 turns the cache off."""
     given = os.environ.get(SIZE_VARIABLE, "").strip() or str(_DEFAULT_MB)
     if not (given.isascii() and given.isdigit()):
         raise AlteronError(f"{SIZE_VARIABLE} is {excerpt(given)}. Give a whole number of megabytes, or 0 for no cache.")
@@ -66,14 +66,20 @@ def _limit() -> int:
 
 
 def _mark_used(db: sqlite3.Connection, model: str) -> int:
-    """Return the model's id. This takes the write lock, so no other run can evict the id before its rows are in."""
+    """Record that a model is used now, adding it if it is new, and return its id.
+
+    This takes the write lock, so no other run can evict the id before its rows are in.
+    """
     db.execute("INSERT INTO models (key, used) VALUES (?, ?) ON CONFLICT (key) DO NOTHING", [model, time()])
     db.execute("UPDATE models SET used = ? WHERE key = ?", [time(), model])
     return int(db.execute("SELECT id FROM models WHERE key = ?", [model]).fetchone()[0])
 
 
 class Cache:
-    """Answers by model and input, both given as hashes. One that cannot be used says so, and then holds nothing."""
+    """A connection to the file of cached answers, which are found by the hashes of a model and an input.
+
+    One that cannot be used warns once, and then holds nothing. Only a full or failing disk is an error.
+    """
 
     def __init__(self) -> None:
         self._limit = _limit()
@@ -94,6 +100,7 @@ class Cache:
             db.close()
 
     def get(self, model: str, inputs: Sequence[bytes]) -> dict[bytes, Output]:
+        """Return a model's stored answers to those of the inputs that have one, by the input's hash."""
         found: dict[bytes, Output] = {}
         if db := self._db:
             with self._coping():
@@ -105,7 +112,10 @@ class Cache:
         return found
 
     def put(self, model: str, answers: Mapping[bytes, Output]) -> None:
-        """Also marks the model as used, even with no answers."""
+        """Store a model's new answers, evicting the longest unused models if the cache is full.
+
+        An answer that is there already stays. The model is marked as used, even with no answers.
+        """
         if not (db := self._db):
             return
         with self._coping(), db:
@@ -141,18 +151,19 @@ class Cache:
         return set()
 
     def rename(self, model: str, new: str) -> None:
-        """Move a model's answers to another key, unless that has answers of its own."""
+        """Move all that is stored for a model to another key. Do nothing if that key is in the cache already."""
         if db := self._db:
             with self._coping(), db:
                 db.execute("UPDATE OR IGNORE models SET key = ? WHERE key = ?", [new, model])
 
     def forget(self, model: str) -> None:
+        """Delete all that is stored for a model: its answers, its notes and the paths that it read."""
         if db := self._db:
             with self._coping(), db:
                 db.execute("DELETE FROM models WHERE key = ?", [model])
 
     def _make_room(self, db: sqlite3.Connection, keep: int) -> bool:
-        """Drop whole models, the longest unused first."""
+        """Drop whole models other than `keep`, the longest unused first, and tell whether there is room then."""
         oldest = "DELETE FROM models WHERE id = (SELECT id FROM models WHERE id != ? ORDER BY used LIMIT 1)"
         while db.execute(_SELECT_BYTES_USED).fetchone()[0] >= self._limit:
             if not db.execute(oldest, [keep]).rowcount:
@@ -164,6 +175,7 @@ class Cache:
 
     @contextmanager
     def _coping(self) -> Iterator[None]:
+        """Turn a database error into a warning, and stop using the cache. Only a full or failing disk is raised."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:

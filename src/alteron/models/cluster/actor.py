@@ -24,7 +24,7 @@ from alteron.task.output import Output
 
 @dataclass(frozen=True)
 class Job:
-    """A model as the driver has it."""
+    """A model as the driver has it: what a worker must load, and what it must match before it may answer."""
 
     spec: ModelSpec
     batch_size: int | None
@@ -32,12 +32,12 @@ class Job:
     software: Mapping[str, str]
     reads: FileStates
     answers: Mapping[Texts, Output]
-    """To a few inputs. They show what no hash can, such as a loader that reads its machine's environment."""
+    """The driver's, to a few inputs. They show what no hash can, such as a loader that reads its environment."""
 
 
 @dataclass(frozen=True)
 class Parcel:
-    """A job that the worker unpickles itself, once."""
+    """What is sent with each shard: a reference to a pickled `Job`, which a worker fetches and loads only once."""
 
     key: str
     directory: str
@@ -53,15 +53,18 @@ def software(local: LocalBackend) -> dict[str, str]:
 
 
 class Actor:
-    """Holds both of `check`'s models, each in its own process, so that neither waits for the other's GPU."""
+    """One Ray worker. It loads each model when it first gets a shard of it, and keeps it.
+
+    It holds both of `check`'s models, each in its own process, so that neither waits for the other's GPU.
+    """
 
     def __init__(self) -> None:
         self._models: dict[str, tuple[Job, LocalBackend]] = {}
 
     def run(self, parcel: Parcel, inputs: list[Any]) -> tuple[list[Any], dict[str, Access]] | AlteronError:
-        """Classify token sequences, or predict texts, and say what the model has read.
+        """Return the answers to a shard of token sequences or of texts, in order, and the files that the model touched.
 
-        An error is returned, since Ray would wrap one that was raised.
+        An error is returned, since Ray would wrap one that was raised. If the model's process dies, so does the actor.
         """
         try:
             with model_errors():
@@ -79,6 +82,7 @@ class Actor:
 
 
 def _load(parcel: Parcel) -> tuple[Job, LocalBackend]:
+    """Load a parcel's model. Fail unless its files, its software and its answers are the same as the driver's."""
     import ray
 
     with suppress(OSError):  # a model from the hub needs no folder

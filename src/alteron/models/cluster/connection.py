@@ -30,7 +30,7 @@ _OTHER_CLUSTERS = ("RAY_ADDRESS", "RAY_REDIS_ADDRESS", "RAY_JOB_CONFIG_JSON_ENV_
 
 
 def require_reachable(address: str) -> None:
-    """Ray itself would keep trying for minutes."""
+    """Fail unless `address` is a HOST:PORT that accepts a connection. Ray itself would keep trying for minutes."""
     try:
         socket.create_connection(_host_and_port(address), _CONNECT_SECONDS).close()
     except (OSError, UnicodeError) as error:
@@ -67,7 +67,11 @@ def _host_and_port(address: str) -> tuple[str, int]:
 
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
-    """At the end a cluster that was started here is shut down, and any other is left running."""
+    """Connect to the Ray cluster at `address` for the length of the block or, given None, start one on loopback.
+
+    At the end a cluster that was started here is shut down, and any other is left running. A connection that the
+    process has already is used if it is to `address`, and is otherwise an error.
+    """
     # Ray puts packages of its own on the path, which would change cache keys.
     with patch.object(sys, "path", list(sys.path)), patch.dict(os.environ, _NEVER_GIVE_UP):
         import ray
@@ -96,6 +100,7 @@ def connected(address: str | None) -> Iterator[None]:
 
 
 def _init(address: str | None, while_starting: ExitStack) -> None:
+    """Call ray.init, with those of its defaults that would reach beyond the cluster overridden while it starts."""
     import ray
     from ray._private import node, ray_constants
 
@@ -134,5 +139,5 @@ def _init(address: str | None, while_starting: ExitStack) -> None:
 
 
 def last_line(error: BaseException) -> str:
-    """Ray's messages hold whole tracebacks, which end in the cause."""
+    """Return the last line of an error's message, ending in a full stop. Ray's messages hold whole tracebacks."""
     return (str(error).strip() or type(error).__name__).splitlines()[-1].strip().rstrip(".") + "."

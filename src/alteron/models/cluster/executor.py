@@ -16,7 +16,11 @@ _EXECUTORS = ("local", "ray")
 
 @contextmanager
 def open_executor(executor: str | None = None, ray_address: str | None = None) -> Iterator[Cluster | None]:
-    """None for this process. What is not given comes from the environment, which no stage of DVC depends on."""
+    """Yield a cluster for the executor "ray", or None for "local", which is the default.
+
+    The cluster connects when it is first needed, and is let go when the block ends. What is not given comes from
+    ALTERON_EXECUTOR and ALTERON_RAY_ADDRESS, on which no stage of DVC depends.
+    """
     chosen = executor or os.environ.get(_EXECUTOR_VARIABLE) or "local"
     if chosen not in _EXECUTORS:
         origin = "" if executor else f"{_EXECUTOR_VARIABLE}: "

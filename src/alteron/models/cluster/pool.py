@@ -22,12 +22,17 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS
 
 @dataclass(eq=False)
 class _ActorHandle:
+    """The driver's handle on one Ray actor, with its last known state."""
+
     handle: Any
     seen_alive: float = field(default_factory=monotonic)
     state: int | None = None
 
     def is_alive(self) -> bool:
-        """No public call tells a busy actor from one that waits for room."""
+        """Tell whether the actor can be given a task, and warn if Ray has begun to restart it.
+
+        No public call tells a busy actor from one that waits for room.
+        """
         from ray.core.generated.gcs_pb2 import ActorTableData
 
         before, self.state = self.state, self.handle._get_local_state()
@@ -40,7 +45,7 @@ class _ActorHandle:
 
 
 class RayCluster:
-    """Connects when it is first needed, and starts workers only while there are shards for them."""
+    """A pool of Ray actors. It connects when first needed, and starts actors only while there are shards for them."""
 
     def __init__(self, address: str | None, at_the_end: ExitStack) -> None:
         self.address = address
@@ -49,6 +54,7 @@ class RayCluster:
 
     @cached_property
     def capacity(self) -> Capacity:
+        """The workers for which the living nodes have room. The first use joins or starts the cluster."""
         self._at_the_end.enter_context(connected(self.address))
         import ray
 
@@ -113,6 +119,7 @@ class RayCluster:
 
 
 def _result(task: Any) -> Any:
+    """Return a finished task's result, or fail with the reason why its worker could not give one."""
     import ray
     from ray.exceptions import ActorDiedError, ActorUnavailableError, OutOfMemoryError, RayError
 

@@ -27,12 +27,18 @@ _SHARDS, _MOST_INPUTS = 256, 1024  # small, since a killed run loses those under
 
 @dataclass(frozen=True)
 class _Shard:
+    """One task for a worker: texts, or token sequences with their digests as `keys`."""
+
     payload: list[Any]
     keys: Sequence[bytes] = ()
 
 
 def spread(model: Model, sample: Sequence[Texts]) -> Model:
-    """The model, run on its cluster if it has one. Probe it first, so that workers treat it as this process would."""
+    """Return the model set to run on its spec's cluster, or unchanged if it has none or is not a local model.
+
+    Each worker must answer the first few of `sample` as this process does. Probe the model first, so that workers treat
+    it as this process would.
+    """
     spec = model.spec
     if not spec.cluster:
         return model
@@ -44,13 +50,15 @@ def spread(model: Model, sample: Sequence[Texts]) -> Model:
 
 @dataclass
 class _ShardedRunner:
+    """Runs one local model on a cluster, shard by shard."""
+
     model: Model
     local: LocalBackend
     cluster: Cluster
     sample: Sequence[Texts]
 
     def predict(self, inputs: Sequence[Texts], known: OutputsByTokens) -> Iterator[tuple[Texts, Output]]:
-        """Connects now, and runs when iterated."""
+        """Connect to the cluster now, and return an iterator that runs the inputs and yields each with its output."""
         parcel = self._parcel
         if limits := self.local.description.batch_limits:
             return self._by_tokens(parcel, limits, inputs, known)
@@ -87,6 +95,7 @@ class _ShardedRunner:
     def _by_tokens(
         self, parcel: Parcel, limits: BatchLimits, inputs: Sequence[Texts], known: OutputsByTokens
     ) -> Iterator[tuple[Texts, Output]]:
+        """Tokenise here, and send the workers each token sequence that is not known yet, once."""
         answers: dict[bytes, tuple[str, float | None]] = {}
         owed: dict[bytes, list[tuple[Texts, bool]]] = defaultdict(list)
         enough = ACCELERATOR_BUDGET if self.cluster.capacity.gpus else CPU_BUDGET
@@ -111,6 +120,7 @@ class _ShardedRunner:
 
 
 def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
+    """Cut inputs, longest first, into shards whose size is a multiple of `batch`."""
     ordered = longest_texts_first(inputs)
     wanted = max(_BATCH, min(_MOST_INPUTS, len(ordered) // _SHARDS))
     size = batch * max(1, wanted // batch)
@@ -120,7 +130,7 @@ def _text_shards(inputs: Sequence[Texts], batch: int) -> Iterator[_Shard]:
 def _token_shards(
     fresh: dict[bytes, Features], limits: BatchLimits, batch_size: int | None, enough: int
 ) -> Iterator[_Shard]:
-    """Each ends with the batch that brings it to `enough` tokens."""
+    """Cut sequences, longest first, into shards. Each ends with the batch that brings it to `enough` tokens."""
     keys = sorted(fresh, key=lambda key: -len(fresh[key]["input_ids"]))
     start = end = tokens = 0
     while end < len(keys):

@@ -18,7 +18,10 @@ _CHECK_THE_PROXY = "Check HTTPS_PROXY or HTTP_PROXY, or name the server in NO_PR
 
 
 def in_parallel(call: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int) -> Iterator[tuple[_Job, _Result]]:
-    """Yield each job with its result. A job starts only when a result is taken, so none starts after a failure."""
+    """Call a function on each job, in up to `most` threads, and yield each job with its result as it finishes.
+
+    A further job starts only when a result is taken, so none starts after a failure, which is raised.
+    """
     done: SimpleQueue[tuple[_Job, _Result] | BaseException] = SimpleQueue()
     # Unlike an executor's, this pool's threads are daemons: a request that hangs does not hold up the exit.
     with ThreadPool(most) as pool:
@@ -38,6 +41,8 @@ def in_parallel(call: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int
 
 @dataclass(frozen=True)
 class RemoteServer:
+    """The server of an endpoint or an LLM: it decodes its responses, and words its failures without showing a key."""
+
     written_url: str
     """As model.yaml has it, with the names of variables and not their values."""
     options: RemoteOptions
@@ -49,7 +54,7 @@ class RemoteServer:
         return self.written_url.partition("?")[0]
 
     def read(self, status: int, body: bytes) -> Any:
-        """The JSON of a successful response."""
+        """Return the JSON in a response's body. Fail if the status is not 2xx, or the body is not JSON."""
         if not 200 <= status < 300:
             raise self._refused(status, body)
         try:
@@ -58,6 +63,7 @@ class RemoteServer:
             raise self.unexpected("which is not JSON. Check the URL and the server's log.", body) from None
 
     def _refused(self, status: int, body: bytes) -> AlteronError:
+        """Return the error for an HTTP status that is no success, with advice that suits it."""
         if 300 <= status < 400:
             fix = "Redirects are not followed, since they could take a key elsewhere. Give the final URL."
         elif status in (401, 403):
@@ -73,21 +79,25 @@ class RemoteServer:
         return AlteronError(f"{self.url} answered HTTP {status} with {self._quoted(body)}. {fix}")
 
     def unexpected(self, problem: str, body: bytes) -> AlteronError:
+        """Return the error for a response that cannot be used: the start of its body, and then `problem`."""
         return AlteronError(f"{self.url} answered with {self._quoted(body)}, {problem}")
 
     def silent(self) -> AlteronError:
+        """Return the error for a server that did not answer within the timeout."""
         return AlteronError(
             f"{self.url} did not answer within {self.options.timeout:g} s. "
             "Check the server, raise `timeout`, or lower `concurrency`."
         )
 
     def unreachable(self, cause: BaseException) -> AlteronError:
+        """Return the error for a connection to the server that failed."""
         return AlteronError(
             f"The connection to {self.url} failed: {self.keys.hide(str(cause))}. "
             "Check the URL, and that the server is running."
         )
 
     def not_proxied(self, cause: BaseException) -> AlteronError:
+        """Return the error for a proxy that failed to pass a request on."""
         return AlteronError(f"The proxy for {self.url} failed: {self.keys.hide(str(cause))}. {_CHECK_THE_PROXY}")
 
     def _quoted(self, body: bytes) -> str:

@@ -21,7 +21,10 @@ _PASSING_FAILURES = 408, 429, 500, 502, 503, 504
 
 
 class _Retry(urllib3.Retry):
+    """urllib3's retry policy, except that it fails where a server asks for too long a wait."""
+
     def parse_retry_after(self, retry_after: str) -> float:
+        """Return the seconds that a Retry-After header asks for, or 0 if it is malformed. Fail if they are over 120."""
         try:
             seconds = super().parse_retry_after(retry_after)
         except InvalidHeader:
@@ -35,6 +38,8 @@ class _Retry(urllib3.Retry):
 
 
 class EndpointBackend:
+    """A backend that posts inputs to a URL as JSON, and reads labels and scores from the response."""
+
     def __init__(self, options: Endpoint) -> None:
         keys = Keys()
         self._options = options
@@ -54,6 +59,10 @@ class EndpointBackend:
             self._pool = pool_for(self._url, maxsize=options.concurrency, timeout=options.timeout, retries=retries)
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its output as responses arrive, with up to `concurrency` requests under way.
+
+        A request holds one input or, if its template takes a batch, `batch_size` of them (32 by default).
+        """
         size = (batch_size or _BATCH) if takes_batch(self._options.request) else 1
         batches = [inputs[start : start + size] for start in range(0, len(inputs), size)]
         for batch, predictions in in_parallel(self._ask, batches, self._options.concurrency):

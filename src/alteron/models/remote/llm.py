@@ -26,7 +26,10 @@ _BEFORE, _AFTER = f"[{_WRAPPING}#>]*", f"[{_WRAPPING}.!\u3002]*"
 
 
 def read_label(answer: str, labels: Collection[str]) -> str:
-    """The label that is the whole answer. Searching for one would read "not positive" as positive."""
+    """Return the label that is the whole answer, apart from case, quotes and marks, or else NO_ANSWER.
+
+    Searching the answer for one would read "not positive" as positive.
+    """
     name = label_name(answer)
     fitting = [label for label in labels if re.fullmatch(_BEFORE + re.escape(label_name(label)) + _AFTER, name)]
     # Labels may differ by the very marks that are ignored, as * and ** do.
@@ -34,6 +37,8 @@ def read_label(answer: str, labels: Collection[str]) -> str:
 
 
 class _LlmBackend:
+    """A backend that prompts a chat model with each input, and reads its answer as a label."""
+
     def __init__(self, options: Llm, prompt: str, labels: Collection[str]) -> None:
         keys = Keys()
         self._options = options
@@ -53,6 +58,7 @@ class _LlmBackend:
         self._parameters = {name: value for name, value in parameters.items() if value is not None}
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
+        """Yield each input with its label, or NO_ANSWER, and no score. Each input is a request of its own."""
         for texts, answer in in_parallel(self._ask, inputs, self._options.concurrency):
             label = read_label(answer, self._labels)
             if label == NO_ANSWER and not self._shown_an_answer:
@@ -107,6 +113,10 @@ class _LlmBackend:
 
 
 def load(options: Llm, folder: Path, labels: Collection[str]) -> Backend:
+    """Return the backend of an LLM that chooses among `labels`. A `prompt_file` is read from `folder`.
+
+    Fail if the openai package is missing, or neither the prompt nor the system message shows the input.
+    """
     require_extra("openai", "A prompted LLM", "openai")
     prompt = options.prompt or read_text(options.files(folder)[0], "`prompt_file`")
     try:

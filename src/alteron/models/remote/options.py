@@ -27,6 +27,7 @@ def _no_literal_key(name: str, value: str) -> None:
 
 
 def _url(url: str) -> str:
+    """Return a URL, or fail if a login or a key is written out in it."""
     address, _, query = url.partition("?")
     if re.match(r"(\w+://)?[^/]*@", address):
         raise ValueError("a user and password do not belong in the URL. Send them from the environment, in a header.")
@@ -39,6 +40,8 @@ _Url = Annotated[str, AfterValidator(_url)]
 
 
 class RemoteOptions(Section):
+    """The settings that endpoints and LLMs share: headers, requests at once, timeout and retries."""
+
     headers: Mapping[str, Text] = {}
     concurrency: Annotated[Count, Field(le=256)] = 4
     timeout: Annotated[float, Field(gt=0, le=3600), NotABool] = 60
@@ -62,7 +65,7 @@ class RemoteOptions(Section):
 
 
 class Response(Section):
-    """Paths into the JSON that comes back, such as predictions.*.label."""
+    """Where an endpoint's JSON holds the label and the score, or all scores, as paths like predictions.*.label."""
 
     label: Text | None = None
     score: Text | None = None
@@ -76,6 +79,8 @@ class Response(Section):
 
 
 class Endpoint(RemoteOptions):
+    """The `endpoint:` section: a URL, the template of the JSON to post to it, and how to read the response."""
+
     url: _Url
     request: JsonValue
     response: Response
@@ -99,6 +104,8 @@ class Endpoint(RemoteOptions):
 
 
 class Llm(RemoteOptions):
+    """The `llm:` section: an OpenAI-compatible server, the model to ask there, and the prompt."""
+
     base_url: _Url
     model: Text
     api_key_env: str | None = None
@@ -130,5 +137,5 @@ class Llm(RemoteOptions):
         return self
 
     def files(self, folder: Path) -> list[Path]:
-        """The files, besides model.yaml, on which its answers depend."""
+        """Return a list of the path of `prompt_file` in `folder`, or an empty list if the prompt is inline."""
         return [folder / self.prompt_file] if self.prompt_file else []

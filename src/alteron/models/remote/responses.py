@@ -7,10 +7,14 @@ from alteron.task.output import Output
 
 
 class MisfitError(Exception):
-    """How a response differs from its description. It quotes nothing from the response, which may echo a key."""
+    """A response does not fit the paths that describe it. The message quotes none of it, since it may echo a key."""
 
 
 def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Output]:
+    """Return the `count` outputs that `paths` lead to in a response's JSON, or raise MisfitError.
+
+    Given the scores of all labels, the highest wins.
+    """
     if paths.scores:
         return [_best(scores) for scores in _follow(answer, paths.scores, count)]
     labels = [_label(label) for label in _follow(answer, paths.label or "", count)]
@@ -21,6 +25,7 @@ def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Out
 
 
 def _follow(answer: JsonValue, path: str, count: int) -> list[JsonValue]:
+    """Return the values at a dotted path, in which * takes every item of a list. There must be `count` of them."""
     found = [answer]
     for step in filter(None, path.split(".")):
         found = [child for value in found for child in _children(value, step, path)]
@@ -57,6 +62,7 @@ def _score(value: JsonValue) -> float:
 
 
 def _best(scores: JsonValue) -> Output:
+    """Return the top label and its score, from a mapping, a list of labelled scores, or a list of numbers."""
     pairs: list[tuple[JsonValue, JsonValue]]
     match scores:
         case dict() if scores:

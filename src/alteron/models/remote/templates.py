@@ -15,11 +15,16 @@ _INPUT = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 
 
 def check_placeholders(*templates: str) -> None:
+    """Raise ValueError unless the templates together hold just {text}, or just {premise} and {hypothesis}."""
     if {name for text in templates for name in _INPUT.findall(text)} not in (set(SINGLE), set(PAIR)):
         raise ValueError('it must hold either "{text}", or both "{premise}" and "{hypothesis}" (in YAML, quoted).')
 
 
 def fill(template: str, texts: Texts, **more: str) -> str:
+    """Return a template with its placeholders replaced by an input's texts and by `more`. Other braces stay.
+
+    Fail if it asks for a field that the input lacks, such as {premise} of a single text.
+    """
     values = by_field(texts) | more
     if missing := [name for name in _INPUT.findall(template) if name not in values]:
         kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{premise} and {hypothesis}")
@@ -28,6 +33,7 @@ def fill(template: str, texts: Texts, **more: str) -> str:
 
 
 def check_request(template: JsonValue) -> None:
+    """Raise ValueError unless a request's template shows the input, and takes either one input or a batch."""
     strings = list(_strings(template))
     check_placeholders(*(text for text, _ in strings))
     if len({repeated for text, repeated in strings if _INPUT.search(text)}) > 1:
@@ -35,10 +41,12 @@ def check_request(template: JsonValue) -> None:
 
 
 def takes_batch(template: JsonValue) -> bool:
+    """Tell whether a request's template takes many inputs at once, through $each or {texts}."""
     return any(repeated for text, repeated in _strings(template) if _INPUT.search(text))
 
 
 def fill_request(template: JsonValue, batch: Sequence[Texts]) -> JsonValue:
+    """Return the JSON to send: $each and {texts} become lists over the batch, and other strings get its first input."""
     if (item := _repeated_item(template)) is not None:
         return [fill_request(item, [texts]) for texts in batch]
     if isinstance(template, dict):
@@ -49,7 +57,7 @@ def fill_request(template: JsonValue, batch: Sequence[Texts]) -> JsonValue:
 
 
 def _repeated_item(template: JsonValue) -> JsonValue:
-    """What to send once per input, where `template` stands for a list over the batch; otherwise None."""
+    """Return what to send once per input, where `template` stands for a list over the batch; otherwise None."""
     if not (isinstance(template, Mapping) and _EACH in template):
         return "{text}" if template == _ALL_TEXTS else None
     if len(template) > 1:
@@ -58,6 +66,7 @@ def _repeated_item(template: JsonValue) -> JsonValue:
 
 
 def _strings(template: JsonValue, repeated: bool = False) -> Iterator[tuple[str, bool]]:
+    """Yield each string in a template, with whether it is repeated for each input."""
     if (item := _repeated_item(template)) is not None:
         yield from _strings(item, repeated=True)
     elif isinstance(template, dict | list):

@@ -36,6 +36,8 @@ _PATIENCE = 60  # seconds for an interpreter to start
 
 @dataclass(frozen=True)
 class Environment:
+    """A Python interpreter, and the packages that are installed for it."""
+
     python: Path | None
     """None for the interpreter that runs Alteron."""
     python_version: str
@@ -44,15 +46,19 @@ class Environment:
 
     @property
     def libraries(self) -> dict[str, str]:
-        """The versions of the inference libraries."""
+        """The version of each inference library that is installed, such as torch, by its name."""
         return {name: self.packages[name].split()[0] for name in _INFERENCE_LIBRARIES if name in self.packages}
 
     def sha256(self, of_every_package: bool) -> str:
+        """Hash Python's version and every package or, without `of_every_package`, the inference libraries' versions."""
         return hash_value([self.python_version, self.packages] if of_every_package else self.libraries)
 
 
 def open_environment(python: str | None = None, requirements: Path | None = None, root: Path = Path()) -> Environment:
-    """Return the environment of an interpreter, or the one built from requirements. A path starts at `root`."""
+    """Return the environment of `python`, or by default this process's. A path to `python` starts at `root`.
+
+    With `requirements`, return a virtual environment that holds them, built on that interpreter and cached.
+    """
     interpreter = _find(python, root) if python else None
     if requirements:
         interpreter = _build(requirements, interpreter or Path(sys.executable))
@@ -61,6 +67,7 @@ def open_environment(python: str | None = None, requirements: Path | None = None
 
 
 def _find(python: str, root: Path) -> Path:
+    """Return the interpreter that a path, a virtual environment's folder, or a name on PATH stands for."""
     place = root / Path(python).expanduser()
     found = shutil.which((place / _IN_A_VENV if place.is_dir() else place).absolute()) or shutil.which(python)
     if not found:

@@ -27,10 +27,13 @@ class WorkerDiedError(AlteronError):
 
 
 class WorkerProcess:
-    """Answers one request at a time. Asking anew abandons the rest of the last answer."""
+    """A child process that holds one model, and answers one request at a time.
+
+    Asking anew abandons the rest of the last answer. A reply that takes over `timeout` seconds ends the process.
+    """
 
     def __init__(self, python: Path | None, timeout: float) -> None:
-        """Without `python`, it uses this interpreter and its import path."""
+        """Start the process. Without `python`, it uses this interpreter and its import path."""
         self.accesses: dict[str, Access] = {}
         """Every file that the model has touched so far."""
         self._python, self._timeout, self._reply_is_due = python, timeout, False
@@ -52,12 +55,18 @@ class WorkerProcess:
         Thread(target=self._listen, daemon=True).start()
 
     def ask(self, method: str, *arguments: object) -> Iterator[Any]:
-        """Send a request now, and return an iterator over its results."""
+        """Send a call of one of Host's methods now, and return an iterator over its results.
+
+        The iterator raises AlteronError if the model fails, dies or takes too long.
+        """
         self._send(method, *arguments)
         return self._results("load" if method.startswith("load") else "answer a batch")
 
     def finish(self) -> None:
-        """Let the process run its exit hooks. One that crashes there, or ends the process itself, is an error."""
+        """Tell the process to exit, and wait a few seconds for its exit hooks. Do nothing while a reply is due.
+
+        A hook that crashes, or ends the process itself, is an error.
+        """
         if not self._reply_is_due:
             self._send(EXIT)
             with suppress(Empty, subprocess.TimeoutExpired):  # a thread that will not end changes no answer
@@ -78,6 +87,7 @@ class WorkerProcess:
             self._process.stdin.close()
 
     def _listen(self) -> None:
+        """Queue each reply that follows the greeting, and then None when the pipe closes."""
         assert self._process.stdout
         try:
             with self._process.stdout as pipe:
@@ -118,6 +128,7 @@ class WorkerProcess:
         return reply
 
     def _next_reply(self, timeout: float, when: str) -> Reply:
+        """Wait for a reply, and take in its accesses and notices. Raise Empty after `timeout` seconds."""
         deadline = monotonic() + timeout
         while True:
             had_ended = self._process.poll() is not None  # a child of the model may hold the pipe open
@@ -137,6 +148,7 @@ class WorkerProcess:
             return reply
 
     def _died(self, when: str) -> WorkerDiedError:
+        """Clear up after a process that has ended, and return the error that says how it did."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_EXIT_SECONDS)
         self.kill()

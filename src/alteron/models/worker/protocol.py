@@ -24,6 +24,8 @@ class Access(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """One message from a worker: the next few results of a request, and whether they are the last."""
+
     results: list[Any]
     done: bool
     error: str | None
@@ -33,6 +35,7 @@ class Reply(NamedTuple):
 
 
 def send(pipe: IO[bytes], message: object) -> None:
+    """Write one pickled message to a pipe, and flush it."""
     pipe.write(pickle.dumps(message, protocol=4))
     pipe.flush()
 

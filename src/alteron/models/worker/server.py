@@ -25,6 +25,8 @@ _MOST_RESULTS, _MOST_SECONDS = 32, 0.05
 
 
 class WorkerLoop:
+    """The main loop of a model's process: it reads requests from one pipe, and writes replies to another."""
+
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
         self._host, self._watch, self._pid = Host(), FileWatcher(), os.getpid()

@@ -40,6 +40,7 @@ def _is_standard(file: str) -> bool:
 
 
 def _foreign_folders() -> tuple[str, ...]:
+    """Return the folders of the system, Python, the hub's cache and Alteron, unless the working one is inside."""
     prefixes = {sys.prefix, sys.base_prefix, "/", "/usr", "/usr/local"}
     hub = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     folders = [*map(Path, _SYSTEM), *(Path(prefix, name) for prefix in prefixes for name in _UNDER_A_PREFIX)]
@@ -51,7 +52,10 @@ def _foreign_folders() -> tuple[str, ...]:
 
 
 class FileWatcher:
-    """Sees what goes through Python. What native code or another process opens shows only if Python looked first."""
+    """A record of the paths that a model's process reads, looks for and writes, apart from those of libraries.
+
+    It sees what goes through Python. What native code or another process opens shows only if Python looked first.
+    """
 
     def __init__(self) -> None:
         self._foreign = _foreign_folders()
@@ -59,6 +63,7 @@ class FileWatcher:
         self._unreported: list[str] = []
 
     def start(self) -> None:
+        """Begin to record, by hooking this process's audit events, imports, `os.stat` and `os.readlink` for good."""
         sys.addaudithook(self._audit)
         sys.meta_path.insert(0, self)
         self._watch_stat()
@@ -66,12 +71,12 @@ class FileWatcher:
         self._compile_own_code_afresh()
 
     def take(self) -> dict[str, Access]:
-        """Return the accesses since the last call."""
+        """Return the accesses that are new or have changed since the last call, by absolute path."""
         taken, self._unreported = self._unreported, []
         return {path: self._seen[path] for path in taken}
 
     def _model_path(self, given: object) -> str | None:
-        """Return the absolute form of a path that may belong to the model."""
+        """Return the absolute form of a path that may belong to the model, or None for any other."""
         if not isinstance(given, (str, bytes, os.PathLike)):
             return None
         path = os.fsdecode(given)
@@ -125,7 +130,10 @@ class FileWatcher:
         return bool(found and found[0] == stat.S_IFDIR)
 
     def _watch_stat(self) -> None:
-        """Python audits no `stat`, yet that is how a model asks whether a file exists, or a library finds weights."""
+        """Replace `os.stat` with one that notes each file.
+
+        Python audits no `stat`, yet that is how a model asks whether a file exists, or a library finds weights.
+        """
 
         @wraps(_STAT)
         def watched(path: Any, **options: Any) -> os.stat_result:
@@ -139,7 +147,10 @@ class FileWatcher:
         os.stat = watched
 
     def _watch_links(self) -> None:
-        """A model that resolves a link opens only its target, and would not show that the link was moved."""
+        """Replace `os.readlink` with one that notes each link.
+
+        A model that resolves a link opens only its target, and would not show that the link was moved.
+        """
 
         @wraps(_READLINK)
         def watched(path: Any, **options: Any) -> Any:
@@ -150,7 +161,10 @@ class FileWatcher:
         os.readlink = watched
 
     def _compile_own_code_afresh(self) -> None:
-        """Cached bytecode would hide an edit that keeps the file's size and time. None is written either."""
+        """Make imports compile the model's own modules from their source.
+
+        Cached bytecode would hide an edit that keeps the file's size and time. None is written either.
+        """
         cached = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
@@ -161,7 +175,10 @@ class FileWatcher:
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
-        """Note each place where the model's own code looks for a module: a new file there would change the import."""
+        """Note each place where the model's own code looks for a module, and leave the finding to other finders.
+
+        A new file in such a place would change the import.
+        """
         last = name.rpartition(".")[2]
         if self._is_models_call(sys._getframe(1)):
             for folder in filter(self._model_path, sys.path if path is None else path):
