@@ -12,20 +12,36 @@ from alteron.relations.spans import is_editable, match_case
 from ..articles import fix_article
 from ..tokens import SUBJECTS, word_at
 from ..wordlists import word_set
-from .degree_lexicon import ASPECTS, JUDGED_NOUNS, MANY_SENSES, PEOPLE
 from .labels import side_of
-from .lexicon import ATTITUDE_VERBS, EXTREME, GRADABLE, GRADABLE_PREDICATIVE, PREDICATIVE, SLANG_DEGREES
 from .opinion import compound, head_of, is_name, spelling, verdict
 from .scope import scopes
 from .stance import is_one_sentence
+from .vocabulary import (
+    ATTITUDE_VERBS,
+    DEGREE_WORDS,
+    EXTREME,
+    GRADABLE,
+    SLANG_DEGREES,
+    read_kinds,
+    read_sides,
+)
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-MODIFIERS = SLANG_DEGREES | word_set("""
-    absolutely as bit extremely how however incredibly least less little more most much plain pretty
-    quite rather really so that too truly very
-""")
+MODIFIERS = SLANG_DEGREES | DEGREE_WORDS["modifier"]
+
+_GRADABLE_PREDICATIVE = read_sides(__file__, "predicative_adjectives", "gradable")
+_ASPECTS = read_kinds(__file__, "review_nouns")["aspect"]
+_PEOPLE = read_kinds(__file__, "review_nouns")["person"]
+# "A great time" judges, where "a good many" does not.
+_JUDGED_NOUNS = _ASPECTS - word_set("camera game image piece place") | word_set(
+    "fun performer ride sign start time way"
+)
+# These have other senses and many idioms ("a good line", "a moving camera"), so they need one of those nouns.
+_MANY_SENSES = word_set(
+    "artificial bad bold creative dirty good great moving neat nice perfect poetic sensitive winning"
+)
 _OPENERS = word_set(", ; : ( -- — – ... … and but yet also still")
 _NO_ADVERB_AFTER = word_set("any both every own same other only such of")
 _DETERMINERS = ("DET", "PRON", "PART", "NUM")
@@ -93,8 +109,8 @@ def _side(token: Token) -> int:
         return verdict(token) if word_at(token, -1) in ("i", "we") else 0
     if token.pos_ != "ADJ" and token.dep_ not in ("amod", "acomp") and "-" not in word:
         return 0
-    if word in GRADABLE_PREDICATIVE:
-        return PREDICATIVE.get(word, 0) if token.dep_ == "acomp" or _noun(token) in ASPECTS else 0
+    if word in _GRADABLE_PREDICATIVE:
+        return _GRADABLE_PREDICATIVE[word] if token.dep_ == "acomp" or _noun(token) in _ASPECTS else 0
     return verdict(token) if word in GRADABLE or word in EXTREME else 0
 
 
@@ -110,14 +126,14 @@ def _misses_the_work(example: Example, token: Token, alone: bool) -> str:
     if token.i and token.nbor(-1).lemma_ == "go":  # "the milk went bad"
         return _FIXED
     noun = _noun(token)
-    if noun and spelling(token) in MANY_SENSES and noun not in JUDGED_NOUNS:
+    if noun and spelling(token) in _MANY_SENSES and noun not in _JUDGED_NOUNS:
         return _FIXED
     if noun and token.lower_ == "original" and word_at(token, -1) not in ("a", "an"):  # "the original series"
         return _FIXED
     target = noun or _subject(token)
     # The label vouches for a lone sentence. A longer review also retells the story, and in the same words.
-    judged = target in ASPECTS or (target in ("it", "this") and after[0] not in ("to", "that", "when"))
-    return "" if judged or (alone and target not in PEOPLE) else "the opinion word may describe the story"
+    judged = target in _ASPECTS or (target in ("it", "this") and after[0] not in ("to", "that", "when"))
+    return "" if judged or (alone and target not in _PEOPLE) else "the opinion word may describe the story"
 
 
 def _first_in_list(token: Token) -> Token:

@@ -10,7 +10,6 @@ from alteron.corpus import Example, Outcome, Skip
 from ..articles import fix_article
 from ..tokens import replace_token, word_at
 from ..wordlists import word_set
-from .degree_lexicon import MILD_FAULTS, MILD_PRAISE, PLAIN_PRAISE
 from .degree_sites import (
     ALREADY_MODIFIED,
     MODIFIERS,
@@ -21,12 +20,17 @@ from .degree_sites import (
     lacks_room,
     unused,
 )
-from .lexicon import EXTREME
 from .opinion import head_of, spelling, verdict
 from .stance import TURNS, is_one_sentence
+from .vocabulary import DEGREE_WORDS, EXTREME, read_kinds
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
+
+_SOFTENABLE = read_kinds(__file__, "softenable_adjectives")
+_PLAIN_PRAISE = _SOFTENABLE["plain praise"]
+_MILD_PRAISE = _SOFTENABLE["praise"] | _PLAIN_PRAISE
+_MILD_FAULTS = _SOFTENABLE["fault"]
 
 # "Mildly funny" and "a little charming" are complaints, so praise has adverbs of its own.
 _FOR_PRAISE = ("fairly",)
@@ -35,10 +39,7 @@ _FOR_FAULTS = ("somewhat",)
 _FOR_FAULTS_AS_PREDICATES = ("somewhat", "slightly", "a little", "a bit")
 
 _REPLACED = word_set("very extremely incredibly")
-_EMPHATIC = word_set("""
-    ! absolutely best beyond certainly completely definitely downright enough entirely ever fault highly indeed most
-    must perfectly so such thoroughly totally utter utterly worse worst worth
-""")
+_EMPHATIC = DEGREE_WORDS["emphatic"]
 _WEIGHING = TURNS | {"despite"}
 _NOT_AFTER = word_set("at but for how just not only quite simply so")
 
@@ -58,7 +59,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 def _obstacle(token: Token, alone: bool) -> str:
     word = spelling(token)
-    if is_attitude_verb(token) or (word not in MILD_PRAISE and word not in MILD_FAULTS):
+    if is_attitude_verb(token) or (word not in _MILD_PRAISE and word not in _MILD_FAULTS):
         return "the opinion word cannot be softened"
     if _is_in_passing(token, alone):
         return "the opinion word is mentioned only in passing"
@@ -100,6 +101,6 @@ def _is_emphatic(token: Token) -> bool:
 
 
 def _adverbs_for(token: Token) -> tuple[str, ...]:
-    if spelling(token) in MILD_PRAISE:
-        return _FOR_PLAIN_PRAISE if spelling(token) in PLAIN_PRAISE else _FOR_PRAISE
+    if spelling(token) in _MILD_PRAISE:
+        return _FOR_PLAIN_PRAISE if spelling(token) in _PLAIN_PRAISE else _FOR_PRAISE
     return _FOR_FAULTS_AS_PREDICATES if head_of(token).dep_ == "acomp" else _FOR_FAULTS

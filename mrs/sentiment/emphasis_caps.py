@@ -10,20 +10,16 @@ from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.relations.spans import words
 from alteron.task.labels import is_neutral
 
-from ..wordlists import word_set
 from .labels import NEUTRAL_LABEL
 from .opinion import compound, is_name, leaning, verdict
 from .scope import CONCEDED, NEGATED, scopes
 from .stance import is_one_sentence, overall_side, stance
+from .vocabulary import DEGREE_WORDS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-# Stress on one of these limits the opinion: "PARTS of it are DECENT".
-_HEDGES = word_set("""
-    acceptable adequate alright average bit decent fair few kind least little mild minor moderate modest most occasional
-    ok okay part parts passable slight sort times tolerable watchable
-""")
+_LIMITING_WORDS = DEGREE_WORDS["limiting"]
 
 
 def transform(example: Example, rng: Random) -> Outcome:
@@ -55,7 +51,7 @@ def _takes_stress(token: Token) -> bool:
     if token.pos_ not in ("NOUN", "ADJ") and token.dep_ != "amod":
         return False
     first = token.doc[compound(token)[0]]
-    return first.lower_ not in _HEDGES and not is_name(first)
+    return first.lower_ not in _LIMITING_WORDS and not is_name(first)
 
 
 def _works_against(token: Token, scope: str, side: int) -> bool:

@@ -8,7 +8,7 @@ from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 from alteron.relations.spans import is_editable
 from alteron.task.labels import is_neutral
 
-from ..wordlists import word_set
+from ..wordlists import read_words
 from .labels import NEUTRAL_LABEL
 from .stance import overall_side, sentences, stance
 
@@ -18,10 +18,7 @@ _QUOTE = regex.compile(r"""["'”’»›]""")
 _INITIAL = regex.compile(r"\p{L}\p{M}*")
 _DOTTED = regex.compile(r"\.\p{L}")
 _LONGEST_VERDICT = 20  # words; in a longer sentence, an opinion word is often an aside
-_ABBREVIATIONS = word_set("""
-    al approx apt assn ave blvd bros capt cf co col corp dept dr esp esq est etc ft gen gov hr hrs inc jr lb lbs lt ltd
-    min mins misc mr mrs ms mt oz pp prof pt rd rev sgt sr st vol vs yr yrs jan feb apr aug sep sept oct nov dec
-""")
+_ABBREVIATIONS = frozenset(read_words(__file__, "abbreviations"))
 
 
 def transform(example: Example, rng: Random) -> Outcome:

@@ -10,15 +10,17 @@ import regex
 from alteron.corpus import Example, Followup, Outcome, Skip
 
 from ..articles import article_for
-from .degree_lexicon import BARELY_GRADABLE
+from ..wordlists import read_words
 from .degree_sites import MODIFIERS, choose_site, insert, is_attitude_verb, lacks_room, unused
 from .labels import side_of
-from .lexicon import EXTREME, PREDICATIVE
 from .opinion import spelling, verdict
 from .scope import NEGATORS
+from .vocabulary import EXTREME, PREDICATIVE
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+_BARELY_GRADABLE = frozenset(read_words(__file__, "barely_gradable_adjectives"))
 
 _FOR_GRADABLE = ("very", "really", "extremely", "incredibly")
 _FOR_EXTREME = ("absolutely", "truly")
@@ -35,7 +37,7 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def _adverbs_for(token: Token) -> tuple[str, ...]:
-    if is_attitude_verb(token) or spelling(token) in BARELY_GRADABLE:
+    if is_attitude_verb(token) or spelling(token) in _BARELY_GRADABLE:
         return _FOR_ANY
     return _FOR_EXTREME if spelling(token) in EXTREME else _FOR_GRADABLE
 

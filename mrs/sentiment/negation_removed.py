@@ -13,13 +13,12 @@ from ..inflection import inflect
 from ..tokens import word_at
 from ..wordlists import word_set
 from .labels import POSITIVE, side_of
-from .lexicon import ATTITUDE_VERBS
 from .opinion import is_name, is_word, lemma
-from .reversing.negated_lexicon import AMOUNTS
-from .reversing.negated_opinion import negated_opinion
+from .reversing.negated_opinion import AMOUNTS, negated_opinion
 from .reversing.remainder import check_remainder, check_simple
 from .reversing.token_edits import Changes, to_edits
 from .scope import NEGATORS
+from .vocabulary import ATTITUDE_VERBS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -8,11 +8,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ..tokens import word_at
-from ..wordlists import word_set
-from .lexicon import ADJECTIVES, FIXED_PHRASES, NOUNS, PREDICATIVE, TROUBLES, VERBS
+from ..wordlists import read_words, word_set
+from .vocabulary import ADJECTIVES, NOUNS, PREDICATIVE, VERBS
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+_FIXED_PHRASES = frozenset(read_words(__file__, "fixed_phrases"))
+_TROUBLES = frozenset(read_words(__file__, "troubles"))
 
 # VADER rates words from -4 to 4. Its faint adjectives often judge, but its faint nouns and verbs ("create") seldom do.
 _FAINT, _CLEAR = 1.0, 1.8
@@ -81,14 +84,14 @@ def is_set_phrase(token: Token) -> bool:
     if token.lower_ == "good" and word_at(token, 1) and token.nbor().like_num:  # "a good ten minutes"
         return True
     pair = f"{spelling(token)}_{word_at(token, 1)}"
-    return is_name(token) or pair in FIXED_PHRASES or f"{pair}_{word_at(token, 2)}" in FIXED_PHRASES
+    return is_name(token) or pair in _FIXED_PHRASES or f"{pair}_{word_at(token, 2)}" in _FIXED_PHRASES
 
 
 def is_trouble(token: Token) -> bool:
     """Whether it names a thing that went wrong. One that modifies a noun names a kind: "a crash course"."""
     if token.lower_ in ("late", "missing", "lost"):
         return token.dep_ == "amod" and token.head.lower_ in _AWAITED
-    return token.lower_ in TROUBLES and token.pos_ == "NOUN" and token.dep_ != "compound"
+    return token.lower_ in _TROUBLES and token.pos_ == "NOUN" and token.dep_ != "compound"
 
 
 def adverb_side(word: str) -> int:

@@ -8,35 +8,10 @@ from alteron.corpus import Example, Outcome, Skip
 
 from ..addition import append, is_finished, prepend
 from ..wordlists import word_set
-from .labels import NEGATIVE, POSITIVE, side_of
+from .labels import side_of
+from .vocabulary import read_sides
 
-# Each suits a product, a place or a film. All are strong, since faint praise would water a rave down.
-_OPINIONS = {
-    POSITIVE: (
-        "I loved it.",
-        "I absolutely love it.",
-        "I highly recommend it.",
-        "Highly recommended.",
-        "I think it's excellent.",
-        "I was very impressed.",
-        "I really liked it.",
-        "I would gladly recommend it to anyone.",
-        "I find it wonderful.",
-        "It gets a big thumbs up from me.",
-    ),
-    NEGATIVE: (
-        "I hated it.",
-        "I really disliked it.",
-        "I strongly advise against it.",
-        "Definitely not recommended.",
-        "I think it's terrible.",
-        "I was very disappointed.",
-        "I didn't like it at all.",
-        "I would never recommend it.",
-        "I find it awful.",
-        "It gets a big thumbs down from me.",
-    ),
-}
+_OPINIONS = read_sides(__file__, "added_opinions")
 _LEAD_INS = ("Overall", "All in all", "In short", "All things considered")
 
 _ADVICE = regex.compile("recommend|advise")
@@ -50,9 +25,11 @@ def transform(example: Example, rng: Random) -> Outcome:
         return side
     if not any(map(str.isalpha, example.text)):
         return Skip("the text has no words")
+    opinions = [sentence for sentence in _OPINIONS if _OPINIONS[sentence] == side]
     # A review may recommend what it scorns ("so bad that I recommend it"), and must not be contradicted.
-    advises = "recommend" in example.text.lower()
-    opinion = rng.choice([each for each in _OPINIONS[side] if not (advises and _ADVICE.search(each))])
+    if "recommend" in example.text.lower():
+        opinions = [sentence for sentence in opinions if not _ADVICE.search(sentence)]
+    opinion = rng.choice(opinions)
     if _opens_afresh(example.text) and (rng.random() < 0.5 or not is_finished(example.text)):
         return {"start": [prepend(example.text, opinion)]}
     # Without a lead-in, "it" would mean whatever the last sentence was about.

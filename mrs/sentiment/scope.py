@@ -9,24 +9,17 @@ import regex
 
 from ..tokens import word_at
 from ..wordlists import word_set
+from .vocabulary import read_kinds
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
-NEGATORS = word_set("""
-    not n't n’t nt no never neither nor none nothing nobody nowhere without hardly barely scarcely rarely seldom cannot
-""")
-_DENIALS = NEGATORS | word_set("lack lacks lacked lacking devoid fail fails failed few less than instead avoid avoids")
-_SUPPOSITIONS = word_set("""
-    if unless whether would could should might wish wished hope hoped hoping expect expected expecting supposed
-    supposedly thinks claims pretends
-""")
-# What a work "tries to be", it may not be.
-_AIMS = word_set("""
-    aim aims aimed aiming aspires attempt attempts attempted attempting intended meant strains strives struggles tried
-    tries try trying want wanted wants
-""")
-_CONCESSIONS = word_set("although though despite spite while whilst whereas except aside apart albeit")
+_CUES = read_kinds(__file__, "scope_cues")
+NEGATORS = _CUES["negator"]
+_DENIALS = NEGATORS | _CUES["denial"]
+_SUPPOSITIONS = _CUES["supposition"]
+_AIMS = _CUES["aim"]
+_CONCESSIONS = _CUES["concession"]
 _TURNS = word_set("but yet however")
 _BREAKS = _TURNS | word_set("; : -- — –")
 _QUOTES = word_set("\" “ ” `` ''")

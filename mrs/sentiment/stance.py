@@ -6,8 +6,8 @@ from alteron.corpus import Example, Skip
 
 from ..wordlists import word_set
 from .labels import NEGATIVE, POSITIVE, side_of
-from .lexicon import ADJECTIVES, NOUNS, VERBS
 from .scope import NEGATORS
+from .vocabulary import ADJECTIVES, NOUNS, VERBS
 
 # A lone stop that a word follows, or a line break. An ellipsis, an initial or a title ends no sentence.
 _SENTENCE_END = regex.compile(

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Skip
 
 from ...tokens import word_at
-from ...wordlists import word_set
+from ...wordlists import read_words, word_set
 from ..labels import NEGATIVE, POSITIVE
-from ..lexicon import ATTITUDE_VERBS, EFFECT_VERBS
 from ..opinion import adverb_side, compound, is_alone, is_name, lemma, phrase_length, verdict
+from ..vocabulary import ATTITUDE_VERBS, EFFECT_VERBS, read_kinds, read_sides
 from .claims import COMPARISON, Claim
-from .predicate_lexicon import DEEDS, IDIOMS, MANNERS, SUPERLATIVES
 from .word_tests import is_hedge, is_noun, quality, thing
 
 if TYPE_CHECKING:
@@ -21,36 +20,17 @@ if TYPE_CHECKING:
 
 NO_OPINION = Skip("the main clause states no opinion that agrees with the label")
 
-_LINKING_VERBS = word_set("be become feel get grow look prove remain seem smell sound taste")
-# With these, the object carries the opinion: "gives a fine performance".
-_LIGHT_VERBS = word_set("""
-    achieve add boast bring build capture carry conjure construct contain convey craft create deliver demonstrate
-    deserve direct display do draw establish evoke exhibit exude fashion feature generate give have leave maintain make
-    mark offer pack paint possess present produce provide pull put represent serve show spin strike sustain tell turn
-    weave write
-""")
-_PARTICLES = word_set("""
-    come_across_as come_off_as come_off_like emerge_as feel_like look_like make_for play_like prove_to_be pull_off
-    put_on put_together read_like seem_like serve_up sound_like stand_as taste_like turn_in
-    bring_us end_up find_it give_it give_us give_you keep_it keep_things keep_this leave_me leave_us leave_you make_it
-    make_this make_you_feel manage_to_be offer_us seem_to_be turn_out_to_be
-""")
-_PERFORMING_VERBS = word_set("act clean fit flow handle perform play run sing work write")
-# Before an adjective these judge ("refreshingly frank"), where most adverbs give a degree ("awfully nice").
-_JUDGING_ADVERBS = word_set("""
-    admirably annoyingly beautifully charmingly delightfully disappointingly frustratingly impressively irritatingly
-    pleasantly pleasingly refreshingly wonderfully
-""")
-_PHRASE_ENDS = word_set("""
-    about above across after against among around as at because before behind between beyond by during for from here in
-    inside into like of on onto over since that through throughout to toward towards under upon when where which who
-    whose with within without worth worthy full
-""")
-# These come from words that judge, and do not judge themselves.
-_IDLE_ADVERBS = word_set("""
-    awfully essentially freshly greatly ideally incredibly originally profoundly slightly strongly terribly thoroughly
-    tremendously
-""")
+_COMPLEMENT_IDIOMS = read_sides(__file__, "idioms", "complement")
+_VERB_IDIOMS = read_sides(__file__, "idioms", "verb")
+_SUPERLATIVES = read_sides(__file__, "superlatives")
+_MANNER_NOUNS = frozenset(read_words(__file__, "manner_nouns"))
+_LINKING_VERBS = read_kinds(__file__, "verbs")["linking"]
+_LIGHT_VERBS = read_kinds(__file__, "verbs")["light"]
+_PHRASAL_VERBS = read_kinds(__file__, "verbs")["phrasal"]
+_PERFORMING_VERBS = read_kinds(__file__, "verbs")["performing"]
+_JUDGING_ADVERBS = read_kinds(__file__, "adverbs")["judging"]
+_PHRASE_ENDS = read_kinds(__file__, "boundaries")["phrase"]
+_IDLE_ADVERBS = read_kinds(__file__, "adverbs")["idle"]
 _COMPARISONS = word_set("better enough least less more most too worse")
 _RECOMMENDATIONS = ("to be proud of", "to cherish", "to remember", "to savor", "to treasure", "to watch")
 _NO_MANNER = word_set("begin come end leave start")  # "ends badly" retells the plot
@@ -87,7 +67,7 @@ class Judgement:
     @property
     def is_ranked(self) -> bool:
         """Whether it names a place among others: "the best", "one of the great"."""
-        return self.carriers[0].lower_ in ("most", *SUPERLATIVES) or self.phrase.text.lower().startswith("one of the ")
+        return self.carriers[0].lower_ in ("most", *_SUPERLATIVES) or self.phrase.text.lower().startswith("one of the ")
 
 
 def judge(claim: Claim, side: int) -> Judgement | Skip:
@@ -96,7 +76,7 @@ def judge(claim: Claim, side: int) -> Judgement | Skip:
     if length := _deed(claim, side):
         end = verb.i + length
         return Judgement(claim, doc[end:end], (verb,), doc[end : rest.end])
-    particle = phrase_length(verb, lemma(verb), dict.fromkeys(_PARTICLES, side), side) if len(rest) > 1 else 0
+    particle = phrase_length(verb, lemma(verb), dict.fromkeys(_PHRASAL_VERBS, side), side) if len(rest) > 1 else 0
     links = lemma(verb) in _LINKING_VERBS
     if not (particle or links or lemma(verb) in _LIGHT_VERBS | _PERFORMING_VERBS):
         return _manner(claim, side)
@@ -124,7 +104,7 @@ def _deed(claim: Claim, side: int) -> int:
         # "She loves him" retells the plot.
         retells = subject.lower_ in ("he", "she", "they", "it") or subject.pos_ == "PROPN"
         return int(not retells and len(rest) > 0 and not after.endswith(("self", "selves")))
-    if length := phrase_length(verb, word, DEEDS, side):
+    if length := phrase_length(verb, word, _VERB_IDIOMS, side):
         return length
     if word in ("move", "touch"):
         return int(side == POSITIVE and rest.text.lower() in ("me", "us", "me deeply", "us deeply"))
@@ -152,7 +132,7 @@ def _superlative(words: Span, side: int) -> tuple[Span, tuple[Token, ...]] | Non
         lead = words.doc[words.start : word.i].text.lower()
         among = lead.endswith(("among the", "one of the", "one of his", "one of her"))
         most = word.lower_ == "most" and word.i + 1 < words.end and quality(word.nbor()) == side
-        ranks = most or SUPERLATIVES.get(word.lower_) == side or (lead == "one of the" and verdict(word) == side)
+        ranks = most or _SUPERLATIVES.get(word.lower_) == side or (lead == "one of the" and verdict(word) == side)
         if ranks and not is_name(word) and (among or lead == "the" or lead.endswith(("'s", "’s"))):
             return words.doc[words.start : _phrase_end(words, word.i)], (word, word.nbor()) if most else (word,)
     return None
@@ -160,7 +140,7 @@ def _superlative(words: Span, side: int) -> tuple[Span, tuple[Token, ...]] | Non
 
 def _idiom(words: Span, side: int) -> tuple[Span, tuple[Token, ...]] | None:
     for word in words[:4]:
-        if (length := phrase_length(word, word.lower_, IDIOMS, side)) and word.i + length <= words.end:
+        if (length := phrase_length(word, word.lower_, _COMPLEMENT_IDIOMS, side)) and word.i + length <= words.end:
             return words.doc[words.start : word.i + length], (word,)
         if word.pos_ not in ("DET", "ADV", "ADJ"):
             break
@@ -205,7 +185,7 @@ def _manner(claim: Claim, side: int) -> Judgement | Skip:
     start = max((word.i for word in rest if word.lower_ in _PHRASE_ENDS), default=last.i)
     if last.lower_.endswith("ly") and last.lower_ not in _IDLE_ADVERBS and adverb_side(last.lower_) == side:
         start = last.i
-    elif doc[start].lower_ != "with" or last.lower_ not in MANNERS or side != POSITIVE:
+    elif doc[start].lower_ != "with" or last.lower_ not in _MANNER_NOUNS or side != POSITIVE:
         return NO_OPINION
     return Judgement(claim, doc[start : rest.end], (last,), doc[rest.end : rest.end])
 

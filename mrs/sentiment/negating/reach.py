@@ -10,6 +10,7 @@ from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE, POSITIVE
 from ..opinion import is_alone, is_name, leaning, lemma, spelling, verdict
+from ..vocabulary import read_kinds
 from .judgement import Judgement
 from .word_tests import QUANTIFIERS, breaks, is_finite, is_noun, leans, quality, thing
 
@@ -22,11 +23,7 @@ _DEFINITE = word_set("the this these those its his her their my our your 's ’s
 _STRESSES = word_set("especially just particularly so")  # before the opinion, these start no clause
 _TOPICS = word_set("about as at into of on")
 _TAKE_OBJECT = word_set("fail lack succeed suffer worth worthy")
-# These lie in the middle of the scale, or off it, so their denial points nowhere.
-_NO_OPPOSITE = word_set("""
-    broken burnt cold complex conventional damaged dry empty endless familiar important incomplete natural nonexistent
-    pity quick quiet sentimental shame slight standard unique wrong
-""")
+_NO_OPPOSITE = read_kinds(__file__, "weak_denials")["no opposite"]
 # That no harm was done is no praise.
 _HARMS = word_set("cheapen hamper hinder mar ruin smother spoil")
 # In the past tense these report an event, and its denial only that nothing happened: "the payment did not fail".

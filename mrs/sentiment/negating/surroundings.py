@@ -7,20 +7,16 @@ from typing import TYPE_CHECKING
 from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE
-from ..lexicon import EFFECT_VERBS
 from ..opinion import adverb_side, compound, is_trouble, is_word, verdict
 from ..scope import has_rating
+from ..vocabulary import EFFECT_VERBS, read_kinds
 from .claims import Claim
 from .word_tests import QUANTIFIERS, breaks, is_finite, leans, quality, thing
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-_CONNECTIVES = word_set("""
-    all also altogether and basically but certainly essentially finally frankly honestly in indeed nevertheless
-    nonetheless overall put simply still surprisingly throughout ultimately well yet
-    aesthetically artistically dramatically emotionally musically narratively stylistically technically visually
-""")
+_CONNECTIVES = read_kinds(__file__, "adverbs")["connective"]
 _SETTINGS = word_set("as at between by for from in judging like on")
 _NO_SETTING = QUANTIFIERS | word_set("addition best")  # "for all its length", "at times", "in addition to"
 _MARKS = word_set("\" ' ` `` '' “ ” ‘ ’ . .. ... .... … ! !! !!! ,")

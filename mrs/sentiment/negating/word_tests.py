@@ -5,25 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...tokens import FINITE, word_at
-from ...wordlists import word_set
+from ...wordlists import read_words, word_set
 from ..labels import NEGATIVE, POSITIVE
-from ..lexicon import ADJECTIVES, HEDGES, NOUNS, PREDICATIVE
 from ..opinion import is_alone, is_name, is_set_phrase, is_word, leaning, spelling
-from .predicate_lexicon import QUALITIES, THINGS
+from ..vocabulary import ADJECTIVES, HEDGES, NOUNS, PREDICATIVE, read_kinds, read_sides
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-QUANTIFIERS = word_set("""
-    all almost another any anybody anyone anything both degree each else even every everybody everyone everything extent
-    few frequently generally largely least lot lots many most mostly much nearly occasionally often only others partly
-    parts percentage places plenty points several some somebody someone something sometimes times usual usually
-""")
+QUANTIFIERS = frozenset(read_words(__file__, "quantifiers"))
 
-_CLAUSE_STARTS = word_set("""
-    although aside because but despite especially except however if just notwithstanding once particularly so spite such
-    thanks therefore though unless until what when whenever where whereas whether while whilst whom why yet
-""")
+_AMBIGUOUS_ADJECTIVES = read_sides(__file__, "ambiguous_adjectives")
+_AMBIGUOUS_NOUNS = read_sides(__file__, "ambiguous_nouns")
+_CLAUSE_STARTS = read_kinds(__file__, "boundaries")["clause"]
 _INNER_MARKS = word_set(", ' ’ & / $ £ € -")
 _NO_PRAISE = word_set("well-intentioned well-known well-meaning well-trodden well-worn")
 
@@ -35,13 +29,13 @@ def quality(token: Token) -> int:
         return 0
     if word.startswith(("well-", "ill-")):
         return POSITIVE if word.startswith("well-") else NEGATIVE
-    return ADJECTIVES.get(word) or PREDICATIVE.get(word) or QUALITIES.get(word, 0)
+    return ADJECTIVES.get(word) or PREDICATIVE.get(word) or _AMBIGUOUS_ADJECTIVES.get(word, 0)
 
 
 def thing(token: Token) -> int:
     """The side of a word as a noun."""
     word = spelling(token)
-    return 0 if is_name(token) or token.pos_ == "VERB" else NOUNS.get(word) or THINGS.get(word, 0)
+    return 0 if is_name(token) or token.pos_ == "VERB" else NOUNS.get(word) or _AMBIGUOUS_NOUNS.get(word, 0)
 
 
 def leans(token: Token) -> int:

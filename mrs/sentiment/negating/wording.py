@@ -10,11 +10,11 @@ from alteron.relations.spans import match_case
 from ...articles import fix_article
 from ...tokens import DO_SUPPORT, replace_token, word_at
 from ...wordlists import word_set
-from ..lexicon import SLANG_DEGREES
 from ..opinion import is_alone, lemma
+from ..vocabulary import SLANG_DEGREES, read_kinds
 from .judgement import Judgement
 from .reach import loose_comma
-from .word_tests import is_hedge, is_noun, quality, thing
+from .word_tests import QUANTIFIERS, is_hedge, is_noun, quality, thing
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -22,19 +22,37 @@ if TYPE_CHECKING:
 # These read well in front of a negation: "is still not", "also does not".
 OUTSIDE = word_set("also basically essentially nevertheless nonetheless probably still ultimately")
 
-# "Not extremely dull" denies the degree and leaves the opinion, so such adverbs go.
-_DROPPED = word_set("""
-    absolutely actually altogether always both certainly clearly completely deeply definitely downright easily genuinely
-    greatly highly indeed just kinda merely plain pretty quite rather really simply so somewhat strongly surely
-    thoroughly totally truly undeniably undoubtedly utterly very
-""")
+_DROPPED = read_kinds(__file__, "adverbs")["dropped"]
+_PEAKS = read_kinds(__file__, "weak_denials")["peak"]
 # These name the respect in which a thing is judged, so they stay: "not visually striking".
 _RESPECTS = word_set("dramatically emotionally intellectually psychologically technically visually")
 _CLOSING_MARKS = word_set("'' ' \" ” ’ )")
+_MAX_SHORT = 5  # tokens between the verb and a closing "at all"
 
 
 def deny(found: Judgement, at_all: bool) -> list[Edit]:
     return [*_add_not(found, at_all), *_drop(degree_words(found)), *_rejoin(found)]
+
+
+def takes_at_all(found: Judgement) -> bool:
+    """Whether "at all" lands near enough to the praise to deny it outright."""
+    dropped = degree_words(found)
+    words = [word for word in found.claim.rest if word not in dropped]
+    if any(lemma(word) in _PEAKS for word in (*found.phrase, *found.carriers)) or loose_comma(found) is not None:
+        return False
+    if all(thing(word) and not quality(word) for word in found.carriers):  # "not a gem at all"
+        return False
+    if len(found.tail) > _MAX_SHORT or any(word.lower_ in QUANTIFIERS for word in words):
+        return False
+    if found.is_plain_adjective:
+        return True
+    if any(
+        word.lower_ in ("and", "one", "the", "that", "worth") or word.pos_ in ("ADP", "PART", "SCONJ") for word in words
+    ):
+        return False
+    return (
+        len(words) <= _MAX_SHORT and not found.is_ranked and (found.last.pos_ != "ADV" or found.last in found.carriers)
+    )
 
 
 def breaks_order(found: Judgement) -> bool:

@@ -2,19 +2,48 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...inflection import inflect
 from ...tokens import word_at
-from ...wordlists import word_set
-from ..lexicon import HEDGES
+from ...wordlists import read_rows, word_set
+from ..labels import NEGATIVE, POSITIVE
 from ..opinion import head_of, is_name, is_set_phrase, lemma, spelling
-from . import antonym_lexicon as lexicon
-from .antonym_lexicon import Opposites
-from .plain_words import DEGREES
+from ..vocabulary import HEDGES, TWO_SIDED_DEGREES, read_kinds
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+
+class Opposites(NamedTuple):
+    """The side of an opinion word, and the words that could replace it to say the opposite."""
+
+    side: int
+    """The side of the word that is replaced, or 0 for an adverb that only gives a degree."""
+    choices: tuple[str, ...]
+    """Its opposites, the best first. A text that has used one takes the next."""
+
+
+def _read_antonyms() -> dict[str, dict[str, Opposites]]:
+    """Return the opposites of each word in words/antonyms.txt, by kind and then by word."""
+    antonyms: dict[str, dict[str, Opposites]] = {}
+    for kind, praise, narrow_praise, complaints, narrow_complaints in read_rows(__file__, "antonyms"):
+        by_word = antonyms.setdefault(kind, {})
+        for word in praise.split() + narrow_praise.split():
+            by_word[word] = Opposites(POSITIVE, tuple(complaints.split()))
+        for word in complaints.split() + narrow_complaints.split():
+            by_word[word] = Opposites(NEGATIVE, tuple(praise.split()))
+    return antonyms
+
+
+_ANTONYMS = _read_antonyms()
+MANNER_OPPOSITES = _ANTONYMS["manner"]
+
+_CONTEXTS = read_kinds(__file__, "antonym_contexts")
+_PARTICIPLES = _CONTEXTS["participle"]
+_ONE_SIDED_DEGREES = _CONTEXTS["one-sided degree"]
+_FOODS = _CONTEXTS["food"]
+_WORKS = _CONTEXTS["work"]
 
 # "Good at" and "funny that" relate two things, and the opposite seldom takes the same preposition.
 _COMPLEMENTS = word_set("about as at by for of that to with")
@@ -28,15 +57,15 @@ def opposites_of(token: Token) -> Opposites | None:
     after = word_at(last, 1)
     if is_set_phrase(token):
         return None
-    if word in lexicon.MANNERS and (after in lexicon.DEEDS or _closes_clause(token)):
-        return lexicon.MANNERS[word]
-    if word in lexicon.ONE_SIDED_DEGREES:
+    if word in MANNER_OPPOSITES and (after in _PARTICIPLES or _closes_clause(token)):
+        return MANNER_OPPOSITES[word]
+    if word in _ONE_SIDED_DEGREES:
         return _PLAIN_DEGREE if after and _adjectives(last.nbor()) else None
-    if word in lexicon.SUPERLATIVES:
+    if word in _ANTONYMS["superlative"]:
         ranks = word_at(token, -1) == "the" or not token.i
-        return lexicon.SUPERLATIVES[word] if ranks and _ranks_works(token.head) else None
-    if word in lexicon.NOUNS:
-        return lexicon.NOUNS[word] if _is_verdict(token, last) else None
+        return _ANTONYMS["superlative"][word] if ranks and _ranks_works(token.head) else None
+    if word in _ANTONYMS["noun"]:
+        return _ANTONYMS["noun"][word] if _is_verdict(token, last) else None
     return _adjectives(token) or (_verbs(token) if token.pos_ == "VERB" and word == token.lower_ else None)
 
 
@@ -46,7 +75,7 @@ def _closes_clause(adverb: Token) -> bool:
 
 def _ranks_works(noun: Token) -> bool:
     """To call a scene or a part "the best" leaves the verdict on the whole work open."""
-    return lemma(noun) in lexicon.WORKS or lemma(noun) in lexicon.FOODS
+    return lemma(noun) in _WORKS or lemma(noun) in _FOODS
 
 
 def _adjectives(token: Token) -> Opposites | None:
@@ -59,11 +88,11 @@ def _adjectives(token: Token) -> Opposites | None:
         return None  # "an original" is a noun
     if token.pos_ == "VERB" and any(child.dep_ in ("dobj", "prt") for child in token.rights):
         return None
-    if word in lexicon.TASTES and any(lemma(other) in lexicon.FOODS for other in token.doc):
-        return lexicon.TASTES[word]
+    if word in _ANTONYMS["taste"] and any(lemma(other) in _FOODS for other in token.doc):
+        return _ANTONYMS["taste"][word]
     is_predicate = token.pos_ == "ADJ" and token.dep_ in ("acomp", "conj", "ROOT")
-    is_predicate &= word_at(token, -1) not in lexicon.ADJECTIVES  # "great fun" has a noun
-    return (lexicon.PREDICATES.get(word) if is_predicate else None) or lexicon.ADJECTIVES.get(word)
+    is_predicate &= word_at(token, -1) not in _ANTONYMS["adjective"]  # "great fun" has a noun
+    return (_ANTONYMS["predicate"].get(word) if is_predicate else None) or _ANTONYMS["adjective"].get(word)
 
 
 def _governs(word: Token) -> bool:
@@ -88,12 +117,12 @@ def _is_verdict(noun: Token, last: Token) -> bool:
 
 def _verbs(verb: Token) -> Opposites | None:
     subject = next((child.lower_ for child in verb.lefts if child.dep_ == "nsubj"), None)
-    objects = [child for child in verb.rights if not child.is_punct and child.lower_ not in DEGREES]
-    if found := lexicon.ATTITUDE_VERBS.get(lemma(verb)):
+    objects = [child for child in verb.rights if not child.is_punct and child.lower_ not in TWO_SIDED_DEGREES]
+    if found := _ANTONYMS["attitude verb"].get(lemma(verb)):
         # "She loves him" retells the plot.
         is_ours = subject in ("i", "we", "you", "everyone") or verb.doc[0].lower_ in ("my", "our")
         fits = is_ours and bool(objects) and objects[0].dep_ == "dobj"
-    elif found := lexicon.EFFECT_VERBS.get(lemma(verb)):
+    elif found := _ANTONYMS["effect verb"].get(lemma(verb)):
         fits = subject not in (None, "i", "we") and all(word.lower_ in ("me", "us") for word in objects)
     else:
         return None

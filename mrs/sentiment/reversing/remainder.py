@@ -8,23 +8,20 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Skip
 
 from ...tokens import SUBJECTS, word_at
-from ...wordlists import word_set
-from .. import lexicon
 from ..opinion import compound, is_name, is_trouble, is_word, leaning, lemma, spelling
 from ..scope import has_rating
-from . import plain_words
-from .antonym_lexicon import MANNERS
+from ..vocabulary import ADJECTIVES, NOUNS, PREDICATIVE, TWO_SIDED_DEGREES, read_kinds
+from .antonym_choice import MANNER_OPPOSITES
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _MAX_TOKENS = 26
 _MARKS = ".,!'’`\"“”-…"
-_PLAIN = plain_words.FUNCTION_WORDS | plain_words.ADVERBS
-_CLAUSE_BREAKS = word_set("""
-    although aside because but despite except however if since spite though unless until when whenever whereas whether
-    while whilst yet thanks ; : -- — – ... …
-""")
+_PLAIN = read_kinds(__file__, "plain_words")
+_ALWAYS_PLAIN = _PLAIN["function word"] | _PLAIN["adverb"] | TWO_SIDED_DEGREES
+_JUDGING_SUBJECTS = read_kinds(__file__, "opinion_keepers")["judging subject"]
+_CLAUSE_BREAKS = read_kinds(__file__, "opinion_keepers")["clause break"]
 
 _OTHER_CLAUSE = Skip("another clause may keep the opinion")
 
@@ -65,23 +62,23 @@ def _heads_clause(token: Token) -> bool:
 
 def _is_plain(token: Token, changed: Collection[int]) -> bool:
     word = spelling(token)
-    if word in _PLAIN or (word == "but" and not token.i):
+    if word in _ALWAYS_PLAIN or (word == "but" and not token.i):
         return True
-    if word in plain_words.ADJECTIVES and _classifies(token):
+    if word in _PLAIN["adjective"] and _classifies(token):
         return True
-    if lemma(token) in plain_words.JUDGING_SUBJECTS or is_trouble(token):
+    if lemma(token) in _JUDGING_SUBJECTS or is_trouble(token):
         return False
     if _is_named(token):
-        return not any(word in words for words in (lexicon.ADJECTIVES, lexicon.NOUNS, lexicon.PREDICATIVE))
-    if token.pos_ in ("VERB", "AUX") and lemma(token) in plain_words.VERBS:
+        return not any(word in words for words in (ADJECTIVES, NOUNS, PREDICATIVE))
+    if token.pos_ in ("VERB", "AUX") and lemma(token) in _PLAIN["verb"]:
         return True
-    if token.pos_ == "VERB" and any(child.lower_ in MANNERS and child.i in changed for child in token.rights):
+    if token.pos_ == "VERB" and any(child.lower_ in MANNER_OPPOSITES and child.i in changed for child in token.rights):
         return not leaning(token)  # "works perfectly" judges by its adverb
-    if word in plain_words.NOUNS:
+    if word in _PLAIN["noun"]:
         return token.pos_ != "VERB" or not leaning(token)
     if token.pos_ not in ("NOUN", "PROPN") or word != token.lower_:
         return False
-    return lemma(token) in plain_words.NOUNS or (not leaning(token) and _is_judged(token, changed))
+    return lemma(token) in _PLAIN["noun"] or (not leaning(token) and _is_judged(token, changed))
 
 
 def _classifies(adjective: Token) -> bool:
