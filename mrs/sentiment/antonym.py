@@ -9,13 +9,18 @@ from alteron.relations.spans import match_case
 
 from ..articles import fix_article
 from .labels import side_of
-from .opinion import compound, is_name, is_word, spelling
+from .polarity import compound_range, is_name, is_word, whole_word
 from .reversing.antonym_choice import opposites_of
 from .reversing.remainder import check_remainder, check_simple
 from .scope import NEGATORS
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Return edits that replace each opinion word of a short text with its opposite, and keep "a" or "an" right.
+
+    No opposite repeats a word of the text. Skip a text that is negated or an imperative, that has an opinion word on
+    the other side from its label, or whose other words may keep the opinion.
+    """
     side, doc = side_of(example.label), example.doc
     if isinstance(side, Skip):
         return side
@@ -27,11 +32,14 @@ def transform(example: Example, rng: Random) -> Outcome:
         return Skip("an imperative")
     edits: list[Edit] = []
     changed: set[int] = set()
-    used = {spelling(token) for token in doc}
+    used = {whole_word(token) for token in doc}
     if "just" in used:
         used.add("good")  # "just good" would be faint praise
     for token in doc:
-        if token.i in changed or not is_word(token) or is_name(token) or not (opposites := opposites_of(token)):
+        if token.i in changed or not is_word(token) or is_name(token):
+            continue
+        opposites = opposites_of(token)
+        if opposites is None:
             continue
         if opposites.side == -side:
             return Skip("an opinion word disagrees with the label")
@@ -39,8 +47,9 @@ def transform(example: Example, rng: Random) -> Outcome:
         if word is None:
             return Skip("an opposite would be repeated")
         used.add(word)
-        span = doc[slice(*compound(token))]
-        changed.update(range(span.start, span.end))
+        start, end = compound_range(token)
+        span = doc[start:end]
+        changed.update(range(start, end))
         edits += fix_article(doc.text, token.idx, word)
         edits.append(Edit(span.start_char, span.end_char, match_case(word, span.text)))
     if not edits:

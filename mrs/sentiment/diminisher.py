@@ -14,13 +14,13 @@ from .degree_sites import (
     ALREADY_MODIFIED,
     MODIFIERS,
     NO_ROOM,
+    adverb_obstacle,
     choose_site,
-    insert,
+    insert_adverb,
     is_attitude_verb,
-    lacks_room,
-    unused,
+    without_echoes,
 )
-from .opinion import head_of, spelling, verdict
+from .polarity import compound_head, sure_side, whole_word
 from .stance import TURNS, is_one_sentence
 from .vocabulary import DEGREE_WORDS, EXTREME, read_kinds
 
@@ -38,69 +38,85 @@ _FOR_PLAIN_PRAISE = ("fairly", "reasonably")
 _FOR_FAULTS = ("somewhat",)
 _FOR_FAULTS_AS_PREDICATES = ("somewhat", "slightly", "a little", "a bit")
 
-_REPLACED = word_set("very extremely incredibly")
+_STRONG_DEGREES = word_set("very extremely incredibly")
 _EMPHATIC = DEGREE_WORDS["emphatic"]
 _WEIGHING = TURNS | {"despite"}
 _NOT_AFTER = word_set("at but for how just not only quite simply so")
 
 
 def transform(example: Example, rng: Random) -> Outcome:
-    clashes = [reason for sentence in example.doc.sents for reason in [_clash(sentence)] * len(sentence)]
-    alone = is_one_sentence(example.text)
-    token = choose_site(example, rng, lambda word: _obstacle(word, alone) or clashes[word.i])
+    """Return edits that soften one random opinion word with an adverb such as "fairly" or "somewhat", or a `Skip`.
+
+    The variant is "replaced" if the adverb takes the place of "very", "extremely" or "incredibly", and otherwise
+    "added". Words in a sentence that is emphatic or mixed are passed over.
+    """
+    sentence_obstacles: dict[int, str] = {}  # by token index
+    for sentence in example.doc.sents:
+        sentence_obstacles |= dict.fromkeys(range(sentence.start, sentence.end), _sentence_obstacle(sentence))
+    is_lone_sentence = is_one_sentence(example.text)
+    token = choose_site(example, rng, lambda word: _word_obstacle(word, is_lone_sentence) or sentence_obstacles[word.i])
     if isinstance(token, Skip):
         return token
-    adverb = rng.choice(unused(_adverbs_for(token), token))
-    if word_at(token, -1) not in _REPLACED:
-        return {"added": insert(example.text, adverb, token)}
+    adverb = rng.choice(without_echoes(_adverbs_for(token), token))
+    if word_at(token, -1) not in _STRONG_DEGREES:
+        return {"added": insert_adverb(example.text, adverb, token)}
     old = token.nbor(-1)
     return {"replaced": [*fix_article(example.text, old.idx, adverb), replace_token(old, adverb)]}
 
 
-def _obstacle(token: Token, alone: bool) -> str:
-    word = spelling(token)
+def _word_obstacle(token: Token, is_lone_sentence: bool) -> str:
+    """Return why this opinion word cannot be softened, or "" if it can."""
+    word = whole_word(token)
     if is_attitude_verb(token) or (word not in _MILD_PRAISE and word not in _MILD_FAULTS):
         return "the opinion word cannot be softened"
-    if _is_in_passing(token, alone):
+    if _is_in_passing(token, is_lone_sentence):
         return "the opinion word is mentioned only in passing"
-    if word_at(token, -1) in _REPLACED:
-        doubled = word_at(token, -2) in MODIFIERS | _NOT_AFTER or word_at(token, -3) in _REPLACED
+    if word_at(token, -1) in _STRONG_DEGREES:
+        doubled = word_at(token, -2) in MODIFIERS | _NOT_AFTER or word_at(token, -3) in _STRONG_DEGREES
         return ALREADY_MODIFIED if doubled else ""
+    if reason := adverb_obstacle(token):
+        return reason
     # "Funny, fairly clever and wise" singles one word out, for no reason that a reader can see.
-    in_list = word_at(token, -1) in (",", "and")
-    return lacks_room(token) or (NO_ROOM if in_list else "")
+    return NO_ROOM if word_at(token, -1) in (",", "and") else ""
 
 
-def _is_in_passing(token: Token, alone: bool) -> bool:
-    """A hedge suits what is asserted, and not what is taken for granted: "by the rules of a fairly good story"."""
-    word = head_of(token)
+def _is_in_passing(token: Token, is_lone_sentence: bool) -> bool:
+    """Tell whether an adjective is taken for granted, and not asserted.
+
+    A hedge does not suit such a word: "by the rules of a fairly good story".
+    """
+    word = compound_head(token)
     if word.dep_ != "amod":
         return False
-    return word_at(token, -1) in ("'s", "’s") or not (alone or word.head.dep_ in ("attr", "dobj", "ROOT"))
+    return word_at(token, -1) in ("'s", "’s") or not (is_lone_sentence or word.head.dep_ in ("attr", "dobj", "ROOT"))
 
 
-def _clash(sentence: Span) -> str:
-    """Why no word of the sentence can be softened, or ""."""
-    if any(map(_is_emphatic, sentence)) or sum(token.lower_ in _REPLACED for token in sentence) > 1:
+def _sentence_obstacle(sentence: Span) -> str:
+    """Return why no word of the sentence can be softened, or ""."""
+    if any(map(_is_emphatic, sentence)) or sum(token.lower_ in _STRONG_DEGREES for token in sentence) > 1:
         return "the sentence is too emphatic to soften"
     # Where praise and blame are weighed, a softer word could tip the balance.
-    sides = {verdict(token) for token in sentence} - {0}
+    sides = {sure_side(token) for token in sentence} - {0}
     return "the sentence is mixed" if len(sides) > 1 or any(token.lower_ in _WEIGHING for token in sentence) else ""
 
 
 def _is_emphatic(token: Token) -> bool:
-    """A hedge jars beside these: "a fairly good masterpiece", "somewhat dull and painfully long"."""
+    """Tell whether a hedge would jar beside the token: "a fairly good masterpiece", "a bit dull and painfully long"."""
     word = token.lower_
     if word in _EMPHATIC or (word == "what" and word_at(token, 1) in ("a", "an")):
         return True
     if word in EXTREME or token.pos_ == "NOUN":
-        return bool(verdict(token))
+        return bool(sure_side(token))
     return (
-        word.endswith("ly") and word not in _REPLACED and token.dep_ == "advmod" and token.head.pos_ in ("ADJ", "ADV")
+        word.endswith("ly")
+        and word not in _STRONG_DEGREES
+        and token.dep_ == "advmod"
+        and token.head.pos_ in ("ADJ", "ADV")
     )
 
 
 def _adverbs_for(token: Token) -> tuple[str, ...]:
-    if spelling(token) in _MILD_PRAISE:
-        return _FOR_PLAIN_PRAISE if spelling(token) in _PLAIN_PRAISE else _FOR_PRAISE
-    return _FOR_FAULTS_AS_PREDICATES if head_of(token).dep_ == "acomp" else _FOR_FAULTS
+    """Return the softening adverbs that suit the word's side and its role in the sentence."""
+    if whole_word(token) in _MILD_PRAISE:
+        return _FOR_PLAIN_PRAISE if whole_word(token) in _PLAIN_PRAISE else _FOR_PRAISE
+    return _FOR_FAULTS_AS_PREDICATES if compound_head(token).dep_ == "acomp" else _FOR_FAULTS

@@ -22,13 +22,19 @@ _ABBREVIATIONS = frozenset(read_words(__file__, "abbreviations"))
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Return the edit that turns the text's final full stop into "!", or a `Skip`.
+
+    Skip a neutral label, a stop that belongs to an ellipsis, abbreviation, URL or quotation, and a text of several
+    sentences whose last one does not clearly agree with the label.
+    """
     if is_neutral(example.label):
         return NEUTRAL_LABEL
     ending = _ENDING.match(example.text)
     if not ending or ending["mark"] != ".":
         return Skip("no final full stop")
     start, end = ending.span("mark")
-    before, word = example.text[:start].rstrip(), "" if ending["gap"] else ending["word"]
+    before = example.text[:start].rstrip()
+    word = "" if ending["gap"] else ending["word"]
     if before.endswith((".", "…")):
         return Skip("ends in an ellipsis")
     if before.endswith(("!", "?", ",", ";", ":")) or not any(map(str.isalnum, before)):
@@ -45,16 +51,21 @@ def transform(example: Example, rng: Random) -> Outcome:
 
 
 def _ends_on_its_verdict(example: Example) -> bool:
-    """The label vouches for a lone sentence. A longer review may end on a concession, or on a mere fact."""
+    """Tell whether the text is one sentence, or ends in a short one that takes the text's side.
+
+    The label vouches for a lone sentence. A longer review may end on a concession, or on a mere fact.
+    """
     parts = sentences(example.text)
     if len(parts) <= 1:
         return True
     if len(parts[-1].split()) > _LONGEST_VERDICT:
         return False
-    return stance(parts[-1]) == overall_side(example) != 0
+    side = overall_side(example)
+    return side != 0 and stance(parts[-1]) == side
 
 
 def validate(example: Example, followup: Followup) -> Skip | None:
+    """Return a `Skip` unless the only change is "!" for a lone full stop that ends the text. None accepts it."""
     head, mark, tail = followup.text.rpartition("!")
     if not mark or f"{head}.{tail}" != example.text:
         return Skip("more changed than one full stop")

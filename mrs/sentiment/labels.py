@@ -13,13 +13,18 @@ _SIDES = {"positive": POSITIVE, "pos": POSITIVE, "negative": NEGATIVE, "neg": NE
 _DEGREES = {"very", "strongly", "highly", "extremely", "mostly", "somewhat", "slightly", "weakly", "mildly"}
 
 
-def _parts(label: str) -> list[str]:
+def _words(label: str) -> list[str]:
+    """Return the words of a label in lower case: "very_Positive" and "veryPositive" both have two."""
     return regex.findall(r"[^\W_]+", regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", label).casefold())
 
 
 def side_of(label: str) -> int | Skip:
-    """POSITIVE or NEGATIVE. Numbers name neither: data sets disagree on what 0 and 1 mean."""
+    """Return POSITIVE or NEGATIVE for a label's name, or a `Skip` if it is neutral or names neither.
+
+    The names are "positive", "pos", "negative" and "neg", in any case and with any degree such as "very". Numbers name
+    neither: data sets disagree on what 0 and 1 mean.
+    """
     if is_neutral(label):
         return NEUTRAL_LABEL
-    name = " ".join(part for part in _parts(label) if part not in _DEGREES)
+    name = " ".join(part for part in _words(label) if part not in _DEGREES)
     return _SIDES.get(name) or Skip("the label names no polarity")

@@ -20,6 +20,11 @@ _CONNECTIVES = word_set("and but however instead nevertheless nonetheless nor or
 
 
 def transform(example: Example, rng: Random) -> Outcome:
+    """Return the edit that adds a random sentence on the label's side, such as "I loved it.", before or after the text.
+
+    The variant is "start" or "end", and at the end the sentence gets a lead-in such as "Overall". Skip a label that
+    names no side, and a text without letters.
+    """
     side = side_of(example.label)
     if isinstance(side, Skip):
         return side
@@ -33,11 +38,12 @@ def transform(example: Example, rng: Random) -> Outcome:
     if _opens_afresh(example.text) and (rng.random() < 0.5 or not is_finished(example.text)):
         return {"start": [prepend(example.text, opinion)]}
     # Without a lead-in, "it" would mean whatever the last sentence was about.
-    opinion = opinion if opinion.startswith("I ") else opinion[0].lower() + opinion[1:]
+    if not opinion.startswith("I "):
+        opinion = opinion[0].lower() + opinion[1:]
     return {"end": [append(example.text, f"{rng.choice(_LEAD_INS)}, {opinion}")]}
 
 
 def _opens_afresh(text: str) -> bool:
-    """Whether another sentence can come first. "I loved it. But it is fun." makes no sense."""
+    """Tell whether another sentence can come first. "I loved it. But it is fun." makes no sense."""
     opening = _OPENING.match(text)
-    return bool(opening and opening[1].lower() not in _CONNECTIVES)
+    return opening is not None and opening[1].lower() not in _CONNECTIVES

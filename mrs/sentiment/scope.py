@@ -28,30 +28,40 @@ _LONGEST_QUOTATION = 60  # tokens; a quote that stays open longer is a stray one
 
 NEGATED = "the opinion word is negated"
 CONCEDED = "the opinion word is in the opposing clause"
-UNASSERTED = "the opinion word is asked about, supposed or quoted"
+_UNASSERTED = "the opinion word is asked about, supposed or quoted"
 
 
 def has_rating(text: str) -> bool:
-    """A rating gives the verdict once more, and no change of words turns it."""
+    """Tell whether a text holds a rating such as "4 stars", "8/10" or "A+".
+
+    A rating gives the verdict once more, and no change of words turns it.
+    """
     return bool(_RATING.search(text))
 
 
 def scopes(doc: Doc) -> Iterator[tuple[Token, str]]:
-    """Each token, with the reason why it is not the writer's verdict, or "" if it is."""
-    opened = None
+    """Yield each token with the reason why it is not the writer's own verdict, or with "" if it is.
+
+    The reason is NEGATED, CONCEDED (after "although", or before "but"), or that the token is in a question, a
+    supposition or a quotation.
+    """
+    quote_start = None
     for sentence in doc.sents:
-        for token, reason in _scan(sentence):
-            if opened is not None and token.i - opened > _LONGEST_QUOTATION:
-                opened = None
+        for token, reason in _sentence_scopes(sentence):
+            if quote_start is not None and token.i - quote_start > _LONGEST_QUOTATION:
+                quote_start = None
             if token.lower_ in _QUOTES:
-                opened = token.i if opened is None else None
-            yield token, UNASSERTED if opened is not None and reason != NEGATED else reason
+                quote_start = token.i if quote_start is None else None
+            if quote_start is not None and reason != NEGATED:
+                reason = _UNASSERTED
+            yield token, reason
 
 
-def _scan(sentence: Span) -> Iterator[tuple[Token, str]]:
+def _sentence_scopes(sentence: Span) -> Iterator[tuple[Token, str]]:
+    """Yield each token of a sentence with its reason, as `scopes` does, but without regard to quotations."""
     # Word order decides, because the parser misplaces the ends of clauses too often in reviews.
     last_turn = max((token.i for token in sentence if token.lower_ in _TURNS), default=-1)
-    question = any("?" in token.text for token in sentence)
+    is_question = any("?" in token.text for token in sentence)
     reason = ""
     for token in sentence:
         word = token.lower_
@@ -60,7 +70,12 @@ def _scan(sentence: Span) -> Iterator[tuple[Token, str]]:
         elif word in _DENIALS or (word, word_at(token, 1)) == ("far", "from"):
             reason = CONCEDED if reason == CONCEDED else NEGATED
         elif word in _SUPPOSITIONS or (word in _AIMS and word_at(token, 1) in ("to", "at", "for", "hard")):
-            reason = reason or UNASSERTED
+            reason = reason or _UNASSERTED
         elif word in _CONCESSIONS:
             reason = reason or CONCEDED
-        yield token, reason or (UNASSERTED if question else CONCEDED if token.i < last_turn else "")
+        if reason:
+            yield token, reason
+        elif is_question:
+            yield token, _UNASSERTED
+        else:
+            yield token, CONCEDED if token.i < last_turn else ""

@@ -28,15 +28,23 @@ _SIDES = {
 
 
 def sentences(text: str) -> list[str]:
+    """Return a text's sentences, split at final punctuation and line breaks, which are left out.
+
+    An ellipsis, an initial or a title ends no sentence. Pieces with no letter or digit are dropped.
+    """
     return [piece for piece in _SENTENCE_END.split(text) if any(map(str.isalnum, piece))]
 
 
 def is_one_sentence(text: str) -> bool:
+    """Tell whether a text has at most one sentence, going by its punctuation and line breaks."""
     return len(sentences(text)) <= 1
 
 
 def stance(sentence: str) -> int:
-    """The side that all of a sentence's opinion words take. 0 if it has none, is mixed or sets a condition."""
+    """Return the side that all of a sentence's opinion words take, where a negated one takes the other side.
+
+    Return 0 if it has none, is mixed, turns ("but") or sets a condition ("if").
+    """
     sides, negated = set(), False
     for index, written in enumerate(_TOKEN.findall(sentence)):
         if index and written.istitle():  # a name or a title
@@ -52,7 +60,7 @@ def stance(sentence: str) -> int:
 
 
 def overall_side(example: Example) -> int:
-    """The side that the label names. Failing that, the side of a text in which no sentence takes the other, or 0."""
+    """Return the side that the label names or, failing that, the only side that the text's sentences take, or 0."""
     side = side_of(example.label)
     if not isinstance(side, Skip):
         return side

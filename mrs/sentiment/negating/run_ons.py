@@ -1,4 +1,7 @@
-"""Casual writing runs a second remark on without a stop ("it was awful stay away"), and the parser reads one clause."""
+"""Finding a second remark that runs on without a stop, as in "it was awful stay away".
+
+Casual writing does this, and the parser reads one clause.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,9 @@ from alteron.relations.spans import is_editable
 
 from ...addition import is_finished
 from ...wordlists import word_set
-from ..opinion import is_alone
+from ..polarity import is_unhyphenated
 from .judgement import Judgement
-from .word_tests import quality
+from .word_roles import adjective_side
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -27,25 +30,34 @@ _AFTER_ARTICLE = regex.compile(f"(?:&+q)*n?(?:i{_THING})?")  # "a great phone fo
 _AFTER_ADJECTIVE = regex.compile(f"(?:&+q)*(?:i{_THING})?")  # "slow and rude to us"
 
 
-def runs_on(found: Judgement) -> bool:
-    """Whether the last claim of a text ends in words that are no part of it."""
-    first, last = found.carriers[0], found.last
+def runs_on(judgement: Judgement) -> bool:
+    """Tell whether the last claim of a text ends in words that are no part of it.
+
+    Those are chat words ("lol"), a URL or the like, or, in a text with no final stop, any words that do not fit a
+    simple phrase.
+    """
+    first, last = judgement.carriers[0], judgement.last_word
     doc = last.doc
     after = doc[first.i + 1 : last.i + 1]
     if any(word.lower_ in _CHAT for word in after) or not is_editable(doc.text, last.idx, last.idx + len(last)):
         return True
     if is_finished(doc.text):
         return False
-    if first == found.claim.verb:
+    if first == judgement.claim.verb:
         shape = _AFTER_VERB
+    elif any(word.pos_ == "DET" for word in judgement.phrase):
+        shape = _AFTER_ARTICLE
     else:
-        shape = _AFTER_ARTICLE if any(word.pos_ == "DET" for word in found.phrase) else _AFTER_ADJECTIVE
-    return not shape.fullmatch("".join(_kind(word) for word in after if is_alone(word) and word.lower_ != "ever"))
+        shape = _AFTER_ADJECTIVE
+    return not shape.fullmatch(
+        "".join(_kind(word) for word in after if is_unhyphenated(word) and word.lower_ != "ever")
+    )
 
 
 def _kind(word: Token) -> str:
+    """Return the letter for a word's part of speech: one of `_KINDS`, "q" for an opinion adjective, or else "?"."""
     if word.text == ",":
         return "&"
     if word.tag_ == "PRP$":
         return "d"
-    return "q" if quality(word) else _KINDS.get(word.pos_, "?")
+    return "q" if adjective_side(word) else _KINDS.get(word.pos_, "?")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from ...tokens import word_at
 from ...wordlists import word_set
 from ..labels import NEGATIVE
-from ..opinion import adverb_side, compound, is_trouble, is_word, verdict
+from ..polarity import adverb_side, compound_range, is_trouble, is_word, sure_side
 from ..scope import has_rating
 from ..vocabulary import EFFECT_VERBS, read_kinds
 from .claims import Claim
-from .word_tests import QUANTIFIERS, breaks, is_finite, leans, quality, thing
+from .word_roles import QUANTIFIERS, adjective_side, is_finite, noun_side, possible_side, starts_clause
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -24,20 +24,28 @@ _MAX_INTRODUCTION = 10  # words
 _MAX_SUBJECT = 14
 
 
-def frame_judges(claims: list[Claim], side: int) -> bool:
+def has_opinion_outside(claims: list[Claim], side: int) -> bool:
+    """Tell whether an opinion may lie outside the claims' predicates, where negating them would leave it standing.
+
+    It may lie in a rating, an introduction, a subject, a trouble that a complaint names, or anything but punctuation
+    after the last claim.
+    """
     doc = claims[0].verb.doc
     if has_rating(doc.text) or (side == NEGATIVE and _names_trouble(claims)):
         return True
     before = [token for token in doc[: claims[0].subject.start] if not _is_mark(token) and token.text not in "()"]
-    if not _is_setting(before) and fronted_pair(claims[0], side) is None:
+    if not _is_setting(before) and fronted_conjunction(claims[0], side) is None:
         return True
     if not all(map(_is_mark, doc[claims[-1].rest.end :])):
         return True
     return any(_holds_clause(claim.subject, side) or _subject_judges(claim.subject, side) for claim in claims)
 
 
-def fronted_pair(claim: Claim, side: int) -> Token | None:
-    """The "and" of "Smart and warm, the film is ...", whose two words can be denied with "neither"."""
+def fronted_conjunction(claim: Claim, side: int) -> Token | None:
+    """Return the "and" of an opening such as "Smart and warm, the film is ...", or None if the text has none.
+
+    Both of its words take `side`, and can be denied with "neither" and "nor".
+    """
     before = claim.verb.doc[: claim.subject.start]
     ands = [word for word in before if word.lower_ == "and"]
     if len(ands) != 1 or before[-1].text != ",":
@@ -47,41 +55,47 @@ def fronted_pair(claim: Claim, side: int) -> Token | None:
 
 
 def _names_trouble(claims: list[Claim]) -> bool:
-    """A negation takes the trouble in "the leak is awful", "waiting was awful" and "I hate the delays" as given."""
+    """Tell whether the claims name a trouble, or start with an activity, which a negation takes as given.
+
+    They do in "the leak is awful", "waiting was awful" and "I hate the delays".
+    """
     subjects = [word for claim in claims for word in claim.subject]
-    named = [word for claim in claims for word in claim.rest if not thing(word)]
-    is_deed = subjects[0].tag_ == "VBG" and subjects[0].dep_ not in ("amod", "compound")
-    return is_deed or any(map(is_trouble, (*subjects, *named)))
+    named = [word for claim in claims for word in claim.rest if not noun_side(word)]
+    is_activity = subjects[0].tag_ == "VBG" and subjects[0].dep_ not in ("amod", "compound")
+    return is_activity or any(map(is_trouble, (*subjects, *named)))
 
 
 def _describes(words: Span, side: int) -> bool:
-    """Whether the words are one adjective, or an adverb and a participle, on this side."""
+    """Tell whether the words are one adjective, or an adverb and a participle, on this side."""
     if len(words) == 2:
         return adverb_side(words[0].lower_) == side and words[1].pos_ == "VERB"
-    return len(words) > 0 and compound(words[0]) == (words.start, words.end) and quality(words[0]) == side
+    return len(words) > 0 and compound_range(words[0]) == (words.start, words.end) and adjective_side(words[0]) == side
 
 
 def _is_mark(token: Token) -> bool:
+    """Tell whether a token is white space, or punctuation that gives no opinion."""
     return token.is_space or token.text in _MARKS
 
 
 def _is_setting(words: list[Token]) -> bool:
-    """Whether the words before the subject only link, or set the scene: "But overall", "As a sequel"."""
+    """Tell whether the words before the subject only link, or set the scene: "But overall", "As a sequel"."""
     if all(word.lower_ in _CONNECTIVES for word in words):
         return True
-    if len(words) > _MAX_INTRODUCTION or any(is_finite(word) or leans(word) for word in words):
+    if len(words) > _MAX_INTRODUCTION or any(is_finite(word) or possible_side(word) for word in words):
         return False
     if len(words) > 1 and words[-1].text == ":" and not any(word.text[0].islower() for word in words):
         return True  # the first half of a title
     opening = words[1] if words[0].lower_ in ("and", "but", "yet") else words[0]
     sets_scene = opening.lower_ in _SETTINGS or words[-1].lower_ == "later"
-    return sets_scene and word_at(opening, 1) not in _NO_SETTING and not any(map(breaks, words))
+    return sets_scene and word_at(opening, 1) not in _NO_SETTING and not any(map(starts_clause, words))
 
 
 def _holds_clause(subject: Span, side: int) -> bool:
-    """The parser can take an introduction, an aside or a whole clause for a part of the subject."""
+    """Tell whether the parser may have taken an introduction, an aside or a whole clause for a part of the subject."""
     words = [word for word in subject if is_word(word) or word.text in ("--", "—", ";")]
-    if len(words) > _MAX_SUBJECT or any(breaks(w) or is_finite(w) or w.tag_ in ("WP", "WP$", "EX") for w in words):
+    if len(words) > _MAX_SUBJECT or any(
+        starts_clause(word) or is_finite(word) or word.tag_ in ("WP", "WP$", "EX") for word in words
+    ):
         return True
     if any(word.lower_.endswith("s") and EFFECT_VERBS.get(word.lower_[:-1]) == side for word in words):
         return True
@@ -89,14 +103,15 @@ def _holds_clause(subject: Span, side: int) -> bool:
     if not commas:
         return False
     if subject[-1].text == ",":  # "Ray, in his debut,"
-        return any(word.pos_ in ("ADJ", "VERB") or leans(word) for word in words if word.i > commas[0])
+        return any(word.pos_ in ("ADJ", "VERB") or possible_side(word) for word in words if word.i > commas[0])
     after = subject.doc[commas[-1] + 1 : subject.end]
     return after[0].pos_ not in ("ADJ", "NOUN", "CCONJ") and all(word.lower_ != "and" for word in after)
 
 
 def _subject_judges(subject: Span, side: int) -> bool:
+    """Tell whether the subject holds an opinion on this side, as "this fine film" does."""
     words = [word for word in subject if word.lower_ != "jokes"]
-    if side == NEGATIVE and side in map(thing, words):
+    if side == NEGATIVE and side in map(noun_side, words):
         return True
     # As the subject, a noun that only leans names a topic: "the villain is dull", "the humor is sharp".
-    return any((verdict if word.pos_ in ("NOUN", "PROPN") else leans)(word) == side for word in words)
+    return side in (sure_side(word) if word.pos_ in ("NOUN", "PROPN") else possible_side(word) for word in words)

@@ -1,5 +1,5 @@
 """What the antonym and negation-removed relations need to reverse a short text by changing a few words.
 
-antonym has antonym_choice and antonym_lexicon. negation-removed has negated_opinion, negated_lexicon and token_edits.
-Both ask remainder whether the words that stay are all plain_words.
+Parsed tokens go in. Out come a word's opposites (antonym_choice), the opinion that a negation denies (negated_opinion)
+and edits (token_edits). Read `remainder.py` first: both relations ask it whether the words that stay hold an opinion.
 """

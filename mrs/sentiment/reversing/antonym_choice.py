@@ -8,7 +8,7 @@ from ...inflection import inflect
 from ...tokens import word_at
 from ...wordlists import read_rows, word_set
 from ..labels import NEGATIVE, POSITIVE
-from ..opinion import head_of, is_name, is_set_phrase, lemma, spelling
+from ..polarity import compound_head, is_name, is_set_phrase, lemma, whole_word
 from ..vocabulary import HEDGES, TWO_SIDED_DEGREES, read_kinds
 
 if TYPE_CHECKING:
@@ -52,35 +52,46 @@ _PLAIN_DEGREE = Opposites(0, ("truly", "thoroughly"))
 
 
 def opposites_of(token: Token) -> Opposites | None:
-    """`token` is the first of its compound."""
-    word, last = spelling(token), head_of(token)
+    """Return a word's side and the opposites that fit where it stands, or None if it cannot safely be replaced.
+
+    `token` is the first of its compound. A verb's opposites are inflected like it. An adverb of degree that suits only
+    one side ("painfully dull") has side 0, and gets adverbs that suit both.
+    """
+    word, last = whole_word(token), compound_head(token)
     after = word_at(last, 1)
     if is_set_phrase(token):
         return None
     if word in MANNER_OPPOSITES and (after in _PARTICIPLES or _closes_clause(token)):
         return MANNER_OPPOSITES[word]
     if word in _ONE_SIDED_DEGREES:
-        return _PLAIN_DEGREE if after and _adjectives(last.nbor()) else None
+        return _PLAIN_DEGREE if after and _adjective_opposites(last.nbor()) else None
     if word in _ANTONYMS["superlative"]:
         ranks = word_at(token, -1) == "the" or not token.i
         return _ANTONYMS["superlative"][word] if ranks and _ranks_works(token.head) else None
     if word in _ANTONYMS["noun"]:
         return _ANTONYMS["noun"][word] if _is_verdict(token, last) else None
-    return _adjectives(token) or (_verbs(token) if token.pos_ == "VERB" and word == token.lower_ else None)
+    if opposites := _adjective_opposites(token):
+        return opposites
+    return _verb_opposites(token) if token.pos_ == "VERB" and word == token.lower_ else None
 
 
 def _closes_clause(adverb: Token) -> bool:
+    """Tell whether an adverb follows "work", "perform", "run" or "clean", and says how that is done."""
     return lemma(adverb.head) in ("work", "perform", "run", "clean") and adverb.head.i < adverb.i
 
 
 def _ranks_works(noun: Token) -> bool:
-    """To call a scene or a part "the best" leaves the verdict on the whole work open."""
+    """Tell whether the noun of a superlative is a whole work or a food.
+
+    To call a scene or a part "the best" leaves the verdict on the whole work open.
+    """
     return lemma(noun) in _WORKS or lemma(noun) in _FOODS
 
 
-def _adjectives(token: Token) -> Opposites | None:
-    word, last = spelling(token), head_of(token)
-    if _governs(last) or _is_presupposed(token):
+def _adjective_opposites(token: Token) -> Opposites | None:
+    """Return the opposites of a word as an adjective, or None if it has none that fit here."""
+    word, last = whole_word(token), compound_head(token)
+    if _has_complement(last) or _is_presupposed(token):
         return None
     if f"{word_at(token, -2)} {word_at(token, -1)}" in HEDGES and token.dep_ != "amod":
         return None  # "a bit delicious"
@@ -91,17 +102,20 @@ def _adjectives(token: Token) -> Opposites | None:
     if word in _ANTONYMS["taste"] and any(lemma(other) in _FOODS for other in token.doc):
         return _ANTONYMS["taste"][word]
     is_predicate = token.pos_ == "ADJ" and token.dep_ in ("acomp", "conj", "ROOT")
-    is_predicate &= word_at(token, -1) not in _ANTONYMS["adjective"]  # "great fun" has a noun
-    return (_ANTONYMS["predicate"].get(word) if is_predicate else None) or _ANTONYMS["adjective"].get(word)
+    follows_adjective = word_at(token, -1) in _ANTONYMS["adjective"]  # "great fun" has a noun
+    if is_predicate and not follows_adjective and word in _ANTONYMS["predicate"]:
+        return _ANTONYMS["predicate"][word]
+    return _ANTONYMS["adjective"].get(word)
 
 
-def _governs(word: Token) -> bool:
+def _has_complement(word: Token) -> bool:
+    """Tell whether a preposition or "that" completes the word, as in "good at". "Fun to watch" does not count."""
     after = word_at(word, 1)
     return after in _COMPLEMENTS and not (after == "to" and word_at(word, 2) in _SENSES)
 
 
 def _is_presupposed(adjective: Token) -> bool:
-    """In "recalls the great Fellini" and "her masterful Orlando", the word belongs to something else."""
+    """Tell whether an adjective belongs to something else, as in "recalls the great Fellini" and "her fine Orlando"."""
     noun = adjective.head
     if any(map(is_name, adjective.doc[max(adjective.i - 1, 0) : adjective.i + 2])):
         return True
@@ -109,21 +123,27 @@ def _is_presupposed(adjective: Token) -> bool:
 
 
 def _is_verdict(noun: Token, last: Token) -> bool:
-    """Whether the thing is called this, as against having it or being about it: "is a delight", not "with delight"."""
-    counted = any(child.lower_ in ("a", "an") for child in noun.lefts)
+    """Tell whether the thing is called this, as against having it or being about it.
+
+    "Is a delight" is a verdict, and "with delight" is not.
+    """
+    has_article = any(child.lower_ in ("a", "an") for child in noun.lefts)
     of_a = word_at(last, 1) == "of" and word_at(last, 2) in ("a", "an")
-    return counted and noun.dep_ in ("ROOT", "attr") and (of_a or not _governs(last))
+    return has_article and noun.dep_ in ("ROOT", "attr") and (of_a or not _has_complement(last))
 
 
-def _verbs(verb: Token) -> Opposites | None:
+def _verb_opposites(verb: Token) -> Opposites | None:
+    """Return the opposites of a verb in its own form, or None unless its subject and objects make it a verdict."""
     subject = next((child.lower_ for child in verb.lefts if child.dep_ == "nsubj"), None)
     objects = [child for child in verb.rights if not child.is_punct and child.lower_ not in TWO_SIDED_DEGREES]
-    if found := _ANTONYMS["attitude verb"].get(lemma(verb)):
+    if opposites := _ANTONYMS["attitude verb"].get(lemma(verb)):
         # "She loves him" retells the plot.
         is_ours = subject in ("i", "we", "you", "everyone") or verb.doc[0].lower_ in ("my", "our")
         fits = is_ours and bool(objects) and objects[0].dep_ == "dobj"
-    elif found := _ANTONYMS["effect verb"].get(lemma(verb)):
+    elif opposites := _ANTONYMS["effect verb"].get(lemma(verb)):
         fits = subject not in (None, "i", "we") and all(word.lower_ in ("me", "us") for word in objects)
     else:
         return None
-    return Opposites(found.side, tuple(inflect(choice, verb.tag_) for choice in found.choices)) if fits else None
+    if not fits:
+        return None
+    return Opposites(opposites.side, tuple(inflect(choice, verb.tag_) for choice in opposites.choices))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from alteron.corpus import Edit
 from alteron.relations.spans import match_case
 
-from ..opinion import is_word
+from ..polarity import is_word
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -18,6 +18,10 @@ Changes = dict[int, str]
 
 
 def to_edits(doc: Doc, changes: Changes) -> list[Edit]:
+    """Return the edits that make these changes to a text's tokens, keeping its spacing and capitals.
+
+    A dropped token takes a space with it, and passes its capital to the next word.
+    """
     words = [changes.get(token.i, token.text) for token in doc]
     edits = []
     for dropped, group in groupby(doc, key=lambda token: not words[token.i]):
