@@ -11,20 +11,12 @@ from alteron.relations.spans import is_editable, match_case
 
 from ..articles import fix_article
 from ..tokens import SUBJECTS, word_at
-from ..wordlists import word_set
+from ..wordlists import read_words, word_set
 from .labels import side_of
 from .polarity import compound_head, compound_range, is_name, sure_side, whole_word
 from .scope import scopes
 from .stance import is_one_sentence
-from .vocabulary import (
-    ATTITUDE_VERBS,
-    DEGREE_WORDS,
-    EXTREME,
-    GRADABLE,
-    SLANG_DEGREES,
-    read_kinds,
-    read_sides,
-)
+from .vocabulary import ATTITUDE_VERBS, DEGREE_WORDS, EXTREME, GRADABLE, SLANG_DEGREES, read_kinds, read_sides
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -34,14 +26,10 @@ MODIFIERS = SLANG_DEGREES | DEGREE_WORDS["modifier"]
 _GRADABLE_PREDICATIVE = read_sides(__file__, "predicative_adjectives", "gradable")
 _ASPECTS = read_kinds(__file__, "review_nouns")["aspect"]
 _PEOPLE = read_kinds(__file__, "review_nouns")["person"]
-# "A great time" judges, where "a good many" does not.
-_JUDGED_NOUNS = _ASPECTS - word_set("camera game image piece place") | word_set(
-    "fun performer ride sign start time way"
-)
-# These have other senses and many idioms ("a good line", "a moving camera"), so they need one of those nouns.
-_MANY_SENSES = word_set(
-    "artificial bad bold creative dirty good great moving neat nice perfect poetic sensitive winning"
-)
+_MANY_SENSES = frozenset(read_words(__file__, "many_sense_adjectives"))
+_LITERAL_ASPECTS = word_set("camera game image piece place")
+# The nouns that those adjectives judge. "A great time" judges, where "a good many" and "a moving camera" do not.
+_JUDGED_NOUNS = (_ASPECTS - _LITERAL_ASPECTS) | word_set("fun performer ride sign start time way")
 _OPENERS = word_set(", ; : ( -- — – ... … and but yet also still")
 _NO_ADVERB_AFTER = word_set("any both every own same other only such of")
 _DETERMINERS = ("DET", "PRON", "PART", "NUM")

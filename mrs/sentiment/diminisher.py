@@ -107,12 +107,8 @@ def _is_emphatic(token: Token) -> bool:
         return True
     if word in EXTREME or token.pos_ == "NOUN":
         return bool(sure_side(token))
-    return (
-        word.endswith("ly")
-        and word not in _STRONG_DEGREES
-        and token.dep_ == "advmod"
-        and token.head.pos_ in ("ADJ", "ADV")
-    )
+    gives_degree = token.dep_ == "advmod" and token.head.pos_ in ("ADJ", "ADV")
+    return gives_degree and word.endswith("ly") and word not in _STRONG_DEGREES
 
 
 def _adverbs_for(token: Token) -> tuple[str, ...]:

@@ -24,13 +24,14 @@ _COMPLEMENT_IDIOMS = read_sides(__file__, "idioms", "complement")
 _VERB_IDIOMS = read_sides(__file__, "idioms", "verb")
 _SUPERLATIVES = read_sides(__file__, "superlatives")
 _MANNER_NOUNS = frozenset(read_words(__file__, "manner_nouns"))
-_LINKING_VERBS = read_kinds(__file__, "verbs")["linking"]
-_LIGHT_VERBS = read_kinds(__file__, "verbs")["light"]
-_PHRASAL_VERBS = read_kinds(__file__, "verbs")["phrasal"]
-_PERFORMING_VERBS = read_kinds(__file__, "verbs")["performing"]
+_VERBS = read_kinds(__file__, "verbs")
+_LINKING_VERBS = _VERBS["linking"]
+_LIGHT_VERBS = _VERBS["light"]
+_PHRASAL_VERBS = _VERBS["phrasal"]
+_PERFORMING_VERBS = _VERBS["performing"]
 _JUDGING_ADVERBS = read_kinds(__file__, "adverbs")["judging"]
-_PHRASE_ENDS = read_kinds(__file__, "boundaries")["phrase"]
 _IDLE_ADVERBS = read_kinds(__file__, "adverbs")["idle"]
+_PHRASE_ENDS = read_kinds(__file__, "boundaries")["phrase"]
 _COMPARISONS = word_set("better enough least less more most too worse")
 _RECOMMENDATIONS = ("to be proud of", "to cherish", "to remember", "to savor", "to treasure", "to watch")
 _NO_MANNER = word_set("begin come end leave start")  # "ends badly" retells the plot
@@ -251,10 +252,8 @@ def _suits_verb(judgement: Judgement) -> bool:
         return first.tag_ != "VBG" or bool(adjective_side(first))
     if all(word.pos_ == "ADV" for word in judgement.carriers) and not judgement.is_noun_phrase:
         return verb in _PERFORMING_VERBS
-    # "Has a rich uncle" is a fact, so "have" needs a word that surely judges.
-    sure = verb != "have" or any(
-        sure_side(word) or noun_side(word) for word in judgement.carriers if word.lower_ != "problem"
-    )
-    return (
-        verb in _LIGHT_VERBS and judgement.is_noun_phrase and sure and judgement.phrase[0].pos_ not in ("PRON", "PROPN")
-    )
+    if verb not in _LIGHT_VERBS or not judgement.is_noun_phrase or judgement.phrase[0].pos_ in ("PRON", "PROPN"):
+        return False
+    if verb == "have":  # "has a rich uncle" is a fact, so "have" needs a word that surely judges
+        return any(sure_side(word) or noun_side(word) for word in judgement.carriers if word.lower_ != "problem")
+    return True

@@ -122,9 +122,9 @@ def _is_listing(comma: Token, judgement: Judgement) -> bool:
     if is_noun(before):
         nouns = later[0].pos_ == "NOUN" or (later[0].pos_ in ("CCONJ", "ADJ") and comma.i > phrase.end)
         return nouns and later[0].lower_ != "full" and any(word.lower_ == "and" for word in later[:6])
-    if (before.pos_ in ("ADV", "PRON") and not adjective_side(before)) or word_at(comma, 1) + word_at(
-        comma, 2
-    ) == "and,":
+    if before.pos_ in ("ADV", "PRON") and not adjective_side(before):
+        return False
+    if word_at(comma, 1) + word_at(comma, 2) == "and,":
         return False
     # "A warm, funny film" is one phrase. "Warm, Anna" and "warm, good prices" are two.
     modifies = comma.i > phrase.end or any(word.pos_ == "DET" for word in phrase) or bool(noun_side(later[-1]))
@@ -154,12 +154,8 @@ def _defining_clause_start(judgement: Judgement) -> int:
 def _retelling_start(judgement: Judgement) -> int:
     """Return where a clause starts that retells the story ("about a man who loses"), or else the claim's end."""
     tail = judgement.tail
-    if (
-        judgement.is_noun_phrase
-        and len(tail)
-        and tail[0].lower_ in _TOPICS
-        and all(word.lower_ != "from" for word in tail)
-    ):
+    gives_topic = judgement.is_noun_phrase and len(tail) > 0 and tail[0].lower_ in _TOPICS
+    if gives_topic and all(word.lower_ != "from" for word in tail):
         return next((word.i for word in tail if word.tag_ in ("WP", "WP$", "WDT")), tail.end)
     return tail.end
 
@@ -178,9 +174,8 @@ def _tail_judges(judgement: Judgement, side: int) -> bool:
     tail = judgement.tail
     if len(tail) > _MAX_TAIL:
         return True
-    if _defining_clause_start(judgement) < tail.end or (
-        judgement.is_noun_phrase and judgement.phrase[-1].lower_ == "job"
-    ):  # "a fine job of ..."
+    is_job = judgement.is_noun_phrase and judgement.phrase[-1].lower_ == "job"  # "a fine job of ..."
+    if is_job or _defining_clause_start(judgement) < tail.end:
         return any(word.lower_ in ("this", "these", "its") and possible_side(word.nbor()) == side for word in tail[:-1])
     unreached = _unreached_tail(judgement)
     if len(unreached) > _MAX_UNREACHED[side] or (side == NEGATIVE and any(word.lower_ == "like" for word in unreached)):
@@ -188,11 +183,13 @@ def _tail_judges(judgement: Judgement, side: int) -> bool:
     # "For its pace" gives the grounds, which a negation leaves standing.
     if any(word.lower_ in ("for", "with", "in", "by") and word_at(word, 1) in ("its", "their") for word in unreached):
         return True
-    # After "a fine film about", a noun that only leans names the topic.
-    return side in (
-        sure_side(word) if judgement.is_noun_phrase and word.pos_ == "NOUN" else possible_side(word)
-        for word in unreached
-    )
+    for word in unreached:
+        # After "a fine film about", a noun that does not surely judge names the topic.
+        is_topic = judgement.is_noun_phrase and word.pos_ == "NOUN"
+        word_side = sure_side(word) if is_topic else possible_side(word)
+        if word_side == side:
+            return True
+    return False
 
 
 def _unreached_tail(judgement: Judgement) -> Span:
@@ -222,11 +219,8 @@ def _is_denied(quantifier: Token, judgement: Judgement) -> bool:
         return False
     if word == "both":
         return quantifier.i == verb.i + 1 and lemma(verb) == "be"
-    if (
-        quantifier in judgement.carriers
-        or word in ("another", "lot", "lots", "plenty")
-        or quantifier.i > _defining_clause_start(judgement)
-    ):
+    is_amount = word in ("another", "lot", "lots", "plenty")
+    if is_amount or quantifier in judgement.carriers or quantifier.i > _defining_clause_start(judgement):
         return True
     if quantifier.i < judgement.tail.start or not len(judgement.phrase) or word in ("times", "points", "else", "least"):
         return False

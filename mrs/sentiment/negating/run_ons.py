@@ -49,9 +49,8 @@ def runs_on(judgement: Judgement) -> bool:
         shape = _AFTER_ARTICLE
     else:
         shape = _AFTER_ADJECTIVE
-    return not shape.fullmatch(
-        "".join(_kind(word) for word in after if is_unhyphenated(word) and word.lower_ != "ever")
-    )
+    kinds = "".join(_kind(word) for word in after if is_unhyphenated(word) and word.lower_ != "ever")
+    return not shape.fullmatch(kinds)
 
 
 def _kind(word: Token) -> str:

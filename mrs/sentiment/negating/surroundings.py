@@ -93,9 +93,9 @@ def _is_setting(words: list[Token]) -> bool:
 def _holds_clause(subject: Span, side: int) -> bool:
     """Tell whether the parser may have taken an introduction, an aside or a whole clause for a part of the subject."""
     words = [word for word in subject if is_word(word) or word.text in ("--", "—", ";")]
-    if len(words) > _MAX_SUBJECT or any(
-        starts_clause(word) or is_finite(word) or word.tag_ in ("WP", "WP$", "EX") for word in words
-    ):
+    if len(words) > _MAX_SUBJECT:
+        return True
+    if any(starts_clause(word) or is_finite(word) or word.tag_ in ("WP", "WP$", "EX") for word in words):
         return True
     if any(word.lower_.endswith("s") and EFFECT_VERBS.get(word.lower_[:-1]) == side for word in words):
         return True
@@ -113,5 +113,5 @@ def _subject_judges(subject: Span, side: int) -> bool:
     words = [word for word in subject if word.lower_ != "jokes"]
     if side == NEGATIVE and side in map(noun_side, words):
         return True
-    # As the subject, a noun that only leans names a topic: "the villain is dull", "the humor is sharp".
+    # As the subject, a noun that does not surely judge names a topic: "the villain is dull", "the humor is sharp".
     return side in (sure_side(word) if word.pos_ in ("NOUN", "PROPN") else possible_side(word) for word in words)

@@ -35,21 +35,20 @@ def deny(judgement: Judgement, at_all: bool) -> list[Edit]:
 
     With `at_all`, they also add "at all".
     """
-    return [*_add_not(judgement, at_all), *_drop(degree_words(judgement)), *_rejoin(judgement)]
+    return [*_add_not(judgement, at_all), *_drop(_degree_words(judgement)), *_rejoin(judgement)]
 
 
 def takes_at_all(judgement: Judgement) -> bool:
     """Tell whether "at all" would land near enough to the praise to deny it outright.
 
-    It would not in a long or quantified predicate, after a bare noun ("not a gem at all"), or with praise such as
+    It would not in a long or quantified predicate, where only nouns judge ("not a gem at all"), or with praise such as
     "perfect", which a good thing can wholly lack.
     """
-    dropped = degree_words(judgement)
+    dropped = _degree_words(judgement)
     words = [word for word in judgement.claim.rest if word not in dropped]
-    if (
-        any(lemma(word) in _PEAKS for word in (*judgement.phrase, *judgement.carriers))
-        or apposition_comma(judgement) is not None
-    ):
+    if any(lemma(word) in _PEAKS for word in (*judgement.phrase, *judgement.carriers)):
+        return False
+    if apposition_comma(judgement) is not None:
         return False
     if all(noun_side(word) and not adjective_side(word) for word in judgement.carriers):  # "not a gem at all"
         return False
@@ -69,7 +68,7 @@ def breaks_word_order(judgement: Judgement) -> bool:
 
     Few words can stand between the subject and "not", or between "not" and the opinion.
     """
-    claim, dropped = judgement.claim, degree_words(judgement)
+    claim, dropped = judgement.claim, _degree_words(judgement)
     doc = claim.verb.doc
     before = [word for word in doc[claim.subject.end : claim.finite.i] if word not in dropped]
     if any(word.lower_ not in OUTSIDE | _CLOSING_MARKS for word in before):
@@ -80,20 +79,16 @@ def breaks_word_order(judgement: Judgement) -> bool:
     opening = [word.lower_ for word in judgement.phrase[:2]]
     if opening[:1] == ["one"] and "of" not in opening and lemma(claim.verb) != "be":
         return True  # "does not have one saving grace"
-    if (
-        not judgement.is_noun_phrase
-        and lead
-        and lead[-1] in judgement.phrase
-        and lead[-1].lower_ not in (",", "and", "-", *_RESPECTS)
-    ):
+    leads_adjective = len(lead) > 0 and not judgement.is_noun_phrase and lead[-1] in judgement.phrase
+    if leads_adjective and lead[-1].lower_ not in (",", "and", "-", *_RESPECTS):
         return judgement.carriers[0].nbor(-1).pos_ != "VERB"  # "not sooo dull"
     rest = [word for word in lead if word != claim.verb and word.pos_ != "AUX" and word not in judgement.middle[:1]]
-    return any(
-        word.pos_ in ("ADV", "SCONJ") and word.lower_ not in _RESPECTS and is_unhyphenated(word) for word in rest[:1]
-    )
+    if not rest:
+        return False
+    return rest[0].pos_ in ("ADV", "SCONJ") and rest[0].lower_ not in _RESPECTS and is_unhyphenated(rest[0])
 
 
-def degree_words(judgement: Judgement) -> list[Token]:
+def _degree_words(judgement: Judgement) -> list[Token]:
     """Return the adverbs of degree and hedges ("very", "a bit") that must go when a judgement is negated.
 
     "Not extremely dull" would deny the degree and leave the opinion.
@@ -184,11 +179,8 @@ def _joins_predicates(conjunction: Token, judgement: Judgement) -> bool:
     """Tell whether an "and" joins two predicates. The one in "a quick and tidy job" joins only modifiers."""
     if not is_unhyphenated(conjunction):
         return False
-    if (
-        not judgement.is_noun_phrase
-        or word_at(conjunction, 1) in ("a", "an", "worth")
-        or word_at(judgement.claim.verb, 1) == "both"
-    ):
+    follows_both = word_at(judgement.claim.verb, 1) == "both"
+    if not judgement.is_noun_phrase or follows_both or word_at(conjunction, 1) in ("a", "an", "worth"):
         return True
     return bool(noun_side(conjunction.nbor(-1))) and is_noun(conjunction.nbor(-1))
 
