@@ -17,7 +17,7 @@ import transformers
 
 from alteron.corpus.store import Corpus
 from alteron.models.loading import start_model
-from alteron.models.spec import from_text
+from alteron.models.recognise import from_text
 from alteron.run.snapshot import snapshot_whole
 from alteron.snapshot.store import read_snapshot
 from plain import REPEATS, Baseline, empty_cache, paper_corpus, seconds

@@ -11,7 +11,8 @@ from tempfile import mkdtemp
 
 from alteron.corpus.store import read_corpus
 from alteron.models.backends import huggingface
-from alteron.models.spec import ModelSpec, from_text
+from alteron.models.recognise import from_text
+from alteron.models.spec import ModelSpec
 from alteron.run.snapshot import snapshot_whole
 
 HUB_ID = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

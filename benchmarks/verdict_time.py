@@ -11,7 +11,7 @@ from statistics import median
 
 import torch
 
-from alteron.models.spec import from_text
+from alteron.models.recognise import from_text
 from alteron.run.snapshot import snapshot_whole
 from alteron.snapshot.store import SnapshotManifest
 from plain import REPEATS, Baseline, empty_cache, paper_corpus, seconds

@@ -33,11 +33,11 @@ def logged(texts):
 """
 COUNTING = """
 import transformers
-from alteron.models.backends.forward import Forward
+from alteron.models.backends.forward import ForwardPass
 
 def load(model_dir):
-    logits = Forward.logits
-    Forward.logits = lambda self, batch: print(*batch, sep="\\n", file=open("asked.log", "a")) or logits(self, batch)
+    logits = ForwardPass.logits
+    ForwardPass.logits = lambda self, batch: print(*batch, sep="\\n", file=open("asked.log", "a")) or logits(self, batch)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(model_dir)
     return model, transformers.AutoTokenizer.from_pretrained(model_dir)
 """

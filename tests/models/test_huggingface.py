@@ -11,7 +11,7 @@ import alteron
 import toy
 from alteron import AlteronError
 from alteron.models.backends import huggingface
-from alteron.models.backends.forward import Forward
+from alteron.models.backends.forward import ForwardPass
 from tiny import LABELS, TEXTS, save_tiny
 
 
@@ -38,7 +38,7 @@ def test_answers_equal_plain_transformers_and_long_texts_are_cut(tmp_path, famil
 
 def watch_batches(monkeypatch, most=None, error=torch.OutOfMemoryError):
     """Record the size of each batch, and run out of memory on any larger than `most`."""
-    sizes, logits = [], Forward.logits
+    sizes, logits = [], ForwardPass.logits
 
     def watched(self, batch):
         if most and len(batch) > most:
@@ -46,7 +46,7 @@ def watch_batches(monkeypatch, most=None, error=torch.OutOfMemoryError):
         sizes.append(len(batch))
         return logits(self, batch)
 
-    monkeypatch.setattr(Forward, "logits", watched)
+    monkeypatch.setattr(ForwardPass, "logits", watched)
     return sizes
 
 

@@ -31,7 +31,7 @@ from tokenizers import Tokenizer
 
 import toy
 from alteron.models.backends import huggingface, onnx_model, sklearn_model, spacy_model
-from alteron.models.spec import from_text
+from alteron.models.recognise import from_text
 from tiny import INPUTS, TEXTS, agreeing_reviews, export, save_tiny
 
 REVIEWS, LABELS = map(list, zip(*toy.REVIEWS, strict=True))

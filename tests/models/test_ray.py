@@ -16,8 +16,9 @@ import pytest
 
 import toy
 from alteron.errors import AlteronError
-from alteron.models.cluster.pool import Capacity
+from alteron.models.placement import Capacity
 from conftest import Run
+from loopback import closed_port
 from tiny import export, save_tiny
 
 SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus"
@@ -104,8 +105,10 @@ def test_two_workers_on_loopback_match_one_process_although_one_is_killed(run, i
         loader = toy.write_model(name, prepare, "[answer(text) for text in watched(texts)]") / "loader.py"
         loader.write_text(WATCHED + loader.read_text())
 
-    driver = start(f"{CHECK} --output-dir ray --executor ray", ray_environment | {"RAY_ADDRESS": "127.0.0.1:1"})
-    commands, listening, peers = watch(driver)
+    with closed_port() as url:  # Ray's own variable must not make it join a cluster
+        ignored = {"RAY_ADDRESS": url.removeprefix("http://")}
+        driver = start(f"{CHECK} --output-dir ray --executor ray", ray_environment | ignored)
+        commands, listening, peers = watch(driver)
     result = finish(driver)
     assert result.code == 1, result
     assert "Traceback" not in result.err

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 import toy
 from alteron.config.params import read_params
-from alteron.models.spec import from_parts
+from alteron.models.recognise import from_parts
 from alteron.pipeline.init.merge import with_keys, with_pipeline
 from alteron.pipeline.templates import template
 from project import Project

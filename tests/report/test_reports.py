@@ -17,7 +17,7 @@ from junitparser import Error, Failure, JUnitXml
 
 import toy
 from alteron.relations.interface import Edit, apply_edits
-from alteron.report.formats.markup import inert
+from alteron.report.formats.markup import escape_markdown
 from alteron.report.wording.highlight import segments
 
 HOSTILE = "<script>alert(1)</script> a|b \\| `x` ``` @octocat #12 [red]r[/red] \x1b[31m\x07\x08\u202e\ufffe ]]> $x$"
@@ -211,7 +211,7 @@ def test_a_terminal_gets_colour_unless_told_otherwise(check, no_color):
 
 @given(st.text(st.sampled_from("ab1 `|\\@#<>&*_~$[]()!:.,;-+/wWh"), min_size=1))
 def test_any_words_render_as_themselves(text):
-    page = Rendered(f"a {inert(text)} z")
+    page = Rendered(f"a {escape_markdown(text)} z")
     assert page.text == f"a {text} z\n"
     assert set(page.tags) <= {"p", "code"}
     assert not set("@#$<") & set(page.prose)

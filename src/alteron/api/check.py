@@ -18,7 +18,8 @@ from alteron.config.schema import ENGLISH
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
 from alteron.models.cluster.executor import open_executor
-from alteron.models.spec import ModelSpec, from_text
+from alteron.models.recognise import from_text
+from alteron.models.spec import ModelSpec
 from alteron.run import check as job
 from alteron.run.settings import infer_task, resolve_settings
 from alteron.sources.hub import name_or_path

@@ -34,7 +34,7 @@ def generate(
     from alteron.config.params import corpus_params
     from alteron.config.policy import read_config
     from alteron.models.loading import open_tokenizer
-    from alteron.models.spec import from_text
+    from alteron.models.recognise import from_text
     from alteron.run.corpus import make_corpus
     from alteron.storage.staging import claim
 

@@ -40,17 +40,17 @@ def pr(
     """Run the same tests on two commits of a Python project. Exits 1 on a difference that was not intended."""
     if not hasattr(os, "fork"):  # before the imports, which would fail there
         raise AlteronError("alteron pr needs Linux or macOS. On Windows, run it under WSL.")
-    from alteron.pr.gate import Request, gate
-    from alteron.pr.llm.client import Endpoint
+    from alteron.pr.gate import PrRequest, gate
+    from alteron.pr.llm.client import LlmEndpoint
     from alteron.pr.reports.files import claim_reports
     from alteron.pr.reports.terminal import print_summary
 
     context.with_resource(claim_reports(output_dir))
     llm = None
     if llm_url and llm_model:
-        llm = Endpoint(llm_url, llm_model, llm_key_env, llm_tokens, llm_timeout)
+        llm = LlmEndpoint(llm_url, llm_model, llm_key_env, llm_tokens, llm_timeout)
     elif llm_url or llm_model or llm_key_env:
         raise AlteronError("An LLM needs both --llm-url and --llm-model. Give both, or neither.")
-    summary = gate(Request(repo, base, head, output_dir, description, event, python, budget, llm))
+    summary = gate(PrRequest(repo, base, head, output_dir, description, event, python, budget, llm))
     print_summary(summary, output_dir)
     raise Exit(summary.exit_code)

@@ -44,7 +44,7 @@ def create(
     """Run any other version."""
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
-    from alteron.models.spec import from_parts
+    from alteron.models.recognise import from_parts
     from alteron.run.baselines import Baselines
     from alteron.run.policy import load_policy
     from alteron.run.snapshot import snapshot_sample, snapshot_whole

@@ -50,7 +50,7 @@ def check(
 ) -> None:
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.cluster.executor import open_executor
-    from alteron.models.spec import from_text
+    from alteron.models.recognise import from_text
     from alteron.run import check as run
     from alteron.run.settings import resolve_settings
 
@@ -98,7 +98,7 @@ def ci(
     """Run a candidate and gate it against a stored baseline. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
-    from alteron.models.spec import from_parts
+    from alteron.models.recognise import from_parts
     from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
 

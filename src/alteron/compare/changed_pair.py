@@ -10,7 +10,7 @@ from alteron.task.inputs import Texts, as_texts
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Change:
+class ChangedPair:
     """One pair, with its texts and both versions' answers, that one version passes and the other fails.
 
     Under a guard it is a source alone, which just one version gets right, and the follow-up's fields are empty.

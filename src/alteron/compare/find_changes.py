@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.comparison import Comparison
 from alteron.compare.findings import ChangedSources
 from alteron.compare.matching import is_applicable, pair_outcome
@@ -16,7 +16,7 @@ from alteron.task.tasks import Task
 
 def find_changes(
     changed: ChangedSources, old: Results, new: Results, comparison: Comparison, pairs: Callable[[str], Iterable[Pair]]
-) -> list[Change]:
+) -> list[ChangedPair]:
     """Return the texts and both versions' answers for one measure's changed sources.
 
     A guard gives a change for each source, and a relation one for each pair that just one version passes. `pairs` reads
@@ -31,7 +31,9 @@ def _direction(passes_now: bool) -> Literal["broken", "fixed"]:
     return "fixed" if passes_now else "broken"
 
 
-def _source_changes(changed: ChangedSources, old: Results, new: Results, comparison: Comparison) -> Iterator[Change]:
+def _source_changes(
+    changed: ChangedSources, old: Results, new: Results, comparison: Comparison
+) -> Iterator[ChangedPair]:
     """Yield a change for each changed source or must-pass example."""
     if changed.measure == MUST_PASS:
         sources, tables = comparison.must_pass, (old.must_pass, new.must_pass)
@@ -43,8 +45,10 @@ def _source_changes(changed: ChangedSources, old: Results, new: Results, compari
             yield _source_change(changed, comparison.task, source, before[source.input_id], after[source.input_id])
 
 
-def _source_change(changed: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult) -> Change:
-    return Change(
+def _source_change(
+    changed: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult
+) -> ChangedPair:
+    return ChangedPair(
         measure=changed.measure,
         change=_direction(task.is_right(new.output, source.label)),
         against=changed.against,
@@ -61,7 +65,7 @@ def _source_change(changed: ChangedSources, task: Task, source: Source, old: Sou
 
 def _pair_changes(
     changed: ChangedSources, pairs: Iterable[Pair], old: Results, new: Results, comparison: Comparison
-) -> Iterator[Change]:
+) -> Iterator[ChangedPair]:
     """Yield, for each changed source, the applicable variants that one version passes and the other fails."""
     rule = comparison.pass_rule(changed.measure)
     for pair, before, after in zip(pairs, old.pairs[changed.measure], new.pairs[changed.measure], strict=False):
@@ -69,7 +73,7 @@ def _pair_changes(
             continue
         passes_old, passes_new = pair_outcome(rule, before, after)
         if passes_old != passes_new:
-            yield Change(
+            yield ChangedPair(
                 measure=changed.measure,
                 change=_direction(passes_new),
                 against=changed.against,

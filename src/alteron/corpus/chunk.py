@@ -8,7 +8,7 @@ from alteron.config.params import CorpusParams
 from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.struck import Strike
 from alteron.errors import excerpt
-from alteron.relations.applying import Skipped, follow_up
+from alteron.relations.applying import SkippedVariant, follow_up
 from alteron.relations.interface import Example, Followup, write_edits
 from alteron.relations.parsing import parse
 from alteron.relations.registry import Relation, read_registry
@@ -86,7 +86,7 @@ def _load(mr_ids: tuple[str, ...]) -> list[Relation]:
 
 def _try_follow_up(
     relation: Relation, example: Example, chunk: Chunk, chunk_result: ChunkResult, repeat: bool
-) -> list[Followup | Skipped] | None:
+) -> list[Followup | SkippedVariant] | None:
     """Return a relation's results for an example, or None after noting a fault that must end the run.
 
     A crash becomes a skip, since an odd text should not stop a release. A broken relation must, or its few pairs would
@@ -101,7 +101,7 @@ def _try_follow_up(
         if [mr_id for mr_id, _ in chunk_result.crashes].count(relation.mr_id) > chunk.allowed_crashes:
             return None
         # An error's message can hold a path or an address in memory, which would make the corpus differ between runs.
-        return [Skipped("", "error", f"the relation raised {type(error).__name__}")]
+        return [SkippedVariant("", "error", f"the relation raised {type(error).__name__}")]
     if not is_repeatable:
         chunk_result.nondeterminism = (
             f"The relation {relation.mr_id!r} gave two results for {excerpt(example.text)}, so the corpus could not be "
@@ -112,8 +112,11 @@ def _try_follow_up(
 
 
 def _strike_out(
-    relation: Relation, results: Sequence[Followup | Skipped], strikes: Sequence[Strike], chunk_result: ChunkResult
-) -> Iterator[Followup | Skipped]:
+    relation: Relation,
+    results: Sequence[Followup | SkippedVariant],
+    strikes: Sequence[Strike],
+    chunk_result: ChunkResult,
+) -> Iterator[Followup | SkippedVariant]:
     """Yield the results, with each follow-up that a reviewer struck out turned into a skip.
 
     Which variants a source has can depend on the seed. A strike whose variant is gone takes all of them.
@@ -124,7 +127,7 @@ def _strike_out(
         hits = [strike for strike in own if strike.variant == result.variant or strike.variant not in named]
         if hits and isinstance(result, Followup):
             chunk_result.strikes.update(hits)
-            result = Skipped(result.variant, "struck", hits[0].reason or "struck out by a reviewer")
+            result = SkippedVariant(result.variant, "struck", hits[0].reason or "struck out by a reviewer")
         yield result
 
 

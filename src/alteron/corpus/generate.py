@@ -12,7 +12,7 @@ from alteron.console import track
 from alteron.corpus.chunk import Chunk, ChunkResult, apply_by_name, apply_relations
 from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.spool import Spool, SpooledList
-from alteron.corpus.struck import Strike, Struck
+from alteron.corpus.struck import Strike, StrikeList
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
 from alteron.relations.parsing import PARSER_BATCH, import_spacy_alone, parse_to_bytes
@@ -51,7 +51,7 @@ class RelationRows:
 
 
 @dataclass(frozen=True)
-class Generated:
+class GeneratedCorpus:
     """A corpus that is made but not yet written: the ordered sources, each relation's rows, and what was lost."""
 
     sources: list[Source]
@@ -74,9 +74,9 @@ def generate(
     relations: Sequence[Relation],
     params: CorpusParams,
     tokenize: Tokenize | None = None,
-    struck: Struck | None = None,
+    struck: StrikeList | None = None,
     near: Path | None = None,
-) -> Generated:
+) -> GeneratedCorpus:
     """Apply every relation to every source, and return the pairs, with a rejection wherever there is none.
 
     The sources are shuffled by the seed. Pairs that are `struck`, or that `tokenize` cannot tell from their source, are
@@ -114,7 +114,7 @@ def generate(
     dropped: SpooledList[Rejection] = SpooledList(spool)
     dropped.extend([_as_rejection(row) for row in pool.dropped])
     rejections = SpooledList(spool, [dropped, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
-    return Generated(sources, tallies, rejections, dict(crashes), strikes)
+    return GeneratedCorpus(sources, tallies, rejections, dict(crashes), strikes)
 
 
 def _as_rejection(row: DroppedRow) -> Rejection:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from alteron.errors import AlteronError, listing, unknown
+from alteron.sources.formats import read_table_file
 from alteron.sources.source import Source
-from alteron.sources.table import read_table_file
 from alteron.storage.tables import cell_text
 
 STRUCK_FILE = "struck.csv"
@@ -29,7 +29,7 @@ class Strike:
 
 
 @dataclass(frozen=True)
-class Struck:
+class StrikeList:
     """All the strikes in struck.csv, by the source that each names with its id or its texts."""
 
     by_source: dict[_Key, list[Strike]] = field(default_factory=dict)
@@ -53,14 +53,14 @@ def _texts_key(text: str, text_pair: str) -> _Key:
     return first, second
 
 
-def read_struck(path: Path, mr_ids: Collection[str]) -> Struck:
+def read_struck(path: Path, mr_ids: Collection[str]) -> StrikeList:
     """Return the strikes in a CSV file of rows pasted from a corpus, or none if the file does not exist.
 
     A row names its source by text or, failing that, by id, which a user's file may reassign. Fails if a row names no
     source, or a relation that is not in `mr_ids`.
     """
     if not path.exists():
-        return Struck()
+        return StrikeList()
     table = read_table_file(path, allow_empty=True)
     header = [name.casefold() for name in table.header]
     if header and ("mr_id" not in header or not {"source_text", "input_id"} & {*header}):
@@ -78,4 +78,4 @@ def read_struck(path: Path, mr_ids: Collection[str]) -> Struck:
         if not key:
             raise AlteronError(f"{path}, line {line}: names no source. Fill in source_text or input_id.")
         by_source[key].append(Strike(line, mr_id, row["variant"].strip(), row["reason"].strip()))
-    return Struck(dict(by_source))
+    return StrikeList(dict(by_source))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
-from alteron.corpus.generate import Generated
+from alteron.corpus.generate import GeneratedCorpus
 from alteron.corpus.records import Pair, Rejection, RelationInfo
 from alteron.corpus.store import MUST_PASS_FILE, REJECTIONS_FILE, REVIEW_SAMPLE, SOURCES_FILE, CorpusManifest
 from alteron.relations.registry import Relation
@@ -30,7 +30,7 @@ def require_room(folder: Path, relations: Sequence[Relation], params: CorpusPara
 
 def write_corpus(
     folder: Path,
-    generated: Generated,
+    generated: GeneratedCorpus,
     relations: Sequence[Relation],
     params: CorpusParams,
     pool: Pool,
@@ -63,7 +63,7 @@ def write_corpus(
         ).write(scratch)
 
 
-def _info(relation: Relation, generated: Generated) -> RelationInfo:
+def _info(relation: Relation, generated: GeneratedCorpus) -> RelationInfo:
     tally = generated.tallies[relation.mr_id]
     return RelationInfo(
         expectation=relation.entry.expectation,

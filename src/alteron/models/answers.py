@@ -11,8 +11,8 @@ from pathlib import Path
 from alteron.corpus.export import INPUT_ID, input_id
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.models.backends.backend import Backend
-from alteron.sources.rows import NOT_TEXT, Table
-from alteron.sources.table import read_table_file
+from alteron.sources.formats import read_table_file
+from alteron.sources.rows import NOT_TEXT, RawTable
 from alteron.sources.text import read_lines
 from alteron.storage.tables import cell_text
 from alteron.task.inputs import PAIR, SINGLE, Texts
@@ -91,7 +91,7 @@ def load(file: Path) -> Backend:
     return _AnswerFile(file, {key: answer for key, (_, answer) in first_seen.items()}, kept)
 
 
-def _rows(file: Path, table: Table) -> Iterator[tuple[int, _Row]]:
+def _rows(file: Path, table: RawTable) -> Iterator[tuple[int, _Row]]:
     """Yield each row's line number, and its cells by column.
 
     The reader leaves out nested values, so those of JSON Lines are put back as JSON.

@@ -12,21 +12,21 @@ from alteron.models.elsewhere import connect
 from alteron.models.identity import fingerprint
 from alteron.models.labels import LabelMap
 from alteron.models.local import LocalBackend
-from alteron.models.model import Model, naming
+from alteron.models.model import Model, naming_errors
 from alteron.models.spec import MODEL_FILE, ModelSpec
 from alteron.sources.source import Tokenize
 from alteron.task.inputs import Texts
 
 _EXAMPLES = 200
 
-StartedModel = Callable[[Corpus], Model]
+PendingModel = Callable[[Corpus], Model]
 """Waits until the model is loaded, and returns it ready for that corpus's labels."""
 
 
 @contextmanager
-def start_model(spec: ModelSpec) -> Iterator[StartedModel]:
+def start_model(spec: ModelSpec) -> Iterator[PendingModel]:
     """Begin to load a model, so that the caller can do other work meanwhile. It is ended when the block is left."""
-    with naming(spec):
+    with naming_errors(spec):
         identity = fingerprint(spec, None)  # first, since a loader may write into its own folder
     if spec.is_elsewhere:
         yield partial(_ready, spec, identity, None)
@@ -38,11 +38,11 @@ def start_model(spec: ModelSpec) -> Iterator[StartedModel]:
 @contextmanager
 def _running(spec: ModelSpec, tokenizer_only: bool = False) -> Iterator[LocalBackend]:
     """Start a local model's process for the length of the block. Its exit hooks run unless the block fails."""
-    with naming(spec):
+    with naming_errors(spec):
         local = LocalBackend(spec, tokenizer_only)
     try:
         yield local
-        with naming(spec):
+        with naming_errors(spec):
             local.runner.finish()
     finally:
         local.runner.kill()
@@ -51,7 +51,7 @@ def _running(spec: ModelSpec, tokenizer_only: bool = False) -> Iterator[LocalBac
 def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: Corpus) -> Model:
     """Wait for the model to load, or connect to it, and return it with its label map and its cache key."""
     labels = corpus.manifest.labels
-    with naming(spec):
+    with naming_errors(spec):
         backend = local or connect(spec, labels)
         if local and local.description.commit:
             identity = fingerprint(spec, local.description.commit)
@@ -86,9 +86,9 @@ def open_tokenizer(spec: ModelSpec) -> Iterator[Tokenize]:
     with _running(spec, tokenizer_only=True) as local:
 
         def tokenize(inputs: Sequence[Texts]) -> Sequence[Hashable]:
-            with naming(spec):
+            with naming_errors(spec):
                 return list(local.runner.ask("token_keys", list(inputs)))
 
-        with naming(spec):
+        with naming_errors(spec):
             _ = local.description
         yield tokenize

@@ -9,7 +9,7 @@ from alteron.console import say
 from alteron.models.backends.backend import NOTICES
 from alteron.models.backends.batching import OutputsByTokens
 from alteron.models.backends.host import Host, ModelDescription
-from alteron.models.backends.reader import Reader
+from alteron.models.backends.reader import TokenizerView
 from alteron.models.backends.recipe import Recipe
 from alteron.models.identity import environment_of
 from alteron.models.spec import ModelSpec
@@ -50,9 +50,9 @@ class LocalBackend:
         usable = dict(known or {}) if self.description.batch_limits else {}
         return self.runner.ask("predict", list(inputs), batch_size, usable)
 
-    def reader(self) -> Reader | None:
+    def reader(self) -> TokenizerView | None:
         """Return a view of the model's tokenizer, which splits texts in the model's process. None if it shows none."""
-        results: list[Reader | None] = list(self.runner.ask("reader"))
+        results: list[TokenizerView | None] = list(self.runner.ask("reader"))
         if (settings := results[0]) is None:
             return None
         return replace(settings, split=lambda inputs: list(self.runner.ask("split", list(inputs))))

@@ -76,7 +76,7 @@ class Model:
         spec, local = self.spec, self.local
         if not local:
             return Provenance(folder=folder_state(spec.folder) if spec.folder else None)
-        with naming(spec):
+        with naming_errors(spec):
             local.runner.finish()  # first, since its exit hooks may write files
         written = {Path(path).resolve() for path, access in self.accesses.items() if access.written}
         return Provenance(
@@ -128,7 +128,7 @@ class Model:
         # Ray starts outside the block below, which would blame the model for its errors.
         shared_out = self.workers.predict(missing, known) if self.workers and missing else None
         predictions = self.with_data_labels(recalled)
-        with naming(self.spec):
+        with naming_errors(self.spec):
             try:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
@@ -143,7 +143,7 @@ class Model:
 
     def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:
         """Return answers with the model's own labels replaced by the data's. Fail on a label that maps to none."""
-        with naming(self.spec):
+        with naming_errors(self.spec):
             return {texts: self._with_data_label(answer) for texts, answer in answers.items()}
 
     def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Output]]:
@@ -181,7 +181,7 @@ def _checked_score(score: float | None, texts: Texts) -> float | None:
 
 
 @contextmanager
-def naming(spec: ModelSpec) -> Iterator[None]:
+def naming_errors(spec: ModelSpec) -> Iterator[None]:
     """Turn any error in the block into an AlteronError that starts with "Model VERSION:"."""
     try:
         with model_errors():

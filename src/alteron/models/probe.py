@@ -19,7 +19,7 @@ _ASKED_AGAIN, _ASKED_AGAIN_ELSEWHERE = 32, 4  # a server may charge for each
 _CHARACTERS = 6000  # so that long texts do not make the probe cost more than a look
 
 
-def probed(model: Model, inputs: Sequence[Texts]) -> Model:
+def probe_model(model: Model, inputs: Sequence[Texts]) -> Model:
     """Test whether a model is stable, batch-dependent or random, and return it set up to match.
 
     Up to 32 of the first inputs are run, unless the cache has a note of the result. A batch-dependent model then gets a

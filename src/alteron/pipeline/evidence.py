@@ -19,7 +19,7 @@ from alteron.pipeline.tracked import trackers
 from alteron.relations.registry import PROJECT_FOLDER
 from alteron.report.explanation_files import clear_explanation
 from alteron.report.signature import hash_policy
-from alteron.report.summary import Evidence, Summary
+from alteron.report.summary import PipelineEvidence, Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy
 from alteron.run.versions import accepted_model, candidate_model, require_hidden_files
@@ -43,7 +43,7 @@ def confirmed_summary(profile: str) -> Summary:
 
 def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
     """Yield a sentence for each thing that has changed, the quickest to check first."""
-    evidence = summary.evidence or Evidence()
+    evidence = summary.evidence or PipelineEvidence()
     reference = summary.reference_version or summary.baseline_version
     judged = {"baseline": summary.baseline_version, "candidate": summary.candidate_version, "reference": reference}
     for role, version in judged.items():

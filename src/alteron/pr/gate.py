@@ -26,7 +26,7 @@ from alteron.pr.judge.findings import Findings, Judge
 from alteron.pr.judge.rules import Rules
 from alteron.pr.judge.tally import TrialTally
 from alteron.pr.llm.assistant import Assistant
-from alteron.pr.llm.client import Endpoint, LlmClient
+from alteron.pr.llm.client import LlmClient, LlmEndpoint
 from alteron.pr.oracles import MOST_FUNCTIONS, Oracles
 from alteron.pr.prepare import RunSetup, prepare, read_change
 from alteron.pr.reach import LineReach
@@ -40,7 +40,7 @@ _FOR_EXISTING_TESTS = 0.3  # of the budget
 
 
 @dataclass(frozen=True)
-class Request:
+class PrRequest:
     """What to compare, and how: the options of `alteron pr`."""
 
     repo: Path
@@ -52,10 +52,10 @@ class Request:
     python: Path | None
     budget: float
     """Seconds for running tests. Installing, an LLM, and confirming what was found come on top."""
-    llm: Endpoint | None
+    llm: LlmEndpoint | None
 
 
-def gate(request: Request) -> PrSummary:
+def gate(request: PrRequest) -> PrSummary:
     """Compare the two commits, write the reports to the output folder, and return their summary.
 
     A commit that cannot be set up gives an inconclusive verdict, and raises nothing.
@@ -76,7 +76,7 @@ def gate(request: Request) -> PrSummary:
 class _Run:
     """One run of the gate, with all that it has learnt so far."""
 
-    def __init__(self, request: Request, commits: Commits, impact: Impact, description: str) -> None:
+    def __init__(self, request: PrRequest, commits: Commits, impact: Impact, description: str) -> None:
         self._request, self._commits, self._impact = request, commits, impact
         self._intent, self._signals = read_intent(commits.messages, description, impact), read_signals(impact)
         self._assistant = Assistant(LlmClient(request.llm), impact) if request.llm else None

@@ -15,7 +15,7 @@ from alteron.task.inputs import Texts
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
+class SkippedVariant:
     """A variant of a relation that gave no follow-up for a source, with the step that refused it and the reason."""
 
     variant: str
@@ -29,23 +29,23 @@ class Preview:
 
     expectation: Expectation
     texts: Texts
-    results: Mapping[str, Sequence[Followup | Skipped]]
+    results: Mapping[str, Sequence[Followup | SkippedVariant]]
 
 
-def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup | Skipped]:
+def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup | SkippedVariant]:
     """Apply a relation to an example, and return each variant's validated follow-up, or why it has none.
 
     The randomness depends only on the seed, the relation's id and the texts. Raises whatever the relation raises.
     """
     outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
-    results: list[Followup | Skipped] = []
+    results: list[Followup | SkippedVariant] = []
     for variant, edits in checked_variants(outcome).items():
         if isinstance(edits, Skip):
-            results.append(Skipped(variant, "transform", edits.reason))
+            results.append(SkippedVariant(variant, "transform", edits.reason))
             continue
         followup = apply_edits(example.texts, edits, variant)
         skip = _shared_validation(relation, example, followup) or checked_skip(relation.validate(example, followup))
-        results.append(Skipped(variant, "validate", skip.reason) if skip else followup)
+        results.append(SkippedVariant(variant, "validate", skip.reason) if skip else followup)
     return results
 
 

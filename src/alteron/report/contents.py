@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the gate imports this module for a file's name
-    from alteron.compare.changed_pair import Change
+    from alteron.compare.changed_pair import ChangedPair
     from alteron.compare.findings import Verdict
     from alteron.corpus.store import CorpusManifest
     from alteron.report.ledger import LedgerEntry
@@ -23,7 +23,7 @@ class ReportContents:
     summary: Summary
     verdict: Verdict
     """With every slice and group, of which the summary holds those that fell."""
-    changes: Sequence[Change]
+    changes: Sequence[ChangedPair]
     """Those of the worst finding first. Within a measure, any prefix is a random sample."""
     corpus: CorpusManifest
     skipped: Mapping[str, Mapping[str, int]]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import Finding
 from alteron.report.contents import CHANGES, PAGE, ReportContents
 from alteron.report.explanation_files import clear_explanation
@@ -87,7 +87,7 @@ def write_reports(folder: Path, contents: ReportContents) -> None:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)
-        write_table(scratch / CHANGES, Change, contents.changes, unused)
+        write_table(scratch / CHANGES, ChangedPair, contents.changes, unused)
         (scratch / PAGE).write_bytes(render_report(contents).encode())
         (scratch / MARKDOWN).write_bytes(seal(render_markdown(summary).encode()))
         (scratch / JUNIT).write_bytes(render_junit(contents))

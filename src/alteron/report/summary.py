@@ -7,14 +7,14 @@ from typing import Self
 
 from pydantic import BaseModel, model_validator
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import EXIT_CODES, Decision, Finding, RelationFinding, Verdict
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance
 from alteron.storage.folders import Document
 
 
-class Evidence(BaseModel):
+class PipelineEvidence(BaseModel):
     """The file hashes and models' provenance that a pipeline's verdict rests on, for `gate` to check on the disk."""
 
     hashes: dict[str, str] = {}
@@ -60,12 +60,12 @@ class Summary(Document):
     fairness: list[Finding]
     """Likewise, of the groups and directions in fairness.csv."""
     drift: list[Finding]
-    examples: list[Change]
+    examples: list[ChangedPair]
     """A few broken pairs of the findings that fell; changes.csv has them all."""
     signature: dict[str, str]
     gate_changes: Sequence[str] = ()
     """How the policy and the data differ from those under which the baseline was accepted."""
-    evidence: Evidence | None = None
+    evidence: PipelineEvidence | None = None
 
     @model_validator(mode="after")
     def _agrees_with_its_rows(self) -> Self:

@@ -19,7 +19,7 @@ from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import comparison_for
-from alteron.run.snapshot import record_sample, save, snapshot_sample, start_recording
+from alteron.run.snapshot import record_sample, save_snapshot, snapshot_sample, start_recording
 from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
@@ -70,7 +70,7 @@ def check(
         comparison = comparison_for(candidate.version, corpus, policy)
         old, new = start_recording(started_old, corpus), start_recording(started_new, corpus)
         record_sample(old, new, comparison)
-        save(old, folder / BASELINE_SNAPSHOT)
-        save(new, folder / CANDIDATE_SNAPSHOT)
+        save_snapshot(old, folder / BASELINE_SNAPSHOT)
+        save_snapshot(new, folder / CANDIDATE_SNAPSHOT)
     accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
     return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)

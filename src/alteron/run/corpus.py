@@ -7,9 +7,9 @@ from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.console import say
-from alteron.corpus.generate import Generated, generate
+from alteron.corpus.generate import GeneratedCorpus, generate
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
-from alteron.corpus.struck import STRUCK_FILE, Struck, read_struck
+from alteron.corpus.struck import STRUCK_FILE, StrikeList, read_struck
 from alteron.corpus.writing import require_room, write_corpus
 from alteron.errors import listing
 from alteron.relations.registry import PROJECT_FOLDER, Registry, read_registry
@@ -59,7 +59,7 @@ def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:
         yield f"Left out, since they are not for the language {params.language}: {listing(left_out, most=6)}."
 
 
-def _on_losses(generated: Generated, struck: Struck) -> Iterator[str]:
+def _on_losses(generated: GeneratedCorpus, struck: StrikeList) -> Iterator[str]:
     """Yield warnings on pairs lost to a relation's crash or struck out, and on strikes that match no pair."""
     for crashes in generated.crashes.values():
         yield f"{crashes[0]} {len(crashes)} of {len(generated.sources):,} sources got no pair for that reason."

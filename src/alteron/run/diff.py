@@ -14,7 +14,7 @@ from alteron.report.contents import ReportContents
 from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import LedgerEntry
 from alteron.report.signature import signature
-from alteron.report.summary import Evidence, Summary
+from alteron.report.summary import PipelineEvidence, Summary
 from alteron.report.wording.examples import pick_examples, worth_listing
 from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
@@ -91,7 +91,7 @@ def make_reports(
         examples=pick_examples(verdict, changes),
         signature=signature(corpus, old.manifest, new.manifest, reference.manifest if reference else None, policy),
         gate_changes=records.gate_changes,
-        evidence=Evidence(hashes=dict(records.hashes), models=provenance) if records.hashes else None,
+        evidence=PipelineEvidence(hashes=dict(records.hashes), models=provenance) if records.hashes else None,
     )
     contents = ReportContents(summary, verdict, changes, corpus.manifest, corpus.skip_reasons(), records.history)
     write_reports(folder, contents)

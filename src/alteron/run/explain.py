@@ -11,7 +11,8 @@ from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, excerpt, unknown
 from alteron.models.loading import start_model
 from alteron.models.model import Model
-from alteron.models.spec import ModelSpec, from_text
+from alteron.models.recognise import from_text
+from alteron.models.spec import ModelSpec
 from alteron.relations.registry import read_registry
 from alteron.report.explanation_files import refuse_foreign_explanation
 from alteron.report.formats.pages.explain import write_explanation
@@ -20,9 +21,9 @@ from alteron.run.finished import FinishedRun
 from alteron.run.policy import load_policy
 from alteron.run.versions import accepted_model, candidate_model
 from alteron.run.which_comparison import findings_against, left_out, version_of, was_judged_as, worse_comparison
-from alteron.search.bench import Bench, Version
+from alteron.search.bench import Bench, QueriedModel
 from alteron.search.explain.analysis import analyse
-from alteron.search.explain.cases import Case, gather, is_sampled
+from alteron.search.explain.cases import Case, gather_cases, is_sampled
 from alteron.search.explain.findings import Explanation
 from alteron.snapshot.agreement import find_differing
 from alteron.snapshot.store import Snapshot, SnapshotManifest, read_snapshot
@@ -65,7 +66,7 @@ def explain(
     old_spec, new_spec = _spec(run, baseline, against), _spec(run, candidate, "candidate")
     old, new = _snapshot(run, baseline, against), _snapshot(run, candidate, "candidate")
     judged = findings_against(run.summary, against)
-    gathered = gather(corpus, old.results, new.results, policy, judged, relations)
+    gathered = gather_cases(corpus, old.results, new.results, policy, judged, relations)
     cases = [case for case in gathered if case.mr_id or not only]
     contrast = [case for case in gathered if only and not case.mr_id]
 
@@ -78,8 +79,11 @@ def explain(
     if is_sampled(cases, judged):
         notes.append("The counts are of a random sample of this large run.")
     with start_model(old_spec) as started_old, start_model(new_spec) as started_new:
-        versions = Version(_as_judged(started_old(corpus), old)), Version(_as_judged(started_new(corpus), new))
-        bench = Bench(*versions, budget or _default_budget(corpus))
+        versions = (
+            QueriedModel(_as_judged(started_old(corpus), old)),
+            QueriedModel(_as_judged(started_new(corpus), new)),
+        )
+        bench = Bench(*versions, budget or _default_budget(corpus), corpus.task)
         bench.calls += _recheck(bench.old.model, "baseline", old, cases, bench.budget)
         bench.calls += _recheck(bench.new.model, "candidate", new, cases, bench.budget)
         explanation = analyse(cases, contrast, bench, fairness, notes)

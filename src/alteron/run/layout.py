@@ -5,8 +5,8 @@ from pathlib import Path
 
 from alteron.config.policy import BASELINE_FOLDER
 from alteron.errors import AlteronError, listing
-from alteron.sources.folders import entries, holds_classes, is_example
-from alteron.sources.table import SUFFIXES
+from alteron.sources.folders import holds_classes, is_example, listed_paths
+from alteron.sources.formats import SUFFIXES
 
 PIPELINE = Path("dvc.yaml")
 SOURCES = Path("data/sources")
@@ -87,7 +87,7 @@ def source_files(must_pass: Path | None) -> list[Path]:
 
 def _data_sets(folder: Path, must_pass: Path | None) -> list[Path]:
     """Return the files under a folder, at any depth, but with a folder of classes in place of its examples."""
-    paths = [path for path in entries(folder) if path.resolve() != must_pass]
+    paths = [path for path in listed_paths(folder) if path.resolve() != must_pass]
     if holds_classes(folder):
         return [folder, *(path for path in paths if not path.is_dir() and not is_example(path))]
     data_sets = []

@@ -9,9 +9,9 @@ from alteron.config.policy import Policy
 from alteron.console import say
 from alteron.corpus.export import distinct_inputs
 from alteron.corpus.store import Corpus
-from alteron.models.cluster.shards import spread
-from alteron.models.loading import StartedModel, start_model
-from alteron.models.probe import probed
+from alteron.models.cluster.shards import run_on_cluster
+from alteron.models.loading import PendingModel, start_model
+from alteron.models.probe import probe_model
 from alteron.models.spec import ModelSpec
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for
@@ -23,7 +23,7 @@ from alteron.snapshot.writing import require_room, write_snapshot
 _PROBED = 32  # of the sources, and of each relation's follow-ups; the probe takes them in turn
 
 
-def start_recording(started: StartedModel, corpus: Corpus) -> Recorder:
+def start_recording(started: PendingModel, corpus: Corpus) -> Recorder:
     """Wait for the model to load, probe it, and return a recorder of its answers."""
     model = started(corpus)
     if model.spec.options.predictions:  # a file that lacks any input was made for another corpus
@@ -32,7 +32,7 @@ def start_recording(started: StartedModel, corpus: Corpus) -> Recorder:
     followups = [[pair.followup for pair in pairs] for pairs in firsts]
     columns = [[source.texts for source in corpus.sources[:_PROBED]], *followups]
     sample = [texts for row in zip_longest(*columns) for texts in row if texts]
-    return Recorder(corpus, spread(probed(model, sample), sample))
+    return Recorder(corpus, run_on_cluster(probe_model(model, sample), sample))
 
 
 def record_sample(old: Snapshot | Recorder, new: Recorder, comparison: Comparison, role: str = "baseline") -> None:
@@ -50,7 +50,7 @@ def record_sample(old: Snapshot | Recorder, new: Recorder, comparison: Compariso
         last, request = request, next_request(old.results, new.results, comparison, role)
 
 
-def save(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
+def save_snapshot(recorder: Recorder, folder: Path, recomputed: bool = False) -> None:
     """Write a recorder's answers into `folder` as a snapshot, and print how many sources and pairs it holds."""
     manifest = write_snapshot(folder, recorder, recomputed)
     pairs = sum(map(len, recorder.results.pairs.values()))
@@ -64,7 +64,7 @@ def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, recomputed: bo
     with start_model(spec) as started:
         recorder = start_recording(started, corpus)
         recorder.record_all()
-        save(recorder, folder, recomputed)
+        save_snapshot(recorder, folder, recomputed)
 
 
 def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Baselines, policy: Policy, folder: Path) -> None:
@@ -76,4 +76,4 @@ def snapshot_sample(spec: ModelSpec, corpus: Corpus, accepted: Baselines, policy
         record_sample(accepted.baseline, recorder, comparison)
         if accepted.reference:
             record_sample(accepted.reference, recorder, comparison, "reference")
-        save(recorder, folder)
+        save_snapshot(recorder, folder)

@@ -8,7 +8,8 @@ from pathlib import Path
 from alteron.config.params import Params
 from alteron.errors import AlteronError
 from alteron.models.reads import FileStates, file_state
-from alteron.models.spec import ModelSpec, from_parts
+from alteron.models.recognise import from_parts
+from alteron.models.spec import ModelSpec
 from alteron.run import layout
 from alteron.storage.hashing import hash_path
 

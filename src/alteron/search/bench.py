@@ -8,6 +8,7 @@ from alteron.models.model import Model
 from alteron.search.trial import Answers, Trial
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.tasks import Task
 
 UNSURE = Output("(unsure)", None)
 """From a random model whose repeats disagreed. Nothing is concluded from it."""
@@ -16,7 +17,7 @@ _REPEATS = 3
 
 
 @dataclass
-class Version:
+class QueriedModel:
     """One of the two models on a bench, with every answer that is known from it so far."""
 
     model: Model
@@ -40,9 +41,10 @@ class Bench:
     A call is one input given to one version. No input is asked twice, except of a random model.
     """
 
-    old: Version
-    new: Version
+    old: QueriedModel
+    new: QueriedModel
     budget: int
+    task: Task
     calls: int = 0
 
     @property
@@ -56,7 +58,7 @@ class Bench:
             if version.repeats == 1:
                 version.known.update(zip(trial.inputs, answers, strict=True))
 
-    def ask(self, version: Version, inputs: Iterable[Texts], most: float = inf) -> bool:
+    def ask(self, version: QueriedModel, inputs: Iterable[Texts], most: float = inf) -> bool:
         """Get a version's answers to the inputs that it has not yet answered, and tell whether it got them all.
 
         It takes them in order, as far as the budget and `most` calls allow, and keeps the answers in `version.known`.
@@ -68,6 +70,6 @@ class Bench:
             runs = [version.model.predict(affordable) for _ in range(version.repeats)]
             for texts in affordable:
                 first = runs[0][texts]
-                sure = all(run[texts].label == first.label for run in runs)
+                sure = all(self.task.same_answer(run[texts], first) for run in runs)
                 version.known[texts] = first if sure else UNSURE
         return len(affordable) == len(missing)

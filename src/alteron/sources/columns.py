@@ -8,7 +8,7 @@ from itertools import zip_longest
 from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
-from alteron.sources.rows import Table
+from alteron.sources.rows import RawTable
 from alteron.task.labels import INVISIBLE, label_name
 from alteron.task.tasks import TASKS
 
@@ -36,7 +36,7 @@ class Columns:
     slices: dict[str, int | None]
 
 
-def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> Columns:
+def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str]) -> Columns:
     """Return which columns hold the texts, the label, the id and each slice.
 
     A column that `params` gives by name or number is used. Otherwise it is found by its usual names. Fails if a text or
@@ -67,7 +67,7 @@ def find_columns(table: Table, params: CorpusParams, slices: Sequence[str]) -> C
     return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
 
 
-def _require_column(table: Table, usual: Sequence[str], chosen: str | None, flag: str) -> int:
+def _require_column(table: RawTable, usual: Sequence[str], chosen: str | None, flag: str) -> int:
     """Return the position of the column `chosen`, by name or number, or without one, of that with a usual name."""
     position = _by_usual_name(table, usual, flag) if chosen is None else _by_name(table, chosen)
     if position is None and chosen and chosen.isdecimal() and 1 <= int(chosen) <= len(table.header):
@@ -83,7 +83,7 @@ def _require_column(table: Table, usual: Sequence[str], chosen: str | None, flag
     return position
 
 
-def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
+def _by_usual_name(table: RawTable, usual: Sequence[str], flag: str) -> int | None:
     """Return the position of the column with a usual name, or None. Fails for several, unless one is `usual[0]`."""
     found = [at for name in usual if (at := _by_name(table, name)) is not None]
     if len(found) > 1:
@@ -94,7 +94,7 @@ def _by_usual_name(table: Table, usual: Sequence[str], flag: str) -> int | None:
     return found[0] if found else None
 
 
-def _by_name(table: Table, name: str) -> int | None:
+def _by_name(table: RawTable, name: str) -> int | None:
     """Return the position of the column with this name, in any case and spacing, or None. Fails if two have it."""
     found = [at for at, each in enumerate(table.header) if plain_name(each) == plain_name(name)]
     if len(found) > 1:
@@ -109,7 +109,7 @@ def plain_name(name: str) -> str:
     return "_".join(name.translate(INVISIBLE).casefold().split())
 
 
-def _header_hint(table: Table) -> str:
+def _header_hint(table: RawTable) -> str:
     """Return advice to add to an error if the first row was taken for the header, and otherwise nothing."""
     if table.names != "first row":
         return ""
@@ -118,7 +118,7 @@ def _header_hint(table: Table) -> str:
     return f" If there is no header, {_NO_HEADER}. Remove any lines above a header."
 
 
-def _check_header(table: Table, text: int, label: int) -> None:
+def _check_header(table: RawTable, text: int, label: int) -> None:
     """Fail if an example looks like a header, which would add a class, or the header like an example, to be lost."""
     if table.names not in ("first row", "numbers"):
         return

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from alteron.errors import AlteronError, excerpt
-from alteron.sources.rows import MAX_LINE, Row, Table, far_too_long, from_grid
+from alteron.sources.rows import MAX_LINE, RawTable, Row, far_too_long, from_grid
 from alteron.sources.text import read_lines, within_limit
 
 _SAMPLE_LINES = 200
@@ -18,7 +18,7 @@ _WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')  # a cell in quotes, with any inne
 csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error can name the line
 
 
-def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
+def read_delimited(path: Path, no_header: bool, encoding: str | None) -> RawTable:
     """Return a CSV or TSV file as a table, working out its separator unless a first line such as sep=; names it.
 
     Quotes are CSV syntax, except that in a tab-separated file they may be part of the texts. Fails if it cannot tell.
@@ -31,7 +31,7 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> Table:
     # A header typed as `text, label` shows that the space belongs to the separator.
     padded = not no_header and first.count(separator) == first.count(separator + " ") > 0
 
-    def read(quoted: bool) -> Table:
+    def read(quoted: bool) -> RawTable:
         lines = islice(read_lines(path, encoding), skip, None)
         return from_grid(path, _rows(path, lines, skip, separator, quoted, padded), no_header)
 
@@ -90,7 +90,7 @@ def _rows(path: Path, lines: Iterable[str], skipped: int, separator: str, quoted
         ) from error
 
 
-def _is_quoted(literal: Table) -> bool:
+def _is_quoted(literal: RawTable) -> bool:
     """Tell whether the quotes of a TSV file, read with them as text, are really syntax. Fails if it cannot tell.
 
     Spreadsheets and pandas quote a TSV as they do a CSV, while in GLUE's a quote is a character like any other.
@@ -121,7 +121,7 @@ def _is_quoted(literal: Table) -> bool:
     raise _ambiguous(literal, line, cell)
 
 
-def _ambiguous(table: Table, line: int, cell: str) -> AlteronError:
+def _ambiguous(table: RawTable, line: int, cell: str) -> AlteronError:
     return AlteronError(
         f"{table.path}, line {line}: cannot tell whether the quotes in {excerpt(cell)} are part of the text, since "
         "tab-separated files are written both ways. Save it as CSV or JSON Lines."

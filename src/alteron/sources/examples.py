@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
 from alteron.sources.columns import find_columns
+from alteron.sources.formats import read_table_file
 from alteron.sources.frames import FRAME_NAME, read_frame
 from alteron.sources.hub import HUB_PREFIX, hub_name, read_hub
-from alteron.sources.rows import NOT_TEXT, Table, check_length
+from alteron.sources.rows import NOT_TEXT, RawTable, check_length
 from alteron.sources.source import Source
-from alteron.sources.table import read_table_file
 from alteron.storage.hashing import hash_value
 from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS
@@ -42,7 +42,7 @@ class LabelRenamer:
         return self._new.get(label, label)
 
 
-def describe(data: Data) -> str:
+def describe_data(data: Data) -> str:
     """Return what messages call a data set: its path or its hf: name, or "the DataFrame"."""
     return str(data) if isinstance(data, Path | str) else FRAME_NAME
 
@@ -109,7 +109,7 @@ def read_examples(
         yield source, all(map(str.strip, texts))
 
 
-def read_data(data: Data, params: CorpusParams) -> Table:
+def read_data(data: Data, params: CorpusParams) -> RawTable:
     """Return a file, a folder of classes, a Hugging Face data set or a DataFrame as a header and rows of text."""
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return read_hub(data)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from alteron.console import say
 from alteron.errors import AlteronError, listing
-from alteron.sources.rows import MAX_LINE, Table, check_count, check_length, far_too_long
+from alteron.sources.rows import MAX_LINE, RawTable, check_count, check_length, far_too_long
 from alteron.sources.text import read_lines, within_limit
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def entries(folder: Path) -> list[Path]:
+def listed_paths(folder: Path) -> list[Path]:
     """Return a folder's files and subfolders, sorted by name, without those that `is_listed` leaves out."""
     try:
         return sorted(filter(is_listed, folder.iterdir()), key=lambda path: path.name)
@@ -34,24 +34,24 @@ def holds_classes(folder: Path) -> bool:
 
     Subfolders of one .txt file each, as in films/eval.txt and books/eval.txt, are taken to hold tables instead.
     """
-    classes = [entries(path) for path in entries(folder) if path.is_dir()]
+    classes = [listed_paths(path) for path in listed_paths(folder) if path.is_dir()]
     return len(classes) > 1 and max(map(len, classes)) > 1 and all(all(map(is_example, each)) for each in classes)
 
 
-def read_folder(folder: Path, encoding: str | None) -> Table:
+def read_folder(folder: Path, encoding: str | None) -> RawTable:
     """Return a table with the id, text and label of each file in a folder's subfolders, whose names are the labels.
 
     Fails if a subfolder holds anything but text files and notes, and warns of files that are left out.
     """
-    classes = [path for path in entries(folder) if path.is_dir()]
+    classes = [path for path in listed_paths(folder) if path.is_dir()]
     if not classes:
         raise AlteronError(f"{folder}: no subfolders. Give a file, or a folder with a subfolder for each class.")
-    files = [path for each in classes for path in entries(each)]
+    files = [path for each in classes for path in listed_paths(each)]
     check_count(folder, len(files))
     if other := next((path for path in files if not is_example(path)), None):
         fix = f"Give the folder just above the classes, such as {other.parent}" if other.is_dir() else "Move it out"
         raise AlteronError(f"{other}: not a .txt file, as each example in a class's folder must be. {fix}.")
-    if loose := [path.name for path in entries(folder) if not path.is_dir()]:
+    if loose := [path.name for path in listed_paths(folder) if not path.is_dir()]:
         say(f"{folder}: in no class's folder, so not among its examples: {listing(loose, most=5)}.", "yellow")
     if notes := [f"{each.name}/{path.name}" for each in classes for path in sorted(each.glob("*.md"))]:
         say(f"{folder}: taken for notes, since they are not .txt files: {listing(notes, most=5)}.", "yellow")
@@ -63,4 +63,4 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
         text = text.removesuffix("\n")
         check_length(str(path), len(text))
         rows.append((number, [f"{path.parent.name}/{path.name}", text, path.parent.name]))
-    return Table(folder, ["id", "text", "label"], rows, "file", "fixed")
+    return RawTable(folder, ["id", "text", "label"], rows, "file", "fixed")

@@ -8,7 +8,16 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from alteron.console import say
 from alteron.errors import AlteronError, listing
-from alteron.sources.rows import MAX_LINE, NOT_TEXT, Table, as_cell, check_count, far_too_long, from_grid, from_values
+from alteron.sources.rows import (
+    MAX_LINE,
+    NOT_TEXT,
+    RawTable,
+    as_cell,
+    check_count,
+    far_too_long,
+    from_grid,
+    from_values,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -16,7 +25,7 @@ if TYPE_CHECKING:
 FRAME_NAME = "the DataFrame"
 
 
-def read_frame(frame: "DataFrame") -> Table:
+def read_frame(frame: "DataFrame") -> RawTable:
     """Return a pandas DataFrame as a table of text. A named index becomes a column. Fails for any other object."""
     from pandas import DataFrame
 
@@ -29,7 +38,7 @@ def read_frame(frame: "DataFrame") -> Table:
     return from_values(FRAME_NAME, frame.columns, values.itertuples(index=False, name=None))
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: Path) -> RawTable:
     """Return a Parquet file as a table of text. Too many rows, or a text far too long, is refused before it is read."""
     import pyarrow
     from pyarrow.parquet import ParquetFile
@@ -63,7 +72,7 @@ def arrow_rows(batches: Iterable[Any]) -> Iterator[tuple[object, ...]]:
         yield from zip(*columns, strict=True)
 
 
-def read_workbook(path: Path, no_header: bool) -> Table:
+def read_workbook(path: Path, no_header: bool) -> RawTable:
     """Return the first visible sheet that is not empty, of an Excel or ODS workbook, as a table of text.
 
     Warns if other visible sheets follow it.

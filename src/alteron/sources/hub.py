@@ -7,7 +7,7 @@ from typing import Any
 from alteron.console import say
 from alteron.errors import AlteronError, listing, require_extra, unknown
 from alteron.sources.frames import arrow_rows
-from alteron.sources.rows import Table, check_count, from_values
+from alteron.sources.rows import RawTable, check_count, from_values
 
 HUB_PREFIX = "hf:"
 
@@ -27,7 +27,7 @@ def hub_name(spec: str) -> str:
     return spec.removeprefix(HUB_PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
 
 
-def read_hub(spec: str) -> Table:
+def read_hub(spec: str) -> RawTable:
     """Return one split of the Hugging Face data set hf:NAME[:CONFIG][:SPLIT] as a table, with its classes by name.
 
     If no split is named, the only evaluation split is read, or else the only split. The others are never downloaded.
@@ -46,7 +46,7 @@ def read_hub(spec: str) -> Table:
         ) from error
 
 
-def _read(spec: str, name: str, parts: list[str]) -> Table:
+def _read(spec: str, name: str, parts: list[str]) -> RawTable:
     import datasets
 
     configs = datasets.get_dataset_config_names(name)
@@ -71,7 +71,7 @@ def _read(spec: str, name: str, parts: list[str]) -> Table:
             for row in arrow_rows([batch.select(header)]):
                 yield [_class_name(value, classes.get(column)) for column, value in zip(header, row, strict=True)]
 
-    return Table(spec, header, from_values(spec, (), rows()).rows, "row")
+    return RawTable(spec, header, from_values(spec, (), rows()).rows, "row")
 
 
 def _class_name(value: object, names: Sequence[str] | None) -> object:

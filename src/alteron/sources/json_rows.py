@@ -10,7 +10,7 @@ from alteron.errors import AlteronError, excerpt
 from alteron.sources.rows import (
     MAX_LINE,
     MAX_ROWS,
-    Table,
+    RawTable,
     as_cell,
     check_count,
     collect_rows,
@@ -23,7 +23,7 @@ from alteron.sources.text import read_lines, read_pieces
 _MAX_DOCUMENT = 500_000_000  # bytes; a document is parsed whole before its rows can be counted
 
 
-def read_json(path: Path, no_header: bool, encoding: str | None) -> Table:
+def read_json(path: Path, no_header: bool, encoding: str | None) -> RawTable:
     """Return a JSON or JSON Lines file as a table. A document may list its rows, or hold its columns as pandas does.
 
     The content decides which form it is, since pandas and `datasets` write JSON Lines under any suffix.
@@ -90,7 +90,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-def _from_document(path: Path, document: Any, no_header: bool) -> Table:
+def _from_document(path: Path, document: Any, no_header: bool) -> RawTable:
     """Return the table in a parsed document: a list of rows or of objects, or an object with such a list or columns."""
     match document:
         case [list(), *_] if all(isinstance(row, list) for row in document):
@@ -114,7 +114,7 @@ def _from_document(path: Path, document: Any, no_header: bool) -> Table:
     raise AlteronError(f"{path}: expected one list of examples, but found {found}. Save that list alone.")
 
 
-def _from_records(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> Table:
+def _from_records(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> RawTable:
     """Return a table with a column for each key that any record has, in lower case. A missing key is an empty cell."""
     positions: dict[str, int] = {}
 
@@ -132,4 +132,4 @@ def _from_records(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> 
     rows = collect_rows(path, ((number, cells(number, record)) for number, record in records), unit)
     for _, row in rows:
         row.extend([""] * (len(positions) - len(row)))
-    return Table(path, list(positions), rows, unit)
+    return RawTable(path, list(positions), rows, unit)

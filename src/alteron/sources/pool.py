@@ -11,7 +11,7 @@ from alteron.config.params import CorpusParams
 from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
-from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe, read_examples
+from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe_data, read_examples
 from alteron.sources.source import DroppedRow, Source
 from alteron.task.inputs import Texts
 from alteron.task.tasks import TASKS, Task
@@ -64,7 +64,7 @@ def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence
         else:
             kept.append(first)
             dropped += [DroppedRow(source, "repeat of an earlier row") for source in repeats]
-    files = listing(map(describe, sources))
+    files = listing(map(describe_data, sources))
     labels = _labels(kept, dropped, TASKS[params.task], files)
     _check_slices(kept, slices, files)
     _warn_of_odd_labels(labels, dropped)

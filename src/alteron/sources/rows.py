@@ -21,7 +21,7 @@ Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """A data set in any format, as a header and numbered rows whose cells are all strings."""
 
     path: Path | str
@@ -84,13 +84,13 @@ def collect_rows(path: Path | str, rows: Iterable[Row], unit: str, header_rows: 
     return kept
 
 
-def from_values(path: Path | str, header: Iterable[object], values: Iterable[Iterable[object]]) -> Table:
+def from_values(path: Path | str, header: Iterable[object], values: Iterable[Iterable[object]]) -> RawTable:
     """Return a table from column names and rows of typed values, for a format whose columns carry their own names."""
     rows = ((number, [as_cell(value) for value in row]) for number, row in enumerate(values, 1))
-    return Table(path, [str(name).strip() for name in header], collect_rows(path, rows, "row"), "row")
+    return RawTable(path, [str(name).strip() for name in header], collect_rows(path, rows, "row"), "row")
 
 
-def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> Table:
+def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> RawTable:
     """Return a table whose header is the first row that is not blank or, with `no_header`, the numbers from 1.
 
     Fails if a row has fewer cells than the first, or has text beyond them.
@@ -109,5 +109,5 @@ def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str 
                 "examples, give every row all its cells, and put quotes around text that holds the separator."
             )
     if no_header:
-        return Table(path, [str(at + 1) for at in range(width)], rows, unit, "numbers")
-    return Table(path, [name.strip() for name in first], rows[1:], unit, "first row")
+        return RawTable(path, [str(at + 1) for at in range(width)], rows, unit, "numbers")
+    return RawTable(path, [name.strip() for name in first], rows[1:], unit, "first row")

@@ -26,7 +26,7 @@ def precision() -> str:
     return str([getattr(each, "fp32_precision", None) for each in products])
 
 
-class Forward:
+class ForwardPass:
     """A transformers model's forward pass: by the tuned path while that matches plain PyTorch, else by plain."""
 
     def __init__(self, model: Any, tokenizer: Any) -> None:

@@ -7,7 +7,7 @@ from math import isfinite
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt
-from alteron.models.backends.reader import Reader, reader_of
+from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.tokens import longest_texts_first, token_digests
 from alteron.task.inputs import Texts, by_field
 from alteron.task.output import Output
@@ -47,7 +47,7 @@ class CallableBackend:
             for texts, result, key in zip(batch, results, tokens):
                 yield texts, Output(*_read_result(result), key)
 
-    def reader(self) -> Reader | None:
+    def reader(self) -> TokenizerView | None:
         """Return a view of the tokenizer that came with the function, or None if none did."""
         return None if self._tokenizer is None else reader_of(self._tokenizer)
 

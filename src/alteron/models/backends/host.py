@@ -15,7 +15,7 @@ from alteron.models.backends import huggingface, onnx_model, sklearn_model, spac
 from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import BatchLimits, OutputsByTokens, TokenBackend, TokenSequence
 from alteron.models.backends.loader import as_backend, call_loader
-from alteron.models.backends.reader import Reader, ShowsTokens
+from alteron.models.backends.reader import ShowsTokens, TokenizerView
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, token_digests
 from alteron.task.inputs import Texts
@@ -43,7 +43,7 @@ class Host:
 
     _backend: Backend
     _tokens: Callable[[Sequence[Texts]], Sequence[Hashable]]
-    _reader: Reader | None
+    _reader: TokenizerView | None
 
     def answer(self, method: str, arguments: Sequence[object]) -> Iterator[Any]:
         """Yield the results of one of the methods below. Whatever the model raises becomes an AlteronError."""
@@ -75,7 +75,7 @@ class Host:
         assert isinstance(self._backend, TokenBackend)
         return self._backend.classify(longest_first, batch_size)
 
-    def reader(self) -> Iterator[Reader | None]:
+    def reader(self) -> Iterator[TokenizerView | None]:
         """Yield the tokenizer's settings, or None if the model shows none. Its function stays here, behind `split`."""
         self._reader = self._backend.reader() if isinstance(self._backend, ShowsTokens) else None
         yield replace(self._reader, split=_split_elsewhere) if self._reader else None

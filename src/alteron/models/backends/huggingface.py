@@ -20,7 +20,7 @@ from alteron.models.backends.batching import (
     TokenBackend,
 )
 from alteron.models.backends.function import CallableBackend
-from alteron.models.backends.reader import Reader, reader_of
+from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, encode, is_transformers
 from alteron.task.inputs import Texts
@@ -35,7 +35,7 @@ class TransformersBackend(TokenBackend):
     """A backend that runs a single-label transformers classifier, on the device that holds the model."""
 
     def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
-        from alteron.models.backends.forward import Forward, precision
+        from alteron.models.backends.forward import ForwardPass, precision
 
         if model.config.num_labels < 2:
             raise AlteronError(ONE_OUTPUT)
@@ -45,7 +45,7 @@ class TransformersBackend(TokenBackend):
             NOTICES.append(
                 "A model is in training mode, so it runs with dropout. If it ships without, call its eval()."
             )
-        self._model, self._config, self._tokenizer = Forward(model, tokenizer), model.config, tokenizer
+        self._model, self._config, self._tokenizer = ForwardPass(model, tokenizer), model.config, tokenizer
         self.labels = [str(name) for name in model.config.id2label.values()]
         self.hardware = f"{model.device.type}, {precision()}"
         self.positions = _positions(model)
@@ -54,7 +54,7 @@ class TransformersBackend(TokenBackend):
         can_pad = tokenizer.pad_token_id is not None and getattr(model.config, "pad_token_id", None) is not None
         self.limits = BatchLimits(budget if can_pad else ONE_AT_A_TIME)
 
-    def reader(self) -> Reader:
+    def reader(self) -> TokenizerView:
         """Return a view of the model's tokenizer, with the length to which inputs are cut."""
         return reader_of(self._tokenizer, self.max_length)
 

@@ -12,7 +12,7 @@ from typing import Any
 from alteron.errors import AlteronError, listing
 from alteron.models.backends.backend import MULTI_LABEL
 from alteron.models.backends.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, BatchLimits, TokenBackend
-from alteron.models.backends.reader import Reader
+from alteron.models.backends.reader import TokenizerView
 from alteron.models.backends.tokens import Features
 from alteron.task.inputs import Texts
 
@@ -72,14 +72,14 @@ class OnnxBackend(TokenBackend):
         [row] = self._outputs(self._encode([(text,)], self.max_length))
         return bool(row.min() >= 0 and abs(row.sum() - 1) < 2e-3)  # half precision rounds by that much
 
-    def reader(self) -> Reader:
+    def reader(self) -> TokenizerView:
         """Return a view of the model's tokenizer, with the length to which inputs are cut."""
 
         def split(inputs: Sequence[Texts]) -> list[list[str]]:
             return [list(map(self._tokenizer.id_to_token, row["input_ids"])) for row in self._encode(inputs, None)]
 
         unknown = getattr(self._tokenizer.model, "unk_token", None)
-        return Reader(split, unknown, self.max_length, self._cut["direction"] == "left")
+        return TokenizerView(split, unknown, self.max_length, self._cut["direction"] == "left")
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         if limit is None:

@@ -11,7 +11,7 @@ from alteron.task.inputs import Texts
 
 
 @dataclass(frozen=True)
-class Reader:
+class TokenizerView:
     """A view of a model's tokenizer: how it splits inputs, its unknown token, and where it cuts long ones."""
 
     split: Callable[[Sequence[Texts]], list[list[str]]]
@@ -26,20 +26,22 @@ class Reader:
 class ShowsTokens(Protocol):
     """A backend that may be able to show its tokenizer."""
 
-    def reader(self) -> Reader | None:
+    def reader(self) -> TokenizerView | None:
         """Return a view of the model's tokenizer, or None if it has none to show."""
 
 
-def reader_of(tokenizer: Any, limit: int | None = None) -> Reader:
+def reader_of(tokenizer: Any, limit: int | None = None) -> TokenizerView:
     """Return a view of a tokenizer from transformers, or of any function from a text to its tokens."""
     if is_transformers(tokenizer, "PreTrainedTokenizerBase"):
-        return Reader(
+        return TokenizerView(
             lambda inputs: [tokenizer.convert_ids_to_tokens(row["input_ids"]) for row in encode(tokenizer, inputs)],
             tokenizer.unk_token,
             limit,
             tokenizer.truncation_side == "left",
         )
-    return Reader(lambda inputs: [[token for text in texts for token in _names(tokenizer(text))] for texts in inputs])
+    return TokenizerView(
+        lambda inputs: [[token for text in texts for token in _names(tokenizer(text))] for texts in inputs]
+    )
 
 
 def _names(tokens: Any) -> list[str]:

@@ -14,7 +14,7 @@ from alteron.models.backends.batching import ACCELERATOR_BUDGET, CPU_BUDGET, Bat
 from alteron.models.backends.tokens import Features, longest_texts_first
 from alteron.models.cluster.actor import Actor, Job, Parcel, software
 from alteron.models.local import LocalBackend
-from alteron.models.model import Model, naming
+from alteron.models.model import Model, naming_errors
 from alteron.models.placement import Cluster
 from alteron.models.worker.watch import signature
 from alteron.task.inputs import Texts
@@ -33,7 +33,7 @@ class _Shard:
     keys: Sequence[bytes] = ()
 
 
-def spread(model: Model, sample: Sequence[Texts]) -> Model:
+def run_on_cluster(model: Model, sample: Sequence[Texts]) -> Model:
     """Return the model set to run on its spec's cluster, or unchanged if it has none or is not a local model.
 
     Each worker must answer the first few of `sample` as this process does. Probe the model first, so that workers treat
@@ -71,7 +71,7 @@ class _ShardedRunner:
         import ray
 
         spec = replace(model.spec, cluster=None)
-        with naming(spec):
+        with naming_errors(spec):
             answers = dict(model.backend.predict(self.sample, model.batch_size)) if model.repeats_itself else {}
             job = Job(spec, model.batch_size, model.fingerprint, software(self.local), model.reads(), answers)
             try:

@@ -9,10 +9,10 @@ from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError, listing
 from alteron.pipeline.init.plan import Plan
 from alteron.run import layout
-from alteron.sources.folders import entries, holds_classes, is_listed
+from alteron.sources.folders import holds_classes, is_listed, listed_paths
+from alteron.sources.formats import SUFFIXES
 from alteron.sources.hub import hub_name, read_hub
 from alteron.sources.pool import read_sources
-from alteron.sources.table import SUFFIXES
 
 
 def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequence[str], plan: Plan) -> list[Path]:
@@ -61,15 +61,15 @@ def _copy(source: Path, target: Path, plan: Plan) -> Path:
         target = target if target.suffix.lower() in SUFFIXES else target.with_name(f"{target.name}.txt")
         plan.create(target, source)
     else:
-        for folder in filter(Path.is_dir, entries(source)):
-            for file in entries(folder):
+        for folder in filter(Path.is_dir, listed_paths(source)):
+            for file in listed_paths(folder):
                 plan.create(target / file.relative_to(source), file)
     return target
 
 
 def require_no_strays(places: Sequence[Path]) -> None:
     """Fail if data/sources holds a data set outside `places`, since everything there joins the corpus."""
-    held = layout.source_files(None) if layout.SOURCES.is_dir() and entries(layout.SOURCES) else []
+    held = layout.source_files(None) if layout.SOURCES.is_dir() and listed_paths(layout.SOURCES) else []
     if strays := [str(path) for path in held if not any(path.is_relative_to(place) for place in places)]:
         raise AlteronError(
             f"{listing(strays)}: the pipeline reads everything in {layout.SOURCES}. Give it as data too, or move it."

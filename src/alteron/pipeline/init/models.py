@@ -12,7 +12,8 @@ import yaml
 from alteron.config.schema import Name, Section, parse
 from alteron.errors import AlteronError, listing, require_extra
 from alteron.models.backends import onnx_model
-from alteron.models.spec import MODEL_FILE, ModelSpec, from_text, is_spacy_folder
+from alteron.models.recognise import from_text
+from alteron.models.spec import MODEL_FILE, ModelSpec, is_spacy_folder
 from alteron.pipeline.init.merge import read_mapping
 from alteron.pipeline.init.plan import Plan, files_in
 from alteron.pipeline.init.repository import Repository

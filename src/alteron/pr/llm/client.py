@@ -27,7 +27,7 @@ _SYSTEM = (
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class LlmEndpoint:
     """An OpenAI-compatible server and model, with the variable that holds its key, and limits on tokens and time."""
 
     url: str
@@ -43,7 +43,7 @@ class LlmClient:
     It never raises for what the server does. It gives up, says why in `stopped`, and the built-in work stands.
     """
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: LlmEndpoint) -> None:
         require_extra("openai", "An LLM", "openai")
         if endpoint.key_variable and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", endpoint.key_variable):
             raise AlteronError(

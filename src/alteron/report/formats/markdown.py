@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from alteron.compare.findings import Finding
 from alteron.report.contents import CHANGES
-from alteron.report.formats.markup import SENTENCE, code, folded, inert, within_limit
+from alteron.report.formats.markup import SENTENCE, code, escape_markdown, folded, within_limit
 from alteron.report.summary import Summary
 from alteron.report.wording import overview
 from alteron.report.wording.excerpts import excerpt_of
@@ -21,7 +21,7 @@ def _table(rows: Sequence[Finding]) -> str:
     """Return a Markdown table of the first findings, with a count of any that are left out."""
     lines = [["Measure", "Can block", *overview.COLUMNS, "Result"], ["---", ":-:", *["--:"] * 5, "---"]]
     for row in rows[:_MOST_ROWS]:
-        name, result = inert(row.name, _CELL).replace("|", r"\|"), overview.result(row)
+        name, result = escape_markdown(row.name, _CELL).replace("|", r"\|"), overview.result(row)
         blocks = "yes" if row.severity == "hard-fail" else ""
         lines.append([name, blocks, *overview.figures(row), f"**{result}**" if row.status in NOTABLE else result])
     more = f"\n\n{len(rows) - _MOST_ROWS:,} more rows are in report.html." if len(rows) > _MOST_ROWS else ""
@@ -42,14 +42,14 @@ def _blocks(summary: Summary) -> Iterator[str]:
     """Yield the report's paragraphs and tables, in order."""
     shown, rest = overview.fold_relations(summary)
     yield f"## Alteron: {_TITLES[summary.verdict]}"
-    yield inert(summary.reason)
-    yield f"Compared: {inert(overview.title(summary))}."
+    yield escape_markdown(summary.reason)
+    yield f"Compared: {escape_markdown(overview.title(summary))}."
     yield _table([*overview.shown_guards(summary), *shown])
     if rest:
         yield folded(f"{len(rest)} more relations: {overview.count_results(rest)}", _table(rest))
-    yield from map(inert, overview.remarks(summary))
+    yield from map(escape_markdown, overview.remarks(summary))
     yield from _examples(summary)
-    yield from (f"Note: {inert(note)}" for note in summary.notes)
+    yield from (f"Note: {escape_markdown(note)}" for note in summary.notes)
 
 
 def render_markdown(summary: Summary) -> str:

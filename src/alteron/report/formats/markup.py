@@ -14,7 +14,7 @@ _WORD = regex.compile(r"(?P<before>\(*)(?P<core>[^ ]+?)(?P<after>[),.:;]*)(?![^ 
 _HARMLESS = regex.compile(r"(?!(?i:gh-\d|www\b)|[0-9a-f]{7})[+-]?[\p{L}\p{M}\p{N}]+([-'.,][\p{L}\p{M}\p{N}]+)*%?")
 
 
-def inert(text: str, room: int = SENTENCE) -> str:
+def escape_markdown(text: str, room: int = SENTENCE) -> str:
     """Return Markdown that shows as `text`, on one line and cut to `room` characters.
 
     Any word that GitHub could take for markup, a mention, a reference or a link is set as code.

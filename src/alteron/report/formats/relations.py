@@ -9,7 +9,7 @@ from rich.text import Text
 
 from alteron.console import Terminal, new_table, plain
 from alteron.errors import listing
-from alteron.relations.applying import Preview, Skipped
+from alteron.relations.applying import Preview, SkippedVariant
 from alteron.relations.interface import Edit
 from alteron.relations.registry import Registry
 
@@ -62,7 +62,7 @@ def print_preview(preview: Preview) -> None:
         for result in results:
             conditions = listing(filter(None, [f"if {label}" if label else "", result.variant]))
             aside = f" ({conditions})" if conditions else ""
-            if isinstance(result, Skipped):
+            if isinstance(result, SkippedVariant):
                 console.print(plain(f"Skipped{aside}: {result.reason}", "yellow"), soft_wrap=True)
                 continue
             console.print(plain(f"Follow-up{aside}, expecting {preview.expectation}:", "bold"))

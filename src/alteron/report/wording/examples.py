@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.report.wording.sentence import NOTABLE
 
@@ -36,7 +36,7 @@ def worth_listing(verdict: Verdict) -> list[ChangedSources]:
     return [by_measure[key] for key in _ranked_measures(verdict, notable_only=False) if key in by_measure]
 
 
-def pick_examples(verdict: Verdict, changes: Sequence[Change]) -> list[Change]:
+def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair]) -> list[ChangedPair]:
     """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
     groups = {key: list(rows)[:_CHOICE] for key, rows in groupby(broken, lambda each: (each.measure, each.against))}
@@ -44,7 +44,7 @@ def pick_examples(verdict: Verdict, changes: Sequence[Change]) -> list[Change]:
     return [change for row in zip_longest(*columns) for change in row if change][:_MOST]
 
 
-def _shortest(changes: Sequence[Change]) -> list[Change]:
+def _shortest(changes: Sequence[ChangedPair]) -> list[ChangedPair]:
     """Return one change for each source, the shortest source first."""
     ordered = sorted(changes, key=lambda change: sum(map(len, change.source)))
     return list({change.input_id: change for change in ordered}.values())

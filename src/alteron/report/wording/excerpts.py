@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.relations.interface import Edit
 from alteron.report.wording.highlight import Segment, segments, side, visible
 
@@ -26,7 +26,7 @@ def bracketed(piece: Segment) -> str:
     return f"[{piece.text}]" if piece.kind in ("removed", "added") else piece.text
 
 
-def heading(change: Change) -> str:
+def heading(change: ChangedPair) -> str:
     """Return a change's title: its measure, any variant, the source's label, and "against the reference" if it is."""
     variant = f" ({visible(change.variant, _NAME)})" if change.variant else ""
     against = ", against the reference" if change.against == "reference" else ""
@@ -48,7 +48,7 @@ def text_lines(source: Sequence[str], all_edits: Sequence[Edit], room: int) -> I
             yield DiffLine(" ", pieces)
 
 
-def answer_lines(change: Change) -> list[str]:
+def answer_lines(change: ChangedPair) -> list[str]:
     """Return a line for the old version and one for the new, with its answers for the source and any follow-up."""
     old = [(change.source_prediction_old, change.source_score_old)]
     new = [(change.source_prediction_new, change.source_score_new)]
@@ -64,11 +64,11 @@ def answer_line(age: str, answers: Iterable[tuple[str, float | None]]) -> str:
     return f"{age}: {' -> '.join(cells)}"
 
 
-def lines_of(change: Change, room: int) -> Iterator[DiffLine]:
+def lines_of(change: ChangedPair, room: int) -> Iterator[DiffLine]:
     """Return a change's source and follow-up as the lines of a diff, each cut to about `room` characters."""
     return text_lines(change.source, [*change.edits_of(0), *change.edits_of(1)], room)
 
 
-def excerpt_of(change: Change, room: int) -> list[str]:
+def excerpt_of(change: ChangedPair, room: int) -> list[str]:
     """Return a whole change as plain lines: its heading, the diff of its texts, and both versions' answers."""
     return [heading(change), *map(str, lines_of(change, room)), *(f"  {line}" for line in answer_lines(change))]

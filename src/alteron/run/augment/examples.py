@@ -20,7 +20,7 @@ from alteron.run.augment.overlap import GateTexts
 from alteron.run.augment.training import TrainingData, read_training
 from alteron.run.finished import FinishedRun
 from alteron.run.layout import SOURCES
-from alteron.sources.examples import describe
+from alteron.sources.examples import describe_data
 from alteron.sources.pool import Data, Pool, describe_dropped
 from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
@@ -68,7 +68,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
     labels = {training.rows[source.texts, source.label].label for source in training.pool.sources}
     check_names(output, [*training.columns, *labels])
     gate = GateTexts.of(run.corpus)
-    pool = _usable(training, gate, listing(map(describe, data)), params)
+    pool = _usable(training, gate, listing(map(describe_data, data)), params)
     gate_labels = run.corpus.manifest.labels
     if strange := [label for label in pool.labels if label not in gate_labels]:
         say(

@@ -14,7 +14,7 @@ from alteron.run.finished import FinishedRun
 from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources
-from alteron.sources.rows import Table, as_cell
+from alteron.sources.rows import RawTable, as_cell
 from alteron.sources.text import read_pieces
 from alteron.task.inputs import SINGLE, Texts
 from alteron.task.labels import label_name
@@ -117,7 +117,7 @@ def _typed(cell: str, kind: type | None) -> Label:
     return int(cell) if str(int(cell)) == cell else cell
 
 
-def _names(table: Table, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
+def _names(table: RawTable, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
     """Return the names for the export's text and label columns: the file's own if usable, or else the task's."""
     usual = (*TASKS[params.task].fields, "label")
     keys = {key.strip().casefold(): key for key in first}

@@ -60,7 +60,7 @@ class Case:
         return self.trial.inputs[-1]
 
 
-def gather(
+def gather_cases(
     corpus: Corpus, old: Results, new: Results, policy: Policy, judged: Sequence[Finding], mr_ids: Collection[str]
 ) -> list[Case]:
     """Return a case for each source, and each matched pair of these relations, that the `judged` findings counted.

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import islice
 
-from alteron.models.backends.reader import Reader, ShowsTokens
-from alteron.models.model import Model, naming
+from alteron.models.backends.reader import ShowsTokens, TokenizerView
+from alteron.models.model import Model, naming_errors
 from alteron.search.explain.cases import Case
 from alteron.search.explain.findings import Token, TokenizerDifference
 from alteron.search.explain.normal_forms import NORMAL_FORMS, normalised
@@ -34,19 +34,19 @@ class Tokenizer:
     """One version's tokenizer, with a summary of the tokens of each input that it has read."""
 
     model: Model
-    reader: Reader
+    reader: TokenizerView
     summaries: dict[Texts, TokenSummary] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Model) -> "Tokenizer | None":
         """Return a model's tokenizer, or None if its backend shows none."""
-        with naming(model.spec):
+        with naming_errors(model.spec):
             reader = model.backend.reader() if isinstance(model.backend, ShowsTokens) else None
         return cls(model, reader) if reader else None
 
     def split(self, *inputs: Texts) -> list[list[str]]:
         """Return each input's tokens, special ones included, before any are cut off."""
-        with naming(self.model.spec):
+        with naming_errors(self.model.spec):
             return self.reader.split(inputs)
 
     def read(self, inputs: Sequence[Texts]) -> None:
@@ -179,7 +179,7 @@ class TokenizerPair:
         )
 
 
-def describe_limit(reader: Reader) -> str:
+def describe_limit(reader: TokenizerView) -> str:
     """Return how much a model reads, in words for a sentence: "the first 128 tokens"."""
     if reader.limit is None:
         return "an unknown number of tokens"
@@ -205,7 +205,7 @@ def _share(part: Sequence[Texts], whole: Sequence[Texts]) -> str:
     return f"{len(part):,} of {len(whole):,} inputs {'is' if len(part) == 1 else 'are'}"
 
 
-def _within_limit(tokens: list[str], reader: Reader) -> list[str]:
+def _within_limit(tokens: list[str], reader: TokenizerView) -> list[str]:
     """Return the tokens that the model is given. The special ones stay, which as a rule stand first and last."""
     if reader.limit is None or len(tokens) <= reader.limit:
         return tokens

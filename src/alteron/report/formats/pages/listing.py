@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import Against
 
 _ROOM = 3_500_000  # bytes; the rest of the page is bounded too, and together they stay under 5 MB
@@ -18,7 +18,7 @@ _FIXED_COSTS = 3  # so broken pairs get three times the room of fixed ones
 class ChangeQueue:
     """One measure's broken changes, or its fixed ones, with the HTML of those at the front that fit on the page."""
 
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ChangedPair] = field(default_factory=list)
     shown: list[Markup] = field(default_factory=list)
 
 
@@ -52,7 +52,7 @@ class ChangeListing:
         return self.broken + self.fixed - self.shown
 
 
-def fit_changes(changes: Sequence[Change], render: Callable[[Change], Markup]) -> ChangeListing:
+def fit_changes(changes: Sequence[ChangedPair], render: Callable[[ChangedPair], Markup]) -> ChangeListing:
     """Group the changes by measure, and render as many as fit in 3.5 MB, sharing the room between the groups.
 
     The queue that has had the fewest bytes goes next, so neither many pairs nor long texts crowd out a relation. Broken

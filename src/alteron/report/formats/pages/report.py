@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from alteron.compare.changed_pair import Change
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import UNJUDGED, Finding, Status
 from alteron.report.contents import CHANGES, ReportContents
 from alteron.report.formats.pages.listing import fit_changes
@@ -108,7 +108,7 @@ def _fallen(rows: Iterable[Finding]) -> FindingsTable | None:
     return _table(_ranked(row for row in rows if row.status in NOTABLE), _MOST_ROWS)
 
 
-def _change(contents: ReportContents, room: int, change: Change) -> Markup:
+def _change(contents: ReportContents, room: int, change: ChangedPair) -> Markup:
     """Return one change as rows of a table, with each text cut to about `room` characters."""
     relation = contents.corpus.relations.get(change.measure) if change.is_pair else None
     parts = [segments(text, change.edits_of(part), room) for part, text in enumerate(change.source)]

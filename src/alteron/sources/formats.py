@@ -7,7 +7,7 @@ from alteron.sources.delimited import read_delimited
 from alteron.sources.folders import read_folder
 from alteron.sources.frames import read_parquet, read_workbook
 from alteron.sources.json_rows import read_json
-from alteron.sources.rows import Table
+from alteron.sources.rows import RawTable
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _WORKBOOK = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -17,7 +17,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", *_JSON, ".parquet", *_WORKBOOK)
 
 def read_table_file(
     path: Path, allow_empty: bool = False, *, no_header: bool = False, encoding: str | None = None
-) -> Table:
+) -> RawTable:
     """Return a file, or a folder with a subfolder for each class, as a header and rows of text.
 
     The suffix gives the format, and a file with an unknown one is read as CSV or TSV. Fails for an archive and, unless
