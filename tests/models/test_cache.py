@@ -37,7 +37,7 @@ from alteron.models.backends.forward import ForwardPass
 
 def load(model_dir):
     logits = ForwardPass.logits
-    ForwardPass.logits = lambda self, batch: print(*batch, sep="\\n", file=open("asked.log", "a")) or logits(self, batch)
+    ForwardPass.logits = lambda self, rows: print(*rows, sep="\\n", file=open("asked.log", "a")) or logits(self, rows)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(model_dir)
     return model, transformers.AutoTokenizer.from_pretrained(model_dir)
 """
