@@ -64,7 +64,7 @@ def test_a_built_in_relations_family_is_its_top_folder_even_in_a_projects_copy(t
 
 
 def test_every_relation_has_a_test_with_a_model_that_it_catches():
-    code = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("*.py"))
+    code = "".join(path.read_text("utf-8") for path in Path(__file__).parent.rglob("*.py"))
     tested = re.findall(r"^def test_(\w+?)_catches_", code, re.MULTILINE)
     assert {name.replace("_", "-") for name in tested} >= REGISTRY.entries.keys()
 
