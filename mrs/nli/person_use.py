@@ -37,7 +37,10 @@ def is_fixed(token: Token) -> bool:
 
 
 def is_paired(token: Token) -> bool:
-    """Tell whether a word is half of a gendered pair, such as "men and women" or "a mother and father"."""
+    """Tell whether "and", "or" or "&" joins a word to any gendered word, as in "men and women" or "a boy and his dog".
+
+    Both must come within three words of it, on one side.
+    """
     doc, at = token.doc, token.i
     sides = (doc[at + 1 : at + 4], list(reversed(doc[max(0, at - 3) : at])))
     for side in sides:

@@ -21,6 +21,11 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
         raise AlteronError(f"{purpose} needs {listing(missing)}. Run: pip install 'alteron[{extra}]'")
 
 
+def count(number: int, noun: str) -> str:
+    """Return a number with its noun, in the plural unless it is 1: "1 pair", "1,200 pairs"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def listing(names: Iterable[str], most: int = 12) -> str:
     """Return names joined with commas. Those past the first `most` are only counted, as in "a, b and 3 more"."""
     items = list(names)

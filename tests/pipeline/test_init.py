@@ -205,29 +205,20 @@ def test_a_dvc_yaml_that_would_lose_a_comment_gets_the_lines_to_paste(init):
 
 
 KEPT = {
-    "comments": "# Top.\n\nz: 1  # beside\n\n\n# Above.\na:\n  # Inside.\n  b: 1\n  # Below.\n# End.\n",
+    "comments": "# Top.\n\nz: 1  # beside\n\n\n# Above.\na:\n  # Inside.\n  b: [1]\n  # Below.\n# End.\n",
     "quoting": "a: 'x'\n\"b\": \"y\\tz\"\nc: 'it''s'\nd: é 😀\ne: ''\nf: '010'\ng: \"no\"\n",
-    "versions of YAML": "on: on\nb: no\nc: 010\nd: 1e3\ne: 12:30\nf: 0o17\ng: [yes, 1_000]\n",
-    "anchors": "a: &a\n  x: &n 1\nb:\n  <<: *a\n  y: *n\n",
+    "versions of YAML": "on: on\nb: no\nc: 010\nd: 1e3\ne: 12:30\nf: 0o17\ng: [yes, 1_000, -010]\n",
+    "spellings": "a: True\nb: null\nc: ~\nd:\ne: 1.10\nf: +1\ng: 0.12345678901234567890\nh: 2020-01-01T10:00:00Z\n",
+    "odd numbers": "a: 6.184835084460319e-05\nb: 1234e567\n",
+    "anchors": "a: &a\n  x: &n null\nb:\n  <<: *a\n  y: *n\nc: &unused [{k: 1}]\nd: &id001 2\ne: *id001\n",
     "lists at their key's depth": "a:\n- x: 1\n  y:\n  - 2\n",
     "four spaces": "a:\n    b:\n        - x: 1\n          y: 2\n",
     "wide dashes": "a:\n-   x: 1\n    y: 2\n",
     "long lines": f"a: {'word ' * 2000}end\nb: [{'1, ' * 200}1]\n",
-    "blocks of text": "b: |\n  x\n    # no comment\n# End.\n",
+    "blocks of text": "a: >-  # folded\n  one\n  two\n\n  three\nb: |\n  x\n    # no comment\n# End.\n",
     "document start": "# Licence.\n---  # here\n# First.\na: 1\n",
+    "directive": "%YAML 1.1\n---\na: on\nb: 010\n",
     "byte order mark": "\ufeffa: 1\n",
-}
-
-
-TIDIED = {
-    "spellings": "a: True\nb: null\nc: ~\nd:\ne: 1.10\nf: +1\nh: 2020-01-01T10:00:00Z\n",
-    "comments after brackets": "a: [1]\n# End.\n",
-    "no keys": "# Nothing yet.",
-    "brackets": "--- {size: 3}  # all\n",
-    "spare spaces": "a:   one\n  two  # c\nb: { x: 1 }\n",
-    "mixed indentation": "a:\n  b: 1\nc:\n    d: 2  # deep\n",
-    "folded text": "a: >-\n  one\n  two\n\n  three\n# End.\n",
-    "our baseline": "baseline: '1e3'  # mine\n",
 }
 
 
@@ -235,30 +226,54 @@ TIDIED = {
 @pytest.mark.parametrize("theirs", KEPT.values(), ids=KEPT)
 def test_a_file_that_gets_keys_stays_as_it_was_written(inputs, theirs, line_end):
     text = merged(with_keys, theirs.replace("\n", line_end), OUR_KEYS)
-    assert text == (theirs + OUR_KEYS.removeprefix("# Ours.\n")).replace("\n", line_end)
-
-
-@pytest.mark.parametrize("theirs", TIDIED.values(), ids=TIDIED)
-def test_a_layout_that_cannot_stay_keeps_its_values_and_comments(inputs, theirs):
-    text = merged(with_keys, theirs, OUR_KEYS)
-    assert yaml.safe_load(text).items() >= yaml.safe_load(OUR_KEYS).items()
-    assert "reference: *" in text
-    assert all(line.partition("#")[2] in text for line in theirs.splitlines())
+    assert text == f"{theirs}\n{OUR_KEYS}".replace("\n", line_end)
 
 
 @pytest.mark.parametrize(
-    ("theirs", "variables", "stages"),
+    ("theirs", "result"),
     [
-        ("vars:\nstages:\n", [], []),
-        ("vars: [{a: 1}]\nstages: {}\n", [{"a": 1}], []),
-        ("stages:\n    t:  # trains\n        outs:\n        - x\n\n# Plots.\nplots: []\n", [], ["t"]),
+        ("", OUR_KEYS),
+        ("# Nothing yet.", f"# Nothing yet.\n{OUR_KEYS}"),
+        ("--- {size: 3}\n...\n", f"---\nsize: 3\n\n{OUR_KEYS}...\n"),
+        ("a:   one\n  two  # c\nb: { x: 1 }\n", f"a: one two # c\nb: {{x: 1}}\n\n{OUR_KEYS}"),
+        ("a:\n  b: 1\nc:\n    d: 2\n", f"a:\n  b: 1\nc:\n  d: 2\n\n{OUR_KEYS}"),
+        ("a: |\n  no line end", f"a: |-\n  no line end\n\n{OUR_KEYS}"),
+        ("baseline: '1e3'\n", "baseline: &baseline '1e3'\n\ncandidate: new\n# It follows.\nreference: *baseline\n"),
+        ("baseline: &old '1e3'\n", "baseline: &old '1e3'\n\ncandidate: new\n# It follows.\nreference: *old\n"),
     ],
 )
-def test_stages_and_variables_go_after_the_files_own(inputs, theirs, variables, stages):
-    text = merged(with_pipeline, theirs, OUR_PIPELINE)
-    assert yaml.safe_load(text)["vars"] == [*variables, "ours.yaml"]
-    assert list(yaml.safe_load(text)["stages"]) == [*stages, "gate"]
-    assert text.count("#") == theirs.count("#")
+def test_a_layout_that_cannot_stay_keeps_its_values_and_comments(inputs, theirs, result):
+    assert merged(with_keys, theirs, OUR_KEYS) == result
+
+
+@pytest.mark.parametrize(
+    "value", ["x", "x  # beside", "[x]", "[x]  # beside", "|\n      x", "# beside\n      - {a: 1}", ""]
+)
+@pytest.mark.parametrize("following", ["plots: []\n", ""])
+def test_stages_and_variables_go_above_the_comment_on_the_next_key(inputs, value, following):
+    own = f"stages:\n  own:  # trains\n    cmd: {value}\n".replace(" \n", "\n")
+    text = merged(with_pipeline, f"vars:\n  - a.json\n\n# Steps.\n{own}\n# Plots.\n{following}", OUR_PIPELINE)
+    gate = OUR_PIPELINE.partition("stages:")[2]
+    assert text == f"vars:\n  - a.json\n  - ours.yaml\n\n# Steps.\n{own}{gate}\n# Plots.\n{following}"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "result"),
+    [
+        ("vars:\nstages:\n", "vars:\n  - ours.yaml\nstages:\n  gate:\n    deps:\n      - report\n"),
+        (
+            "vars: [{a: 1}]\nstages: {}\n",
+            "vars:\n  - {a: 1}\n  - ours.yaml\nstages:\n  gate:\n    deps:\n      - report\n",
+        ),
+        (
+            "stages:\n    t:\n        outs:\n        - x\n",
+            "stages:\n    t:\n        outs:\n        - x\n\n    gate:\n        deps:\n        - report\n"
+            "\nvars:\n- ours.yaml\n",
+        ),
+    ],
+)
+def test_stages_and_variables_are_blocks_with_the_files_own_indentation(inputs, theirs, result):
+    assert merged(with_pipeline, theirs, OUR_PIPELINE) == result
 
 
 def test_a_file_that_lacks_nothing_is_not_rewritten(inputs):

@@ -35,7 +35,7 @@ def _versions(names: Iterable[str]) -> dict[str, str]:
 
 
 def policy_fingerprint(policy: Policy) -> dict[str, object]:
-    """Return what decides the policy: alteron.yaml's settings, which intended changes have expired, and the sets.
+    """Return a hash of alteron.yaml's settings, whether each intended change has expired, and a hash of the sets.
 
     The last two can change the file's meaning while DVC takes it for the same.
     """

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from alteron.console import say
-from alteron.errors import listing
+from alteron.errors import count, listing
 from alteron.pr.change.git import Commits, ignored_files, read_commits
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import read_description, read_intent
@@ -34,7 +34,7 @@ from alteron.pr.reports.files import write_reports
 from alteron.pr.reports.summary import EXIT_CODES, PrSummary, PrVerdict, StatedIntent
 from alteron.pr.surface import Surface, survey
 from alteron.pr.untested import never_testable, not_installed, not_run
-from alteron.pr.verdict import count, decide, function_rows, missing_libraries, not_loaded
+from alteron.pr.verdict import decide, function_rows, missing_libraries, not_loaded
 
 _FOR_EXISTING_TESTS = 0.3  # of the budget
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from alteron.errors import listing
+from alteron.errors import count, listing
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.signals import Signal
 from alteron.pr.judge.findings import Findings
@@ -10,11 +10,6 @@ from alteron.pr.oracles import Oracles
 from alteron.pr.reach import LineReach
 from alteron.pr.reports.summary import FunctionRow, PrVerdict
 from alteron.pr.surface import Surface
-
-
-def count(number: int, noun: str) -> str:
-    """Return a number with its noun, in the plural unless it is 1: "1 test", "1,200 tests"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def function_rows(

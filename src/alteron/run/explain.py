@@ -169,7 +169,9 @@ def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case],
     asked = [*telling, *cases[: size - len(telling)]]
     stored = {case.shown: case.old[-1] if role == "baseline" else case.new[-1] for case in asked}
     now = model.predict(list(stored))
-    differing = find_differing([(was, now[texts]) for texts, was in stored.items()], snapshot.manifest.noise)
+    both = [(was, now[texts]) for texts, was in stored.items()]
+    # Among so few answers, chance counts for more.
+    differing = find_differing(both, snapshot.manifest.noise, slack=0.25 + 1 / len(both))
     changed = [list(stored)[at] for at in differing]
     if changed:
         raise AlteronError(

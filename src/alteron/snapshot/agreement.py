@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator
 from alteron.snapshot.results import Results
 from alteron.task.output import Output
 
-_SHARE_BY_CHANCE = 0.05
-_SHARE_OF_FEW, _MOST_OF_FEW = 0.25, 7  # among a few dozen answers, chance counts for more
-
 
 def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
     """Yield each output in `part` with the output that `whole` has for the same input."""
@@ -29,13 +26,13 @@ def count_changes(part: Results, whole: Results, noise: float | None = None) -> 
 
 
 def find_differing(
-    answers: Iterable[tuple[Output, Output]], noise: float | None = None, tolerance: float = 1e-3
+    answers: Iterable[tuple[Output, Output]], noise: float | None = None, tolerance: float = 1e-3, slack: float = 0.05
 ) -> list[int]:
     """Return the positions of the pairs of outputs which show that two runs were not of the same model.
 
     Those are the pairs that differ in the label, or by `tolerance` in the score. A model that never repeats itself has
     a `noise`, the share of outcomes that a second run changed. Then only labels count, and only if more have changed
-    than twice that share and an allowance for chance.
+    than twice that share plus `slack`, the share that is left to chance.
     """
     pairs = list(answers)
     if noise is None:
@@ -45,8 +42,7 @@ def find_differing(
             if not (first.agrees_with(second, tolerance) or _tied(first, second, tolerance))
         ]
     changed = [at for at, (first, second) in enumerate(pairs) if first.label != second.label]
-    by_chance = max(_SHARE_BY_CHANCE * len(pairs), min(1 + _SHARE_OF_FEW * len(pairs), _MOST_OF_FEW))
-    return changed if len(changed) > 2 * noise * len(pairs) + by_chance else []
+    return changed if len(changed) > (2 * noise + slack) * len(pairs) else []
 
 
 def _tied(first: Output, second: Output, tolerance: float) -> bool:

@@ -20,9 +20,10 @@ def name_or_path(argument: str) -> Path | str:
 
 
 def hub_name(spec: str) -> str:
-    """Return the name that a corpus gives to hf:NAME[:CONFIG][:SPLIT]: glue/sst2 for hf:nyu-mll/glue:sst2.
+    """Return the name that a corpus gives to hf:NAME[:CONFIG][:SPLIT]: the same parts, joined by slashes.
 
-    The owner or the folders above it are left out, so that no local path reaches a corpus.
+    The owner or the folders above it are left out, so that no local path reaches a corpus:
+    hf:nyu-mll/glue:sst2:validation gives glue/sst2/validation.
     """
     return spec.removeprefix(HUB_PREFIX).rstrip("/").rpartition("/")[2].replace(":", "/")
 

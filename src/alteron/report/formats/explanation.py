@@ -6,13 +6,13 @@ from pathlib import Path
 from rich.text import Text
 
 from alteron.console import Terminal, plain
+from alteron.errors import count
 from alteron.report.explanation_files import EXPLANATION_PAGE
 from alteron.report.formats.terminal import print_example, print_with_gutter
 from alteron.report.wording.excerpts import answer_line, text_lines
 from alteron.report.wording.highlight import visible
 from alteron.search.explain.findings import Explanation, ShrunkExample, Token
 from alteron.search.explain.traits import length
-from alteron.search.explain.wording import count
 
 _EXAMPLES = 3
 _NAME, _TEXT, _SENTENCE = 40, 200, 400  # characters

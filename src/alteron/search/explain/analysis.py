@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from alteron.errors import count
 from alteron.search.bench import Bench
 from alteron.search.explain.cases import Case
 from alteron.search.explain.causes import find_causes
@@ -15,7 +16,7 @@ from alteron.search.explain.groups import TraitMatrix
 from alteron.search.explain.shrink import Reduction, shrink
 from alteron.search.explain.tokenizers import Tokenizer, TokenizerPair
 from alteron.search.explain.traits import traits_of
-from alteron.search.explain.wording import count, describe
+from alteron.search.explain.wording import describe
 
 _MOST_SHRUNK = 40
 _UNSHRUNK = 6  # failures shown as they are, where none can be shrunk

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from alteron.errors import count
 from alteron.search.explain.cases import Case
 from alteron.search.explain.causes import Suspect, dominant_answer
 from alteron.search.explain.characters import CHARACTER_KINDS
@@ -31,11 +32,6 @@ _TITLES_AND_MARKS = {
     "vocabulary": ("The two tokenizers split the text differently.", "that are split differently"),
     "fragmented-tokens": ("The candidate is worse on words that fragment into many tokens.", "with fragmented words"),
 }
-
-
-def count(number: int, noun: str) -> str:
-    """Return a number with its noun, in the plural unless it is one: "1 pair", "1,200 pairs"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe(

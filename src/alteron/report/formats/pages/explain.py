@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from alteron.errors import count
 from alteron.report.contents import PAGE
 from alteron.report.explanation_files import EXPLANATION, EXPLANATION_PAGE, ExplanationRecord
 from alteron.report.formats.explanation import distinct_examples, shrinkage
@@ -12,7 +13,7 @@ from alteron.report.formats.pages.render import render_page
 from alteron.report.wording.highlight import Segment, segments
 from alteron.search.explain.findings import Explanation, ShrunkExample
 from alteron.search.explain.shrink import CONFIDENCE_FLOOR
-from alteron.search.explain.wording import count, percent
+from alteron.search.explain.wording import percent
 from alteron.storage.folders import hash_files
 from alteron.storage.staging import staging
 
