@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import toy
+from alteron.relations.registry import read_registry
 
 GENERATE = "alteron corpus generate --topic-source data.csv --output-dir corpus --mr-ids"
 
@@ -272,3 +273,9 @@ def test_a_log_keeps_a_long_name_on_the_line_of_its_figures(check, monkeypatch):
     assert re.search(row, check(f"--mr-ids capitalization {name}", 0).out)
     monkeypatch.setenv("COLUMNS", "80")
     assert max(map(len, check(f"--mr-ids capitalization {name}", 0).out.splitlines())) <= 80
+
+
+def test_an_edited_copy_of_a_built_in_entry_stays_in_its_family(tmp_path):
+    entry = "{implementation: surface/characters/punctuation_add.py, change: Ours.}"
+    (tmp_path / "registry.yaml").write_text(f"relations:\n  punctuation-add: {entry}\n")
+    assert "punctuation-add" in read_registry(tmp_path).sets["surface"]

@@ -147,9 +147,9 @@ class Registry:
 
 
 def _family(mr_id: str, entry: RelationEntry) -> str:
-    """Return a relation's family. A project's exact copy of a built-in entry stays in the built-in one's."""
-    path = PurePosixPath(entry.implementation)
-    if entry == _read_built_in().relations.get(mr_id):
+    """Return a relation's family. A project's copy of a built-in one, at the same path, stays in that one's."""
+    path, built_in = PurePosixPath(entry.implementation), _read_built_in().relations.get(mr_id)
+    if built_in and entry.implementation == built_in.implementation:
         return path.parts[0]
     return path.parent.name or _OWN_FAMILY
 
