@@ -1,0 +1,67 @@
+"""Relations that only warn of a small fall, and block on a collapse: a fall in labels that is large and certain."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from alteron.compare.comparison import Comparison
+from alteron.compare.evidence import ALPHA
+from alteron.compare.findings import RelationFinding
+from alteron.compare.matching import relation_outcomes
+from alteron.compare.statistics import Counts, as_fraction, upper_limit
+from alteron.config.policy import MIN_MATCHED
+from alteron.relations.expectations import PassRule
+from alteron.snapshot.results import Results, first_sources
+
+_ANY_CONFIDENCE = 1.0  # a tolerance that leaves only the labels to be judged
+_CHANGES_LABEL = ("label-flips", "entailment-reversed")
+
+
+def judge_collapses(
+    rows: Sequence[RelationFinding], old: Results, new: Results, comparison: Comparison
+) -> tuple[list[RelationFinding], list[str]]:
+    """Return the findings with each collapse blocked, and a sentence on each collapse or what excuses it."""
+    judged, sentences = [], []
+    for row in rows:
+        counts, tie = _on_labels(row, old, new, comparison)
+        if counts and _is_collapse(counts, row, comparison):
+            old_rate, new_rate = counts.passing_old / counts.n, counts.passing_new / counts.n
+            sentences.append(f"{row.measure} collapsed: it held for {old_rate:.0%} of labels, and now for {new_rate:.0%}.")
+            row = replace(row, status="blocked")
+        elif tie:
+            sentences.append(f"{row.measure} only warns, since the data ties {tie}.")
+        judged.append(row)
+    return judged, sentences
+
+
+def _is_collapse(counts: Counts, row: RelationFinding, comparison: Comparison) -> bool:
+    """Tell whether the rate fell by more than a collapse's bound, and certainly by more than half of it."""
+    bound = max(comparison.policy.collapse_threshold, row.threshold)
+    if counts.n < MIN_MATCHED or not counts.fell_by_more_than(as_fraction(bound)):
+        return False
+    return upper_limit(counts, ALPHA / len(comparison.relations) / max(1, len(comparison.looks))) < -bound / 2
+
+
+def _on_labels(row: RelationFinding, old: Results, new: Results, comparison: Comparison) -> tuple[Counts | None, str]:
+    """Return a relation's counts on labels alone, without the failures that the data explains, and the commonest tie.
+
+    There are none for a relation that cannot collapse, or has not.
+    """
+    mr_id, usual = row.measure, comparison.pass_rule(row.measure)
+    heeds_confidence = usual.tolerance is not None or usual.expectation in ("not-weaker", "not-stronger")
+    if not (comparison.can_collapse(mr_id) and (row.flagged or heeds_confidence)):
+        return None, ""
+    before, after = (first_sources(each.pairs.get(mr_id, ()), row.n_total) for each in (old, new))
+    rule = PassRule(comparison.task, usual.expectation, _ANY_CONFIDENCE)
+    counts = relation_outcomes(mr_id, before, after, comparison, rule).counts
+    if not _is_collapse(counts, row, comparison):
+        return None, ""
+    if usual.expectation in _CHANGES_LABEL:
+        return counts, ""
+    ties: Counter[str] = Counter()
+    for at, (pair, result) in enumerate(zip(comparison.pairs(mr_id), after, strict=False)):
+        if result.followup_prediction != result.source_prediction:
+            if tie := comparison.ties.reason_for(pair.source, pair.followup, result.followup_prediction):
+                ties[tie] += 1
+                after[at] = replace(result, followup_prediction=before[at].followup_prediction)
+    return relation_outcomes(mr_id, before, after, comparison, rule).counts, max(ties, key=ties.__getitem__, default="")

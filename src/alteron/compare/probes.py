@@ -1,0 +1,130 @@
+"""Judging the probes that the search put to the test."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.comparison import Comparison
+from alteron.compare.evidence import DropTest, run_tests
+from alteron.compare.findings import Finding, ProbeFinding
+from alteron.compare.statistics import Counts, as_fraction
+from alteron.config.policy import WORD
+from alteron.relations.interface import apply_edits, write_edits
+from alteron.snapshot.results import Results
+from alteron.snapshot.search_results import ProbeResult
+
+FEWEST_SOURCES = 12
+_SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
+# The baseline holds if it is right this often under the probe. A word may have a meaning, which a baseline shows.
+_HOLDS, _IGNORES_WORD = 0.8, 0.93
+_ONE_WAY = 0.9  # the share of broken sources that must get one answer, for a finding to name it
+
+
+def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison) -> list[ProbeFinding]:
+    """Return a finding for each probe, with p-values corrected for their number.
+
+    A probe blocks where the baseline holds under it and the candidate clearly does not. It only warns if the baseline
+    is disturbed too, or if the fall is gone once the answers that the data explains are left out.
+    """
+    findings = []
+    # Asking again is no suspect that was chosen among others, so it is a family of its own.
+    for family in [each for each in probes if not each.edit], [each for each in probes if each.edit]:
+        tests = [_test(probe, _counts(probe, comparison), comparison) for probe in family]
+        plain = run_tests(tests, require_evidence=True, shares=_SHARES)
+        ties = [_ties(probe, comparison) if row.flagged else {} for probe, row in zip(family, plain, strict=True)]
+        tests = [_test(probe, _counts(probe, comparison, tied), comparison) for probe, tied in zip(family, ties, strict=True)]
+        unexplained = run_tests(tests, require_evidence=True, shares=_SHARES)
+        findings += [_finding(*each, comparison) for each in zip(family, plain, unexplained, ties, strict=True)]
+    return findings
+
+
+def _test(probe: ProbeResult, counts: Counts, comparison: Comparison) -> DropTest:
+    policy = comparison.policy
+    usual = policy.search_settings.severity if probe.edit else policy.guards.serving.severity
+    return DropTest(
+        measure=probe.name,
+        counts=counts,
+        threshold=as_fraction(policy.search_settings.threshold) if probe.edit else Fraction(0),
+        severity=policy.for_relation(probe.name).severity or usual,
+        intended=comparison.intended_for_relation(probe.name),
+        minimum=FEWEST_SOURCES,
+    )
+
+
+def _passes(probe: ProbeResult, comparison: Comparison) -> list[tuple[bool, bool]]:
+    """Return, for each of a probe's sources, whether the baseline keeps its label and whether the candidate does."""
+    is_right, rows = comparison.task.is_right, probe.answers
+    labels = [comparison.source(row.input_id).label for row in rows]
+    return [(is_right(row.old, label), is_right(row.new, label)) for row, label in zip(rows, labels, strict=True)]
+
+
+def _counts(probe: ProbeResult, comparison: Comparison, excused: dict[str, str] | None = None) -> Counts:
+    """Count a probe's outcomes. The candidate is taken to pass on the `excused` sources."""
+    old, new = np.array(_passes(probe, comparison), dtype=bool).reshape(-1, 2).T
+    return Counts.of(old, new | np.array([row.input_id in (excused or ()) for row in probe.answers], dtype=bool))
+
+
+def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
+    """Return the broken sources whose new answer the data ties to what the probe added, each with that tie."""
+    ties = {}
+    for row, outcome in zip(probe.answers, _passes(probe, comparison), strict=True):
+        if probe.edit and outcome == (True, False):
+            texts = comparison.source(row.input_id).texts
+            if tie := comparison.ties.reason_for(texts, apply_edits(texts, probe.edit.edits(texts)).texts, row.label_new):
+                ties[row.input_id] = tie
+    return ties
+
+
+def _finding(
+    probe: ProbeResult, row: Finding, unexplained: Finding, ties: dict[str, str], comparison: Comparison
+) -> ProbeFinding:
+    """Return a probe's finding, lowered to a warning if the data or the baseline gives the probe a meaning."""
+    excuse = ""
+    if row.status == "blocked":
+        if ties and unexplained.status != "blocked":
+            excuse = f"the data ties {Counter(ties.values()).most_common(1)[0][0]}"
+        elif (row.rate_old or 0) < (_IGNORES_WORD if probe.name.startswith(WORD) else _HOLDS):
+            excuse = "the old version is disturbed too"
+    outcomes = zip(probe.answers, _passes(probe, comparison), strict=True)
+    wrong = Counter(answer.label_new for answer, (_, passes) in outcomes if not passes)
+    return ProbeFinding(
+        **vars(replace(row, status="warning") if excuse else row),
+        action=probe.action,
+        turns_to=next((label for label, n in wrong.items() if n >= _ONE_WAY * wrong.total()), ""),
+        excuse=excuse,
+        edit=probe.edit.model_dump_json(exclude_defaults=True) if probe.edit else "",
+    )
+
+
+def probe_changes(probe: ProbeResult, old: Results, new: Results, comparison: Comparison) -> Iterator[ChangedPair]:
+    """Yield the texts and answers of each source on which just one version keeps the label under a probe."""
+    before, after = ({row.input_id: row for row in each.sources} for each in (old, new))
+    for row, (passes_old, passes_new) in zip(probe.answers, _passes(probe, comparison), strict=True):
+        if passes_old == passes_new or not (row.input_id in before and row.input_id in after):
+            continue
+        source = comparison.source(row.input_id)
+        followup = apply_edits(source.texts, probe.edit.edits(source.texts) if probe.edit else ())
+        yield ChangedPair(
+            measure=probe.name,
+            change="fixed" if passes_new else "broken",
+            against="baseline",
+            input_id=source.input_id,
+            source_label=source.label or "",
+            source_text=source.text,
+            followup_text=followup.text,
+            source_text_pair=source.text_pair,
+            followup_text_pair="".join(followup.texts[1:]),
+            source_prediction_old=before[row.input_id].prediction,
+            source_score_old=before[row.input_id].score,
+            followup_prediction_old=row.label_old,
+            followup_score_old=row.score_old,
+            source_prediction_new=after[row.input_id].prediction,
+            source_score_new=after[row.input_id].score,
+            followup_prediction_new=row.label_new,
+            followup_score_new=row.score_new,
+            edits=write_edits(followup.edits),
+        )

@@ -1,0 +1,31 @@
+"""Widening thresholds to the spread among the baseline and its siblings: the same recipe under other seeds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from alteron.compare.findings import Finding, Verdict
+
+F = TypeVar("F", bound=Finding)
+
+
+def spread(deltas: Sequence[float]) -> float:
+    """Return the distance from the best to the worst of a baseline and its siblings, given how far each is from it."""
+    return round(max(0, *deltas) - min(0, *deltas), 6) if deltas else 0
+
+
+def within_spread(verdict: Verdict, spreads: Mapping[str, float]) -> Verdict:
+    """Return the verdict with each spread added to its finding's threshold. A block within that only warns."""
+
+    def widened(row: F) -> F:
+        if row.status != "blocked" or not spreads.get(row.name):
+            return row
+        threshold = round(row.threshold + spreads[row.name], 6)
+        return replace(row, threshold=threshold, status="blocked" if -(row.delta or 0) > threshold else "warning")
+
+    return replace(
+        verdict,
+        relations=list(map(widened, verdict.relations)),
+        guards=list(map(widened, verdict.guards)),
+        search=list(map(widened, verdict.search)),
+    )

@@ -1,0 +1,109 @@
+"""Ranking probes by how much more they disturb the candidate than the baseline, on the half that is for exploring."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from math import inf, log
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from alteron.search.bench import Bench, QueriedModel
+from alteron.search.probes import Probe
+from alteron.sources.source import Source
+from alteron.task.inputs import Texts
+
+Baseline = Literal["never", "where-moved", "always"]
+"""On which follow-ups the baseline is asked too. Where the candidate has not moved, it can have done no harm."""
+
+_PRICE: dict[Baseline, float] = {"never": 1, "where-moved": 1.5, "always": 2}  # calls to expect for each follow-up
+_MOVED = 0.1
+_SUREST = 0.9999
+_NEARLY = 0.85  # of the best variant's harm, which a milder one must do to be preferred
+
+
+class Carried(NamedTuple):
+    """A source, and the follow-up that a probe makes of it."""
+
+    source: Source
+    followup: Texts
+
+
+class Ranked(NamedTuple):
+    """A probe with its harm: the candidate's mean disturbance under it, less the baseline's."""
+
+    probe: Probe
+    harm: float
+
+
+def carry(probe: Probe, sources: Iterable[Source], bench: Bench) -> Iterator[Carried]:
+    """Yield the probe's follow-up of each source that it changes, until one comes that a version cannot answer."""
+    for source in sources:
+        if followup := probe.followup(source.texts):
+            if not (bench.old.can_answer(followup) and bench.new.can_answer(followup)):
+                return
+            yield Carried(source, followup)
+
+
+@dataclass
+class Explorer:
+    """Both versions, and sources that both get right, on which to try probes."""
+
+    bench: Bench
+    carriers: Sequence[Source]
+    n_classes: int
+    tried: set[Probe] = field(default_factory=set)
+
+    def rank(self, probes: Iterable[Probe], size: int, baseline: Baseline, most: float = inf) -> list[Ranked]:
+        """Try each probe on `size` carriers, and return those that did any harm, the worst first.
+
+        Probes are taken in order, as far as about `most` calls go.
+        """
+        bench, cases = self.bench, {}
+        affordable = min(most, bench.left) / _PRICE[baseline]
+        for probe in probes:
+            carried = list(islice(carry(probe, self.carriers, bench), size))
+            affordable -= sum(bench.cost(case.followup) for case in carried if case.followup not in bench.new.known)
+            if affordable < 0:
+                break
+            if carried:
+                cases[probe] = carried
+        self.tried.update(cases)
+        every = [case for carried in cases.values() for case in carried]
+        bench.ask(bench.new, (case.followup for case in every))
+        if baseline != "never":
+            wanted = [case for case in every if baseline == "always" or self.disturbance(bench.new, case) > _MOVED]
+            bench.ask(bench.old, (case.followup for case in wanted))
+        ranked = [Ranked(probe, fmean(map(self._harm, carried))) for probe, carried in cases.items()]
+        return sorted((each for each in ranked if each.harm > 0), key=lambda each: -each.harm)
+
+    def mildest(self, probe: Probe, size: int, most: float) -> Probe:
+        """Return the first of a probe's variants that does nearly as much harm as the worst of them."""
+        variants = probe.variants(self.bench.task)
+        if len(variants) == 1:
+            return probe
+        harms = dict(self.rank([probe, *variants], size, "always", most))
+        enough = _NEARLY * max(harms.values(), default=inf)
+        return next((each for each in variants if harms.get(each, 0) >= enough), probe)
+
+    def _harm(self, case: Carried) -> float:
+        return self.disturbance(self.bench.new, case) - self.disturbance(self.bench.old, case)
+
+    def disturbance(self, version: QueriedModel, case: Carried) -> float:
+        """Return how far a follow-up moves a version's answer, from 0 to 1, or 0 if it was not asked.
+
+        Another answer counts from 0.8 up. The same answer counts up to 0.5, by the share of its margin that is lost,
+        which shows on a few carriers what labels would show on hundreds. No temperature changes that share.
+        """
+        before, after = version.known[case.source.texts], version.known.get(case.followup)
+        if after is None:
+            return 0
+        if not self.bench.task.same_answer(before, after):
+            return 0.8 + 0.2 * (1 if after.score is None else after.score)
+        if before.score is None or after.score is None or self._margin(before.score) <= 0:
+            return 0
+        return 0.5 * min(1, max(0, 1 - self._margin(after.score) / self._margin(before.score)))
+
+    def _margin(self, score: float) -> float:
+        """Return a score's log odds, less those of a guess."""
+        score = min(max(score, 1 - _SUREST), _SUREST)
+        return log(score / (1 - score) * max(1, self.n_classes - 1))

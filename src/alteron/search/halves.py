@@ -1,0 +1,61 @@
+"""Splitting the sources into a half to explore and a half to confirm."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from alteron.compare.duplicates import first_of_each
+from alteron.search.probes import in_turn
+from alteron.sources.source import Source
+from alteron.storage.hashing import hash_value
+from alteron.task.inputs import Texts
+
+_POOL, _PER_CLASS = 1000, 50  # as many as the guards always run, so that both versions have answered them
+_SHORT = 12  # sources that are put first for being short
+_FEWEST_WORDS = 5  # in one of those, or an edit of words would hardly touch it
+_TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\S")
+_SPECIAL_TOKENS = 2
+
+
+def count_tokens(texts: Texts) -> int:
+    """Return about how many tokens an input has. It uses no tokenizer, so it is the same for every model."""
+    return _SPECIAL_TOKENS + sum(len(_TOKEN.findall(text)) for text in texts)
+
+
+@dataclass(frozen=True)
+class Halves:
+    """The sources on which suspects are chosen, and those on which they are tested. Each has the classes in turn."""
+
+    explore: Sequence[Source]
+    """A few short ones come first, since they cost least."""
+    confirm: Sequence[Source]
+
+
+def split_sources(sources: Sequence[Source]) -> Halves:
+    """Split a corpus's first labelled sources by a hash of their texts. Of near-duplicates, only the first is used.
+
+    The result depends on the corpus alone, so a baseline's snapshot can hold its answers before any candidate exists.
+    """
+    counted = zip(sources, first_of_each(sources), strict=True)
+    labelled = [source for source, is_first in counted if is_first and source.label is not None]
+    further = in_turn([members[:_PER_CLASS] for members in _by_class(labelled)])
+    halves: tuple[list[Source], list[Source]] = [], []
+    for source in {each.input_id: each for each in (*labelled[:_POOL], *further)}.values():
+        # Hypotheses on one premise go together.
+        halves[int(hash_value(["half", source.text])[0], 16) % 2].append(source)
+    explore, confirm = (_by_class(half) for half in halves)
+    short = in_turn([sorted(members, key=_shortness) for members in explore])[:_SHORT]
+    return Halves([*short, *(source for source in in_turn(explore) if source not in short)], in_turn(confirm))
+
+
+def _shortness(source: Source) -> tuple[bool, int]:
+    return len(source.text.split()) < _FEWEST_WORDS, count_tokens(source.texts)
+
+
+def _by_class(sources: Iterable[Source]) -> list[list[Source]]:
+    """Return the sources of each class in their order, the largest class first."""
+    classes = defaultdict(list)
+    for source in sources:
+        classes[source.label].append(source)
+    return sorted(classes.values(), key=len, reverse=True)
