@@ -54,6 +54,22 @@ stages:
       outs:
         - snapshots/${candidate}/${key}
 
+  search:
+    foreach: ${profiles}
+    do:
+      desc: Ask both versions new questions. Without the baseline's model, only its stored probes.
+      cmd: python -m alteron.stages.search ${key}
+      deps:
+        - data/corpus
+        - models/${candidate}
+        - snapshots/${baseline}/baseline
+        - snapshots/${reference}/baseline
+        - snapshots/${candidate}/${key}
+        - .fingerprints/candidate.json
+        - alteron.yaml
+      outs:
+        - snapshots/${candidate}/${key}.search
+
   diff:
     foreach: ${profiles}
     do:
@@ -64,6 +80,7 @@ stages:
         - snapshots/${baseline}/baseline
         - snapshots/${reference}/baseline
         - snapshots/${candidate}/${key}
+        - snapshots/${candidate}/${key}.search
         - .fingerprints/diff.json
         - alteron.yaml
       outs:
@@ -72,6 +89,7 @@ stages:
         - reports/${key}/slices.csv
         - reports/${key}/fairness.csv
         - reports/${key}/drift.csv
+        - reports/${key}/search.csv
         - reports/${key}/changes.csv
         - reports/${key}/report.html
         - reports/${key}/report.md

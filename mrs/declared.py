@@ -1,4 +1,4 @@
-"""Relations that a registry.yaml declares with `swap` or `template`, and no Python."""
+"""Relations that a registry.yaml declares with `swap`, `template` or `edit`, and no Python."""
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,9 @@ _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?]\s)\s*)")
 
 
 def transform_for(entry: RelationEntry) -> Transform:
-    """Return the `transform` function of an entry that has a `swap` table or else a `template` list."""
+    """Return the `transform` function of an entry that has an `edit`, a `swap` table or a `template` list."""
+    if edit := entry.edit:
+        return lambda example, rng: edit.edits(example.texts) or Skip("the edit changes nothing")
     return _swap(entry.swap) if entry.swap else _template(entry.template)
 
 

@@ -12,7 +12,9 @@ from alteron.pipeline.baseline import doubts, hold_to_acceptance
 from alteron.pipeline.evidence_hashes import hash_records, hash_snapshots
 from alteron.pipeline.gate_changes import gate_changes
 from alteron.pipeline.record import read_acceptance
+from alteron.pipeline.searching import checked_search, has_search_stage
 from alteron.pipeline.stamps import read_stamp
+from alteron.report.files import REPORTS, SEARCH
 from alteron.report.ledger import read_ledger
 from alteron.run import layout
 from alteron.run.baselines import Baselines
@@ -34,6 +36,8 @@ with errors_exit_2():
         gate_changes=list(gate_changes(record, params, policy, corpus)),
         doubts=list(doubts(before, accepted.baseline.manifest, SnapshotManifest.read(candidate), bool(ledger))),
         hashes=hash_records(record) | hash_snapshots(params, profile),
+        search=checked_search(params, policy, accepted.baseline),
+        files=[name for name in REPORTS if name != SEARCH or has_search_stage()],
     )
     make_reports(corpus, accepted, candidate, policy, layout.reports(profile), records)
     if record != before:

@@ -30,5 +30,5 @@ with errors_exit_2():
     of_policy = policy_fingerprint(policy)
     layout.FINGERPRINTS.mkdir(exist_ok=True)
     write_json(layout.FINGERPRINTS / "corpus.json", corpus_fingerprint(policy))
-    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(candidate, of_policy))
+    write_json(layout.FINGERPRINTS / "candidate.json", candidate_fingerprint(params, candidate, of_policy))
     write_json(layout.FINGERPRINTS / "diff.json", diff_fingerprint(params, of_policy))

@@ -49,6 +49,8 @@ def check(
     candidate_labels: Labels | None = None,
     baseline_python: File | None = None,
     candidate_python: File | None = None,
+    siblings: Sequence[object] = (),
+    search: bool = True,
     must_pass: File | None = None,
     language: str = ENGLISH,
     seed: int = DEFAULT_SEED,
@@ -76,6 +78,7 @@ def check(
                 config=_path("config", config),
                 regression_threshold=regression_threshold,
                 mr_ids=[mr_ids] if isinstance(mr_ids, str) else mr_ids,
+                search=search,
                 task="topic" if task is None else task,
                 language=language,
                 seed=seed,
@@ -93,10 +96,11 @@ def check(
             if old.live is not None and old.live is new.live:  # as after `new = old.fit(...)`, which returns `old`
                 say("The baseline and the candidate are one object. Copy a model before you refit it.", "yellow")
                 new = replace(new, live_name=old.live_name)
+            others = _siblings(siblings, baseline_labels, _path("baseline_python", baseline_python), candidate)
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
             with open_executor(executor, ray_address) as cluster:
-                return make_result(job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder))
+                return make_result(job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder, others))
     except OSError as error:
         raise AlteronError(str(error)) from error
 
@@ -137,6 +141,14 @@ def _model(role: str, model: object, labels: Labels | None) -> ModelSpec:
     else:
         spec = ModelSpec(role, live=model, live_name=role)
     return spec.with_labels(_names(f"{role}_labels", labels), f"{role}_labels")
+
+
+def _siblings(models: object, labels: Labels | None, python: Path | None, candidate: object) -> list[ModelSpec]:
+    """Return the specs of the baseline's siblings, which take its labels and its interpreter."""
+    if not isinstance(models, list | tuple):
+        raise AlteronError(f"siblings: expected a list of models, not {excerpt(models)}.")
+    roles = ("candidate" if model is candidate else f"sibling {number}" for number, model in enumerate(models, 1))
+    return [_model(role, model, labels).with_python(python) for role, model in zip(roles, models, strict=True)]
 
 
 def _names(keyword: str, labels: object) -> dict[str, str]:

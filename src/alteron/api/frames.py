@@ -6,7 +6,7 @@ from typing import get_type_hints
 import pandas as pd
 
 from alteron.api.result import Result
-from alteron.compare.findings import Finding
+from alteron.compare.findings import Finding, ProbeFinding
 from alteron.report.contents import ReportContents
 from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.task.tasks import TASKS
@@ -24,6 +24,7 @@ def make_result(contents: ReportContents) -> Result:
         guards=_frame(Finding, verdict.guards),
         slices=_frame(Finding, verdict.slices),
         fairness=_frame(Finding, verdict.fairness),
+        search=_frame(ProbeFinding, verdict.search),
         failures=_failures(contents),
         _summary=summary,
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from alteron.compare.findings import Decision, Finding
 from alteron.console import plain
 from alteron.report.summary import Summary
-from alteron.report.wording.overview import figure
+from alteron.report.wording.overview import figure, shown_probes
 from alteron.task.metrics import CLASS_RECALL
 
 _OVERVIEW = ("Measure", "Severity", "n", "Old", "New", "Delta", "Result")
@@ -26,6 +26,8 @@ class Result:
     guards: pd.DataFrame
     slices: pd.DataFrame
     fairness: pd.DataFrame
+    search: pd.DataFrame
+    """A row for each probe that the search put to the test, as in search.csv."""
     failures: pd.DataFrame
     """The judged pairs that the baseline passed and the candidate fails, with texts and both versions' answers."""
     _summary: Summary
@@ -84,7 +86,10 @@ class Result:
         """Return the cells of each finding that is shown, which leaves out the classes that passed."""
         summary = self._summary
         guards = [row for row in summary.guards if row.measure != CLASS_RECALL or row.status != "passed"]
-        return [_cells(row) for row in (*guards, *summary.relations, *summary.slices, *summary.fairness)]
+        return [
+            _cells(row)
+            for row in (*guards, *shown_probes(summary), *summary.relations, *summary.slices, *summary.fairness)
+        ]
 
 
 def _cells(row: Finding) -> Sequence[str]:

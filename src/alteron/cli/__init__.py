@@ -49,6 +49,7 @@ snapshot_app.command(cls=ManyValues)(snapshot.create)
 relations_app = _app("See the relations, and what they do to a text.")
 relations_app.command("list")(relations.list_relations)
 relations_app.command("try")(relations.try_relation)
+relations_app.command()(relations.keep)
 
 app = _app("Tell whether a new classifier version, or a code change, changed behaviour that should have stayed.")
 app.callback()(_before_any_command)

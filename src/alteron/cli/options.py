@@ -16,6 +16,14 @@ Data = Annotated[list[str], Argument(help="Labelled examples: files, folders wit
 Task = Annotated[TaskName, Option(help="topic is any single-text classifier.")]
 Baseline = Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")]
 Candidate = Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")]
+BaselineModel = Annotated[
+    str | None, Option("--baseline", metavar="MODEL", help="The baseline itself, so that the search can try words too.")
+]
+Siblings = Annotated[
+    list[str] | None,
+    Option(metavar="MODEL...", help="The baseline's recipe under other seeds. Thresholds widen by their spread."),
+]
+NoSearch = Annotated[bool, Option("--no-search", help="Do without the search for inputs on which the versions differ.")]
 OutputDir = Annotated[Path, Option(help="The folder to write.")]
 CorpusDir = Annotated[Path, Option(help="The corpus's folder.")]
 BaselineSnapshotDir = Annotated[Path, Option(help="The folder of the baseline's snapshot.")]
@@ -54,7 +62,7 @@ RayAddress = Annotated[
 
 _MANY = (
     *("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source"),
-    *("--labels", "--baseline-labels", "--candidate-labels"),
+    *("--labels", "--baseline-labels", "--candidate-labels", "--siblings"),
 )
 
 

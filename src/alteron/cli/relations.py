@@ -1,5 +1,6 @@
 """`alteron relations`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -32,3 +33,16 @@ def try_relation(
     from alteron.run.preview import try_relation
 
     print_preview(try_relation(mr_id, (text,) if hypothesis is None else (text, hypothesis), label, task, seed))
+
+
+def keep(
+    finding: Annotated[str, Argument(help="Its name in the report, such as word:lighthouse or probe:link.")],
+    report_dir: Annotated[Path | None, Option(help="The folder of the reports.", show_default="the pipeline's")] = None,
+    profile: options.Profile = "pr-fast",
+) -> None:
+    """Keep one of the search's findings as a relation in mrs/, so that it stays tested."""
+    from alteron.report.summary import Summary
+    from alteron.run import layout
+    from alteron.run.keep import keep_finding
+
+    keep_finding(finding, Summary.read(report_dir or layout.reports(profile)))

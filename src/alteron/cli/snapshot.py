@@ -17,12 +17,22 @@ def baseline(
     model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
     labels: options.ModelLabels = None,
+    no_search: options.NoSearch = False,
     executor: options.Executor = None,
     ray_address: options.RayAddress = None,
 ) -> None:
     """Run the accepted version on the whole corpus."""
     model = model_dir, model_loader, labels
-    create(context, model_version, corpus_dir, output_dir, *model, executor=executor, ray_address=ray_address)
+    create(
+        context,
+        model_version,
+        corpus_dir,
+        output_dir,
+        *model,
+        no_search=no_search,
+        executor=executor,
+        ray_address=ray_address,
+    )
 
 
 def create(
@@ -38,6 +48,7 @@ def create(
     reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
+    no_search: options.NoSearch = False,
     executor: options.Executor = None,
     ray_address: options.RayAddress = None,
 ) -> None:
@@ -46,8 +57,9 @@ def create(
     from alteron.models.cluster.executor import open_executor
     from alteron.models.recognise import from_parts
     from alteron.run.baselines import Baselines
-    from alteron.run.policy import load_policy
+    from alteron.run.policy import any_profile_searches, load_policy
     from alteron.run.snapshot import snapshot_sample, snapshot_whole
+    from alteron.run.versions import OtherModels
     from alteron.snapshot.writing import supersede
 
     context.with_resource(supersede(output_dir))
@@ -61,11 +73,11 @@ def create(
     spec = from_parts(model_version, model_dir, model_loader).with_labels(options.label_mapping(labels))
     if profile is None:
         with open_executor(executor, ray_address) as cluster:
-            snapshot_whole(spec.on(cluster), corpus, output_dir)
+            snapshot_whole(spec.on(cluster), corpus, output_dir, with_bank=not no_search and any_profile_searches())
     elif baseline_snapshot_dir is None:
         raise AlteronError("A profile's sample depends on the baseline's answers. Add --baseline-snapshot-dir.")
     else:
-        policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+        policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations, not no_search)
         accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
         with open_executor(executor, ray_address) as cluster:
-            snapshot_sample(spec.on(cluster), corpus, accepted, policy, output_dir)
+            snapshot_sample(spec.on(cluster), corpus, accepted, policy, output_dir, OtherModels())

@@ -1,6 +1,6 @@
 """The commands that reach a verdict or act on one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +10,7 @@ from typer import Context, Exit, Option
 from alteron.cli import options
 
 if TYPE_CHECKING:
+    from alteron.models.spec import ModelSpec
     from alteron.report.summary import Summary
 
 
@@ -20,6 +21,14 @@ def _print_verdict(summary: "Summary", folder: Path, arguments: Mapping[str, obj
 
     print_summary(summary, ReportPlace(folder, in_pipeline, arguments))
     return summary.exit_code
+
+
+def _accepted(models: Sequence[str], labels: list[str] | None, python: Path | None) -> list["ModelSpec"]:
+    """Return the specs of the baseline and its siblings, which share their labels and their interpreter."""
+    from alteron.models.recognise import from_text
+
+    mapping = options.label_mapping(labels)
+    return [from_text(model).with_labels(mapping, "--baseline-labels").with_python(python) for model in models]
 
 
 def check(
@@ -40,6 +49,8 @@ def check(
     candidate_labels: options.ModelLabels = None,
     baseline_python: options.Python = None,
     candidate_python: options.Python = None,
+    siblings: options.Siblings = None,
+    no_search: options.NoSearch = False,
     must_pass: options.MustPass = None,
     language: options.Language = "en",
     seed: options.Seed = 42,
@@ -61,6 +72,7 @@ def check(
         config=config,
         regression_threshold=regression_threshold,
         mr_ids=mr_ids or None,
+        search=not no_search,
         task=task,
         language=language,
         seed=seed,
@@ -71,11 +83,11 @@ def check(
         labels=options.label_mapping(labels),
         must_pass=must_pass,
     )
-    old = from_text(baseline).with_labels(options.label_mapping(baseline_labels), "--baseline-labels")
+    old, *others = _accepted([baseline, *(siblings or ())], baseline_labels, baseline_python)
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
-    old, new = old.with_python(baseline_python), new.with_python(candidate_python)
+    new, sources = new.with_python(candidate_python), options.data_sources(data)
     with open_executor(executor, ray_address) as cluster:
-        contents = run.check(options.data_sources(data), params, old.on(cluster), new.on(cluster), policy, output_dir)
+        contents = run.check(sources, params, old.on(cluster), new.on(cluster), policy, output_dir, others)
     raise Exit(_print_verdict(contents.summary, output_dir, context.params))
 
 
@@ -88,6 +100,11 @@ def ci(
     candidate_model_dir: options.ModelDir = None,
     model_loader: options.ModelLoader = None,
     labels: options.ModelLabels = None,
+    baseline: options.BaselineModel = None,
+    baseline_labels: options.ModelLabels = None,
+    baseline_python: options.Python = None,
+    siblings: options.Siblings = None,
+    no_search: options.NoSearch = False,
     reference_snapshot_dir: options.ReferenceSnapshotDir = None,
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
@@ -99,18 +116,21 @@ def ci(
     from alteron.corpus.store import read_corpus
     from alteron.models.cluster.executor import open_executor
     from alteron.models.recognise import from_parts
+    from alteron.run.baselines import Baselines
     from alteron.run.check import gate_candidate, start_over
     from alteron.run.policy import load_policy
+    from alteron.run.versions import OtherModels
 
     context.with_resource(start_over(output_dir, baseline_snapshot_dir, reference_snapshot_dir))
     corpus = read_corpus(corpus_dir)
-    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations, not no_search)
     candidate = from_parts(candidate_version, candidate_model_dir, model_loader)
     candidate = candidate.with_labels(options.label_mapping(labels))
+    [old] = _accepted([baseline], baseline_labels, baseline_python) if baseline else [None]
+    others = OtherModels(old, _accepted(siblings or (), baseline_labels, baseline_python), needs_baseline=True)
+    accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
     with open_executor(executor, ray_address) as cluster:
-        summary = gate_candidate(
-            candidate.on(cluster), corpus, baseline_snapshot_dir, reference_snapshot_dir, policy, output_dir
-        )
+        summary = gate_candidate(candidate.on(cluster), others, corpus, accepted, policy, output_dir)
     model = {"candidate": None if model_loader else candidate_model_dir, "candidate_labels": labels}
     raise Exit(_print_verdict(summary, output_dir, context.params | model))
 
@@ -125,6 +145,7 @@ def diff(
     profile: options.Profile = "pr-fast",
     regression_threshold: options.Threshold = None,
     config: options.Config = None,
+    no_search: options.NoSearch = False,
 ) -> None:
     """Compare two snapshots and write the reports. Exits 0 whatever the verdict: `gate` acts on it."""
     from alteron.corpus.store import read_corpus
@@ -135,7 +156,7 @@ def diff(
 
     context.with_resource(claim_reports(output_dir))
     corpus = read_corpus(corpus_dir)
-    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations)
+    policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations, not no_search)
     accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
     summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir).summary
     _print_verdict(summary, output_dir, context.params)

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from alteron.compare.comparison import Comparison
-from alteron.compare.evidence import ALPHA
+from alteron.compare.evidence import ALPHA, DropTest, run_tests
 from alteron.compare.findings import RelationFinding
 from alteron.compare.matching import relation_outcomes
 from alteron.compare.statistics import Counts, as_fraction, upper_limit
@@ -20,24 +21,32 @@ _CHANGES_LABEL = ("label-flips", "entailment-reversed")
 def judge_collapses(
     rows: Sequence[RelationFinding], old: Results, new: Results, comparison: Comparison
 ) -> tuple[list[RelationFinding], list[str]]:
-    """Return the findings with each collapse blocked, and a sentence on each collapse or what excuses it."""
+    """Return the findings with each collapse blocked, and a sentence on each that the data excuses.
+
+    A collapse's figures are those of the labels alone, and its threshold is that of a collapse.
+    """
     judged, sentences = [], []
     for row in rows:
         counts, tie = _on_labels(row, old, new, comparison)
         if counts and _is_collapse(counts, row, comparison):
-            old_rate, new_rate = counts.passing_old / counts.n, counts.passing_new / counts.n
-            sentences.append(f"{row.measure} collapsed: it held for {old_rate:.0%} of labels, and now for {new_rate:.0%}.")
-            row = replace(row, status="blocked")
+            test = DropTest(measure=row.measure, counts=counts, threshold=_bound(row, comparison), severity="hard-fail")
+            [collapse] = run_tests([test], require_evidence=False, shares=len(comparison.relations))
+            row = replace(row, **vars(replace(collapse, severity=row.severity, intended_reason=row.intended_reason)))
         elif tie:
             sentences.append(f"{row.measure} only warns, since the data ties {tie}.")
         judged.append(row)
     return judged, sentences
 
 
+def _bound(row: RelationFinding, comparison: Comparison) -> Fraction:
+    """Return how far a relation may fall before it has collapsed. An intended change may allow more."""
+    return as_fraction(max(comparison.policy.collapse_threshold, row.threshold))
+
+
 def _is_collapse(counts: Counts, row: RelationFinding, comparison: Comparison) -> bool:
     """Tell whether the rate fell by more than a collapse's bound, and certainly by more than half of it."""
-    bound = max(comparison.policy.collapse_threshold, row.threshold)
-    if counts.n < MIN_MATCHED or not counts.fell_by_more_than(as_fraction(bound)):
+    bound = _bound(row, comparison)
+    if counts.n < MIN_MATCHED or not counts.fell_by_more_than(bound):
         return False
     return upper_limit(counts, ALPHA / len(comparison.relations) / max(1, len(comparison.looks))) < -bound / 2
 

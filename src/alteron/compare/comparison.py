@@ -1,15 +1,17 @@
 """What a comparison is about, and the rules that it is held to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from alteron.compare.statistics import Mask
+from alteron.compare.ties import Ties
 from alteron.config.policy import IntendedChange, Policy
 from alteron.config.schema import Severity
-from alteron.corpus.records import RelationInfo
+from alteron.corpus.records import Pair, RelationInfo
 from alteron.relations.expectations import PassRule
 from alteron.sources.source import Source
 from alteron.task.labels import label_name
@@ -33,6 +35,26 @@ class Comparison:
     must_pass: Sequence[Source] = ()
     intended: Sequence[IntendedChange] = ()
     """Those of the policy's intended changes that are in force for this candidate today."""
+    firsts: Sequence[bool] = ()
+    """For each source, whether it is not a near-duplicate of an earlier one. Empty where all are to count."""
+    set_to_warn: Collection[str] = ()
+    """The relations that the project's own registry keeps from blocking."""
+    pairs: Callable[[str], Iterable[Pair]] = lambda mr_id: ()
+    """Reads a relation's pairs, given its id."""
+
+    def source(self, input_id: str) -> Source:
+        """Return the source that has this id."""
+        return self.sources[self.positions[input_id]]
+
+    @cached_property
+    def counted(self) -> Mask:
+        """Which sources count. Of near-duplicates only the first does, since they pass or fail together."""
+        return np.array(self.firsts, dtype=bool) if self.firsts else np.ones(len(self.sources), dtype=bool)
+
+    @cached_property
+    def ties(self) -> Ties:
+        """What the labelled data ties to each class."""
+        return Ties([self.sources[at] for at in self.labelled.tolist()])
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -52,8 +74,8 @@ class Comparison:
 
     @cached_property
     def labelled(self) -> Indices:
-        """The positions of the sources that have a label. Only they count for the guards."""
-        return np.flatnonzero(self.gold != UNLABELLED)
+        """The positions of the sources that count and have a label. The guards are judged on those."""
+        return np.flatnonzero((self.gold != UNLABELLED) & self.counted)
 
     def pass_rule(self, mr_id: str) -> PassRule:
         """Return the rule for a relation's pairs, with the policy's tolerance."""
@@ -73,6 +95,16 @@ class Comparison:
     def severity(self, mr_id: str) -> Severity:
         """Return a relation's severity: the policy's if it sets one, and otherwise the relation's own."""
         return self.policy.for_relation(mr_id).severity or self.relations[mr_id].severity
+
+    def can_collapse(self, mr_id: str) -> bool:
+        """Tell whether a relation that would only warn blocks on a collapse. It does not if the user set it to warn."""
+        is_users_choice = self.policy.for_relation(mr_id).severity is not None or mr_id in self.set_to_warn
+        return self.policy.require_evidence and self.severity(mr_id) != "hard-fail" and not is_users_choice
+
+    def is_excused(self, probe: str) -> bool:
+        """Tell whether the policy names a probe as an intended change, or sets it to warn."""
+        severity = self.policy.for_relation(probe).severity
+        return severity not in (None, "hard-fail") or self.intended_for_relation(probe) is not None
 
     def intended_for_relation(self, mr_id: str) -> IntendedChange | None:
         """Return the intended change that lets this relation's pass rate fall furthest, or None if none names it."""

@@ -1,30 +1,27 @@
 """The texts and answers behind a verdict's counts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.comparison import Comparison
 from alteron.compare.findings import ChangedSources
 from alteron.compare.matching import is_applicable, pair_outcome
-from alteron.corpus.records import Pair
 from alteron.snapshot.results import Results, SourceResult
 from alteron.sources.source import Source
 from alteron.task.metrics import ACCURACY, MUST_PASS
 from alteron.task.tasks import Task
 
 
-def find_changes(
-    changed: ChangedSources, old: Results, new: Results, comparison: Comparison, pairs: Callable[[str], Iterable[Pair]]
-) -> list[ChangedPair]:
+def find_changes(changed: ChangedSources, old: Results, new: Results, comparison: Comparison) -> list[ChangedPair]:
     """Return the texts and both versions' answers for one measure's changed sources.
 
-    A guard gives a change for each source, and a relation one for each pair that just one version passes. `pairs` reads
-    a relation's pairs, given its id. The changes are in corpus order, so any prefix is a random sample.
+    A guard gives a change for each source, and a relation one for each pair that just one version passes. The
+    changes are in corpus order, so any prefix is a random sample.
     """
     if changed.measure in (ACCURACY, MUST_PASS):
         return list(_source_changes(changed, old, new, comparison))
-    return list(_pair_changes(changed, pairs(changed.measure), old, new, comparison)) if changed.input_ids else []
+    return list(_pair_changes(changed, old, new, comparison)) if changed.input_ids else []
 
 
 def _direction(passes_now: bool) -> Literal["broken", "fixed"]:
@@ -63,11 +60,9 @@ def _source_change(
     )
 
 
-def _pair_changes(
-    changed: ChangedSources, pairs: Iterable[Pair], old: Results, new: Results, comparison: Comparison
-) -> Iterator[ChangedPair]:
+def _pair_changes(changed: ChangedSources, old: Results, new: Results, comparison: Comparison) -> Iterator[ChangedPair]:
     """Yield, for each changed source, the applicable variants that one version passes and the other fails."""
-    rule = comparison.pass_rule(changed.measure)
+    rule, pairs = comparison.pass_rule(changed.measure), comparison.pairs(changed.measure)
     for pair, before, after in zip(pairs, old.pairs[changed.measure], new.pairs[changed.measure], strict=False):
         if pair.input_id not in changed.input_ids or not is_applicable(before, after):
             continue

@@ -56,6 +56,11 @@ class Finding:
         return f"{self.measure} [{self.subset}]" if self.subset else self.measure
 
     @property
+    def can_block(self) -> bool:
+        """Whether a fall beyond the threshold blocks: it is hard-fail, or has collapsed."""
+        return self.severity == "hard-fail" or self.status == "blocked"
+
+    @property
     def listed_under(self) -> str:
         """The measure under which its changes are listed: its own, but accuracy for recall and negative flips."""
         return ACCURACY if self.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else self.measure
@@ -71,6 +76,20 @@ class RelationFinding(Finding):
     source_accuracy_new: float | None
     source_accuracy_delta: float | None
     stopped: Stop
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeFinding(Finding):
+    """How often each version stays right under one of the search's probes, on held-out sources that both get right."""
+
+    action: str
+    """What the probe does, as the start of a sentence."""
+    turns_to: str
+    """The answer that the candidate gives on nearly all that it loses, if there is one."""
+    excuse: str
+    """Why a fall that would have blocked only warns."""
+    edit: str
+    """The probe's edit as JSON, as a registry's `edit` takes it."""
 
 
 @dataclass(frozen=True)
@@ -96,11 +115,12 @@ class Verdict:
     causes: Sequence[str] = ()
     """Sentences on what lies behind a guard's finding."""
     moved: Sequence[ChangedSources] = ()
+    search: Sequence[ProbeFinding] = ()
 
     @property
     def findings(self) -> list[Finding]:
-        """Every finding that can affect the decision: guards, relations, slices and drift, but not fairness."""
-        return [*self.guards, *self.relations, *self.slices, *self.drift]
+        """Every finding that can affect the decision: all but those on fairness."""
+        return [*self.guards, *self.relations, *self.slices, *self.drift, *self.search]
 
     @property
     def fairness_alerts(self) -> list[str]:

@@ -41,7 +41,10 @@ def choose_guard_sample(paired: PairedAnswers, comparison: Comparison) -> GuardS
     If `paired` lacks some of its sources, that is a request: run those, and call again.
     """
     sizes = _prefix_sizes(comparison)
-    firsts = [np.flatnonzero(comparison.gold == at)[:_PER_CLASS] for at in range(len(comparison.labels))]
+    firsts = [
+        np.flatnonzero((comparison.gold == at) & comparison.counted)[:_PER_CLASS]
+        for at in range(len(comparison.labels))
+    ]
     for size in sizes:
         prefix = comparison.labelled[:size]
         sample = GuardSample(prefix, np.unique(np.concatenate([prefix, *firsts])), len(sizes))

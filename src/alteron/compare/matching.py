@@ -21,7 +21,7 @@ class RelationOutcomes:
     positions: Indices
     """In the corpus."""
     matched_source: Mask
-    """Whether the task matches the source itself, whatever became of its follow-ups."""
+    """Whether the source counts and the task matches it, whatever became of its follow-ups."""
     applicable: Mask
     """False where neither version's tokenizer can tell any follow-up from the source."""
     passes_old: Mask
@@ -104,10 +104,17 @@ def pair_outcome(rule: PassRule, old: PairResult, new: PairResult) -> tuple[bool
 
 
 def relation_outcomes(
-    mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], comparison: Comparison
+    mr_id: str,
+    old: Sequence[PairResult],
+    new: Sequence[PairResult],
+    comparison: Comparison,
+    rule: PassRule | None = None,
 ) -> RelationOutcomes:
-    """Judge each source of a relation that both tables cover. Both are prefixes of the same corpus file."""
-    rule = comparison.pass_rule(mr_id)
+    """Judge each source of a relation that both tables cover, by `rule` or else by the relation's own.
+
+    Both tables are prefixes of the same corpus file.
+    """
+    rule = rule or comparison.pass_rule(mr_id)
     positions, matched, applicable, passes_old, passes_new = [], [], [], [], []
     for input_id, group in groupby(zip(old, new, strict=False), key=lambda rows: rows[0].input_id):
         variants = list(group)
@@ -120,7 +127,7 @@ def relation_outcomes(
         passes_new.append(all(passed for _, passed in judged))
     return RelationOutcomes(
         positions=np.array(positions, dtype=np.intp),
-        matched_source=np.array(matched, dtype=bool),
+        matched_source=np.array(matched, dtype=bool) & comparison.counted[positions],
         applicable=np.array(applicable, dtype=bool),
         passes_old=np.array(passes_old, dtype=bool),
         passes_new=np.array(passes_new, dtype=bool),

@@ -36,7 +36,9 @@ def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison) -> list[
         tests = [_test(probe, _counts(probe, comparison), comparison) for probe in family]
         plain = run_tests(tests, require_evidence=True, shares=_SHARES)
         ties = [_ties(probe, comparison) if row.flagged else {} for probe, row in zip(family, plain, strict=True)]
-        tests = [_test(probe, _counts(probe, comparison, tied), comparison) for probe, tied in zip(family, ties, strict=True)]
+        tests = [
+            _test(probe, _counts(probe, comparison, tied), comparison) for probe, tied in zip(family, ties, strict=True)
+        ]
         unexplained = run_tests(tests, require_evidence=True, shares=_SHARES)
         findings += [_finding(*each, comparison) for each in zip(family, plain, unexplained, ties, strict=True)]
     return findings
@@ -44,11 +46,11 @@ def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison) -> list[
 
 def _test(probe: ProbeResult, counts: Counts, comparison: Comparison) -> DropTest:
     policy = comparison.policy
-    usual = policy.search_settings.severity if probe.edit else policy.guards.serving.severity
+    usual = policy.search.severity if probe.edit else policy.guards.serving.severity
     return DropTest(
         measure=probe.name,
         counts=counts,
-        threshold=as_fraction(policy.search_settings.threshold) if probe.edit else Fraction(0),
+        threshold=as_fraction(policy.search.threshold) if probe.edit else Fraction(0),
         severity=policy.for_relation(probe.name).severity or usual,
         intended=comparison.intended_for_relation(probe.name),
         minimum=FEWEST_SOURCES,
@@ -74,7 +76,9 @@ def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
     for row, outcome in zip(probe.answers, _passes(probe, comparison), strict=True):
         if probe.edit and outcome == (True, False):
             texts = comparison.source(row.input_id).texts
-            if tie := comparison.ties.reason_for(texts, apply_edits(texts, probe.edit.edits(texts)).texts, row.label_new):
+            if tie := comparison.ties.reason_for(
+                texts, apply_edits(texts, probe.edit.edits(texts)).texts, row.label_new
+            ):
                 ties[row.input_id] = tie
     return ties
 

@@ -18,7 +18,10 @@ def judge_serving(
     old: Serving, new: Serving, paired: PairedAnswers, comparison: Comparison
 ) -> tuple[list[Finding], list[str]]:
     """Return a finding if the candidate has turned random and one if its answers depend on the batch, with sentences."""
-    findings, sentences = [], []
+    findings: list[Finding] = []
+    sentences: list[str] = []
+    if not comparison.policy.require_evidence:
+        return findings, sentences
     if new.is_random and not old.is_random and new.n_changed:
         findings.append(_repeatability(new, comparison))
         sentences.append(
@@ -41,7 +44,9 @@ def _repeatability(new: Serving, comparison: Comparison) -> Finding:
     counts = Counts(new.n_asked_again, new.n_asked_again, new.n_changed, 0)
     test = DropTest(measure=REPEATABILITY, counts=counts, threshold=Fraction(0), severity=severity)
     [row] = run_tests([test], require_evidence=False)
-    return replace(row, status=WHEN_FLAGGED[severity], delta_low=None, delta_high=None, p_value=None, detectable_drop=None)
+    return replace(
+        row, status=WHEN_FLAGGED[severity], delta_low=None, delta_high=None, p_value=None, detectable_drop=None
+    )
 
 
 def _batching(old: Serving, new: Serving, paired: PairedAnswers, comparison: Comparison) -> Finding:

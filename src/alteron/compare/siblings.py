@@ -27,5 +27,6 @@ def within_spread(verdict: Verdict, spreads: Mapping[str, float]) -> Verdict:
         verdict,
         relations=list(map(widened, verdict.relations)),
         guards=list(map(widened, verdict.guards)),
+        drift=list(map(widened, verdict.drift)),
         search=list(map(widened, verdict.search)),
     )

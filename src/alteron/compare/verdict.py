@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from alteron.compare.collapse import judge_collapses
 from alteron.compare.comparison import Comparison
 from alteron.compare.confusion import explain_lost_accuracy, require_better_than_chance
 from alteron.compare.fairness import judge_fairness
@@ -10,10 +11,14 @@ from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.compare.guards import GuardSample, choose_guard_sample, has_collapsed, judge_guards
 from alteron.compare.matching import PairedAnswers, pair_up
 from alteron.compare.must_pass import changed_must_pass, judge_must_pass
+from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
+from alteron.compare.serving import judge_serving
+from alteron.compare.siblings import within_spread
 from alteron.compare.slices import judge_slices
 from alteron.errors import AlteronError
 from alteron.snapshot.results import Results, SampleRequest
+from alteron.snapshot.search_results import SearchResults
 from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
 
 
@@ -80,30 +85,41 @@ def judge(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) 
     return Verdict(relations, guards, causes=causes)
 
 
-def compare(old: Results, new: Results, comparison: Comparison, reference: Results | None = None) -> Verdict:
-    """Return the whole verdict on a candidate: relations, guards, must-pass examples, slices and fairness.
+def compare(
+    old: Results,
+    new: Results,
+    comparison: Comparison,
+    reference: Results | None = None,
+    search: SearchResults | None = None,
+) -> Verdict:
+    """Return the whole verdict on a candidate: relations, guards, must-pass examples, slices, fairness and any search.
 
     With a `reference`, the relations and guards are also judged against that, as drift. Fail if a snapshot is too short
     for the policy, or if a version that is compared with is no better than chance.
     """
     paired, sample = _complete_sample(old, new, comparison, "baseline")
     verdict = judge(paired, sample, comparison)
+    relations, collapses = judge_collapses(verdict.relations, old, new, comparison)
+    serving, serving_faults = judge_serving(old.serving, new.serving, paired, comparison)
     must_pass, failures = judge_must_pass(old, new, comparison)
     drift: list[Finding] = []
     changed = [*_changed_sources(paired, sample, comparison, "baseline"), changed_must_pass(old, new, comparison)]
     if reference:
         drift_paired, drift_sample = _complete_sample(reference, new, comparison, "reference")
-        drift = judge(drift_paired, drift_sample, comparison).findings
+        drifted = judge(drift_paired, drift_sample, comparison)
+        drift = [*drifted.guards, *judge_collapses(drifted.relations, reference, new, comparison)[0]]
         changed += _changed_sources(drift_paired, drift_sample, comparison, "reference")
-    return replace(
-        verdict,
-        guards=[*verdict.guards, *must_pass],
+    whole = Verdict(
+        relations=relations,
+        guards=[*verdict.guards, *serving, *must_pass],
         slices=judge_slices(paired, sample.relations, sample.guards, comparison),
         drift=drift,
         fairness=judge_fairness(old, new, paired, sample.relations, comparison),
-        causes=[*verdict.causes, *failures],
+        causes=[*verdict.causes, *serving_faults, *failures, *collapses],
         moved=changed,
+        search=judge_probes(search.probes, comparison) if search else (),
     )
+    return within_spread(whole, search.spreads) if search else whole
 
 
 def _changed_sources(

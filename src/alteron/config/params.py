@@ -44,6 +44,8 @@ class Params(Section):
     reference: Name
     baseline_python: str | None = None
     candidate_python: str | None = None
+    siblings: tuple[Name, ...] = ()
+    """Versions that were trained as the baseline was, under other seeds."""
     corpus: CorpusParams
 
 

@@ -1,11 +1,11 @@
 """alteron.yaml, and the policy that it and the flags resolve to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from alteron.config.schema import Count, Name, NotABool, Section, Severity, Share, Text, parse, read_yaml
 from alteron.errors import AlteronError, unknown
@@ -15,6 +15,9 @@ DEFAULT_PROFILE = "pr-fast"
 BASELINE_FOLDER = "baseline"  # lies beside the profiles' folders in snapshots/<version>/
 BUILT_IN_SLICES = ("label", "length", "dataset")
 MIN_MATCHED = 30
+PROBE, WORD = "probe:", "word:"
+"""How the names of the search's findings begin. No relation's id has a colon."""
+ASKED_AGAIN = f"{PROBE}asked-again"
 
 # The descriptions are what an editor shows, through the JSON Schema.
 _SEVERITY = "hard-fail blocks; soft-warning and fairness-alert only report."
@@ -48,14 +51,38 @@ class NegativeFlipGuard(Section):
     severity: Severity = Field(default="soft-warning", description=_SEVERITY)
 
 
+class ServingGuard(Section):
+    """The settings of the checks on a candidate that has turned random, or whose answers depend on the batch."""
+
+    threshold: Share = Field(default=0.05, description="The share of right answers that a batch may turn wrong.")
+    severity: Severity = Field(default="hard-fail", description=_SEVERITY)
+
+
 class Guards(Section):
-    """The settings of the three checks on the unchanged sources: accuracy, class recall and negative flips."""
+    """The settings of the checks on the unchanged sources: accuracy, class recall, negative flips and serving."""
 
     accuracy: AccuracyGuard = Field(default=AccuracyGuard(), description="Catches a fall in accuracy.")
     class_recall: ClassRecallGuard = Field(default=ClassRecallGuard(), description="Catches the loss of one class.")
     negative_flips: NegativeFlipGuard = Field(
         default=NegativeFlipGuard(), description="Catches sources that were right and are now wrong."
     )
+    serving: ServingGuard = Field(default=ServingGuard(), description="Catches answers that vary from call to call.")
+
+
+class SearchSettings(Section):
+    """The settings of the search for inputs on which the two versions differ. `search: false` is `enabled: false`."""
+
+    enabled: bool = Field(default=True, description="Whether to search.")
+    budget: Count | None = Field(
+        default=None, description="How many inputs of average length the two versions may be asked, together."
+    )
+    threshold: Share = Field(default=0.15, description="How far the share of right answers may fall under a probe.")
+    severity: Severity = Field(default="hard-fail", description=_SEVERITY)
+
+    @classmethod
+    def shorthand(cls, value: object) -> object:
+        """Return the mapping that `true` or `false` stands for, and any other value as it is."""
+        return {"enabled": value} if isinstance(value, bool) else value
 
 
 class SliceSettings(Section):
@@ -71,7 +98,7 @@ class IntendedChange(Section):
     It holds for one candidate version, until a date, or both.
     """
 
-    relation: str | None = Field(default=None, description="The relation whose pass rate may fall.")
+    relation: str | None = Field(default=None, description="The relation, or finding of the search, that may fall.")
     label: Text | None = Field(default=None, description="The class whose recall may fall.")
     max_drop: Annotated[float, Field(gt=0, le=1), NotABool] = Field(description="Takes the threshold's place.")
     reason: str = Field(pattern=r"\S", description="Why the change is wanted. Reports and the ledger keep it.")
@@ -104,6 +131,12 @@ class Settings(Section):
     require_evidence: bool = Field(default=True, description="Block only on a drop that is more than noise.")
     relations: Mapping[str, RelationSettings] = Field(default={}, description="Settings for each relation, by its id.")
     guards: Guards = Field(default=Guards(), description="Checks on the unchanged sources, which run first.")
+    collapse_threshold: Share = Field(
+        default=0.2, description="A relation that would only warn blocks when its labels fall by more than this."
+    )
+    search: Annotated[SearchSettings, BeforeValidator(SearchSettings.shorthand)] = Field(
+        default=SearchSettings(), description="The search for inputs on which the versions differ, or false for none."
+    )
 
 
 class Profile(Settings):
@@ -161,12 +194,26 @@ class Policy(Profile, _ProjectSettings):
 
     profile: str
 
+    @property
+    def searches(self) -> bool:
+        """Whether the search runs. The paper's rule has none."""
+        return self.search.enabled and self.require_evidence
+
+    def without_search(self) -> "Policy":
+        """Return the same policy with the search turned off."""
+        return self.model_copy(update={"search": self.search.model_copy(update={"enabled": False})})
+
     def for_relation(self, mr_id: str) -> RelationSettings:
         """Return a relation's settings, or empty ones if the policy has none for it."""
         return self.relations.get(mr_id, RelationSettings())
 
 
 BUILT_IN_PROFILES = {"pr-fast": Profile(looks=(100, 200, 400, 800)), "release-full": Profile()}
+
+
+def is_probe(name: str) -> bool:
+    """Tell whether a measure's name is that of one of the search's findings."""
+    return name.startswith((PROBE, WORD))
 
 
 def read_config(path: Path | None = None) -> Config:
@@ -179,9 +226,12 @@ def read_config(path: Path | None = None) -> Config:
     return read_yaml(Config, path or CONFIG_FILE)
 
 
-def check_relation_names(config: Config, ids: Collection[str], sets: Collection[str], origin: Path) -> None:
+def check_relation_names(
+    config: Config, ids: Collection[str], sets: Collection[str], probes: Callable[[], Collection[str]], origin: Path
+) -> None:
     """Fail if the config names a relation that is not in `ids`. A profile's `mr_ids` may also name one of `sets`.
 
+    Anywhere else, it may also name one of the search's `probes`, or any word that the search could find.
     Every profile is checked, not just the one in use, so that a typo does not wait for release day.
     """
 
@@ -190,10 +240,15 @@ def check_relation_names(config: Config, ids: Collection[str], sets: Collection[
             if name not in valid:
                 raise AlteronError(f"{origin}: {place}: {unknown('relation', name, valid)}")
 
-    check("relations", config.relations, ids)
-    check("intended_changes", [change.relation for change in config.intended_changes if change.relation], ids)
+    def check_measures(place: str, names: Collection[str]) -> None:
+        check(place, [name for name in names if not is_probe(name)], ids)
+        if of_bank := [name for name in names if name.startswith(PROBE)]:
+            check(place, of_bank, probes())
+
+    check_measures("relations", config.relations)
+    check_measures("intended_changes", [change.relation for change in config.intended_changes if change.relation])
     for name, profile in config.profiles.items():
-        check(f"profiles.{name}.relations", profile.relations, ids)
+        check_measures(f"profiles.{name}.relations", profile.relations)
         check(f"profiles.{name}.mr_ids", profile.mr_ids or (), [*ids, *sets])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alteron.corpus.records import Pair, RelationInfo
 from alteron.errors import AlteronError
+from alteron.sources.duplicates import first_of_each
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
@@ -62,6 +63,11 @@ class Corpus:
     def positions(self) -> dict[str, int]:
         """Each source's index in `sources`, by its input id."""
         return {source.input_id: at for at, source in enumerate(self.sources)}
+
+    @cached_property
+    def firsts(self) -> list[bool]:
+        """For each source, whether it is not a near-duplicate of an earlier one."""
+        return first_of_each(self.sources)
 
     @cached_property
     def _reader(self) -> TableReader[Pair]:

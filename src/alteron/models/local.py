@@ -9,6 +9,7 @@ from alteron.console import say
 from alteron.models.backends.backend import NOTICES
 from alteron.models.backends.batching import OutputsByTokens
 from alteron.models.backends.host import Host, ModelDescription
+from alteron.models.backends.lexicon import Lexicon
 from alteron.models.backends.reader import TokenizerView
 from alteron.models.backends.recipe import Recipe
 from alteron.models.identity import environment_of
@@ -56,6 +57,11 @@ class LocalBackend:
         if (settings := results[0]) is None:
             return None
         return replace(settings, split=lambda inputs: list(self.runner.ask("split", list(inputs))))
+
+    def lexicon(self) -> Lexicon | None:
+        """Return the model's vocabulary with its weights, as far as it shows those."""
+        results: list[Lexicon | None] = list(self.runner.ask("lexicon"))
+        return results[0]
 
 
 class _InThisProcess:

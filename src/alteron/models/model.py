@@ -22,7 +22,7 @@ from alteron.models.reads import FileStates, files_read, wrote_into_itself
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.protocol import Access
 from alteron.task.inputs import Texts
-from alteron.task.output import SCORE_PLACES, Output
+from alteron.task.output import NO_ANSWER, SCORE_PLACES, Output
 
 
 class ClusterRunner(Protocol):
@@ -48,6 +48,8 @@ class Model:
     stability: Stability = "stable"
     memory: Memory | None = None
     workers: ClusterRunner | None = None
+    lenient: bool = False
+    """Whether a label that the data lacks counts as no answer, and not as an error."""
 
     @property
     def repeats_itself(self) -> bool:
@@ -161,6 +163,8 @@ class Model:
         """Return the data's label for an answer, or fail with the mapping that fits the examples best."""
         if (label := self.label_map.resolve(answer)) is not None:
             return label
+        if self.lenient:
+            return NO_ANSWER
         given = dict(self.backend.predict(list(self.examples), self.batch_size))
         observed = [(self._printable(given[texts].label), right) for texts, right in self.examples.items()]
         raise AlteronError(self.label_map.advise(self._printable(answer), observed, self.spec.labels_option))

@@ -18,8 +18,9 @@ from alteron.pipeline.tracked import dvc
 from alteron.report.ledger import LedgerEntry, append_to_ledger, read_ledger
 from alteron.report.summary import Summary
 from alteron.run import layout
-from alteron.run.policy import comparison_for, load_policy
-from alteron.run.snapshot import save_snapshot, start_recording
+from alteron.run.policy import any_profile_searches, comparison_for, load_policy
+from alteron.run.recording import start_recording
+from alteron.run.snapshot import save_snapshot
 from alteron.run.versions import candidate_model
 from alteron.snapshot.agreement import count_changes
 from alteron.snapshot.recorder import Recorder
@@ -61,7 +62,7 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
         recorder.record_all()
         if summary:
             _require_agreement(read_snapshot(layout.snapshot(version, profile), corpus), recorder)
-        save_snapshot(recorder, folder)
+        save_snapshot(recorder, folder, with_bank=any_profile_searches())
 
     policy, snapshot = load_policy(profile), read_snapshot(folder, corpus)
     entry = ledger_entry(snapshot, corpus, policy).model_copy(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from heapq import nsmallest
 
 from alteron.compare.findings import rate
@@ -18,12 +19,13 @@ from alteron.run import layout
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for, load_policy
 from alteron.snapshot.agreement import find_differing
+from alteron.snapshot.search_store import input_key, read_bank
 from alteron.snapshot.store import Snapshot, SnapshotManifest
 from alteron.storage.hashing import hash_value
-from alteron.task.inputs import Texts
 from alteron.task.output import NO_ANSWER, Output
 
 _SOURCES_KEPT, _FOLLOWUPS_KEPT = 200, 50  # answers in the record: to the sources, and to each relation's follow-ups
+_PROBES_KEPT = 500  # and to the search's probes
 _OTHER_MACHINE = 0.01  # how far another processor or GPU may move a score, or a rate
 _BY_CHANCE = 0.05  # and how far a random model's rate may move
 _ACCEPT_AS_IT_IS = "name it as the `candidate` and run `alteron accept --force --reason ...`"
@@ -88,6 +90,7 @@ def record_version(snapshot: Snapshot, corpus: Corpus) -> AcceptedVersion:
     sample = dict(nsmallest(_SOURCES_KEPT, next(groups).items()))
     for followups in groups:
         sample.update(nsmallest(_FOLLOWUPS_KEPT, followups.items()))
+    sample.update(nsmallest(_PROBES_KEPT, read_bank(snapshot).items()))
     return AcceptedVersion(
         fingerprint=manifest.model_fingerprint,
         folder=manifest.provenance.folder,
@@ -102,7 +105,7 @@ def ledger_entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> LedgerEn
     """Return a version's entry for the ledger: its accuracy, and its pass rate on each relation of the corpus."""
     manifest, results = snapshot.manifest, snapshot.results
     comparison = comparison_for(manifest.model_version, corpus, policy.model_copy(update={"mr_ids": None}))
-    alone = pair_up(results, results, comparison)
+    alone = pair_up(results, results, replace(comparison, firsts=()))  # a ledger's rates are of every source
     rates = {mr_id: rate(outcomes.counts.passing_old, outcomes.counts.n) for mr_id, outcomes in alone.relations.items()}
     return LedgerEntry(
         version=manifest.model_version,
@@ -115,15 +118,11 @@ def ledger_entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> LedgerEn
 
 def _answers(snapshot: Snapshot, corpus: Corpus) -> Iterator[dict[str, Output]]:
     """Yield the answers to the sources, then to each relation's follow-ups, by the hash of the input."""
-
-    def key(texts: Texts) -> str:
-        return hash_value(texts)[:12]
-
     results, sources = snapshot.results, corpus.sources
-    yield {key(sources[corpus.positions[row.input_id]].texts): row.output for row in results.sources}
+    yield {input_key(sources[corpus.positions[row.input_id]].texts): row.output for row in results.sources}
     for mr_id, rows in results.pairs.items():
         both = zip(rows, corpus.iter_pairs(mr_id), strict=False)
-        yield {key(pair.followup): row.followup_output for row, pair in both}
+        yield {input_key(pair.followup): row.followup_output for row, pair in both}
 
 
 def _setup_hint(ledger: Sequence[LedgerEntry]) -> str:
@@ -163,7 +162,7 @@ def _require_same_answers(accepted: AcceptedVersion, snapshot: Snapshot, corpus:
     if hash_value(manifest.files) == accepted.snapshot:
         return
     now: dict[str, Output] = {}
-    for answers in _answers(snapshot, corpus):
+    for answers in *_answers(snapshot, corpus), read_bank(snapshot):
         now |= {key: output for key, output in answers.items() if key in accepted.answers}
     both = _under_present_names([(_parse_answer(accepted.answers[key]), now[key]) for key in now], corpus)
     reads = manifest.provenance.reads

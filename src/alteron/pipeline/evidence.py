@@ -22,7 +22,7 @@ from alteron.report.signature import hash_policy
 from alteron.report.summary import PipelineEvidence, Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy
-from alteron.run.versions import accepted_model, candidate_model, require_hidden_files
+from alteron.run.versions import accepted_model, candidate_model, is_at_hand, require_hidden_files
 
 
 def confirmed_summary(profile: str) -> Summary:
@@ -60,9 +60,12 @@ def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
     has_snapshot = layout.snapshot(params.candidate, summary.profile).as_posix() in now
     if not (hashes_suffice or has_snapshot):
         yield f"The last run of {params.candidate} did not finish."
-    yield from _candidate_changes(
-        candidate, summary.candidate_fingerprint, evidence.models.get("candidate", Provenance())
-    )
+    ran = evidence.models.get("candidate", Provenance())
+    if searched := evidence.models.get("search"):  # the later run, which may have read more, or written again
+        ran = searched.model_copy(
+            update={"reads": ran.reads | searched.reads, "left_as": searched.left_as or ran.left_as}
+        )
+    yield from _candidate_changes(candidate, summary.candidate_fingerprint, ran)
     for role in "baseline", "reference":
         if role in summary.signature:
             provenance = evidence.models.get(role, Provenance())
@@ -94,8 +97,7 @@ def _accepted_changes(params: Params, version: str, judged: str, provenance: Pro
     Nothing outside it counts: the snapshot stands for the code and libraries that it had.
     """
     folder = layout.model(version)
-    is_whole = folder.is_dir() and all(pointer.with_suffix("").exists() for pointer in folder.rglob("*.dvc"))
-    if not is_whole:
+    if not is_at_hand(version):
         return
     if provenance.folder:
         is_same = not changed_in_folder(provenance.folder, folder_state(folder))

@@ -4,6 +4,8 @@ from alteron.config.params import Params
 from alteron.pipeline.record import Acceptance
 from alteron.relations.registry import PROJECT_FOLDER, read_registry
 from alteron.run import layout
+from alteron.run.versions import hash_siblings, sibling_models
+from alteron.snapshot.search_store import SearchRecord
 from alteron.snapshot.store import SnapshotManifest
 from alteron.storage.hashing import hash_file, hash_value
 
@@ -11,19 +13,27 @@ _MANIFEST = SnapshotManifest.file_name
 
 
 def hash_records(acceptance: Acceptance | None) -> dict[str, str]:
-    """Return the hashes of accepted.json, the ledger and the sets of relations, by file. A missing record has ""."""
+    """Return the hashes of accepted.json, the ledger and the registry's settings. A missing record has ""."""
     return {
         str(layout.ACCEPTED): acceptance.sha256 if acceptance else "",
         str(layout.LEDGER): hash_file(layout.LEDGER) if layout.LEDGER.exists() else "",
         str(PROJECT_FOLDER / "registry.yaml"): hash_value(read_registry().sets),
+        f"What {PROJECT_FOLDER}/ sets to warn": hash_value(read_registry().set_to_warn),
     }
 
 
 def hash_snapshots(params: Params, profile: str) -> dict[str, str]:
-    """Return the manifest's hash of each snapshot that a profile compares and that is on the disk, by its folder."""
+    """Return the manifest's hash of each snapshot that a profile compares and that is on the disk, by its folder.
+
+    Those of the search's results and of the siblings are there too.
+    """
     folders = (
         layout.snapshot(params.baseline),
         layout.snapshot(params.reference),
         layout.snapshot(params.candidate, profile),
     )
-    return {folder.as_posix(): hash_file(folder / _MANIFEST) for folder in folders if (folder / _MANIFEST).exists()}
+    paths = {folder.as_posix(): folder / _MANIFEST for folder in folders}
+    search = layout.search(params.candidate, profile)
+    paths[search.as_posix()] = search / SearchRecord.file_name
+    hashes = {name: hash_file(path) for name, path in paths.items() if path.exists()}
+    return hashes | {"The list of siblings, or one of them,": hash_siblings(sibling_models(params))}

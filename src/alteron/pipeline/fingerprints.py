@@ -15,9 +15,12 @@ from alteron.models.reads import changed_files
 from alteron.models.spec import ModelSpec
 from alteron.pipeline.lock import PipelineLock
 from alteron.pipeline.record import read_acceptance
+from alteron.pipeline.searching import has_search_stage, search_folder
 from alteron.relations.parsing import PARSER
 from alteron.relations.registry import built_in_folder, read_registry
 from alteron.run import layout
+from alteron.run.versions import hash_siblings, is_at_hand, sibling_models
+from alteron.snapshot.search_store import SearchRecord
 from alteron.snapshot.store import SnapshotManifest
 from alteron.storage.code import hash_code
 from alteron.storage.hashing import hash_path, hash_value
@@ -41,7 +44,8 @@ def policy_fingerprint(policy: Policy) -> dict[str, object]:
     """
     expired = [change.expired(date.today()) for change in policy.intended_changes]
     content = hash_value(read_config().model_dump(mode="json"))
-    return {"content": content, "expired": expired, "sets": hash_value(read_registry().sets)}
+    registry = read_registry()
+    return {"content": content, "expired": expired, "sets": hash_value([registry.sets, registry.set_to_warn])}
 
 
 def corpus_fingerprint(policy: Policy) -> dict[str, object]:
@@ -54,35 +58,43 @@ def corpus_fingerprint(policy: Policy) -> dict[str, object]:
     }
 
 
-def candidate_fingerprint(spec: ModelSpec, of_policy: object) -> dict[str, object]:
-    """Return what must rerun the candidate stage: its code, the model, its packages and reads, and the policy.
+def candidate_fingerprint(params: Params, spec: ModelSpec, of_policy: object) -> dict[str, object]:
+    """Return what must rerun the candidate and its search: their code, the models, packages, reads and the policy.
 
     `of_policy` is the policy's fingerprint. A model that can change unseen gets a random value, so it always runs.
     """
     return {
-        "code": hash_code("alteron.stages.candidate"),
+        "code": [hash_code("alteron.stages.candidate"), hash_code("alteron.stages.search")],
+        "has_search_stage": has_search_stage(),
+        "siblings": hash_siblings(sibling_models(params)),
         "model": fingerprint(spec, None),
         "environment": hash_environment(spec),
         "plain_torch": plain_torch(),
-        "stamp": _stamp_of_reads(spec.version),
+        "stamp": _stamp(params),
         "policy": of_policy,
         "this_run": uuid4().hex if can_change_unseen(spec) else None,
     }
 
 
-def _stamp_of_reads(candidate: str) -> str | None:
-    """Return a value that changes when a file that the candidate read has changed, and otherwise stays as it was.
+def _stamp(params: Params) -> str | None:
+    """Return a value that changes when the candidate must run again for a reason that only its last run can show.
 
-    The files are known only after a run, so their own hashes would make the run that follows it rerun too.
+    A file that it read has changed, or the baseline that its search lacked is now here. Otherwise the value stays as it
+    was. Those files' own hashes would make the run after the first rerun too, and so would a baseline that goes away.
     """
     lock = PipelineLock.read()
-    recorded = [lock.candidate_reads]
+    recorded, lacked = [lock.candidate_reads], set()
     for profile in read_config().profiles:
-        with suppress(AlteronError, OSError):  # the stage that reads a damaged snapshot says so
-            recorded.append(SnapshotManifest.read(layout.snapshot(candidate, profile)).provenance.reads)
+        with suppress(AlteronError, OSError):  # the stage that reads a damaged file says so
+            manifest = SnapshotManifest.read(layout.snapshot(params.candidate, profile))
+            recorded.append(manifest.provenance.reads)
+            search = SearchRecord.read(search_folder(params, profile))
+            recorded.append(search.provenance.reads if search.provenance else {})
+            if not search.had_baseline and is_at_hand(params.baseline):
+                lacked.add(hash_value([search.baseline, manifest.model_fingerprint, manifest.corpus_sha256]))
     changed = {path: state for reads in recorded for path, state in changed_files(reads).items()}
     everything = {path: state for reads in recorded for path, state in reads.items()}
-    return hash_value(everything | changed) if changed else lock.candidate_stamp
+    return hash_value([everything | changed, sorted(lacked)]) if changed or lacked else lock.candidate_stamp
 
 
 def diff_fingerprint(params: Params, of_policy: object) -> dict[str, object]:

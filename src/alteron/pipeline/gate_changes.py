@@ -27,11 +27,12 @@ def describe_gate(corpus: Corpus) -> AcceptedGate:
     named = {name for profile in config.profiles.values() for name in profile.mr_ids or ()}
     kept = ("expectation", "severity", "n_pairs", "n_struck")
     relations = {mr_id: {key: asdict(info)[key] for key in kept} for mr_id, info in manifest.relations.items()}
-    rows = _hash_rows(corpus.sources)
+    rows, set_to_warn = _hash_rows(corpus.sources), read_registry().set_to_warn
     return AcceptedGate(
         config=config.model_dump(mode="json", exclude_unset=True),
         sets={name: list(sets[name]) for name in sorted(named & sets.keys())},
-        corpus={"task": manifest.task, "language": manifest.language, "seed": manifest.seed, "relations": relations},
+        corpus={"task": manifest.task, "language": manifest.language, "seed": manifest.seed, "relations": relations}
+        | ({"what mrs/ sets to warn": set_to_warn} if set_to_warn else {}),
         n_rows=len(rows),
         rows_sha256=hash_value(sorted(rows)),
         rows=nsmallest(_ROWS_KEPT, rows),

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, field_validator, model_validator
 from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity
 from alteron.errors import excerpt
 from alteron.relations.expectations import Expectation
+from alteron.relations.probe_edit import ProbeEdit
 from alteron.task.tasks import ENTAILMENT_TASKS, FIELDS, TASKS, TaskName, tasks_with_field
 
 PLACEHOLDER = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
@@ -19,7 +20,8 @@ _Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isi
 class RelationEntry(Section):
     """One relation as a registry.yaml declares it: how it edits, what it expects, and for which tasks and language.
 
-    It has exactly one of `implementation` (a Python file), `swap` (words and their replacements) and `template`.
+    It has exactly one of `implementation` (a Python file), `swap` (words and their replacements), `template`, and
+    `edit` (as the search's probes make).
     """
 
     tasks: tuple[TaskName, ...] = tuple(TASKS)
@@ -29,6 +31,7 @@ class RelationEntry(Section):
     implementation: str = ""
     swap: Mapping[str, _Choices] = {}
     template: _Choices = ()
+    edit: ProbeEdit | None = None
     language: Language = ANY_LANGUAGE
     default: bool = True
     """Whether the set `default` holds it."""
@@ -76,9 +79,9 @@ class RelationEntry(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len([given for given in (self.implementation, self.swap, self.template) if given]) != 1:
+        if len([given for given in (self.implementation, self.swap, self.template, self.edit) if given]) != 1:
             raise ValueError(
-                "give exactly one of `implementation`, `swap` and `template`. "
+                "give exactly one of `implementation`, `swap`, `template` and `edit`. "
                 "To change a built-in relation's severity, use `relations` in alteron.yaml."
             )
         if not self.tasks:

@@ -86,6 +86,13 @@ class Registry:
         """Tell whether a relation is declared by Alteron's own registry, and not by the project's."""
         return self.folders[mr_id] == built_in_folder()
 
+    @property
+    def set_to_warn(self) -> list[str]:
+        """The project's own relations whose entries give a severity that cannot block. No collapse overrules that."""
+        own = {mr_id: entry for mr_id, entry in self.entries.items() if not self.is_built_in(mr_id)}
+        given = {mr_id: entry.severity for mr_id, entry in own.items() if "severity" in entry.model_fields_set}
+        return [mr_id for mr_id, severity in given.items() if severity != "hard-fail"]
+
     def select(self, names: Sequence[str], task: TaskName, language: str = ENGLISH) -> list[str]:
         """Return the ids that a list of ids and set names stands for, in registry order.
 
@@ -121,7 +128,7 @@ class Registry:
         return selected
 
     def load(self, mr_id: str) -> Relation:
-        """Return a relation ready to run, by importing its file or from its `swap` or `template`.
+        """Return a relation ready to run, by importing its file or from what its entry declares.
 
         Fails if the file is missing, does not run or defines no `transform`.
         """

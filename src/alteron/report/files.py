@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.compare.changed_pair import ChangedPair
-from alteron.compare.findings import Finding
+from alteron.compare.findings import Finding, ProbeFinding
 from alteron.report.contents import CHANGES, PAGE, ReportContents
 from alteron.report.explanation_files import clear_explanation
 from alteron.report.formats.junit import render_junit
@@ -24,9 +24,10 @@ from alteron.task.tasks import TASKS
 
 REGRESSION_REPORT = "regression_report.csv"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
+SEARCH = "search.csv"
 JUNIT = "junit.xml"
 IN_GIT = (METRICS, DELTAS)
-_TABLES = (REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, CHANGES)
+_TABLES = (REGRESSION_REPORT, GUARDS, SLICES, FAIRNESS, DRIFT, SEARCH, CHANGES)
 REPORTS = [*_TABLES, PAGE, MARKDOWN, JUNIT, DELTAS, METRICS, Summary.file_name]
 
 
@@ -87,6 +88,8 @@ def write_reports(folder: Path, contents: ReportContents) -> None:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():
             write_table(scratch / name, Finding, findings)
+        if SEARCH in summary.reports_written:
+            write_table(scratch / SEARCH, ProbeFinding, verdict.search)
         write_table(scratch / CHANGES, ChangedPair, contents.changes, unused)
         (scratch / PAGE).write_bytes(render_report(contents).encode())
         (scratch / MARKDOWN).write_bytes(seal(render_markdown(summary).encode()))

@@ -11,8 +11,18 @@ _DIGITS = 12
 
 
 def hash_policy(policy: Policy) -> str:
-    """Return the first 12 hex digits of a hash of all the policy's settings."""
-    return hash_value(policy.model_dump(mode="json"))[:_DIGITS]
+    """Return the first 12 hex digits of a hash of the policy's settings.
+
+    Those that format 1 lacks count only where they are not the default, so that a stored report's hash still holds.
+    """
+    settings = policy.model_dump(mode="json")
+    defaults = Policy(profile=policy.profile).model_dump(mode="json")
+    for key in "search", "collapse_threshold":
+        if settings[key] == defaults[key]:
+            del settings[key]
+    if settings["guards"]["serving"] == defaults["guards"]["serving"]:
+        del settings["guards"]["serving"]
+    return hash_value(settings)[:_DIGITS]
 
 
 def signature(

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel, model_validator
 
 from alteron.compare.changed_pair import ChangedPair
-from alteron.compare.findings import EXIT_CODES, Decision, Finding, RelationFinding, Verdict
+from alteron.compare.findings import EXIT_CODES, Decision, Finding, ProbeFinding, RelationFinding, Verdict
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance
 from alteron.storage.folders import Document
@@ -60,6 +60,10 @@ class Summary(Document):
     fairness: list[Finding]
     """Likewise, of the groups and directions in fairness.csv."""
     drift: list[Finding]
+    search: list[ProbeFinding] = []
+    """The probes that the search put to the test."""
+    search_scope: str = ""
+    """A sentence on how much it tried."""
     examples: list[ChangedPair]
     """A few broken pairs of the findings that fell; changes.csv has them all."""
     signature: dict[str, str]
@@ -69,7 +73,7 @@ class Summary(Document):
 
     @model_validator(mode="after")
     def _agrees_with_its_rows(self) -> Self:
-        decision = Verdict(self.relations, self.guards, self.slices, self.drift).decision
+        decision = Verdict(self.relations, self.guards, self.slices, self.drift, search=self.search).decision
         if (self.verdict, self.exit_code) != (decision, EXIT_CODES[decision]):
             raise ValueError("the verdict does not follow from its findings")
         return self

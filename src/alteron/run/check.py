@@ -19,7 +19,10 @@ from alteron.run.corpus import make_corpus
 from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import comparison_for
-from alteron.run.snapshot import record_sample, save_snapshot, snapshot_sample, start_recording
+from alteron.run.recording import record_sample, start_recording
+from alteron.run.search import search_both
+from alteron.run.snapshot import save_snapshot, snapshot_sample
+from alteron.run.versions import OtherModels
 from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
@@ -46,18 +49,23 @@ def start_over(folder: Path, *inputs: Path | None, with_baseline: bool = False) 
 
 
 def gate_candidate(
-    candidate: ModelSpec, corpus: Corpus, baseline_dir: Path, reference_dir: Path | None, policy: Policy, folder: Path
+    candidate: ModelSpec, others: OtherModels, corpus: Corpus, accepted: Baselines, policy: Policy, folder: Path
 ) -> Summary:
     """Run the candidate, compare it with stored snapshots, write its snapshot and reports, and return the summary."""
-    accepted = Baselines.read(corpus, baseline_dir, reference_dir)
-    snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT)
+    snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT, others)
     return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
 
 
 def check(
-    data: Sequence[Data], params: CorpusParams, baseline: ModelSpec, candidate: ModelSpec, policy: Policy, folder: Path
+    data: Sequence[Data],
+    params: CorpusParams,
+    baseline: ModelSpec,
+    candidate: ModelSpec,
+    policy: Policy,
+    folder: Path,
+    siblings: Sequence[ModelSpec] = (),
 ) -> ReportContents:
-    """Make a corpus, run both models on it, write it all with the reports into `folder`, and return their contents.
+    """Make a corpus, run and search both models, write it all with the reports into `folder`, and return their contents.
 
     The two models run side by side, so neither runs on more than the policy needs.
     """
@@ -70,7 +78,10 @@ def check(
         comparison = comparison_for(candidate.version, corpus, policy)
         old, new = start_recording(started_old, corpus), start_recording(started_new, corpus)
         record_sample(old, new, comparison)
+        if new.model.stability == "random" and old.model.stability != "random":
+            old.turns_out_random()  # the candidate is not to be blamed for what the probe missed in the baseline
+        search = search_both(old, new, comparison, siblings)
         save_snapshot(old, folder / BASELINE_SNAPSHOT)
-        save_snapshot(new, folder / CANDIDATE_SNAPSHOT)
+        save_snapshot(new, folder / CANDIDATE_SNAPSHOT, search=search)
     accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
     return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)

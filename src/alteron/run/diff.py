@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.find_changes import find_changes
 from alteron.compare.findings import EXIT_CODES
+from alteron.compare.probes import probe_changes
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
@@ -15,11 +17,14 @@ from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import LedgerEntry
 from alteron.report.signature import signature
 from alteron.report.summary import PipelineEvidence, Summary
-from alteron.report.wording.examples import pick_examples, worth_listing
+from alteron.report.wording.examples import pick_examples, worst_first, worth_listing
 from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
+from alteron.report.wording.search import describe_scope, notes_on_seeds, on_siblings
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for
+from alteron.run.search import search_of_snapshots
+from alteron.snapshot.search_store import SearchRecord
 from alteron.snapshot.store import read_snapshot
 
 
@@ -32,6 +37,9 @@ class PipelineRecords:
     doubts: Sequence[str] = ()
     """Sentences on why the baseline may not be what was accepted."""
     hashes: Mapping[str, str] | None = None
+    search: SearchRecord | None = None
+    files: Sequence[str] = tuple(REPORTS)
+    """The reports that its dvc.yaml declares."""
 
 
 def make_reports(
@@ -48,15 +56,22 @@ def make_reports(
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
     pinned = reference.manifest.model_version if reference else None
     comparison = comparison_for(candidate, corpus, policy)
-    verdict = compare(old.results, new.results, comparison, reference.results if reference else None)
-    changes = []
+    search = records.search.results if records.search else search_of_snapshots(old, new, corpus, comparison)
+    verdict = compare(old.results, new.results, comparison, reference.results if reference else None, search)
+    changes: list[ChangedPair] = []
+    for name in (row.measure for row in worst_first(verdict.search) if row.flagged):
+        changes += probe_changes(
+            next(each for each in search.probes if each.name == name), old.results, new.results, comparison
+        )
     for sources in worth_listing(verdict):
         before = reference if reference and sources.against == "reference" else old
-        changes += find_changes(sources, before.results, new.results, comparison, corpus.iter_pairs)
-    turned_random = old.manifest.stability != "random" and any(new.manifest.self_disagreement.values())
-    reason = describe_verdict(verdict, baseline, candidate, pinned, turned_random, records.gate_changes, records.doubts)
+        changes += find_changes(sources, before.results, new.results, comparison)
+    doubts = [*records.doubts, *on_siblings(verdict, search), *filter(None, [search.limit])]
+    reason = describe_verdict(verdict, baseline, candidate, pinned, records.gate_changes, doubts)
     roles = {"baseline": old, "candidate": new, "reference": reference}
     provenance = {role: snapshot.manifest.provenance for role, snapshot in roles.items() if snapshot}
+    if records.search and records.search.provenance:
+        provenance["search"] = records.search.provenance
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,
@@ -64,12 +79,13 @@ def make_reports(
         regression_threshold=policy.regression_threshold,
         blocking_regressions=sum(row.status == "blocked" for row in verdict.findings),
         fairness_alerts=len(verdict.fairness_alerts),
-        reports_written=REPORTS,
+        reports_written=list(records.files),
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
         reason=reason,
         causes=list(verdict.causes),
         notes=[
+            *notes_on_seeds(verdict.findings if policy.require_evidence else (), search, candidate),
             *notes_on_snapshots(old.manifest, new.manifest),
             *notes_on_relations(verdict.relations),
             *notes_on_corpus(comparison, corpus.manifest.language),
@@ -88,6 +104,8 @@ def make_reports(
         slices=[row for row in verdict.slices if row.status in NOTABLE],
         fairness=[row for row in verdict.fairness if row.status in NOTABLE],
         drift=list(verdict.drift),
+        search=list(verdict.search),
+        search_scope=describe_scope(search),
         examples=pick_examples(verdict, changes),
         signature=signature(corpus, old.manifest, new.manifest, reference.manifest if reference else None, policy),
         gate_changes=records.gate_changes,

@@ -16,9 +16,12 @@ from alteron.models.spec import ModelSpec
 from alteron.relations.registry import read_registry
 from alteron.report.explanation_files import refuse_foreign_explanation
 from alteron.report.formats.pages.explain import write_explanation
+from alteron.report.wording.search import describe_probe
+from alteron.report.wording.sentence import NOTABLE
 from alteron.run import layout
 from alteron.run.finished import FinishedRun
 from alteron.run.policy import load_policy
+from alteron.run.recording import as_judged
 from alteron.run.versions import accepted_model, candidate_model
 from alteron.run.which_comparison import findings_against, left_out, version_of, was_judged_as, worse_comparison
 from alteron.search.bench import Bench, QueriedModel
@@ -30,6 +33,7 @@ from alteron.snapshot.store import Snapshot, SnapshotManifest, read_snapshot
 
 _CALLS, _FEWEST_CALLS = 3000, 500
 _CHARACTERS = 400_000  # about a minute's worth for DistilBERT on two cores
+_REPEATS = 3  # calls of a random model that must agree on an answer
 _RECHECKED = 24  # inputs a version
 
 
@@ -76,17 +80,17 @@ def explain(
         if "fairness-alert" in (info.severity, policy.for_relation(mr_id).severity)
     ]
     notes = list(run.summary.causes) if against == "baseline" else []
+    if against == "baseline" and not only:
+        notes += [f"From the search: {describe_probe(row)}" for row in run.summary.search if row.status in NOTABLE]
     if is_sampled(cases, judged):
         notes.append("The counts are of a random sample of this large run.")
     with start_model(old_spec) as started_old, start_model(new_spec) as started_new:
-        versions = (
-            QueriedModel(_as_judged(started_old(corpus), old)),
-            QueriedModel(_as_judged(started_new(corpus), new)),
-        )
-        bench = Bench(*versions, budget or _default_budget(corpus), corpus.task)
-        bench.calls += _recheck(bench.old.model, "baseline", old, cases, bench.budget)
-        bench.calls += _recheck(bench.new.model, "candidate", new, cases, bench.budget)
-        explanation = analyse(cases, contrast, bench, fairness, notes)
+        models = as_judged(started_old(corpus), old), as_judged(started_new(corpus), new)
+        before, after = (QueriedModel(each, repeats=_REPEATS if each.stability == "random" else 1) for each in models)
+        bench = Bench(before, after, budget or _default_budget(corpus), corpus.task)
+        bench.calls += _recheck(models[0], "baseline", old, cases, bench.budget)
+        bench.calls += _recheck(models[1], "candidate", new, cases, bench.budget)
+        explanation = analyse(cases, contrast, models, bench, fairness, notes)
     explanation = replace(explanation, against=against, left_out=left_out(run, against, only))
     write_explanation(run.report_dir, explanation, run.summary.signature)
     return explanation
@@ -152,13 +156,6 @@ def _default_budget(corpus: Corpus) -> int:
     """Return how many model calls to allow: fewer where the texts are long."""
     characters = fmean(sum(map(len, source.texts)) for source in corpus.sources)
     return max(_FEWEST_CALLS, min(_CALLS, int(round(_CHARACTERS / characters, -2))))
-
-
-def _as_judged(model: Model, snapshot: Snapshot) -> Model:
-    """Return the model to be run as it was for the snapshot, and under the name that the report gives it."""
-    manifest = snapshot.manifest
-    named = replace(model.spec, version=manifest.model_version)
-    return replace(model, spec=named, stability=manifest.stability, batch_size=manifest.batch_size)
 
 
 def _recheck(model: Model, role: str, snapshot: Snapshot, cases: Sequence[Case], budget: int) -> int:

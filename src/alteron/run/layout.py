@@ -31,6 +31,11 @@ def snapshot(version: str, profile: str = BASELINE_FOLDER) -> Path:
     return Path("snapshots", version, profile)
 
 
+def search(version: str, profile: str) -> Path:
+    """Return the folder in which the search stage keeps its results on a candidate, beside the profile's snapshot."""
+    return snapshot(version, f"{profile}.search")
+
+
 def reports(profile: str) -> Path:
     """Return the folder of a profile's reports: reports/PROFILE."""
     return REPORTS / profile

@@ -5,7 +5,15 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alteron.config.policy import CONFIG_FILE, Policy, check_relation_names, read_config, resolve_policy
+from alteron.config.policy import (
+    ASKED_AGAIN,
+    BUILT_IN_PROFILES,
+    CONFIG_FILE,
+    Policy,
+    check_relation_names,
+    read_config,
+    resolve_policy,
+)
 from alteron.corpus.records import RelationInfo
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, listing, unknown
@@ -21,15 +29,31 @@ def load_policy(
     config_file: Path | None = None,
     regression_threshold: float | None = None,
     in_corpus: Collection[str] = (),
+    search: bool = True,
 ) -> Policy:
     """Read the config and return a profile's policy. Fail if the config names a relation that does not exist.
 
     `regression_threshold` overrides the config's. `in_corpus` adds the relations of a corpus, which may come from a
-    registry that is not at hand.
+    registry that is not at hand. Without `search`, there is none whatever the config says.
     """
     config, registry = read_config(config_file), read_registry()
-    check_relation_names(config, {*registry.entries, *in_corpus}, registry.sets, config_file or CONFIG_FILE)
-    return resolve_policy(config, profile, regression_threshold)
+    check_relation_names(
+        config, {*registry.entries, *in_corpus}, registry.sets, _probe_names, config_file or CONFIG_FILE
+    )
+    policy = resolve_policy(config, profile, regression_threshold)
+    return policy if search else policy.without_search()
+
+
+def _probe_names() -> set[str]:
+    from alteron.search.probes import bank  # few configs name one
+
+    return {ASKED_AGAIN, *(probe.name for probe in bank())}
+
+
+def any_profile_searches() -> bool:
+    """Tell whether any profile of the project's config runs the search, and so has use for a baseline's probes."""
+    config = read_config()
+    return any(resolve_policy(config, name).searches for name in config.profiles or BUILT_IN_PROFILES)
 
 
 def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Comparison":
@@ -49,7 +73,16 @@ def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Compariso
         )
     intended = [change for change in policy.intended_changes if change.in_force(candidate, date.today())]
     return Comparison(
-        corpus.task, policy, _relations(policy, corpus), labels, corpus.sources, corpus.must_pass, intended
+        task=corpus.task,
+        policy=policy,
+        relations=_relations(policy, corpus),
+        labels=labels,
+        sources=corpus.sources,
+        must_pass=corpus.must_pass,
+        intended=intended,
+        firsts=corpus.firsts if policy.require_evidence else (),
+        set_to_warn=read_registry().set_to_warn,
+        pairs=corpus.iter_pairs,
     )
 
 

@@ -23,6 +23,7 @@ def resolve_settings(
     config: Path | None,
     regression_threshold: float | None,
     mr_ids: Sequence[str] | None,
+    search: bool = True,
     **corpus: object,
 ) -> tuple[Policy, CorpusParams]:
     """Return the profile's policy and the corpus's parameters. `mr_ids`, if given, overrides the profile's relations.
@@ -30,7 +31,7 @@ def resolve_settings(
     `corpus` holds the other fields of CorpusParams. None stands for an option that was not given. `origin` says in an
     error where the options came from.
     """
-    policy = load_policy(profile, config, regression_threshold)
+    policy = load_policy(profile, config, regression_threshold, search=search)
     if mr_ids is not None:  # the option beats the profile
         policy = policy.model_copy(update={"mr_ids": None})
     return policy, corpus_params(origin, mr_ids=policy.mr_ids if mr_ids is None else mr_ids, **corpus)

@@ -2,19 +2,60 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from alteron.config.params import Params
+from alteron.config.policy import Policy
 from alteron.errors import AlteronError
+from alteron.models.identity import fingerprint
 from alteron.models.reads import FileStates, file_state
 from alteron.models.recognise import from_parts
 from alteron.models.spec import ModelSpec
+from alteron.report.signature import hash_policy
 from alteron.run import layout
-from alteron.storage.hashing import hash_path
+from alteron.storage.hashing import hash_path, hash_value
 
 ORIGINS = ".copied-from"
 """In a model's folder, says where `alteron init` copied it from. Being hidden, it is no part of the fingerprint."""
+
+
+@dataclass(frozen=True)
+class OtherModels:
+    """The models that a run against a stored baseline has at hand, besides the candidate."""
+
+    baseline: ModelSpec | None = None
+    siblings: Sequence[ModelSpec] = ()
+    needs_baseline: bool = False
+    """Whether a baseline that cannot be used is an error. Otherwise the search goes on without it, and says so."""
+
+
+def is_at_hand(version: str) -> bool:
+    """Tell whether a version's folder is here, with all that DVC tracks in it."""
+    folder = layout.model(version)
+    return folder.is_dir() and all(pointer.with_suffix("").exists() for pointer in folder.rglob("*.dvc"))
+
+
+def other_models(params: Params) -> OtherModels:
+    """Return the specs of the baseline, if it is at hand, and of its siblings. Fail if a sibling is missing."""
+    baseline = accepted_model(params, params.baseline) if is_at_hand(params.baseline) else None
+    return OtherModels(baseline, sibling_models(params))
+
+
+def sibling_models(params: Params) -> list[ModelSpec]:
+    """Return the specs of the baseline's siblings in models/, which run with its interpreter."""
+    return [from_parts(name, layout.model(name)).with_python(params.baseline_python) for name in params.siblings]
+
+
+def hash_siblings(siblings: Sequence[ModelSpec]) -> str:
+    """Hash the siblings' names and files."""
+    return hash_value([(spec.version, fingerprint(spec, None)) for spec in siblings])
+
+
+def hash_settings(policy: Policy, siblings: Sequence[ModelSpec]) -> str:
+    """Hash what decides a search's results, besides the corpus and the two versions."""
+    return hash_value([hash_policy(policy), hash_siblings(siblings)])
 
 
 def accepted_model(params: Params, version: str) -> ModelSpec:

@@ -7,7 +7,7 @@ from math import inf
 from alteron.errors import AlteronError
 from alteron.models.model import Model
 from alteron.search.trial import Answers, Trial
-from alteron.snapshot.results import input_key
+from alteron.snapshot.search_store import input_key
 from alteron.task.inputs import Texts
 from alteron.task.output import NO_ANSWER, Output
 from alteron.task.tasks import Task

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from statistics import fmean
 
 from alteron.compare.comparison import Comparison
 from alteron.compare.probes import FEWEST_SOURCES
-from alteron.config.policy import ASKED_AGAIN, WORD
+from alteron.config.policy import ASKED_AGAIN, WORD, Policy
+from alteron.corpus.store import Corpus
+from alteron.models.model import Model
 from alteron.search.bench import Bench, QueriedModel, predict_or_fail
 from alteron.search.explorer import Carried, Explorer, Ranked, carry
 from alteron.search.halves import count_tokens, split_sources
@@ -54,10 +56,9 @@ def is_paid(old: QueriedModel, new: QueriedModel) -> bool:
     return any(version.model and not version.model.local for version in (old, new))
 
 
-def choose_budget(comparison: Comparison, paid: bool) -> int:
+def choose_budget(policy: Policy, paid: bool) -> int:
     """Return the policy's budget, or else the default: large for a profile that runs the whole corpus."""
-    policy = comparison.policy
-    return policy.search_settings.budget or (_PAID if paid else _SMALL if policy.looks or policy.sample_size else _LARGE)
+    return policy.search.budget or (_PAID if paid else _SMALL if policy.looks or policy.sample_size else _LARGE)
 
 
 def search(
@@ -68,7 +69,11 @@ def search(
     `answers` holds the baseline's results on the corpus and the candidate's. Nothing is judged here. A version without
     a model limits the search to the bank, as far as its snapshot holds that.
     """
-    task, halves, paid = comparison.task, split_sources(comparison.sources), is_paid(old, new)
+    task, halves, paid = (
+        comparison.task,
+        split_sources(list(compress(comparison.sources, comparison.counted))),
+        is_paid(old, new),
+    )
     for version, results in zip((old, new), answers, strict=True):
         version.known |= {comparison.source(row.input_id).texts: row.output for row in results.sources}
     average = max(_SHORTEST_AVERAGE, fmean(count_tokens(each.texts) for each in (*halves.explore, *halves.confirm)))
@@ -79,11 +84,15 @@ def search(
     def is_right(version: QueriedModel, source: Source) -> bool:
         return source.texts in version.known and task.is_right(version.known[source.texts], source.label)
 
-    budget = choose_budget(comparison, paid)
+    budget = choose_budget(comparison.policy, paid)
     bench, effort = Bench(old, new, budget, task, cost), Effort.of(budget)
-    carriers, held_out = ([each for each in half if is_right(old, each) and is_right(new, each)] for half in vars(halves).values())
+    carriers, held_out = (
+        [each for each in half if is_right(old, each) and is_right(new, each)]
+        for half in (halves.explore, halves.confirm)
+    )
     if min(len(carriers), len(held_out)) < FEWEST_SOURCES:
-        return SearchResults(budget=budget, n_held_out=min(len(carriers), len(held_out)))
+        few = f"No search ran: it needs about {3 * FEWEST_SOURCES} different examples that both versions get right."
+        return SearchResults(budget=budget, limit=few)
 
     explorer = Explorer(bench, carriers, len(comparison.labels))
     repeated = _ask_again(bench, [*held_out, *carriers], most=budget / 30)
@@ -110,7 +119,9 @@ def _suspects_in_bank(explorer: Explorer, effort: Effort, most: float) -> list[R
     ranked = explorer.rank(bank(), effort.carriers, "where-moved", 0.72 * most)
     differing = read_differently(bank(), explorer.carriers[0], bench.old.model, bench.new.model)
     leading = [each.probe for each in ranked[: effort.suspects]]
-    again = _few_of_each([*leading, *_few_of_each(differing, 1)[: effort.suspects], *(each.probe for each in ranked)], 2)
+    again = _few_of_each(
+        [*leading, *_few_of_each(differing, 1)[: effort.suspects], *(each.probe for each in ranked)], 2
+    )
     return explorer.rank(again, 3 * effort.carriers, "where-moved", 0.28 * most)
 
 
@@ -133,7 +144,9 @@ def _finalists(explorer: Explorer, ranked: Sequence[Ranked], effort: Effort, com
     worst_first = sorted((each for each in ranked if each.harm >= _SUSPICIOUS), key=lambda each: -each.harm)
     probes = _few_of_each((each.probe for each in worst_first), 1)
     excused = [probe for probe in probes if comparison.is_excused(probe.name)]
-    surplus = [probe for probe in probes if probe.name.startswith(WORD) and probe not in excused][effort.suspects // 2 :]
+    surplus = [probe for probe in probes if probe.name.startswith(WORD) and probe not in excused][
+        effort.suspects // 2 :
+    ]
     chosen = [probe for probe in probes if probe not in (*excused, *surplus)][: effort.suspects]
     allowance = explorer.bench.left / 4 / max(1, len(chosen))
     return [*(explorer.mildest(probe, 2 * effort.carriers, allowance) for probe in chosen), *excused]
@@ -155,7 +168,7 @@ def _confirm(
     answers = {probe: ask(probe, _FIRST_LOOK, bench.left * 0.7) for probe in probes}
     falls = {probe: _fall(rows, comparison) for probe, rows in answers.items()}
     for probe in sorted(probes, key=lambda probe: -falls[probe]):
-        if 2 * falls[probe] > comparison.policy.search_settings.threshold:
+        if 2 * falls[probe] > comparison.policy.search.threshold:
             answers[probe] = ask(probe, effort.held_out, bench.left * 0.7)
     for probe, rows in answers.items():
         yield ProbeResult(name=probe.name, action=probe.action, edit=probe.edit, answers=rows)
@@ -198,14 +211,23 @@ def _ask_again(bench: Bench, sources: Sequence[Source], most: float) -> list[Pro
     return [ProbeResult(name=ASKED_AGAIN, action="Asking again", edit=None, answers=answers)]
 
 
-def bank_inputs(sources: Sequence[Source], n_pairs: int) -> list[Texts]:
+def bank_inputs(corpus: Corpus) -> list[Texts]:
     """Return the follow-ups that a whole snapshot answers, so that the bank can be run without its model.
 
     Each probe gets a few sources to explore, and 24 to 64 held-out ones: more in a corpus that has more pairs.
     """
-    halves, n_held_out = split_sources(sources), max(24, min(n_pairs // len(bank()), 64))
+    n_pairs = sum(info.n_pairs for info in corpus.manifest.relations.values())
+    halves, n_held_out = (
+        split_sources(list(compress(corpus.sources, corpus.firsts))),
+        max(24, min(n_pairs // len(bank()), 64)),
+    )
     inputs: list[Texts] = []
     for probe in bank():
         for half, size in (halves.explore, _EXPLORED_IN_SNAPSHOT), (halves.confirm, n_held_out):
             inputs += islice(filter(None, (probe.followup(source.texts) for source in half)), size)
     return inputs
+
+
+def answer_bank(model: Model, corpus: Corpus) -> dict[Texts, Output]:
+    """Return a model's answers to the bank's follow-ups, for its snapshot."""
+    return predict_or_fail(model, bank_inputs(corpus))

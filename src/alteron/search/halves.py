@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from alteron.compare.duplicates import first_of_each
 from alteron.search.probes import in_turn
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
@@ -33,12 +32,11 @@ class Halves:
 
 
 def split_sources(sources: Sequence[Source]) -> Halves:
-    """Split a corpus's first labelled sources by a hash of their texts. Of near-duplicates, only the first is used.
+    """Split a corpus's first labelled sources by a hash of their texts. They must hold no near-duplicates.
 
     The result depends on the corpus alone, so a baseline's snapshot can hold its answers before any candidate exists.
     """
-    counted = zip(sources, first_of_each(sources), strict=True)
-    labelled = [source for source, is_first in counted if is_first and source.label is not None]
+    labelled = [source for source in sources if source.label is not None]
     further = in_turn([members[:_PER_CLASS] for members in _by_class(labelled)])
     halves: tuple[list[Source], list[Source]] = [], []
     for source in {each.input_id: each for each in (*labelled[:_POOL], *further)}.values():

@@ -78,9 +78,7 @@ def read_differently(probes: Sequence[Probe], carrier: Source, old: Model | None
     if not (readers[0] and readers[1]):
         return []
     inputs = [carrier.texts, *(probe.followup(carrier.texts) or carrier.texts for probe in probes)]
-    before, after = (
-        [tokens[: reader.limit] for tokens in reader.split(inputs)] for reader in (readers[0], readers[1])
-    )
+    before, after = ([tokens[: reader.limit] for tokens in reader.split(inputs)] for reader in (readers[0], readers[1]))
     if before[0] != after[0]:
         return []
     return [probe for probe, was, now in zip(probes, before[1:], after[1:], strict=True) if was != now]

@@ -6,7 +6,7 @@ from alteron.snapshot.results import Results
 from alteron.task.output import Output
 
 
-def _side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
+def side_by_side(part: Results, whole: Results) -> Iterator[tuple[Output, Output]]:
     """Yield each output in `part` with the output that `whole` has for the same input."""
     for some, every in (part.sources, whole.sources), (part.must_pass, whole.must_pass):
         by_id = {row.input_id: row for row in every}
@@ -22,7 +22,7 @@ def count_changes(part: Results, whole: Results, noise: float | None = None) -> 
 
     `whole` must cover every input of `part`.
     """
-    return len(find_differing(_side_by_side(part, whole), noise))
+    return len(find_differing(side_by_side(part, whole), noise))
 
 
 def find_differing(

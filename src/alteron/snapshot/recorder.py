@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
@@ -10,14 +11,16 @@ from alteron.corpus.store import Corpus
 from alteron.models.backends.tokens import digest
 from alteron.models.model import Model
 from alteron.relations.expectations import PassRule
-from alteron.snapshot.agreement import count_changes
-from alteron.snapshot.results import PairResult, Results, SampleRequest, SourceResult, between_sources
+from alteron.snapshot.agreement import count_changes, side_by_side
+from alteron.snapshot.results import PairResult, Results, SampleRequest, Serving, SourceResult, between_sources
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
 from alteron.task.metrics import ACCURACY
 from alteron.task.output import SCORE_PLACES, Output
 
 _RERUN = 100  # sources a relation
+_JITTER = 0.02  # of a score: half precision on a GPU stays well below it
+_IN_BATCHES, _BATCH = 512, 32  # sources on which the effect of a batch is measured, and how many make one
 _AT_A_TIME = 100_000  # pairs whose texts are in memory: enough to fill batches of like length
 
 
@@ -104,13 +107,41 @@ class Recorder:
             self.model = replace(self.model.afresh(), stability="random")
         return self.model.stability == "random"
 
+    @cached_property
+    def _again(self) -> Results:
+        return self.rerun(_RERUN)
+
+    def serving(self) -> Serving:
+        """Measure how much a random model's answers change when asked again, or another's when asked in batches."""
+        if self.model.stability == "random":
+            both = list(side_by_side(self._again, self.results))
+            return Serving(True, len(both), sum(not first.agrees_with(second, _JITTER) for first, second in both))
+        is_run_singly = self.model.stability == "batch-dependent" and self.model.batch_size == 1
+        return Serving(in_batches=self._right_in_batches() if is_run_singly else {})
+
+    def _right_in_batches(self) -> dict[str, bool]:
+        """Return whether each of some sources that the model gets right alone stays right in a batch, as served.
+
+        The batches are in the corpus's order, so each mixes lengths and classes.
+        """
+        task, model = self.corpus.task, replace(self.model.afresh(), batch_size=self.model.spec.options.batch_size)
+        right = [
+            self.corpus.sources[at] for at, row in self._sources.items() if task.is_right(row.output, row.source_label)
+        ]
+        outcomes = {}
+        for start in range(0, min(len(right), _IN_BATCHES), _BATCH):
+            batch = right[start : start + _BATCH]
+            answers = model.predict([source.texts for source in batch])
+            outcomes |= {source.input_id: task.is_right(answers[source.texts], source.label) for source in batch}
+        return outcomes
+
     def self_disagreement(self) -> dict[str, float]:
         """Run a sample again, and return the share of outcomes that change, by measure.
 
         Under accuracy it is the share of sources with another answer, and under a relation's id that of its pairs which
         turn from pass to fail or back.
         """
-        again = self.rerun(_RERUN)
+        again = self._again
         task, first = self.corpus.task, {row.input_id: row for row in self.results.sources}
         changed = {ACCURACY: [not task.same_answer(row.output, first[row.input_id].output) for row in again.sources]}
         for mr_id, rows in again.pairs.items():

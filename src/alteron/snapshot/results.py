@@ -1,7 +1,7 @@
 """The rows of a snapshot's tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, groupby, islice
 from operator import attrgetter
 from typing import Annotated, TypeVar
@@ -64,12 +64,25 @@ class PairResult:
 
 
 @dataclass(frozen=True)
+class Serving:
+    """How a version's answers vary from one call to the next."""
+
+    is_random: bool = False
+    n_asked_again: int = 0
+    n_changed: int = 0
+    """Of those, how many got another label, or a score that differs by more than rounding could explain."""
+    in_batches: Mapping[str, bool] = field(default_factory=dict)
+    """If its answers depend on the batch: for some sources that it gets right alone, whether it does so in a batch."""
+
+
+@dataclass(frozen=True)
 class Results:
     """A snapshot's tables, in corpus order. Each relation's rows cover a prefix of its sources."""
 
     sources: Sequence[SourceResult]
     pairs: Mapping[str, Sequence[PairResult]]
     must_pass: Sequence[SourceResult] = ()
+    serving: Serving = Serving()
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,79 @@
-"""A search on disk: search.json, in the candidate's snapshot or, from a pipeline's own stage, in a folder beside it."""
+"""What the search keeps on disk: a whole snapshot's answers to the bank of probes, and the results of one search."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
+from alteron.models.provenance import Provenance
+from alteron.snapshot.results import Score
 from alteron.snapshot.search_results import SearchResults
+from alteron.snapshot.store import Snapshot, SnapshotManifest
 from alteron.storage.folders import Document
+from alteron.storage.hashing import hash_file, hash_value
+from alteron.storage.tables import read_table, write_table
+from alteron.task.inputs import Texts
+from alteron.task.output import Output
+
+SEARCH_FOLDER = "search"
+"""Within a snapshot, where no relation's file can have the same name."""
+BANK_FILE = f"{SEARCH_FOLDER}/bank.csv"
+
+
+def input_key(texts: Texts) -> str:
+    """Return the short hash under which an input's answer is stored."""
+    return hash_value(texts)[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class _BankRow:
+    input_key: str
+    prediction: str
+    score: Score
+
+
+def write_bank(snapshot: Path, answers: Mapping[Texts, Output]) -> None:
+    """Write a version's answers to the bank of probes into its snapshot's folder."""
+    (snapshot / SEARCH_FOLDER).mkdir(exist_ok=True)
+    rows = (_BankRow(input_key(texts), answer.label, answer.score) for texts, answer in answers.items())
+    write_table(snapshot / BANK_FILE, _BankRow, sorted(rows, key=lambda row: row.input_key))
+
+
+def read_bank(snapshot: Snapshot) -> dict[str, Output]:
+    """Return a snapshot's answers to the bank of probes, by `input_key`. There are none unless it stored them."""
+    rows = read_table(snapshot.folder / BANK_FILE, _BankRow) if BANK_FILE in snapshot.manifest.files else []
+    return {row.input_key: Output(row.prediction, row.score) for row in rows}
 
 
 class SearchRecord(Document):
     """The content of search.json: a search's results, and what they were made from."""
 
     file_name = "search.json"
-    remedy = "Run the candidate again, with `alteron check`, `alteron-ci` or `dvc repro`."
+    remedy = "Search again, with `alteron check`, `alteron-ci` or `dvc repro --force`."
 
-    corpus_sha256: str
-    baseline_fingerprint: str
-    candidate_fingerprint: str
+    baseline: str
+    """A hash of the baseline's fingerprint and packages."""
+    candidate: str = ""
+    """The hash of the candidate's manifest, if this lies outside that snapshot."""
     settings: str
-    """A hash of the policy's settings for the search, and of the siblings."""
-    reads: dict[str, str] = {}
-    """The state of each file that the candidate read during a search of its own stage."""
+    """A hash of the policy and the siblings."""
+    had_baseline: bool
+    """Whether the baseline's model was at hand."""
+    provenance: Provenance | None = None
+    """What the candidate's answers rest on, if it was loaded again for the search."""
     results: SearchResults
 
 
-def search_folder(snapshot: Path) -> Path:
-    """Return the folder in which a pipeline keeps the search for the candidate's snapshot: PROFILE.search beside it."""
-    return snapshot.with_name(f"{snapshot.name}.search")
+def hash_baseline(snapshot: Snapshot) -> str:
+    """Hash the files and the packages that gave a baseline's snapshot."""
+    return hash_value([snapshot.manifest.model_fingerprint, snapshot.manifest.provenance.environment])
 
 
-def find_search(snapshot: Path) -> Path | None:
-    """Return the search.json that belongs to a candidate's snapshot, or None if there is none."""
-    paths = (folder / SearchRecord.file_name for folder in (snapshot, search_folder(snapshot.absolute())))
-    return next((path for path in paths if path.is_file()), None)
+def hash_manifest(folder: Path) -> str:
+    """Hash the manifest of the snapshot in a folder, and so all of that snapshot."""
+    return hash_file(folder / SnapshotManifest.file_name)
+
+
+def search_in(snapshot: Snapshot) -> SearchRecord | None:
+    """Return the search that is stored within a candidate's snapshot, or None if there is none."""
+    is_stored = f"{SEARCH_FOLDER}/{SearchRecord.file_name}" in snapshot.manifest.files
+    return SearchRecord.read(snapshot.folder / SEARCH_FOLDER) if is_stored else None

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alteron.corpus.store import MUST_PASS_FILE, SOURCES_FILE, Corpus
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance, Stability, repeats_itself
 from alteron.snapshot.reading import SnapshotTables
-from alteron.snapshot.results import Results
+from alteron.snapshot.results import Results, Serving
 from alteron.storage.folders import Manifest
 
 UNFINISHED = "UNFINISHED"
@@ -33,6 +33,7 @@ class SnapshotManifest(Manifest):
     batch_size: int | None
     self_disagreement: dict[str, float]
     """For a random model, the share of outcomes that a second run changed."""
+    serving: Serving = Serving()
     n_sources: int
     n_truncated: int
     """Sources and follow-ups that were cut to the model's length limit."""
@@ -54,6 +55,7 @@ class SnapshotManifest(Manifest):
 class Snapshot:
     """A stored snapshot, read back: its manifest, and one version's answers."""
 
+    folder: Path
     manifest: SnapshotManifest
     results: Results
 
@@ -83,4 +85,5 @@ def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
     must_pass = stored.read_sources(MUST_PASS_FILE, len(examples), examples) if examples else ()
     predictions = {row.input_id: row.prediction for row in sources}
     pairs = {mr_id: stored.read_pairs(mr_id, size, predictions) for mr_id, size in manifest.relations.items()}
-    return Snapshot(manifest, Results(sources, pairs, must_pass))
+    serving = replace(manifest.serving, is_random=manifest.stability == "random")
+    return Snapshot(folder, manifest, Results(sources, pairs, must_pass, serving))

@@ -4,5 +4,7 @@ ACCURACY = "accuracy"
 CLASS_RECALL = "class-recall"
 NEGATIVE_FLIPS = "negative-flips"
 MUST_PASS = "must-pass"
+REPEATABILITY = "serving:repeats"
+BATCHING = "serving:batches"
 
 METRICS = (ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, MUST_PASS)

@@ -7,6 +7,7 @@ from math import isfinite
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt
+from alteron.models.backends.lexicon import Lexicon, vocabulary_of
 from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.tokens import longest_texts_first, token_digests
 from alteron.task.inputs import Texts, by_field
@@ -29,14 +30,15 @@ class CallableBackend:
         self._tokenizer = tokenizer
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
-        """Yield each input with its output, longest first, calling the function on `batch_size` at a time (or 32).
+        """Yield each input with its output, calling the function on `batch_size` of like length at a time (or 32).
 
-        Fail unless it returns, for each input, a label, a label with a score, or each label's probability.
+        Within a batch the inputs keep their order: sorted ones would hide a function that sorts them and loses their
+        places. Fail unless it returns, for each input, a label, a label with a score, or each label's probability.
         """
-        ordered = longest_texts_first(inputs)
+        ordered, places = longest_texts_first(inputs), {texts: at for at, texts in enumerate(inputs)}
         size = batch_size or _BATCH
         for start in range(0, len(ordered), size):
-            batch = ordered[start : start + size]
+            batch = sorted(ordered[start : start + size], key=places.__getitem__)
             results = _as_list(self._predict_many([_as_argument(texts) for texts in batch]))
             if len(results) != len(batch):
                 amount = "few" if len(results) < len(batch) else "many"
@@ -50,6 +52,11 @@ class CallableBackend:
     def reader(self) -> TokenizerView | None:
         """Return a view of the tokenizer that came with the function, or None if none did."""
         return None if self._tokenizer is None else reader_of(self._tokenizer)
+
+    def lexicon(self) -> Lexicon | None:
+        """Return the vocabulary of the tokenizer that came with the function, or None if it has none."""
+        entries = vocabulary_of(self._tokenizer)
+        return Lexicon(entries) if entries else None
 
 
 def _as_argument(texts: Texts) -> str | dict[str, str]:

@@ -14,6 +14,7 @@ from alteron.errors import AlteronError
 from alteron.models.backends import huggingface, onnx_model, sklearn_model, spacy_model
 from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import BatchLimits, OutputsByTokens, TokenBackend, TokenSequence
+from alteron.models.backends.lexicon import Lexicon, ShowsLexicon
 from alteron.models.backends.loader import as_backend, call_loader
 from alteron.models.backends.reader import ShowsTokens, TokenizerView
 from alteron.models.backends.recipe import Recipe
@@ -84,6 +85,10 @@ class Host:
         """Yield each input's tokens as strings. `reader` must have been asked first."""
         assert self._reader
         yield from self._reader.split(inputs)
+
+    def lexicon(self) -> Iterator[Lexicon | None]:
+        """Yield the model's vocabulary with its weights, or None if it shows none."""
+        yield self._backend.lexicon() if isinstance(self._backend, ShowsLexicon) else None
 
     def load_tokenizer(self, recipe: Recipe) -> Iterator[None]:
         """Load only the tokenizer of a recipe's model, for `token_keys`, and yield None when that is done."""

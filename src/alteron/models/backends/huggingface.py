@@ -20,6 +20,7 @@ from alteron.models.backends.batching import (
     TokenBackend,
 )
 from alteron.models.backends.function import CallableBackend
+from alteron.models.backends.lexicon import Lexicon, vocabulary_of, with_weights
 from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, encode, is_transformers
@@ -46,6 +47,7 @@ class TransformersBackend(TokenBackend):
                 "A model is in training mode, so it runs with dropout. If it ships without, call its eval()."
             )
         self._model, self._config, self._tokenizer = ForwardPass(model, tokenizer), model.config, tokenizer
+        self._embeddings = _embedding_table(model)
         self.labels = [str(name) for name in model.config.id2label.values()]
         self.hardware = f"{model.device.type}, {precision()}"
         self.positions = _positions(model)
@@ -58,6 +60,13 @@ class TransformersBackend(TokenBackend):
         """Return a view of the model's tokenizer, with the length to which inputs are cut."""
         return reader_of(self._tokenizer, self.max_length)
 
+    def lexicon(self) -> Lexicon:
+        """Return the tokenizer's vocabulary, with the embedding of each entry if the model has a plain table of them."""
+        entries, table = vocabulary_of(self._tokenizer), self._embeddings
+        if table is None or len(table) < len(entries):
+            return Lexicon(entries)
+        return with_weights(entries, table.detach()[: len(entries)].float().cpu().numpy())
+
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)
 
@@ -65,6 +74,17 @@ class TransformersBackend(TokenBackend):
         best = self._model.logits(batch).softmax(-1).max(-1)  # a NaN wins, and is refused by the caller
         names = self._config.id2label
         return [(str(names[at]), score) for at, score in zip(best.indices.tolist(), best.values.tolist())]
+
+
+def _embedding_table(model: Any) -> Any:
+    """Return the tensor of a model's input embeddings, or None if it has no plain table of them."""
+    import torch
+
+    try:
+        layer = model.get_input_embeddings()
+    except NotImplementedError:
+        return None
+    return layer.weight if isinstance(layer, torch.nn.Embedding) else None
 
 
 def _is_multi_label(model: Any) -> bool:

@@ -32,3 +32,9 @@ def with_weights(entries: Sequence[str], weights: Any) -> Lexicon:
     if rows.shape[1] > _WIDTH:
         rows = rows @ np.random.RandomState(0).standard_normal((rows.shape[1], _WIDTH)).astype(np.float32)
     return Lexicon(list(entries), rows.astype("<f4").tobytes())
+
+
+def vocabulary_of(tokenizer: Any) -> list[str]:
+    """Return a tokenizer's entries in the order of their ids. There are none if it is a plain function."""
+    ids = tokenizer.get_vocab() if hasattr(tokenizer, "get_vocab") else {}
+    return sorted(ids, key=ids.__getitem__)

@@ -12,6 +12,7 @@ from typing import Any
 from alteron.errors import AlteronError, listing
 from alteron.models.backends.backend import MULTI_LABEL
 from alteron.models.backends.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, BatchLimits, TokenBackend
+from alteron.models.backends.lexicon import Lexicon, vocabulary_of
 from alteron.models.backends.reader import TokenizerView
 from alteron.models.backends.tokens import Features
 from alteron.task.inputs import Texts
@@ -80,6 +81,10 @@ class OnnxBackend(TokenBackend):
 
         unknown = getattr(self._tokenizer.model, "unk_token", None)
         return TokenizerView(split, unknown, self.max_length, self._cut["direction"] == "left")
+
+    def lexicon(self) -> Lexicon:
+        """Return the tokenizer's vocabulary. ONNX Runtime shows no weights."""
+        return Lexicon(vocabulary_of(self._tokenizer))
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         if limit is None:

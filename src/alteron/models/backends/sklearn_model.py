@@ -11,6 +11,7 @@ from typing import Any
 
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends.backend import NOTICES
+from alteron.models.backends.lexicon import Lexicon, with_weights
 from alteron.task.inputs import PAIR, Texts
 from alteron.task.output import Output
 
@@ -34,6 +35,21 @@ class SklearnBackend:
             labels = self._labels(batch)
             for texts, label, score in zip(batch, labels, self._scores(batch, labels)):
                 yield texts, Output(str(label), score)
+
+    def lexicon(self) -> Lexicon | None:
+        """Return the features of a pipeline's vectorisers with a linear model's weights, as far as it has those."""
+        import numpy as np
+        from scipy.sparse import issparse
+
+        pipeline = getattr(self._estimator, "best_estimator_", self._estimator)
+        try:
+            names = [str(name).rpartition("__")[2] for name in pipeline[:-1].get_feature_names_out()]
+        except (AttributeError, TypeError, ValueError):  # it is no pipeline, or a step has no names for its features
+            return None
+        weights = getattr(pipeline[-1], "coef_", getattr(pipeline[-1], "feature_log_prob_", None))
+        if weights is None:
+            return Lexicon(names)
+        return with_weights(names, np.atleast_2d(weights.toarray() if issparse(weights) else weights).T)
 
     def _argument(self, batch: Sequence[Texts]) -> object:
         """Return a batch as the estimator takes it: a list of texts, or a DataFrame."""

@@ -9,7 +9,7 @@ import yaml
 from alteron.config.schema import load_yaml
 from alteron.errors import AlteronError, excerpt
 from alteron.pipeline.init.plan import current_content
-from alteron.pipeline.init.round_trip import add_entries
+from alteron.storage.round_trip import add_entries
 
 
 def read_mapping(path: Path) -> dict[Any, Any]:
@@ -42,15 +42,32 @@ def with_keys(path: Path, template: str) -> bytes:
 def with_pipeline(path: Path, template: str) -> bytes:
     """Return a dvc.yaml's content with the template's variables and stages after its own.
 
-    Fail if it has a different stage under one of those names.
+    One of those stages that only lacks some of the template's files gets them. Fail if one differs in any other way.
     """
     held, wanted = read_mapping(path), yaml.safe_load(template)
     variables, stages = held.get("vars") or [], held.get("stages") or {}
     if not (isinstance(variables, list) and isinstance(stages, dict)):
         raise AlteronError(f"{path}: `vars` must be a list and `stages` a mapping. Correct it, or move it away.")
-    _require_same(path, "stage", stages, wanted["stages"])
+    completed = {name: _completed(stage, wanted["stages"].get(name)) for name, stage in stages.items()}
+    _require_same(path, "stage", _in_any_order(completed), _in_any_order(wanted["stages"]))
     variables = variables + [item for item in wanted["vars"] if item not in variables]
-    return _extended(path, template, held, held | {"vars": variables, "stages": stages | wanted["stages"]})
+    return _extended(path, template, held, held | {"vars": variables, "stages": wanted["stages"] | completed})
+
+
+def _completed(held: Any, wanted: Any) -> Any:
+    """Return a stage with the items that its lists lack of those in `wanted`, each at the list's end."""
+    if isinstance(held, dict) and isinstance(wanted, dict):
+        return {key: _completed(value, wanted.get(key)) for key, value in held.items()}
+    if isinstance(held, list) and isinstance(wanted, list):
+        return held + [item for item in wanted if item not in held]
+    return held
+
+
+def _in_any_order(value: Any) -> Any:
+    """Return nested mappings with their lists sorted, so that they compare equal whatever the order."""
+    if isinstance(value, dict):
+        return {key: _in_any_order(each) for key, each in value.items()}
+    return sorted(value, key=repr) if isinstance(value, list) else value
 
 
 def _require_same(path: Path, kind: str, held: dict[Any, Any], wanted: dict[str, Any]) -> None:

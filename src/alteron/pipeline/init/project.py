@@ -132,7 +132,8 @@ def _params_text(baseline: str, candidate: str, corpus: CorpusParams) -> str:
 def _outputs(versions: Sequence[str], profiles: Sequence[str]) -> list[Path]:
     """Return the folders that the pipeline's stages write."""
     snapshots = [layout.snapshot(version, name) for version in versions for name in (BASELINE_FOLDER, *profiles)]
-    return [layout.FINGERPRINTS, layout.CORPUS, *snapshots, *map(layout.reports, profiles)]
+    searches = [layout.search(version, name) for version in versions for name in profiles]
+    return [layout.FINGERPRINTS, layout.CORPUS, *snapshots, *searches, *map(layout.reports, profiles)]
 
 
 def _require_free(outputs: Sequence[Path], repository: Repository) -> None:

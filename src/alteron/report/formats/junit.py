@@ -27,6 +27,7 @@ def render_junit(contents: ReportContents) -> bytes:
     groups: dict[str, Sequence[Finding]] = {
         "guards": verdict.guards,
         "relations": verdict.relations,
+        "search": verdict.search,
         "slices": [row for row in verdict.slices if row.severity == "hard-fail" or row.status in NOTABLE],
         "fairness": summary.fairness,
         "drift": verdict.drift,

@@ -22,7 +22,7 @@ def _table(rows: Sequence[Finding]) -> str:
     lines = [["Measure", "Can block", *overview.COLUMNS, "Result"], ["---", ":-:", *["--:"] * 5, "---"]]
     for row in rows[:_MOST_ROWS]:
         name, result = escape_markdown(row.name, _CELL).replace("|", r"\|"), overview.result(row)
-        blocks = "yes" if row.severity == "hard-fail" else ""
+        blocks = "yes" if row.can_block else ""
         lines.append([name, blocks, *overview.figures(row), f"**{result}**" if row.status in NOTABLE else result])
     more = f"\n\n{len(rows) - _MOST_ROWS:,} more rows are in report.html." if len(rows) > _MOST_ROWS else ""
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) + more
@@ -44,7 +44,7 @@ def _blocks(summary: Summary) -> Iterator[str]:
     yield f"## Alteron: {_TITLES[summary.verdict]}"
     yield escape_markdown(summary.reason)
     yield f"Compared: {escape_markdown(overview.title(summary))}."
-    yield _table([*overview.shown_guards(summary), *shown])
+    yield _table([*overview.shown_guards(summary), *overview.shown_probes(summary), *shown])
     if rest:
         yield folded(f"{len(rest)} more relations: {overview.count_results(rest)}", _table(rest))
     yield from map(escape_markdown, overview.remarks(summary))

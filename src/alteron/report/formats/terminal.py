@@ -32,7 +32,9 @@ def print_summary(summary: Summary, place: ReportPlace) -> None:
     shown, folded = overview.fold_relations(summary)
     console.table(_table(summary, shown))
     if folded:
-        console.paragraph(f"{len(folded)} more that cannot block: {overview.count_results(folded)}.", "dim")
+        console.paragraph(
+            f"{len(folded)} more, which block only on a collapse: {overview.count_results(folded)}.", "dim"
+        )
     console.line()
     remarks = list(overview.remarks(summary))
     for remark in remarks:
@@ -60,9 +62,9 @@ def _table(summary: Summary, relations: Sequence[Finding]) -> Table:
     for title in (*overview.COLUMNS, "Noise") if noise else overview.COLUMNS:
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("Result", no_wrap=True)
-    for rows in overview.shown_guards(summary), relations:
+    for rows in overview.shown_guards(summary), overview.shown_probes(summary), relations:
         for row in rows:
-            name = plain(f"{'*' if row.severity == 'hard-fail' else ' '} {visible(row.name, _NAME)}")
+            name = plain(f"{'*' if row.can_block else ' '} {visible(row.name, _NAME)}")
             cells = overview.figures(row)
             if noise:
                 cells.append(overview.figure(noise.get(row.measure)))

@@ -5,10 +5,13 @@ from itertools import groupby, zip_longest
 
 from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
+from alteron.config.policy import is_probe
 from alteron.report.wording.sentence import NOTABLE
 
 _MOST = 10
-_CHOICE = 25  # the examples are the shortest of a measure's first few, which are a random sample
+_CHOICE = (
+    25  # the examples are the shortest of all a probe's, or of another measure's first few, which are a random sample
+)
 
 
 def worst_first(rows: Iterable[Finding]) -> list[Finding]:
@@ -39,7 +42,8 @@ def worth_listing(verdict: Verdict) -> list[ChangedSources]:
 def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair]) -> list[ChangedPair]:
     """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
-    groups = {key: list(rows)[:_CHOICE] for key, rows in groupby(broken, lambda each: (each.measure, each.against))}
+    by_measure = groupby(broken, lambda each: (each.measure, each.against))
+    groups = {key: list(rows)[: None if is_probe(key[0]) else _CHOICE] for key, rows in by_measure}
     columns = [_shortest(groups[key]) for key in _ranked_measures(verdict, notable_only=True) if key in groups]
     return [change for row in zip_longest(*columns) for change in row if change][:_MOST]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from alteron.compare.findings import Against
-from alteron.config.policy import DEFAULT_PROFILE
+from alteron.config.policy import DEFAULT_PROFILE, is_probe
 from alteron.report.summary import Summary
 
 NextStep = tuple[str, Sequence[str]]
@@ -31,8 +31,8 @@ class ReportPlace:
 def next_steps(summary: Summary, place: ReportPlace) -> Iterator[NextStep]:
     """Yield the purpose and the words of each command that is worth running after this verdict.
 
-    They are `relations list` with no verdict, `explain` if there are broken examples, `augment` if a relation blocked,
-    and `accept` after a pass in a pipeline. A word in capitals stands for what only the user knows.
+    They are `relations list` with no verdict, `explain` if there are broken examples, `relations keep` if the search
+    blocked, `augment` if a relation did, and `accept` after a pass in a pipeline. A word in capitals stands for what only the user knows.
     """
     if place.in_pipeline:
         where = [] if summary.profile == DEFAULT_PROFILE else ["--profile", summary.profile]
@@ -40,9 +40,12 @@ def next_steps(summary: Summary, place: ReportPlace) -> Iterator[NextStep]:
         where = ["--report-dir", str(place.report_dir)]
     if summary.verdict == "inconclusive":
         yield "see which relations can block", ["alteron", "relations", "list"]
-    if summary.examples:
-        models = [] if place.in_pipeline else _model_flags(place.arguments, summary.examples[0].against)
+    if example := next((each for each in summary.examples if not is_probe(each.measure)), None):
+        models = [] if place.in_pipeline else _model_flags(place.arguments, example.against)
         yield "find the cause", ["alteron", "explain", *where, *models]
+    if found := [row for row in summary.search if row.status == "blocked" and row.edit]:
+        worst = min(found, key=lambda row: row.delta or 0)
+        yield "keep this finding tested", ["alteron", "relations", "keep", worst.measure, *where]
     blocked = {row.measure for row in (*summary.relations, *summary.slices, *summary.drift) if row.status == "blocked"}
     if any(row.measure in blocked for row in summary.relations):
         words = ["TRAINING_FILE", *where, *_flags(place.arguments, _OF_DATA), "--output", "more.jsonl"]

@@ -64,12 +64,14 @@ def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
 
 
 def notes_on_corpus(comparison: Comparison, language: str) -> Iterator[str]:
-    """Yield notes on what limits the corpus: a language other than English, and pairs that were struck out.
+    """Yield notes on what limits the corpus: a language other than English, near-duplicates, and pairs that were struck out.
 
     Also on each relation that replaces a built-in one, raised errors, or can block but skipped too many sources.
     """
     if language != ENGLISH:
         yield f"The language is {language}, so no relation that is written for English ran."
+    if copies := len(comparison.sources) - int(comparison.counted.sum()):
+        yield f"{copies:,} of {len(comparison.sources):,} sources nearly repeat an earlier one, and do not count again."
     if struck := [f"{mr_id} {info.n_struck:,}" for mr_id, info in comparison.relations.items() if info.n_struck]:
         yield f"Pairs that reviewers struck out: {listing(struck)}."
     for mr_id, info in comparison.relations.items():

@@ -6,6 +6,7 @@ from alteron.compare.findings import Finding, RelationFinding
 from alteron.errors import listing
 from alteron.report.summary import Summary
 from alteron.report.wording.examples import worst_first
+from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
 from alteron.task.metrics import CLASS_RECALL, NEGATIVE_FLIPS
 
@@ -48,10 +49,15 @@ def shown_guards(summary: Summary) -> list[Finding]:
     return [*(row for row in summary.guards if row.measure != CLASS_RECALL), *classes[:_MOST_CLASSES]]
 
 
+def shown_probes(summary: Summary) -> list[Finding]:
+    """Return the search's findings that fell by more than the threshold, the worst first."""
+    return worst_first(row for row in summary.search if row.flagged)
+
+
 def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Finding]]:
     """Return the relations to show in a table, and those to fold away. With 12 or fewer, none is folded.
 
-    Otherwise both lists have the worst first, and a relation is folded if it cannot block, and has no warning, fairness
+    Otherwise both lists have the worst first, and a relation is folded if it is not hard-fail, and has no warning, fairness
     alert or intended fall.
     """
     if len(summary.relations) <= _MOST_UNFOLDED:
@@ -82,8 +88,12 @@ def remarks(summary: Summary) -> Iterator[str]:
         f"Drift from {summary.reference_version}": drift,
     }
     yield from summary.causes
+    found = (describe_probe(row) for row in summary.search if row.status in NOTABLE)
+    yield from (sentence for sentence in found if sentence not in summary.reason)
     for heading, rows in falls.items():
         if rows:
             yield f"{heading}: {listing((f'{row.name} {row.delta:+.3f}' for row in worst_first(rows)), most=3)}."
     if drift:
         yield "If that drift was accepted on purpose, move the reference up to the version that brought it."
+    if summary.search_scope:
+        yield summary.search_scope

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from alteron.compare.findings import Finding, RelationFinding, Status, Verdict
 from alteron.config.policy import MIN_MATCHED
 from alteron.errors import listing
-from alteron.task.metrics import MUST_PASS, NEGATIVE_FLIPS
+from alteron.report.wording.search import describe_probe
+from alteron.task.metrics import MUST_PASS, NEGATIVE_FLIPS, REPEATABILITY
 
 _ASIDES: dict[Status, str] = {
     "fairness-alert": "Fairness alert",
@@ -18,7 +19,7 @@ _ASIDES: dict[Status, str] = {
 }
 NOTABLE: tuple[Status, ...] = ("blocked", "warning", "fairness-alert")
 """The statuses of a finding that fell, with evidence and unintended."""
-_MOST_MINOR = 4
+_MOST_MINOR, _MOST_PROBES = 4, 2
 
 
 def describe_verdict(
@@ -26,20 +27,19 @@ def describe_verdict(
     baseline: str,
     candidate: str,
     reference: str | None,
-    turned_random: bool,
     gate_changes: Sequence[str] = (),
     doubts: Sequence[str] = (),
 ) -> str:
     """Return the paragraph that opens a report: passed, blocked on what, or no verdict and why.
 
-    It goes on to any changes to the gate, a candidate that has turned random, doubts about the baseline, and the
+    It goes on to what the search blocked on, any changes to the gate, doubts about the evidence, and the
     findings that neither passed nor blocked.
     """
     sentences = [_decision(verdict, baseline, candidate, reference)]
+    found = sorted((row for row in verdict.search if row.status == "blocked"), key=lambda row: row.delta or 0)
+    sentences += map(describe_probe, found[:_MOST_PROBES])
     if gate_changes:
         sentences.append(f"The gate is not as it was accepted: {'; '.join(gate_changes)}.")
-    if turned_random:
-        sentences.append(f"{candidate} answers differently from run to run, and {baseline} did not.")
     return " ".join([*sentences, *doubts, *_asides(verdict, reference)])
 
 
@@ -50,7 +50,7 @@ def _decision(verdict: Verdict, baseline: str, candidate: str, reference: str | 
     if verdict.decision == "inconclusive":
         return f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
     parts = []
-    if drops := listing(_blocks([*verdict.guards, *verdict.relations, *verdict.slices]), most=8):
+    if drops := listing(_blocks([*verdict.guards, *verdict.search, *verdict.relations, *verdict.slices]), most=8):
         parts.append(f"regressed against {baseline} on {drops}")
     if drops := listing(_blocks(verdict.drift), most=8):
         parts.append(f"has drifted from the reference {reference} on {drops}")
@@ -63,6 +63,9 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
     for row in *verdict.guards, *verdict.relations:
         alerted = row.name in verdict.fairness_alerts and row.status != "blocked"
         names["fairness-alert" if alerted else row.status].append(row.name)
+    for row in verdict.search:
+        if row.flagged:
+            names[row.status].append(row.name)
     for row in verdict.slices:
         if row.severity == "hard-fail":
             names[row.status].append(row.name)
@@ -76,11 +79,11 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
 
 
 def _briefly(names: Sequence[str], minor: Collection[str]) -> str:
-    """List the names. If more than a few are of `minor` relations, which cannot block, those are only counted."""
+    """List the names. If more than a few are of `minor` relations, those are only counted."""
     major = [name for name in names if name not in minor]
     if (rest := len(names) - len(major)) <= _MOST_MINOR:
         return listing(names)
-    tail = f"{rest} relations that cannot block"
+    tail = f"{rest} minor relations"
     return f"{listing(major)}, and {tail}" if major else tail
 
 
@@ -89,6 +92,8 @@ def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
     for row in (row for row in findings if row.status == "blocked"):
         if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
             figures = f"{row.newly_failing} of {row.n} newly wrong"
+        elif row.measure == REPEATABILITY:
+            figures = f"{row.newly_failing} of {row.n} answers changed"
         else:
             figures = f"{row.rate_old:.3f} to {row.rate_new:.3f}"
         beyond = f", beyond the intended {row.threshold:g}" if row.intended_reason else ""

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import zip_longest
 
 import numpy as np
 
 from alteron.errors import count
+from alteron.models.model import Model
 from alteron.search.bench import Bench
 from alteron.search.explain.cases import Case
 from alteron.search.explain.causes import find_causes
@@ -17,20 +17,25 @@ from alteron.search.explain.shrink import Reduction, shrink
 from alteron.search.explain.tokenizers import Tokenizer, TokenizerPair
 from alteron.search.explain.traits import traits_of
 from alteron.search.explain.wording import describe
+from alteron.search.probes import in_turn
 
 _MOST_SHRUNK = 40
 _UNSHRUNK = 6  # failures shown as they are, where none can be shrunk
 
 
 def analyse(
-    cases: Sequence[Case], contrast: Sequence[Case], bench: Bench, about_people: Collection[str], notes: Sequence[str]
+    cases: Sequence[Case],
+    contrast: Sequence[Case],
+    models: tuple[Model, Model],
+    bench: Bench,
+    about_people: Collection[str],
+    notes: Sequence[str],
 ) -> Explanation:
     """Return the explanation of the cases that broke: their causes, shrunk examples and tokenizer differences.
 
     `contrast` is not explained, but a relation is compared with it. `about_people` names the fairness relations, and
     `notes` come first among the explanation's own. A file of answers allows no experiment and no shrinking.
     """
-    models = bench.old.model, bench.new.model
     tokenizers = TokenizerPair(*map(Tokenizer.of, models))
     for tokenizer in filter(None, (tokenizers.old, tokenizers.new)):
         tokenizer.read(list(dict.fromkeys(case.shown for case in cases)))
@@ -41,7 +46,7 @@ def analyse(
     if failures:
         for case in cases:
             bench.remember(case.trial, case.old, case.new)
-        tester = CauseTester(bench if can_ask else None, tokenizers, reserve=bench.left // 3)
+        tester = CauseTester(bench if can_ask else None, tokenizers, reserve=int(bench.left // 3))
         for suspect in find_causes(TraitMatrix(cases, traits_of(cases, tokenizers), contrast), tester):
             if rows := np.flatnonzero(suspect.group.failures).tolist():
                 causes.append(describe(suspect, [cases[at] for at in rows], tokenizers, tester.limit))
@@ -58,8 +63,8 @@ def analyse(
         unexplained=len(failures) - len(cause_of),
         tokenizers=list(tokenizers.differences(cases)),
         examples=[_example(each, cause_of.get(at)) for at, each in zip(chosen, reductions, strict=False)],
-        notes=[*notes, *(_caveats(bench, tokenizers, reductions, can_ask) if failures else ())],
-        calls=bench.calls,
+        notes=[*notes, *(_caveats(models, bench, tokenizers, reductions, can_ask) if failures else ())],
+        calls=round(bench.calls),
         budget=bench.budget,
     )
 
@@ -72,12 +77,7 @@ def _varied(failures: Sequence[int], cases: Sequence[Case], cause_of: Mapping[in
     by_cause: defaultdict[float, list[list[int]]] = defaultdict(list)
     for (cause, _), rows in sorted(kinds.items(), key=lambda item: (item[0][0], -len(item[1]))):
         by_cause[cause].append(rows)
-    return _in_turn([_in_turn(lists) for lists in by_cause.values()])[:_MOST_SHRUNK]
-
-
-def _in_turn(lists: Sequence[Sequence[int]]) -> list[int]:
-    """Return the first item of each list, then the second of each, and so on."""
-    return [at for row in zip_longest(*lists) for at in row if at is not None]
+    return in_turn([in_turn(lists) for lists in by_cause.values()])[:_MOST_SHRUNK]
 
 
 def _example(reduction: Reduction, cause: int | None) -> ShrunkExample:
@@ -126,11 +126,13 @@ def _headline(cases: Sequence[Case], causes: Sequence[Cause]) -> str:
     return f"{fact} No shared cause was found: nothing that was tested sets the failures apart."
 
 
-def _caveats(bench: Bench, tokenizers: TokenizerPair, reductions: Sequence[Reduction], can_ask: bool) -> Iterator[str]:
+def _caveats(
+    models: Sequence[Model], bench: Bench, tokenizers: TokenizerPair, reductions: Sequence[Reduction], can_ask: bool
+) -> Iterator[str]:
     """Yield a note on each thing that limited the analysis: the kind of model, a missing tokenizer, or the budget."""
-    for version in bench.old, bench.new:
-        name = version.model.spec.version
-        if version.model.spec.options.predictions:
+    for model, version in zip(models, (bench.old, bench.new), strict=True):
+        name = model.spec.version
+        if model.spec.options.predictions:
             yield (
                 f"{name} is a file of answers, which cannot be asked about new inputs, so nothing is shrunk and no "
                 "cause is tested. Give the model itself for that."

@@ -44,7 +44,7 @@ def shrink(cases: Sequence[Case], bench: Bench, about_people: Collection[str]) -
     running: list[tuple[Reduction, _Search[None], Trial]] = []
     calls_each = _CALLS_EACH * max(bench.old.repeats, bench.new.repeats)
     while True:
-        at_once = min(_IN_STEP, bench.left // calls_each)
+        at_once = min(_IN_STEP, int(bench.left // calls_each))
         while len(begun) < len(cases) and (not begun or len(running) < at_once):  # the first is begun on any budget
             case = cases[len(begun)]
             begun.append(Reduction(case, case))

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.findings import UNJUDGED, Finding, Status
+from alteron.config.policy import is_probe
 from alteron.report.contents import CHANGES, ReportContents
 from alteron.report.formats.pages.listing import fit_changes
 from alteron.report.formats.pages.plot import ForestPlot, plot
@@ -19,6 +20,7 @@ from alteron.report.summary import Summary
 from alteron.report.wording.examples import worst_first
 from alteron.report.wording.highlight import segments, side
 from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
+from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
 from alteron.task.metrics import ACCURACY, CLASS_RECALL
 
@@ -48,9 +50,10 @@ def render_report(contents: ReportContents) -> str:
     history = contents.history[::-1][:_MOST_VERSIONS]
     ran = {row.measure for row in relations}
     drifted = [row for row in verdict.drift if row.status == "blocked"]
-    if any(row.status == "blocked" for row in (*relations, *verdict.guards)):
+    if any(row.status == "blocked" for row in (*relations, *verdict.guards, *verdict.search)):
         drifted = []
-    worst = next((row for row in worst_first([*relations, *drifted]) if row.status not in UNJUDGED), None)
+    probes = [row for row in verdict.search if row.status in NOTABLE]
+    worst = next((row for row in worst_first([*relations, *probes, *drifted]) if row.status not in UNJUDGED), None)
     listing = fit_changes(contents.changes, partial(_change, contents, _TEXT_ROOM))
     return render_page(
         "report.html",
@@ -67,10 +70,12 @@ def render_report(contents: ReportContents) -> str:
         steps=_steps(summary),
         relations=_table(relations, _MOST_RELATIONS),
         guards=_table([*overall, *classes], len(overall) + _MOST_ROWS),
+        search=_table(_ranked(verdict.search), _MOST_RELATIONS),
+        found=[describe_probe(row) for row in verdict.search if row.flagged],
         slices=_fallen(verdict.slices),
         fairness=_fallen(verdict.fairness),
         drift=_fallen(verdict.drift),
-        intended=[row for row in (*relations, *classes) if row.intended_reason],
+        intended=[row for row in (*relations, *classes, *verdict.search) if row.intended_reason],
         listing=listing,
         listed={(group.measure, group.against) for group in listing.groups},
         history=history,
@@ -119,7 +124,7 @@ def _change(contents: ReportContents, room: int, change: ChangedPair) -> Markup:
             change=change,
             source=[side(part, without="added") for part in parts],
             followup=[side(part, without="removed") for part in parts],
-            expectation=relation.expectation if relation else None,
+            expectation=relation.expectation if relation else "same-label" if is_probe(change.measure) else None,
             reference=contents.summary.reference_version if change.against == "reference" else None,
         )
     )

@@ -1,0 +1,57 @@
+"""What the search found, and how far it looked, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from alteron.compare.findings import Finding, ProbeFinding, Verdict
+from alteron.errors import count, listing
+from alteron.snapshot.search_results import SearchResults
+from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY
+from alteron.task.output import NO_ANSWER
+
+_IGNORES = 0.98  # the share of its answers that a version must keep, to be said to ignore a probe
+_SEED = 0.25  # the largest fall that a seed alone was seen to give
+
+
+def describe_probe(row: ProbeFinding) -> str:
+    """Return the sentence that says what a probe does to each version, with the counts of held-out examples."""
+    lost_new, lost_old = (round(row.n * (1 - (rate or 0))) for rate in (row.rate_new, row.rate_old))
+    into = {"": "wrong", NO_ANSWER: "into errors"}.get(row.turns_to, row.turns_to)
+    if (row.rate_old or 0) >= _IGNORES:
+        before = "the old version ignores it"
+    else:
+        before = f"it turned {lost_old / row.n:.0%} of the old version's"
+    why = f" That only warns, since {row.excuse}." if row.excuse else ""
+    return (
+        f"{row.action} turns {lost_new / row.n:.0%} of answers {into}; {before} "
+        f"({lost_new:,} and {lost_old:,} of {row.n:,} held-out examples).{why}"
+    )
+
+
+def describe_scope(found: SearchResults) -> str:
+    """Return the sentence on how much a search tried, or nothing if none ran."""
+    if not found.n_probes:
+        return ""
+    words = f" and {count(found.n_words, 'word')}" if found.n_words else ""
+    tested = f"put {len(found.probes)} to the test" if found.probes else "found none that sets the versions apart"
+    return f"The search tried {count(found.n_probes, 'probe')}{words}, and {tested}."
+
+
+def on_siblings(verdict: Verdict, found: SearchResults) -> Iterator[str]:
+    """Yield the sentence that names the siblings and what they excuse, if they excuse anything."""
+    excused = [row for row in verdict.findings if row.status == "warning" and found.spreads.get(row.name)]
+    if excused:
+        names = listing(dict.fromkeys(f"{row.name} ({found.spreads[row.name]:.3f})" for row in excused), most=4)
+        yield f"The baseline's siblings ({listing(found.siblings)}) differ by enough to excuse {names}."
+
+
+def notes_on_seeds(rows: Sequence[Finding], found: SearchResults, candidate: str) -> Iterator[str]:
+    """Yield the note on how to tell a block from the seed's doing, if each is small enough and no sibling has run."""
+    blocked = [row for row in rows if row.status == "blocked"]
+    could_be = (
+        row.measure not in (MUST_PASS, REPEATABILITY, BATCHING) and -(row.delta or 0) <= _SEED for row in blocked
+    )
+    if blocked and all(could_be) and not found.siblings:
+        yield (
+            f"If {candidate} was retrained, its seed alone could do this. To find out, train the baseline's recipe under "
+            "three other seeds, and give those models as --siblings, or as `siblings` in params.yaml."
+        )

@@ -1,0 +1,86 @@
+"""Running the baseline's siblings on whatever blocked, to see how far a seed alone moves it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from alteron.compare.comparison import Comparison
+from alteron.compare.findings import Finding
+from alteron.compare.matching import pair_up
+from alteron.compare.siblings import spread
+from alteron.compare.verdict import VerdictSample, choose_sample, compare, judge
+from alteron.console import say
+from alteron.corpus.store import Corpus
+from alteron.errors import AlteronError, count, listing
+from alteron.models.loading import start_model
+from alteron.models.model import Model
+from alteron.models.spec import ModelSpec
+from alteron.relations.interface import apply_edits
+from alteron.run.recording import start_recording
+from alteron.search.bench import predict_or_fail
+from alteron.snapshot.recorder import Recorder
+from alteron.snapshot.results import Results
+from alteron.snapshot.search_results import ProbeResult, SearchResults
+from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY
+
+
+def measure_spreads(
+    found: SearchResults,
+    siblings: Sequence[ModelSpec],
+    candidate: Model,
+    answers: tuple[Results, Results],
+    reference: Results | None,
+    corpus: Corpus,
+    comparison: Comparison,
+) -> SearchResults:
+    """Return a search's results with the siblings' spread on each finding that blocks. Without a block, none runs.
+
+    `answers` holds the baseline's results and the candidate's. Each sibling is judged as if it were the candidate, on
+    the same inputs. Fail if one is the candidate itself, which would excuse anything.
+    """
+    if not (siblings and comparison.policy.require_evidence):
+        return found
+    old, new = answers
+    rows = compare(old, new, comparison, reference, found).findings
+    blocked = {row.name for row in rows if row.status == "blocked"} - {MUST_PASS, REPEATABILITY, BATCHING}
+    if not blocked:
+        return found
+    say(f"Running {count(len(siblings), 'sibling')} on what blocked: {listing(sorted(blocked), most=4)}.")
+    sample = choose_sample(pair_up(old, new, comparison), comparison)
+    sample = replace(sample, relations={name: each for name, each in sample.relations.items() if name in blocked})
+    deltas = defaultdict(list)
+    for spec in siblings:
+        with start_model(spec) as started:
+            recorder = start_recording(started, corpus)
+            if recorder.model.fingerprint == candidate.fingerprint:
+                raise AlteronError(
+                    f"The sibling {spec.version} is the candidate itself. Give models that were trained as the "
+                    "baseline was, under other seeds."
+                )
+            for row in _findings(recorder, old, sample, comparison):
+                deltas[row.name].append(row.delta or 0)
+            for probe in (probe for probe in found.probes if probe.name in blocked):
+                deltas[probe.name].append(_delta_under(probe, recorder.model, comparison))
+    spreads = {name: spread(deltas[name]) for name in sorted(blocked)}
+    return replace(found, siblings=[spec.version for spec in siblings], spreads=spreads)
+
+
+def _findings(sibling: Recorder, old: Results, sample: VerdictSample, comparison: Comparison) -> list[Finding]:
+    """Run a sibling on a sample, and return its findings against the baseline on the guards and the relations."""
+    narrowed = replace(comparison, relations={mr_id: comparison.relations[mr_id] for mr_id in sample.relations})
+    return judge(pair_up(old, sibling.record(sample.request), narrowed), sample, narrowed).findings
+
+
+def _delta_under(probe: ProbeResult, sibling: Model, comparison: Comparison) -> float:
+    """Return how much more often a sibling stays right under a probe than the baseline, on sources that it gets right."""
+    if not probe.edit:
+        return 0
+    is_right, sources = comparison.task.is_right, [comparison.source(row.input_id) for row in probe.answers]
+    followups = [apply_edits(source.texts, probe.edit.edits(source.texts)).texts for source in sources]
+    given = predict_or_fail(sibling, [*(source.texts for source in sources), *followups])
+    changes = [
+        is_right(given[followup], source.label) - is_right(row.old, source.label)
+        for source, followup, row in zip(sources, followups, probe.answers, strict=True)
+        if is_right(given[source.texts], source.label)
+    ]
+    return sum(changes) / max(1, len(changes))
