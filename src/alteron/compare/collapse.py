@@ -69,8 +69,10 @@ def _on_labels(row: RelationFinding, old: Results, new: Results, comparison: Com
         return counts, ""
     ties: Counter[str] = Counter()
     for at, (pair, result) in enumerate(zip(comparison.pairs(mr_id), after, strict=False)):
-        if result.followup_prediction != result.source_prediction:
-            if tie := comparison.ties.reason_for(pair.source, pair.followup, result.followup_prediction):
-                ties[tie] += 1
-                after[at] = replace(result, followup_prediction=before[at].followup_prediction)
+        answer = result.followup_prediction
+        if answer != result.source_prediction and (
+            tie := comparison.ties.reason_for(pair.source, pair.followup, answer)
+        ):
+            ties[tie] += 1
+            after[at] = replace(result, followup_prediction=before[at].followup_prediction)
     return relation_outcomes(mr_id, before, after, comparison, rule).counts, max(ties, key=ties.__getitem__, default="")

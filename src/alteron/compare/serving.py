@@ -17,7 +17,7 @@ from alteron.task.metrics import BATCHING, REPEATABILITY
 def judge_serving(
     old: Serving, new: Serving, paired: PairedAnswers, comparison: Comparison
 ) -> tuple[list[Finding], list[str]]:
-    """Return a finding if the candidate has turned random and one if its answers depend on the batch, with sentences."""
+    """Return a finding and a sentence if the candidate has turned random, and if its answers depend on the batch."""
     findings: list[Finding] = []
     sentences: list[str] = []
     if not comparison.policy.require_evidence:

@@ -60,7 +60,7 @@ class Summary(Document):
     fairness: list[Finding]
     """Likewise, of the groups and directions in fairness.csv."""
     drift: list[Finding]
-    search: list[ProbeFinding] = []
+    search: Sequence[ProbeFinding] = ()
     """The probes that the search put to the test."""
     search_scope: str = ""
     """A sentence on how much it tried."""

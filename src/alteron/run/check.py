@@ -9,7 +9,7 @@ from alteron.config.params import CorpusParams
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
-from alteron.models.loading import start_model
+from alteron.models.loading import PendingModel, start_model
 from alteron.models.spec import ModelSpec
 from alteron.report.contents import ReportContents
 from alteron.report.files import claim_reports
@@ -65,7 +65,7 @@ def check(
     folder: Path,
     siblings: Sequence[ModelSpec] = (),
 ) -> ReportContents:
-    """Make a corpus, run and search both models, write it all with the reports into `folder`, and return their contents.
+    """Make a corpus, run and search both models, write it all into `folder`, and return the reports' contents.
 
     The two models run side by side, so neither runs on more than the policy needs.
     """
@@ -73,15 +73,28 @@ def check(
         baseline = replace(baseline, version=f"earlier {baseline.version}")
     with start_model(baseline) as started_old, start_model(candidate) as started_new:
         corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS)
-        require_room(folder / BASELINE_SNAPSHOT, corpus)
-        require_room(folder / CANDIDATE_SNAPSHOT, corpus)
-        comparison = comparison_for(candidate.version, corpus, policy)
-        old, new = start_recording(started_old, corpus), start_recording(started_new, corpus)
-        record_sample(old, new, comparison)
-        if new.model.stability == "random" and old.model.stability != "random":
-            old.turns_out_random()  # the candidate is not to be blamed for what the probe missed in the baseline
-        search = search_both(old, new, comparison, siblings)
-        save_snapshot(old, folder / BASELINE_SNAPSHOT)
-        save_snapshot(new, folder / CANDIDATE_SNAPSHOT, search=search)
+        return compare_models(started_old, started_new, corpus, policy, folder, siblings)
+
+
+def compare_models(
+    baseline: PendingModel,
+    candidate: PendingModel,
+    corpus: Corpus,
+    policy: Policy,
+    folder: Path,
+    siblings: Sequence[ModelSpec] = (),
+) -> ReportContents:
+    """Run and search two models that have been started, write their snapshots and reports, and return the latter."""
+    require_room(folder / BASELINE_SNAPSHOT, corpus)
+    require_room(folder / CANDIDATE_SNAPSHOT, corpus)
+    comparison_for("", corpus, policy)  # a policy that does not fit the corpus fails before any model has run
+    old, new = start_recording(baseline, corpus), start_recording(candidate, corpus)
+    comparison = comparison_for(new.model.spec.version, corpus, policy)
+    record_sample(old, new, comparison)
+    if new.model.stability == "random" and old.model.stability != "random":
+        old.turns_out_random()  # the candidate is not to be blamed for what the probe missed in the baseline
+    search = search_both(old, new, comparison, siblings)
+    save_snapshot(old, folder / BASELINE_SNAPSHOT)
+    save_snapshot(new, folder / CANDIDATE_SNAPSHOT, search=search)
     accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
     return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)

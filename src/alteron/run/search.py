@@ -86,7 +86,7 @@ def search_against(
 def search_candidate(
     spec: ModelSpec, snapshot: Snapshot, accepted: Baselines, corpus: Corpus, policy: Policy, others: OtherModels
 ) -> SearchRecord:
-    """Load the candidate of a snapshot again, and search it against a stored baseline. Fail if its files have changed."""
+    """Load a snapshot's candidate again, and search it against a stored baseline. Fail if its files have changed."""
     manifest, candidate = snapshot.manifest, hash_manifest(snapshot.folder)
     if not (policy.searches or others.siblings):
         settings, baseline = hash_settings(policy, ()), hash_baseline(accepted.baseline)

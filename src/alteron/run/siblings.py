@@ -72,7 +72,7 @@ def _findings(sibling: Recorder, old: Results, sample: VerdictSample, comparison
 
 
 def _delta_under(probe: ProbeResult, sibling: Model, comparison: Comparison) -> float:
-    """Return how much more often a sibling stays right under a probe than the baseline, on sources that it gets right."""
+    """Return how much more often a sibling stays right under a probe than the baseline, of what it gets right."""
     if not probe.edit:
         return 0
     is_right, sources = comparison.task.is_right, [comparison.source(row.input_id) for row in probe.answers]

@@ -36,7 +36,9 @@ def save_snapshot(
     say(f"Snapshot of {manifest.model_version} in {folder}: {manifest.n_sources:,} sources, {pairs:,} pairs.{cut}")
 
 
-def snapshot_whole(spec: ModelSpec, corpus: Corpus, folder: Path, with_bank: bool, recomputed: bool = False) -> None:
+def snapshot_whole(
+    spec: ModelSpec, corpus: Corpus, folder: Path, with_bank: bool = False, recomputed: bool = False
+) -> None:
     """Run a model on every source and pair of the corpus, and write its snapshot into `folder`."""
     require_room(folder, corpus)
     with start_model(spec) as started:
@@ -59,5 +61,7 @@ def snapshot_sample(
         record_sample(accepted.baseline, recorder, comparison)
         if accepted.reference:
             record_sample(accepted.reference, recorder, comparison, "reference")
-        search = others and search_against(accepted, recorder.model, recorder.results, corpus, comparison, others)
+        search = None
+        if others:
+            search = search_against(accepted, recorder.model, recorder.results, corpus, comparison, others)
         save_snapshot(recorder, folder, search=search)

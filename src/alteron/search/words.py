@@ -29,7 +29,7 @@ def dictionary(language: str) -> list[str]:
 
     if language not in SpellChecker.languages():
         return []
-    return [word for word, _ in SpellChecker(language=language).word_frequency.dictionary.most_common()]
+    return [word for word, _ in Counter(SpellChecker(language=language).word_frequency.dictionary).most_common()]
 
 
 @dataclass(frozen=True)

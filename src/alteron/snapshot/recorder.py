@@ -128,7 +128,7 @@ class Recorder:
         right = [
             self.corpus.sources[at] for at, row in self._sources.items() if task.is_right(row.output, row.source_label)
         ]
-        outcomes = {}
+        outcomes: dict[str, bool] = {}
         for start in range(0, min(len(right), _IN_BATCHES), _BATCH):
             batch = right[start : start + _BATCH]
             answers = model.predict([source.texts for source in batch])

@@ -61,7 +61,7 @@ class TransformersBackend(TokenBackend):
         return reader_of(self._tokenizer, self.max_length)
 
     def lexicon(self) -> Lexicon:
-        """Return the tokenizer's vocabulary, with the embedding of each entry if the model has a plain table of them."""
+        """Return the tokenizer's vocabulary, with each entry's embedding if the model has a plain table of them."""
         entries, table = vocabulary_of(self._tokenizer), self._embeddings
         if table is None or len(table) < len(entries):
             return Lexicon(entries)

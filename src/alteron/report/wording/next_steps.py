@@ -32,7 +32,8 @@ def next_steps(summary: Summary, place: ReportPlace) -> Iterator[NextStep]:
     """Yield the purpose and the words of each command that is worth running after this verdict.
 
     They are `relations list` with no verdict, `explain` if there are broken examples, `relations keep` if the search
-    blocked, `augment` if a relation did, and `accept` after a pass in a pipeline. A word in capitals stands for what only the user knows.
+    blocked, `augment` if a relation did, and `accept` after a pass in a pipeline. A word in capitals stands for
+    what only the user knows.
     """
     if place.in_pipeline:
         where = [] if summary.profile == DEFAULT_PROFILE else ["--profile", summary.profile]

@@ -64,7 +64,7 @@ def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
 
 
 def notes_on_corpus(comparison: Comparison, language: str) -> Iterator[str]:
-    """Yield notes on what limits the corpus: a language other than English, near-duplicates, and pairs that were struck out.
+    """Yield notes on what limits the corpus: a language other than English, near-duplicates, and struck pairs.
 
     Also on each relation that replaces a built-in one, raised errors, or can block but skipped too many sources.
     """

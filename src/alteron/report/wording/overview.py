@@ -57,8 +57,8 @@ def shown_probes(summary: Summary) -> list[Finding]:
 def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Finding]]:
     """Return the relations to show in a table, and those to fold away. With 12 or fewer, none is folded.
 
-    Otherwise both lists have the worst first, and a relation is folded if it is not hard-fail, and has no warning, fairness
-    alert or intended fall.
+    Otherwise both lists have the worst first, and a relation is folded if it is not hard-fail, and has no warning,
+    fairness alert or intended fall.
     """
     if len(summary.relations) <= _MOST_UNFOLDED:
         return summary.relations, []

@@ -52,6 +52,6 @@ def notes_on_seeds(rows: Sequence[Finding], found: SearchResults, candidate: str
     )
     if blocked and all(could_be) and not found.siblings:
         yield (
-            f"If {candidate} was retrained, its seed alone could do this. To find out, train the baseline's recipe under "
-            "three other seeds, and give those models as --siblings, or as `siblings` in params.yaml."
+            f"If {candidate} was retrained, its seed alone could do this. To find out, train the baseline's recipe "
+            "under three other seeds, and give those models as --siblings, or as `siblings` in params.yaml."
         )

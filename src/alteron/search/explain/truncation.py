@@ -65,7 +65,7 @@ class MeasuredLimit:
         return self.keeping(texts, own if 2 * own >= limit else limit)
 
 
-def measure_limit(bench: Bench, cases: Sequence[Case], most: int) -> MeasuredLimit | None:
+def measure_limit(bench: Bench, cases: Sequence[Case], most: float) -> MeasuredLimit | None:
     """Return the length limit that the candidate's answers show on these cases, using at most `most` calls.
 
     None if it heeds both ends of a long text, answers at random or broke nothing, or if the calls do not suffice.
@@ -95,7 +95,9 @@ def _probes(cases: Sequence[Case], failures: Sequence[Case], part: int) -> list[
     return [case for row in zip_longest(*(kinds[key] for key in sorted(kinds))) for case in row if case][:_PROBES]
 
 
-def _is_blind(bench: Bench, limit: MeasuredLimit, probes: Sequence[Case], cases: Sequence[Case], reserve: int) -> bool:
+def _is_blind(
+    bench: Bench, limit: MeasuredLimit, probes: Sequence[Case], cases: Sequence[Case], reserve: float
+) -> bool:
     """Tell whether no probe's answer moves when a text that gets another answer is added at the unread end."""
     if all(_same_answer(probe, probes[0]) for probe in probes):
         return False  # one answer for all shows nothing
@@ -110,7 +112,7 @@ def _is_blind(bench: Bench, limit: MeasuredLimit, probes: Sequence[Case], cases:
     return all(_same_output(bench, texts, extended) for texts, extended in longer.items())
 
 
-def _shortest(bench: Bench, limit: MeasuredLimit, inputs: Sequence[Texts], reserve: int) -> dict[Texts, int]:
+def _shortest(bench: Bench, limit: MeasuredLimit, inputs: Sequence[Texts], reserve: float) -> dict[Texts, int]:
     """Return the fewest characters of each input that give the candidate's answer, by bisecting all in step.
 
     Where the calls run out, the lengths are too long but still give the answer.
