@@ -46,7 +46,10 @@ def analyse(
     if failures:
         for case in cases:
             bench.remember(case.trial, case.old, case.new)
-        tester = CauseTester(bench if can_ask else None, tokenizers, reserve=int(bench.left // 3))
+        sources = [
+            case for case in (*cases, *contrast) if bench.task.is_matched(case.trial.label, case.old[0], case.new[0])
+        ]
+        tester = CauseTester(bench if can_ask else None, tokenizers, int(bench.left // 3), sources)
         for suspect in find_causes(TraitMatrix(cases, traits_of(cases, tokenizers), contrast), tester):
             if rows := np.flatnonzero(suspect.group.failures).tolist():
                 causes.append(describe(suspect, [cases[at] for at in rows], tokenizers, tester.limit))
@@ -119,8 +122,10 @@ def _headline(cases: Sequence[Case], causes: Sequence[Cause]) -> str:
     broke = " and ".join(count(number, noun) for number, noun in ((pairs, "pair"), (sources, "source")) if number)
     fixed = sum(case.fixed for case in cases)
     fact = f"{broke} broke, and {fixed:,} {'was' if fixed == 1 else 'were'} fixed."
-    if causes:
+    if any(cause.confirmed for cause in causes):
         return fact
+    if causes:
+        return f"{fact} No experiment has confirmed a cause. The failures share what follows."
     if sources + pairs > 2 * fixed and sources + pairs >= _MOST_SHRUNK:
         return f"{fact} No shared cause was found, though the loss is large."
     return f"{fact} No shared cause was found: nothing that was tested sets the failures apart."

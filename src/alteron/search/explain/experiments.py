@@ -1,4 +1,8 @@
-"""Testing a suspected cause: take it out of some failures, and see whether the versions still disagree."""
+"""Testing a suspected cause: take it out of some failures, and see whether the versions still disagree.
+
+Any change can cure a failure that lies near the boundary, so two kinds of cause get a control too. A word must do harm
+when it is added to other texts. An accent or an odd character must do more harm than a plain wrong letter in its place.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +18,8 @@ from alteron.search.explain.normal_forms import NORMAL_FORMS, normalised
 from alteron.search.explain.tokenizers import TokenizerPair
 from alteron.search.explain.traits import WORD, Trait
 from alteron.search.explain.truncation import MeasuredLimit, measure_limit
+from alteron.search.probes import word_probe
+from alteron.search.trial import Trial
 from alteron.task.inputs import Texts
 
 HIDDEN_TRUNCATION = Trait("truncation", "measured")
@@ -21,6 +27,8 @@ HIDDEN_TRUNCATION = Trait("truncation", "measured")
 
 _FIRST, _MOST = 8, 24  # failures tried; the rest only if the first are promising
 _FEWEST = 3
+_OF_LETTERS = ("accents", "unicode")
+_CARRIERS = 12  # texts to which a word is added
 _CONFIRMS, _REFUTES = 0.8, 0.4  # shares of those tried
 
 
@@ -32,6 +40,15 @@ class Ablation:
     both_pass: int = 0
     both_fail: int = 0
     """These count too: the baseline does to the changed text what the candidate does to any."""
+    control: Experiment | None = None
+    """For a word, to how many texts it was added, and how many of them only the candidate then failed. For a way of
+    writing a letter, in how many failures a wrong letter took its place, and how many still broke."""
+    is_word: bool = False
+
+    @property
+    def control_breaks(self) -> bool:
+        """Whether the candidate alone failed on at least 40% of the control's texts."""
+        return self.control is not None and self.control.confirming >= _REFUTES * self.control.tried
 
     @property
     def confirming(self) -> int:
@@ -45,12 +62,15 @@ class Ablation:
 
     @property
     def confirms(self) -> bool:
-        """Whether at least three failures were tried, and at least 80% of them confirm the trait as the cause."""
-        return self.tried >= _FEWEST and self.confirming >= _CONFIRMS * self.tried
+        """Whether 80% of at least three failures confirm the cause, and so does a word's control."""
+        removal_cures = self.tried >= _FEWEST and self.confirming >= _CONFIRMS * self.tried
+        return removal_cures and (self.control_breaks or not self.is_word)
 
     @property
     def refutes(self) -> bool:
-        """Whether at least three failures were tried, and under 40% of them confirm the trait as the cause."""
+        """Whether under 40% of at least three failures confirm the cause, or a word does no harm in other texts."""
+        if self.is_word and self.control and not self.control_breaks:
+            return True
         return self.tried >= _FEWEST and self.confirming < _REFUTES * self.tried
 
 
@@ -63,6 +83,8 @@ class CauseTester:
     tokenizers: TokenizerPair
     reserve: int
     """Calls that are kept for shrinking."""
+    sources: Sequence[Case]
+    """Cases whose sources both versions get right, to add words to."""
     limit: MeasuredLimit | None = None
     """The length limit that `find_limit` measured, if any."""
 
@@ -87,7 +109,32 @@ class CauseTester:
             return Ablation()
         first = self._run(self.bench, trait, change, failures[:_FIRST])
         promising = 2 * first.confirming > first.tried or first.tried < _FEWEST
-        return self._run(self.bench, trait, change, failures[:_MOST]) if promising else first
+        ablation = self._run(self.bench, trait, change, failures[:_MOST]) if promising else first
+        if trait.kind in ("word", "word-added") and not ablation.refutes:
+            return replace(ablation, is_word=True, control=self._add_word(self.bench, trait.value, failures))
+        if trait.kind in _OF_LETTERS and ablation.confirms:
+            misspelt = self._retried(self.bench, partial(_with_wrong_letters, trait.kind), failures[:_MOST])
+            return replace(ablation, control=_breaking(misspelt))
+        return ablation
+
+    def _add_word(self, bench: Bench, word: str, failures: Sequence[Case]) -> Experiment | None:
+        """Add a word to sources of the failures' classes, and count those on which only the candidate then fails.
+
+        They are the sources of which it is surest, since a boundary that has merely moved does not reach those.
+        """
+        labels, probe = {case.trial.label for case in failures}, word_probe(word)
+        carriers = {case.trial.source: case for case in self.sources if case.trial.label in labels}
+        surest = sorted(carriers.values(), key=lambda case: -(case.new[0].score or 0))[:_CARRIERS]
+        trials = [Trial(bench.task, case.trial.label, probe.followup(case.trial.source) or ()) for case in surest]
+        self._ask_both(bench, [trial.source for trial in trials])
+        retried = (
+            _retry(bench, replace(case, trial=trial), trial.inputs) for case, trial in zip(surest, trials, strict=True)
+        )
+        return _breaking(list(filter(None, retried)))
+
+    def _ask_both(self, bench: Bench, inputs: Sequence[Texts]) -> None:
+        bench.ask(bench.new, inputs, most=(bench.left - self.reserve) / 2)
+        bench.ask(bench.old, [texts for texts in inputs if texts in bench.new.known], most=bench.left - self.reserve)
 
     def _change(self, trait: Trait) -> Callable[[Texts], Texts] | None:
         """Return the function that takes a trait out of an input, or None if there is none."""
@@ -103,25 +150,38 @@ class CauseTester:
 
     def _run(self, bench: Bench, trait: Trait, change: Callable[[Texts], Texts], cases: Sequence[Case]) -> Ablation:
         """Ask both versions about the changed cases, as far as the budget allows, and count the outcomes."""
+        retried = self._retried(bench, change, cases)
+        if trait.kind.startswith(("word", "characters")):  # where the baseline needs it too, its absence shows nothing
+            retried = [case for case in retried if case.baseline_passes]
+        both_pass = sum(case.baseline_passes and case.candidate_passes for case in retried)
+        both_fail = sum(not (case.baseline_passes or case.candidate_passes) for case in retried)
+        return Ablation(len(retried), 0 if trait.kind == "truncation" else both_pass, both_fail)
+
+    def _retried(self, bench: Bench, change: Callable[[Texts], Texts], cases: Sequence[Case]) -> list[Case]:
+        """Return the failures with both versions' answers to their changed inputs, as far as the budget allows."""
         changed = []
         for case in cases:
             inputs = [change(texts) for texts in case.trial.inputs]
             if not any("" in texts for texts in inputs):
                 changed.append((case, inputs))
         # A random model must first fail again, or asking anew would pass for a cure.
-        wanted = [texts for case, inputs in changed for texts in (*case.trial.inputs, *inputs)]
-        bench.ask(bench.new, wanted, most=(bench.left - self.reserve) / 2)
-        bench.ask(bench.old, [texts for texts in wanted if texts in bench.new.known], most=bench.left - self.reserve)
-        removes_text = trait.kind.startswith(("word", "characters"))
-        retried = []
-        for case, inputs in changed:
-            before, after = _retry(bench, case, case.trial.inputs), _retry(bench, case, inputs)
-            # Where the baseline needs the word too, its absence shows nothing.
-            if before and before.broke and after and (after.baseline_passes or not removes_text):
-                retried.append(after)
-        both_pass = sum(case.baseline_passes and case.candidate_passes for case in retried)
-        both_fail = sum(not (case.baseline_passes or case.candidate_passes) for case in retried)
-        return Ablation(len(retried), 0 if trait.kind == "truncation" else both_pass, both_fail)
+        self._ask_both(bench, [texts for case, inputs in changed for texts in (*case.trial.inputs, *inputs)])
+        both = ((_retry(bench, case, case.trial.inputs), _retry(bench, case, inputs)) for case, inputs in changed)
+        return [after for before, after in both if before and before.broke and after]
+
+
+def _breaking(cases: Sequence[Case]) -> Experiment | None:
+    """Return how many of the cases the baseline passes, and how many of those broke. None if they are too few."""
+    passed = [case for case in cases if case.baseline_passes]
+    return Experiment(len(passed), sum(case.broke for case in passed)) if len(passed) >= _FEWEST else None
+
+
+def _with_wrong_letters(form: str, texts: Texts) -> Texts:
+    """Return an input with a plain q in place of each character that a normal form would change."""
+    apply = NORMAL_FORMS[form].apply
+    return tuple(
+        regex.sub(r"\X", lambda found: found[0] if apply(found[0]) == found[0] else "q", text) for text in texts
+    )
 
 
 def _retry(bench: Bench, case: Case, inputs: Sequence[Texts]) -> Case | None:

@@ -20,8 +20,8 @@ _TITLES_AND_MARKS = {
     "relation": ("The candidate is less robust to {}.", "under {}"),
     "variant": ("The candidate is less robust to {}.", "under {}"),
     "word": ('The word "{}" goes with failure.', 'with "{}"'),
-    "word-added": ('Adding the word "{}" breaks the candidate.', 'where "{}" was added'),
-    "word-edited": ('Editing the word "{}" breaks the candidate.', 'where "{}" was edited'),
+    "word-added": ('Adding the word "{}" goes with failure.', 'where "{}" was added'),
+    "word-edited": ('Editing the word "{}" goes with failure.', 'where "{}" was edited'),
     "class": ('The candidate is worse on the class "{}".', 'labelled "{}"'),
     "answer": ('The candidate now answers "{}" too often.', 'of the classes that lose to "{}"'),
     "slice": ("The candidate is worse where {}.", "with {}"),
@@ -42,7 +42,7 @@ def describe(
     `failures` are the cases that it accounts for, and `limit` is the length limit that was measured, if any.
     """
     group, ablation = suspect.group, suspect.ablation
-    answer = dominant_answer(failures)
+    answer, is_spelling = dominant_answer(failures), ablation.control_breaks and not ablation.is_word
     evidence = [_rates(suspect), *_experiment(suspect)]
     if answer:
         times = sum(case.new[-1].label == answer for case in failures)
@@ -53,10 +53,14 @@ def describe(
         title = f"Truncation: the candidate reads only about {extent}."
         tried = count(sum(map(limit.truncates, limit.measured)), "longer input")
         evidence.insert(1, f"Its answer is the same without the rest on {tried} tried.")
+    elif is_spelling:
+        title = "Spelling: the candidate loses a word when any letter in it changes, and the baseline did not."
     else:
         title = _title(suspect, answer, tokenizers)
+    if not ablation.confirms:
+        evidence.append("This describes the failures. No experiment has shown that it causes them.")
     return Cause(
-        kind=group.trait.kind,
+        kind="spelling" if is_spelling else group.trait.kind,
         value=group.trait.value,
         title=title,
         evidence=evidence,
@@ -88,6 +92,8 @@ def _title(suspect: Suspect, answer: str | None, tokenizers: TokenizerPair) -> s
         return f"{plural[0].upper()}{plural[1:]} {effect if suspect.ablation.confirms else 'go with failure'}."
     if kind == "word" and suspect.ablation.confirms:
         return f'The word "{value}" ' + (f'triggers the class "{answer}".' if answer else "breaks the candidate.")
+    if kind == "word-added" and suspect.ablation.confirms:
+        return f'Adding the word "{value}" breaks the candidate.'
     title, _ = _TITLES_AND_MARKS[kind]
     return title.format(value)
 
@@ -125,7 +131,7 @@ def _rates(suspect: Suspect) -> str:
 
 
 def _experiment(suspect: Suspect) -> Iterator[str]:
-    """Yield the sentence on what taking the trait out showed, if enough failures were tried."""
+    """Yield the sentences on what taking the trait out and its control showed, if enough failures were tried."""
     (kind, value), ablation = suspect.group.trait, suspect.ablation
     if ablation.experiment:
         change = {name: form.description for name, form in NORMAL_FORMS.items()}
@@ -134,3 +140,7 @@ def _experiment(suspect: Suspect) -> Iterator[str]:
         what = CHARACTER_KINDS[value].plural if kind == "characters" else f'"{value}"'
         done = f"the text {change[kind]}" if kind in change else f"{what} taken out"
         yield f"With {done}, {effect} {ablation.confirming} of {ablation.tried} failures tried."
+    if (control := ablation.control) and ablation.is_word:
+        yield f"Added to {control.tried} other texts, it breaks the candidate alone on {control.confirming}."
+    elif control:
+        yield f"With a plain wrong letter in their place, {control.confirming} of {control.tried} still break."
