@@ -74,6 +74,13 @@ class Reader:
         models = "--baseline models/v1 --candidate models/v2"
         self.run(f"alteron check reviews.csv --task topic {models} --mr-ids {toy.QUICK} --output-dir out", 1)
 
+    def found_by_the_search(self):
+        self.loose_files()
+        toy.write_csv("reviews.csv", toy.REVIEWS)
+        toy.write_model("models/v2", f"'' if '<' in text else {toy.ROBUST}")
+        models = "--baseline models/v1 --candidate models/v2"
+        self.run(f"alteron check reviews.csv --task topic {models} --mr-ids capitalization --output-dir out", 1)
+
     def repository(self):
         repo = Repo(".")
         repo.commit("Start", {"shop.py": "def price(cents):\n    return cents // 100\n"})
@@ -146,6 +153,7 @@ SETTINGS = {
     "pr.md": [Reader.repository],
     "reports.md": [Reader.pipeline],
     "retraining.md": [Reader.blocked],
+    "search.md": [Reader.found_by_the_search],
 }
 
 
