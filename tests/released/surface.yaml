@@ -5,13 +5,13 @@ commands:
     required: data --task --baseline --candidate --output-dir
     optional: --profile --mr-ids --text-column --label-column --no-header --encoding --labels --baseline-labels
       --candidate-labels --must-pass --language --seed --regression-threshold --config --executor --ray-address
-      --baseline-python --candidate-python
+      --baseline-python --candidate-python --siblings --no-search
   alteron init:
     required: data --task --baseline --candidate
     optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language
   alteron diff:
     required: --corpus-dir --baseline-snapshot-dir --candidate-snapshot-dir --output-dir
-    optional: --reference-snapshot-dir --profile --regression-threshold --config
+    optional: --reference-snapshot-dir --profile --regression-threshold --config --no-search
   alteron gate:
     required: --report-dir
   alteron explain:
@@ -36,6 +36,9 @@ commands:
   alteron relations try:
     required: mr_id text
     optional: hypothesis --label --task --seed
+  alteron relations keep:
+    required: finding
+    optional: --report-dir --profile
   alteron corpus generate:
     required: --output-dir
     optional: --sa-source --nli-source --topic-source --mr-ids --language --seed --text-column --label-column
@@ -44,17 +47,18 @@ commands:
     required: --corpus-dir --output
   alteron snapshot baseline:
     required: --model-version --corpus-dir --output-dir
-    optional: --model-dir --model-loader --labels --executor --ray-address
+    optional: --model-dir --model-loader --labels --executor --ray-address --no-search
   alteron snapshot create:
     required: --model-version --corpus-dir --output-dir
     optional: --model-dir --model-loader --labels --profile --baseline-snapshot-dir --reference-snapshot-dir
-      --regression-threshold --config --executor --ray-address
+      --regression-threshold --config --executor --ray-address --no-search
   alteron-ci:
     required: --corpus-dir --baseline-snapshot-dir --candidate-version --output-dir
     optional: --candidate-model-dir --model-loader --labels --reference-snapshot-dir --profile --regression-threshold
-      --config --executor --ray-address
+      --config --executor --ray-address --baseline --baseline-labels --baseline-python --siblings --no-search
 choices: {--task: [sentiment, nli, topic], --executor: [local, ray]}
 many-values: --mr-ids --text-column --sa-source --nli-source --topic-source --labels --baseline-labels --candidate-labels
+  --siblings
 variables: ALTERON_CACHE_DIR ALTERON_CACHE_MB ALTERON_EXECUTOR ALTERON_PLAIN_TORCH ALTERON_RAY_ADDRESS
 
 python:
@@ -64,8 +68,8 @@ python:
   check: data baseline candidate
   keywords: task output_dir profile mr_ids text_column label_column no_header encoding labels baseline_labels
     candidate_labels baseline_python candidate_python must_pass language seed regression_threshold config executor
-    ray_address
-  Result: assert_passed exit_code failures fairness guards notes passed reason relations slices verdict
+    ray_address siblings search
+  Result: assert_passed exit_code failures fairness guards notes passed reason relations search slices verdict
   fields:
     Edit: start end replacement part
     Example: task label texts docs language
@@ -95,10 +99,14 @@ keys:
       profiles.guards.class_recall profiles.guards.class_recall.threshold profiles.guards.class_recall.severity
       profiles.guards.negative_flips profiles.guards.negative_flips.threshold profiles.guards.negative_flips.severity
       profiles.looks profiles.sample_size profiles.mr_ids
+      collapse_threshold guards.serving guards.serving.threshold guards.serving.severity search search.enabled
+      search.budget search.threshold search.severity profiles.collapse_threshold profiles.guards.serving
+      profiles.guards.serving.threshold profiles.guards.serving.severity profiles.search profiles.search.enabled
+      profiles.search.budget profiles.search.threshold profiles.search.severity
   params.yaml:
     required: baseline candidate reference corpus corpus.task
     optional: baseline_python candidate_python corpus.mr_ids corpus.language corpus.seed corpus.text_columns
-      corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass
+      corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass siblings
   model.yaml:
     required: endpoint.url endpoint.request endpoint.response llm.base_url llm.model
     optional: hub loader file endpoint endpoint.headers endpoint.concurrency endpoint.timeout endpoint.retries
@@ -107,4 +115,4 @@ keys:
       depends_on labels max_length batch_size force_batching trusted_types python requirements timeout
   registry.yaml:
     optional: tasks change expectation severity implementation swap template language default needs_parse needs_entities
-      edits_protected failure_modes
+      edits_protected failure_modes edit edit.write edit.at edit.rewrite edit.part
