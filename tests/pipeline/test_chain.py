@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import toy
+from alteron.config.params import read_params
 from project import Project
 
 GATE = "alteron gate --report-dir reports/pr-fast"
@@ -285,7 +286,7 @@ def test_a_library_upgrade_is_gated_and_accepted_through_params(here, tmp_path):
     toy.edit("params.yaml", "candidate: v2", f"candidate: v1\ncandidate_python: {python}")
     toy.edit("alteron.yaml", "0.05", "0.1")
     here.run("alteron accept")
-    assert f"baseline_python: {python}" in Path("params.yaml").read_text()
+    assert read_params().baseline_python == str(python)
     assert toy.read_json("snapshots/v1/baseline/snapshot_manifest.json")["libraries"] == {}
     here.repro()
     assert "not as it was accepted" not in here.output
