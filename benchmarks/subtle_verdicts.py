@@ -22,9 +22,8 @@ from alteron.models.loading import start_model
 from alteron.models.recognise import from_text
 from alteron.run import layout
 from alteron.run.baselines import Baselines
-from alteron.run.check import compare_models
+from alteron.run.check import compare_models, diff_snapshots
 from alteron.run.corpus import make_corpus
-from alteron.run.diff import make_reports
 from alteron.task.metrics import BATCHING, REPEATABILITY
 
 ACCURACY_MARGIN = 0.02
@@ -82,7 +81,7 @@ def _run(gate: Gate, corpus: Corpus, folder: Path) -> Outcome:
     blocked = [row for row in contents.verdict.findings if row.status == "blocked"]
     by_paper = resolve_policy(Config(require_evidence=False), "pr-fast")
     accepted = Baselines.read(corpus, folder / layout.BASELINE_SNAPSHOT)
-    paper = make_reports(corpus, accepted, folder / layout.CANDIDATE_SNAPSHOT, by_paper, folder / "paper")
+    paper = diff_snapshots(corpus, accepted, folder / layout.CANDIDATE_SNAPSHOT, by_paper, folder / "paper")
     return Outcome(
         blocks=[row.name for row in sorted(blocked, key=lambda row: row.delta or 0)],
         without_search=any(_is_fixed_check(row) for row in blocked if row not in contents.verdict.search),

@@ -9,7 +9,7 @@ from alteron.config.params import read_params
 from alteron.console import say
 from alteron.corpus.store import read_corpus
 from alteron.pipeline.baseline import doubts, hold_to_acceptance
-from alteron.pipeline.evidence_hashes import hash_records, hash_snapshots
+from alteron.pipeline.evidence_hashes import SEARCH_SETTINGS, hash_records, hash_snapshots
 from alteron.pipeline.gate_changes import gate_changes
 from alteron.pipeline.record import read_acceptance
 from alteron.pipeline.searching import checked_search, has_search_stage
@@ -21,25 +21,26 @@ from alteron.run.baselines import Baselines
 from alteron.run.diff import PipelineRecords, make_reports
 from alteron.run.exits import errors_exit_2
 from alteron.run.policy import load_policy
-from alteron.snapshot.store import SnapshotManifest
+from alteron.snapshot.store import read_snapshot
 
 with errors_exit_2():
     [profile] = sys.argv[1:]
     params, corpus, policy = read_params(), read_corpus(layout.CORPUS), load_policy(profile)
     accepted = Baselines.read(corpus, layout.snapshot(params.baseline), layout.snapshot(params.reference))
-    candidate = layout.snapshot(params.candidate, profile)
+    candidate = read_snapshot(layout.snapshot(params.candidate, profile), corpus)
 
     before, ledger = read_acceptance(), read_ledger(layout.LEDGER)
     record = hold_to_acceptance(before, params, accepted, corpus, ledger, read_stamp("diff") or "")
+    search = checked_search(params, profile, accepted.baseline)
     records = PipelineRecords(
         history=ledger,
         gate_changes=list(gate_changes(record, params, policy, corpus)),
-        doubts=list(doubts(before, accepted.baseline.manifest, SnapshotManifest.read(candidate), bool(ledger))),
-        hashes=hash_records(record) | hash_snapshots(params, profile),
-        search=checked_search(params, policy, accepted.baseline),
+        doubts=list(doubts(before, accepted.baseline.manifest, candidate.manifest, bool(ledger))),
+        hashes=hash_records(record) | hash_snapshots(params, profile) | {SEARCH_SETTINGS: search.settings},
+        searched=search.provenance,
         files=[name for name in REPORTS if name != SEARCH or has_search_stage()],
     )
-    make_reports(corpus, accepted, candidate, policy, layout.reports(profile), records)
+    make_reports(corpus, accepted, candidate, search.results, policy, layout.reports(profile), records)
     if record != before:
         record.save()
         say(f"Recorded {params.baseline} as accepted. Commit {layout.ACCEPTED}.")

@@ -93,12 +93,12 @@ def ci(run, inputs, tmp_path_factory):
     if not made.exists():
         run(f"alteron corpus generate --sa-source reviews.csv --mr-ids generic --output-dir {made}/corpus", 0)
         flags = f"--model-dir old --model-version v1 --corpus-dir {made}/corpus --output-dir {made}/base"
-        run(f"alteron snapshot baseline {flags}", 0)
+        run(f"alteron snapshot baseline --no-search {flags}", 0)
     shutil.copytree(made, ".", dirs_exist_ok=True)
 
     def call(flags="", code=None):
         return run(
-            "alteron-ci --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new "
+            "alteron-ci --no-search --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new "
             f"--candidate-version v2 --output-dir out {flags}",
             code,
         )
@@ -108,11 +108,15 @@ def ci(run, inputs, tmp_path_factory):
 
 @pytest.fixture
 def check(run, inputs):
-    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`, on two quick relations."""
+    """Run `alteron check` on reviews.csv with the models in the folders `old` and `new`, on two quick relations.
 
-    def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new"):
+    The search takes most of such a run's time, so a test must ask for it.
+    """
+
+    def call(flags="", code=None, data="reviews.csv", task="topic", baseline="old", candidate="new", search=False):
         models = f"--baseline {baseline} --candidate {candidate}"
         flags += "" if "--mr-ids" in flags else f" --mr-ids {toy.QUICK}"
+        flags += "" if search else " --no-search"
         return run(f"alteron check {data} --task {task} {models} --output-dir out {flags}", code)
 
     return call

@@ -17,7 +17,7 @@ corpus:
   task: sentiment
   mr_ids: [space-injection, capitalization]
 """
-POLICY = "regression_threshold: 0.05\nprofiles:\n  pr-fast: {}\n  release-full: {}\n"
+POLICY = "regression_threshold: 0.05\nsearch: false\nprofiles:\n  pr-fast: {}\n  release-full: {}\n"
 
 
 @dataclass
@@ -71,10 +71,14 @@ class Project:
         return done.stdout
 
     def repro(self, flags="", succeeds=True, up_to="gate"):
-        """Run pr-fast, and return the stages that really ran, besides the two that always do."""
+        """Run pr-fast, and return the stages that really ran, besides the two that always do.
+
+        The search's stage is left out too, unless it ran without the candidate's.
+        """
         target = up_to if up_to == "corpus" else f"{up_to}@pr-fast"
         self.output = self.run(f"dvc repro {target} {flags}", succeeds)
-        return set(re.findall(r"^> python -m alteron\.stages\.(\w+)", self.output, re.M)) - {"fingerprint", "gate"}
+        stages = set(re.findall(r"^> python -m alteron\.stages\.(\w+)", self.output, re.M)) - {"fingerprint", "gate"}
+        return stages - {"search"} if "candidate" in stages else stages
 
     def commit(self):
         self.run("git add -A && git commit -qm step")

@@ -104,7 +104,9 @@ def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_pa
     track_with_dvc(project, "v1")
     project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
     project.commit()
-    project.run(f"dvc push -q corpus snapshot@v1 candidate@pr-fast diff@pr-fast && git clone -q . {tmp_path / 'clone'}")
+    project.run(
+        f"dvc push -q corpus snapshot@v1 candidate@pr-fast search@pr-fast diff@pr-fast && git clone -q . {tmp_path / 'clone'}"
+    )
     clone = Project(tmp_path / "clone", project.library)
     pull = "--pull --allow-missing"
 
@@ -160,7 +162,7 @@ def test_a_reused_clone_does_not_pass_new_weights_on_the_old_ones(project, tmp_p
     track_with_dvc(project, "v2")
     project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
     project.commit()
-    project.run("dvc push -q models/v2 corpus snapshot@v1 candidate@pr-fast diff@pr-fast")
+    project.run("dvc push -q models/v2 corpus snapshot@v1 candidate@pr-fast search@pr-fast diff@pr-fast")
     project.run(f"git clone -q . {tmp_path / 'clone'}")
     clone = Project(tmp_path / "clone", project.library)
     clone.repro("--pull --allow-missing")

@@ -203,7 +203,7 @@ def test_a_finding_is_reported_everywhere_and_can_be_kept(run, check):
     Path("alteron.yaml").write_text(SMALL)
     toy.write_csv("reviews.csv", reviews())
     toy.write_model("new", "'' if '\\N{PAPERCLIP}' in text else " + toy.ROBUST)
-    printed = check(code=1).out
+    printed = check(code=1, search=True).out
     [row] = [row for row in toy.read_csv("out/search.csv") if row["status"] == "blocked"]
     assert (row["measure"], row["turns_to"], row["rate_old"]) == ("probe:emoji", "negative", "1.0")
     assert "Adding an emoji ('\N{PAPERCLIP}') after the text turns" in printed.splitlines()[0]
@@ -220,7 +220,7 @@ def test_a_finding_is_reported_everywhere_and_can_be_kept(run, check):
     assert "already" in run(command, 0).err
     assert Path("mrs/registry.yaml").read_text().startswith("# Ours.\n")
     run("alteron relations keep probe:link --report-dir out").failed_with("unknown finding 'probe:link'")
-    assert "on probe-emoji (1.000 to" in check("--mr-ids probe-emoji --no-search", 1).out
+    assert "on probe-emoji (1.000 to" in check("--mr-ids probe-emoji", 1).out
 
 
 def test_a_stored_baseline_is_searched_without_its_model(run):

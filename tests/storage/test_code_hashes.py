@@ -29,6 +29,7 @@ RULES = {
     "sources/*": ("corpus", ""),
     "relations/expectations.py": ("corpus candidate diff", ""),
     "relations/entry.py": ("corpus candidate diff", "cache"),
+    "relations/probe_edit.py": ("corpus candidate diff", "cache"),
     "relations/registry.py": ("corpus candidate diff", "cache"),
     "relations/__init__.py": ("corpus", ""),
     "relations/interface.py": ("corpus", ""),
@@ -48,7 +49,10 @@ RULES = {
     "report/formats/relations.py": ("", "corpus cache candidate diff"),
     "report/formats/terminal.py": ("", "corpus cache candidate diff"),  # the gate stage always runs
     "report/*": ("diff", "corpus cache candidate"),
-    **dict.fromkeys(["search/*", "api/*", "cli/*", "pr/*"], ("", "corpus cache candidate diff")),
+    "search/trial.py": ("candidate", "corpus cache diff"),
+    "search/explain/*": ("", "corpus cache candidate diff"),
+    "search/*": ("candidate", "corpus cache"),  # the search stage reruns with the candidate's
+    **dict.fromkeys(["api/*", "cli/*", "pr/*"], ("", "corpus cache candidate diff")),
 }
 LIBRARY = toy.ROOT / "src/alteron"
 
@@ -93,7 +97,7 @@ def test_a_new_file_counts_once_it_is_imported_and_so_does_an_edit_to_it(tmp_pat
     first = hashes()
     (library / "compare/new.py").write_text("LIMIT = 1\n")
     assert hashes() == first
-    with (library / "compare/guards.py").open("a") as file:
+    with (library / "compare/verdict.py").open("a") as file:
         file.write("\ndef later():\n    from alteron.compare import new\n")
     second = hashes()
     (library / "compare/new.py").write_text("LIMIT = 2\n")

@@ -151,14 +151,14 @@ def diff(
     from alteron.corpus.store import read_corpus
     from alteron.report.files import claim_reports
     from alteron.run.baselines import Baselines
-    from alteron.run.diff import make_reports
+    from alteron.run.check import diff_snapshots
     from alteron.run.policy import load_policy
 
     context.with_resource(claim_reports(output_dir))
     corpus = read_corpus(corpus_dir)
     policy = load_policy(profile, config, regression_threshold, corpus.manifest.relations, not no_search)
     accepted = Baselines.read(corpus, baseline_snapshot_dir, reference_snapshot_dir)
-    summary = make_reports(corpus, accepted, candidate_snapshot_dir, policy, output_dir).summary
+    summary = diff_snapshots(corpus, accepted, candidate_snapshot_dir, policy, output_dir).summary
     _print_verdict(summary, output_dir, context.params)
 
 

@@ -12,7 +12,7 @@ from alteron.models.identity import can_change_unseen, fingerprint, folder_state
 from alteron.models.provenance import Provenance, changed_in_folder
 from alteron.models.reads import changed_files
 from alteron.models.spec import ModelSpec
-from alteron.pipeline.evidence_hashes import hash_records, hash_snapshots
+from alteron.pipeline.evidence_hashes import SEARCH_SETTINGS, hash_records, hash_snapshots
 from alteron.pipeline.lock import PipelineLock, hash_corpus_inputs
 from alteron.pipeline.record import read_acceptance
 from alteron.pipeline.tracked import trackers
@@ -22,7 +22,14 @@ from alteron.report.signature import hash_policy
 from alteron.report.summary import PipelineEvidence, Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy
-from alteron.run.versions import accepted_model, candidate_model, is_at_hand, require_hidden_files
+from alteron.run.versions import (
+    accepted_model,
+    candidate_model,
+    hash_settings,
+    is_at_hand,
+    require_hidden_files,
+    sibling_models,
+)
 
 
 def confirmed_summary(profile: str) -> Summary:
@@ -49,9 +56,11 @@ def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
     for role, version in judged.items():
         if version != getattr(params, role):
             yield f"Its {role} is {version}, and {PARAMS_FILE} names {getattr(params, role)}."
-    if hash_policy(load_policy(summary.profile)) != summary.signature["policy"]:
+    policy = load_policy(summary.profile)
+    if hash_policy(policy) != summary.signature["policy"]:
         yield f"{CONFIG_FILE} has changed."
     now = hash_records(read_acceptance()) | hash_snapshots(params, summary.profile)
+    now[SEARCH_SETTINGS] = hash_settings(policy, sibling_models(params))
     # A clone may lack the snapshots, which are needed only to write a report.
     yield from (f"{name} has changed." for name, was in evidence.hashes.items() if now.get(name, was) != was)
 

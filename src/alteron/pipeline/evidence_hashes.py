@@ -4,11 +4,12 @@ from alteron.config.params import Params
 from alteron.pipeline.record import Acceptance
 from alteron.relations.registry import PROJECT_FOLDER, read_registry
 from alteron.run import layout
-from alteron.run.versions import hash_siblings, sibling_models
 from alteron.snapshot.search_store import SearchRecord
 from alteron.snapshot.store import SnapshotManifest
 from alteron.storage.hashing import hash_file, hash_value
 
+SEARCH_SETTINGS = "A sibling, or the policy under which the search ran,"
+"""The name under which a report records the hash of those."""
 _MANIFEST = SnapshotManifest.file_name
 
 
@@ -25,7 +26,7 @@ def hash_records(acceptance: Acceptance | None) -> dict[str, str]:
 def hash_snapshots(params: Params, profile: str) -> dict[str, str]:
     """Return the manifest's hash of each snapshot that a profile compares and that is on the disk, by its folder.
 
-    Those of the search's results and of the siblings are there too.
+    That of the search's results is there too.
     """
     folders = (
         layout.snapshot(params.baseline),
@@ -35,5 +36,4 @@ def hash_snapshots(params: Params, profile: str) -> dict[str, str]:
     paths = {folder.as_posix(): folder / _MANIFEST for folder in folders}
     search = layout.search(params.candidate, profile)
     paths[search.as_posix()] = search / SearchRecord.file_name
-    hashes = {name: hash_file(path) for name, path in paths.items() if path.exists()}
-    return hashes | {"The list of siblings, or one of them,": hash_siblings(sibling_models(params))}
+    return {name: hash_file(path) for name, path in paths.items() if path.exists()}

@@ -7,10 +7,8 @@ stage searches, and keeps the results in its snapshot.
 from pathlib import Path
 
 from alteron.config.params import Params
-from alteron.config.policy import Policy
 from alteron.errors import AlteronError
 from alteron.run import layout
-from alteron.run.versions import hash_settings, sibling_models
 from alteron.snapshot.search_store import SEARCH_FOLDER, SearchRecord, hash_baseline, hash_manifest
 from alteron.snapshot.store import Snapshot
 
@@ -27,12 +25,11 @@ def search_folder(params: Params, profile: str) -> Path:
     return layout.snapshot(params.candidate, profile) / SEARCH_FOLDER
 
 
-def checked_search(params: Params, policy: Policy, baseline: Snapshot) -> SearchRecord:
-    """Return the search of a profile's run. Fail if there is none, or it was made with other models or settings."""
-    folder = search_folder(params, policy.profile)
+def checked_search(params: Params, profile: str, baseline: Snapshot) -> SearchRecord:
+    """Return the search of a profile's run. Fail if there is none, or it was made with other snapshots."""
+    folder = search_folder(params, profile)
     record = SearchRecord.read(folder)
-    candidate = hash_manifest(layout.snapshot(params.candidate, policy.profile)) if has_search_stage() else ""
-    wanted = hash_baseline(baseline), candidate, hash_settings(policy, sibling_models(params))
-    if (record.baseline, record.candidate, record.settings) != wanted:
-        raise AlteronError(f"{folder}: this search was made with other models or settings. {record.remedy}")
+    candidate = hash_manifest(layout.snapshot(params.candidate, profile)) if has_search_stage() else ""
+    if (record.baseline, record.candidate) != (hash_baseline(baseline), candidate):
+        raise AlteronError(f"{folder}: this search was made with other snapshots. {record.remedy}")
     return record

@@ -1,4 +1,4 @@
-"""From models to a verdict in one go, with no git or DVC: the jobs behind `check` and `alteron-ci`."""
+"""From models to a verdict in one go, with no git or DVC: the jobs behind `check`, `diff` and `alteron-ci`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -20,9 +20,10 @@ from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import comparison_for
 from alteron.run.recording import record_sample, start_recording
-from alteron.run.search import search_both
+from alteron.run.search import search_both, search_of_snapshots
 from alteron.run.snapshot import save_snapshot, snapshot_sample
 from alteron.run.versions import OtherModels
+from alteron.snapshot.store import read_snapshot
 from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
@@ -53,7 +54,16 @@ def gate_candidate(
 ) -> Summary:
     """Run the candidate, compare it with stored snapshots, write its snapshot and reports, and return the summary."""
     snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT, others)
-    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
+    return diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
+
+
+def diff_snapshots(
+    corpus: Corpus, accepted: Baselines, candidate_dir: Path, policy: Policy, folder: Path
+) -> ReportContents:
+    """Compare stored snapshots, with the search that the candidate's holds or allows, and write the reports."""
+    new = read_snapshot(candidate_dir, corpus)
+    search = search_of_snapshots(accepted.baseline, new, corpus, policy)
+    return make_reports(corpus, accepted, new, search, policy, folder)
 
 
 def check(
@@ -97,4 +107,4 @@ def compare_models(
     save_snapshot(old, folder / BASELINE_SNAPSHOT)
     save_snapshot(new, folder / CANDIDATE_SNAPSHOT, search=search)
     accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
-    return make_reports(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
+    return diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)

@@ -12,6 +12,7 @@ from alteron.compare.probes import probe_changes
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
+from alteron.models.provenance import Provenance
 from alteron.report.contents import ReportContents
 from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import LedgerEntry
@@ -23,9 +24,8 @@ from alteron.report.wording.search import describe_scope, notes_on_seeds, on_sib
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for
-from alteron.run.search import search_of_snapshots
-from alteron.snapshot.search_store import SearchRecord
-from alteron.snapshot.store import read_snapshot
+from alteron.snapshot.search_results import SearchResults
+from alteron.snapshot.store import Snapshot
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class PipelineRecords:
     doubts: Sequence[str] = ()
     """Sentences on why the baseline may not be what was accepted."""
     hashes: Mapping[str, str] | None = None
-    search: SearchRecord | None = None
+    searched: Provenance | None = None
+    """What the candidate's answers rest on, if a stage of its own loaded it again to search it."""
     files: Sequence[str] = tuple(REPORTS)
     """The reports that its dvc.yaml declares."""
 
@@ -45,18 +46,18 @@ class PipelineRecords:
 def make_reports(
     corpus: Corpus,
     accepted: Baselines,
-    candidate_dir: Path,
+    new: Snapshot,
+    search: SearchResults,
     policy: Policy,
     folder: Path,
     records: PipelineRecords | None = None,
 ) -> ReportContents:
-    """Compare the candidate's snapshot with the accepted ones, write the reports, and return their contents."""
+    """Compare the candidate's snapshot with the accepted ones, judge its search, and write and return the reports."""
     records = records or PipelineRecords()
-    old, reference, new = accepted.baseline, accepted.reference, read_snapshot(candidate_dir, corpus)
+    old, reference = accepted.baseline, accepted.reference
     baseline, candidate = old.manifest.model_version, new.manifest.model_version
     pinned = reference.manifest.model_version if reference else None
     comparison = comparison_for(candidate, corpus, policy)
-    search = records.search.results if records.search else search_of_snapshots(old, new, corpus, comparison)
     verdict = compare(old.results, new.results, comparison, reference.results if reference else None, search)
     changes: list[ChangedPair] = []
     for name in (row.measure for row in worst_first(verdict.search) if row.flagged):
@@ -70,8 +71,8 @@ def make_reports(
     reason = describe_verdict(verdict, baseline, candidate, pinned, records.gate_changes, doubts)
     roles = {"baseline": old, "candidate": new, "reference": reference}
     provenance = {role: snapshot.manifest.provenance for role, snapshot in roles.items() if snapshot}
-    if records.search and records.search.provenance:
-        provenance["search"] = records.search.provenance
+    if records.searched:
+        provenance["search"] = records.searched
     summary = Summary(
         profile=policy.profile,
         baseline_version=baseline,

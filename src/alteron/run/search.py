@@ -102,11 +102,11 @@ def search_candidate(
         return record.model_copy(update={"candidate": candidate, "provenance": model.finish()})
 
 
-def search_of_snapshots(old: Snapshot, new: Snapshot, corpus: Corpus, comparison: Comparison) -> SearchResults:
+def search_of_snapshots(old: Snapshot, new: Snapshot, corpus: Corpus, policy: Policy) -> SearchResults:
     """Return the search that a candidate's snapshot holds for this baseline, or else search their stored answers."""
     record = search_in(new)
     found = record.results if record and record.baseline == hash_baseline(old) else SearchResults()
-    if not comparison.policy.searches:
+    if not policy.searches:
         return SearchResults(siblings=found.siblings, spreads=found.spreads)
     if found.budget:
         return found
@@ -115,6 +115,7 @@ def search_of_snapshots(old: Snapshot, new: Snapshot, corpus: Corpus, comparison
         return replace(
             found, limit="No search ran: it takes two whole snapshots with the probes' answers, or the models."
         )
+    comparison = comparison_for(new.manifest.model_version, corpus, policy)
     found = _search(*versions, (old.results, new.results), corpus, comparison)
     return replace(found, limit=found.limit or "The search had only snapshots, so it tried no words.")
 

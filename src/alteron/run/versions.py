@@ -13,7 +13,6 @@ from alteron.models.identity import fingerprint
 from alteron.models.reads import FileStates, file_state
 from alteron.models.recognise import from_parts
 from alteron.models.spec import ModelSpec
-from alteron.report.signature import hash_policy
 from alteron.run import layout
 from alteron.storage.hashing import hash_path, hash_value
 
@@ -55,7 +54,7 @@ def hash_siblings(siblings: Sequence[ModelSpec]) -> str:
 
 def hash_settings(policy: Policy, siblings: Sequence[ModelSpec]) -> str:
     """Hash what decides a search's results, besides the corpus and the two versions."""
-    return hash_value([hash_policy(policy), hash_siblings(siblings)])
+    return hash_value([policy.model_dump(mode="json"), hash_siblings(siblings)])
 
 
 def accepted_model(params: Params, version: str) -> ModelSpec:
