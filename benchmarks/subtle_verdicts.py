@@ -105,7 +105,8 @@ def _share(flags: Iterable[bool]) -> str:
 
 def updates_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
     """Yield the lines that count the blocked faults and sound updates under each gate, and name what went wrong."""
-    yield "| Cases | Accuracy alone | The paper's rule | Guards and blocking relations | The default |\n|---|---|---|---|---|"
+    yield "| Cases | Accuracy alone | The paper's rule | Guards and blocking relations | The default |"
+    yield "|---|---|---|---|---|"
     wrong = []
     for group, title in ("fault", "faults"), ("sound", "sound updates"):
         for sealed in False, True:
@@ -140,7 +141,7 @@ def poisoned_table(cases: Sequence[dict[str, Any]], work: Path, as_functions: bo
 
 
 def siblings_table(families: Sequence[dict[str, Any]], work: Path, most: int) -> Iterator[str]:
-    """Yield, for each recipe, how many ordered pairs of its seeds are blocked, alone and with three more as siblings."""
+    """Yield, for each recipe, how many ordered pairs of its seeds are blocked, alone and with three siblings."""
     yield "| Recipe | Blocked | With siblings |\n|---|---|---|"
     for family in families:
         models, alone, widened = family["models"], [], []

@@ -53,14 +53,14 @@ class Gate:
     def store(self, folder, version, **script):
         write_model("old", **{"answers": self.labels} | script)
         model = f"--model-dir old --model-version {version}"
-        self.run(f"alteron snapshot baseline {model} --corpus-dir corpus --output-dir {folder}", 0)
+        self.run(f"alteron snapshot baseline --no-search {model} --corpus-dir corpus --output-dir {folder}", 0)
 
     def __call__(self, code, flags="", config=None, **candidate):
         if config is not None:
             Path("alteron.yaml").write_text(config)
         write_model("new", **{"answers": self.labels} | candidate)
         self.result = self.run(
-            "alteron-ci --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new "
+            "alteron-ci --no-search --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new "
             f"--candidate-version v2 --output-dir out {flags}",
             code,
         )

@@ -17,7 +17,9 @@ def _batched(answer):
 def compare_models(run, mr_id, rows, old, new, task="sentiment"):
     """Check two functions, in the folder of `run`, from a text, or a premise and a hypothesis, to `sure(...)`."""
     toy.write_csv("data.csv", rows, ("premise", "hypothesis", "label") if task == "nli" else ("text", "label"))
-    alteron.check("data.csv", _batched(old), _batched(new), task=task, mr_ids=mr_id.split(), output_dir="out")
+    alteron.check(
+        "data.csv", _batched(old), _batched(new), task=task, mr_ids=mr_id.split(), output_dir="out", search=False
+    )
     return toy.read_json("out/ci_summary.json")
 
 

@@ -29,7 +29,7 @@ ROBUST, CASE_SENSITIVE = model(), model(str)
 
 
 def compare(data=REVIEWS, baseline=ROBUST, candidate=ROBUST, **options):
-    return alteron.check(data, baseline, candidate, **{"mr_ids": toy.QUICK.split(), **options})
+    return alteron.check(data, baseline, candidate, **{"mr_ids": toy.QUICK.split(), "search": False, **options})
 
 
 def test_a_sound_candidate_passes_and_leaves_no_files():

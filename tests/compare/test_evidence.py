@@ -82,13 +82,19 @@ def test_any_profile_can_stop_early_and_release_full_runs_everything(run):
     assert gate(0, FULL, "profiles: {release-full: {looks: [150, 600]}}").relation(CAPS, "n_matched") == ("150",)
 
 
-DIFF = "alteron diff --corpus-dir corpus --baseline-snapshot-dir base --output-dir again --candidate-snapshot-dir"
+DIFF = (
+    "alteron diff --no-search --corpus-dir corpus --baseline-snapshot-dir base --output-dir again "
+    "--candidate-snapshot-dir"
+)
 
 
 def test_a_whole_snapshot_gives_the_same_reports_as_the_sample(run):
     gate = Gate(run, alternating(1500), wrong=range(0, 1500, 7))
     gate(None, wrong=range(3, 1500, 7), upper=range(0, 1500, 11), spaces=range(0, 1500, 60))
-    run("alteron snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir whole", 0)
+    run(
+        "alteron snapshot create --no-search --model-dir new --model-version v2 --corpus-dir corpus --output-dir whole",
+        0,
+    )
     run(f"{DIFF} whole", 0)
     assert toy.contents("again").items() <= toy.contents("out").items()
 

@@ -66,7 +66,11 @@ def test_permuted_labels_are_blocked_with_the_mapping_that_restores_them(run):
     mapping = '{"a": "c", "b": "a", "c": "b"}'
     assert f"read as {mapping}, its accuracy is 0.980" in gate.result.out
     Path("new/model.yaml").write_text(f"loader: loader.py:load\nlabels: {mapping}\n")
-    run("alteron check data.csv --task topic --baseline old --candidate new --mr-ids generic --output-dir out", 0)
+    run(
+        "alteron check data.csv --no-search --task topic --baseline old --candidate new --mr-ids generic "
+        "--output-dir out",
+        0,
+    )
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,11 @@ def test_a_folder_of_answers_serves_snapshots_and_ci(run, ci):
         write(f"{model}/answers.csv", answered(read("inputs.csv"), model))
         Path(model, "loader.py").unlink()
         Path(model, "model.yaml").write_text("predictions: answers.csv\n")
-    run("alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus --output-dir base", 0)
+    run(
+        "alteron snapshot baseline --no-search --model-dir old --model-version v1 --corpus-dir corpus "
+        "--output-dir base",
+        0,
+    )
     ci(code=1)
     assert Path("out/regression_report.csv").read_bytes() == live
 

@@ -42,7 +42,7 @@ def load(model_dir):
     return model, transformers.AutoTokenizer.from_pretrained(model_dir)
 """
 PROBED, ASKED_AGAIN = 3 * 32, 32
-CREATE = "snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir"
+CREATE = "snapshot create --no-search --model-dir new --model-version v2 --corpus-dir corpus --output-dir"
 
 
 def write_logging_model(folder="new", **options):

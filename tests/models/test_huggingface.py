@@ -69,7 +69,10 @@ def test_truncated_inputs_are_counted_and_an_edit_past_the_cut_is_the_same_token
     Path("tiny/model.yaml").write_text("max_length: 8\n")
     toy.write_csv("data.csv", [("so " * 6 + "wonderful", "positive"), ("boring", "negative")])
     run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
-    result = run("alteron snapshot baseline --model-dir tiny --model-version v1 --corpus-dir corpus --output-dir s", 0)
+    result = run(
+        "alteron snapshot baseline --no-search --model-dir tiny --model-version v1 --corpus-dir corpus --output-dir s",
+        0,
+    )
     assert "2 inputs were truncated" in result.err
     rows = {
         (row["source_label"], row["truncated"], row["same_tokens"]) for row in toy.read_csv("s/space-injection.csv")
@@ -141,3 +144,14 @@ def test_the_demos_verdicts(check, tmp_path_factory, monkeypatch, candidate, cod
     rows = {row["mr_id"]: row for row in toy.read_csv("out/regression_report.csv")}
     assert rows["capitalization"]["status"] == status
     assert float(rows["capitalization"]["source_accuracy_new"]) > 0.75
+
+
+def test_the_demo_has_a_candidate_that_only_the_search_stops(check, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "demo-cache"))
+    Path("alteron.yaml").write_text("search: {budget: 700}\n")
+    models, reviews = toy.ROOT / "models", toy.read_csv(toy.ROOT / "data" / "sources" / "reviews.csv")
+    data = toy.write_csv("demo.csv", [(row["text"], row["label"]) for row in reviews[:80]])
+    check("--mr-ids space-injection", 1, data, "sentiment", models / "v1", models / "v4-cut-at-emoji", search=True)
+    summary = toy.read_json("out/ci_summary.json")
+    assert {row["newly_failing"] for row in (*summary["guards"], *summary["relations"])} == {0}
+    assert [row["measure"] for row in summary["search"] if row["status"] == "blocked"] == ["probe:emoji"]

@@ -102,7 +102,11 @@ def test_the_step_by_step_commands_take_a_mapping(run, ci):
     flag = "--labels LABEL_0=negative LABEL_1=positive"
     ci().failed_with(flag)
     ci(flag, 0)
-    run(f"alteron snapshot baseline {flag} --model-dir new --model-version v2 --corpus-dir corpus --output-dir b", 0)
+    run(
+        f"alteron snapshot baseline --no-search {flag} --model-dir new --model-version v2 "
+        "--corpus-dir corpus --output-dir b",
+        0,
+    )
 
 
 @pytest.mark.parametrize(("flag", "message"), [("negative positive", "maps no label"), ("a=b A=c", "mapped twice")])

@@ -163,7 +163,7 @@ def test_a_mapping_of_a_label_that_the_model_lacks_is_named(run, exported):
     run("alteron corpus generate --topic-source data.csv --mr-ids capitalization --output-dir corpus", 0)
     joblib.dump(fitted(), "model.joblib")
     trained().to_disk("pipeline")
-    line = "alteron snapshot baseline --model-version v1 --corpus-dir corpus --output-dir out --model-dir"
+    line = "alteron snapshot baseline --no-search --model-version v1 --corpus-dir corpus --output-dir out --model-dir"
     for model in "torch", "exported", "model.joblib", "pipeline":
         said = run(f"{line} {model} --labels Negative=positive postive=negative", 0).err
         assert "it has no label 'postive', so mapping that changes nothing. It has negative, positive." in said

@@ -6,7 +6,7 @@ import pytest
 
 import toy
 
-SNAPSHOT = "alteron snapshot create --model-version v2 --corpus-dir corpus --output-dir snap"
+SNAPSHOT = "alteron snapshot create --no-search --model-version v2 --corpus-dir corpus --output-dir snap"
 RULE = "def positive(text):\n    return any(word in text.lower() for word in %r)\n" % toy.GOOD  # noqa: UP031
 AS_LABEL = "[{'label': 'Positive' if positive(t) else 'Negative', 'score': 0.87654321} for t in texts]"
 AS_MAPPING = "[{'negative': 0.5, 'positive': 0.87654321} if positive(t) else {'negative': 0.87654321} for t in texts]"

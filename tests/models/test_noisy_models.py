@@ -56,14 +56,17 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
 def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
     toy.write_csv("data.csv", agreeing_reviews(save_tiny("v1"))[::2])
     run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
-    run("alteron snapshot baseline --model-dir v1 --model-version v1 --corpus-dir corpus --output-dir base", 0)
+    run(
+        "alteron snapshot baseline --no-search --model-dir v1 --model-version v1 --corpus-dir corpus --output-dir base",
+        0,
+    )
     Path("int8").mkdir()
     Path("int8/loader.py").write_text(INT8)
 
     def gate(settings):
         Path("int8/model.yaml").write_text(f"loader: loader.py:load\n{settings}")
         flags = "--corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir int8 --candidate-version v2"
-        code = run(f"alteron-ci {flags} --output-dir out").code
+        code = run(f"alteron-ci --no-search {flags} --output-dir out").code
         return code, {name: data for name, data in toy.contents("out").items() if name.endswith(".csv")}
 
     alone = gate("batch_size: 1")

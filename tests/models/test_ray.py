@@ -21,7 +21,7 @@ from conftest import Run
 from loopback import closed_port
 from tiny import export, save_tiny
 
-SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus"
+SNAPSHOT = "alteron snapshot baseline --no-search --model-dir old --model-version v1 --corpus-dir corpus"
 CHECK = "alteron check reviews.csv --task topic --baseline old --candidate new --mr-ids generic"
 
 # The prefix of a toy loader. Each load leaves a file, and the first worker to reach its third batch dies.

@@ -105,7 +105,8 @@ def test_a_clone_gates_a_candidate_without_the_baselines_weights(project, tmp_pa
     project.run(f"dvc remote add -d shared {tmp_path / 'remote'}")
     project.commit()
     project.run(
-        f"dvc push -q corpus snapshot@v1 candidate@pr-fast search@pr-fast diff@pr-fast && git clone -q . {tmp_path / 'clone'}"
+        "dvc push -q corpus snapshot@v1 candidate@pr-fast search@pr-fast diff@pr-fast && git clone -q . "
+        f"{tmp_path / 'clone'}"
     )
     clone = Project(tmp_path / "clone", project.library)
     pull = "--pull --allow-missing"

@@ -92,6 +92,7 @@ class Walk:
 
     def edit_policy(self):
         policy = "regression_threshold: {0}\nguards: {{accuracy: {{threshold: {0}}}}}\nprofiles: {{pr-fast: {{}}}}\n"
+        policy += "search: {{budget: 400}}\n"
         self.rewrite("alteron.yaml", [policy.format(threshold) for threshold in ("0.02", "0.90")])
 
     def swap_versions(self):

@@ -111,7 +111,11 @@ def test_lost_accuracy_shows_the_sources_that_are_newly_wrong(check):
 
 def test_drift_shows_the_pairs_that_broke_against_the_reference(run, ci):
     toy.write_model("new", prepare=toy.CASE_SENSITIVE)
-    run("alteron snapshot baseline --model-dir new --model-version v2 --corpus-dir corpus --output-dir later", 0)
+    run(
+        "alteron snapshot baseline --no-search --model-dir new --model-version v2 --corpus-dir corpus "
+        "--output-dir later",
+        0,
+    )
     out = ci("--baseline-snapshot-dir later --reference-snapshot-dir base", 1).out
 
     assert "Broken: capitalization (upper), labelled positive, against the reference" in out

@@ -8,8 +8,11 @@ import pytest
 
 import toy
 
-DIFF = "alteron diff --corpus-dir corpus --baseline-snapshot-dir base --candidate-snapshot-dir snap --output-dir out"
-CREATE = "alteron snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir snap"
+DIFF = (
+    "alteron diff --no-search --corpus-dir corpus --baseline-snapshot-dir base "
+    "--candidate-snapshot-dir snap --output-dir out"
+)
+CREATE = "alteron snapshot create --no-search --model-dir new --model-version v2 --corpus-dir corpus --output-dir snap"
 
 
 def test_a_regression_is_blocked_and_reported(ci):
@@ -88,7 +91,7 @@ def test_check_and_the_separate_commands_agree(ci, check):
 @pytest.mark.parametrize("task", ["sentiment", "topic"])
 def test_the_default_relations_pass_an_equal_model_and_block_a_case_sensitive_one(run, inputs, task):
     toy.write_csv("reviews.csv", toy.REVIEWS[::3])
-    command = f"alteron check reviews.csv --task {task} --baseline old --candidate new --output-dir out"
+    command = f"alteron check reviews.csv --no-search --task {task} --baseline old --candidate new --output-dir out"
     run(command, 0)
     assert {"homophone", "whitespace", "url-added"} < {
         row["mr_id"] for row in toy.read_csv("out/regression_report.csv")

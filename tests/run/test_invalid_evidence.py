@@ -7,8 +7,11 @@ import pytest
 
 import toy
 
-DIFF = "alteron diff --corpus-dir corpus --baseline-snapshot-dir base --candidate-snapshot-dir snap --output-dir out"
-CREATE = "alteron snapshot create --model-dir new --model-version v2 --corpus-dir corpus --output-dir snap"
+DIFF = (
+    "alteron diff --no-search --corpus-dir corpus --baseline-snapshot-dir base "
+    "--candidate-snapshot-dir snap --output-dir out"
+)
+CREATE = "alteron snapshot create --no-search --model-dir new --model-version v2 --corpus-dir corpus --output-dir snap"
 
 
 @pytest.fixture

@@ -171,7 +171,7 @@ def test_the_counts_are_the_reports_where_the_snapshots_hold_more(run, check, ex
     check("--profile release-full", 1)
     snapshots = "--baseline-snapshot-dir out/snapshots/baseline --candidate-snapshot-dir out/snapshots/candidate"
     whole = len(toy.read_csv("out/changes.csv"))
-    run(f"alteron diff --corpus-dir out/corpus {snapshots} --output-dir out", 0)
+    run(f"alteron diff --no-search --corpus-dir out/corpus {snapshots} --output-dir out", 0)
     broken = Counter(row["measure"] for row in toy.read_csv("out/changes.csv") if row["change"] == "broken")
     assert 0 < broken.total() < whole
     _, found = explain("--budget 20")
@@ -312,9 +312,13 @@ def test_a_drift_is_explained_against_the_reference(run, ci):
     v1, v2 = "snapshots/v1/baseline", "snapshots/v2/baseline"
     shutil.copytree("base", v1)
     shutil.copytree("corpus", "data/corpus")
-    run(f"alteron snapshot baseline --model-dir models/v2 --model-version v2 --corpus-dir corpus --output-dir {v2}", 0)
     run(
-        f"alteron-ci --corpus-dir corpus --baseline-snapshot-dir {v2} --reference-snapshot-dir {v1} "
+        "alteron snapshot baseline --no-search --model-dir models/v2 --model-version v2 "
+        f"--corpus-dir corpus --output-dir {v2}",
+        0,
+    )
+    run(
+        f"alteron-ci --no-search --corpus-dir corpus --baseline-snapshot-dir {v2} --reference-snapshot-dir {v1} "
         "--candidate-model-dir models/v3 --candidate-version v3 --output-dir out",
         1,
     )
@@ -379,3 +383,42 @@ def test_edits_that_need_each_other_stay_together(source, edits, expectation, ab
 def test_cutting_keeps_edits_negators_and_a_negated_clause(text, edit, expectation, shortest):
     trial = Trial(TASKS["topic"], "x", (text,), (edit,), expectation)
     assert without_stretches(trial, removable_stretches(trial)).inputs == tuple((each,) for each in shortest)
+
+
+def fitted(rows, **options):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    return make_pipeline(TfidfVectorizer(**options), LogisticRegression(C=10)).fit(*zip(*rows, strict=True))
+
+
+def test_words_in_place_of_characters_are_not_blamed_on_accents(check, explain):
+    import joblib
+
+    joblib.dump(fitted(reviews(), analyzer="char_wb", ngram_range=(2, 4)), "old.joblib")
+    joblib.dump(fitted(reviews()), "new.joblib")
+    models = {"baseline": "old.joblib", "candidate": "new.joblib"}
+    toy.write_csv("reviews.csv", toy.REVIEWS)
+    check("--mr-ids capitalization accents", **models)
+    causes = explain(**models)[1]["causes"]
+    assert [cause["kind"] for cause in causes if cause["confirmed"]] == ["spelling"]
+
+
+def test_a_moved_intercept_has_no_trigger_words(check, explain):
+    import joblib
+
+    rng = Random(1)
+    rows = [
+        (" ".join(words), "positive" if sum(word in toy.GOOD for word in words) >= 3 else "negative")
+        for words in ([*rng.choices(toy.GOOD + toy.BAD, k=5), rng.choice(FILLER)] for _ in range(1200))
+    ]
+    joblib.dump(model := fitted(rows[:400]), "old.joblib")
+    model[-1].intercept_ += 2
+    joblib.dump(model, "new.joblib")
+    models = {"baseline": "old.joblib", "candidate": "new.joblib"}
+    toy.write_csv("reviews.csv", rows[400:])
+    check("--mr-ids capitalization", 1, **models)
+    out, found = explain(**models)
+    assert kinds(found) == [("class", "negative")]
+    assert "No experiment has confirmed a cause" in out

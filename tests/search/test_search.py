@@ -224,6 +224,9 @@ def test_a_finding_is_reported_everywhere_and_can_be_kept(run, check):
 
 
 def test_a_stored_baseline_is_searched_without_its_model(run):
+    def model(name):
+        return f"--model-dir {name} --model-version {name} --corpus-dir corpus --output-dir s/{name}"
+
     Path("alteron.yaml").write_text(SMALL)
     toy.write_csv("reviews.csv", reviews())
     toy.write_model("old")
@@ -231,7 +234,7 @@ def test_a_stored_baseline_is_searched_without_its_model(run):
     run("alteron corpus generate --topic-source reviews.csv --mr-ids capitalization --output-dir corpus", 0)
     for name in "old", "new":
         run(
-            f"alteron snapshot create --model-dir {name} --model-version {name} --corpus-dir corpus --output-dir s/{name}",
+            f"alteron snapshot create {model(name)}",
             0,
         )
     against = "--corpus-dir corpus --baseline-snapshot-dir s/old --output-dir out"
@@ -245,7 +248,7 @@ def test_a_stored_baseline_is_searched_without_its_model(run):
 
     shutil.rmtree("s/old")
     run(
-        "alteron snapshot baseline --no-search --model-dir old --model-version old --corpus-dir corpus --output-dir s/old",
+        f"alteron snapshot baseline --no-search {model('old')}",
         0,
     )
     assert "No search ran: the model old was not at hand" in run(ci, 0).out

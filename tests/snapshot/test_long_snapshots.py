@@ -4,9 +4,10 @@ from pathlib import Path
 
 import toy
 
-SNAPSHOT = "alteron snapshot baseline --model-dir old --model-version v1 --corpus-dir corpus --output-dir"
+SNAPSHOT = "alteron snapshot baseline --no-search --model-dir old --model-version v1 --corpus-dir corpus --output-dir"
 CI = (
-    "alteron-ci --corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir new --candidate-version v2 "
+    "alteron-ci --no-search --corpus-dir corpus --baseline-snapshot-dir base "
+    "--candidate-model-dir new --candidate-version v2 "
     "--output-dir out --profile"
 )
 SEEN = "print(*texts, sep='\\n', file=open('seen', 'a')) or [answer(text) for text in texts]"

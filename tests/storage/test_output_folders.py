@@ -18,12 +18,15 @@ RELEASED = toy.ROOT / "tests/released/format-1"
 BUSY = "another Alteron run is writing here", "Wait for it to end"
 FOREIGN = "would be overwritten", "Move or delete it"
 
-CHECK = f"alteron check reviews.csv --task topic --baseline old --candidate new --mr-ids {toy.QUICK} --output-dir"
+CHECK = (
+    "alteron check reviews.csv --no-search --task topic --baseline old --candidate new "
+    f"--mr-ids {toy.QUICK} --output-dir"
+)
 CORPUS = f"alteron corpus generate --topic-source reviews.csv --mr-ids {toy.QUICK} --output-dir"
-SNAPSHOT = "alteron snapshot baseline --model-dir new --model-version v2 --corpus-dir corpus --output-dir"
+SNAPSHOT = "alteron snapshot baseline --no-search --model-dir new --model-version v2 --corpus-dir corpus --output-dir"
 STORED = "--corpus-dir corpus --baseline-snapshot-dir base"
-DIFF = f"alteron diff {STORED} --candidate-snapshot-dir base --output-dir"
-CI = f"alteron-ci {STORED} --candidate-model-dir new --candidate-version v2 --output-dir"
+DIFF = f"alteron diff --no-search {STORED} --candidate-snapshot-dir base --output-dir"
+CI = f"alteron-ci --no-search {STORED} --candidate-model-dir new --candidate-version v2 --output-dir"
 EXPLAIN = "alteron explain --baseline old --candidate new --budget 50 --report-dir"
 PR = "alteron pr --repo repo --base HEAD~1 --output-dir"
 
@@ -278,12 +281,12 @@ def test_released_folders_are_rewritten_and_nothing_in_them_is_lost(run, repo):
     put("reports/pr-fast/report.md")
     before = toy.contents("reports/pr-fast")
     run(
-        "alteron snapshot create --model-dir models/v3 --model-version v3 --corpus-dir data/corpus "
+        "alteron snapshot create --no-search --model-dir models/v3 --model-version v3 --corpus-dir data/corpus "
         "--output-dir snapshots/v3/pr-fast",
         0,
     )
     diff = (
-        "alteron diff --corpus-dir data/corpus --baseline-snapshot-dir snapshots/v2/baseline "
+        "alteron diff --no-search --corpus-dir data/corpus --baseline-snapshot-dir snapshots/v2/baseline "
         "--candidate-snapshot-dir snapshots/v3/pr-fast --output-dir reports/pr-fast"
     )
     assert "moved to reports/pr-fast/earlier-1" in run(diff, 0).err
