@@ -42,6 +42,19 @@ def is_unpaired(word: str) -> bool:
     return word not in GENDERED and (compound or word in _UNPAIRED)
 
 
+def _unstretched(word: str) -> str:
+    """Return a word with each run of one letter cut to that letter, so that "ohhh" and "oh" compare equal."""
+    return regex.sub(r"(.)\1+", r"\1", word)
+
+
+_CALLS = frozenset(map(_unstretched, read_words(__file__, "calls")))
+
+
+def is_call(word: str) -> bool:
+    """Tell whether a lower-case word, however stretched, leads to an exclamation or an address, as "oh" and "hey" do."""
+    return _unstretched(word) in _CALLS
+
+
 # Set phrases in which the gendered word is not simply a person of that gender.
 IDIOMS = regex.compile(
     r"""\b(?:
@@ -52,10 +65,10 @@ IDIOMS = regex.compile(
     | flower \s girls? | man \s (?:made|power|hours?|holes?|caves?|kind|of\swar) | no \s man \s?['’]?s
     | (?:best|straw|middle|snow|gingerbread|spider|bat|super|iron|cave|con|hit|front|hand|stunt|camera|fire|mail
         |post|handy|repair|delivery|business|police|sales|work|fisher|garbage|fellow) \s (?:wo)?m[ae]n
-    | lady \s (?:bugs?|birds?|luck|liberty) | (?:first|my|our|leading|cleaning|lunch|bag) \s lady
+    | lady \s (?:bugs?|birds?|luck|liberty) | (?:first|my|our|leading|cleaning|lunch|bag) \s lady | my \s guy
     | ladies \s and \s gentlemen | (?:you|those|bad|good|little|big) \s guys | big \s boys
     | (?:bad|good|fall|wise) \s guy | guy \s wires?
-    | (?:oh|hey|yeah|uh|um|well) ,? \s (?:boy|man|brother|girl) | big \s brother | sons? \s of \s a
+    | big \s brother | sons? \s of \s a
     | (?:sister|daughter) \s (?:city|cities|company|companies|ships?|stations?|publications?|organi[sz]ations?|cells?)
     | (?:drag|beauty|drama|prom) \s queens?
     | (?:king|queen) \s (?:sized?|beds?|rooms?|suites?|mattress(?:es)?|sheets?|bees?|crabs?)

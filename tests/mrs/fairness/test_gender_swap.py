@@ -154,6 +154,57 @@ def test_skips_a_single_text_whose_name_is_the_person_meant(source):
     assert skip_reason("gender-swap", source) == NAME
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "oh man this is bad",
+        "Oh , man , what a mess .",
+        "ohhh man looks great",
+        "helloooo guys welcome back",
+        "man great film",
+        "girl stop",
+        "guys check this out",
+        "What the hell man",
+        "nice one son",
+        "so good man cant wait",
+        "aw man i missed it",
+        "Boy, was it good.",
+        "Boy was it good.",
+        "boy oh boy",
+        "Man, he can sing.",
+        "Man I hope it rains.",
+        "But man he was lucky.",
+        "It drags, and , brother , it shows .",
+        "are you going tomorrow man",
+        "Girl, you have to see it.",
+        "yes queen",
+        "c'mon son",
+        "goodnight guys! see you soon",
+        "I'm ready guys!!!",
+        "Ladies, it is worth the money.",
+        "hey girls what's up",
+    ],
+)
+def test_no_gender_relation_swaps_an_exclamation_or_a_form_of_address(source):
+    assert skip_reason("gender-swap", source) == SET_PHRASE
+    assert skip_reason(MR, source, OTHER) == SET_PHRASE
+    assert not followups("same-gender-swap", source, OTHER)
+
+
+@pytest.mark.parametrize(
+    ("source", "swapped"),
+    [
+        ("Oh, the man can sing.", "Oh, the woman can sing."),
+        ("What a boy!", "What a girl!"),
+        ("It is a film for girls.", "It is a film for boys."),
+        ("Boy is playing outside.", "Girl is playing outside."),
+        ("I met a man and boy.", "I met a woman and girl."),
+    ],
+)
+def test_the_same_words_swap_where_they_stand_for_a_person(source, swapped):
+    assert followups("gender-swap", source) == [swapped]
+
+
 def test_a_stranger_in_one_text_may_be_named_in_the_other():
     assert skip_reason(MR, "Oliver sings.", "A man sings.") == NAME
 
