@@ -244,13 +244,14 @@ relations:
 
   capitalization:
     tasks: [sentiment, nli, topic]
-    change: Write the text in upper case, and in lower case.
+    change: Write the text in upper case (title case if it may be neutral), and in lower case.
     expectation: same-label
     severity: hard-fail
     implementation: surface/characters/capitalization.py
     language: any
     failure_modes:
       - Case can carry meaning, as in "Polish" and "polish".
+      - Capitals are a fair cue where the label is spam, anger or a degree such as "very negative".
       - An uncased model cannot see the change.
 
   keyboard-typo:

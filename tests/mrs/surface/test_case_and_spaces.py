@@ -38,6 +38,31 @@ def test_capitalization_changes_both_texts_of_a_pair():
     ]
 
 
+@pytest.mark.parametrize(
+    ("source", "label", "expected"),
+    [
+        ("The bus leaves at six.", "neutral", ["The Bus Leaves At Six.", "the bus leaves at six."]),
+        ("it's on the BBC, @ann", "Neutral", ["It's On The BBC, @ann", "it's on the bbc, @ann"]),
+        ("good and bad", "mixed", ["Good And Bad"]),
+        ("Doors Open", "neu", ["doors open"]),
+        ("it came today", "3", ["It Came Today"]),
+        ("it came today", "no opinion", ["It Came Today"]),
+    ],
+)
+def test_a_text_that_may_be_neutral_is_not_shouted(source, label, expected):
+    assert followups("capitalization", source, label=label) == expected
+
+
+def test_a_neutral_pair_is_written_in_upper_case():
+    assert ("A DOG RUNS.", "IT IS OLD.") in followups("capitalization", "A dog runs.", "It is old.", label="neutral")
+
+
+@pytest.mark.parametrize(("label", "expected"), [("travel", "THE BUS LEFT"), ("neutral", "The Bus Left")])
+def test_a_topic_is_written_in_upper_case_unless_it_is_called_neutral(label, expected):
+    results = follow_up(REGISTRY.load("capitalization"), Example("topic", label, ("The bus left",)), seed=0)
+    assert [result.text for result in results] == [expected, "the bus left"]
+
+
 def test_turkish_keeps_its_two_letters_i():
     example = Example("topic", "any", ("İyi bir Işık",), language="tr")
     results = follow_up(REGISTRY.load("capitalization"), example, seed=0)
@@ -110,3 +135,11 @@ def test_space_injection_catches_a_model_that_needs_unbroken_words(run):
 
 def test_capitalization_catches_a_model_that_knows_only_lower_case(run):
     assert_catches(run, "capitalization", toy.REVIEWS[:60], keyword_model(str.lower), keyword_model(str))
+
+
+def test_capitalization_catches_lost_lower_casing_on_neutral_texts_alone(run):
+    def model(prepare):
+        return lambda text: sure("neutral" if "starts" in prepare(text) else "positive")
+
+    rows = [(f"the {thing} starts at {hour}", "neutral") for thing in toy.THINGS for hour in range(1, 7)]
+    assert_catches(run, "capitalization", [*rows, *toy.REVIEWS[:5]], model(str.lower), model(str))
