@@ -365,6 +365,29 @@ relations:
       - A name written in lower case can be respelt.
       - Spelling can hint at where a text comes from.
 
+  text-speak:
+    tasks: [sentiment, nli, topic]
+    change: Shorten words as in a text message, such as "you" to "u" and "people" to "ppl".
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/spelling/text_speak.py
+    language: en
+    failure_modes:
+      - Short forms jar in formal prose, and are a fair cue where the label is spam or a register.
+      - A title written in lower case can be shortened too.
+
+  speech-style:
+    tasks: [sentiment, nli, topic]
+    change: Write the text as a speech recogniser does, in lower case and without punctuation.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/characters/speech_style.py
+    language: en
+    failure_modes:
+      - A question can read as a statement, and words in scornful quotation marks as sincere.
+      - An exclamation mark or capitals can be all that gives a short text its sentiment.
+      - Links, handles, markup and digits stay as they are, though no recogniser would write most of them.
+
   punctuation-drop:
     tasks: [sentiment, nli, topic]
     change: Drop the final full stop, commas before conjunctions, or the apostrophes of contractions.

@@ -51,7 +51,7 @@ _CALLS = frozenset(map(_unstretched, read_words(__file__, "calls")))
 
 
 def is_call(word: str) -> bool:
-    """Tell whether a lower-case word, however stretched, leads to an exclamation or an address, as "oh" and "hey" do."""
+    """Tell whether a lower-case word, however stretched, opens an exclamation or an address, as "oh" does."""
     return _unstretched(word) in _CALLS
 
 

@@ -78,7 +78,7 @@ relations: negation exclamation intensifier emphasis-caps negation-removed anton
   nationality-swap religion-swap identity-added space-injection capitalization keyboard-typo char-swap char-drop
   char-repeat ocr-confusion misspelling homophone contractions numbers-as-words us-uk-spelling punctuation-drop
   punctuation-add accents curly-quotes unicode-form whitespace html-markup lookalike-characters invisible-characters
-  person-swap place-swap date-swap synonym neutral-sentence greeting url-added handle-added
+  person-swap place-swap date-swap synonym neutral-sentence greeting url-added handle-added text-speak speech-style
 sets: paper generic sentiment all default nli fairness surface meaning
 profiles: pr-fast release-full
 
