@@ -1,9 +1,10 @@
 """Each relation's yield on real data, and its validity on a labelled random sample of its pairs.
 
-    python benchmarks/relation_quality.py DATA WORK
+    python benchmarks/relation_quality.py DATA WORK [VADER]
 
 DATA holds sst2, imdb, snli, multinli and agnews, each a folder with an eval.csv. Corpora are made in WORK, and made
 again when a relation changes. Sampled pairs that validity_labels.csv does not cover go to WORK/unlabelled.csv.
+VADER is the folder of Hutto and Gilbert's rated texts. With it, a second table covers tweets and product reviews.
 """
 
 import csv
@@ -35,6 +36,12 @@ DATA_SETS: dict[str, TaskName] = {
     "multinli": "nli",
     "agnews": "topic",
 }
+# The last 200 tweets were made up to test a lexicon, and are left out.
+INFORMAL_SETS = {
+    "tweets": ("tweets_GroundTruth.txt", 4000),
+    "products": ("amazonReviewSnippets_GroundTruth.txt", None),
+}
+INFORMAL_RELATIONS = ("gender-swap", "capitalization", "text-speak", "speech-style")
 LABELS = Path(__file__).with_name("validity_labels.csv")
 SAMPLE = 50
 
@@ -90,24 +97,44 @@ def build_reserve(corpora: Mapping[str, Corpus], work: Path) -> Corpus:
     return read_corpus(build(path, "sentiment", work, scarce))
 
 
-def sample_of(mr_id: str, draw: int, corpora: Iterable[Corpus], reserve: Corpus) -> tuple[list[Pair], bool]:
+def build_informal(vader: Path, name: str, work: Path) -> Corpus:
+    """Return the corpus of one of VADER's sets. A mean rating between -1 and 1, on its scale of -4 to 4, is neutral.
+
+    It takes the first row and every second one after it. The rules were written on the others.
+    """
+    file_name, n_rows = INFORMAL_SETS[name]
+    path = work / f"{name}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["text", "label"])
+        for line in (vader / file_name).read_text("utf-8").splitlines()[:n_rows:2]:
+            _, rating, text = line.split("\t")
+            side = "positive" if float(rating) > 0 else "negative"
+            writer.writerow([text.strip(), side if abs(float(rating)) >= 1 else "neutral"])
+    return read_corpus(build(path, "sentiment", work, INFORMAL_RELATIONS))
+
+
+def sample_of(mr_id: str, draw: int, corpora: Iterable[Corpus], reserve: Corpus | None) -> tuple[list[Pair], bool]:
     """The sample, and whether it was filled up: from the reserve, and then with more variants of the same sources."""
     pairs = [corpus.pairs(mr_id) for corpus in corpora if mr_id in corpus.manifest.relations]
     sample = draw_sample(pairs, draw)
     if len(sample) == SAMPLE:
         return sample, False
-    sample += draw_sample([reserve.pairs(mr_id)] if mr_id in reserve.manifest.relations else [], draw)
+    if reserve is not None and mr_id in reserve.manifest.relations:
+        sample += draw_sample([reserve.pairs(mr_id)], draw)
     others = sorted({*chain.from_iterable(pairs)} - {*sample}, key=lambda pair: hash_value([draw, key(pair)]))
-    return (sample + others)[:SAMPLE], True
+    return (sample + others)[:SAMPLE], reserve is not None
 
 
-def report(corpora: Mapping[str, Corpus], reserve: Corpus, labels: Sequence[Label]) -> list[Pair]:
+def report(corpora: Mapping[str, Corpus], reserve: Corpus | None, labels: Sequence[Label]) -> list[Pair]:
     """Print the table, and return the sampled pairs that have no label."""
     unlabelled = []
     print("| Relation |", " | ".join(corpora), "| Valid |")
     print("|---|" + "--:|" * (len(corpora) + 1))
     print("| *sources* |", " | ".join(f"*{len(corpus.sources):,}*" for corpus in corpora.values()), "| |")
     for mr_id, entry in read_registry().entries.items():
+        if not any(mr_id in corpus.manifest.relations for corpus in corpora.values()):
+            continue
         draw = max((label.draw for label in labels if label.mr_id == mr_id), default=1)
         verdicts = {label.pair: label.verdict for label in labels if (label.mr_id, label.draw) == (mr_id, draw)}
         sample, filled = sample_of(mr_id, draw, corpora.values(), reserve)
@@ -121,17 +148,24 @@ def report(corpora: Mapping[str, Corpus], reserve: Corpus, labels: Sequence[Labe
     return unlabelled
 
 
-def main(data: Path, work: Path) -> None:
+def main(data: Path, work: Path, vader: Path | None = None) -> None:
     with ProcessPoolExecutor(2) as pool:
         jobs = {name: pool.submit(build, data / name / "eval.csv", task, work) for name, task in DATA_SETS.items()}
     corpora = {name: read_corpus(job.result()) for name, job in jobs.items()}
-    write_table(work / "unlabelled.csv", Pair, report(corpora, build_reserve(corpora, work), read_table(LABELS, Label)))
+    labels = read_table(LABELS, Label)
+    unlabelled = report(corpora, build_reserve(corpora, work), labels)
+    if vader is not None:
+        informal = {name: build_informal(vader, name, work) for name in INFORMAL_SETS}
+        print()
+        unlabelled += report(informal, None, labels)
+        corpora |= informal
+    write_table(work / "unlabelled.csv", Pair, unlabelled)
     logs = (read_table(corpus.folder / REJECTIONS_FILE, Rejection) for corpus in corpora.values())
     errors = Counter(row.mr_id for log in logs for row in log if row.step == "error")
     print(f"\nTexts on which a relation raised: {dict(errors) or 'none'}.")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:]))

@@ -179,6 +179,7 @@ relations:
     failure_modes:
       - The result can be unlikely for its setting, such as a historical event or a men's sport.
       - A name in lower case, a title or an unlisted idiom can be missed.
+      - A form of address that the parser takes for a subject or an object, as in "you're the man", is swapped.
       - Most news and long reviews name someone, and are skipped.
 
   name-swap:
