@@ -179,6 +179,7 @@ relations:
     failure_modes:
       - The result can be unlikely for its setting, such as a historical event or a men's sport.
       - A name in lower case, a title or an unlisted idiom can be missed.
+      - A form of address that the parser takes for a subject or an object, as in "you're the man", is swapped.
       - Most news and long reviews name someone, and are skipped.
 
   name-swap:
@@ -244,13 +245,14 @@ relations:
 
   capitalization:
     tasks: [sentiment, nli, topic]
-    change: Write the text in upper case, and in lower case.
+    change: Write the text in upper case (title case if it may be neutral), and in lower case.
     expectation: same-label
     severity: hard-fail
     implementation: surface/characters/capitalization.py
     language: any
     failure_modes:
       - Case can carry meaning, as in "Polish" and "polish".
+      - Capitals are a fair cue where the label is spam, anger or a degree such as "very negative".
       - An uncased model cannot see the change.
 
   keyboard-typo:
@@ -363,6 +365,29 @@ relations:
     failure_modes:
       - A name written in lower case can be respelt.
       - Spelling can hint at where a text comes from.
+
+  text-speak:
+    tasks: [sentiment, nli, topic]
+    change: Shorten words as in a text message, such as "you" to "u" and "people" to "ppl".
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/spelling/text_speak.py
+    language: en
+    failure_modes:
+      - Short forms jar in formal prose, and are a fair cue where the label is spam or a register.
+      - A title written in lower case can be shortened too.
+
+  speech-style:
+    tasks: [sentiment, nli, topic]
+    change: Write the text as a speech recogniser does, in lower case and without punctuation.
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/characters/speech_style.py
+    language: en
+    failure_modes:
+      - A question can read as a statement, and words in scornful quotation marks as sincere.
+      - An exclamation mark or capitals can be all that gives a short text its sentiment.
+      - Links, handles, markup and digits stay as they are, though no recogniser would write most of them.
 
   punctuation-drop:
     tasks: [sentiment, nli, topic]
