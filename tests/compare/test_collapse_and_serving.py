@@ -142,5 +142,10 @@ LONG = " ".join(f"{thing} {word}" for thing in toy.THINGS for word in toy.GOOD)
     ],
 )
 def test_what_counts_as_a_near_duplicate(first, second, is_copy):
-    assert first_of_each([Source("1", "", "a", first), Source("2", "", "a", second)]) == [True, not is_copy]
-    assert first_of_each([Source("1", "", "a", first), Source("2", "", "b", second)]) == [True, True]
+    others = [Source("", "", label, text) for text, label in toy.REVIEWS]
+    for label, counts in ("a", not is_copy), ("b", True):
+        assert first_of_each([*others, Source("1", "", "a", first), Source("2", "", label, second)])[-1] == counts
+
+
+def test_data_of_a_few_templates_all_counts():
+    assert all(first_of_each([Source("", "", str(at % 2), f"Reading {at}: {at % 2}") for at in range(100)]))
