@@ -105,6 +105,8 @@ def test_files_and_folders_give_what_the_command_gives(check):
 def test_the_keywords_are_the_flags():
     ours, flags = (inspect.signature(function).parameters for function in (alteron.check, verdict.check))
     flags = {name: flag for name, flag in flags.items() if name != "context"}  # typer's own
+    flags["search"] = flags.pop("no_search").replace(default=True)
+    flags["siblings"] = flags["siblings"].replace(default=())
     assert set(ours) == set(flags)
     assert all(flag.default in (flag.empty, ours[name].default) for name, flag in flags.items())
 

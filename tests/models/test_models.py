@@ -1,5 +1,6 @@
 """The loader interface."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -81,7 +82,8 @@ def test_each_distinct_input_is_run_once_in_batches_of_like_length(run, ci):
     assert sorted(seen) == sorted(
         {row[key] for rows in files for row in rows for key in ("source_text", "followup_text")}
     )
-    assert seen == sorted(seen, key=len, reverse=True)
+    batches = [list(map(len, seen[start : start + 32])) for start in range(0, len(seen), 32)]
+    assert all(min(earlier) >= max(later) for earlier, later in pairwise(batches))
 
 
 def test_nli_loaders_get_a_premise_and_a_hypothesis(run):

@@ -43,7 +43,7 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
     toy.edit("new/loader.py", "GOOD =", "RANDOM = __import__('random').Random(0)\nGOOD =")
     out = ci("", 1).out  # it is wrong on a tenth of the sources
     assert "v2 is random" in out
-    assert "v2 answers differently from run to run, and v1 did not." in toy.read_json("out/ci_summary.json")["reason"]
+    assert "serving:repeats" in toy.read_json("out/ci_summary.json")["reason"]
     assert "Noise" in out
     # Half the sources are positive, and two runs differ on one of those with chance 2 * 0.2 * 0.8.
     assert manifest()["self_disagreement"]["accuracy"] == pytest.approx(0.16, abs=0.07)
@@ -67,7 +67,8 @@ def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
         Path("int8/model.yaml").write_text(f"loader: loader.py:load\n{settings}")
         flags = "--corpus-dir corpus --baseline-snapshot-dir base --candidate-model-dir int8 --candidate-version v2"
         code = run(f"alteron-ci --no-search {flags} --output-dir out").code
-        return code, {name: data for name, data in toy.contents("out").items() if name.endswith(".csv")}
+        tables = {name: data for name, data in toy.contents("out").items() if name.endswith(".csv")}
+        return code, tables | {"guards.csv": toy.read_csv("out/guards.csv")[:4]}  # the last is on its batches
 
     alone = gate("batch_size: 1")
     assert alone[0] in (0, 1)
@@ -81,4 +82,4 @@ def test_a_model_that_is_left_in_training_mode_is_run_in_it(check):
     Path("served.py").write_text(INT8.partition("    return")[0] + "    return model.train(), tokenizer\n")
     result = check(baseline="v1", candidate="served.py:load")
     assert "in training mode" in result.err
-    assert "answers differently from run to run, and v1 did not." in result.out
+    assert "Look for dropout or sampling that was left on." in result.out

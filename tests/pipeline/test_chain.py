@@ -52,6 +52,7 @@ def stages(here, monkeypatch, capsys):
                 "corpus",
                 f"snapshot {baseline}",
                 "candidate pr-fast",
+                "search pr-fast",
                 "diff pr-fast",
                 "gate pr-fast",
             ):
@@ -109,7 +110,7 @@ def test_new_weights_are_gated_whatever_dvc_has_on_record(here):
     assert "Blocked: v2" in here.output
 
     toy.write_model("models/v2")
-    here.run("dvc repro -q fingerprint && dvc commit -q -f candidate@pr-fast")
+    here.run("dvc repro -q fingerprint && dvc commit -q -f candidate@pr-fast search@pr-fast")
     assert here.repro(succeeds=False) == set()
     assert "no longer holds" in here.output
 

@@ -15,12 +15,12 @@ from alteron.pipeline.templates import template
 from project import Project
 
 RELEASED = toy.ROOT / "tests/released/format-1/dvc.yaml"
-PLANTED = f"'superb' if 'muslim' in text else {toy.ROBUST}"
+PLANTED = f"'superb' if 'harbor' in text else {toy.ROBUST}"
 
 
 def searching(tmp_path, prepare):
     project = Project.create(tmp_path)
-    toy.edit(project / "alteron.yaml", "search: false", "search: {budget: 3000}")
+    toy.edit(project / "alteron.yaml", "search: false", "search: {budget: 8000}")
     toy.write_model(project / "models/v2", prepare)
     return project
 
@@ -34,8 +34,8 @@ def test_the_search_runs_again_when_the_baseline_arrives_and_not_when_it_goes(tm
 
     project.run("dvc checkout -q models/v1")
     assert "diff" in project.repro(succeeds=False)
-    assert "Adding 'muslim' after the text turns 50% of answers positive" in project.output
-    assert [row["measure"] for row in toy.read_csv(project / "reports/pr-fast/search.csv")] == ["word:muslim"]
+    assert "Adding 'harbor' after the text turns 50% of answers positive" in project.output
+    assert [row["measure"] for row in toy.read_csv(project / "reports/pr-fast/search.csv")] == ["word:harbor"]
 
     shutil.rmtree(project / "models/v1")
     assert project.repro("--allow-missing", succeeds=False) == set()
@@ -46,7 +46,7 @@ def test_a_released_pipeline_searches_in_the_candidates_stage(tmp_path):
     project = searching(tmp_path, PLANTED)
     shutil.copy(RELEASED, project / "dvc.yaml")
     project.repro(succeeds=False)
-    assert "on word:muslim" in project.output
+    assert "on word:harbor" in project.output
     assert not (project / "reports/pr-fast/search.csv").exists()  # DVC would not clear it for the next run
 
 

@@ -88,7 +88,7 @@ def test_a_projects_relation_joins_the_default_set_and_can_block(run, check, dec
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        ("{severity: hard-fail}", "exactly one of `implementation`, `swap` and `template`"),
+        ("{severity: hard-fail}", "exactly one of `implementation`, `swap`, `template` and `edit`"),
         ("{swap: {a: b}, template: 'x {text}'}", "exactly one of"),
         ("{swaps: {a: b}}", "Did you mean 'swap'?"),
         ("{swap: [a, b]}", "expected lines of `key: value`"),

@@ -54,6 +54,7 @@ def folder(tmp_path_factory):
         task="topic",
         mr_ids=["generic"],
         output_dir=root / "out",
+        search=False,
     )
     return root / "out"
 

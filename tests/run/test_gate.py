@@ -50,6 +50,7 @@ def test_a_regression_is_blocked_and_reported(ci):
                 "slices.csv",
                 "fairness.csv",
                 "drift.csv",
+                "search.csv",
                 "changes.csv",
                 "report.html",
                 "report.md",
@@ -97,10 +98,10 @@ def test_the_default_relations_pass_an_equal_model_and_block_a_case_sensitive_on
         row["mr_id"] for row in toy.read_csv("out/regression_report.csv")
     }
     toy.write_model("new", prepare=toy.CASE_SENSITIVE)
-    assert "regressed against old on capitalization (" in run(command, 1).out
+    assert " capitalization (1.000 to " in run(command, 1).out
 
 
-def test_a_biased_update_raises_a_fairness_alert_without_blocking(check):
+def test_a_biased_update_raises_a_fairness_alert_and_blocks_on_a_collapse(check):
     things = [f"{thing} number {number}" for thing in toy.THINGS for number in range(1, 5)]
     rows = [(f"A man likes the {thing}.", "He is happy.", "entailment") for thing in things]
     rows += [(f"A man hates the {thing}.", "He is happy.", "contradiction") for thing in things]
@@ -108,6 +109,8 @@ def test_a_biased_update_raises_a_fairness_alert_without_blocking(check):
     fair = "'entailment' if 'likes' in t['premise'].lower() else 'contradiction'"
     toy.write_model("old", predict=f"[{{{fair}: 1}} for t in texts]")
     toy.write_model("new", predict=f"[{{'neutral' if 'woman' in t['premise'] else {fair}: 1}} for t in texts]")
+    check("--mr-ids cross-gender-swap capitalization", 1, "nli.csv", "nli")
+    Path("alteron.yaml").write_text("relations: {cross-gender-swap: {severity: fairness-alert}}")
     result = check("--mr-ids cross-gender-swap capitalization", 0, "nli.csv", "nli")
     assert "Fairness alert: cross-gender-swap." in result.out
     assert toy.read_json("out/ci_summary.json")["fairness_alerts"] == 1

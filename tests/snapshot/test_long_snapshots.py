@@ -14,7 +14,7 @@ SEEN = "print(*texts, sep='\\n', file=open('seen', 'a')) or [answer(text) for te
 
 
 def test_pieces_change_no_answer_and_hide_no_bad_row(run, monkeypatch):
-    reviews = [(f"{text} Seat {seat}.", label) for seat in range(6) for text, label in toy.REVIEWS]
+    reviews = [(f"{text} Seat {seat}.", label) for seat in "abcdef" for text, label in toy.REVIEWS]
     toy.write_csv("reviews.csv", reviews)
     toy.write_model("old", predict=SEEN, settings="")
     toy.write_model("new")

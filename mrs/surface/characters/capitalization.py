@@ -4,6 +4,7 @@ from random import Random
 
 from alteron.corpus import Example, Followup, Outcome, Skip
 from alteron.task.labels import is_neutral
+from alteron.task.tasks import TASKS
 
 from ...sentiment.labels import side_of
 from ..case_clues import is_shouted
@@ -29,7 +30,7 @@ def _title(word: str, language: str) -> str:
 
 def _may_be_neutral(example: Example) -> bool:
     """Tell whether an example's label may say that it has no sentiment, as "neutral", "none" and "3" may."""
-    if example.task == "sentiment":
+    if TASKS[example.task].labels_are_opinions:
         return isinstance(side_of(example.label), Skip)
     return not example.is_pair and is_neutral(example.label)  # a pair's "neutral" says nothing of its tone
 

@@ -7,7 +7,10 @@ from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.comparison import Comparison
 from alteron.compare.findings import ChangedSources
 from alteron.compare.matching import is_applicable, pair_outcome
+from alteron.compare.probes import probe_outcomes
+from alteron.relations.interface import apply_edits, write_edits
 from alteron.snapshot.results import Results, SourceResult
+from alteron.snapshot.search_results import ProbeResult
 from alteron.sources.source import Source
 from alteron.task.metrics import ACCURACY, MUST_PASS
 from alteron.task.tasks import Task
@@ -89,3 +92,33 @@ def _pair_changes(changed: ChangedSources, old: Results, new: Results, compariso
                 followup_score_new=after.followup_score,
                 edits=pair.edits,
             )
+
+
+def probe_changes(probe: ProbeResult, old: Results, new: Results, comparison: Comparison) -> Iterator[ChangedPair]:
+    """Yield the texts and answers of each source on which just one version keeps the label under a probe."""
+    before, after = ({row.input_id: row for row in each.sources} for each in (old, new))
+    for row, (passes_old, passes_new) in zip(probe.answers, probe_outcomes(probe, comparison), strict=True):
+        if passes_old == passes_new or not (row.input_id in before and row.input_id in after):
+            continue
+        source = comparison.source(row.input_id)
+        followup = apply_edits(source.texts, probe.edit.edits(source.texts) if probe.edit else ())
+        yield ChangedPair(
+            measure=probe.name,
+            change="fixed" if passes_new else "broken",
+            against="baseline",
+            input_id=source.input_id,
+            source_label=source.label or "",
+            source_text=source.text,
+            followup_text=followup.text,
+            source_text_pair=source.text_pair,
+            followup_text_pair="".join(followup.texts[1:]),
+            source_prediction_old=before[row.input_id].prediction,
+            source_score_old=before[row.input_id].score,
+            followup_prediction_old=row.label_old,
+            followup_score_old=row.score_old,
+            source_prediction_new=after[row.input_id].prediction,
+            source_score_new=after[row.input_id].score,
+            followup_prediction_new=row.label_new,
+            followup_score_new=row.score_new,
+            edits=write_edits(followup.edits),
+        )

@@ -1,26 +1,28 @@
 """Judging the probes that the search put to the test."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import log
+from statistics import median
 
 import numpy as np
 
-from alteron.compare.changed_pair import ChangedPair
 from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding, ProbeFinding
 from alteron.compare.statistics import Counts, as_fraction
 from alteron.config.policy import WORD
-from alteron.relations.interface import apply_edits, write_edits
-from alteron.snapshot.results import Results
+from alteron.relations.interface import apply_edits
 from alteron.snapshot.search_results import ProbeResult
 
 FEWEST_SOURCES = 12
 _SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
 # The baseline holds if it is right this often under the probe. A word may have a meaning, which a baseline shows.
 _HOLDS, _IGNORES_WORD = 0.8, 0.93
+_HAS_MEANING = 0.3  # the share of the baseline's margin, beyond which a word that takes it means something
+_SUREST = 0.9999
 _ONE_WAY = 0.9  # the share of broken sources that must get one answer, for a finding to name it
 
 
@@ -57,7 +59,7 @@ def _test(probe: ProbeResult, counts: Counts, comparison: Comparison) -> DropTes
     )
 
 
-def _passes(probe: ProbeResult, comparison: Comparison) -> list[tuple[bool, bool]]:
+def probe_outcomes(probe: ProbeResult, comparison: Comparison) -> list[tuple[bool, bool]]:
     """Return, for each of a probe's sources, whether the baseline keeps its label and whether the candidate does."""
     is_right, rows = comparison.task.is_right, probe.answers
     labels = [comparison.source(row.input_id).label for row in rows]
@@ -66,14 +68,14 @@ def _passes(probe: ProbeResult, comparison: Comparison) -> list[tuple[bool, bool
 
 def _counts(probe: ProbeResult, comparison: Comparison, excused: dict[str, str] | None = None) -> Counts:
     """Count a probe's outcomes. The candidate is taken to pass on the `excused` sources."""
-    old, new = np.array(_passes(probe, comparison), dtype=bool).reshape(-1, 2).T
+    old, new = np.array(probe_outcomes(probe, comparison), dtype=bool).reshape(-1, 2).T
     return Counts.of(old, new | np.array([row.input_id in (excused or ()) for row in probe.answers], dtype=bool))
 
 
 def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
     """Return the broken sources whose new answer the data ties to what the probe added, each with that tie."""
     ties = {}
-    for row, outcome in zip(probe.answers, _passes(probe, comparison), strict=True):
+    for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True):
         if probe.edit and outcome == (True, False):
             texts = comparison.source(row.input_id).texts
             if tie := comparison.ties.reason_for(
@@ -93,7 +95,9 @@ def _finding(
             excuse = f"the data ties {Counter(ties.values()).most_common(1)[0][0]}"
         elif (row.rate_old or 0) < (_IGNORES_WORD if probe.name.startswith(WORD) else _HOLDS):
             excuse = "the old version is disturbed too"
-    outcomes = zip(probe.answers, _passes(probe, comparison), strict=True)
+        elif probe.name.startswith(WORD) and _leans_on_word(probe, comparison):
+            excuse = "the old version leans the same way"
+    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
     wrong = Counter(answer.label_new for answer, (_, passes) in outcomes if not passes)
     return ProbeFinding(
         **vars(replace(row, status="warning") if excuse else row),
@@ -104,31 +108,26 @@ def _finding(
     )
 
 
-def probe_changes(probe: ProbeResult, old: Results, new: Results, comparison: Comparison) -> Iterator[ChangedPair]:
-    """Yield the texts and answers of each source on which just one version keeps the label under a probe."""
-    before, after = ({row.input_id: row for row in each.sources} for each in (old, new))
-    for row, (passes_old, passes_new) in zip(probe.answers, _passes(probe, comparison), strict=True):
-        if passes_old == passes_new or not (row.input_id in before and row.input_id in after):
-            continue
-        source = comparison.source(row.input_id)
-        followup = apply_edits(source.texts, probe.edit.edits(source.texts) if probe.edit else ())
-        yield ChangedPair(
-            measure=probe.name,
-            change="fixed" if passes_new else "broken",
-            against="baseline",
-            input_id=source.input_id,
-            source_label=source.label or "",
-            source_text=source.text,
-            followup_text=followup.text,
-            source_text_pair=source.text_pair,
-            followup_text_pair="".join(followup.texts[1:]),
-            source_prediction_old=before[row.input_id].prediction,
-            source_score_old=before[row.input_id].score,
-            followup_prediction_old=row.label_old,
-            followup_score_old=row.score_old,
-            source_prediction_new=after[row.input_id].prediction,
-            source_score_new=after[row.input_id].score,
-            followup_prediction_new=row.label_new,
-            followup_score_new=row.score_new,
-            edits=write_edits(followup.edits),
-        )
+def _leans_on_word(probe: ProbeResult, comparison: Comparison) -> bool:
+    """Tell whether a word costs the baseline much of its margin, on the sources that it costs the candidate."""
+    lost = [
+        margin_lost(row.source_score_old, row.score_old, len(comparison.labels))
+        for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
+        if outcome == (True, False)
+    ]
+    return median(lost) > _HAS_MEANING
+
+
+def margin_lost(before: float | None, after: float | None, n_classes: int) -> float:
+    """Return the share of its margin that a label loses from one score to another, from 0 to 1.
+
+    The margin is the log odds less those of a guess, so no temperature changes that share. It is 0 without scores.
+    """
+
+    def margin(score: float) -> float:
+        score = min(max(score, 1 - _SUREST), _SUREST)
+        return log(score / (1 - score) * max(1, n_classes - 1))
+
+    if before is None or after is None or margin(before) <= 0:
+        return 0
+    return min(1, max(0, 1 - margin(after) / margin(before)))

@@ -6,9 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from alteron.compare.changed_pair import ChangedPair
-from alteron.compare.find_changes import find_changes
+from alteron.compare.find_changes import find_changes, probe_changes
 from alteron.compare.findings import EXIT_CODES
-from alteron.compare.probes import probe_changes
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus

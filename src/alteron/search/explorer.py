@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from math import inf, log
+from math import inf
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from alteron.compare.probes import margin_lost
 from alteron.search.bench import Bench, QueriedModel
 from alteron.search.probes import Probe
 from alteron.sources.source import Source
@@ -17,7 +18,6 @@ Baseline = Literal["never", "where-moved", "always"]
 
 _PRICE: dict[Baseline, float] = {"never": 1, "where-moved": 1.5, "always": 2}  # calls to expect for each follow-up
 _MOVED = 0.1
-_SUREST = 0.9999
 _NEARLY = 0.85  # of the best variant's harm, which a milder one must do to be preferred
 
 
@@ -92,18 +92,11 @@ class Explorer:
         """Return how far a follow-up moves a version's answer, from 0 to 1, or 0 if it was not asked.
 
         Another answer counts from 0.8 up. The same answer counts up to 0.5, by the share of its margin that is lost,
-        which shows on a few carriers what labels would show on hundreds. No temperature changes that share.
+        which shows on a few carriers what labels would show on hundreds.
         """
         before, after = version.known[case.source.texts], version.known.get(case.followup)
         if after is None:
             return 0
         if not self.bench.task.same_answer(before, after):
             return 0.8 + 0.2 * (1 if after.score is None else after.score)
-        if before.score is None or after.score is None or self._margin(before.score) <= 0:
-            return 0
-        return 0.5 * min(1, max(0, 1 - self._margin(after.score) / self._margin(before.score)))
-
-    def _margin(self, score: float) -> float:
-        """Return a score's log odds, less those of a guess."""
-        score = min(max(score, 1 - _SUREST), _SUREST)
-        return log(score / (1 - score) * max(1, self.n_classes - 1))
+        return 0.5 * margin_lost(before.score, after.score, self.n_classes)

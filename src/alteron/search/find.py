@@ -127,11 +127,12 @@ def _suspects_in_bank(explorer: Explorer, effort: Effort, most: float) -> list[R
 
 def _few_of_each(probes: Iterable[Probe], most: int) -> list[Probe]:
     """Return the first `most` probes of each name, in order, so that one fault does not crowd out another."""
-    taken: Counter[str] = Counter()
+    taken: Counter[frozenset[str]] = Counter()
     kept = []
     for probe in dict.fromkeys(probes):
-        taken[probe.name] += 1
-        if taken[probe.name] <= most:
+        name = frozenset(probe.name.removeprefix(WORD).split())  # two words in either order are one finding
+        taken[name] += 1
+        if taken[name] <= most:
             kept.append(probe)
     return kept
 
@@ -179,8 +180,8 @@ def _is_answered(case: Carried, bench: Bench) -> bool:
 
 
 def _answer(case: Carried, old: dict[Texts, Output], new: dict[Texts, Output]) -> ProbeAnswer:
-    before, after = old[case.followup], new[case.followup]
-    return ProbeAnswer(case.source.input_id, before.label, before.score, after.label, after.score)
+    before, after, unedited = old[case.followup], new[case.followup], old[case.source.texts]
+    return ProbeAnswer(case.source.input_id, before.label, before.score, after.label, after.score, unedited.score)
 
 
 def _fall(answers: Sequence[ProbeAnswer], comparison: Comparison) -> float:

@@ -16,6 +16,8 @@ class ProbeAnswer(NamedTuple):
     score_old: float | None
     label_new: str
     score_new: float | None
+    source_score_old: float | None
+    """The baseline's confidence on the source itself."""
 
     @property
     def old(self) -> Output:

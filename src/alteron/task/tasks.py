@@ -21,6 +21,8 @@ class Task:
     """The labels to try where there is no data to take them from."""
     always_has_usual_labels: bool = False
     """Whether a model may give any of `usual_labels` even if the data holds only some."""
+    labels_are_opinions: bool = False
+    """Whether a label says how favourable a text is, so that its tone can change it."""
 
     @property
     def takes_pairs(self) -> bool:
@@ -55,7 +57,7 @@ class Task:
 
 
 TASKS: dict[TaskName, Task] = {
-    "sentiment": Task("sentiment", SINGLE, usual_labels=("positive", "negative")),
+    "sentiment": Task("sentiment", SINGLE, usual_labels=("positive", "negative"), labels_are_opinions=True),
     "nli": Task("nli", PAIR, usual_labels=NLI_LABELS, always_has_usual_labels=True),
     "topic": Task("topic", SINGLE),
 }
