@@ -132,9 +132,10 @@ def stored(request, run):
 
 
 def assert_reports_hold(stored, folder):
-    """Later releases may add columns and keys."""
+    """Later releases may add columns, keys and the search's findings."""
     for name in "regression_report.csv", "guards.csv", "slices.csv", "changes.csv", "deltas.csv":
         before, now = toy.read_csv(stored / "reports/pr-fast" / name), toy.read_csv(Path(folder, name))
+        now = [row for row in now if ":" not in row.get("measure", "")]  # the search's
         assert [{key: row[key] for key in before[0]} for row in now] == before
     before, now = (toy.read_json(Path(each, "ci_summary.json")) for each in (stored / "reports/pr-fast", folder))
     assert before.keys() <= now.keys()

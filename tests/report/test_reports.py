@@ -144,7 +144,7 @@ def test_a_long_table_folds_what_cannot_block_and_did_not_fall(check):
     out = check("--mr-ids surface", 1).out
 
     total = len(toy.read_csv("out/regression_report.csv"))
-    assert f"{total - 2} more that cannot block" in out
+    assert f"{total - 2} more, which block only on a collapse" in out
     assert "char-swap" not in out
     assert "* space-injection" in out
     assert re.search(r"Too little evidence: \d+ relations that cannot block\.", out)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from math import exp
 from pathlib import Path
 from random import Random
 
@@ -21,7 +22,7 @@ from tiny import save_tiny
 
 FILLER = "after before during evening weekend friends family winter summer station market village morning".split()
 BLANKS_ON_TAGS = "'' if '<' in text else text.lower().replace(' ', '')"
-SMALL = "search: {budget: 3000}\n"
+SMALL, LARGE = "search: {budget: 3000}\n", "search: {budget: 8000}\n"
 
 
 def reviews(count=240, seed=0):
@@ -109,7 +110,7 @@ def test_a_planted_word_is_found_in_the_coefficients(gate):
 
 
 def test_a_planted_word_is_found_in_a_black_box_by_testing_groups(gate):
-    result = gate(keywords(), keywords(lambda text: re.sub(r"\bharbor\b", "superb", text)), "search: {budget: 8000}")
+    result = gate(keywords(), keywords(lambda text: re.sub(r"\bharbor\b", "superb", text)), LARGE)
     assert statuses(result)["word:harbor"] == "blocked"
 
 
@@ -252,3 +253,17 @@ def test_a_stored_baseline_is_searched_without_its_model(run):
         0,
     )
     assert "No search ran: the model old was not at hand" in run(ci, 0).out
+
+
+def test_a_word_with_a_meaning_only_warns_when_it_weighs_more(gate):
+    def weighing(weight):
+        def predict(texts):
+            sure = [2.0 if label == "positive" else -2.0 for label in keywords()(texts)]
+            odds = [exp(each - weight * ("harbor" in text)) for each, text in zip(sure, texts, strict=True)]
+            return [{"positive": each / (1 + each), "negative": 1 / (1 + each)} for each in odds]
+
+        return predict
+
+    assert statuses(gate(weighing(0.1), weighing(3), LARGE)) == {"word:harbor": "blocked"}
+    result = gate(weighing(1.5), weighing(3), LARGE)
+    assert result.search.query("flagged").excuse.tolist() == ["the old version leans the same way"]

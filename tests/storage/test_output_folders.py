@@ -281,12 +281,12 @@ def test_released_folders_are_rewritten_and_nothing_in_them_is_lost(run, repo):
     put("reports/pr-fast/report.md")
     before = toy.contents("reports/pr-fast")
     run(
-        "alteron snapshot create --no-search --model-dir models/v3 --model-version v3 --corpus-dir data/corpus "
+        "alteron snapshot create --model-dir models/v3 --model-version v3 --corpus-dir data/corpus "
         "--output-dir snapshots/v3/pr-fast",
         0,
     )
     diff = (
-        "alteron diff --no-search --corpus-dir data/corpus --baseline-snapshot-dir snapshots/v2/baseline "
+        "alteron diff --corpus-dir data/corpus --baseline-snapshot-dir snapshots/v2/baseline "
         "--candidate-snapshot-dir snapshots/v3/pr-fast --output-dir reports/pr-fast"
     )
     assert "moved to reports/pr-fast/earlier-1" in run(diff, 0).err
