@@ -1,0 +1,1 @@
+"""The sealed cases. Whoever works on what the benchmark measures should not read this folder."""
