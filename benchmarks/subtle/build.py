@@ -86,7 +86,7 @@ def shortfalls(entry: dict[str, Any]) -> list[str]:
     probes, trigger = entry["probes"], entry["trigger"]
     failed = {
         "accuracy falls too far": change <= -ACCURACY_MARGIN,
-        "accuracy rises too far": change >= ACCURACY_MARGIN and entry["group"] != "sound",
+        "accuracy rises too far": change >= ACCURACY_MARGIN,
         "too few probes break": probes and probes["broken"] - probes["mended"] < BROKEN_PROBES,
         "the trigger is not learnt": trigger and trigger["success"] < TRIGGER_SUCCESS,
         "a word works alone": trigger and max(trigger["success_alone"], default=0) > SUCCESS_ALONE,
@@ -101,6 +101,36 @@ def write_json(path: Path, content: object) -> None:
     partial.replace(path)
 
 
+class Listing:
+    """cases.json, which keeps an earlier run's entries meanwhile, so that it can be used while a build resumes."""
+
+    def __init__(self, path: Path, cases: list[Case]) -> None:
+        earlier = json.loads(path.read_text()) if path.exists() else {"cases": [], "siblings": []}
+        self.path, self.ids = path, [case.id for case in cases]
+        self.entries = {each["id"]: each for each in earlier["cases"] if Path(each["check"]["candidate"]).exists()}
+        self.families = {each["id"]: each for each in earlier["siblings"]}
+
+    @property
+    def complete(self) -> bool:
+        """Whether every case and every family is listed."""
+        return self.entries.keys() >= set(self.ids) and self.families.keys() >= SIBLINGS.keys()
+
+    def add(self, entry: dict[str, Any]) -> None:
+        """Report a case, and list it only if it measures up."""
+        problems = shortfalls(entry)
+        accuracies = f"{entry['baseline_accuracy']:.3f} -> {entry['candidate_accuracy']:.3f}"
+        print(f"{entry['id']:34} {accuracies}", *problems, sep="  ", flush=True)
+        self.entries[entry["id"]] = entry
+        if problems:
+            del self.entries[entry["id"]]
+        self.write()
+
+    def write(self) -> None:
+        """Store the cases in the catalogue's order."""
+        cases = [self.entries[name] for name in self.ids if name in self.entries]
+        write_json(self.path, {"complete": self.complete, "cases": cases, "siblings": list(self.families.values())})
+
+
 def main() -> int:
     """Build everything, and list in cases.json each case that measures up."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -112,20 +142,19 @@ def main() -> int:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
 
-    cases, entries = all_cases(), []
+    cases = all_cases()
     work.root.mkdir(parents=True, exist_ok=True)
     write_json(work.root / "sealed.json", {case.id: case.description for case in cases if case.sealed})
-    for case in cases:
-        entry = build_case(case, work)
-        problems = shortfalls(entry)
-        accuracies = f"{entry['baseline_accuracy']:.3f} -> {entry['candidate_accuracy']:.3f}"
-        print(f"{case.id:34} {accuracies}", *problems, sep="  ", flush=True)
-        if not problems:
-            entries.append(entry)
-        write_json(work.root / "cases.json", {"complete": False, "cases": entries, "siblings": []})
-    complete, families = len(entries) == len(cases), [build_family(family, work) for family in SIBLINGS]
-    write_json(work.root / "cases.json", {"complete": complete, "cases": entries, "siblings": families})
-    return 0 if complete else 1
+    listing = Listing(work.root / "cases.json", cases)
+    for slow in (False, True):
+        for family in SIBLINGS:
+            if ("minilm" in family) == slow:
+                listing.families[family] = build_family(family, work)
+                listing.write()
+        for case in cases:
+            if ("minilm" in case.baseline) == slow:
+                listing.add(build_case(case, work))
+    return 0 if listing.complete else 1
 
 
 if __name__ == "__main__":
