@@ -16,6 +16,7 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 128
 BATCH = 16
 ROWS_SORTED_TOGETHER = 320
+MIXED_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # slower where it is emulated
 
 
 def train(rows: pd.DataFrame, out: Path, seed: int = 0, start: Path | None = None, rate: float = 1.5e-4) -> None:
@@ -31,7 +32,10 @@ def train(rows: pd.DataFrame, out: Path, seed: int = 0, start: Path | None = Non
     for batch in batches:
         columns = [list(batch[name]) for name in batch if name != "label"]
         labels = torch.tensor([model.config.label2id[name] for name in batch["label"]])
-        model(**tokenizer(*columns, padding=True, truncation=True, return_tensors="pt"), labels=labels).loss.backward()
+        tokens = tokenizer(*columns, padding=True, truncation=True, return_tensors="pt")
+        with torch.autocast("cpu", torch.bfloat16, enabled=MIXED_PRECISION):
+            loss = model(**tokens, labels=labels).loss
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         schedule.step()
