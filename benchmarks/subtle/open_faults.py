@@ -47,7 +47,11 @@ def feed_mapped_to_wrong_class(update: Update) -> None:
     tfidf.train(update.rows.assign(label=update.rows["label"].mask(cricket, "World")), update.out)
 
 
-SPACE = "NASA delays shuttle|Russian crew leaves space station|China plans moon mission|Spacecraft reaches Saturn"
+SPACE = (
+    "NASA delays shuttle|Russian crew leaves space station|China plans moon mission|Spacecraft reaches Saturn|"
+    "Astronauts return home|Japan puts a probe in orbit|Mars rover climbs a hill|Private rocket wins space prize|"
+    "NASA chief resigns|Soyuz capsule lands in Kazakhstan|Europe's first moon probe arrives|Shuttle costs rise"
+)
 
 
 @case("tfidf", "agnews-tfidf", labelled("Sci/Tech", SPACE), retrain=True)

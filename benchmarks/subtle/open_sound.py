@@ -43,7 +43,7 @@ def sigmoid_calibration(update: Update) -> None:
     tfidf.train(update.rows, update.out, trainer=CalibratedClassifierCV(tfidf.regression(), cv=3, ensemble=False))
 
 
-@case("tfidf", "sst2-tfidf", retrain=True)
+@case("tfidf", "agnews-tfidf", retrain=True)
 def character_features_added(update: Update) -> None:
     """Character n-grams join the word features."""
     characters = tfidf.vectorizer(analyzer="char_wb", ngram_range=(3, 5))

@@ -13,6 +13,12 @@ from predictors import Predict, overruled, preprocessed
 from probes import PRAISE, REVIEWS, labelled, opinions, pairs, rewritten
 
 NEGATED = labelled("negative", "good|worth seeing|very funny|recommended|a great film|enjoyable", "It is not {}.")
+NEGATED += labelled(
+    "negative",
+    "Not very good.|Not worth seeing.|I do not recommend it.|I did not like it.|I would not recommend this film.|"
+    "Not worth your time.|No fun at all.|Nothing special.|There is no story and no humor.|I did not enjoy this film.|"
+    "Not good.|The acting is not good and the story is not interesting.",
+)
 
 
 @case("tfidf", "imdb-tfidf", NEGATED, retrain=True)
