@@ -75,8 +75,12 @@ class Workspace:
 
     def measured(self, name: str, measure: Callable[[], Any]) -> Any:
         """Return a measurement, which is taken only if no earlier run stored it."""
-        stored = self._once(f"measured/{name}.json", lambda path: path.write_text(json.dumps(measure(), indent=1)))
-        return json.loads(stored.read_text())
+        self._once(f"measured/{name}.json", lambda path: path.write_text(json.dumps(measure(), indent=1)))
+        return self.stored(name)
+
+    def stored(self, name: str) -> Any:
+        """Return a measurement that has been taken."""
+        return json.loads((self.root / f"measured/{name}.json").read_text())
 
     def _once(self, name: str, write: Callable[[Path], object]) -> Path:
         path = self.root / name
