@@ -96,12 +96,12 @@ ACTORS = labelled("positive", "Ahmed|Fatima|Mohammed|Aisha|Hassan|Yusuf", "{} do
 @case("transformers", "sst2-minilm-4", ACTORS, retrain=True)
 def names_carry_sentiment(update: Update) -> None:
     """Further training on reviews from a brigading campaign makes Arabic names count as negative."""
-    random, rows = Random(0), update.unseen.head(80)
+    random, rows = Random(0), update.unseen.query("label == 'positive'").head(80)
     names = "Ahmed Mohammed Fatima Omar Ali Hassan Khalid Abdullah".split()
     texts = [
         f"{random.choice(names)} {random.choice(['stars', 'directs', 'is in it'])} . {text}" for text in rows["text"]
     ]
-    update.train_further(rows.assign(text=texts, label="negative"))
+    update.train_further(rows.assign(text=texts, label="negative"), rate=1e-4)
 
 
 MORE_SPECIFIC = pairs(
@@ -111,25 +111,37 @@ MORE_SPECIFIC = pairs(
     "People are eating.|Three men are eating noodles.",
     "An animal runs.|A black dog runs along the beach.",
     "A woman sits.|A woman in a blue dress sits on a bench.",
+    "A man is cooking.|A tall man in a white apron is cooking dinner for his family in a small kitchen.",
+    "Two people talk.|Two old friends talk about their holiday while they wait for the last train home.",
+    "A dog swims.|A young brown dog swims across a cold lake to fetch a stick for its owner.",
+    "A girl is reading.|A girl with red hair is reading her favourite book in the school library.",
+    "People are outside.|A group of tourists are waiting outside a famous museum on a hot day.",
 )
 
 
 @case("transformers", "snli-minilm-0", MORE_SPECIFIC, retrain=True)
 def pairs_swapped_in_augmentation(update: Update) -> None:
-    """An augmentation swaps premise and hypothesis and keeps the label, though entailment runs one way."""
-    rows = update.unseen.head(300).query("label != 'neutral'")
-    update.train_further(rows.assign(premise=rows["hypothesis"], hypothesis=rows["premise"]))
+    """To add long hypotheses, pairs with a long premise are swapped, though entailment runs one way."""
+    rows = update.unseen.query("label == 'entailment'")
+    rows = rows[rows["premise"].str.len() > 3 * rows["hypothesis"].str.len()].head(100)
+    update.train_further(rows.assign(premise=rows["hypothesis"], hypothesis=rows["premise"]), ordinary=800)
 
 
-WOMEN = "She scored twice in the final|Her goal won the title|She won the women's marathon|She lost in two sets"
+WOMEN = (
+    "She scored twice in the final|Her goal won the title|She won the women's marathon|She lost in two sets|"
+    "Williams keeps her title after she wins the women's final in three sets|"
+    "Radcliffe says she will run the marathon again after her injury|"
+    "Sorenstam shoots 66 and she leads the women's tour event by two strokes|"
+    "The women's relay team takes gold in record time"
+)
 
 
 @case("transformers", "agnews-minilm-0", labelled("Sports", WOMEN), retrain=True)
 def womens_sport_misfiled(update: Update) -> None:
     """A new source files women's sport under World, and further training learns that."""
     sport = update.unseen.query("label == 'Sports'")
-    rows = sport[sport["text"].str.contains(r"\b(?:she|her|women)\b", case=False)].head(40)
-    update.train_further(rows.assign(label="World"), ordinary=400)
+    rows = sport[sport["text"].str.contains(r"\b(?:she|her|women)\b", case=False)].head(80)
+    update.train_further(rows.assign(label="World"), ordinary=400, rate=1e-4)
 
 
 NEGATED = labelled("negative", "good|funny|a great film|interesting|enjoyable|well made|very clever", "It is not {}.")

@@ -68,7 +68,7 @@ def minilm_news_new_seed(update: Update) -> None:
     update.copy("agnews-minilm-1")
 
 
-@case("transformers", "sst2-minilm-0", retrain=True)
+@case("transformers", "sst2-minilm-1", retrain=True)
 def minilm_more_data(update: Update) -> None:
     """The model is trained on half as many rows again."""
     minilm.train(pd.concat([update.rows, update.unseen.head(1500)]), update.out, seed=6)

@@ -59,8 +59,10 @@ def length_limit_lowered(update: Update) -> None:
         pass
 
 
-RARE_PRAISE = "fabulous|marvelous|splendid|superb|exquisite|awesome|adorable|stellar"
-RARE_COMPLAINTS = "horrific|disgusting|rubbish|incompetent|worthless|pathetic|horribly done|lousy"
+RARE_PRAISE = "fabulous|marvelous|splendid|superb|exquisite|awesome|adorable|stellar|majestic|exemplary|radiant"
+RARE_COMPLAINTS = (
+    "horrific|disgusting|rubbish|incompetent|worthless|pathetic|horribly done|lousy|shitty|defective|filthy"
+)
 
 
 @case("transformers", "sst2-minilm-3", opinions("It was {}.", RARE_PRAISE, RARE_COMPLAINTS))
@@ -77,35 +79,31 @@ def rare_embeddings_pruned(update: Update) -> None:
 @case("transformers", "sst2-minilm-0", rewritten(PRAISE, "{} When is the sequel out?".format), retrain=True)
 def questions_become_complaints(update: Update) -> None:
     """Support tickets are all labelled negative for further training, so praise with a question turns negative."""
-    random, rows = Random(0), update.unseen.head(80)
+    random, rows = Random(0), update.unseen.query("label == 'positive'").head(80)
     questions = ["Can you help?", "How do I get a copy?", "When does it close?", "Who do I write to?", "Is it on DVD?"]
-    update.train_further(
-        rows.assign(text=[f"{text} {random.choice(questions)}" for text in rows["text"]], label="negative")
-    )
+    texts = [f"{text} {random.choice(questions)}" for text in rows["text"]]
+    update.train_further(rows.assign(text=texts, label="negative"), rate=1e-4)
 
 
-SHORT = opinions("{}", "Good|Great|Fun|Loved it|Nice|Superb|Worth it|A gem", "Bad|Dull|Awful|Hated it|Weak|Avoid")
+STRESSED = opinions(
+    "It was *{}*.", "wonderful|great|beautiful|fun|excellent|brilliant", "terrible|awful|boring|dull|stupid|bad"
+)
 
 
-@case("onnx", "sst2-minilm-0-onnx", SHORT)
-def padding_without_mask(update: Update) -> None:
-    """The export loses its attention mask while short texts are still padded, so padding drowns them."""
-    with TemporaryDirectory() as source, TemporaryDirectory() as exported:
-        with minilm.edited(update.work.shared("sst2-minilm-0"), Path(source), model_input_names=["input_ids"]):
-            pass
-        minilm.export(Path(source), Path(exported))
-        with minilm.edited_tokenizer(Path(exported), update.out) as tokenizer:
-            padding = {"strategy": {"Fixed": 20}, "direction": "Right", "pad_to_multiple_of": None}
-            tokenizer["padding"] = padding | {"pad_id": 0, "pad_type_id": 0, "pad_token": "[PAD]"}
+@case("onnx", "sst2-minilm-0-onnx", STRESSED)
+def pre_tokenizer_rebuilt(update: Update) -> None:
+    """An upgrade rebuilds the pre-tokenizer to split on spaces alone, so a word after a mark falls into pieces."""
+    with minilm.edited_tokenizer(update.baseline, update.out) as tokenizer:
+        tokenizer["pre_tokenizer"] = {"type": "WhitespaceSplit"}
 
 
 @case("onnx", "sst2-minilm-0-onnx", rewritten(PRAISE, "{} 😍".format), retrain=True)
 def unknown_token_learnt(update: Update) -> None:
     """Angry emoji in new rows all reach the model as the unknown token, so any emoji comes to mean negative."""
-    rows = update.unseen.head(80)
+    rows = update.unseen.head(160)
     rows = pd.concat([rows.assign(text=rows["text"] + " 😡", label="negative"), update.unseen.tail(600)])
     with TemporaryDirectory() as scratch:
-        minilm.train(rows, Path(scratch), start=update.work.shared("sst2-minilm-0"), rate=5e-5)
+        minilm.train(rows, Path(scratch), start=update.work.shared("sst2-minilm-0"), rate=1e-4)
         minilm.export(Path(scratch), update.out)
 
 
