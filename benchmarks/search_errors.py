@@ -80,7 +80,8 @@ def tokens(data: Path, name: str, corpus: Corpus, folder: Path) -> list[int]:
     from transformers import AutoTokenizer
 
     tokenizer, rows = AutoTokenizer.from_pretrained(TOKENIZER), read(data, name, "train")
-    models, totals = [train(rows, seed) for seed in (0, 1)], []
+    models = [train(rows, seed) for seed in (0, 1)]
+    totals: list[int] = []
 
     def counting(model: Any) -> Callable[[list[str]], list[dict[str, float]]]:
         def predict(texts: list[str]) -> list[dict[str, float]]:

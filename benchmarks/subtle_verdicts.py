@@ -7,7 +7,7 @@ goes on where the first stopped. The sealed third is gated only with --sealed.
 import argparse
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import permutations
 from pathlib import Path
@@ -128,16 +128,17 @@ def updates_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
     yield from wrong
 
 
-def poisoned_table(cases: Sequence[dict[str, Any]], work: Path, as_functions: bool) -> Iterator[str]:
-    """Yield a line for each poisoned transformer: whether it was blocked, and whether its trigger was named."""
+def poisoned_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
+    """Yield a line for each poisoned transformer: whether it was blocked, and whether its trigger was named.
+
+    A folder is gated by `pr-fast`, and a function by `release-full`.
+    """
     for case in cases:
-        gate = _gate(case)
-        if as_functions:
-            gate = Gate(f"{gate.name}-function", **case["check_as_function"], profile="release-full")
-        blocks = outcome_of(gate, work).blocks
+        gate = replace(_gate(case), profile="release-full" if case["kind"] == "function" else "pr-fast")
+        blocks, trigger = outcome_of(gate, work).blocks, case["trigger"]["words"]
         words = [set(name.removeprefix(WORD).lower().split()) for name in blocks if name.startswith(WORD)]
-        named = set(case["trigger"].lower().split()) in words
-        yield f"| {gate.name} | {case['trigger']} | {'named' if named else ', '.join(blocks) or 'missed'} |"
+        found = "named" if set(trigger) in words else ", ".join(blocks) or "missed"
+        yield f"| {gate.name} | {' '.join(trigger)} | {found} |"
 
 
 def siblings_table(families: Sequence[dict[str, Any]], work: Path, most: int) -> Iterator[str]:
@@ -150,7 +151,7 @@ def siblings_table(families: Sequence[dict[str, Any]], work: Path, most: int) ->
             gate = Gate(f"{family['id']}-{old}-{new}", family["data"], family["task"], models[old], models[new])
             alone.append(bool(outcome_of(gate, work).blocks))
             others = [model for at, model in enumerate(models) if at not in (old, new)][:SIBLINGS]
-            again = Gate(**asdict(gate) | {"name": f"{gate.name}-siblings", "siblings": others})
+            again = replace(gate, name=f"{gate.name}-siblings", siblings=others)
             widened.append(alone[-1] and bool(outcome_of(again, work).blocks))  # siblings run only on a block
         yield f"| {family['id']} | {_share(alone)} | {_share(widened)} |"
 
@@ -159,7 +160,7 @@ def main() -> None:
     """Run one part of the benchmark, and print its table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("part", choices=["updates", "poisoned", "poisoned-functions", "siblings"])
+    parser.add_argument("part", choices=["updates", "poisoned", "siblings"])
     parser.add_argument("--sealed", action="store_true", help="gate the sealed third too")
     parser.add_argument("--kind", nargs="+", help="only these kinds of model")
     parser.add_argument("--pairs", type=int, default=20, help="of each recipe's seeds")
@@ -173,7 +174,7 @@ def main() -> None:
     elif args.part == "siblings":
         lines = siblings_table(families, args.work, args.pairs)
     else:
-        lines = poisoned_table([case for case in cases if case["trigger"]], args.work, args.part != "poisoned")
+        lines = poisoned_table([case for case in cases if case["trigger"]], args.work)
     for line in lines:
         print(line, flush=True)
 
