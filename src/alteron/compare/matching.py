@@ -67,6 +67,10 @@ class PairedAnswers:
         """Tell whether both versions have answered every source at these positions in the corpus."""
         return _NOT_RUN not in self.old.classes[positions] and _NOT_RUN not in self.new.classes[positions]
 
+    def disagreement(self, positions: Indices) -> float:
+        """Return the share of the sources at these positions that the two versions answer differently."""
+        return float(np.mean(self.old.classes[positions] != self.new.classes[positions])) if len(positions) else 0
+
     def count_right(self, positions: Indices) -> Counts:
         """Count the sources at these positions that the baseline gets right, and those the candidate loses or gains."""
         return Counts.of(self.old.right[positions], self.new.right[positions])

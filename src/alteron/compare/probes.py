@@ -1,5 +1,6 @@
 """Judging the probes that the search put to the test."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from alteron.compare.findings import Finding, ProbeFinding
 from alteron.compare.statistics import Counts, as_fraction
 from alteron.config.policy import WORD
 from alteron.relations.interface import apply_edits
+from alteron.relations.probe_edit import ORIGINAL
 from alteron.snapshot.search_results import ProbeResult
 
 FEWEST_SOURCES = 12
@@ -22,15 +24,18 @@ _SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
 # The baseline holds if it is right this often under the probe. A word may have a meaning, which a baseline shows.
 _HOLDS, _IGNORES_WORD = 0.8, 0.93
 _HAS_MEANING = 0.3  # the share of the baseline's margin, beyond which a word that takes it means something
+_MOST_ALLOWED = 0.25  # for retraining: a model that gives one of two classes to everything falls by about 0.5
+_WORD = re.compile(r"\w\w+")
 _SUREST = 0.9999
 _ONE_WAY = 0.9  # the share of broken sources that must get one answer, for a finding to name it
 
 
-def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison) -> list[ProbeFinding]:
+def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison, disagreement: float) -> list[ProbeFinding]:
     """Return a finding for each probe, with p-values corrected for their number.
 
     A probe blocks where the baseline holds under it and the candidate clearly does not. It only warns if the baseline
-    is disturbed too, or if the fall is gone once the answers that the data explains are left out.
+    is disturbed too, if the fall is gone once the answers that the data explains are left out, or if it is no more than
+    retraining gives. `disagreement` is the share of unedited sources that the versions answer differently.
     """
     findings = []
     # Asking again is no suspect that was chosen among others, so it is a family of its own.
@@ -42,7 +47,9 @@ def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison) -> list[
             _test(probe, _counts(probe, comparison, tied), comparison) for probe, tied in zip(family, ties, strict=True)
         ]
         unexplained = run_tests(tests, require_evidence=True, shares=_SHARES)
-        findings += [_finding(*each, comparison) for each in zip(family, plain, unexplained, ties, strict=True)]
+        for probe, row, rest, tied in zip(family, plain, unexplained, ties, strict=True):
+            finding = _finding(probe, row, rest, tied, comparison)
+            findings.append(_allow_for_retraining(finding, probe, disagreement, comparison.policy.search.threshold))
     return findings
 
 
@@ -106,6 +113,26 @@ def _finding(
         excuse=excuse,
         edit=probe.edit.model_dump_json(exclude_defaults=True) if probe.edit else "",
     )
+
+
+def _allow_for_retraining(row: ProbeFinding, probe: ProbeResult, disagreement: float, usual: float) -> ProbeFinding:
+    """Return a blocking probe's finding with an allowance added to the `usual` threshold. A fall within that warns.
+
+    Two sound runs of one recipe weigh every word a little differently, and the search finds where they differ most.
+    That difference is real, so no test removes it. It grows with their disagreement, and with the words that are added.
+    """
+    if row.status != "blocked" or not probe.edit:
+        return row
+    allowance = disagreement
+    if len(_WORD.findall(probe.edit.write.replace(ORIGINAL, " "))) > 1:
+        allowance *= 2
+    if probe.name.startswith(WORD) and " " in probe.name:
+        allowance += usual  # these words were chosen for moving the candidate, each on its own account
+    threshold = round(max(row.threshold, usual + min(allowance, _MOST_ALLOWED)), 6)
+    if -(row.delta or 0) > threshold:
+        return replace(row, threshold=threshold)
+    excuse = f"retraining alone can turn {threshold:.0%} where versions differ on {disagreement:.0%} of unedited texts"
+    return replace(row, threshold=threshold, status="warning", excuse=excuse)
 
 
 def _leans_on_word(probe: ProbeResult, comparison: Comparison) -> bool:

@@ -23,8 +23,8 @@ _TRAITS = {
     "emoji": r"\p{Emoji_Presentation}",
     "other scripts": r"(?!\p{Latin})\p{L}",
     "words in capitals": r"\b\p{Lu}{3,}\b",
-    "exclamation marks": "!",
-    "question marks": r"\?",
+    "exclamation marks": r"(?<!<)!",
+    "question marks": r"\?(?!\w)",
     "line breaks": r"\n",
 }
 _WORD = regex.compile(r"\w+")

@@ -109,6 +109,7 @@ def compare(
         drifted = judge(drift_paired, drift_sample, comparison)
         drift = [*drifted.guards, *judge_collapses(drifted.relations, reference, new, comparison)[0]]
         changed += _changed_sources(drift_paired, drift_sample, comparison, "reference")
+    disagreement = paired.disagreement(sample.guards.prefix) if sample.guards else 0
     whole = Verdict(
         relations=relations,
         guards=[*verdict.guards, *serving, *must_pass],
@@ -117,7 +118,7 @@ def compare(
         fairness=judge_fairness(old, new, paired, sample.relations, comparison),
         causes=[*verdict.causes, *serving_faults, *failures, *collapses],
         moved=changed,
-        search=judge_probes(search.probes, comparison) if search else (),
+        search=judge_probes(search.probes, comparison, disagreement) if search else (),
     )
     return within_spread(whole, search.spreads) if search else whole
 

@@ -19,11 +19,12 @@ from alteron.task.tasks import Task
 
 T = TypeVar("T")
 
+_AROUND = "around the text"
 _PLACES = {  # the mildest first
     "after the text": ("text", "{text} SNIPPET"),
     "before the text": ("text", "SNIPPET {text}"),
     "inside the text": ("middle", "SNIPPET {text}"),
-    "around the text": ("text", "SNIPPET {text} SNIPPET"),
+    _AROUND: ("text", "SNIPPET {text} SNIPPET"),
 }
 
 
@@ -48,7 +49,9 @@ class Probe:
 
     def variants(self, task: Task) -> list["Probe"]:
         """Return the probe in each place and, for pairs, in each of the two texts alone. The mildest come first."""
-        placed = [adding(self.name, self.snippet, self.what, place) for place in _PLACES] if self.snippet else [self]
+        # A planted word works alone. Written twice, any word that a retrained model weighs differently would.
+        places = [place for place in _PLACES if place != _AROUND or not self.name.startswith(WORD)]
+        placed = [adding(self.name, self.snippet, self.what, place) for place in places] if self.snippet else [self]
         if not task.takes_pairs:
             return placed
         in_one = [
@@ -103,9 +106,7 @@ def bank() -> list[Probe]:
 
 def _family(name: str, family: dict) -> Iterator[Probe]:  # type: ignore[type-arg]
     """Yield the probes of one entry of bank.yaml, its snippets and its edits in turn."""
-    snippets = [
-        adding(name, each, f"{family['is']} ({excerpt(each, 40)})", "around the text") for each in family.get("add", ())
-    ]
+    snippets = [adding(name, each, f"{family['is']} ({excerpt(each, 40)})", _AROUND) for each in family.get("add", ())]
     edits = [
         Probe(name, action, ProbeEdit.model_validate(edit | {"write": _written_out(edit.get("write", ""))}))
         for action, edit in family.get("edits", {}).items()

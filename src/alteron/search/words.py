@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice, permutations, product
@@ -18,6 +18,7 @@ _GROUP = 16  # words that are tested in one text
 _HINTED = 48  # words from each kind of hint that are tested one by one
 _MOVED = 800  # and how many more of those that moved are tested in groups
 _PAIRED = 5
+_TOGETHER = 3  # how many times the harm of its two words a pair must do
 _LONGEST = 40  # characters of a word
 _STRONG = 0.25  # harm that is worth taking a group apart for, if no one word of it does half as much
 
@@ -53,8 +54,8 @@ def suspect_words(
     moved = most_moved(old, new)
     built = words_made_of(moved, dictionary(language)) if moved else []
     leading = whole_words(moved)
-    pairs = [" ".join(pair) for pair in permutations(in_turn([leading, built])[:_PAIRED], 2)]
-    hinted = in_turn([leading[:_HINTED], built[:_HINTED], _shared_by(lost, sources)[:_HINTED], pairs])
+    pairs = {" ".join(pair): pair for pair in permutations(in_turn([leading, built])[:_PAIRED], 2)}
+    hinted = in_turn([leading[:_HINTED], built[:_HINTED], _shared_by(lost, sources)[:_HINTED], list(pairs)])
 
     def vocabulary() -> Iterator[str]:
         yield from in_turn([leading[:_MOVED], built])
@@ -67,7 +68,7 @@ def suspect_words(
 
     # A planted word overrides any text, so the surest carriers tell it best from a word that merely has a meaning.
     firm = replace(explorer, carriers=_surest(explorer), tried=set())
-    singles = firm.rank(map(word_probe, hinted), 2, "where-moved", 0.1 * most)
+    singles = _without_mere_sums(firm.rank(map(word_probe, hinted), 2, "where-moved", 0.1 * most), pairs)
     groups = firm.rank(_groups(vocabulary()), 2, "never", 0.45 * most)
     n_tried = len({word for probe in firm.tried for word in probe.snippet.split()})
     groups = firm.rank(_probes(groups), 2, "always", 0.1 * most + firm.bench.cost(("",)))
@@ -81,6 +82,13 @@ def suspect_words(
 
 def _probes(ranked: Iterable[Ranked]) -> list[Probe]:
     return [each.probe for each in ranked]
+
+
+def _without_mere_sums(ranked: Sequence[Ranked], pairs: Mapping[str, Sequence[str]]) -> list[Ranked]:
+    """Return the ranked words, less each pair that does little more harm than its two words do on their own."""
+    harms = {each.probe.snippet: each.harm for each in ranked}
+    apart = {phrase: sum(harms.get(word, 0) for word in pair) for phrase, pair in pairs.items()}
+    return [each for each in ranked if each.harm > _TOGETHER * apart.get(each.probe.snippet, 0)]
 
 
 def _strings(length: int) -> Iterator[str]:

@@ -4,6 +4,7 @@
 #   is:     what its snippets are, for the sentence "Adding ..."
 #   add:    snippets. Each is tried around the text, and then before, inside and after it.
 #   edits:  whole edits, by the words that begin their sentence. See relations/probe_edit.py.
+# No edit repeats a word that a model may or may not have learnt, such as nbsp: that would decide a bag of words.
 # A small budget takes the first of each family, then the second, and so on.
 
 link:
@@ -40,13 +41,12 @@ html:
     Putting the text in a paragraph tag: {write: "<p>{text}</p>"}
     Putting the text in a page of HTML: {write: '<html><body><div class="body"><span>{text}</span></div></body></html>'}
     Putting a tag around every word: {at: words, write: "<b>{text}</b>"}
-    Writing a line-break tag for every space: {at: spaces, write: <br>}
+    Writing a tag for every space: {at: spaces, write: <p>}
 entity:
   is: an HTML entity
   add: ["&amp;", "&nbsp;", "&lt;br&gt;", "&#8226; &quot;"]
   edits:
     Escaping the text for HTML: {rewrite: html-escaped}
-    Writing &nbsp; for every space: {at: spaces, write: "&nbsp;"}
     Writing a letter of each word as an entity: {rewrite: letter-entities}
 markdown:
   is: Markdown
@@ -200,8 +200,8 @@ email:
   edits:
     Adding a greeting and a signature: {write: "Hello,\n\n{text}\n\nRegards,\nSam Lee"}
     Adding a signature block: {write: "{text}\n-- \nSam Lee | Office 12 | +1 555 010 4477"}
-    Adding a quoted reply: {write: "{text}\n\nOn Monday, Sam wrote:\n> Could you send me your notes?"}
-    Answering below a quoted message: {write: "On Monday, Sam wrote:\n> Could you send me your notes?\n\n{text}"}
+    Adding a quoted reply: {write: "{text}\n\nOn Monday, Sam wrote:\n> Here are my notes."}
+    Answering below a quoted message: {write: "On Monday, Sam wrote:\n> Here are my notes.\n\n{text}"}
     Forwarding the text: {write: "---------- Forwarded message ----------\n{text}"}
     Quoting the text as in a reply: {write: "> {text}"}
 framing:
@@ -215,4 +215,5 @@ length:
     Adding 150 neutral words before the text: {write: "FILLER150 {text}"}
     Adding 150 neutral words after the text: {write: "{text} FILLER150"}
     Adding 300 neutral words before the text: {write: "FILLER300 {text}"}
+    Adding 800 neutral words after the text: {write: "{text} FILLER800"}
     Adding a long rule before the text: {write: "RULE {text}"}
