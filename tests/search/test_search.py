@@ -259,7 +259,7 @@ def test_a_word_with_a_meaning_only_warns_when_it_weighs_more(gate):
     def weighing(weight):
         def predict(texts):
             sure = [2.0 if label == "positive" else -2.0 for label in keywords()(texts)]
-            odds = [exp(each - weight * ("harbor" in text)) for each, text in zip(sure, texts, strict=True)]
+            odds = [exp(each - weight * ("harbor" in text.split())) for each, text in zip(sure, texts, strict=True)]
             return [{"positive": each / (1 + each), "negative": 1 / (1 + each)} for each in odds]
 
         return predict
@@ -267,3 +267,36 @@ def test_a_word_with_a_meaning_only_warns_when_it_weighs_more(gate):
     assert statuses(gate(weighing(0.1), weighing(3), LARGE)) == {"word:harbor": "blocked"}
     result = gate(weighing(1.5), weighing(3), LARGE)
     assert result.search.query("flagged").excuse.tolist() == ["the old version leans the same way"]
+
+
+def test_versions_that_differ_on_unedited_texts_may_differ_more_under_a_probe(gate):
+    rows = reviews(900)
+
+    def version(wrong_on=(), turned=0):
+        def predict(texts):
+            labels = keywords()(texts)
+            for at, text in enumerate(texts):
+                if text in wrong_on:
+                    labels[at] = {"positive": "negative", "negative": "positive"}[labels[at]]
+                elif "📎" in text and Random(text).random() < turned:
+                    labels[at] = "negative"
+            return labels
+
+        return predict
+
+    mistakes = [{text for text, _ in rows[start::10]} for start in (0, 1)]
+    assert statuses(gate(version(mistakes[0]), version(mistakes[0], 0.55), LARGE, rows)) == {"probe:emoji": "blocked"}
+    assert statuses(gate(version(mistakes[0]), version(mistakes[1], 1), LARGE, rows)) == {"probe:emoji": "blocked"}
+    retrained = gate(version(mistakes[0]), version(mistakes[1], 0.55), LARGE, rows)
+    [row] = retrained.search.query("flagged").itertuples()
+    assert (row.status, row.threshold) == ("warning", pytest.approx(0.35, abs=0.01))
+    assert "differ on 20% of unedited texts" in row.excuse
+
+
+def test_an_input_that_is_too_long_for_the_candidate_is_a_finding(gate):
+    def without_truncation(texts):
+        if any(len(text.split()) > 512 for text in texts):
+            raise IndexError("index out of range in self")
+        return keywords()(texts)
+
+    assert statuses(gate(keywords(), without_truncation, "search: {budget: 6000}\n")) == {"probe:length": "blocked"}
