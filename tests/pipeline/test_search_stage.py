@@ -34,7 +34,7 @@ def test_the_search_runs_again_when_the_baseline_arrives_and_not_when_it_goes(tm
 
     project.run("dvc checkout -q models/v1")
     assert "diff" in project.repro(succeeds=False)
-    assert "Adding 'harbor' after the text turns 50% of answers positive" in project.output
+    assert "Adding 'harbor' after the text turns 47% of answers positive" in project.output
     assert [row["measure"] for row in toy.read_csv(project / "reports/pr-fast/search.csv")] == ["word:harbor"]
 
     shutil.rmtree(project / "models/v1")

@@ -95,9 +95,12 @@ def test_a_second_call_of_the_python_api_stops(inputs):
         (f"{SNAPSHOT} other", f"{SNAPSHOT} other", "run.snapshot.start_recording"),
         (f"{DIFF} other", f"{CI} other", "run.diff.compare"),
         (f"{CI} other", f"{DIFF} other", "run.snapshot.start_recording"),
-        (f"{EXPLAIN} out", f"{CHECK} out", "run.explain.analyse"),
+        (f"{EXPLAIN} out", f"{CHECK} out", "run.afterwards.explain.analyse"),
         (f"{PR} other", f"{PR} other", "pr.gate.read_change"),
-        (*["alteron augment reviews.csv --report-dir out --output more.csv"] * 2, "run.augment.examples.read_training"),
+        (
+            *["alteron augment reviews.csv --report-dir out --output more.csv"] * 2,
+            "run.afterwards.augment.examples.read_training",
+        ),
     ],
     ids=["corpus", "snapshot", "diff", "ci", "explain", "pr", "augment"],
 )

@@ -31,9 +31,9 @@ def augment(
 ) -> None:
     """Apply the relations that failed to a training file, and write labelled examples to retrain on."""
     from alteron.config.params import corpus_params
-    from alteron.run.augment.examples import export_examples, failed_relations
-    from alteron.run.augment.training import pipeline_columns
-    from alteron.run.finished import find_run
+    from alteron.run.afterwards.augment.examples import export_examples, failed_relations
+    from alteron.run.afterwards.augment.training import pipeline_columns
+    from alteron.run.afterwards.finished import find_run
     from alteron.storage.locks import lock_file
 
     context.with_resource(lock_file(output))

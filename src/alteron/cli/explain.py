@@ -41,9 +41,9 @@ def explain(
 ) -> None:
     """Find what the failures share, and shrink some of them. Writes explain.html beside the reports."""
     from alteron.report.formats.explanation import print_explanation
-    from alteron.run import explain as run
     from alteron.run import layout
-    from alteron.run.finished import find_run
+    from alteron.run.afterwards import explain as run
+    from alteron.run.afterwards.finished import find_run
     from alteron.storage.staging import claim
 
     context.with_resource(claim(report_dir or layout.reports(profile)))
@@ -51,4 +51,4 @@ def explain(
     old_labels, new_labels = options.label_mapping(baseline_labels), options.label_mapping(candidate_labels)
     old = run.VersionFlags("baseline", baseline, old_labels, baseline_snapshot_dir, baseline_python)
     new = run.VersionFlags("candidate", candidate, new_labels, candidate_snapshot_dir, candidate_python)
-    print_explanation(run.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)
+    print_explanation(run.afterwards.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)

@@ -43,6 +43,6 @@ def keep(
     """Keep one of the search's findings as a relation in mrs/, so that it stays tested."""
     from alteron.report.summary import Summary
     from alteron.run import layout
-    from alteron.run.keep import keep_finding
+    from alteron.run.afterwards.keep import keep_finding
 
     keep_finding(finding, Summary.read(report_dir or layout.reports(profile)))

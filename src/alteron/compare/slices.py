@@ -8,7 +8,7 @@ import numpy as np
 from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding
-from alteron.compare.guards import GuardSample, has_intended_change, overall_tests
+from alteron.compare.guards.accuracy import GuardSample, has_intended_change, overall_tests
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.relations import RelationSample, relation_tests
 from alteron.compare.statistics import Counts, Mask, as_fraction

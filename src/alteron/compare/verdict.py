@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from alteron.compare.collapse import judge_collapses
 from alteron.compare.comparison import Comparison
-from alteron.compare.confusion import explain_lost_accuracy, require_better_than_chance
 from alteron.compare.fairness import judge_fairness
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
-from alteron.compare.guards import GuardSample, choose_guard_sample, has_collapsed, judge_guards
+from alteron.compare.guards.accuracy import GuardSample, choose_guard_sample, has_collapsed, judge_guards
+from alteron.compare.guards.confusion import explain_lost_accuracy, require_better_than_chance
+from alteron.compare.guards.must_pass import changed_must_pass, judge_must_pass
+from alteron.compare.guards.serving import judge_serving
 from alteron.compare.matching import PairedAnswers, pair_up
-from alteron.compare.must_pass import changed_must_pass, judge_must_pass
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
-from alteron.compare.serving import judge_serving
 from alteron.compare.siblings import within_spread
 from alteron.compare.slices import judge_slices
 from alteron.errors import AlteronError

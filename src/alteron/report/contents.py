@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the gate imports this module for a file's name
-    from alteron.compare.changed_pair import ChangedPair
+    from alteron.compare.changes.changed_pair import ChangedPair
     from alteron.compare.findings import Verdict
     from alteron.corpus.store import CorpusManifest
     from alteron.report.ledger import LedgerEntry

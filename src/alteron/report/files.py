@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Finding, ProbeFinding
 from alteron.report.contents import CHANGES, PAGE, ReportContents
 from alteron.report.explanation_files import clear_explanation

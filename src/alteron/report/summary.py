@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, model_validator
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import EXIT_CODES, Decision, Finding, ProbeFinding, RelationFinding, Verdict
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from alteron.compare.changed_pair import ChangedPair
-from alteron.compare.find_changes import find_changes, probe_changes
+from alteron.compare.changes.changed_pair import ChangedPair
+from alteron.compare.changes.find_changes import find_changes, probe_changes
 from alteron.compare.findings import EXIT_CODES
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.config.policy import is_probe
 from alteron.report.wording.sentence import NOTABLE

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.relations.interface import Edit
 from alteron.report.wording.highlight import Segment, segments, side, visible
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Against
 
 _ROOM = 3_500_000  # bytes; the rest of the page is bounded too, and together they stay under 5 MB

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import UNJUDGED, Finding, Status
 from alteron.config.policy import is_probe
 from alteron.report.contents import CHANGES, ReportContents

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from alteron.compare.changed_pair import ChangedPair
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.comparison import Comparison
 from alteron.compare.findings import ChangedSources
 from alteron.compare.matching import is_applicable, pair_outcome

@@ -6,7 +6,7 @@ from alteron.compare.findings import Against, Finding
 from alteron.report.summary import Summary
 from alteron.report.wording.sentence import NOTABLE
 from alteron.run import layout
-from alteron.run.finished import FinishedRun
+from alteron.run.afterwards.finished import FinishedRun
 from alteron.snapshot.store import SnapshotManifest
 
 

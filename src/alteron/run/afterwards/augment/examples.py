@@ -14,11 +14,11 @@ from alteron.errors import AlteronError, listing
 from alteron.relations.registry import Relation, read_registry
 from alteron.report.summary import Summary
 from alteron.report.wording.sentence import NOTABLE
-from alteron.run.augment.file import ExportRow, Label, check_names, check_output, is_escaped, write_export
-from alteron.run.augment.labels import followup_label
-from alteron.run.augment.overlap import GateTexts
-from alteron.run.augment.training import TrainingData, read_training
-from alteron.run.finished import FinishedRun
+from alteron.run.afterwards.augment.file import ExportRow, Label, check_names, check_output, is_escaped, write_export
+from alteron.run.afterwards.augment.labels import followup_label
+from alteron.run.afterwards.augment.overlap import GateTexts
+from alteron.run.afterwards.augment.training import TrainingData, read_training
+from alteron.run.afterwards.finished import FinishedRun
 from alteron.run.layout import SOURCES
 from alteron.sources.examples import describe_data
 from alteron.sources.pool import Data, Pool, describe_dropped

@@ -9,8 +9,8 @@ from io import StringIO
 from pathlib import Path
 
 from alteron.config.params import PARAMS_FILE, CorpusParams, read_params
-from alteron.run.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
-from alteron.run.finished import FinishedRun
+from alteron.run.afterwards.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
+from alteron.run.afterwards.finished import FinishedRun
 from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources

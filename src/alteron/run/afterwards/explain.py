@@ -19,11 +19,17 @@ from alteron.report.formats.pages.explain import write_explanation
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
 from alteron.run import layout
-from alteron.run.finished import FinishedRun
+from alteron.run.afterwards.finished import FinishedRun
+from alteron.run.afterwards.which_comparison import (
+    findings_against,
+    left_out,
+    version_of,
+    was_judged_as,
+    worse_comparison,
+)
 from alteron.run.policy import load_policy
 from alteron.run.recording import as_judged
 from alteron.run.versions import accepted_model, candidate_model
-from alteron.run.which_comparison import findings_against, left_out, version_of, was_judged_as, worse_comparison
 from alteron.search.bench import Bench, QueriedModel
 from alteron.search.explain.analysis import analyse
 from alteron.search.explain.cases import Case, gather_cases, is_sampled
