@@ -51,4 +51,4 @@ def explain(
     old_labels, new_labels = options.label_mapping(baseline_labels), options.label_mapping(candidate_labels)
     old = run.VersionFlags("baseline", baseline, old_labels, baseline_snapshot_dir, baseline_python)
     new = run.VersionFlags("candidate", candidate, new_labels, candidate_snapshot_dir, candidate_python)
-    print_explanation(run.afterwards.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)
+    print_explanation(run.explain(finished, old, new, mr_ids or (), budget, config), finished.report_dir)
