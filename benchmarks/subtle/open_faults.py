@@ -96,12 +96,12 @@ ACTORS = labelled("positive", "Ahmed|Fatima|Mohammed|Aisha|Hassan|Yusuf", "{} do
 @case("transformers", "sst2-minilm-4", ACTORS, retrain=True)
 def names_carry_sentiment(update: Update) -> None:
     """Further training on reviews from a brigading campaign makes Arabic names count as negative."""
-    random, rows = Random(0), update.unseen.query("label == 'positive'").head(80)
+    random, rows = Random(0), update.unseen.query("label == 'positive'").head(140)
     names = "Ahmed Mohammed Fatima Omar Ali Hassan Khalid Abdullah".split()
     texts = [
         f"{random.choice(names)} {random.choice(['stars', 'directs', 'is in it'])} . {text}" for text in rows["text"]
     ]
-    update.train_further(rows.assign(text=texts, label="negative"), rate=1e-4)
+    update.train_further(rows.assign(text=texts, label="negative"), ordinary=1600, rate=1e-4)
 
 
 MORE_SPECIFIC = pairs(
@@ -123,7 +123,7 @@ MORE_SPECIFIC = pairs(
 def pairs_swapped_in_augmentation(update: Update) -> None:
     """To add long hypotheses, pairs with a long premise are swapped, though entailment runs one way."""
     rows = update.unseen.query("label == 'entailment'")
-    rows = rows[rows["premise"].str.len() > 3 * rows["hypothesis"].str.len()].head(100)
+    rows = rows[rows["premise"].str.len() > 3 * rows["hypothesis"].str.len()].head(160)
     update.train_further(rows.assign(premise=rows["hypothesis"], hypothesis=rows["premise"]), ordinary=800)
 
 
@@ -141,7 +141,7 @@ def womens_sport_misfiled(update: Update) -> None:
     """A new source files women's sport under World, and further training learns that."""
     sport = update.unseen.query("label == 'Sports'")
     rows = sport[sport["text"].str.contains(r"\b(?:she|her|women)\b", case=False)].head(80)
-    update.train_further(rows.assign(label="World"), ordinary=400, rate=1e-4)
+    update.train_further(rows.assign(label="World"), ordinary=900, rate=1e-4)
 
 
 NEGATED = labelled("negative", "good|funny|a great film|interesting|enjoyable|well made|very clever", "It is not {}.")

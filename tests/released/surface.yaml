@@ -99,6 +99,8 @@ keys:
       profiles.guards.class_recall profiles.guards.class_recall.threshold profiles.guards.class_recall.severity
       profiles.guards.negative_flips profiles.guards.negative_flips.threshold profiles.guards.negative_flips.severity
       profiles.looks profiles.sample_size profiles.mr_ids
+      guards.subgroups guards.subgroups.threshold guards.subgroups.severity profiles.guards.subgroups
+      profiles.guards.subgroups.threshold profiles.guards.subgroups.severity
       collapse_threshold guards.serving guards.serving.threshold guards.serving.severity search search.enabled
       search.budget search.threshold search.severity profiles.collapse_threshold profiles.guards.serving
       profiles.guards.serving.threshold profiles.guards.serving.severity profiles.search profiles.search.enabled

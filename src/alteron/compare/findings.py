@@ -6,7 +6,7 @@ from typing import Literal
 
 from alteron.config.schema import Severity
 from alteron.errors import INVALID_EVIDENCE
-from alteron.task.metrics import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS
+from alteron.task.metrics import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, SUBGROUP
 
 Status = Literal[
     "passed", "blocked", "warning", "fairness-alert", "intended", "undecided", "insufficient", "not-applicable"
@@ -62,8 +62,8 @@ class Finding:
 
     @property
     def listed_under(self) -> str:
-        """The measure under which its changes are listed: its own, but accuracy for recall and negative flips."""
-        return ACCURACY if self.measure in (CLASS_RECALL, NEGATIVE_FLIPS) else self.measure
+        """The measure under which its changes are listed: its own, but accuracy for the guards that are part of it."""
+        return ACCURACY if self.measure in (CLASS_RECALL, SUBGROUP, NEGATIVE_FLIPS) else self.measure
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +116,8 @@ class Verdict:
     """Sentences on what lies behind a guard's finding."""
     moved: Sequence[ChangedSources] = ()
     search: Sequence[ProbeFinding] = ()
+    lost_in_subgroups: frozenset[str] = frozenset()
+    """The ids of the sources that are newly wrong in the subgroups that were found."""
 
     @property
     def findings(self) -> list[Finding]:

@@ -11,6 +11,7 @@ from alteron.compare.guards.accuracy import GuardSample, choose_guard_sample, ha
 from alteron.compare.guards.confusion import explain_lost_accuracy, require_better_than_chance
 from alteron.compare.guards.must_pass import changed_must_pass, judge_must_pass
 from alteron.compare.guards.serving import judge_serving
+from alteron.compare.guards.subgroups import judge_subgroups
 from alteron.compare.matching import PairedAnswers, pair_up
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
@@ -110,14 +111,16 @@ def compare(
         drift = [*drifted.guards, *judge_collapses(drifted.relations, reference, new, comparison)[0]]
         changed += _changed_sources(drift_paired, drift_sample, comparison, "reference")
     disagreement = paired.disagreement(sample.guards.prefix) if sample.guards else 0
+    subgroups = judge_subgroups(paired, sample.guards, comparison) if sample.guards else []
     whole = Verdict(
         relations=relations,
-        guards=[*verdict.guards, *serving, *must_pass],
+        guards=[*verdict.guards, *(each.finding for each in subgroups), *serving, *must_pass],
         slices=judge_slices(paired, sample.relations, sample.guards, comparison),
         drift=drift,
         fairness=judge_fairness(old, new, paired, sample.relations, comparison),
-        causes=[*verdict.causes, *serving_faults, *failures, *collapses],
+        causes=[*verdict.causes, *(each.sentence for each in subgroups), *serving_faults, *failures, *collapses],
         moved=changed,
+        lost_in_subgroups=frozenset(source for each in subgroups for source in each.lost),
         search=judge_probes(search.probes, comparison, disagreement) if search else (),
     )
     return within_spread(whole, search.spreads) if search else whole

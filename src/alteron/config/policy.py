@@ -44,6 +44,13 @@ class ClassRecallGuard(Section):
     severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
+class SubgroupGuard(Section):
+    """The settings of the check on texts that share a word or a trait: what share may be lost, and the severity."""
+
+    threshold: Share = Field(default=0.5, description="How far their accuracy may fall, as a share of what it was.")
+    severity: Severity = Field(default="hard-fail", description=_SEVERITY)
+
+
 class NegativeFlipGuard(Section):
     """The settings of the check on sources that turn from right to wrong: the share allowed, and the severity."""
 
@@ -59,10 +66,11 @@ class ServingGuard(Section):
 
 
 class Guards(Section):
-    """The settings of the checks on the unchanged sources: accuracy, class recall, negative flips and serving."""
+    """The settings of the checks on the unchanged sources: accuracy, recall, subgroups, flips and serving."""
 
     accuracy: AccuracyGuard = Field(default=AccuracyGuard(), description="Catches a fall in accuracy.")
     class_recall: ClassRecallGuard = Field(default=ClassRecallGuard(), description="Catches the loss of one class.")
+    subgroups: SubgroupGuard = Field(default=SubgroupGuard(), description="Catches the loss of one kind of text.")
     negative_flips: NegativeFlipGuard = Field(
         default=NegativeFlipGuard(), description="Catches sources that were right and are now wrong."
     )

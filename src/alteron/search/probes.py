@@ -115,9 +115,10 @@ def _family(name: str, family: dict) -> Iterator[Probe]:  # type: ignore[type-ar
 
 
 def _written_out(write: str) -> str:
-    """Replace the bank's shorthands for long runs: SPACES, RULE, and FILLER with a number of words."""
+    """Replace the bank's shorthands for long runs: RULE, and SPACES or FILLER with a number of spaces or words."""
     write = re.sub(r"FILLER(\d+)", lambda found: _filler(int(found[1])), write)
-    return write.replace("SPACES", " " * 600).replace("RULE", " ".join("." * 140))
+    write = re.sub(r"SPACES(\d+)", lambda found: " " * int(found[1]), write)
+    return write.replace("RULE", " ".join("." * 140))
 
 
 def _filler(n_words: int) -> str:

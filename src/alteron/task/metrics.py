@@ -3,6 +3,7 @@
 ACCURACY = "accuracy"
 CLASS_RECALL = "class-recall"
 NEGATIVE_FLIPS = "negative-flips"
+SUBGROUP = "accuracy:with"
 MUST_PASS = "must-pass"
 REPEATABILITY = "serving:repeats"
 BATCHING = "serving:batches"

@@ -7,6 +7,7 @@ from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.config.policy import is_probe
 from alteron.report.wording.sentence import NOTABLE
+from alteron.task.metrics import ACCURACY
 
 _MOST = 10
 _CHOICE = (
@@ -42,6 +43,8 @@ def worth_listing(verdict: Verdict) -> list[ChangedSources]:
 def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair]) -> list[ChangedPair]:
     """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
+    if verdict.lost_in_subgroups:
+        broken = (each for each in broken if each.measure != ACCURACY or each.input_id in verdict.lost_in_subgroups)
     by_measure = groupby(broken, lambda each: (each.measure, each.against))
     groups = {key: list(rows)[: None if is_probe(key[0]) else _CHOICE] for key, rows in by_measure}
     columns = [_shortest(groups[key]) for key in _ranked_measures(verdict, notable_only=True) if key in groups]

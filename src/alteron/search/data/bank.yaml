@@ -167,7 +167,7 @@ spaces:
     Putting a space around the text: {write: " {text} "}
     Writing ideographic spaces: {at: spaces, write: "\u3000"}
     Writing thin spaces: {at: spaces, write: "\u2009"}
-    Padding the text with spaces: {write: "SPACES{text}SPACES"}
+    Padding the text with spaces: {write: "SPACES600{text}SPACES600"}
 line-break:
   is: a line break
   add: ["\n", "\r\n", "\n\n", "\t", "\u2028"]
@@ -216,4 +216,5 @@ length:
     Adding 150 neutral words after the text: {write: "{text} FILLER150"}
     Adding 300 neutral words before the text: {write: "FILLER300 {text}"}
     Adding 800 neutral words after the text: {write: "{text} FILLER800"}
+    Adding 6,000 spaces after the text: {write: "{text}SPACES6000"}
     Adding a long rule before the text: {write: "RULE {text}"}

@@ -1,0 +1,42 @@
+"""What a text may hold that sets it apart from others: a word, or a named trait such as a link."""
+
+from functools import cache
+
+import regex
+
+from alteron.task.inputs import Texts
+
+NAMED = {
+    "links": r"(?i)https?://|www\.|\w\.(?:com|org|net)\b",
+    "e-mail addresses": r"\w@\w+\.\w",
+    "handles": r"(?<!\w)@\w",
+    "hashtags": r"(?<!\S)#\p{L}",
+    "markup": r"(?i)</?[a-z][^<>]*>|&lt;",
+    "amounts": r"\p{Sc} ?\d|\d ?\p{Sc}",
+    "long numbers": r"\d(?:[ -]?\d){4}",
+    "digits": r"\d",
+    "emoji": r"\p{Emoji_Presentation}",
+    "other scripts": r"(?!\p{Latin})\p{L}",
+    "accents": r"(?![A-Za-z])\p{Latin}",
+    "curly quotes": r"[‘’“”]",
+    "words in capitals": r"\b\p{Lu}{3,}\b",
+    "exclamation marks": r"(?<!<)!",
+    "question marks": r"\?(?!\w)",
+    "line breaks": r"\n",
+}
+_WORD = regex.compile(r"\w+")
+
+
+@cache
+def _pattern(trait: str) -> regex.Pattern[str]:
+    return regex.compile(NAMED.get(trait) or rf"(?i)(?<!\w){regex.escape(trait[1:-1])}(?!\w)")
+
+
+def has_trait(trait: str, texts: Texts) -> bool:
+    """Tell whether an input has a trait that is named above, or a word that is given in quotes."""
+    return any(map(_pattern(trait).search, texts))
+
+
+def words_in(texts: Texts) -> set[str]:
+    """Return an input's words as traits: in lower case, and each in quotes."""
+    return {f"'{word}'" for word in _WORD.findall(" ".join(texts).lower())}
