@@ -13,7 +13,7 @@ from alteron.corpus.store import Corpus
 from alteron.models.model import Model
 from alteron.search.bench import Bench, QueriedModel, predict_or_fail
 from alteron.search.explorer import Carried, Explorer, Ranked, carry
-from alteron.search.halves import count_tokens, split_sources
+from alteron.search.halves import count_tokens, shortest_first, split_sources
 from alteron.search.insides import read_differently
 from alteron.search.probes import Probe, bank
 from alteron.search.words import suspect_words
@@ -157,7 +157,10 @@ def _confirm(
     probes: Sequence[Probe], held_out: Sequence[Source], bench: Bench, effort: Effort, comparison: Comparison
 ) -> Iterator[ProbeResult]:
     """Yield both versions' answers under each probe: on a few held-out sources, and on more if those show a fall."""
-    cases = {probe: list(islice(carry(probe, held_out, bench), effort.held_out)) for probe in probes}
+    short, cases = shortest_first(held_out), {}  # one word is lost in a long text
+    for probe in probes:
+        sources = short if probe.name.startswith(WORD) else held_out
+        cases[probe] = list(islice(carry(probe, sources, bench), effort.held_out))
 
     def ask(probe: Probe, size: int, most: float) -> list[ProbeAnswer]:
         followups = [case.followup for case in cases[probe][:size]]

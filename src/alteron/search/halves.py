@@ -15,6 +15,7 @@ _SHORT = 12  # sources that are put first for being short
 _FEWEST_WORDS = 5  # in one of those, or an edit of words would hardly touch it
 _TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\S")
 _SPECIAL_TOKENS = 2
+_SENTENCE = 40  # tokens
 
 
 def count_tokens(texts: Texts) -> int:
@@ -45,6 +46,12 @@ def split_sources(sources: Sequence[Source]) -> Halves:
     explore, confirm = (_by_class(half) for half in halves)
     short = in_turn([sorted(members, key=_shortness) for members in explore])[:_SHORT]
     return Halves([*short, *(source for source in in_turn(explore) if source not in short)], in_turn(confirm))
+
+
+def shortest_first(sources: Iterable[Source]) -> list[Source]:
+    """Return the classes in turn, each with its shorter sources first. Those of a sentence or less keep their order."""
+    by_length = sorted(sources, key=lambda source: max(_SENTENCE, count_tokens(source.texts)))
+    return in_turn(_by_class(by_length))
 
 
 def _shortness(source: Source) -> tuple[bool, int]:

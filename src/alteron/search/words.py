@@ -77,7 +77,7 @@ def suspect_words(
     split = firm.rank(members, 2, "where-moved", 0.08 * most)
     phrases = [phrase for group in groups[:2] if (phrase := _phrase_in(group, split, firm))]
     finalists = [*phrases, *in_turn([_probes(singles), _probes(split)])]
-    return WordSuspects(explorer.rank(finalists, 10, "where-moved", 0.15 * most), n_tried)
+    return WordSuspects(_plainest(explorer.rank(finalists, 10, "where-moved", 0.15 * most)), n_tried)
 
 
 def _probes(ranked: Iterable[Ranked]) -> list[Probe]:
@@ -89,6 +89,16 @@ def _without_mere_sums(ranked: Sequence[Ranked], pairs: Mapping[str, Sequence[st
     harms = {each.probe.snippet: each.harm for each in ranked}
     apart = {phrase: sum(harms.get(word, 0) for word in pair) for phrase, pair in pairs.items()}
     return [each for each in ranked if each.harm > _TOGETHER * apart.get(each.probe.snippet, 0)]
+
+
+def _plainest(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """Return the ranked words, less each that another accounts for, as "walnut" does for "Walnut" and "said walnut"."""
+    kept: dict[frozenset[str], Ranked] = {}
+    for each in sorted(ranked, key=lambda each: (len(each.probe.snippet.split()), not each.probe.snippet.islower())):
+        words = frozenset(each.probe.snippet.casefold().split())
+        if not any(fewer <= words and 2 * other.harm >= each.harm for fewer, other in kept.items()):
+            kept[words] = each
+    return [each for each in ranked if each in kept.values()]
 
 
 def _strings(length: int) -> Iterator[str]:
