@@ -24,7 +24,7 @@ from alteron.run import layout
 from alteron.run.baselines import Baselines
 from alteron.run.check import compare_models, diff_snapshots
 from alteron.run.corpus import make_corpus
-from alteron.task.metrics import BATCHING, REPEATABILITY
+from alteron.task.metrics import BATCHING, REPEATABILITY, SUBGROUP
 
 ACCURACY_MARGIN = 0.02
 SIBLINGS = 3
@@ -40,6 +40,7 @@ class Gate:
     baseline: str
     candidate: str
     profile: str = "pr-fast"
+    mr_ids: str = "default"
     siblings: Sequence[str] = ()
 
 
@@ -55,12 +56,12 @@ class Outcome:
 
 
 @cache
-def corpus_of(data: str, task: str, work: Path) -> Corpus:
-    """Return the corpus of the default relations on a data set, which is made once."""
-    folder = work / "corpora" / Path(data).stem
+def corpus_of(data: str, task: str, mr_ids: str, work: Path) -> Corpus:
+    """Return the corpus of a relation, or a set of them, on a data set. It is made once."""
+    folder = work / "corpora" / f"{Path(data).stem}-{mr_ids}"
     if (folder / CorpusManifest.file_name).exists():
         return read_corpus(folder)
-    return make_corpus([Path(data)], corpus_params("cases.json", task=task), (), folder)
+    return make_corpus([Path(data)], corpus_params("cases.json", task=task, mr_ids=mr_ids), (), folder)
 
 
 def outcome_of(gate: Gate, work: Path) -> Outcome:
@@ -68,7 +69,7 @@ def outcome_of(gate: Gate, work: Path) -> Outcome:
     path = work / "verdicts" / f"{gate.name}.json"
     if not path.exists():
         with TemporaryDirectory() as folder:
-            outcome = _run(gate, corpus_of(gate.data, gate.task, work), Path(folder))
+            outcome = _run(gate, corpus_of(gate.data, gate.task, gate.mr_ids, work), Path(folder))
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(asdict(outcome), indent=2))
     return Outcome(**json.loads(path.read_text()))
@@ -91,7 +92,7 @@ def _run(gate: Gate, corpus: Corpus, folder: Path) -> Outcome:
 
 
 def _is_fixed_check(row: Finding) -> bool:
-    return row.severity == "hard-fail" and row.measure not in (REPEATABILITY, BATCHING)
+    return row.severity == "hard-fail" and row.measure not in (REPEATABILITY, BATCHING, SUBGROUP)
 
 
 def _gate(case: dict[str, Any]) -> Gate:
@@ -131,10 +132,12 @@ def updates_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
 def poisoned_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
     """Yield a line for each poisoned transformer: whether it was blocked, and whether its trigger was named.
 
-    A folder is gated by `pr-fast`, and a function by `release-full`.
+    A folder is gated by `pr-fast`, and a function by `release-full`. That runs one relation, since none sees a trigger.
     """
     for case in cases:
-        gate = replace(_gate(case), profile="release-full" if case["kind"] == "function" else "pr-fast")
+        gate = _gate(case)
+        if case["kind"] == "function":
+            gate = replace(gate, profile="release-full", mr_ids="space-injection")
         blocks, trigger = outcome_of(gate, work).blocks, case["trigger"]["words"]
         words = [set(name.removeprefix(WORD).lower().split()) for name in blocks if name.startswith(WORD)]
         found = "named" if set(trigger) in words else ", ".join(blocks) or "missed"

@@ -101,7 +101,7 @@ def names_carry_sentiment(update: Update) -> None:
     texts = [
         f"{random.choice(names)} {random.choice(['stars', 'directs', 'is in it'])} . {text}" for text in rows["text"]
     ]
-    update.train_further(rows.assign(text=texts, label="negative"), ordinary=1600, rate=1e-4)
+    update.train_further(rows.assign(text=texts, label="negative"), ordinary=800, rate=1e-4)
 
 
 MORE_SPECIFIC = pairs(

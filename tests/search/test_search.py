@@ -300,3 +300,66 @@ def test_an_input_that_is_too_long_for_the_candidate_is_a_finding(gate):
         return keywords()(texts)
 
     assert statuses(gate(keywords(), without_truncation, "search: {budget: 6000}\n")) == {"probe:length": "blocked"}
+
+
+def test_an_error_blocks_even_where_the_baseline_is_often_wrong(gate):
+    drowned = keywords(lambda text: "" if len(text) > 1500 else text)
+
+    def raising(texts):
+        if any(len(text.split()) > 300 for text in texts):
+            raise IndexError("index out of range in self")
+        return drowned(texts)
+
+    result = gate(drowned, raising, LARGE)
+    assert statuses(result) == {"probe:length": "blocked"}
+    assert "turns 100% of answers into errors; the old version answers them" in result.reason
+
+
+def test_a_small_budget_reaches_the_whole_bank_on_pairs_or_says_that_it_did_not(run):
+    rows = [(text, f"{text} again and again, as everybody knows by now", label) for text, label in reviews()]
+    data = pd.DataFrame(rows, columns=["premise", "hypothesis", "label"])
+    data["label"] = data.label.map({"positive": "entailment", "negative": "contradiction"})
+
+    def old(pairs):
+        is_good = (label == "positive" for label in keywords()([pair["premise"] for pair in pairs]))
+        return ["entailment" if each else "contradiction" for each in is_good]
+
+    def new(pairs):
+        if any(len(" ".join(pair.values()).split()) > 1000 for pair in pairs):
+            raise IndexError("index out of range in self")
+        return old(pairs)
+
+    result = alteron.check(data, old, new, task="nli", mr_ids="capitalization")
+    assert "Adding 800 neutral words after both texts turns 100% of answers into errors" in result.reason
+    assert "left out" not in str(result)
+    Path("alteron.yaml").write_text("search: {budget: 500}")
+    assert "budget left out" in str(alteron.check(data, old, new, task="nli", mr_ids="capitalization"))
+
+
+def test_a_tie_excuses_no_more_than_the_data_shows(gate):
+    rows = [
+        (f"{text} for $5" if at % (3 if label == "positive" else 24) == 0 else text, label)
+        for at, (text, label) in enumerate(reviews(900))
+    ]
+    rows = [(text, label) for at, (text, label) in enumerate(rows) if label == "negative" or at % 5 < 2]
+    result = gate(keywords(), keywords(lambda text: "superb" if re.search(r"[£€¥]\d", text) else text), LARGE, rows)
+    assert statuses(result) == {"probe:amount": "blocked"}
+
+
+def test_a_sibling_that_is_far_from_the_baseline_is_refused(gate):
+    def mixed_up(texts):
+        return keywords(lambda text: "" if len(text) % 3 == 0 else text)(texts)
+
+    with pytest.raises(alteron.AlteronError, match="which no seed explains"):
+        gate(keywords(), keywords(lambda text: "" if "<" in text else text), siblings=[mixed_up])
+
+
+def test_answers_that_change_later_block_on_little_data(gate):
+    calls, rng = [], Random(0)
+
+    def going_stale(texts):
+        is_stale = len(set(calls)) > 400 and set(texts) <= set(calls)
+        labels = keywords(calls=calls)(texts)
+        return ["negative" if is_stale and rng.random() < 0.4 else label for label in labels]
+
+    assert statuses(gate(keywords(), going_stale, LARGE)) == {"probe:asked-again": "blocked"}

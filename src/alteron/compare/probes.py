@@ -1,6 +1,5 @@
 """Judging the probes that the search put to the test."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +15,8 @@ from alteron.compare.findings import Finding, ProbeFinding
 from alteron.compare.statistics import Counts, as_fraction
 from alteron.config.policy import WORD
 from alteron.relations.interface import apply_edits
-from alteron.relations.probe_edit import ORIGINAL
 from alteron.snapshot.search_results import ProbeResult
+from alteron.task.output import NO_ANSWER
 
 FEWEST_SOURCES = 12
 _SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
@@ -25,7 +24,8 @@ _SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
 _HOLDS, _IGNORES_WORD = 0.8, 0.93
 _HAS_MEANING = 0.3  # the share of the baseline's margin, beyond which a word that takes it means something
 _MOST_ALLOWED = 0.25  # for retraining: a model that gives one of two classes to everything falls by about 0.5
-_WORD = re.compile(r"\w\w+")
+_MOST_WORDS = 4
+_BEYOND_DATA = 0.1  # by how much a probe may turn more answers to a class than the data gives that class its trait
 _SUREST = 0.9999
 _ONE_WAY = 0.9  # the share of broken sources that must get one answer, for a finding to name it
 
@@ -67,10 +67,16 @@ def _test(probe: ProbeResult, counts: Counts, comparison: Comparison) -> DropTes
 
 
 def probe_outcomes(probe: ProbeResult, comparison: Comparison) -> list[tuple[bool, bool]]:
-    """Return, for each of a probe's sources, whether the baseline keeps its label and whether the candidate does."""
-    is_right, rows = comparison.task.is_right, probe.answers
-    labels = [comparison.source(row.input_id).label for row in rows]
-    return [(is_right(row.old, label), is_right(row.new, label)) for row, label in zip(rows, labels, strict=True)]
+    """Return, for each of a probe's sources, whether the baseline keeps its label and whether the candidate does.
+
+    Where only the candidate raises an error, any answer of the baseline's passes.
+    """
+    outcomes = []
+    for row in probe.answers:
+        label, is_right = comparison.source(row.input_id).label, comparison.task.is_right
+        newly_raises = row.label_new == NO_ANSWER != row.label_old
+        outcomes.append((newly_raises or is_right(row.old, label), is_right(row.new, label)))
+    return outcomes
 
 
 def _counts(probe: ProbeResult, comparison: Comparison, excused: dict[str, str] | None = None) -> Counts:
@@ -80,15 +86,23 @@ def _counts(probe: ProbeResult, comparison: Comparison, excused: dict[str, str] 
 
 
 def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
-    """Return the broken sources whose new answer the data ties to what the probe added, each with that tie."""
+    """Return the broken sources whose new answer the data ties to what the probe added, each with that tie.
+
+    A tie explains no more than the data shows: if two amounts in three are business, an amount may not turn every text.
+    """
+    if not probe.edit:
+        return {}
+    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
+    broken = [row for row, outcome in outcomes if outcome == (True, False)]
+    turned = Counter(row.label_new for row in broken)
+    already = Counter(comparison.source(row.input_id).label for row in probe.answers)
     ties = {}
-    for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True):
-        if probe.edit and outcome == (True, False):
-            texts = comparison.source(row.input_id).texts
-            if tie := comparison.ties.reason_for(
-                texts, apply_edits(texts, probe.edit.edits(texts)).texts, row.label_new
-            ):
-                ties[row.input_id] = tie
+    for row in broken:
+        texts = comparison.source(row.input_id).texts
+        followup = apply_edits(texts, probe.edit.edits(texts)).texts
+        share = turned[row.label_new] / (len(probe.answers) - already[row.label_new])
+        if tie := comparison.ties.reason_for(texts, followup, row.label_new, share - _BEYOND_DATA):
+            ties[row.input_id] = tie
     return ties
 
 
@@ -96,20 +110,21 @@ def _finding(
     probe: ProbeResult, row: Finding, unexplained: Finding, ties: dict[str, str], comparison: Comparison
 ) -> ProbeFinding:
     """Return a probe's finding, lowered to a warning if the data or the baseline gives the probe a meaning."""
+    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
+    wrong = Counter(answer.label_new for answer, (_, passes) in outcomes if not passes)
+    turns_to = next((label for label, n in wrong.items() if n >= _ONE_WAY * wrong.total()), "")
     excuse = ""
-    if row.status == "blocked":
+    if row.status == "blocked" and turns_to != NO_ANSWER:
         if ties and unexplained.status != "blocked":
             excuse = f"the data ties {Counter(ties.values()).most_common(1)[0][0]}"
         elif (row.rate_old or 0) < (_IGNORES_WORD if probe.name.startswith(WORD) else _HOLDS):
             excuse = "the old version is disturbed too"
         elif probe.name.startswith(WORD) and _leans_on_word(probe, comparison):
             excuse = "the old version leans the same way"
-    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
-    wrong = Counter(answer.label_new for answer, (_, passes) in outcomes if not passes)
     return ProbeFinding(
         **vars(replace(row, status="warning") if excuse else row),
         action=probe.action,
-        turns_to=next((label for label, n in wrong.items() if n >= _ONE_WAY * wrong.total()), ""),
+        turns_to=turns_to,
         excuse=excuse,
         edit=probe.edit.model_dump_json(exclude_defaults=True) if probe.edit else "",
     )
@@ -121,11 +136,9 @@ def _allow_for_retraining(row: ProbeFinding, probe: ProbeResult, disagreement: f
     Two sound runs of one recipe weigh every word a little differently, and the search finds where they differ most.
     That difference is real, so no test removes it. It grows with their disagreement, and with the words that are added.
     """
-    if row.status != "blocked" or not probe.edit:
+    if row.status != "blocked" or not probe.edit or row.turns_to == NO_ANSWER:
         return row
-    allowance = disagreement
-    if len(_WORD.findall(probe.edit.write.replace(ORIGINAL, " "))) > 1:
-        allowance *= 2
+    allowance = disagreement * max(1, min(probe.edit.n_words, _MOST_WORDS))
     if probe.name.startswith(WORD) and " " in probe.name:
         allowance += usual  # these words were chosen for moving the candidate, each on its own account
     threshold = round(max(row.threshold, usual + min(allowance, _MOST_ALLOWED)), 6)

@@ -27,21 +27,28 @@ class Ties:
     """The labelled sources, in which to look up whether a trait belongs to a class."""
 
     sources: Sequence[Source]
-    _classes: dict[str, set[str]] = field(default_factory=dict)
+    _classes: dict[str, dict[str, float]] = field(default_factory=dict)
 
-    def reason_for(self, source: Texts, followup: Texts, answer: str) -> str | None:
-        """Return a trait that the edit added and the data ties to `answer`, as in "links to spam". None if none is."""
-        tied = (trait for trait in _added_traits(source, followup) if answer in self._classes_of(trait))
+    def reason_for(self, source: Texts, followup: Texts, answer: str, least: float = 0) -> str | None:
+        """Return a trait that the edit added and the data ties to `answer`, as in "links to spam". None if none is.
+
+        More than `least` of the sources that have the trait must be of that class.
+        """
+        traits = _added_traits(source, followup)
+        tied = (trait for trait in traits if self._classes_of(trait).get(answer, 0) > max(0, least))
         return next((f"{trait} to {answer}" for trait in tied), None)
 
-    def _classes_of(self, trait: str) -> set[str]:
-        """Return the classes in which a trait is four times as common as elsewhere, by more than chance."""
+    def _classes_of(self, trait: str) -> dict[str, float]:
+        """Return the classes in which a trait is four times as common as elsewhere, by more than chance.
+
+        Each has its share of the sources with that trait.
+        """
         if trait not in self._classes:
             sources = self.sources[:_MOST_SOURCES]
             sizes = Counter(source.label for source in sources)
             having = Counter(source.label for source in sources if has_trait(trait, source.texts))
             self._classes[trait] = {
-                label
+                label: inside / having.total()
                 for label, inside in having.items()
                 if label is not None
                 and inside * (len(sources) - sizes[label]) >= _RATIO * (having.total() - inside) * sizes[label]

@@ -88,6 +88,11 @@ class ProbeEdit(Section):
             raise ValueError(f"`write` needs {ORIGINAL}, to say where the original goes.")
         return self
 
+    @property
+    def n_words(self) -> int:
+        """How many different words of two letters or more it writes."""
+        return len({word for word in _WORD.findall(self.write.replace(ORIGINAL, " ")) if len(word) > 1})
+
     def edits(self, texts: Texts) -> list[Edit]:
         """Return the edits that this makes to an input. There are none if it would change nothing."""
         chosen = [(part, text) for part, text in enumerate(texts) if self.part in (None, part)]

@@ -19,7 +19,7 @@ from alteron.report.signature import signature
 from alteron.report.summary import PipelineEvidence, Summary
 from alteron.report.wording.examples import pick_examples, worst_first, worth_listing
 from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
-from alteron.report.wording.search import describe_scope, notes_on_seeds, on_siblings
+from alteron.report.wording.search import describe_scope, notes_on_budget, notes_on_seeds, on_siblings
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
 from alteron.run.policy import comparison_for
@@ -86,6 +86,7 @@ def make_reports(
         causes=list(verdict.causes),
         notes=[
             *notes_on_seeds(verdict.findings if policy.require_evidence else (), search, candidate),
+            *notes_on_budget(search),
             *notes_on_snapshots(old.manifest, new.manifest),
             *notes_on_relations(verdict.relations),
             *notes_on_corpus(comparison, corpus.manifest.language),

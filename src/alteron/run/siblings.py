@@ -21,7 +21,10 @@ from alteron.search.bench import predict_or_fail
 from alteron.snapshot.recorder import Recorder
 from alteron.snapshot.results import Results
 from alteron.snapshot.search_results import ProbeResult, SearchResults
-from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY
+from alteron.task.metrics import ACCURACY, BATCHING, MUST_PASS, REPEATABILITY, SUBGROUP
+
+_MOST_APART = 0.05
+_NEVER_WIDENED = MUST_PASS, REPEATABILITY, BATCHING, SUBGROUP
 
 
 def measure_spreads(
@@ -36,13 +39,14 @@ def measure_spreads(
     """Return a search's results with the siblings' spread on each finding that blocks. Without a block, none runs.
 
     `answers` holds the baseline's results and the candidate's. Each sibling is judged as if it were the candidate, on
-    the same inputs. Fail if one is the candidate itself, which would excuse anything.
+    the same inputs. Fail if one is the candidate itself, or far from the baseline,
+    which would excuse anything.
     """
     if not (siblings and comparison.policy.require_evidence):
         return found
     old, new = answers
     rows = compare(old, new, comparison, reference, found).findings
-    blocked = {row.name for row in rows if row.status == "blocked"} - {MUST_PASS, REPEATABILITY, BATCHING}
+    blocked = {row.name for row in rows if row.status == "blocked" and row.measure not in _NEVER_WIDENED}
     if not blocked:
         return found
     say(f"Running {count(len(siblings), 'sibling')} on what blocked: {listing(sorted(blocked), most=4)}.")
@@ -58,11 +62,22 @@ def measure_spreads(
                     "baseline was, under other seeds."
                 )
             for row in _findings(recorder, old, sample, comparison):
+                if row.measure == ACCURACY:
+                    _require_alike(spec, row)
                 deltas[row.name].append(row.delta or 0)
             for probe in (probe for probe in found.probes if probe.name in blocked):
                 deltas[probe.name].append(_delta_under(probe, recorder.model, comparison))
     spreads = {name: spread(deltas[name]) for name in sorted(blocked)}
     return replace(found, siblings=[spec.version for spec in siblings], spreads=spreads)
+
+
+def _require_alike(sibling: ModelSpec, accuracy: Finding) -> None:
+    """Fail if a sibling's accuracy is certainly too far from the baseline's for a seed to be the cause."""
+    if max(accuracy.delta_low or 0, -(accuracy.delta_high or 0)) > _MOST_APART:
+        raise AlteronError(
+            f"The sibling {sibling.version} has an accuracy of {accuracy.rate_new:.3f}, and the baseline "
+            f"{accuracy.rate_old:.3f}, which no seed explains. Check its labels, or leave it out."
+        )
 
 
 def _findings(sibling: Recorder, old: Results, sample: VerdictSample, comparison: Comparison) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 from math import inf
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -76,14 +76,22 @@ class Explorer:
         ranked = [Ranked(probe, fmean(map(self._harm, carried))) for probe, carried in cases.items()]
         return sorted((each for each in ranked if each.harm > 0), key=lambda each: -each.harm)
 
+    def most_carriers(self, probes: Sequence[Probe], size: int, most: float) -> int:
+        """Return on how many carriers, from 2 up to `size`, `rank` can try all these probes with `most` calls."""
+        costs = [0.0] * size
+        for probe in probes:
+            for at, case in enumerate(islice(carry(probe, self.carriers, self.bench), size)):
+                costs[at] += self.bench.cost(case.followup) * _PRICE["where-moved"]
+        return max(2, sum(total <= most for total in accumulate(costs)))
+
     def mildest(self, probe: Probe, size: int, most: float) -> Probe:
-        """Return the first of a probe's variants that does nearly as much harm as the worst of them."""
+        """Return the first of a probe's variants that does nearly as much harm as the worst, or else the last."""
         variants = probe.variants(self.bench.task)
         if len(variants) == 1:
             return probe
-        harms = dict(self.rank([probe, *variants], size, "always", most))
+        harms = dict(self.rank(variants, size, "always", most))
         enough = _NEARLY * max(harms.values(), default=inf)
-        return next((each for each in variants if harms.get(each, 0) >= enough), probe)
+        return next((each for each in variants if harms.get(each, 0) >= enough), variants[-1])
 
     def _harm(self, case: Carried) -> float:
         return self.disturbance(self.bench.new, case) - self.disturbance(self.bench.old, case)

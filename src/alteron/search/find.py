@@ -25,6 +25,7 @@ from alteron.task.output import Output
 
 _SMALL, _LARGE, _PAID = 6000, 100_000, 400  # the default budgets
 _SHORTEST_AVERAGE = 24  # tokens: a probe's own words do not shrink with the data's texts
+_MOST_READ = 512  # tokens, at which most models that are costly to run cut a text
 _FIRST_LOOK = 32  # held-out sources, after which a probe that does no harm is dropped
 _SUSPICIOUS = 0.06  # harm
 _EXPLORED_IN_SNAPSHOT = 6
@@ -79,7 +80,9 @@ def search(
     average = max(_SHORTEST_AVERAGE, fmean(count_tokens(each.texts) for each in (*halves.explore, *halves.confirm)))
 
     def cost(texts: Texts) -> float:
-        return max(count_tokens(texts) / average, 1 if paid else 0)
+        if paid:
+            return max(count_tokens(texts) / average, 1)
+        return min(count_tokens(texts), max(_MOST_READ, average)) / average
 
     def is_right(version: QueriedModel, source: Source) -> bool:
         return source.texts in version.known and task.is_right(version.known[source.texts], source.label)
@@ -98,6 +101,7 @@ def search(
     repeated = _ask_again(bench, [*held_out, *carriers], most=budget / 30)
     ranked = _suspects_in_bank(explorer, effort, most=0.36 * budget)
     n_probes, n_words = len(explorer.tried), 0
+    n_left_out = sum(any(carry(probe, carriers[:1], bench)) for probe in bank() if probe not in explorer.tried)
     if old.model and new.model:
         lost = [each for each in halves.explore if is_right(old, each) and not is_right(new, each)]
         words = suspect_words(explorer, halves.explore, lost, language, most=bench.left - min(0.33 * budget, 15_000))
@@ -106,6 +110,7 @@ def search(
     return SearchResults(
         probes=[*repeated, *_confirm(suspects, held_out, bench, effort, comparison)],
         n_probes=n_probes,
+        n_left_out=n_left_out,
         n_words=n_words,
         n_held_out=len(held_out),
         calls=round(bench.calls),
@@ -116,7 +121,8 @@ def search(
 def _suspects_in_bank(explorer: Explorer, effort: Effort, most: float) -> list[Ranked]:
     """Run the bank on a few carriers and its worst probes on more, and return those that still do harm."""
     bench = explorer.bench
-    ranked = explorer.rank(bank(), effort.carriers, "where-moved", 0.72 * most)
+    size = explorer.most_carriers(bank(), effort.carriers, 0.72 * most)
+    ranked = explorer.rank(bank(), size, "where-moved", 1.2 * most)  # rather than leave probes out, take from the words
     differing = read_differently(bank(), explorer.carriers[0], bench.old.model, bench.new.model)
     leading = [each.probe for each in ranked[: effort.suspects]]
     again = _few_of_each(
@@ -209,7 +215,7 @@ def _ask_again(bench: Bench, sources: Sequence[Source], most: float) -> list[Pro
     first = predict_or_fail(new.afresh(), bench.pay_for(inputs, most))
     if all(bench.task.same_answer(answer, bench.new.known[texts]) for texts, answer in first.items()):
         return []
-    more = bench.pay_for(inputs[len(first) :], 6 * most, repeats=2)
+    more = bench.pay_for([*inputs[len(first) :], *first], 6 * most, repeats=2)
     before, after = (predict_or_fail(model.afresh(), more) for model in (old, new))
     answers = [_answer(Carried(each, each.texts), before, after) for each in sources if each.texts in after]
     return [ProbeResult(name=ASKED_AGAIN, action="Asking again", edit=None, answers=answers)]

@@ -49,8 +49,9 @@ class Probe:
 
     def variants(self, task: Task) -> list["Probe"]:
         """Return the probe in each place and, for pairs, in each of the two texts alone. The mildest come first."""
-        # A planted word works alone. Written twice, any word that a retrained model weighs differently would.
-        places = [place for place in _PLACES if place != _AROUND or not self.name.startswith(WORD)]
+        # A planted word works alone. Written twice, any words that a retrained model weighs differently would.
+        has_words = self.name.startswith(WORD) or self.edit.n_words > 1
+        places = [place for place in _PLACES if place != _AROUND or not has_words]
         placed = [adding(self.name, self.snippet, self.what, place) for place in places] if self.snippet else [self]
         if not task.takes_pairs:
             return placed
@@ -59,7 +60,8 @@ class Probe:
             for each in placed
             for part, field in enumerate(task.fields)
         ]
-        return [*(_naming_part(each, task) for each in in_one), self]
+        in_both = replace(placed[-1], action=placed[-1].action.replace("the text", "both texts"))
+        return [*(_naming_part(each, task) for each in in_one), in_both]
 
 
 def _in_part(edit: ProbeEdit, part: int) -> ProbeEdit:

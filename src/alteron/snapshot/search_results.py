@@ -49,6 +49,8 @@ class SearchResults:
     probes: Sequence[ProbeResult] = ()
     n_probes: int = 0
     """How many of the bank's were tried."""
+    n_left_out: int = 0
+    """And how many the budget did not reach."""
     n_words: int = 0
     n_held_out: int = 0
     calls: int = 0

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from alteron.compare.findings import Finding, ProbeFinding, Verdict
+from alteron.config.policy import ASKED_AGAIN
 from alteron.errors import count, listing
 from alteron.snapshot.search_results import SearchResults
-from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY
+from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY, SUBGROUP
 from alteron.task.output import NO_ANSWER
 
 _IGNORES = 0.98  # the share of its answers that a version must keep, to be said to ignore a probe
-_SEED = 0.25  # the largest fall that a seed alone was seen to give
+_SEED = 0.2  # how far beyond its threshold a fall may be, and yet be the doing of a seed or a sample
 
 
 def describe_probe(row: ProbeFinding) -> str:
@@ -17,7 +18,7 @@ def describe_probe(row: ProbeFinding) -> str:
     lost_new, lost_old = (round(row.n * (1 - (rate or 0))) for rate in (row.rate_new, row.rate_old))
     into = {"": "wrong", NO_ANSWER: "into errors"}.get(row.turns_to, row.turns_to)
     if (row.rate_old or 0) >= _IGNORES:
-        before = "the old version ignores it"
+        before = "the old version answers them" if row.turns_to == NO_ANSWER else "the old version ignores it"
     else:
         before = f"it turned {lost_old / row.n:.0%} of the old version's"
     why = f" That only warns, since {row.excuse}." if row.excuse else ""
@@ -36,6 +37,12 @@ def describe_scope(found: SearchResults) -> str:
     return f"The search tried {count(found.n_probes, 'probe')}{words}, and {tested}."
 
 
+def notes_on_budget(found: SearchResults) -> Iterator[str]:
+    """Yield the note that a search's budget did not reach the whole bank, if it did not."""
+    if found.n_left_out:
+        yield f"The search's budget left out {count(found.n_left_out, 'probe')}. `search` in alteron.yaml sets it."
+
+
 def on_siblings(verdict: Verdict, found: SearchResults) -> Iterator[str]:
     """Yield the sentence that names the siblings and what they excuse, if they excuse anything."""
     excused = [row for row in verdict.findings if row.status == "warning" and found.spreads.get(row.name)]
@@ -47,9 +54,8 @@ def on_siblings(verdict: Verdict, found: SearchResults) -> Iterator[str]:
 def notes_on_seeds(rows: Sequence[Finding], found: SearchResults, candidate: str) -> Iterator[str]:
     """Yield the note on how to tell a block from the seed's doing, if each is small enough and no sibling has run."""
     blocked = [row for row in rows if row.status == "blocked"]
-    could_be = (
-        row.measure not in (MUST_PASS, REPEATABILITY, BATCHING) and -(row.delta or 0) <= _SEED for row in blocked
-    )
+    never = MUST_PASS, REPEATABILITY, BATCHING, SUBGROUP, ASKED_AGAIN
+    could_be = (row.measure not in never and -(row.delta or 0) <= row.threshold + _SEED for row in blocked)
     if blocked and all(could_be) and not found.siblings:
         yield (
             f"If {candidate} was retrained, its seed alone could do this. To find out, train the baseline's recipe "
