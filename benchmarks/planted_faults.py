@@ -78,7 +78,8 @@ def check(update: str, data: Path, work: Path) -> list[str]:
     if not (work / update / "ci_summary.json").exists():
         sample(data / name / "eval.csv", rows, work / f"{name}.csv")
         flags = ["--task", "sentiment", "--profile", "release-full", "--output-dir", update, "--mr-ids", *relations]
-        subprocess.run(["alteron", "check", f"{name}.csv", *models, *flags], cwd=work, stdout=sys.stderr, check=False)
+        command = ["alteron", "check", f"{name}.csv", "--no-search", *models, *flags]
+        subprocess.run(command, cwd=work, stdout=sys.stderr, check=False)
     return models
 
 

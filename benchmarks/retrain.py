@@ -54,7 +54,7 @@ def gate(data: Path, baseline: Path, candidate: Path) -> Path:
     alteron(
         *("check", data, "--task", "sentiment", "--baseline", baseline, "--candidate", candidate),
         *("--profile", "release-full", "--mr-ids", RELATION, "--regression-threshold", THRESHOLD),
-        *("--output-dir", folder),
+        *("--no-search", "--output-dir", folder),
     )
     return folder
 

@@ -45,7 +45,7 @@ stages:
       profile: ${profiles}
       version: ${versions}
     cmd: >-
-      alteron snapshot baseline --model-dir work/models/${item.profile.task}/${item.version}
+      alteron snapshot baseline --no-search --model-dir work/models/${item.profile.task}/${item.version}
       --model-version ${item.version} --corpus-dir work/corpora/${item.profile.name}
       --output-dir work/snapshots/${item.profile.name}/${item.version}
     deps:
