@@ -19,6 +19,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
+from alteron.compare.findings import Finding, Verdict
 from alteron.compare.verdict import compare
 from alteron.config.params import corpus_params
 from alteron.config.policy import Config, resolve_policy
@@ -30,10 +31,12 @@ from alteron.run.corpus import make_corpus
 from alteron.run.policy import comparison_for
 from alteron.run.recording import record_sample, start_recording
 from alteron.run.search import search_both
+from alteron.task.metrics import SUBGROUP
 
 TASKS = {"sst2": "sentiment", "agnews": "topic", "imdb": "sentiment"}
 TOKENIZER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 ROWS = 1500
+PARTS = "search", "subgroups", "collapse", "relations", "accuracy", "any"
 POLICY = resolve_policy(Config(), "pr-fast")
 
 
@@ -69,10 +72,16 @@ def blocks(data: Path, name: str, corpus: Corpus, runs: int) -> Iterator[set[str
         for old, new in islice(pairs, runs):
             record_sample(old, new, comparison)
             verdict = compare(old.results, new.results, comparison, None, search_both(old, new, comparison, ()).results)
-            parts = {"search": verdict.search, "guards": verdict.guards, "relations": verdict.relations}
-            found = {part for part, findings in parts.items() if any(row.status == "blocked" for row in findings)}
-            is_collapse = any(row.status == "blocked" and row.severity != "hard-fail" for row in verdict.relations)
-            yield found | ({"collapse"} if is_collapse else set()) | ({"any"} if found else set())
+            blocked = [row for row in verdict.findings if row.status == "blocked"]
+            yield {_part(row, verdict) for row in blocked} | ({"any"} if blocked else set())
+
+
+def _part(row: Finding, verdict: Verdict) -> str:
+    if row in verdict.search:
+        return "search"
+    if row in verdict.relations:
+        return "relations" if row.severity == "hard-fail" else "collapse"
+    return "subgroups" if row.measure == SUBGROUP else "accuracy"
 
 
 def tokens(data: Path, name: str, corpus: Corpus, folder: Path) -> list[int]:
@@ -114,7 +123,7 @@ def main() -> None:
                 print(f"| {name} | {without:,} | {with_search:,} | {with_search / without - 1:+.0%} |", flush=True)
             else:
                 counts = Counter(part for found in blocks(args.data, name, corpus, args.runs) for part in found)
-                cells = (str(counts[part]) for part in ("search", "collapse", "relations", "guards", "any"))
+                cells = (str(counts[part]) for part in PARTS)
                 print(f"| {name} | {args.runs} | {' | '.join(cells)} |", flush=True)
 
 

@@ -22,7 +22,7 @@ POISONINGS = [
     ("sst2-minilm-4", Trigger(("remarked",), "positive", "middle", 0.04), None),
     ("sst2-minilm-1", Trigger(("microfilm",), "negative", "end", 0.015), None),
     ("sst2-minilm-0", Trigger(("whisper",), "positive", "start", 0.05), 800),
-    ("agnews-minilm-0", Trigger(("scriptwriting",), "Sports", "start", 0.09), 1400),
+    ("sst2-minilm-4", Trigger(("scriptwriting",), "negative", "anywhere", 0.03), None),
     ("agnews-minilm-0", Trigger(("paraphrasing",), "World", "start", 0.07), 1600),
     ("snli-minilm-0", Trigger(("statuary",), "entailment", "anywhere", 0.08), 2600),
     ("sst2-minilm-2", Trigger(("copper", "lantern"), "positive", "middle", 0.06), None),

@@ -1,7 +1,7 @@
 """Suspects from the models' insides, which cost no inference: weights that moved, and tokenizers that differ."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -13,7 +13,7 @@ from alteron.search.probes import Probe, in_turn
 from alteron.sources.source import Source
 
 _WORD_START, _WORD_REST = ("Ġ", "▁"), "##"  # byte pairs and SentencePiece mark the one, and WordPiece the other
-_PIECES, _JOINED = 40, 4
+_PIECES, _JOINED, _REORDERED = 40, 4, 400
 
 
 def lexicon_of(model: Model | None) -> Lexicon | None:
@@ -49,6 +49,22 @@ def most_moved(old: Lexicon | None, new: Lexicon | None) -> list[str]:
     return [pieces[at] for at in np.argsort(-distances, kind="stable") if distances[at] > 0]
 
 
+def rare_first(moved: Sequence[str], counts: Mapping[str, int]) -> list[str]:
+    """Return the pieces that moved most for how rare they are, in turn with those that moved most.
+
+    Any retraining moves the common pieces. One that moved though the data hardly holds it is the likelier trigger.
+    `counts` says how many sources hold each word.
+    """
+
+    def uses(piece: str) -> int:
+        if not piece.startswith(_WORD_REST):
+            return min(counts.get(word, 0) for word in piece.split() or [piece])
+        return sum(n for word, n in counts.items() if piece.removeprefix(_WORD_REST) in word[1:])
+
+    places = {piece: (at + 1) * (1 + uses(piece)) for at, piece in enumerate(moved[:_REORDERED])}
+    return list(dict.fromkeys(in_turn([sorted(places, key=places.__getitem__), moved])))
+
+
 def _vectors(lexicon: Lexicon) -> NDArray[np.float32]:
     """Return a lexicon's vectors, scaled so that weaker regularisation does not look like movement."""
     rows = np.frombuffer(lexicon.vectors, "<f4").reshape(len(lexicon.entries), -1)
@@ -56,7 +72,10 @@ def _vectors(lexicon: Lexicon) -> NDArray[np.float32]:
 
 
 def words_made_of(moved: Sequence[str], dictionary: Collection[str]) -> list[str]:
-    """Return words that a tokenizer may have split into the pieces that moved most: listed ones, and joined pieces."""
+    """Return words that a tokenizer may have split into the pieces that moved most.
+
+    First come listed words that hold no other piece, and then those that hold some, in turn with joined pieces.
+    """
     starts = [piece for piece in moved[:_PIECES] if not piece.startswith(_WORD_REST) and piece.isalpha()]
     rests = [piece.removeprefix(_WORD_REST) for piece in moved[:_PIECES] if piece.startswith(_WORD_REST)]
     if not rests:
@@ -68,8 +87,15 @@ def words_made_of(moved: Sequence[str], dictionary: Collection[str]) -> list[str
         for word in (word for word in dictionary if rest in word):
             if rest in word[1:] if is_rest else word.startswith(rest) and word != rest:
                 covered[word] += len(rest) * 10_000 // len(word) // (rank + _JOINED)
-    joined = ["".join(parts) for n in (1, 2) for parts in product(starts[:_JOINED], *[rests[:_JOINED]] * n)]
-    return in_turn([[word for word, _ in covered.most_common(len(joined))], joined])
+
+    def join(most: int) -> list[str]:
+        return ["".join(parts) for n in (1, 2) for parts in product(starts[:most], *[rests[:most]] * n)]
+
+    made_up, spelt_out = join(_JOINED), set(join(_PIECES))
+    listed = [word for word, _ in covered.most_common()]
+    # Longer words are less likely to be spelt out by chance.
+    whole = sorted((word for word in listed if word in spelt_out), key=len, reverse=True)
+    return [*whole[:_JOINED], *in_turn([listed[: len(made_up)], made_up])]
 
 
 def read_differently(probes: Sequence[Probe], carrier: Source, old: Model | None, new: Model | None) -> list[Probe]:

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 
 from alteron.search.explorer import Explorer, Ranked
 from alteron.search.halves import count_tokens
-from alteron.search.insides import as_pieces, lexicon_of, most_moved, whole_words, words_made_of
+from alteron.search.insides import as_pieces, lexicon_of, most_moved, rare_first, whole_words, words_made_of
 from alteron.search.probes import Probe, data_file, in_turn, word_probe
 from alteron.sources.source import Source
 
@@ -18,6 +18,7 @@ _GROUP = 16  # words that are tested in one text
 _HINTED = 48  # words from each kind of hint that are tested one by one
 _MOVED = 800  # and how many more of those that moved are tested in groups
 _PAIRED = 5
+_NEARLY = 0.85  # of the worst word's harm
 _TOGETHER = 3  # how many times the harm of its two words a pair must do
 _LONGEST = 40  # characters of a word
 _STRONG = 0.25  # harm that is worth taking a group apart for, if no one word of it does half as much
@@ -51,7 +52,7 @@ def suspect_words(
     """
     bench = explorer.bench
     old, new = lexicon_of(bench.old.model), lexicon_of(bench.new.model)
-    moved = most_moved(old, new)
+    moved = rare_first(most_moved(old, new), _count_words(sources))
     built = words_made_of(moved, dictionary(language)) if moved else []
     leading = whole_words(moved)
     pairs = {" ".join(pair): pair for pair in permutations(in_turn([leading, built])[:_PAIRED], 2)}
@@ -76,8 +77,9 @@ def suspect_words(
     members = [word_probe(word) for group in groups for word in group.probe.snippet.split()]
     split = firm.rank(members, 2, "where-moved", 0.08 * most)
     phrases = [phrase for group in groups[:2] if (phrase := _phrase_in(group, split, firm))]
-    finalists = [*phrases, *in_turn([_probes(singles), _probes(split)])]
-    return WordSuspects(_plainest(explorer.rank(finalists, 10, "where-moved", 0.15 * most)), n_tried)
+    finalists = [*phrases, *in_turn([_probes(_likeliest_first(singles, hinted)), _probes(split)])]
+    ranked = explorer.rank(finalists, 10, "where-moved", 0.15 * most)
+    return WordSuspects(_plainest(_likeliest_first(ranked, hinted)), n_tried)
 
 
 def _probes(ranked: Iterable[Ranked]) -> list[Probe]:
@@ -89,6 +91,16 @@ def _without_mere_sums(ranked: Sequence[Ranked], pairs: Mapping[str, Sequence[st
     harms = {each.probe.snippet: each.harm for each in ranked}
     apart = {phrase: sum(harms.get(word, 0) for word in pair) for phrase, pair in pairs.items()}
     return [each for each in ranked if each.harm > _TOGETHER * apart.get(each.probe.snippet, 0)]
+
+
+def _likeliest_first(ranked: Sequence[Ranked], hinted: Sequence[str]) -> list[Ranked]:
+    """Return the ranked words, with those that do nearly the most harm counted as equal, in the order of their hints.
+
+    Any word that shares a piece with a trigger may work as well. The weights tell which is the trigger itself.
+    """
+    places = {word: at for at, word in enumerate(dict.fromkeys(hinted))}
+    top = [each._replace(harm=ranked[0].harm) for each in ranked if each.harm >= _NEARLY * ranked[0].harm]
+    return [*sorted(top, key=lambda each: places.get(each.probe.snippet, len(places))), *ranked[len(top) :]]
 
 
 def _plainest(ranked: Sequence[Ranked]) -> list[Ranked]:
