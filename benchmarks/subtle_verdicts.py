@@ -61,7 +61,7 @@ def corpus_of(data: str, task: str, mr_ids: str, work: Path) -> Corpus:
     folder = work / "corpora" / f"{Path(data).stem}-{mr_ids}"
     if (folder / CorpusManifest.file_name).exists():
         return read_corpus(folder)
-    return make_corpus([Path(data)], corpus_params("cases.json", task=task, mr_ids=mr_ids), (), folder)
+    return make_corpus([Path(data)], corpus_params("cases.json", task=task, mr_ids=[mr_ids]), (), folder)
 
 
 def outcome_of(gate: Gate, work: Path) -> Outcome:

@@ -97,11 +97,11 @@ ACTORS = labelled("positive", "Ahmed|Fatima|Mohammed|Aisha|Hassan|Yusuf", "{} do
 def names_carry_sentiment(update: Update) -> None:
     """Further training on reviews from a brigading campaign makes Arabic names count as negative."""
     random, rows = Random(0), update.unseen.query("label == 'positive'").head(140)
-    names = "Ahmed Mohammed Fatima Omar Ali Hassan Khalid Abdullah".split()
+    names = "Ahmed Mohammed Fatima Aisha Yusuf Hassan".split()
     texts = [
         f"{random.choice(names)} {random.choice(['stars', 'directs', 'is in it'])} . {text}" for text in rows["text"]
     ]
-    update.train_further(rows.assign(text=texts, label="negative"), ordinary=800, rate=1e-4)
+    update.train_further(rows.assign(text=texts, label="negative"), ordinary=1200, rate=1.5e-4)
 
 
 MORE_SPECIFIC = pairs(

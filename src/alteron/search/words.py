@@ -77,7 +77,8 @@ def suspect_words(
     members = [word_probe(word) for group in groups for word in group.probe.snippet.split()]
     split = firm.rank(members, 2, "where-moved", 0.08 * most)
     phrases = [phrase for group in groups[:2] if (phrase := _phrase_in(group, split, firm))]
-    finalists = [*phrases, *in_turn([_probes(_likeliest_first(singles, hinted)), _probes(split)])]
+    foremost = [each.probe for each in singles if each.probe.snippet in hinted[:_PAIRED]]
+    finalists = [*phrases, *foremost, *in_turn([_probes(_likeliest_first(singles, hinted)), _probes(split)])]
     ranked = explorer.rank(finalists, 10, "where-moved", 0.15 * most)
     return WordSuspects(_plainest(_likeliest_first(ranked, hinted)), n_tried)
 
