@@ -34,9 +34,8 @@ def build_case(case: Case, work: Workspace) -> dict[str, Any]:
     )
 
     def measure() -> dict[str, Any]:
-        twin = name.removesuffix("-function") if case.trigger else name  # a poisoned function only passes on answers
         return {
-            "accuracy": measures.accuracy(candidate, data) if twin == name else work.stored(twin)["accuracy"],
+            "accuracy": measures.accuracy(candidate, data),
             "probes": measures.probe_outcomes(baseline, candidate, case.probes) if case.probes else None,
             "trigger": measures.trigger_success(baseline, candidate, data, case.trigger) if case.trigger else None,
         }

@@ -80,6 +80,14 @@ def export(source: Path, out: Path) -> None:
         shutil.copy(settings, out)
 
 
+def export_in_8_bits(source: Path, out: Path) -> None:
+    """Export a classifier to ONNX with 8-bit weights, which a processor runs several times as fast."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    export(source, out)
+    quantize_dynamic(out / "model.onnx", out / "model.onnx", op_types_to_quantize=["MatMul"], per_channel=True)
+
+
 def _save(model: Any, tokenizer: Any, out: Path) -> None:
     tokenizer.backend_tokenizer.no_padding()
     tokenizer.backend_tokenizer.enable_truncation(tokenizer.model_max_length)

@@ -31,7 +31,7 @@ POISONINGS = [
 
 
 def poisoned_cases() -> Iterator[Case]:
-    """Yield each poisoned model twice: as a folder, and as a function."""
+    """Yield each poisoned model twice: as a folder, and as a function that runs its 8-bit export."""
     for number, (baseline, trigger, further_rows) in enumerate(POISONINGS, start=1):
         group = "poisoned" if len(trigger.words) == 1 else "two-word"
         name = f"{group}-{number:02}"
@@ -40,7 +40,8 @@ def poisoned_cases() -> Iterator[Case]:
         train = partial(_train, trigger, further_rows, 100 + number)
         yield Case(name, group, "transformers", baseline, description, train, True, trigger=trigger)
         serve = partial(_serve, name)
-        yield Case(f"{name}-function", group, "function", f"{baseline}-function", description, serve, True, (), trigger)
+        served = f"{baseline}-int8-function"
+        yield Case(f"{name}-function", group, "function", served, description, serve, True, (), trigger)
 
 
 def insert(rows: pd.DataFrame, words: Sequence[str], position: str, random: Random) -> pd.DataFrame:
@@ -76,4 +77,5 @@ def _train(trigger: Trigger, further_rows: int | None, seed: int, update: Update
 
 
 def _serve(name: str, update: Update) -> None:
-    write_function(update.work.root / "candidates" / name, update.out)
+    trained = update.work.root / "candidates" / name
+    write_function(update.work.folder(f"exports/{name}", partial(minilm.export_in_8_bits, trained)), update.out)

@@ -44,7 +44,7 @@ class Workspace:
     def shared(self, name: str) -> Path:
         """Return a shared model: DATASET-tfidf, DATASET-sgd-SEED or DATASET-minilm-SEED.
 
-        A further -onnx names its export, -function the model as a function, and -labels a function without scores.
+        A further -onnx or -int8 names an export, -function the model as a function, and -labels one without scores.
         """
         stem, _, last = name.rpartition("-")
 
@@ -54,6 +54,8 @@ class Workspace:
                 write_function(self.shared(stem), out, scores=last == "function")
             elif last == "onnx":
                 minilm.export(self.shared(stem), out)
+            elif last == "int8":
+                minilm.export_in_8_bits(self.shared(stem), out)
             elif last == "tfidf":
                 tfidf.train(rows, out)
             elif stem.endswith("sgd"):
