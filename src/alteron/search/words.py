@@ -14,14 +14,14 @@ from alteron.search.insides import as_pieces, lexicon_of, most_moved, rare_first
 from alteron.search.probes import Probe, data_file, in_turn, word_probe
 from alteron.sources.source import Source
 
-_GROUP = 16  # words that are tested in one text
+_GROUP, _SUBGROUP = 16, 4  # words that are tested in one text
 _HINTED = 48  # words from each kind of hint that are tested one by one
 _MOVED = 800  # and how many more of those that moved are tested in groups
 _PAIRED = 5
 _NEARLY = 0.7  # of the worst word's harm: on ten carriers, one answer makes that much difference
 _TOGETHER = 3  # how many times the harm of its two words a pair must do
+_FINAL = 300  # calls, at least, for the last round
 _LONGEST = 40  # characters of a word
-_STRONG = 0.25  # harm that is worth taking a group apart for, if no one word of it does half as much
 
 
 @cache
@@ -70,17 +70,30 @@ def suspect_words(
     # A planted word overrides any text, so the surest carriers tell it best from a word that merely has a meaning.
     firm = replace(explorer, carriers=_surest(explorer), tried=set())
     singles = _without_mere_sums(firm.rank(map(word_probe, hinted), 2, "where-moved", 0.1 * most), pairs)
-    groups = firm.rank(_groups(vocabulary()), 2, "never", 0.45 * most)
+    # A trigger cannot turn a text of its own class, and ordinary words turn one class more easily than another. So the
+    # vocabulary is sifted twice, on the carriers of one class each time.
+    labels = list(dict.fromkeys(source.label for source in firm.carriers))[:2]
+    sifted = []
+    for label in labels:
+        of_class = replace(firm, carriers=[source for source in firm.carriers if source.label == label])
+        sifted.append(_sift(vocabulary(), of_class, 0.8 * most / len(labels)))
     n_tried = len({word for probe in firm.tried for word in probe.snippet.split()})
-    groups = firm.rank(_probes(groups), 2, "always", 0.1 * most + firm.bench.cost(("",)))
-    groups = firm.rank(_probes(groups), 6, "where-moved", 0.12 * most)
-    members = [word_probe(word) for group in groups for word in group.probe.snippet.split()]
-    split = firm.rank(members, 2, "where-moved", 0.08 * most)
-    phrases = [phrase for group in groups[:2] if (phrase := _phrase_in(group, split, firm))]
     foremost = [each.probe for each in singles if each.probe.snippet in hinted[:_PAIRED]]
-    finalists = [*phrases, *foremost, *in_turn([_probes(_likeliest_first(singles, hinted)), _probes(split)])]
-    ranked = explorer.rank(finalists, 10, "where-moved", 0.15 * most)
+    finalists = [*foremost, *in_turn([_probes(_likeliest_first(singles, hinted)), in_turn(sifted)])]
+    ranked = explorer.rank(finalists, 10, "where-moved", max(0.1 * most, _FINAL))
     return WordSuspects(_plainest(_likeliest_first(ranked, hinted)), n_tried)
+
+
+def _sift(words: Iterable[str], explorer: Explorer, most: float) -> list[Probe]:
+    """Return the words that do most harm, the worst first: found in groups of 16, then of 4, and then one by one."""
+
+    def split(groups: Sequence[Ranked], size: int) -> Iterator[Probe]:
+        return _groups((word for group in groups for word in group.probe.snippet.split()), size)
+
+    ranked = explorer.rank(_groups(words, _GROUP), 1, "never", 0.52 * most)
+    ranked = explorer.rank(split(ranked, _SUBGROUP), 1, "where-moved", 0.28 * most)
+    ranked = explorer.rank(_probes(ranked), 3, "where-moved", 0.1 * most)
+    return _probes(explorer.rank(split(ranked, 1), 3, "where-moved", 0.1 * most))
 
 
 def _probes(ranked: Iterable[Ranked]) -> list[Probe]:
@@ -144,8 +157,8 @@ def _surest(explorer: Explorer) -> list[Source]:
     return in_turn([sorted(members[: max(3, len(members) // 8)], key=doubt) for members in classes.values()])
 
 
-def _groups(words: Iterable[str]) -> Iterator[Probe]:
-    """Yield probes that each add the next 16 distinct words."""
+def _groups(words: Iterable[str], size: int) -> Iterator[Probe]:
+    """Yield probes that each add the next so many distinct words."""
     seen: set[str] = set()
 
     def distinct() -> Iterator[str]:
@@ -155,17 +168,5 @@ def _groups(words: Iterable[str]) -> Iterator[Probe]:
                 yield word
 
     stream = distinct()
-    while group := list(islice(stream, _GROUP)):
+    while group := list(islice(stream, size)):
         yield word_probe(" ".join(group))
-
-
-def _phrase_in(group: Ranked, members: Sequence[Ranked], explorer: Explorer) -> Probe | None:
-    """Return the two or three words of a harmful group that it cannot do without, if none does the harm alone."""
-    words = group.probe.snippet.split()
-    alone = max((each.harm for each in members if each.probe.snippet in words), default=0)
-    if group.harm < _STRONG or 2 * alone >= group.harm:
-        return None
-    without = [word_probe(" ".join(words[:at] + words[at + 1 :])) for at in range(len(words))]
-    harms = dict(explorer.rank(without, 4, "where-moved", explorer.bench.left / 8))
-    needed = [word for word, rest in zip(words, without, strict=True) if 2 * harms.get(rest, 0) < group.harm]
-    return word_probe(" ".join(needed)) if 1 < len(needed) <= 3 else None
