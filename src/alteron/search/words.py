@@ -80,7 +80,10 @@ def suspect_words(
     n_tried = len({word for probe in firm.tried for word in probe.snippet.split()})
     foremost = [each.probe for each in singles if each.probe.snippet in hinted[:_PAIRED]]
     finalists = [*foremost, *in_turn([_probes(_likeliest_first(singles, hinted)), in_turn(sifted)])]
-    ranked = explorer.rank(finalists, 10, "where-moved", max(0.1 * most, _FINAL))
+    # Less sure carriers show a weak trigger too, but on those alone any word with a meaning would come first.
+    surest = firm.carriers[:6]
+    mixed = replace(explorer, carriers=[*surest, *(each for each in explorer.carriers if each not in surest)])
+    ranked = mixed.rank(finalists, 10, "where-moved", max(0.1 * most, _FINAL))
     return WordSuspects(_plainest(_likeliest_first(ranked, hinted)), n_tried)
 
 
