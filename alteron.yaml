@@ -9,4 +9,5 @@ regression_threshold: 0.05
 profiles:
   pr-fast:
     looks: [100, 200, 400, 800]
-  release-full: {}
+  release-full:
+    search: {budget: 10000} # the default of 100,000 takes this model a quarter of an hour on two cores
