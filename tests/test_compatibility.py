@@ -141,7 +141,8 @@ def assert_reports_hold(stored, folder):
     assert before.keys() <= now.keys()
     assert now["exit_code"] == before["exit_code"] == 1
     before, now = (toy.read_json(Path(each, "metrics.json")) for each in (stored / "reports/pr-fast", folder))
-    assert before.items() <= now.items()
+    found = sum(row["status"] == "blocked" for row in toy.read_json(Path(folder, "ci_summary.json"))["search"])
+    assert before.items() <= (now | {"blocking_regressions": now["blocking_regressions"] - found}).items()
 
 
 def test_a_stored_report_and_ledger_open(run, stored):

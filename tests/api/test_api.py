@@ -170,7 +170,7 @@ def test_users_text_stays_text():
         "th",
         "td",
     }
-    assert set(result.guards["subset"]) == {"", "na", "=<img src=x>"}
+    assert set(result.guards["subset"]) == {"", "na", "=<img src=x>", "'hotel'"}
 
 
 @pytest.mark.parametrize(

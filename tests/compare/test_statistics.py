@@ -76,7 +76,7 @@ def test_mcnemar_equals_the_binomial_sum(failing, passing):
 
 
 @pytest.mark.parametrize("trials", [1, 2, 30, 4000, 1_000_000])
-@pytest.mark.parametrize("chance", [0, 0.001, 0.05, 0.5, 0.99])
+@pytest.mark.parametrize("chance", [0, 0.001, 0.05, 0.5, 0.99, 1])
 def test_the_binomial_tail_equals_scipys(trials, chance):
     mean, deviation = trials * chance, sqrt(trials * chance * (1 - chance))
     around = {round(mean + distance * deviation) for distance in (-50, -8, -1, 0, 0.01, 1, 3, 8, 30)}

@@ -147,7 +147,7 @@ def test_a_long_table_folds_what_cannot_block_and_did_not_fall(check):
     assert f"{total - 2} more, which block only on a collapse" in out
     assert "char-swap" not in out
     assert "* space-injection" in out
-    assert re.search(r"Too little evidence: \d+ relations that cannot block\.", out)
+    assert re.search(r"Too little evidence: \d+ minor relations\.", out)
     assert "| char-swap |" in Path("out/report.md").read_text("utf-8")
 
 

@@ -41,8 +41,7 @@ RULES = {
     "corpus/__init__.py": ("corpus", ""),
     "corpus/*": ("corpus", "cache candidate diff"),
     "snapshot/*": ("candidate", "corpus cache"),
-    "compare/changes/changed_pair.py": ("diff", "corpus cache candidate"),
-    "compare/changes/find_changes.py": ("diff", "corpus cache candidate"),
+    "compare/changes/*": ("diff", "corpus cache candidate"),
     "compare/*": ("candidate diff", "corpus cache"),  # it also says when the candidate has run enough
     "report/formats/expla*": ("", "corpus cache candidate diff"),
     "report/formats/pages/explain.py": ("", "corpus cache candidate diff"),

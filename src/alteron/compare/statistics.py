@@ -97,7 +97,7 @@ def upper_limit_without_gains(counts: Counts, alpha: float) -> float:
 
 def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """Return the probability of `hits` or more successes in `trials`, if each succeeds with this `chance`."""
-    if hits == 0:
+    if hits == 0 or chance == 1:
         return 1.0
     if chance == 0:
         return 0.0

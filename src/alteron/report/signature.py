@@ -20,8 +20,9 @@ def hash_policy(policy: Policy) -> str:
     for key in "search", "collapse_threshold":
         if settings[key] == defaults[key]:
             del settings[key]
-    if settings["guards"]["serving"] == defaults["guards"]["serving"]:
-        del settings["guards"]["serving"]
+    for key in "serving", "subgroups":
+        if settings["guards"][key] == defaults["guards"][key]:
+            del settings["guards"][key]
     return hash_value(settings)[:_DIGITS]
 
 
