@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
 
+from alteron.masking import mask
+
+_LONGEST_ADDRESS = 254
+
 INVALID_EVIDENCE = 2
 """The exit code of a run that gives no verdict: an error, or an inconclusive result."""
 
@@ -42,6 +46,12 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
 
 
 def excerpt(value: object, width: int = 80) -> str:
-    """Return a value's repr for a message, cut to `width` characters with "..." if it is longer."""
-    text = repr(value)
+    """Return a value's repr for a message, cut to `width` characters with "..." if it is longer.
+
+    A message may end in a public log, so addresses and long numbers in a text are masked.
+    """
+    if isinstance(value, str):
+        text = repr(mask(value[: width + _LONGEST_ADDRESS]))
+    else:
+        text = repr(value) if isinstance(value, (int, float)) else mask(repr(value)[: width + _LONGEST_ADDRESS])
     return text if len(text) <= width else text[: width - 3] + "..."

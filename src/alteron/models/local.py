@@ -44,6 +44,10 @@ class LocalBackend:
         """Every label that the model can give, as it spells them. Empty if that is not known."""
         return self.description.labels
 
+    def classes(self) -> list[str]:
+        """Return `labels` or, for a function, those that its results have shown since it was loaded."""
+        return list(self.labels or self.runner.ask("classes"))
+
     def predict(
         self, inputs: Sequence[Texts], batch_size: int | None, known: OutputsByTokens | None = None
     ) -> Iterator[tuple[Texts, Output]]:

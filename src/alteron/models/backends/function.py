@@ -14,6 +14,7 @@ from alteron.task.inputs import Texts, by_field
 from alteron.task.output import Output
 
 _BATCH = 32
+_ROUNDING = 0.02
 _SHAPE = (
     'Return a list with, for each input, {"label": ..., "score": ...}, a mapping of label to probability, or a label.'
 )
@@ -28,6 +29,12 @@ class CallableBackend:
     def __init__(self, predict_many: Callable[[list[Any]], object], tokenizer: object = None) -> None:
         self._predict_many = predict_many
         self._tokenizer = tokenizer
+        self._scored: set[frozenset[str]] = set()
+
+    @property
+    def labels(self) -> list[str]:
+        """Its labels, if every result so far gave a probability for the same ones, and those added up to 1."""
+        return sorted(*self._scored) if len(self._scored) == 1 else []
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Yield each input with its output, calling the function on `batch_size` of like length at a time (or 32).
@@ -47,7 +54,10 @@ class CallableBackend:
                 )
             tokens = [None] * len(batch) if self._tokenizer is None else token_digests(self._tokenizer, batch)
             for texts, result, key in zip(batch, results, tokens):
-                yield texts, Output(*_read_result(result), key)
+                output = Output(*_read_result(result), key)
+                if len(self._scored) < 2:
+                    self._scored.add(_scored_labels(result))
+                yield texts, output
 
     def reader(self) -> TokenizerView | None:
         """Return a view of the tokenizer that came with the function, or None if none did."""
@@ -67,6 +77,13 @@ def _as_list(results: object) -> list[object]:
     if isinstance(results, (Mapping, str)) or not isinstance(results, Iterable):
         raise AlteronError(f"It returned {excerpt(results)}. {_SHAPE}")
     return list(results)
+
+
+def _scored_labels(result: Any) -> frozenset[str]:
+    """Return the labels of a valid result that gives each one's probability, and none for any other."""
+    if not isinstance(result, Mapping) or "label" in result or len(result) < 2:
+        return frozenset()
+    return frozenset(map(str, result)) if abs(sum(map(float, result.values())) - 1) < _ROUNDING else frozenset()
 
 
 def _read_result(result: Any) -> tuple[str, float | None]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError
+from alteron.masking import mask
 from alteron.models.backends import huggingface, onnx_model, sklearn_model, spacy_model
 from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import BatchLimits, OutputsByTokens, TokenBackend, TokenSequence
@@ -66,6 +67,10 @@ class Host:
             return self._backend.predict(inputs, batch_size, known)
         return self._backend.predict(inputs, batch_size)
 
+    def classes(self) -> Iterator[str]:
+        """Yield every label that the model can give, as far as it has shown that by now."""
+        yield from getattr(self._backend, "labels", ())
+
     def tokenise(self, inputs: Sequence[Texts]) -> Iterator[dict[bytes, TokenSequence]]:
         """Yield the inputs' distinct token sequences by their digests, chunk by chunk. Only for a model of tokens."""
         assert isinstance(self._backend, TokenBackend)
@@ -114,7 +119,7 @@ def model_errors() -> Iterator[None]:
     except BaseException as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         raise AlteronError(
-            f"it raised {type(error).__name__}: {error} ({frame.filename}, line {frame.lineno}). "
+            f"it raised {type(error).__name__}: {mask(str(error))} ({frame.filename}, line {frame.lineno}). "
             "Fix the model's files or its loader."
         ) from error
 
