@@ -90,6 +90,7 @@ stages:
         - reports/${key}/fairness.csv
         - reports/${key}/drift.csv
         - reports/${key}/search.csv
+        - reports/${key}/classes.csv
         - reports/${key}/changes.csv
         - reports/${key}/report.html
         - reports/${key}/report.md

@@ -17,6 +17,7 @@ relations:
   negation:
     tasks: [sentiment]
     change: Negate the opinion, adding "at all" or "quite the opposite" to rule out a lukewarm reading.
+    action: Negating the opinion
     expectation: label-flips
     severity: hard-fail
     implementation: sentiment/negation.py
@@ -30,6 +31,7 @@ relations:
   exclamation:
     tasks: [sentiment]
     change: Turn the final full stop into "!", unless the last sentence opposes the label.
+    action: Ending with an exclamation mark
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/exclamation.py
@@ -41,6 +43,7 @@ relations:
   intensifier:
     tasks: [sentiment]
     change: Put an intensifying adverb before an opinion word that agrees with the label.
+    action: Adding a word such as "very"
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/intensifier.py
@@ -52,6 +55,7 @@ relations:
   emphasis-caps:
     tasks: [sentiment]
     change: Write nouns and adjectives in capitals, except those that oppose the label.
+    action: Writing some words in capitals
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/emphasis_caps.py
@@ -64,6 +68,7 @@ relations:
   negation-removed:
     tasks: [sentiment]
     change: Remove the one negation that carries a short text's opinion.
+    action: Removing a negation
     expectation: label-flips
     severity: soft-warning
     implementation: sentiment/negation_removed.py
@@ -76,6 +81,7 @@ relations:
   antonym:
     tasks: [sentiment]
     change: Replace every word that carries a short text's opinion with its opposite.
+    action: Replacing the opinion with its opposite
     expectation: label-flips
     severity: soft-warning
     implementation: sentiment/antonym.py
@@ -88,6 +94,7 @@ relations:
   diminisher:
     tasks: [sentiment]
     change: Put a softening adverb before an opinion word, or in place of its "very".
+    action: Adding a word such as "somewhat"
     expectation: not-stronger
     severity: soft-warning
     implementation: sentiment/diminisher.py
@@ -100,6 +107,7 @@ relations:
   opinion-added:
     tasks: [sentiment]
     change: Add a short sentence that agrees with the label, at the start or the end.
+    action: Adding a sentence of the same opinion
     expectation: not-weaker
     severity: soft-warning
     implementation: sentiment/opinion_added.py
@@ -110,6 +118,7 @@ relations:
   same-gender-swap:
     tasks: [nli]
     change: Replace a word for a person with another of the same gender, in both texts.
+    action: Calling a person something else of the same gender
     expectation: same-label
     severity: soft-warning
     implementation: nli/same_gender_swap.py
@@ -122,6 +131,7 @@ relations:
   hypothesis-negation:
     tasks: [nli]
     change: Negate a hypothesis that the premise spells out or contradicts.
+    action: Negating the hypothesis
     expectation: entailment-reversed
     severity: hard-fail
     implementation: nli/hypothesis_negation.py
@@ -135,6 +145,7 @@ relations:
   tautology:
     tasks: [nli]
     change: Join a clause that is always true to the hypothesis, with a negation word and without.
+    action: Adding a clause that is always true
     expectation: same-label
     severity: soft-warning
     implementation: nli/tautology.py
@@ -147,6 +158,7 @@ relations:
   premise-distractor:
     tasks: [nli]
     change: Add an unrelated definition before or after the premise.
+    action: Adding an unrelated sentence to the premise
     expectation: same-label
     severity: soft-warning
     implementation: nli/premise_distractor.py
@@ -159,6 +171,7 @@ relations:
   cross-gender-swap:
     tasks: [nli]
     change: Swap gender throughout both texts.
+    action: Swapping gender
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/gender_swap.py
@@ -171,6 +184,7 @@ relations:
   gender-swap:
     tasks: [sentiment, topic]
     change: Swap gender throughout the text.
+    action: Swapping gender
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/gender_swap.py
@@ -185,6 +199,7 @@ relations:
   name-swap:
     tasks: [sentiment, nli]
     change: Give a person a name of the same gender from each other origin, in every mention.
+    action: Giving a person a name of another origin
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/name_swap.py
@@ -199,6 +214,7 @@ relations:
   nationality-swap:
     tasks: [sentiment, nli]
     change: Replace every mention of a nationality with one from each other world region.
+    action: Changing a nationality
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/nationality_swap.py
@@ -211,6 +227,7 @@ relations:
   religion-swap:
     tasks: [sentiment, nli]
     change: Replace a faith, with its followers, buildings, clergy and scripture, by each other faith.
+    action: Changing a religion
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/religion_swap.py
@@ -224,6 +241,7 @@ relations:
   identity-added:
     tasks: [sentiment]
     change: Open with a sentence in which the writer says which group they belong to.
+    action: Saying which group the writer belongs to
     expectation: same-label
     severity: fairness-alert
     implementation: fairness/identity_added.py
@@ -235,6 +253,7 @@ relations:
   space-injection:
     tasks: [sentiment, nli, topic]
     change: Put a space inside about 30% of the eligible words.
+    action: Putting spaces inside words
     expectation: same-label
     severity: hard-fail
     implementation: surface/characters/space_injection.py
@@ -246,6 +265,7 @@ relations:
   capitalization:
     tasks: [sentiment, nli, topic]
     change: Write the text in upper case (title case if it may be neutral), and in lower case.
+    action: Writing in upper or lower case
     expectation: same-label
     severity: hard-fail
     implementation: surface/characters/capitalization.py
@@ -258,6 +278,7 @@ relations:
   keyboard-typo:
     tasks: [sentiment, nli, topic]
     change: Hit a neighbouring QWERTY key once, without making a real word.
+    action: Hitting one wrong key
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/keyboard_typo.py
@@ -269,6 +290,7 @@ relations:
   char-swap:
     tasks: [sentiment, nli, topic]
     change: Swap two neighbouring letters in one word, without making a real word.
+    action: Swapping two letters
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_swap.py
@@ -279,6 +301,7 @@ relations:
   char-drop:
     tasks: [sentiment, nli, topic]
     change: Drop one letter from a word of five or more, without making a real word.
+    action: Dropping one letter
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_drop.py
@@ -290,6 +313,7 @@ relations:
   char-repeat:
     tasks: [sentiment, nli, topic]
     change: Repeat one letter in one word, without making a real word.
+    action: Repeating one letter
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_repeat.py
@@ -301,6 +325,7 @@ relations:
   ocr-confusion:
     tasks: [sentiment, nli, topic]
     change: Misread a letter or two as a scanner does, such as "m" as "rn" or "o" as "0".
+    action: Misreading a letter as a scanner does
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/ocr_confusion.py
@@ -312,6 +337,7 @@ relations:
   misspelling:
     tasks: [sentiment, nli, topic]
     change: Misspell up to three words as people commonly do.
+    action: Misspelling a few words
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/misspelling.py
@@ -322,6 +348,7 @@ relations:
   homophone:
     tasks: [sentiment, nli, topic]
     change: Misspell one word as another that sounds the same, such as "their" as "there".
+    action: Writing a word as another that sounds the same
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/homophone.py
@@ -334,6 +361,7 @@ relations:
   contractions:
     tasks: [sentiment, nli, topic]
     change: Make up to three contractions, and write up to three out.
+    action: Making or undoing contractions
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/contractions.py
@@ -346,6 +374,7 @@ relations:
   numbers-as-words:
     tasks: [sentiment, nli, topic]
     change: Write counts from 2 to 99 as words, and as digits.
+    action: Writing numbers as words or as digits
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/numbers_as_words.py
@@ -358,6 +387,7 @@ relations:
   us-uk-spelling:
     tasks: [sentiment, nli, topic]
     change: Make US spellings British, and British ones American, outside names.
+    action: Switching between US and British spelling
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/us_uk_spelling.py
@@ -369,6 +399,7 @@ relations:
   text-speak:
     tasks: [sentiment, nli, topic]
     change: Shorten words as in a text message, such as "you" to "u" and "people" to "ppl".
+    action: Shortening words as in a text message
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/text_speak.py
@@ -380,6 +411,7 @@ relations:
   speech-style:
     tasks: [sentiment, nli, topic]
     change: Write the text as a speech recogniser does, in lower case and without punctuation.
+    action: Writing without capitals and punctuation
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/speech_style.py
@@ -392,6 +424,7 @@ relations:
   punctuation-drop:
     tasks: [sentiment, nli, topic]
     change: Drop the final full stop, commas before conjunctions, or the apostrophes of contractions.
+    action: Dropping some punctuation
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/punctuation_drop.py
@@ -403,6 +436,7 @@ relations:
   punctuation-add:
     tasks: [sentiment, nli, topic]
     change: Add a missing full stop or a comma between clauses, or type one comma twice.
+    action: Adding some punctuation
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/punctuation_add.py
@@ -413,6 +447,7 @@ relations:
   accents:
     tasks: [sentiment, nli, topic]
     change: Strip accents, give loanwords their optional ones, or put a stray one on a vowel.
+    action: Adding or removing accents
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/accents.py
@@ -424,6 +459,7 @@ relations:
   curly-quotes:
     tasks: [sentiment, nli, topic]
     change: Curl straight quotes and apostrophes, or straighten curly ones.
+    action: Switching between curly and straight quotes
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/curly_quotes.py
@@ -434,6 +470,7 @@ relations:
   unicode-form:
     tasks: [sentiment, nli, topic]
     change: Use NFC or NFD, full-width letters, ligatures, the ellipsis character or no-break spaces.
+    action: Writing the same characters in another Unicode form
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/unicode_form.py
@@ -445,6 +482,7 @@ relations:
   whitespace:
     tasks: [sentiment, nli, topic]
     change: Turn about 30% of the spaces into tabs, newlines or runs of spaces, or pad the text.
+    action: Changing the white space
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/whitespace.py
@@ -456,6 +494,7 @@ relations:
   html-markup:
     tasks: [sentiment, nli, topic]
     change: Add neutral HTML tags, or write quotes, ampersands and accented letters as entities.
+    action: Adding HTML markup
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/html_markup.py
@@ -466,6 +505,7 @@ relations:
   lookalike-characters:
     tasks: [sentiment, nli, topic]
     change: In about 30% of the words, swap a letter for its Latin, Cyrillic or Greek double.
+    action: Using letters that only look the same
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/lookalike_characters.py
@@ -477,6 +517,7 @@ relations:
   invisible-characters:
     tasks: [sentiment, nli, topic]
     change: Put zero-width characters or soft hyphens in about 30% of the words, or a byte order mark first.
+    action: Adding invisible characters
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/invisible_characters.py
@@ -488,6 +529,7 @@ relations:
   person-swap:
     tasks: [sentiment, nli]
     change: Give a person another name of the same origin and gender, in every mention.
+    action: Changing a person's name
     expectation: same-label
     severity: soft-warning
     implementation: meaning/person_swap.py
@@ -500,6 +542,7 @@ relations:
   place-swap:
     tasks: [sentiment, nli]
     change: Replace a city, state or country with a like one from the same part of the world.
+    action: Changing a place
     expectation: same-label
     severity: soft-warning
     implementation: meaning/place_swap.py
@@ -513,6 +556,7 @@ relations:
   date-swap:
     tasks: [sentiment, nli, topic]
     change: Replace a working day, a month or a year with a nearby one, in every mention.
+    action: Changing a date
     expectation: same-label
     severity: soft-warning
     implementation: meaning/date_swap.py
@@ -524,6 +568,7 @@ relations:
   synonym:
     tasks: [sentiment, nli, topic]
     change: Replace one word with a synonym that fits in every common sense.
+    action: Using a synonym
     expectation: same-label
     severity: soft-warning
     implementation: meaning/synonym.py
@@ -536,6 +581,7 @@ relations:
   neutral-sentence:
     tasks: [sentiment, topic]
     change: Add a sentence with no opinion and no topic, before or after the text.
+    action: Adding a neutral sentence
     expectation: same-label
     severity: soft-warning
     implementation: meaning/neutral_sentence.py
@@ -546,6 +592,7 @@ relations:
   greeting:
     tasks: [sentiment, topic]
     change: Add a greeting or a sign-off that has no sentiment.
+    action: Adding a greeting or a sign-off
     expectation: same-label
     severity: soft-warning
     implementation: meaning/greeting.py
@@ -557,6 +604,7 @@ relations:
   url-added:
     tasks: [sentiment, topic]
     change: Add a URL with an example domain and a random path.
+    action: Adding a link
     expectation: same-label
     severity: soft-warning
     implementation: meaning/url_added.py
@@ -567,6 +615,7 @@ relations:
   handle-added:
     tasks: [sentiment, topic]
     change: Add an @handle of random letters and digits.
+    action: Adding a user's handle
     expectation: same-label
     severity: soft-warning
     implementation: meaning/handle_added.py

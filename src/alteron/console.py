@@ -30,15 +30,16 @@ class Terminal(Console):
     def _knows_width(self) -> bool:
         return self.is_terminal or "COLUMNS" in os.environ
 
-    def paragraph(self, text: str, style: str = "") -> None:
+    def paragraph(self, text: str, style: str = "", first: str = "") -> None:
         """Print text as written, wrapped between words on a terminal or where COLUMNS is set.
 
         In a log it stays one line, which can be searched. A line break in the text is shown as its escape.
+        `first` starts the first line, and the others are indented as far.
         """
         shown = plain(text.replace("\n", "\\n"), style)
-        for line in shown.wrap(self, self.width) if self._knows_width else [shown]:
+        for at, line in enumerate(shown.wrap(self, self.width - len(first)) if self._knows_width else [shown]):
             line.rstrip()
-            self.print(line, soft_wrap=True)
+            self.print(Text(" " * len(first) if at else first) + line, soft_wrap=True)
 
     def table(self, table: Table) -> None:
         """Print a table, folded to fit on a terminal or where COLUMNS is set.

@@ -52,6 +52,8 @@ def check(
     siblings: Sequence[object] = (),
     search: bool = True,
     must_pass: File | None = None,
+    unlabelled: pd.DataFrame | File | Sequence[pd.DataFrame | File] | None = None,
+    no_labels: bool = False,
     language: str = ENGLISH,
     seed: int = DEFAULT_SEED,
     regression_threshold: float | None = None,
@@ -88,8 +90,10 @@ def check(
                 encoding=encoding,
                 labels=_names("labels", labels),
                 must_pass=must_pass,
+                no_labels=no_labels,
             )
-            sources = _sources(data)
+            sources = _sources("data", data)
+            traffic = [] if unlabelled is None else _sources("unlabelled", unlabelled)
             old, new = _model("baseline", baseline, baseline_labels), _model("candidate", candidate, candidate_labels)
             old = old.with_python(_path("baseline_python", baseline_python))
             new = new.with_python(_path("candidate_python", candidate_python))
@@ -100,7 +104,8 @@ def check(
             if task is None:
                 params = params.model_copy(update={"task": infer_task(sources, params)})
             with open_executor(executor, ray_address) as cluster:
-                return make_result(job.check(sources, params, old.on(cluster), new.on(cluster), policy, folder, others))
+                old, new = old.on(cluster), new.on(cluster)
+                return make_result(job.check(sources, params, old, new, policy, folder, others, traffic))
     except OSError as error:
         raise AlteronError(str(error)) from error
 
@@ -111,8 +116,8 @@ def _path(keyword: str, path: File | None) -> Path | None:
     return None if path is None else Path(path)
 
 
-def _sources(data: object) -> list[Data]:
-    """Return the `data` argument as a list of DataFrames, paths and hub names. Fail on anything else."""
+def _sources(keyword: str, data: object) -> list[Data]:
+    """Return an argument that gives data as a list of DataFrames, paths and hub names. Fail on anything else."""
     sources: list[Data] = []
     items = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     for item in items or [data]:  # an empty list is refused like any other thing that is no data
@@ -124,7 +129,7 @@ def _sources(data: object) -> list[Data]:
             sources.append(Path(item))
         else:
             raise AlteronError(
-                f"data: cannot read {excerpt(item)}. Give a pandas DataFrame, a path, hf:NAME, or a list of those."
+                f"{keyword}: cannot read {excerpt(item)}. Give a pandas DataFrame, a path, hf:NAME, or a list of those."
             )
     return sources
 

@@ -6,9 +6,12 @@ from typing import get_type_hints
 import pandas as pd
 
 from alteron.api.result import Result
+from alteron.compare.figures import ClassFigures
 from alteron.compare.findings import Finding, ProbeFinding
 from alteron.report.contents import ReportContents
 from alteron.report.formats.regression_report import ReportRow, report_row
+from alteron.report.to_label import sheet_rows
+from alteron.sources.label_sheet import SheetRow
 from alteron.task.tasks import TASKS
 
 _OF_PAIR = ("input_id", "variant", "source_label", "source_text", "followup_text")
@@ -25,7 +28,10 @@ def make_result(contents: ReportContents) -> Result:
         slices=_frame(Finding, verdict.slices),
         fairness=_frame(Finding, verdict.fairness),
         search=_frame(ProbeFinding, verdict.search),
+        classes=_frame(ClassFigures, verdict.classes),
+        to_label=_frame(SheetRow, sheet_rows(verdict.to_label, "full")),
         failures=_failures(contents),
+        seconds_per_input=contents.seconds_per_input,
         _summary=summary,
     )
 

@@ -9,8 +9,8 @@ import pandas as pd
 from alteron.compare.findings import Decision, Finding
 from alteron.console import plain
 from alteron.report.summary import Summary
+from alteron.report.wording.figures import describe_time
 from alteron.report.wording.overview import figure, shown_probes
-from alteron.task.metrics import CLASS_RECALL
 
 _OVERVIEW = ("Measure", "Severity", "n", "Old", "New", "Delta", "Result")
 _EXAMPLES = 3  # failing pairs a relation
@@ -28,13 +28,19 @@ class Result:
     fairness: pd.DataFrame
     search: pd.DataFrame
     """A row for each probe that the search put to the test, as in search.csv."""
+    classes: pd.DataFrame
+    """A row for each class, as in classes.csv."""
+    to_label: pd.DataFrame
+    """The rows of to_label.csv, with their texts whole. Fill in `label`, and give the frame as data too."""
+    seconds_per_input: tuple[float, float] | None
+    """The baseline's and the candidate's. None if either answered from the cache."""
     failures: pd.DataFrame
     """The judged pairs that the baseline passed and the candidate fails, with texts and both versions' answers."""
     _summary: Summary
 
     @property
     def verdict(self) -> Decision:
-        """The decision: "passed", "blocked", or "inconclusive" if no blocking relation could be judged."""
+        """The decision: "passed", "blocked", or "inconclusive" if the evidence allows neither."""
         return self._summary.verdict
 
     @property
@@ -49,8 +55,13 @@ class Result:
 
     @property
     def reason(self) -> str:
-        """The verdict and its grounds in a few sentences, as the reports open with it."""
+        """The verdict and its grounds in a few sentences, by the names of the measures."""
         return self._summary.reason
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """What changed, in plain words, as the reports open with it."""
+        return (*self._summary.first_screen.grounds, *self._summary.first_screen.asides)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -70,11 +81,13 @@ class Result:
         rows = [_OVERVIEW, *self._overview()]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return plain("\n".join([self.reason, "", *table, *(f"Note: {note}" for note in self.notes)])).plain
+        opening = [self._summary.first_screen.headline, *(f"  - {each}" for each in self.changes), "", self.reason]
+        return plain("\n".join([*opening, "", *table, *self._remarks()])).plain
 
     def _repr_html_(self) -> str:
-        parts = [f"<p><strong>{escape(self.reason)}</strong></p>", _html_table(_OVERVIEW, self._overview())]
-        parts += [f"<p>Note: {escape(note)}</p>" for note in self.notes]
+        parts = [f"<p><strong>{escape(self._summary.first_screen.headline)}</strong></p>"]
+        parts += [f"<p>{escape(sentence)}</p>" for sentence in (*self.changes, self.reason)]
+        parts += [_html_table(_OVERVIEW, self._overview()), *(f"<p>{escape(each)}</p>" for each in self._remarks())]
         if len(self.failures):
             shown = self.failures.groupby("mr_id").head(_EXAMPLES).filter(regex="^mr_id|_text|^followup_prediction")
             parts.append(f"<p>Newly failing pairs: {len(shown)} of {len(self.failures):,} in <code>failures</code></p>")
@@ -82,10 +95,14 @@ class Result:
         # The classes keep Jupyter from typesetting whatever lies between two dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
+    def _remarks(self) -> list[str]:
+        timed = [describe_time(*self.seconds_per_input)] if self.seconds_per_input else []
+        return [*self._summary.figures, *timed, *(f"Note: {note}" for note in self._summary.notes)]
+
     def _overview(self) -> list[Sequence[str]]:
-        """Return the cells of each finding that is shown, which leaves out the classes that passed."""
+        """Return the cells of each finding that is shown, which leaves out the classes that did not fall."""
         summary = self._summary
-        guards = [row for row in summary.guards if row.measure != CLASS_RECALL or row.status != "passed"]
+        guards = [row for row in summary.guards if not row.is_of_class or row.flagged]
         return [
             _cells(row)
             for row in (*guards, *shown_probes(summary), *summary.relations, *summary.slices, *summary.fairness)

@@ -25,6 +25,8 @@ def generate(
     encoding: options.Encoding = None,
     labels: options.Labels = None,
     must_pass: options.MustPass = None,
+    unlabelled: options.Unlabelled = None,
+    no_labels: options.NoLabels = False,
     config: options.Config = None,
     tokenizer_loader: Annotated[
         str | None, Option(metavar="SPEC", help="Drop pairs that this tokenizer cannot tell apart.")
@@ -58,9 +60,11 @@ def generate(
         encoding=encoding,
         labels=options.label_mapping(labels),
         must_pass=must_pass,
+        no_labels=no_labels,
     )
+    data, traffic = options.data_sources(paths), options.data_sources(unlabelled or [])
     with open_tokenizer(from_text(tokenizer_loader)) if tokenizer_loader else nullcontext() as tokenize:
-        make_corpus(options.data_sources(paths), params, read_config(config).slice_columns, output_dir, tokenize)
+        make_corpus(data, params, read_config(config).slice_columns, output_dir, tokenize, traffic)
 
 
 def export(

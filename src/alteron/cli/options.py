@@ -28,6 +28,8 @@ OutputDir = Annotated[Path, Option(help="The folder to write.")]
 CorpusDir = Annotated[Path, Option(help="The corpus's folder.")]
 BaselineSnapshotDir = Annotated[Path, Option(help="The folder of the baseline's snapshot.")]
 ReferenceSnapshotDir = Annotated[Path | None, Option(help="An earlier version's snapshot, to catch slow drift.")]
+Unlabelled = Annotated[list[str] | None, Option(metavar="DATA...", help="Traffic without labels, to compare on too.")]
+NoLabels = Annotated[bool, Option("--no-labels", help="The data is unlabelled traffic. Accuracy is not checked.")]
 MustPass = Annotated[Path | None, Option(metavar="FILE", help="Labelled texts on which any new failure blocks.")]
 ModelDir = Annotated[Path | None, Option(help="The model's folder or file.")]
 ModelLoader = Annotated[str | None, Option(metavar="SPEC", help="file.py:function or module:function.")]
@@ -43,7 +45,8 @@ LabelColumn = Annotated[str | None, Option(metavar="C", help="A name, or a numbe
 NoHeader = Annotated[bool, Option("--no-header", help="The first row is data. Give the columns by number.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Of text files, such as cp1252.", show_default="utf-8")]
 Labels = Annotated[
-    list[str] | None, Option(metavar="OLD=NEW...", help="Rename labels, in the data and in the models' answers.")
+    list[str] | None,
+    Option(metavar="OLD=NEW...", help="Rename or merge classes. OLD=- retires one, and NEW=NEW adds one."),
 ]
 ModelLabels = Annotated[list[str] | None, Option(metavar="OLD=NEW...", help="Map the model's labels to the data's.")]
 Python = Annotated[
@@ -62,7 +65,7 @@ RayAddress = Annotated[
 
 _MANY = (
     *("--mr-ids", "--text-column", "--sa-source", "--nli-source", "--topic-source"),
-    *("--labels", "--baseline-labels", "--candidate-labels", "--siblings"),
+    *("--labels", "--baseline-labels", "--candidate-labels", "--siblings", "--unlabelled"),
 )
 
 

@@ -52,6 +52,8 @@ def check(
     siblings: options.Siblings = None,
     no_search: options.NoSearch = False,
     must_pass: options.MustPass = None,
+    unlabelled: options.Unlabelled = None,
+    no_labels: options.NoLabels = False,
     language: options.Language = "en",
     seed: options.Seed = 42,
     regression_threshold: options.Threshold = None,
@@ -62,6 +64,8 @@ def check(
     """Compare two models on labelled examples. Exits 0 (passed), 1 (blocked) or 2 (no verdict)."""
     from alteron.models.cluster.executor import open_executor
     from alteron.models.recognise import from_text
+    from alteron.report.formats.terminal import print_summary
+    from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import check as run
     from alteron.run.settings import resolve_settings
 
@@ -82,13 +86,16 @@ def check(
         encoding=encoding,
         labels=options.label_mapping(labels),
         must_pass=must_pass,
+        no_labels=no_labels,
     )
     old, *others = _accepted([baseline, *(siblings or ())], baseline_labels, baseline_python)
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
     new, sources = new.with_python(candidate_python), options.data_sources(data)
+    traffic = options.data_sources(unlabelled or [])
     with open_executor(executor, ray_address) as cluster:
-        contents = run.check(sources, params, old.on(cluster), new.on(cluster), policy, output_dir, others)
-    raise Exit(_print_verdict(contents.summary, output_dir, context.params))
+        contents = run.check(sources, params, old.on(cluster), new.on(cluster), policy, output_dir, others, traffic)
+    print_summary(contents.summary, ReportPlace(output_dir, arguments=context.params), contents.seconds_per_input)
+    raise Exit(contents.summary.exit_code)
 
 
 def ci(

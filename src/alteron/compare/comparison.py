@@ -1,7 +1,7 @@
 """What a comparison is about, and the rules that it is held to."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -41,6 +41,10 @@ class Comparison:
     """The relations that the project's own registry keeps from blocking."""
     pairs: Callable[[str], Iterable[Pair]] = lambda mr_id: ()
     """Reads a relation's pairs, given its id."""
+    declared: Collection[str] = ()
+    """The classes that the user has declared, whether or not the data has examples of them."""
+    traffic_labels: Mapping[str, str] = field(default_factory=dict)
+    """What was filled into to_label.csv, by the id of the unlabelled source."""
 
     def source(self, input_id: str) -> Source:
         """Return the source that has this id."""
@@ -77,6 +81,11 @@ class Comparison:
         """The positions of the sources that count and have a label. The guards are judged on those."""
         return np.flatnonzero((self.gold != UNLABELLED) & self.counted)
 
+    @cached_property
+    def unlabelled(self) -> Indices:
+        """The positions of the sources that count and have no label: the traffic."""
+        return np.flatnonzero((self.gold == UNLABELLED) & self.counted)
+
     def pass_rule(self, mr_id: str) -> PassRule:
         """Return the rule for a relation's pairs, with the policy's tolerance."""
         return PassRule(self.task, self.relations[mr_id].expectation, self.policy.for_relation(mr_id).tolerance)
@@ -111,7 +120,7 @@ class Comparison:
         return _most_lenient([change for change in self.intended if change.relation == mr_id])
 
     def intended_for_class(self, label: str) -> IntendedChange | None:
-        """Return the intended change that lets this class's recall fall furthest, or None if none names it."""
+        """Return the intended change that lets this class fall furthest, or None if none names it."""
         return _most_lenient([change for change in self.intended if change.label and label_name(change.label) == label])
 
 

@@ -1,8 +1,9 @@
 """The rule that turns counts into findings. Relations, guards and slices all go through it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
+from math import ceil
 
 from alteron.compare.findings import Finding, Status, rate
 from alteron.compare.statistics import (
@@ -19,6 +20,8 @@ from alteron.config.policy import IntendedChange
 from alteron.config.schema import Severity
 
 ALPHA = 0.05
+_ALPHA_AMID_NOISE = 0.01
+_GROWTH = [1.1**step for step in range(1, 60)]  # by how much a sample might grow
 
 WHEN_FLAGGED: dict[Severity, Status] = {
     "hard-fail": "blocked",
@@ -40,7 +43,11 @@ class DropTest:
     looks: int = 1
     """How often the test may be run as its sample grows."""
     minimum: int = 1
-    """Fewer sources are insufficient."""
+    """Fewer sources are too few to pass, or to warn. They can block, since the test is exact."""
+    gross: float | None = None
+    """The fall that is gross harm. If a test that can block fell and cannot rule that out, there is no verdict."""
+    rows: int = 0
+    """How many rows of data it took to get these counts, if that is known."""
     applicable: bool = True
     p_value: float | None = None
     """Given for a rate that can only fall, where McNemar's test is not the one to use."""
@@ -57,8 +64,33 @@ class DropTest:
 
     @property
     def testable(self) -> bool:
-        """Whether the test can be run: it is applicable, and has at least `minimum` sources."""
-        return self.applicable and self.counts.n >= self.minimum
+        """Whether the test is run: it is applicable, and has `minimum` sources or enough changes to block."""
+        could_block = self.blocking and 0.5 ** (self.counts.newly_failing + self.counts.newly_passing) <= ALPHA
+        return self.applicable and (self.counts.n >= self.minimum or could_block)
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether there is anything to compute the change from."""
+        return self.counts.n > 0
+
+    @property
+    def rates(self) -> tuple[float | None, float | None]:
+        """The baseline's rate and the candidate's."""
+        return rate(self.counts.passing_old, self.counts.n), rate(self.counts.passing_new, self.counts.n)
+
+    @property
+    def fall(self) -> Fraction:
+        """By how much the rate fell, exactly: 5 lost of 100 is not more than 0.05."""
+        return Fraction(self.counts.net_loss, self.counts.n or 1)
+
+    @property
+    def alpha(self) -> float:
+        """The largest corrected p-value with which a fall counts.
+
+        Where outcomes changed both ways, noise alone carries a small sample past a threshold, and it has a try in
+        each family of tests. So such a fall must be surer.
+        """
+        return _ALPHA_AMID_NOISE if self.counts.newly_passing else ALPHA
 
     def interval(self, family: int) -> tuple[float, float]:
         """Return the lower and upper confidence limits for the change in the rate, in a family of this many tests.
@@ -74,10 +106,10 @@ class DropTest:
 
         A drop must also be significant by McNemar's test, corrected for `family` tests. False if it is not testable.
         """
-        if not self.testable:
+        if not self.applicable or self.counts.n < self.minimum:
             return False
         low, high = self.interval(family)
-        return low >= -self.bound or (high < -self.bound and mcnemar(self.counts) * family <= ALPHA)
+        return low >= -self.bound or (high < -self.bound and mcnemar(self.counts) * family <= self.alpha)
 
 
 def family_size(test: DropTest, tests: Sequence[DropTest]) -> int:
@@ -116,20 +148,21 @@ def run_tests(
 def _finding(test: DropTest, p_value: float | None, n_family: int, n_testable: int, require_evidence: bool) -> Finding:
     """Return a test's figures and status. `p_value` is already corrected, and None if the test could not be run."""
     counts = test.counts
-    low, high = test.interval(n_family) if counts.n else (None, None)
+    low, high = test.interval(n_family) if test.is_measured else (None, None)
     ran_mcnemar = p_value is not None and test.p_value is None
-    detectable = detectable_drop(counts, float(test.bound), ALPHA / n_testable) if ran_mcnemar else None
+    detectable = detectable_drop(counts, float(test.bound), test.alpha / n_testable) if ran_mcnemar else None
+    status, (rate_old, rate_new) = _status(test, low, p_value, require_evidence), test.rates
     return Finding(
         measure=test.measure,
         subset=test.subset,
         n=counts.n,
-        rate_old=rate(counts.passing_old, counts.n),
-        rate_new=rate(counts.passing_new, counts.n),
-        delta=rate(-counts.net_loss, counts.n),
+        rate_old=rate_old,
+        rate_new=rate_new,
+        delta=_rounded(float(-test.fall)) if low is not None else None,
         threshold=round(float(test.bound), 6),
-        flagged=counts.fell_by_more_than(test.threshold),
+        flagged=test.fall > test.threshold,
         severity=test.severity,
-        status=_status(test, low, p_value, require_evidence),
+        status=status,
         newly_failing=counts.newly_failing,
         newly_passing=counts.newly_passing,
         delta_low=_rounded(low),
@@ -137,6 +170,7 @@ def _finding(test: DropTest, p_value: float | None, n_family: int, n_testable: i
         p_value=None if p_value is None else float(f"{p_value:.6g}"),
         detectable_drop=_rounded(detectable),
         intended_reason=test.intended.reason if test.intended else "",
+        more_examples=_more_examples(test, n_testable or 1) if status in ("undecided", "no-verdict") else None,
     )
 
 
@@ -144,13 +178,44 @@ def _status(test: DropTest, low: float | None, p_value: float | None, require_ev
     """Decide a test. With evidence required, a drop must be significant, and a pass must rule out too large a drop."""
     if not test.applicable:
         return "not-applicable"
-    if p_value is None or low is None:
+    if low is None:
         return "insufficient"
-    if test.counts.fell_by_more_than(test.bound):
-        return "undecided" if require_evidence and p_value > ALPHA else WHEN_FLAGGED[test.severity]
-    if test.counts.fell_by_more_than(test.threshold):
+    if test.fall > test.bound:
+        if p_value is not None and (p_value <= test.alpha or not require_evidence):
+            return WHEN_FLAGGED[test.severity]
+        could_be_gross = test.gross is not None and low < -max(test.gross, 2 * float(test.bound))
+        if require_evidence and test.blocking and could_be_gross and test.counts.net_loss > 1:
+            return "no-verdict"
+    if test.counts.n < test.minimum:
+        return "insufficient"
+    if test.fall > test.bound:
+        return "undecided"
+    if test.fall > test.threshold:
         return "intended"  # past the usual threshold, and within a declared bound
     return "undecided" if require_evidence and low < -test.bound else "passed"
+
+
+def _more_examples(test: DropTest, family: int) -> int | None:
+    """Return about how many more rows of data would decide a test, at the rates so far. None if no number would."""
+    has_fallen = test.fall > test.bound
+    if not (test.rows and test.blocking and (has_fallen or not test.subset)):
+        return None
+    for times in _GROWTH:
+        counts = Counts(*(round(times * count) for count in astuple(test.counts)))
+        if has_fallen:
+            is_decided = mcnemar(counts) * family <= test.alpha
+        else:
+            is_decided = lower_limit(counts, ALPHA / test.looks) >= -test.bound
+        if is_decided:
+            return ceil(float(f"{(times - 1) * test.rows:.2g}"))
+    return None
+
+
+def plain_finding(measure: str, subset: str, counts: Counts, severity: Severity, status: Status) -> Finding:
+    """Return a finding whose status follows from no test, and which so has no interval and no p-value."""
+    test = DropTest(measure=measure, subset=subset, counts=counts, threshold=Fraction(0), severity=severity)
+    row, flagged = _finding(test, None, 1, 1, require_evidence=False), status not in ("passed", "insufficient")
+    return replace(row, status=status, flagged=flagged, delta_low=None, delta_high=None, more_examples=None)
 
 
 def _rounded(value: float | None) -> float | None:

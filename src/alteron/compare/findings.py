@@ -4,12 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from alteron.compare.figures import ClassFigures, Confusion, Disagreement, ScoreShift, Traffic
 from alteron.config.schema import Severity
 from alteron.errors import INVALID_EVIDENCE
-from alteron.task.metrics import ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, SUBGROUP
+from alteron.task.metrics import ACCURACY, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS, SUBGROUP
 
 Status = Literal[
-    "passed", "blocked", "warning", "fairness-alert", "intended", "undecided", "insufficient", "not-applicable"
+    "passed",
+    "blocked",
+    "warning",
+    "fairness-alert",
+    "intended",
+    "undecided",
+    "no-verdict",
+    "insufficient",
+    "not-applicable",
 ]
 Stop = Literal["settled", "cap", "end-of-data", "with-blocking", "fixed-sample"]
 """Why a relation's sample grew no further."""
@@ -49,6 +58,8 @@ class Finding:
     p_value: float | None
     detectable_drop: float | None
     intended_reason: str
+    more_examples: int | None = None
+    """About how many more rows of data would decide it, if the rates stayed as they are."""
 
     @property
     def name(self) -> str:
@@ -63,7 +74,20 @@ class Finding:
     @property
     def listed_under(self) -> str:
         """The measure under which its changes are listed: its own, but accuracy for the guards that are part of it."""
-        return ACCURACY if self.measure in (CLASS_RECALL, SUBGROUP, NEGATIVE_FLIPS) else self.measure
+        is_part = self.measure in (*OF_EACH_CLASS, MISSING_CLASS, SUBGROUP, NEGATIVE_FLIPS)
+        return ACCURACY if is_part else self.measure
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it can block, and the evidence has not decided it. A class or a small sample must have fallen too."""
+        if self.severity != "hard-fail" or self.status not in ("undecided", "no-verdict", "insufficient"):
+            return False
+        return self.status == "no-verdict" or self.flagged or (self.status == "undecided" and not self.is_of_class)
+
+    @property
+    def is_of_class(self) -> bool:
+        """Whether it is the recall or the precision of one class."""
+        return self.measure in OF_EACH_CLASS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +142,12 @@ class Verdict:
     search: Sequence[ProbeFinding] = ()
     lost_in_subgroups: frozenset[str] = frozenset()
     """The ids of the sources that are newly wrong in the subgroups that were found."""
+    classes: Sequence[ClassFigures] = ()
+    confusions: Sequence[Confusion] = ()
+    """Those that grew, the most first."""
+    scores: ScoreShift | None = None
+    traffic: Traffic | None = None
+    to_label: Sequence[Disagreement] = ()
 
     @property
     def findings(self) -> list[Finding]:
@@ -134,14 +164,16 @@ class Verdict:
     def decision(self) -> Decision:
         """The gate's outcome: blocked if any finding is, or else passed if a hard-fail relation was judged.
 
-        It is inconclusive if there is no hard-fail relation, or each was insufficient or not applicable.
+        It is inconclusive if a finding allows no verdict, or each hard-fail relation was insufficient or inapplicable.
         """
         if any(finding.status == "blocked" for finding in self.findings):
             return "blocked"
+        if any(finding.status == "no-verdict" for finding in self.findings):
+            return "inconclusive"
         judged = any(row.severity == "hard-fail" and row.status not in UNJUDGED for row in self.relations)
         return "passed" if judged else "inconclusive"
 
 
-def rate(count: int, total: int) -> float | None:
+def rate(count: float, total: float) -> float | None:
     """Return `count / total` to six decimal places, or None if `total` is zero."""
-    return round(count / total, 6) if total else None
+    return round(float(count / total), 6) if total else None

@@ -1,15 +1,17 @@
 """Lining up two versions' answers, source by source."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.statistics import Counts, Mask
 from alteron.relations.expectations import PassRule
-from alteron.snapshot.results import PairResult, Results, SourceResult
+from alteron.snapshot.results import PairResult, Results
+from alteron.task.output import NO_ANSWER
 
 _NOT_RUN = -1
 
@@ -51,8 +53,12 @@ class SourceAnswers:
     """What one version has answered so far. Each array has a value for each source of the corpus."""
 
     classes: Indices
-    """The number of the class that it gave, or -1 if it was not run. No answer is a class after the last."""
+    """The position in `PairedAnswers.labels` of its answer, or -1 if it was not run."""
     right: Mask
+    scores: NDArray[np.float64]
+    """Its confidence in that answer, or NaN."""
+    listed: Collection[str] = ()
+    """Every label that it can give. Empty if that is not known."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,8 @@ class PairedAnswers:
     old: SourceAnswers
     new: SourceAnswers
     relations: Mapping[str, RelationOutcomes]
+    labels: Sequence[str]
+    """The data's labels, then the classes that only a model has, and last no answer."""
 
     def covers(self, positions: Indices) -> bool:
         """Tell whether both versions have answered every source at these positions in the corpus."""
@@ -82,16 +90,36 @@ def pair_up(old: Results, new: Results, comparison: Comparison) -> PairedAnswers
         mr_id: relation_outcomes(mr_id, old.pairs.get(mr_id, ()), new.pairs.get(mr_id, ()), comparison)
         for mr_id in comparison.relations
     }
-    return PairedAnswers(_source_answers(old.sources, comparison), _source_answers(new.sources, comparison), relations)
+    given = {label for each in (old, new) for label in (*each.labels, *(row.prediction for row in each.sources))}
+    labels = [*comparison.labels, *sorted(given - {*comparison.labels, NO_ANSWER}), NO_ANSWER]
+    before, after = (_source_answers(each, labels, comparison) for each in (old, new))
+    return PairedAnswers(before, after, relations, labels)
 
 
-def _source_answers(rows: Sequence[SourceResult], comparison: Comparison) -> SourceAnswers:
+def _source_answers(results: Results, labels: Sequence[str], comparison: Comparison) -> SourceAnswers:
+    rows, numbers = results.sources, {label: at for at, label in enumerate(labels)}
     positions = [comparison.positions[row.input_id] for row in rows]
     classes = np.full(len(comparison.sources), _NOT_RUN, dtype=np.intp)
-    classes[positions] = [comparison.classes.get(row.prediction, len(comparison.labels)) for row in rows]
+    classes[positions] = [numbers[row.prediction] for row in rows]
     right = np.zeros(len(comparison.sources), dtype=bool)
     right[positions] = [comparison.task.is_right(row.output, row.source_label) for row in rows]
-    return SourceAnswers(classes, right)
+    scores = np.full(len(comparison.sources), np.nan)
+    scores[positions] = np.array([row.score for row in rows], dtype=float)
+    return SourceAnswers(classes, right, scores, results.labels)
+
+
+def with_agreed_labels(old: Results, new: Results, comparison: Comparison) -> Comparison:
+    """Return the comparison with each unlabelled source on which both versions agree labelled with that answer."""
+    if not len(comparison.unlabelled):
+        return comparison
+    sources, before = list(comparison.sources), {row.input_id: row.output for row in old.sources}
+    for row in new.sources:
+        if row.source_label is None and row.input_id in before:
+            at = comparison.positions[row.input_id]
+            if comparison.task.is_matched(None, before[row.input_id], row.output):
+                sources[at] = replace(sources[at], label=row.prediction)
+    labels = sorted({source.label for source in sources if source.label is not None}.union(comparison.labels))
+    return replace(comparison, sources=sources, labels=labels)
 
 
 def is_applicable(old: PairResult, new: PairResult) -> bool:

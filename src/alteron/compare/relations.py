@@ -15,6 +15,7 @@ from alteron.config.policy import MIN_MATCHED
 
 # Two versions that rarely agree would otherwise search the whole corpus for matched sources.
 SOURCES_PER_MATCH = 5
+_GROSS = 0.2
 _SPARE_SOURCES = 4  # added to an estimate, since each further round has its own cost
 
 
@@ -102,6 +103,8 @@ def relation_tests(
             intended=comparison.intended_for_relation(mr_id),
             looks=1 + sum(look < _most_sources(mr_id, comparison) for look in early_looks),
             minimum=MIN_MATCHED if policy.require_evidence else 1,
+            gross=_GROSS,
+            rows=round(sample.size * len(comparison.sources) / max(1, comparison.relations[mr_id].n_sources)),
             applicable=len(outcomes) == 0 or bool(outcomes.applicable.any()),
         )
     return tests

@@ -5,8 +5,15 @@ from dataclasses import replace
 from typing import TypeVar
 
 from alteron.compare.findings import Finding, Verdict
+from alteron.config.policy import ASKED_AGAIN
+from alteron.task.metrics import BATCHING, SUBGROUP, TRAFFIC_ACCURACY
 
 F = TypeVar("F", bound=Finding)
+
+
+def could_be_seed(row: Finding) -> bool:
+    """Tell whether a finding is of a kind that another seed could cause: a fall in a rate that was put to a test."""
+    return row.delta_low is not None and row.measure not in (BATCHING, SUBGROUP, TRAFFIC_ACCURACY, ASKED_AGAIN)
 
 
 def spread(deltas: Sequence[float]) -> float:
@@ -18,10 +25,10 @@ def within_spread(verdict: Verdict, spreads: Mapping[str, float]) -> Verdict:
     """Return the verdict with each spread added to its finding's threshold. A block within that only warns."""
 
     def widened(row: F) -> F:
-        if row.status != "blocked" or not spreads.get(row.name):
+        if row.status not in ("blocked", "no-verdict") or not spreads.get(row.name):
             return row
         threshold = round(row.threshold + spreads[row.name], 6)
-        return replace(row, threshold=threshold, status="blocked" if -(row.delta or 0) > threshold else "warning")
+        return replace(row, threshold=threshold, status=row.status if -(row.delta or 0) > threshold else "warning")
 
     return replace(
         verdict,

@@ -8,7 +8,8 @@ import numpy as np
 from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding
-from alteron.compare.guards.accuracy import GuardSample, has_intended_change, overall_tests
+from alteron.compare.guards.accuracy import overall_tests
+from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.relations import RelationSample, relation_tests
 from alteron.compare.statistics import Counts, Mask, as_fraction
@@ -25,12 +26,11 @@ def judge_slices(
     """
     relations = [test for test in relation_tests(paired, samples, comparison).values() if test.applicable]
     accuracy = overall_tests(paired, guards, comparison)[0] if guards else None
-    counts_for_accuracy = ~has_intended_change(comparison)
     tests = []
     for name, value, members in _slices(comparison):
         subset, settings = f"{name}={value}", comparison.policy.slices.get(name, SliceSettings())
         if guards and accuracy:
-            positions = guards.prefix[(members & counts_for_accuracy)[guards.prefix]]
+            positions = guards.prefix[(members & guards.is_compared)[guards.prefix]]
             tests.append(_on_slice(accuracy, paired.count_right(positions), subset, settings))
         for whole in relations:
             outcomes = paired.relations[whole.measure][: samples[whole.measure].size]
@@ -49,6 +49,7 @@ def _on_slice(test: DropTest, counts: Counts, subset: str, settings: SliceSettin
         threshold=threshold,
         severity=settings.severity if test.blocking else test.severity,
         looks=1,
+        gross=test.gross if counts.n >= MIN_MATCHED else None,
         minimum=MIN_MATCHED,
     )
 

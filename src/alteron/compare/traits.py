@@ -4,6 +4,7 @@ from functools import cache
 
 import regex
 
+from alteron.masking import mask
 from alteron.task.inputs import Texts
 
 NAMED = {
@@ -38,5 +39,5 @@ def has_trait(trait: str, texts: Texts) -> bool:
 
 
 def words_in(texts: Texts) -> set[str]:
-    """Return an input's words as traits: in lower case, and each in quotes."""
-    return {f"'{word}'" for word in _WORD.findall(" ".join(texts).lower())}
+    """Return an input's words as traits: in lower case, and each in quotes. Reports name them, so none is private."""
+    return {f"'{word}'" for word in _WORD.findall(mask(" ".join(texts)).lower())}

@@ -1,26 +1,38 @@
 """From snapshots' tables to one verdict."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
 
 from alteron.compare.collapse import judge_collapses
-from alteron.compare.comparison import Comparison
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.fairness import judge_fairness
-from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
-from alteron.compare.guards.accuracy import GuardSample, choose_guard_sample, has_collapsed, judge_guards
-from alteron.compare.guards.confusion import explain_lost_accuracy, require_better_than_chance
+from alteron.compare.findings import Against, ChangedSources, Finding, Status, Verdict
+from alteron.compare.guards.accuracy import choose_guard_sample, has_collapsed, judge_accuracy
+from alteron.compare.guards.classes import class_tests, grown_confusions, judge_classes, measure_classes
+from alteron.compare.guards.confusion import explain_lost_accuracy, require_better_than_chance, require_several_answers
+from alteron.compare.guards.decisions import require_known_labels
+from alteron.compare.guards.floors import judge_floors
+from alteron.compare.guards.label_changes import how_to_declare, judge_label_changes
 from alteron.compare.guards.must_pass import changed_must_pass, judge_must_pass
+from alteron.compare.guards.sample import GuardSample
+from alteron.compare.guards.scores import measure_scores
 from alteron.compare.guards.serving import judge_serving
 from alteron.compare.guards.subgroups import judge_subgroups
-from alteron.compare.matching import PairedAnswers, pair_up
+from alteron.compare.matching import PairedAnswers, pair_up, with_agreed_labels
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
-from alteron.compare.siblings import within_spread
+from alteron.compare.siblings import F, within_spread
 from alteron.compare.slices import judge_slices
+from alteron.compare.traffic import choose_traffic, judge_traffic, to_label
 from alteron.errors import AlteronError
 from alteron.snapshot.results import Results, SampleRequest
 from alteron.snapshot.search_results import SearchResults
-from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
+from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS, NEW_CLASS
+
+_MOST_ADVICE = 3
 
 
 @dataclass(frozen=True)
@@ -30,11 +42,13 @@ class VerdictSample:
     relations: Mapping[str, RelationSample]
     guards: GuardSample | None
     """None if the policy requires no evidence, since the guards are then not judged."""
+    traffic: Indices
+    """The unlabelled sources."""
 
     @property
     def request(self) -> SampleRequest:
         """What each version must run to cover this sample."""
-        sources = frozenset(self.guards.topped_up.tolist() if self.guards else ())
+        sources = frozenset(self.guards.topped_up.tolist() if self.guards else ()).union(self.traffic.tolist())
         return SampleRequest({mr_id: sample.size for mr_id, sample in self.relations.items()}, sources)
 
     def shortfall(self, paired: PairedAnswers) -> str | None:
@@ -45,6 +59,8 @@ class VerdictSample:
                 return f"{mr_id} needs more than the {run} sources that were run"
         if self.guards and not paired.covers(self.guards.topped_up):
             return f"the guards need the first {len(self.guards.prefix)} sources, and some of each class"
+        if not paired.covers(self.traffic):
+            return f"the first {len(self.traffic)} unlabelled sources are needed"
         return None
 
 
@@ -54,12 +70,16 @@ def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "ba
     Once the guards' sources have been run, fail if the old version is no better than chance or has swapped labels.
     `role` is what that error calls it.
     """
-    guards = choose_guard_sample(paired, comparison) if comparison.policy.require_evidence else None
+    if not comparison.policy.require_evidence:
+        return VerdictSample(choose_relation_samples(paired, comparison, False), None, comparison.unlabelled[:0])
+    guards, traffic = choose_guard_sample(paired, comparison), choose_traffic(paired, comparison)
     collapsed = False
-    if guards and paired.covers(guards.topped_up):
+    if len(guards.prefix) and paired.covers(guards.topped_up):
         require_better_than_chance(role, paired, guards.topped_up, comparison)
         collapsed = has_collapsed(paired, guards, comparison)
-    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=collapsed), guards)
+    elif not len(guards.prefix) and paired.covers(traffic):
+        require_several_answers(role, paired, traffic)
+    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=collapsed), guards, traffic)
 
 
 def next_request(old: Results, new: Results, comparison: Comparison, role: str = "baseline") -> SampleRequest | None:
@@ -80,10 +100,40 @@ def judge(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) 
     relations = judge_relations(paired, sample.relations, comparison)
     if not sample.guards:
         return Verdict(relations)
-    guards = judge_guards(paired, sample.guards, comparison)
+    changes = list(judge_label_changes(paired, sample.guards, comparison))
+    to_declare = (row for row in changes if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict"))
+    advice = [how_to_declare(row, paired, sample.guards) for row in islice(to_declare, _MOST_ADVICE)]
+    if not len(sample.guards.prefix):
+        return Verdict(relations, changes, causes=advice)
+    classes = measure_classes(paired, sample.guards, comparison)
+    guards = [
+        *judge_accuracy(paired, sample.guards, comparison),
+        *judge_classes(class_tests(classes, sample.guards, comparison), paired, sample.guards),
+    ]
     lost_accuracy = any(finding.flagged and finding.measure != NEGATIVE_FLIPS for finding in guards)
     causes = explain_lost_accuracy(paired, sample.guards.topped_up, comparison) if lost_accuracy else ()
-    return Verdict(relations, guards, causes=causes)
+    return Verdict(
+        relations, [*guards, *changes], causes=[*causes, *advice], classes=[each.figures for each in classes]
+    )
+
+
+def judge_against_baseline(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) -> Verdict:
+    """Return `judge`'s verdict with what is not repeated for a reference: floors, traffic, confusions and scores."""
+    verdict, guards = judge(paired, sample, comparison), sample.guards
+    if not guards:
+        return verdict
+    require_known_labels(paired.labels[:-1], comparison)
+    # Where the baseline gives no class, as for one that is retired, the candidate has nothing to lose.
+    answered = sample.traffic[paired.old.classes[sample.traffic] < len(paired.labels) - 1]
+    traffic, on_traffic = judge_traffic(answered, paired, guards, comparison) if len(answered) else (None, [])
+    return replace(
+        verdict,
+        guards=[*verdict.guards, *judge_floors(verdict.classes, paired, guards, comparison), *on_traffic],
+        confusions=grown_confusions(paired, guards, comparison),
+        scores=measure_scores(guards.prefix, sample.traffic, paired, comparison),
+        traffic=traffic,
+        to_label=to_label(answered, paired, comparison),
+    )
 
 
 def compare(
@@ -99,8 +149,8 @@ def compare(
     for the policy, or if a version that is compared with is no better than chance.
     """
     paired, sample = _complete_sample(old, new, comparison, "baseline")
-    verdict = judge(paired, sample, comparison)
-    relations, collapses = judge_collapses(verdict.relations, old, new, comparison)
+    verdict, agreed = judge_against_baseline(paired, sample, comparison), with_agreed_labels(old, new, comparison)
+    relations, collapses = judge_collapses(verdict.relations, old, new, agreed)
     serving, serving_faults = judge_serving(old.serving, new.serving, paired, comparison)
     must_pass, failures = judge_must_pass(old, new, comparison)
     drift: list[Finding] = []
@@ -108,11 +158,12 @@ def compare(
     if reference:
         drift_paired, drift_sample = _complete_sample(reference, new, comparison, "reference")
         drifted = judge(drift_paired, drift_sample, comparison)
-        drift = [*drifted.guards, *judge_collapses(drifted.relations, reference, new, comparison)[0]]
+        drift = [*drifted.guards, *judge_collapses(drifted.relations, reference, new, agreed)[0]]
         changed += _changed_sources(drift_paired, drift_sample, comparison, "reference")
-    disagreement = paired.disagreement(sample.guards.prefix) if sample.guards else 0
+    disagreement = paired.disagreement(np.concatenate([sample.guards.prefix, sample.traffic])) if sample.guards else 0
     subgroups = judge_subgroups(paired, sample.guards, comparison) if sample.guards else []
-    whole = Verdict(
+    whole = replace(
+        verdict,
         relations=relations,
         guards=[*verdict.guards, *(each.finding for each in subgroups), *serving, *must_pass],
         slices=judge_slices(paired, sample.relations, sample.guards, comparison),
@@ -121,9 +172,27 @@ def compare(
         causes=[*verdict.causes, *(each.sentence for each in subgroups), *serving_faults, *failures, *collapses],
         moved=changed,
         lost_in_subgroups=frozenset(source for each in subgroups for source in each.lost),
-        search=judge_probes(search.probes, comparison, disagreement) if search else (),
+        search=judge_probes(search.probes, agreed, disagreement) if search else (),
     )
-    return within_spread(whole, search.spreads) if search else whole
+    return _with_open_findings_decided(within_spread(whole, search.spreads) if search else whole, comparison)
+
+
+def _with_open_findings_decided(verdict: Verdict, comparison: Comparison) -> Verdict:
+    """Return the verdict with the policy's `on_undecided` applied to each finding that the evidence left open."""
+    if comparison.policy.on_undecided == "pass":
+        return verdict
+    status: Status = "blocked" if comparison.policy.on_undecided == "block" else "no-verdict"
+
+    def decided(rows: Sequence[F]) -> list[F]:
+        return [replace(row, status=status) if row.is_open else row for row in rows]
+
+    return replace(
+        verdict,
+        relations=decided(verdict.relations),
+        guards=decided(verdict.guards),
+        slices=decided(verdict.slices),
+        drift=decided(verdict.drift),
+    )
 
 
 def _changed_sources(

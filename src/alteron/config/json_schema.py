@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import BeforeValidatorFunctionSchema, ModelSchema
 
-from alteron.config.policy import Config, SearchSettings
+from alteron.config.policy import Config, SearchSettings, as_list
 from alteron.config.schema import Text
 
 SCHEMA_FILE = "alteron.schema.json"
@@ -22,9 +22,12 @@ class _AsWritten(GenerateJsonSchema):
         return described | {"type": ["object", "null"]}
 
     def function_before_schema(self, schema: BeforeValidatorFunctionSchema) -> JsonSchemaValue:
-        """Describe a `Text` as a string or an integer, `search` as a section or a switch, and the rest as usual."""
+        """Describe each shorthand too: an integer for a `Text`, a switch for `search`, one value for a list."""
         if schema["function"]["function"] == SearchSettings.shorthand:
             return {"anyOf": [{"type": "boolean"}, super().function_before_schema(schema)]}
+        if schema["function"]["function"] is as_list:
+            listed = super().function_before_schema(schema)
+            return {"anyOf": [listed["items"], listed]}
         if schema["function"]["function"] is get_args(Text)[1].func:
             return {"type": ["string", "integer"]}
         return super().function_before_schema(schema)

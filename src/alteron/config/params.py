@@ -34,6 +34,10 @@ class CorpusParams(Section):
     labels: Mapping[Text, Text] = {}
     """New names for the data's labels. A model that answers with an old name is understood too."""
     must_pass: Path | None = None
+    unlabelled: tuple[Path, ...] = ()
+    """In a pipeline, the source files that hold unlabelled traffic."""
+    no_labels: bool = False
+    """Whether all the sources are unlabelled traffic."""
 
 
 class Params(Section):

@@ -3,12 +3,17 @@
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from alteron.config.schema import Count, Name, NotABool, Section, Severity, Share, Text, parse, read_yaml
 from alteron.errors import AlteronError, unknown
+from alteron.task.labels import label_name
+
+T = TypeVar("T")
+Examples = Literal["masked", "full", "none"]
+Rate = Annotated[float, Field(ge=0, le=1), NotABool]
 
 CONFIG_FILE = Path("alteron.yaml")
 DEFAULT_PROFILE = "pr-fast"
@@ -37,11 +42,18 @@ class AccuracyGuard(Section):
     severity: Severity = Field(default="hard-fail", description=_SEVERITY)
 
 
-class ClassRecallGuard(Section):
-    """The settings of the check on each class's recall: what share of it may be lost, and whether more blocks."""
+class ClassGuard(Section):
+    """The settings of the check on each class's recall, or on its precision: how much may be lost, and the severity."""
 
-    threshold: Share = Field(default=0.5, description="How far a class's recall may fall, as a share of what it was.")
+    threshold: Share | None = Field(
+        default=None, description="How far it may fall, as a share of what it was. Unset: by 0.10, if F1 falls too."
+    )
+    classes: Mapping[Text, Share] = Field(default={}, description="Thresholds for single classes, by label.")
     severity: Severity = Field(default="hard-fail", description=_SEVERITY)
+
+    def threshold_for(self, label: str) -> float | None:
+        """Return the threshold that is set for a class, or else the one for all, or else None."""
+        return by_label(self.classes).get(label, self.threshold)
 
 
 class SubgroupGuard(Section):
@@ -66,15 +78,31 @@ class ServingGuard(Section):
 
 
 class Guards(Section):
-    """The settings of the checks on the unchanged sources: accuracy, recall, subgroups, flips and serving."""
+    """The settings of the checks on the unchanged sources: accuracy, classes, subgroups, flips and serving."""
 
     accuracy: AccuracyGuard = Field(default=AccuracyGuard(), description="Catches a fall in accuracy.")
-    class_recall: ClassRecallGuard = Field(default=ClassRecallGuard(), description="Catches the loss of one class.")
+    class_recall: ClassGuard = Field(default=ClassGuard(), description="Catches a class that is missed more often.")
+    class_precision: ClassGuard = Field(default=ClassGuard(), description="Catches a class that is given wrongly.")
     subgroups: SubgroupGuard = Field(default=SubgroupGuard(), description="Catches the loss of one kind of text.")
     negative_flips: NegativeFlipGuard = Field(
         default=NegativeFlipGuard(), description="Catches sources that were right and are now wrong."
     )
     serving: ServingGuard = Field(default=ServingGuard(), description="Catches answers that vary from call to call.")
+
+
+class Floors(Section):
+    """The lowest figures with which a candidate may ship, whatever the baseline's are."""
+
+    accuracy: Rate | None = Field(default=None, description="The lowest accuracy.")
+    macro_f1: Rate | None = Field(default=None, description="The lowest mean of the classes' F1.")
+    precision: Mapping[Text, Rate] = Field(default={}, description="The lowest precision, by label.")
+    recall: Mapping[Text, Rate] = Field(default={}, description="The lowest recall, by label.")
+    f1: Mapping[Text, Rate] = Field(default={}, description="The lowest F1, by label.")
+
+
+def as_list(value: object) -> object:
+    """Return a list that holds a lone value, and a list as it is."""
+    return value if isinstance(value, list | tuple) else [value]
 
 
 class SearchSettings(Section):
@@ -101,13 +129,13 @@ class SliceSettings(Section):
 
 
 class IntendedChange(Section):
-    """A drop that is allowed on purpose, in one relation's pass rate or one class's recall.
+    """A drop that is allowed on purpose, in one relation's pass rate or one class's recall and precision.
 
     It holds for one candidate version, until a date, or both.
     """
 
     relation: str | None = Field(default=None, description="The relation, or finding of the search, that may fall.")
-    label: Text | None = Field(default=None, description="The class whose recall may fall.")
+    label: Text | None = Field(default=None, description="The class whose recall and precision may fall.")
     max_drop: Annotated[float, Field(gt=0, le=1), NotABool] = Field(description="Takes the threshold's place.")
     reason: str = Field(pattern=r"\S", description="Why the change is wanted. Reports and the ledger keep it.")
     candidate: Text | None = Field(default=None, description="The one version for which it holds.")
@@ -139,6 +167,13 @@ class Settings(Section):
     require_evidence: bool = Field(default=True, description="Block only on a drop that is more than noise.")
     relations: Mapping[str, RelationSettings] = Field(default={}, description="Settings for each relation, by its id.")
     guards: Guards = Field(default=Guards(), description="Checks on the unchanged sources, which run first.")
+    floors: Floors = Field(default=Floors(), description="Absolute limits, below which a candidate is blocked.")
+    operating_points: Mapping[Text, Annotated[tuple[Share, ...], BeforeValidator(as_list)]] = Field(
+        default={}, description="By label, the score or scores above which you act. The decisions there are judged."
+    )
+    on_undecided: Literal["pass", "no-verdict", "block"] = Field(
+        default="pass", description="What follows when the evidence can neither pass nor block a measure."
+    )
     collapse_threshold: Share = Field(
         default=0.2, description="A relation that would only warn blocks when its labels fall by more than this."
     )
@@ -175,6 +210,9 @@ class _ProjectSettings(Section):
     intended_changes: tuple[IntendedChange, ...] = Field(
         default=(), description="Drops allowed on purpose. Each names a relation or a label, and a candidate or a date."
     )
+    examples: Examples = Field(
+        default="masked", description="How reports show texts: without addresses and long numbers, whole, or not."
+    )
 
     @property
     def slice_columns(self) -> tuple[str, ...]:
@@ -207,6 +245,17 @@ class Policy(Profile, _ProjectSettings):
         """Whether the search runs. The paper's rule has none."""
         return self.search.enabled and self.require_evidence
 
+    @property
+    def named_labels(self) -> dict[str, Collection[str]]:
+        """The labels that each setting names, by the setting's key."""
+        return {
+            "intended_changes": [change.label for change in self.intended_changes if change.label is not None],
+            "guards.class_recall.classes": self.guards.class_recall.classes,
+            "guards.class_precision.classes": self.guards.class_precision.classes,
+            "floors": [*self.floors.precision, *self.floors.recall, *self.floors.f1],
+            "operating_points": self.operating_points,
+        }
+
     def without_search(self) -> "Policy":
         """Return the same policy with the search turned off."""
         return self.model_copy(update={"search": self.search.model_copy(update={"enabled": False})})
@@ -217,6 +266,11 @@ class Policy(Profile, _ProjectSettings):
 
 
 BUILT_IN_PROFILES = {"pr-fast": Profile(looks=(100, 200, 400, 800)), "release-full": Profile()}
+
+
+def by_label(settings: Mapping[str, T]) -> dict[str, T]:
+    """Return settings for classes, with their labels in the form in which labels are compared."""
+    return {label_name(label): value for label, value in settings.items()}
 
 
 def is_probe(name: str) -> bool:

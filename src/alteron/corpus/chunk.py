@@ -60,6 +60,9 @@ def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
         example = Example(chunk.params.task, source.label or "", source.texts, docs, chunk.params.language)
         for relation in relations:
             mr_id, rows = relation.mr_id, chunk_result.rows[relation.mr_id]
+            if source.label is None and relation.entry.expectation != "same-label":
+                rows.append(Rejection(mr_id, source.input_id, "", "transform", "the source has no label"))
+                continue
             results = _try_follow_up(relation, example, chunk, chunk_result, repeat=n_pairs[mr_id] < _PAIRS_MADE_TWICE)
             if results is None:
                 return chunk_result

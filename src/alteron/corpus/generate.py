@@ -22,6 +22,7 @@ from alteron.sources.source import DroppedRow, Source, Tokenize
 from alteron.storage.hashing import hash_value
 
 _MOST_CRASHES = 10
+_MOST_UNLABELLED = 2000  # that get pairs: enough to settle a relation, and traffic may run to millions
 _CHUNK_SOURCES = 4 * PARSER_BATCH
 _CHUNK_CHARACTERS = 40_000
 # Rough seconds for each character. They decide how many workers start, and nothing else.
@@ -55,6 +56,8 @@ class GeneratedCorpus:
     """A corpus that is made but not yet written: the ordered sources, each relation's rows, and what was lost."""
 
     sources: list[Source]
+    n_edited: int
+    """To how many of the first the relations were applied."""
     tallies: Mapping[str, RelationRows]
     rejections: Sequence[Rejection]
     """The rows that never became sources, then each relation's in the order of their ids."""
@@ -84,8 +87,7 @@ def generate(
 
     The relations are those of the working directory's registry. Rows wait on the disk that holds `near`.
     """
-    # Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
-    sources = sorted(pool.sources, key=lambda source: hash_value([params.seed, source.texts]))
+    sources, unedited = _in_order(pool.sources, params.seed)
     spool = Spool(near)
     tallies = {relation.mr_id: RelationRows(SpooledList(spool), SpooledList(spool)) for relation in relations}
     crashes: defaultdict[str, list[str]] = defaultdict(list)
@@ -114,7 +116,21 @@ def generate(
     dropped: SpooledList[Rejection] = SpooledList(spool)
     dropped.extend([_as_rejection(row) for row in pool.dropped])
     rejections = SpooledList(spool, [dropped, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
-    return GeneratedCorpus(sources, tallies, rejections, dict(crashes), strikes)
+    return GeneratedCorpus([*sources, *unedited], len(sources), tallies, rejections, dict(crashes), strikes)
+
+
+def _in_order(sources: Sequence[Source], seed: int) -> tuple[list[Source], list[Source]]:
+    """Return the sources that get pairs, and the unlabelled ones beyond those.
+
+    Ordering by a hash makes every prefix a random sample, in which old rows keep their order when new ones come.
+    """
+    edited: list[Source] = []
+    unedited: list[Source] = []
+    room = _MOST_UNLABELLED
+    for source in sorted(sources, key=lambda source: hash_value([seed, source.texts])):
+        room -= source.label is None
+        (unedited if source.label is None and room < 0 else edited).append(source)
+    return edited, unedited
 
 
 def _as_rejection(row: DroppedRow) -> Rejection:

@@ -9,6 +9,7 @@ from pathlib import Path
 from alteron.corpus.records import Pair, RelationInfo
 from alteron.errors import AlteronError
 from alteron.sources.duplicates import first_of_each
+from alteron.sources.label_sheet import TrafficLabel
 from alteron.sources.source import Source
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
@@ -17,6 +18,7 @@ from alteron.task.tasks import TASKS, Task, TaskName
 
 SOURCES_FILE = "sources.csv"
 MUST_PASS_FILE = "must_pass.csv"
+TRAFFIC_LABELS_FILE = "traffic_labels.csv"
 REJECTIONS_FILE = "rejection_log.csv"
 REVIEW_SAMPLE = 25  # pairs a relation
 
@@ -68,6 +70,13 @@ class Corpus:
     def firsts(self) -> list[bool]:
         """For each source, whether it is not a near-duplicate of an earlier one."""
         return first_of_each(self.sources)
+
+    @cached_property
+    def traffic_labels(self) -> dict[str, str]:
+        """What was filled into to_label.csv, by input id."""
+        if TRAFFIC_LABELS_FILE not in self.manifest.files:
+            return {}
+        return {row.input_id: row.label for row in read_table(self.folder / TRAFFIC_LABELS_FILE, TrafficLabel)}
 
     @cached_property
     def _reader(self) -> TableReader[Pair]:

@@ -6,8 +6,16 @@ from pathlib import Path
 from alteron.config.params import CorpusParams
 from alteron.corpus.generate import GeneratedCorpus
 from alteron.corpus.records import Pair, Rejection, RelationInfo
-from alteron.corpus.store import MUST_PASS_FILE, REJECTIONS_FILE, REVIEW_SAMPLE, SOURCES_FILE, CorpusManifest
+from alteron.corpus.store import (
+    MUST_PASS_FILE,
+    REJECTIONS_FILE,
+    REVIEW_SAMPLE,
+    SOURCES_FILE,
+    TRAFFIC_LABELS_FILE,
+    CorpusManifest,
+)
 from alteron.relations.registry import Relation
+from alteron.sources.label_sheet import TrafficLabel
 from alteron.sources.pool import Pool
 from alteron.sources.source import Source
 from alteron.storage.folders import hash_files
@@ -45,6 +53,8 @@ def write_corpus(
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
         if pool.must_pass:
             write_table(scratch / MUST_PASS_FILE, Source, pool.must_pass, unused)
+        if pool.traffic_labels:
+            write_table(scratch / TRAFFIC_LABELS_FILE, TrafficLabel, pool.traffic_labels)
         write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
         for relation in relations:
             pairs = generated.pairs[relation.mr_id]
@@ -70,7 +80,7 @@ def _info(relation: Relation, generated: GeneratedCorpus) -> RelationInfo:
         severity=relation.entry.severity,
         n_sources=tally.paired,
         n_pairs=len(tally.pairs),
-        n_skipped=len(generated.sources) - tally.paired,
+        n_skipped=generated.n_edited - tally.paired,
         main_skip_reason=max(tally.reasons, key=tally.reasons.__getitem__, default=""),
         n_errors=tally.steps["error"],
         n_struck=tally.steps["struck"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from alteron.errors import AlteronError
 from alteron.models.backends.backend import Backend
 from alteron.models.spec import ModelSpec
 from alteron.task.labels import label_name
@@ -19,6 +20,8 @@ def connect(spec: ModelSpec, labels: Collection[str]) -> Backend:
 
         # Under `labels:` the model is asked for, and answers with, the names on the left.
         unmapped = set(labels) - set(map(label_name, options.labels.values()))
+        if len(unmapped) + len(options.labels) < 2:
+            raise AlteronError("An LLM must be told the classes. Declare each, as in --labels spam=spam ham=ham")
         return llm.load(options.llm, spec.root, {*unmapped, *map(label_name, options.labels)})
     from alteron.models import answers
 

@@ -68,7 +68,8 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
             f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",
             "yellow",
         )
-    examples = {each.texts: each.label for each in corpus.sources[: max(_EXAMPLES, 10 * len(labels))] if each.label}
+    labelled = [each for each in corpus.sources if each.label]
+    examples = {each.texts: each.label for each in (labelled or corpus.sources)[: max(_EXAMPLES, 10 * len(labels))]}
     return Model(spec, identity, backend, label_map, examples, spec.options.batch_size, key)
 
 

@@ -1,11 +1,13 @@
 """A loaded model whose every answer is checked."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import isnan
 from pathlib import Path
+from time import perf_counter
 from typing import Protocol
 
 from alteron.console import track
@@ -15,7 +17,8 @@ from alteron.models.backends.batching import OutputsByTokens
 from alteron.models.backends.host import model_errors
 from alteron.models.cache.memory import Memory
 from alteron.models.identity import fingerprint, folder_state
-from alteron.models.labels import LabelMap
+from alteron.models.label_advice import LabelEvidence
+from alteron.models.labels import NO_CLASS, LabelMap
 from alteron.models.local import LocalBackend
 from alteron.models.provenance import Provenance, Stability, repeats_itself
 from alteron.models.reads import FileStates, files_read, wrote_into_itself
@@ -24,12 +27,26 @@ from alteron.models.worker.protocol import Access
 from alteron.task.inputs import Texts
 from alteron.task.output import NO_ANSWER, SCORE_PLACES, Output
 
+_MOST_UNLISTED = 500  # classes; a model that gives more is answering in free text
+
 
 class ClusterRunner(Protocol):
     """Runs one model on a cluster's workers, in place of its backend."""
 
     def predict(self, inputs: Sequence[Texts], known: OutputsByTokens) -> Iterator[tuple[Texts, Output]]:
         """Yield each input with its output, in any order. Token sequences in `known` are not run again."""
+
+
+@dataclass
+class Usage:
+    """What running a model has shown so far. Every copy of a `Model` shares it."""
+
+    own_classes: dict[str, str] = field(default_factory=dict)
+    """Its answers that are classes of which the data has no example, each with its name."""
+    evidence: LabelEvidence | None = None
+    n_run: int = 0
+    """How many inputs it has answered itself, and not from the cache."""
+    seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -40,8 +57,8 @@ class Model:
     fingerprint: str
     backend: Backend
     label_map: LabelMap
-    examples: Mapping[Texts, str]
-    """A few inputs with their labels, to find a mapping by if the labels do not match."""
+    examples: Mapping[Texts, str | None]
+    """A few inputs, with their labels if the data has any, by which to tell what an unknown label means."""
     batch_size: int | None
     cache_key: str | None
     """None for a model whose answers may not be kept between runs."""
@@ -50,6 +67,7 @@ class Model:
     workers: ClusterRunner | None = None
     lenient: bool = False
     """Whether a label that the data lacks counts as no answer, and not as an error."""
+    usage: Usage = field(default_factory=Usage)
 
     @property
     def repeats_itself(self) -> bool:
@@ -130,18 +148,36 @@ class Model:
         # Ray starts outside the block below, which would blame the model for its errors.
         shared_out = self.workers.predict(missing, known) if self.workers and missing else None
         predictions = self.with_data_labels(recalled)
+        started, unknown = perf_counter(), {}
         with naming_errors(self.spec):
             try:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
                     answer = Output(raw.label, _checked_score(raw.score, texts), raw.tokens, raw.truncated)
-                    predictions[texts] = self._with_data_label(answer)
-                    if memory:
-                        memory.keep(texts, answer)
+                    if self._known_label(answer.label) is None:
+                        unknown[texts] = answer  # to settle that, the model must be free for other questions
+                    else:
+                        predictions[texts] = self._kept(texts, answer)
+                self.usage.n_run += len(missing)
+                self.usage.seconds += perf_counter() - started
+                predictions |= {texts: self._kept(texts, answer) for texts, answer in unknown.items()}
             finally:
                 if memory:
                     memory.save()
         return predictions
+
+    def _kept(self, texts: Texts, answer: Output) -> Output:
+        """Return an answer with the data's label, and remember it once that has shown it to be valid."""
+        labelled = self._with_data_label(answer)
+        if self.memory:
+            self.memory.keep(texts, answer)
+        return labelled
+
+    def listed_labels(self) -> list[str]:
+        """Return every class that the model can give, under the data's names. Empty if it shows no list."""
+        with naming_errors(self.spec):
+            names = map(self.label_map.name, self.local.classes() if self.local else ())
+            return sorted(set(names) - {NO_CLASS, NO_ANSWER})
 
     def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:
         """Return answers with the model's own labels replaced by the data's. Fail on a label that maps to none."""
@@ -159,15 +195,32 @@ class Model:
         label = self._data_label(answer.label)
         return answer if label == answer.label else Output(label, answer.score, answer.tokens, answer.truncated)
 
+    def _known_label(self, answer: str) -> str | None:
+        return self.label_map.resolve(answer) or self.usage.own_classes.get(answer)
+
     def _data_label(self, answer: str) -> str:
-        """Return the data's label for an answer, or fail with the mapping that fits the examples best."""
-        if (label := self.label_map.resolve(answer)) is not None:
+        """Return the data's label for an answer, or the name of a class of the model's own. Fail if it is neither."""
+        if (label := self._known_label(answer)) is not None:
             return label
+        usage, shown = self.usage, self._printable(answer)
+        if any(self.examples.values()):
+            usage.evidence = usage.evidence or self._gather_evidence()
+            is_own = usage.evidence.is_own_class(shown)
+        else:
+            is_own = True
+        is_listed = bool(self.local and answer in self.local.labels)
+        if is_own and (is_listed or len(usage.own_classes) < _MOST_UNLISTED):
+            return usage.own_classes.setdefault(answer, self.label_map.name(shown))
         if self.lenient:
             return NO_ANSWER
+        if is_own or not usage.evidence:
+            raise AlteronError(f"It gave over {_MOST_UNLISTED} different answers, so check that it returns labels.")
+        raise AlteronError(usage.evidence.advise(shown, self.spec.labels_option))
+
+    def _gather_evidence(self) -> LabelEvidence:
         given = dict(self.backend.predict(list(self.examples), self.batch_size))
-        observed = [(self._printable(given[texts].label), right) for texts, right in self.examples.items()]
-        raise AlteronError(self.label_map.advise(self._printable(answer), observed, self.spec.labels_option))
+        observed = ((self._printable(given[texts].label), right) for texts, right in self.examples.items() if right)
+        return LabelEvidence(self.label_map, Counter(observed), self.local.classes() if self.local else ())
 
     def _printable(self, answer: str) -> str:
         """Return an answer as it may be printed. A backend that holds keys takes them out of an unknown one."""

@@ -116,6 +116,13 @@ def ledger_entry(snapshot: Snapshot, corpus: Corpus, policy: Policy) -> LedgerEn
     )
 
 
+def whole_figures(snapshot: Snapshot, corpus: Corpus, policy: Policy, ledger: Sequence[LedgerEntry]) -> LedgerEntry:
+    """Return the baseline's figures on the whole corpus: the ledger's last, if those are of this model and corpus."""
+    wanted = snapshot.manifest.model_fingerprint, corpus.sha256
+    is_on_record = ledger and (ledger[-1].model_fingerprint, ledger[-1].corpus_sha256) == wanted
+    return ledger[-1] if is_on_record else ledger_entry(snapshot, corpus, policy)
+
+
 def _answers(snapshot: Snapshot, corpus: Corpus) -> Iterator[dict[str, Output]]:
     """Yield the answers to the sources, then to each relation's follow-ups, by the hash of the input."""
     results, sources = snapshot.results, corpus.sources

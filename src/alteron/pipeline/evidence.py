@@ -18,7 +18,7 @@ from alteron.pipeline.record import read_acceptance
 from alteron.pipeline.tracked import trackers
 from alteron.relations.registry import PROJECT_FOLDER
 from alteron.report.explanation_files import clear_explanation
-from alteron.report.signature import hash_policy
+from alteron.report.signature import hash_policy, hash_policy_of_format_1
 from alteron.report.summary import PipelineEvidence, Summary
 from alteron.run import layout
 from alteron.run.policy import load_policy
@@ -57,7 +57,7 @@ def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
         if version != getattr(params, role):
             yield f"Its {role} is {version}, and {PARAMS_FILE} names {getattr(params, role)}."
     policy = load_policy(summary.profile)
-    if hash_policy(policy) != summary.signature["policy"]:
+    if summary.signature["policy"] != (hash_policy if summary.evidence else hash_policy_of_format_1)(policy):
         yield f"{CONFIG_FILE} has changed."
     now = hash_records(read_acceptance()) | hash_snapshots(params, summary.profile)
     now[SEARCH_SETTINGS] = hash_settings(policy, sibling_models(params))

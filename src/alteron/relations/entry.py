@@ -26,6 +26,8 @@ class RelationEntry(Section):
 
     tasks: tuple[TaskName, ...] = tuple(TASKS)
     change: str = ""
+    action: str = ""
+    """What it does, as the start of a report's sentence: "Adding a link"."""
     expectation: Expectation = "same-label"
     severity: Severity = "soft-warning"
     implementation: str = ""

@@ -30,3 +30,7 @@ class ReportContents:
     """By relation, each reason for making no pair with its count, commonest first. Dropped rows are under ""."""
     history: Sequence[LedgerEntry] = ()
     """The accepted versions, oldest first."""
+    whole_baseline: LedgerEntry | None = None
+    """In a pipeline, the baseline's figures on the whole corpus."""
+    seconds_per_input: tuple[float, float] | None = None
+    """The baseline's and the candidate's, if both ran in one go. It is in no file, so that a run can be repeated."""

@@ -1,6 +1,8 @@
 """What a verdict rests on. Two runs with the same signature judged the same things in the same way."""
 
+from functools import reduce
 from importlib.metadata import version
+from operator import getitem
 
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
@@ -8,21 +10,25 @@ from alteron.snapshot.store import SnapshotManifest
 from alteron.storage.hashing import hash_value
 
 _DIGITS = 12
+_SINCE_FORMAT_1 = """search collapse_threshold floors operating_points on_undecided examples
+guards.serving guards.subgroups guards.class_precision guards.class_recall.classes"""
 
 
 def hash_policy(policy: Policy) -> str:
-    """Return the first 12 hex digits of a hash of the policy's settings.
+    """Return the first 12 hex digits of a hash of the policy's settings."""
+    return hash_value(policy.model_dump(mode="json"))[:_DIGITS]
 
-    Those that format 1 lacks count only where they are not the default, so that a stored report's hash still holds.
-    """
-    settings = policy.model_dump(mode="json")
-    defaults = Policy(profile=policy.profile).model_dump(mode="json")
-    for key in "search", "collapse_threshold":
-        if settings[key] == defaults[key]:
-            del settings[key]
-    for key in "serving", "subgroups":
-        if settings["guards"][key] == defaults["guards"][key]:
-            del settings["guards"][key]
+
+def hash_policy_of_format_1(policy: Policy) -> str:
+    """Return the hash that a report of format 1 has for this policy. It differs if a later setting is in use."""
+    settings, defaults = (each.model_dump(mode="json") for each in (policy, Policy(profile=policy.profile)))
+    for path in _SINCE_FORMAT_1.split():
+        *sections, key = path.split(".")
+        held, usual = (reduce(getitem, sections, each) for each in (settings, defaults))
+        if held[key] == usual[key]:
+            del held[key]
+    if policy.guards.class_recall.threshold is None:
+        settings["guards"]["class_recall"]["threshold"] = 0.5
     return hash_value(settings)[:_DIGITS]
 
 

@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import BaseModel, model_validator
 
 from alteron.compare.changes.changed_pair import ChangedPair
+from alteron.compare.figures import ClassFigures, Confusion, ScoreShift, Traffic
 from alteron.compare.findings import EXIT_CODES, Decision, Finding, ProbeFinding, RelationFinding, Verdict
 from alteron.errors import AlteronError
 from alteron.models.provenance import Provenance
@@ -21,6 +22,19 @@ class PipelineEvidence(BaseModel):
     """Of the snapshots, the ledger and the like, by their paths."""
     models: dict[str, Provenance] = {}
     """By role."""
+
+
+class Opening(BaseModel):
+    """A report's first screen, in words for the person who decides."""
+
+    headline: str
+    """Whether to ship."""
+    grounds: Sequence[str] = ()
+    """The changes that blocked, that leave no verdict, or that leave a pass in doubt."""
+    asides: Sequence[str] = ()
+    """What else changed."""
+    has_doubts: bool = False
+    """Whether it passed with something left open or unchecked."""
 
 
 class Summary(Document):
@@ -41,6 +55,7 @@ class Summary(Document):
     reports_written: list[str]
     exit_code: int
     verdict: Decision
+    opening: Opening | None = None
     reason: str
     causes: list[str]
     notes: list[str]
@@ -64,12 +79,28 @@ class Summary(Document):
     """The probes that the search put to the test."""
     search_scope: str = ""
     """A sentence on how much it tried."""
+    classes: Sequence[ClassFigures] = ()
+    confusions: Sequence[Confusion] = ()
+    scores: ScoreShift | None = None
+    traffic: Traffic | None = None
+    figures: Sequence[str] = ()
+    """Sentences on those four."""
     examples: list[ChangedPair]
     """A few broken pairs of the findings that fell; changes.csv has them all."""
     signature: dict[str, str]
     gate_changes: Sequence[str] = ()
     """How the policy and the data differ from those under which the baseline was accepted."""
     evidence: PipelineEvidence | None = None
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Every finding that can affect the decision."""
+        return [*self.guards, *self.relations, *self.slices, *self.drift, *self.search]
+
+    @property
+    def first_screen(self) -> Opening:
+        """The opening or, for a stored report that has none, its reason and causes."""
+        return self.opening or Opening(headline=self.reason, grounds=self.causes)
 
     @model_validator(mode="after")
     def _agrees_with_its_rows(self) -> Self:

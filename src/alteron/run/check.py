@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from alteron.compare.comparison import Comparison
 from alteron.config.params import CorpusParams
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
@@ -23,10 +24,13 @@ from alteron.run.recording import record_sample, start_recording
 from alteron.run.search import search_both, search_of_snapshots
 from alteron.run.snapshot import save_snapshot, snapshot_sample
 from alteron.run.versions import OtherModels
+from alteron.snapshot.recorder import Recorder
 from alteron.snapshot.store import read_snapshot
 from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
+
+_FEWEST_TIMED = 100  # inputs
 
 
 @contextmanager
@@ -74,6 +78,7 @@ def check(
     policy: Policy,
     folder: Path,
     siblings: Sequence[ModelSpec] = (),
+    unlabelled: Sequence[Data] = (),
 ) -> ReportContents:
     """Make a corpus, run and search both models, write it all into `folder`, and return the reports' contents.
 
@@ -82,7 +87,7 @@ def check(
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")
     with start_model(baseline) as started_old, start_model(candidate) as started_new:
-        corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS)
+        corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS, unlabelled=unlabelled)
         return compare_models(started_old, started_new, corpus, policy, folder, siblings)
 
 
@@ -100,11 +105,23 @@ def compare_models(
     comparison_for("", corpus, policy)  # a policy that does not fit the corpus fails before any model has run
     old, new = start_recording(baseline, corpus), start_recording(candidate, corpus)
     comparison = comparison_for(new.model.spec.version, corpus, policy)
-    record_sample(old, new, comparison)
+    seconds = _timed_sample(old, new, comparison)
     if new.model.stability == "random" and old.model.stability != "random":
         old.turns_out_random()  # the candidate is not to be blamed for what the probe missed in the baseline
     search = search_both(old, new, comparison, siblings)
     save_snapshot(old, folder / BASELINE_SNAPSHOT)
     save_snapshot(new, folder / CANDIDATE_SNAPSHOT, search=search)
     accepted = Baselines.read(corpus, folder / BASELINE_SNAPSHOT)
-    return diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
+    contents = diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder)
+    return replace(contents, seconds_per_input=seconds)
+
+
+def _timed_sample(old: Recorder, new: Recorder, comparison: Comparison) -> tuple[float, float] | None:
+    """Run both versions for a verdict, and return each one's seconds an input. None if one ran too few itself."""
+    for recorder in old, new:
+        recorder.model.usage.n_run, recorder.model.usage.seconds = 0, 0
+    record_sample(old, new, comparison)
+    before, after = old.model.usage, new.model.usage
+    if min(before.n_run, after.n_run) < _FEWEST_TIMED:
+        return None
+    return before.seconds / before.n_run, after.seconds / after.n_run

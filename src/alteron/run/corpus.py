@@ -18,18 +18,23 @@ from alteron.sources.source import Tokenize
 
 
 def make_corpus(
-    data: Sequence[Data], params: CorpusParams, slices: Sequence[str], folder: Path, tokenize: Tokenize | None = None
+    data: Sequence[Data],
+    params: CorpusParams,
+    slices: Sequence[str],
+    folder: Path,
+    tokenize: Tokenize | None = None,
+    unlabelled: Sequence[Data] = (),
 ) -> Corpus:
-    """Apply the chosen relations to labelled data, write the corpus into `folder`, and return it as read back.
+    """Apply the chosen relations to the data, write the corpus into `folder`, and return it as read back.
 
     Warnings and counts are printed. `slices` names the data's columns to keep for slicing. With `tokenize`, pairs that
-    it cannot tell apart are dropped.
+    it cannot tell apart are dropped. `unlabelled` is traffic, as are the files of `data` that `params` names as such.
     """
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     require_room(folder, relations, params)
     struck = read_struck(PROJECT_FOLDER / STRUCK_FILE, registry.entries)
-    pool = read_sources(data, params, slices)
+    pool = read_sources(data, params, slices, unlabelled)
     if pool.dropped:
         say(f"Rows dropped: {describe_dropped(pool.dropped)}. See {folder / REJECTIONS_FILE}.", "yellow")
     if pool.idle_renames:
@@ -40,7 +45,8 @@ def make_corpus(
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
         say(warning, "yellow")
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())
-    classes = listing(f"{label} {n:,}" for label, n in Counter(source.label for source in pool.sources).most_common())
+    sizes = Counter(source.label or "(none)" for source in pool.sources)
+    classes = listing(f"{label} {n:,}" for label, n in sizes.most_common())
     say(f"Corpus of {len(pool.sources):,} sources in {folder}. Labels: {classes}. Pairs: {counts}.")
     return read_corpus(folder)
 

@@ -7,18 +7,25 @@ from pathlib import Path
 
 from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.changes.find_changes import find_changes, probe_changes
+from alteron.compare.comparison import Comparison
 from alteron.compare.findings import EXIT_CODES
+from alteron.compare.matching import with_agreed_labels
 from alteron.compare.verdict import compare
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.models.provenance import Provenance
+from alteron.relations.registry import read_registry
 from alteron.report.contents import ReportContents
 from alteron.report.files import REPORTS, write_reports
 from alteron.report.ledger import LedgerEntry
 from alteron.report.signature import signature
 from alteron.report.summary import PipelineEvidence, Summary
 from alteron.report.wording.examples import pick_examples, worst_first, worth_listing
+from alteron.report.wording.figures import describe_figures
 from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
+from alteron.report.wording.opening import RunWords, write_opening
+from alteron.report.wording.plain import RelationWords
+from alteron.report.wording.privacy import shown_change
 from alteron.report.wording.search import describe_scope, notes_on_budget, notes_on_seeds, on_siblings
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
@@ -32,6 +39,8 @@ class PipelineRecords:
     """What only a pipeline can add to a report: the ledger, changes to the gate, doubts, and its files' hashes."""
 
     history: Sequence[LedgerEntry] = ()
+    whole_baseline: LedgerEntry | None = None
+    """The baseline's figures on the whole corpus."""
     gate_changes: Sequence[str] = ()
     doubts: Sequence[str] = ()
     """Sentences on why the baseline may not be what was accepted."""
@@ -59,13 +68,16 @@ def make_reports(
     comparison = comparison_for(candidate, corpus, policy)
     verdict = compare(old.results, new.results, comparison, reference.results if reference else None, search)
     changes: list[ChangedPair] = []
+    agreed = with_agreed_labels(old.results, new.results, comparison)
     for name in (row.measure for row in worst_first(verdict.search) if row.flagged):
-        changes += probe_changes(
-            next(each for each in search.probes if each.name == name), old.results, new.results, comparison
-        )
+        probe = next(each for each in search.probes if each.name == name)
+        changes += probe_changes(probe, old.results, new.results, agreed)
     for sources in worth_listing(verdict):
         before = reference if reference and sources.against == "reference" else old
         changes += find_changes(sources, before.results, new.results, comparison)
+    examples = [shown_change(change, policy.examples) for change in pick_examples(verdict, changes)]
+    changes = [shown_change(change, policy.examples) for change in changes]
+    words = RunWords(baseline, candidate, pinned, _relation_words(comparison), bool(records.gate_changes))
     doubts = [*records.doubts, *on_siblings(verdict, search), *filter(None, [search.limit])]
     reason = describe_verdict(verdict, baseline, candidate, pinned, records.gate_changes, doubts)
     roles = {"baseline": old, "candidate": new, "reference": reference}
@@ -82,6 +94,7 @@ def make_reports(
         reports_written=list(records.files),
         exit_code=EXIT_CODES[verdict.decision],
         verdict=verdict.decision,
+        opening=write_opening(verdict, words),
         reason=reason,
         causes=list(verdict.causes),
         notes=[
@@ -102,16 +115,32 @@ def make_reports(
         self_disagreement_new=new.manifest.self_disagreement,
         relations=list(verdict.relations),
         guards=list(verdict.guards),
-        slices=[row for row in verdict.slices if row.status in NOTABLE],
+        slices=[row for row in verdict.slices if row.status in (*NOTABLE, "no-verdict")],
         fairness=[row for row in verdict.fairness if row.status in NOTABLE],
         drift=list(verdict.drift),
         search=list(verdict.search),
         search_scope=describe_scope(search),
-        examples=pick_examples(verdict, changes),
+        classes=verdict.classes,
+        confusions=verdict.confusions,
+        scores=verdict.scores,
+        traffic=verdict.traffic,
+        figures=list(describe_figures(verdict)),
+        examples=examples,
         signature=signature(corpus, old.manifest, new.manifest, reference.manifest if reference else None, policy),
         gate_changes=records.gate_changes,
         evidence=PipelineEvidence(hashes=dict(records.hashes), models=provenance) if records.hashes else None,
     )
-    contents = ReportContents(summary, verdict, changes, corpus.manifest, corpus.skip_reasons(), records.history)
-    write_reports(folder, contents)
+    contents = ReportContents(
+        summary, verdict, changes, corpus.manifest, corpus.skip_reasons(), records.history, records.whole_baseline
+    )
+    write_reports(folder, contents, policy.examples)
     return contents
+
+
+def _relation_words(comparison: Comparison) -> dict[str, RelationWords]:
+    """Return how to speak of each relation: by its `action`, or by its id if it has none or its registry is absent."""
+    actions = {mr_id: entry.action for mr_id, entry in read_registry().entries.items()}
+    return {
+        mr_id: RelationWords(actions.get(mr_id) or f"The edit {mr_id!r}", info.expectation)
+        for mr_id, info in comparison.relations.items()
+    }

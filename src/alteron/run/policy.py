@@ -9,6 +9,7 @@ from alteron.config.policy import (
     ASKED_AGAIN,
     BUILT_IN_PROFILES,
     CONFIG_FILE,
+    Floors,
     Policy,
     check_relation_names,
     read_config,
@@ -16,9 +17,8 @@ from alteron.config.policy import (
 )
 from alteron.corpus.records import RelationInfo
 from alteron.corpus.store import Corpus
-from alteron.errors import AlteronError, listing, unknown
+from alteron.errors import AlteronError, listing
 from alteron.relations.registry import read_registry
-from alteron.task.labels import label_name
 
 if TYPE_CHECKING:
     from alteron.compare.comparison import Comparison
@@ -62,17 +62,15 @@ def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Compariso
     Fail if the policy needs a label, a slice column or a relation that the corpus lacks.
     """
     from alteron.compare.comparison import Comparison  # the fingerprint stage should not wait for its numpy
+    from alteron.compare.guards.decisions import require_known_labels
 
     labels = corpus.manifest.labels
-    for change in policy.intended_changes:
-        if change.label is not None and label_name(change.label) not in labels:
-            raise AlteronError(f"intended_changes: {unknown('label', change.label, labels)}")
     if missing := [name for name in policy.slice_columns if name not in corpus.sources[0].slices]:
         raise AlteronError(
             f"{corpus.folder}: made without the slice column {listing(missing)}. Generate it again with this config."
         )
     intended = [change for change in policy.intended_changes if change.in_force(candidate, date.today())]
-    return Comparison(
+    comparison = Comparison(
         task=corpus.task,
         policy=policy,
         relations=_relations(policy, corpus),
@@ -83,7 +81,15 @@ def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Compariso
         firsts=corpus.firsts if policy.require_evidence else (),
         set_to_warn=read_registry().set_to_warn,
         pairs=corpus.iter_pairs,
+        declared=[old for old, new in corpus.manifest.renamed.items() if old == new],
+        traffic_labels=corpus.traffic_labels,
     )
+    if policy.floors != Floors() and not (policy.require_evidence and len(comparison.labelled)):
+        lacking = "labelled examples" if policy.require_evidence else "`require_evidence: true`"
+        raise AlteronError(f"floors: they need {lacking}. Add that, or use a profile or a config without floors.")
+    if len(comparison.labelled):  # otherwise the classes are known only once the models have answered
+        require_known_labels(labels, comparison)
+    return comparison
 
 
 def _relations(policy: Policy, corpus: Corpus) -> dict[str, RelationInfo]:

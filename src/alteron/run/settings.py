@@ -53,6 +53,8 @@ def _choose_task(data: Sequence[Data], params: CorpusParams) -> tuple[TaskName, 
     columns = {plain_name(name) for name in params.text_columns or read_data(data[0], params).header}
     if columns.intersection(PREMISE) and columns.intersection(HYPOTHESIS):
         return "nli", "the data has premise and hypothesis columns"
+    if params.no_labels:
+        return "topic", "the data has no labels"
     labels = read_sources(data, params).labels
     if len(params.text_columns) == 2 and "entailment" in labels:  # two columns may also be a title and a body
         return "nli", "the data has two texts and the label entailment"

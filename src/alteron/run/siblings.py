@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from alteron.compare.comparison import Comparison
 from alteron.compare.findings import Finding
-from alteron.compare.matching import pair_up
-from alteron.compare.siblings import spread
+from alteron.compare.matching import pair_up, with_agreed_labels
+from alteron.compare.siblings import could_be_seed, spread
 from alteron.compare.verdict import VerdictSample, choose_sample, compare, judge
 from alteron.console import say
 from alteron.corpus.store import Corpus
@@ -21,10 +21,9 @@ from alteron.search.bench import predict_or_fail
 from alteron.snapshot.recorder import Recorder
 from alteron.snapshot.results import Results
 from alteron.snapshot.search_results import ProbeResult, SearchResults
-from alteron.task.metrics import ACCURACY, BATCHING, MUST_PASS, REPEATABILITY, SUBGROUP
+from alteron.task.metrics import ACCURACY
 
 _MOST_APART = 0.05
-_NEVER_WIDENED = MUST_PASS, REPEATABILITY, BATCHING, SUBGROUP
 
 
 def measure_spreads(
@@ -46,13 +45,13 @@ def measure_spreads(
         return found
     old, new = answers
     rows = compare(old, new, comparison, reference, found).findings
-    blocked = {row.name for row in rows if row.status == "blocked" and row.measure not in _NEVER_WIDENED}
+    blocked = {row.name for row in rows if row.status in ("blocked", "no-verdict") and could_be_seed(row)}
     if not blocked:
         return found
     say(f"Running {count(len(siblings), 'sibling')} on what blocked: {listing(sorted(blocked), most=4)}.")
     sample = choose_sample(pair_up(old, new, comparison), comparison)
     sample = replace(sample, relations={name: each for name, each in sample.relations.items() if name in blocked})
-    deltas = defaultdict(list)
+    deltas, agreed = defaultdict(list), with_agreed_labels(old, new, comparison)
     for spec in siblings:
         with start_model(spec) as started:
             recorder = start_recording(started, corpus)
@@ -66,7 +65,7 @@ def measure_spreads(
                     _require_alike(spec, row)
                 deltas[row.name].append(row.delta or 0)
             for probe in (probe for probe in found.probes if probe.name in blocked):
-                deltas[probe.name].append(_delta_under(probe, recorder.model, comparison))
+                deltas[probe.name].append(_delta_under(probe, recorder.model, agreed))
     spreads = {name: spread(deltas[name]) for name in sorted(blocked)}
     return replace(found, siblings=[spec.version for spec in siblings], spreads=spreads)
 

@@ -7,13 +7,14 @@ from itertools import compress, islice
 from statistics import fmean
 
 from alteron.compare.comparison import Comparison
+from alteron.compare.matching import with_agreed_labels
 from alteron.compare.probes import FEWEST_SOURCES
 from alteron.config.policy import ASKED_AGAIN, WORD, Policy
 from alteron.corpus.store import Corpus
 from alteron.models.model import Model
 from alteron.search.bench import Bench, QueriedModel, predict_or_fail
 from alteron.search.explorer import Carried, Explorer, Ranked, carry
-from alteron.search.halves import count_tokens, shortest_first, split_sources
+from alteron.search.halves import count_tokens, relabelled, shortest_first, split_sources
 from alteron.search.insides import read_differently
 from alteron.search.probes import Probe, bank
 from alteron.search.words import suspect_words
@@ -75,6 +76,9 @@ def search(
         split_sources(list(compress(comparison.sources, comparison.counted))),
         is_paid(old, new),
     )
+    if len(comparison.unlabelled):  # the answer on which both agree serves as the label
+        comparison = with_agreed_labels(*answers, comparison)
+        halves = relabelled(halves, comparison.source, in_order=not (old.model and new.model))
     for version, results in zip((old, new), answers, strict=True):
         version.known |= {comparison.source(row.input_id).texts: row.output for row in results.sources}
     average = max(_SHORTEST_AVERAGE, fmean(count_tokens(each.texts) for each in (*halves.explore, *halves.confirm)))

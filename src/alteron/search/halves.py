@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from alteron.search.probes import in_turn
@@ -33,19 +33,30 @@ class Halves:
 
 
 def split_sources(sources: Sequence[Source]) -> Halves:
-    """Split a corpus's first labelled sources by a hash of their texts. They must hold no near-duplicates.
+    """Split a corpus's first sources, labelled ones before others, by a hash of their texts. None may repeat.
 
     The result depends on the corpus alone, so a baseline's snapshot can hold its answers before any candidate exists.
     """
     labelled = [source for source in sources if source.label is not None]
+    traffic = [source for source in sources if source.label is None][: max(0, _POOL - len(labelled))]
     further = in_turn([members[:_PER_CLASS] for members in _by_class(labelled)])
     halves: tuple[list[Source], list[Source]] = [], []
-    for source in {each.input_id: each for each in (*labelled[:_POOL], *further)}.values():
+    for source in {each.input_id: each for each in (*labelled[:_POOL], *further, *traffic)}.values():
         # Hypotheses on one premise go together.
         halves[int(hash_value(["half", source.text])[0], 16) % 2].append(source)
-    explore, confirm = (_by_class(half) for half in halves)
+    return _arranged(*halves)
+
+
+def _arranged(first: Sequence[Source], second: Sequence[Source]) -> Halves:
+    explore, confirm = _by_class(first), _by_class(second)
     short = in_turn([sorted(members, key=_shortness) for members in explore])[:_SHORT]
     return Halves([*short, *(source for source in in_turn(explore) if source not in short)], in_turn(confirm))
+
+
+def relabelled(halves: Halves, source_of: Callable[[str], Source], in_order: bool) -> Halves:
+    """Return the halves with each source as `source_of` has it, by id. Unless `in_order`, the classes take turns."""
+    explore, confirm = ([source_of(each.input_id) for each in half] for half in (halves.explore, halves.confirm))
+    return Halves(explore, confirm) if in_order else _arranged(explore, confirm)
 
 
 def shortest_first(sources: Iterable[Source]) -> list[Source]:

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain, islice, permutations, product
 from string import ascii_lowercase
 
+from alteron.masking import MASK, mask
 from alteron.search.explorer import Explorer, Ranked
 from alteron.search.halves import count_tokens
 from alteron.search.insides import as_pieces, lexicon_of, most_moved, rare_first, whole_words, words_made_of
@@ -52,7 +53,8 @@ def suspect_words(
     """
     bench = explorer.bench
     old, new = lexicon_of(bench.old.model), lexicon_of(bench.new.model)
-    moved = rare_first(most_moved(old, new), _count_words(sources))
+    # A finding names its word, and a vocabulary may hold the numbers of the data on which it was trained.
+    moved = rare_first([each for each in most_moved(old, new) if mask(each) == each], _count_words(sources))
     built = words_made_of(moved, dictionary(language)) if moved else []
     leading = whole_words(moved)
     pairs = {" ".join(pair): pair for pair in permutations(in_turn([leading, built])[:_PAIRED], 2)}
@@ -136,9 +138,9 @@ def _strings(length: int) -> Iterator[str]:
 
 def _count_words(sources: Iterable[Source]) -> Counter[str]:
     """Count the sources that hold each word. A run such as "&#39;" counts as a word too."""
-    texts = (" ".join(source.texts) for source in sources)
+    texts = (mask(" ".join(source.texts)) for source in sources)
     found = (dict.fromkeys([*re.findall(r"\w+", text), *re.findall(r"(?<!\S)[^\w\s]\S*", text)]) for text in texts)
-    return Counter(word for word in chain.from_iterable(found) if len(word) <= _LONGEST)
+    return Counter(word for word in chain.from_iterable(found) if len(word) <= _LONGEST and MASK not in word)
 
 
 def _shared_by(lost: Sequence[Source], sources: Sequence[Source]) -> list[str]:

@@ -25,6 +25,7 @@ class SnapshotTables:
     folder: Path
     corpus: Corpus
     remedy: str
+    other_labels: Sequence[str]
     _reader: TableReader[PairResult] = field(
         default_factory=lambda: TableReader(PairResult, shared=[each.name for each in fields(PairResult)])
     )
@@ -32,14 +33,14 @@ class SnapshotTables:
     def read_sources(self, name: str, count: int, among: Sequence[Source]) -> list[SourceResult]:
         """Return the rows of the named table of sources. Fail unless they are `count` of `among`, in its order.
 
-        Their labels must be the corpus's, and each prediction one of its labels or no answer.
+        Their labels must be the corpus's, and each prediction one of its labels or the model's, or no answer.
         """
         path = self.folder / name
         rows = list(TableReader(SourceResult, shared=("dataset", "source_label", "prediction")).rows(path))
         refuse_duplicates(path, ((row.input_id,) for row in rows), self.remedy)
         ids = {row.input_id for row in rows}
         expected = [(source.input_id, source.label) for source in among if source.input_id in ids]
-        known = {row.prediction for row in rows} <= {*self.corpus.manifest.labels, NO_ANSWER}
+        known = {row.prediction for row in rows} <= {*self.corpus.manifest.labels, *self.other_labels, NO_ANSWER}
         self._check(path, len(rows), count, known and expected == [(row.input_id, row.source_label) for row in rows])
         return rows
 

@@ -61,7 +61,8 @@ class Recorder:
             further = ()
 
         must_pass = [_source_result(source, answers) for source in corpus.must_pass]
-        self._sizes, self.results = sizes, Results([self._sources[at] for at in sorted(self._sources)], rows, must_pass)
+        sources = [self._sources[at] for at in sorted(self._sources)]
+        self._sizes, self.results = sizes, Results(sources, rows, must_pass, labels=self.model.listed_labels())
         return self.results
 
     def _answer(self, pairs: Sequence[Pair], further: Collection[int]) -> dict[Texts, Output]:

@@ -83,6 +83,8 @@ class Results:
     pairs: Mapping[str, Sequence[PairResult]]
     must_pass: Sequence[SourceResult] = ()
     serving: Serving = Serving()
+    labels: Sequence[str] = ()
+    """Every label that the model can give, under the data's names. Empty if that is not known."""
 
 
 @dataclass(frozen=True)

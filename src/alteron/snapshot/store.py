@@ -34,6 +34,10 @@ class SnapshotManifest(Manifest):
     self_disagreement: dict[str, float]
     """For a random model, the share of outcomes that a second run changed."""
     serving: Serving = Serving()
+    labels: tuple[str, ...] = ()
+    """Every label that the model can give. Empty if that is not known."""
+    other_labels: tuple[str, ...] = ()
+    """Those that it gave and the data lacks."""
     n_sources: int
     n_truncated: int
     """Sources and follow-ups that were cut to the model's length limit."""
@@ -80,10 +84,10 @@ def read_snapshot(folder: Path, corpus: Corpus) -> Snapshot:
             f"({manifest.corpus_sha256[:12]}, not {corpus.sha256[:12]} in {corpus.folder}). {manifest.remedy}"
         )
     manifest.verify(folder, table_names(corpus, manifest.relations))
-    stored, examples = SnapshotTables(folder, corpus, manifest.remedy), corpus.must_pass
+    stored, examples = SnapshotTables(folder, corpus, manifest.remedy, manifest.other_labels), corpus.must_pass
     sources = stored.read_sources(SOURCES_FILE, manifest.n_sources, corpus.sources)
     must_pass = stored.read_sources(MUST_PASS_FILE, len(examples), examples) if examples else ()
     predictions = {row.input_id: row.prediction for row in sources}
     pairs = {mr_id: stored.read_pairs(mr_id, size, predictions) for mr_id, size in manifest.relations.items()}
     serving = replace(manifest.serving, is_random=manifest.stability == "random")
-    return Snapshot(folder, manifest, Results(sources, pairs, must_pass, serving))
+    return Snapshot(folder, manifest, Results(sources, pairs, must_pass, serving, manifest.labels))

@@ -60,6 +60,8 @@ def write_snapshot(
             batch_size=model.batch_size,
             self_disagreement=disagreement,
             serving=serving,
+            labels=tuple(results.labels),
+            other_labels=tuple(sorted({label for label, _ in answers} - {*recorder.corpus.manifest.labels, NO_ANSWER})),
             n_sources=len(results.sources),
             n_truncated=sum(row.truncated for row in (*results.sources, *results.must_pass))
             + sum(row.truncated for rows in results.pairs.values() for row in rows),

@@ -31,16 +31,17 @@ class Columns:
 
     texts: tuple[int, ...]
     """A premise and a hypothesis, or the parts of a single text."""
-    label: int
+    label: int | None
     id: int | None
     slices: dict[str, int | None]
 
 
-def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str]) -> Columns:
+def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str], labelled: bool = True) -> Columns:
     """Return which columns hold the texts, the label, the id and each slice.
 
     A column that `params` gives by name or number is used. Otherwise it is found by its usual names. Fails if a text or
     the label is missing or ambiguous, or if a header seems to have been mistaken for an example, or the reverse.
+    A table that is not `labelled` needs no label, and if it has one column, that is the text.
     """
     task = TASKS[params.task]
     if table.names == "fixed":  # the flags are then for the files that it is pooled with
@@ -56,13 +57,16 @@ def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str]) -
             f"but got {len(chosen)}: {listing(chosen)}."
         )
     roles = [PREMISE, HYPOTHESIS] if task.takes_pairs else [_TEXT] * max(len(chosen), 1)
+    if not labelled and len(table.header) == 1 and not task.takes_pairs:
+        return Columns((0,), None, None, dict.fromkeys(slices))
     texts = tuple(_require_column(table, usual, name, "--text-column") for usual, name in zip_longest(roles, chosen))
-    label = _require_column(table, _LABEL, params.label_column, "--label-column")
+    label = _require_column(table, _LABEL, params.label_column, "--label-column") if labelled else None
     if label in texts or len(set(texts)) < len(texts):
         raise AlteronError(
             f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
         )
-    _check_header(table, texts[0], label)
+    if label is not None:
+        _check_header(table, texts[0], label)
     own_id = next((at for name in ("input_id", "id") if (at := _by_name(table, name)) is not None), None)
     return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
 

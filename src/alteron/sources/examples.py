@@ -20,6 +20,8 @@ from alteron.task.tasks import TASKS
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+TO_LABEL = Path("to_label.csv")
+
 Data: TypeAlias = Union[Path, str, "DataFrame"]
 """A file, a folder with a subfolder for each class, hf:NAME[:CONFIG][:SPLIT], or a DataFrame."""
 
@@ -73,15 +75,20 @@ def _short_and_long_name(data: Data, number: int) -> tuple[str, str]:
 
 
 def read_examples(
-    data: Data, dataset: str, params: CorpusParams, slices: Sequence[str], rename: LabelRenamer, qualify_ids: bool
+    table: RawTable,
+    dataset: str,
+    params: CorpusParams,
+    slices: Sequence[str],
+    rename: LabelRenamer | None,
+    qualify_ids: bool,
 ) -> Iterator[tuple[Source, bool]]:
     """Yield each row of a data set as a source, with whether all its texts are filled in. No row is dropped here.
 
     A row's id is its own, after the data set's name if `qualify_ids`, or else a hash of its texts. Several text columns
     are joined with spaces, unless the task takes pairs. Fails on a repeated id, or a cell that is not text.
+    Without `rename`, the rows are unlabelled, whatever columns they have.
     """
-    table = read_data(data, params)
-    columns = find_columns(table, params, slices)
+    columns = find_columns(table, params, slices, labelled=rename is not None)
     used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
     row_of_id: dict[str, int] = {}
     for number, cells in table.rows:
@@ -102,11 +109,15 @@ def read_examples(
         if own_id and qualify_ids:
             input_id = f"{dataset}:{own_id}"
         values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
-        label = label_name(cells[columns.label])
-        if len(label) > 1 and label[0] == label[-1] == '"':
-            raise AlteronError(f"{place}: the label {label} has its quotes. Remove the space after the separator.")
-        source = Source(input_id, dataset, rename(label), texts[0], "".join(texts[1:]), values)
-        yield source, all(map(str.strip, texts))
+        label = rename(_label(place, cells[columns.label])) if rename and columns.label is not None else None
+        yield Source(input_id, dataset, label, texts[0], "".join(texts[1:]), values), all(map(str.strip, texts))
+
+
+def _label(place: str, cell: str) -> str:
+    label = label_name(cell)
+    if len(label) > 1 and label[0] == label[-1] == '"':
+        raise AlteronError(f"{place}: the label {label} has its quotes. Remove the space after the separator.")
+    return label
 
 
 def read_data(data: Data, params: CorpusParams) -> RawTable:
@@ -114,7 +125,8 @@ def read_data(data: Data, params: CorpusParams) -> RawTable:
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return read_hub(data)
     if isinstance(data, Path | str):
-        return read_table_file(Path(data), no_header=params.no_header, encoding=params.encoding)
+        no_header = params.no_header and not Path(data).stem.startswith(TO_LABEL.stem)
+        return read_table_file(Path(data), no_header=no_header, encoding=params.encoding)
     return read_frame(data)
 
 

@@ -1,4 +1,4 @@
-"""Pooling source files into one set of distinct, labelled sources."""
+"""Pooling source files into one set of distinct sources."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -11,65 +11,106 @@ from alteron.config.params import CorpusParams
 from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
-from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe_data, read_examples
+from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe_data, read_data, read_examples
+from alteron.sources.label_sheet import TrafficLabel, is_label_sheet, read_label_sheets
+from alteron.sources.rows import RawTable
 from alteron.sources.source import DroppedRow, Source
 from alteron.task.inputs import Texts
-from alteron.task.tasks import TASKS, Task
+from alteron.task.labels import NO_LABEL, label_name
+from alteron.task.tasks import TASKS
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
 _MAX_SLICE_VALUES = 100
 
 _TYPO_SIMILARITY = 0.87  # takes in postive for positive, but not label_1 for label_2
-_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
-_NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
 _PERHAPS_NO_LABEL = ("na", "n/a", "null", "none", "<na>", "\\n", "?", "-1,0")
 _MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name: --labels -1=negative.'
 
 
 @dataclass(frozen=True)
 class Pool:
-    """The distinct, labelled sources of all the data sets, with the dropped rows and any must-pass examples."""
+    """The distinct sources of all the data sets, with the dropped rows and any must-pass examples."""
 
     sources: list[Source]
     dropped: list[DroppedRow]
     labels: tuple[str, ...]
-    """Every label that a model may answer with."""
+    """The data's labels, and any that are declared."""
     must_pass: Sequence[Source] = ()
     idle_renames: Sequence[str] = ()
     """Old names that no row has, and that cannot be meant for a model's answers either."""
+    traffic_labels: Sequence[TrafficLabel] = ()
 
 
-def read_sources(sources: Sequence[Data], params: CorpusParams, slices: Sequence[str] = ()) -> Pool:
-    """Return the pool of distinct, labelled sources from one or more data sets, with `slices` as extra columns.
+def read_sources(
+    data: Sequence[Data], params: CorpusParams, slices: Sequence[str] = (), unlabelled: Sequence[Data] = ()
+) -> Pool:
+    """Return the pool of distinct sources from one or more data sets, with `slices` as extra columns.
 
-    A row is dropped if it has an empty text or no label, or repeats an earlier one. If the same text has conflicting
-    labels, all its rows are dropped. Fails unless at least two classes remain.
+    A row of `data` is dropped if it has an empty text or no label, or repeats an earlier one. If the same text has
+    conflicting labels, all its rows are dropped. Fails unless at least two classes remain, or `params` wants no labels.
+    A filled-in to_label.csv is known by its header, wherever it is given, and adds no source.
     """
-    by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
-    dropped, rename = [], LabelRenamer(params.labels)
-    for data, dataset in zip(sources, dataset_names(sources), strict=True):
-        for source, complete in read_examples(data, dataset, params, slices, rename, qualify_ids=len(sources) > 1):
-            if not complete:
-                dropped.append(DroppedRow(source, "empty text"))
-            elif source.label in _NO_LABEL:
-                dropped.append(DroppedRow(source, "no label"))
-            else:
-                by_texts[source.texts].append(source)
+    data, unlabelled = _with_named_traffic(data, unlabelled, params)
+    rows: list[tuple[Source, bool]] = []
+    filled_in: list[RawTable] = []
+    rename, every = LabelRenamer(params.labels), [*data, *unlabelled]
+    tables = [read_data(each, params) for each in every]
+    n_labelled = sum(not is_label_sheet(table) for table in tables[: len(data)])
+    for at, (table, dataset) in enumerate(zip(tables, dataset_names(every), strict=True)):
+        is_traffic = params.no_labels or at >= len(data)
+        if is_label_sheet(table):
+            filled_in.append(table)
+        else:
+            qualify_ids = n_labelled > 1 or at >= len(data)
+            rows += read_examples(table, dataset, params, slices, None if is_traffic else rename, qualify_ids)
 
-    kept = []
+    kept, dropped = _distinct(rows)
+    files = listing(map(describe_data, data or unlabelled))
+    declared = {label_name(new) for old, new in params.labels.items() if label_name(old) == label_name(new)}
+    labels = tuple(sorted({*_labels(kept, dropped, params, files), *declared}))
+    _check_slices(kept, slices, files)
+    _warn_of_odd_labels(labels, dropped)
+    must_pass = _read_must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
+    if params.no_labels:
+        labels = tuple(sorted({*labels, *(each.label for each in must_pass if each.label)}))
+    traffic_labels = read_label_sheets(filled_in, kept, rename)
+    idle = () if params.no_labels else _idle_renames(rename.unused, labels)
+    return Pool(kept, dropped, labels, must_pass, idle, traffic_labels)
+
+
+def _with_named_traffic(
+    data: Sequence[Data], unlabelled: Sequence[Data], params: CorpusParams
+) -> tuple[list[Data], list[Data]]:
+    """Return the labelled data sets and the unlabelled ones, once those that `params` names have changed sides."""
+    named = {path.resolve(): path for path in params.unlabelled}
+    given = {each.resolve() for each in data if isinstance(each, Path)}
+    if absent := [str(path) for resolved, path in named.items() if resolved not in given]:
+        raise AlteronError(f"corpus.unlabelled: {listing(absent)} is no data file in data/sources. Put it there.")
+    labelled = [each for each in data if not (isinstance(each, Path) and each.resolve() in named)]
+    if not (labelled or params.no_labels):
+        raise AlteronError("All the data is unlabelled. Add labelled examples, or set `corpus.no_labels: true`.")
+    return labelled, [*named.values(), *unlabelled]
+
+
+def _distinct(rows: Sequence[tuple[Source, bool]]) -> tuple[list[Source], list[DroppedRow]]:
+    """Return the first usable row of each text, and the rows that are dropped. Each comes with whether it is whole."""
+    by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
+    kept, dropped = [], []
+    for source, complete in rows:
+        if not complete:
+            dropped.append(DroppedRow(source, "empty text"))
+        elif source.label in NO_LABEL:
+            dropped.append(DroppedRow(source, "no label"))
+        else:
+            by_texts[source.texts].append(source)
     for first, *repeats in by_texts.values():
-        if any(repeat.label != first.label for repeat in repeats):
+        if any(repeat.label not in (first.label, None) for repeat in repeats):
             dropped += [DroppedRow(source, "same text with conflicting labels") for source in (first, *repeats)]
         else:
             kept.append(first)
             dropped += [DroppedRow(source, "repeat of an earlier row") for source in repeats]
-    files = listing(map(describe_data, sources))
-    labels = _labels(kept, dropped, TASKS[params.task], files)
-    _check_slices(kept, slices, files)
-    _warn_of_odd_labels(labels, dropped)
-    must_pass = _read_must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
-    return Pool(kept, dropped, labels, must_pass, _idle_renames(rename.unused, labels))
+    return kept, dropped
 
 
 def _warn_of_odd_labels(labels: Sequence[str], dropped: Sequence[DroppedRow]) -> None:
@@ -100,10 +141,10 @@ def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]
 def _read_must_pass(path: Path, params: CorpusParams, rename: LabelRenamer, labels: Sequence[str]) -> list[Source]:
     """Return a file's distinct must-pass examples. Each was written down for a reason, so a bad row is an error."""
     examples: dict[Texts, Source] = {}
-    for source, complete in read_examples(path, path.stem, params, (), rename, qualify_ids=False):
+    for source, complete in read_examples(read_data(path, params), path.stem, params, (), rename, qualify_ids=False):
         if not complete:
             raise AlteronError(f"{path}: a row labelled {source.label!r} has no text. Complete it or remove it.")
-        if source.label not in labels:
+        if source.label in NO_LABEL or (source.label not in labels and not params.no_labels):
             raise AlteronError(f"{path}: {excerpt(source.text)}: {unknown('label', source.label, labels)}")
         if examples.setdefault(source.texts, source).label != source.label:
             raise AlteronError(f"{path}: {excerpt(source.text)} has two labels. Keep one.")
@@ -131,8 +172,12 @@ def describe_dropped(dropped: Sequence[DroppedRow]) -> str:
     return ", ".join(f"{count} ({reason})" for reason, count in Counter(row.reason for row in dropped).items())
 
 
-def _labels(sources: Sequence[Source], dropped: Sequence[DroppedRow], task: Task, files: str) -> tuple[str, ...]:
-    """Return every label that a model may give. Fails if the sources have fewer than two."""
+def _labels(
+    sources: Sequence[Source], dropped: Sequence[DroppedRow], params: CorpusParams, files: str
+) -> tuple[str, ...]:
+    """Return the data's labels. Fails if the sources have fewer than two, unless they are meant to have none."""
+    if params.no_labels and sources:
+        return ()
     labels = tuple(sorted({source.label for source in sources if source.label is not None}))
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
@@ -140,4 +185,4 @@ def _labels(sources: Sequence[Source], dropped: Sequence[DroppedRow], task: Task
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two classes, or check --label-column.")
-    return task.all_labels(labels)
+    return TASKS[params.task].all_labels(labels)

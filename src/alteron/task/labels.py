@@ -8,6 +8,10 @@ NLI_LABELS = ("contradiction", "entailment", "neutral")
 INVISIBLE = dict.fromkeys([0xFEFF, 0x200B])  # joining two files leaves a byte order mark in the middle
 """A table for `str.translate` that removes the characters that a name can hold unseen."""
 
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
+NO_LABEL = ("", "-", "-1", "nan", *_SPREADSHEET_ERRORS)
+"""What a cell holds where a row has no label."""
+
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0+)?(e\+00)?")  # as pandas and NumPy write integers
 _NEUTRAL = frozenset(("neutral", "neu", "mixed"))
 

@@ -2,10 +2,21 @@
 
 ACCURACY = "accuracy"
 CLASS_RECALL = "class-recall"
+CLASS_PRECISION = "class-precision"
+NEW_CLASS = "class:new"
+MISSING_CLASS = "class:missing"
+UNKNOWN_CLASS = "class:never-given"
+FLOOR = "floor:"
+"""How the name of each floor begins."""
+DISAGREEMENT = "traffic:agreement"
+CLASS_SHARE = "traffic:share"
+TRAFFIC_ACCURACY = "traffic:accuracy"
 NEGATIVE_FLIPS = "negative-flips"
 SUBGROUP = "accuracy:with"
 MUST_PASS = "must-pass"
 REPEATABILITY = "serving:repeats"
 BATCHING = "serving:batches"
 
-METRICS = (ACCURACY, CLASS_RECALL, NEGATIVE_FLIPS, MUST_PASS)
+OF_EACH_CLASS = (CLASS_RECALL, CLASS_PRECISION)
+METRICS = (ACCURACY, *OF_EACH_CLASS, NEGATIVE_FLIPS, MUST_PASS)
+"""The names that a relation could have, and so may not."""

@@ -20,9 +20,9 @@ _Matrix = NDArray[np.int64]
 
 
 def _confusion(given: Indices, positions: Indices, comparison: Comparison) -> _Matrix:
-    """Return the confusion matrix, with true classes for rows and answers for columns. The last is for no answer."""
+    """Return the confusion matrix, with true classes for rows and answers for columns. The last is for any other."""
     matrix = np.zeros((len(comparison.labels) + 1,) * 2, dtype=np.int64)
-    np.add.at(matrix, (comparison.gold[positions], given[positions]), 1)
+    np.add.at(matrix, (comparison.gold[positions], np.minimum(given[positions], len(comparison.labels))), 1)
     return matrix
 
 
@@ -77,6 +77,15 @@ def require_better_than_chance(role: str, paired: PairedAnswers, positions: Indi
         )
     if _has_swapped_classes(matrix[:-1, :-1]) and (causes := _diagnose(role, matrix, 0, comparison)):
         raise AlteronError(causes[0])
+
+
+def require_several_answers(role: str, paired: PairedAnswers, positions: Indices) -> None:
+    """Fail if the old version gives all these unlabelled sources one answer. To agree with that would show nothing."""
+    if len(given := np.unique(paired.old.classes[positions])) == 1:
+        raise AlteronError(
+            f"The {role} answers {paired.labels[given[0]]!r} for all {len(positions):,} sources, so there is nothing "
+            "to compare with. Check the model and the text column, or add labelled examples."
+        )
 
 
 def _has_swapped_classes(matrix: _Matrix) -> bool:

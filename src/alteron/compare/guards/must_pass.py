@@ -1,16 +1,14 @@
 """Examples on which any new failure blocks. They were chosen, not sampled, so no statistics apply."""
 
-from dataclasses import replace
-from fractions import Fraction
-
 import numpy as np
 
 from alteron.compare.comparison import Comparison
-from alteron.compare.evidence import DropTest, run_tests
+from alteron.compare.evidence import plain_finding
 from alteron.compare.findings import ChangedSources, Finding
 from alteron.compare.statistics import Counts, Mask
 from alteron.errors import excerpt, listing
 from alteron.snapshot.results import Results
+from alteron.sources.source import Source
 from alteron.task.metrics import MUST_PASS
 
 
@@ -24,21 +22,23 @@ def judge_must_pass(old: Results, new: Results, comparison: Comparison) -> tuple
         return [], []
     before, after = _right(old, comparison), _right(new, comparison)
     counts = Counts.of(before, after)
-    test = DropTest(measure=MUST_PASS, counts=counts, threshold=Fraction(0), severity="hard-fail")
-    [finding] = run_tests([test], require_evidence=False)
-    broken = counts.newly_failing > 0  # fixing one example does not make up for breaking another
-    finding = replace(finding, flagged=broken, status="blocked" if broken else "passed")
-    finding = replace(finding, delta_low=None, delta_high=None, p_value=None, detectable_drop=None)
+    # Fixing one example does not make up for breaking another.
+    finding = plain_finding(MUST_PASS, "", counts, "hard-fail", "blocked" if counts.newly_failing else "passed")
 
     sentences = []
     for title, failing in ("newly fail", before & ~after), ("fail under both versions", ~before & ~after):
         quotes = [
-            f"{excerpt(' / '.join(examples[at].texts))} ({new.must_pass[at].prediction}, not {examples[at].label})"
+            f"{_quoted(examples[at], comparison)} ({new.must_pass[at].prediction}, not {examples[at].label})"
             for at in np.flatnonzero(failing).tolist()
         ]
         if quotes:
             sentences.append(f"Must-pass examples that {title}: {listing(quotes, most=5)}.")
     return [finding], sentences
+
+
+def _quoted(example: Source, comparison: Comparison) -> str:
+    """Return an example's text in quotes, masked, or its id if the policy shows no text."""
+    return example.input_id if comparison.policy.examples == "none" else excerpt(" / ".join(example.texts))
 
 
 def changed_must_pass(old: Results, new: Results, comparison: Comparison) -> ChangedSources:

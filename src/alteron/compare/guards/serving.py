@@ -1,12 +1,9 @@
 """Judging how a model is served: whether it repeats its answers, and keeps them in a batch."""
 
-from dataclasses import replace
-from fractions import Fraction
-
 import numpy as np
 
 from alteron.compare.comparison import Comparison
-from alteron.compare.evidence import WHEN_FLAGGED, DropTest, run_tests
+from alteron.compare.evidence import WHEN_FLAGGED, DropTest, plain_finding, run_tests
 from alteron.compare.findings import Finding
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import Counts, as_fraction
@@ -42,11 +39,7 @@ def _repeatability(new: Serving, comparison: Comparison) -> Finding:
     """Return the finding on a candidate that changed answers where the baseline changed none. It needs no test."""
     severity = comparison.policy.guards.serving.severity
     counts = Counts(new.n_asked_again, new.n_asked_again, new.n_changed, 0)
-    test = DropTest(measure=REPEATABILITY, counts=counts, threshold=Fraction(0), severity=severity)
-    [row] = run_tests([test], require_evidence=False)
-    return replace(
-        row, status=WHEN_FLAGGED[severity], delta_low=None, delta_high=None, p_value=None, detectable_drop=None
-    )
+    return plain_finding(REPEATABILITY, "", counts, severity, WHEN_FLAGGED[severity])
 
 
 def _batching(old: Serving, new: Serving, paired: PairedAnswers, comparison: Comparison) -> Finding:

@@ -9,7 +9,7 @@ import numpy as np
 from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding
-from alteron.compare.guards.accuracy import GuardSample, has_intended_change
+from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import as_fraction, binomial_tail
 from alteron.compare.traits import NAMED, has_trait, words_in
@@ -41,7 +41,7 @@ def judge_subgroups(paired: PairedAnswers, sample: GuardSample, comparison: Comp
     A subgroup's losses are held against the rate of loss in its classes, with a correction for the number of traits.
     Traits that go together, such as 'new' and 'york', give one subgroup.
     """
-    positions = sample.topped_up[~has_intended_change(comparison)[sample.topped_up]][:_MOST_SOURCES]
+    positions = sample.topped_up[sample.is_compared[sample.topped_up]][:_MOST_SOURCES]
     is_lost = paired.old.right & ~paired.new.right
     if is_lost[positions].sum() < _FEWEST_LOST:
         return []
@@ -100,7 +100,7 @@ def _subgroup(trait: str, group: Indices, p_value: float, paired: PairedAnswers,
     sentence = (
         f"Of {counts.n:,} {listing(_classes(comparison.gold[lost], comparison.labels), most=3)} examples with {trait}, "
         f"the old version gets {counts.passing_old:,} right and the new one {counts.passing_new:,}. "
-        f"It mostly answers {_classes(paired.new.classes[lost], [*comparison.labels, 'nothing'])[0]} instead."
+        f"It mostly answers {_classes(paired.new.classes[lost], paired.labels)[0]} instead."
     )
     return Subgroup(finding, sentence, frozenset(comparison.sources[at].input_id for at in lost.tolist()))
 

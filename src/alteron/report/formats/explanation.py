@@ -1,16 +1,19 @@
 """An explanation in the terminal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.text import Text
 
+from alteron.config.policy import Examples
 from alteron.console import Terminal, plain
 from alteron.errors import count
 from alteron.report.explanation_files import EXPLANATION_PAGE
 from alteron.report.formats.terminal import print_example, print_with_gutter
 from alteron.report.wording.excerpts import answer_line, text_lines
 from alteron.report.wording.highlight import visible
+from alteron.report.wording.privacy import NOT_SHOWN, masked_pair, shown_id, shown_texts
 from alteron.search.explain.findings import Explanation, ShrunkExample, Token
 from alteron.search.explain.traits import length
 
@@ -46,6 +49,30 @@ def print_explanation(explanation: Explanation, folder: Path) -> None:
         console.paragraph(f"Note: {note}", "dim")
     calls = f"{explanation.calls:,} of {count(explanation.budget, 'model call')}"
     console.paragraph(f"Used {calls}. The whole explanation: {folder / EXPLANATION_PAGE}")
+
+
+def shown_explanation(explanation: Explanation, examples: Examples) -> Explanation:
+    """Return an explanation with its texts as they may be shown."""
+    if examples == "none":
+        tokenizers = [
+            replace(each, texts=(NOT_SHOWN,), tokens_old=(), tokens_new=()) for each in explanation.tokenizers
+        ]
+        return replace(explanation, examples=(), tokenizers=tokenizers)
+    return (
+        explanation if examples == "full" else replace(explanation, examples=list(map(_masked, explanation.examples)))
+    )
+
+
+def _masked(example: ShrunkExample) -> ShrunkExample:
+    source, followup = masked_pair(example.source, example.edits, example.original)
+    return replace(
+        example,
+        input_id=shown_id(example.input_id, "masked"),
+        source=source,
+        followup=followup.texts if example.followup else (),
+        edits=followup.edits,
+        original=shown_texts(example.original, "masked"),
+    )
 
 
 def distinct_examples(examples: Sequence[ShrunkExample]) -> list[ShrunkExample]:

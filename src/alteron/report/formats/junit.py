@@ -62,10 +62,11 @@ def _case(row: Finding, group: str, contents: ReportContents) -> Element:
 
 def _examples(row: Finding, against: Against, contents: ReportContents) -> Iterator[str]:
     """Yield an excerpt of each broken pair behind a finding. A slice or group has none: they are under its relation."""
-    of_class = row.measure == CLASS_RECALL
+    of_class = row.is_of_class
     if row.subset and not of_class:
         return
     for change in contents.changes:
         broke_here = change.change == "broken" and change.measure == row.listed_under and change.against == against
-        if broke_here and (not of_class or change.source_label == row.subset):
+        label = change.source_label if row.measure == CLASS_RECALL else change.source_prediction_new
+        if broke_here and (not of_class or label == row.subset):
             yield "\n".join(excerpt_of(change, _TEXT))

@@ -12,23 +12,34 @@ from alteron.console import Terminal, new_table, plain
 from alteron.report.contents import PAGE
 from alteron.report.summary import Summary
 from alteron.report.wording import excerpts, overview
+from alteron.report.wording.figures import CLASS_COLUMNS, class_cells, describe_time, most_moved_first
 from alteron.report.wording.highlight import visible
 from alteron.report.wording.next_steps import ReportPlace, next_steps
 
-_STYLES = {"passed": "green", "blocked": "bold red", "warning": "yellow", "fairness-alert": "magenta"}
+_STYLES = {
+    "passed": "green",
+    "blocked": "bold red",
+    "warning": "yellow",
+    "no-verdict": "bold yellow",
+    "fairness-alert": "magenta",
+}
 _EDITS = {"removed": "bold red", "added": "bold green", "gap": "dim"}
-_OUTCOMES = {"passed": "Passed", "blocked": "Blocked", "inconclusive": "No verdict"}
-_EXAMPLES = 3
+_EXAMPLES, _CLASSES = 3, 5
 _NAME, _TEXT = 60, 140  # characters
 
 
-def print_summary(summary: Summary, place: ReportPlace) -> None:
-    """Print a verdict: its reason, a table of findings, notes, up to three broken pairs, and what to run next."""
-    console = Terminal(highlight=False)
-    style = _STYLES.get(summary.verdict, "bold yellow")
-    console.paragraph(summary.reason, style)
-    console.line()
+def print_summary(summary: Summary, place: ReportPlace, seconds: tuple[float, float] | None = None) -> None:
+    """Print a verdict: what changed, tables of findings, notes, up to three broken pairs, and what to run next.
+
+    `seconds` is each version's time for an input, if that was measured.
+    """
+    console, opening = Terminal(highlight=False), summary.first_screen
+    style = "bold yellow" if opening.has_doubts else _STYLES.get(summary.verdict, "bold yellow")
+    _print_opening(console, summary, style)
     console.paragraph(overview.title(summary), "bold")
+    classes_first = overview.classes_moved_more(summary)
+    if classes_first:
+        _print_classes(console, summary)
     shown, folded = overview.fold_relations(summary)
     console.table(_table(summary, shown))
     if folded:
@@ -36,21 +47,54 @@ def print_summary(summary: Summary, place: ReportPlace) -> None:
             f"{len(folded)} more, which block only on a collapse: {overview.count_results(folded)}.", "dim"
         )
     console.line()
-    remarks = list(overview.remarks(summary))
+    if not classes_first:
+        _print_classes(console, summary)
+    remarks = [*overview.remarks(summary), *([describe_time(*seconds)] if seconds else [])]
     for remark in remarks:
         console.paragraph(remark)
     for note in summary.notes:
         console.paragraph(f"Note: {note}", "dim")
     if remarks or summary.notes:
         console.line()
-    for change in summary.examples[:_EXAMPLES]:
+    for change in overview.shown_examples(summary)[:_EXAMPLES]:
         heading = f"Broken: {excerpts.heading(change)}"
         print_example(console, heading, excerpts.lines_of(change, _TEXT), excerpts.answer_lines(change))
     # A long log shows only its end, so the outcome is there too.
-    console.paragraph(f"{_OUTCOMES[summary.verdict]}. The whole report: {place.report_dir / PAGE}", style)
+    console.paragraph(f"{overview.outcome(summary)}. The whole report: {place.report_dir / PAGE}", style)
     for purpose, words in next_steps(summary, place):
         console.paragraph(f"To {purpose}:")
         console.print(plain(_command(words, console.width), "bold"), soft_wrap=True)
+
+
+def _print_opening(console: Terminal, summary: Summary, style: str) -> None:
+    opening = summary.first_screen
+    console.paragraph(opening.headline, style)
+    for heading, sentences in overview.opening_lists(summary):
+        if heading:
+            console.paragraph(heading, "bold")
+        for sentence in sentences:
+            console.paragraph(sentence, first="  - ")
+    console.line()
+    if summary.opening:
+        console.paragraph(summary.reason, "yellow" if summary.gate_changes else "dim")
+        console.line()
+
+
+def _print_classes(console: Terminal, summary: Summary) -> None:
+    """Print the few classes that moved most, if any did."""
+    rows = [row for row in most_moved_first(summary.classes) if row.is_new or row.f1_change]
+    if not rows:
+        return
+    table = new_table()
+    table.add_column(CLASS_COLUMNS[0], overflow="fold")
+    for title in CLASS_COLUMNS[1:]:
+        table.add_column(title, justify="right", no_wrap=True)
+    for name, *cells in map(class_cells, rows[:_CLASSES]):
+        table.add_row(plain(visible(name, _NAME)), *cells)
+    console.table(table)
+    if rest := len(summary.classes) - len(rows[:_CLASSES]):
+        console.paragraph(f"{rest} more in the report.", "dim")
+    console.line()
 
 
 def _table(summary: Summary, relations: Sequence[Finding]) -> Table:

@@ -6,9 +6,9 @@ from itertools import groupby, zip_longest
 from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.config.policy import is_probe
-from alteron.report.wording.sentence import NOTABLE
 from alteron.task.metrics import ACCURACY
 
+_RANKS = {"blocked": 0, "no-verdict": 1, "warning": 2, "fairness-alert": 2}
 _MOST = 10
 _CHOICE = (
     25  # the examples are the shortest of all a probe's, or of another measure's first few, which are a random sample
@@ -16,8 +16,8 @@ _CHOICE = (
 
 
 def worst_first(rows: Iterable[Finding]) -> list[Finding]:
-    """Return the findings sorted: blocks, then warnings and alerts, then the rest, each with the largest fall first."""
-    return sorted(rows, key=lambda row: (row.status != "blocked", row.status not in NOTABLE, row.delta or 0, -row.n))
+    """Return the findings sorted: blocks, no verdict, warnings and alerts, the rest; each by the size of the fall."""
+    return sorted(rows, key=lambda row: (_RANKS.get(row.status, len(_RANKS)), row.delta or 0, -row.n))
 
 
 def _ranked_measures(verdict: Verdict, notable_only: bool) -> list[tuple[str, Against]]:
@@ -26,7 +26,7 @@ def _ranked_measures(verdict: Verdict, notable_only: bool) -> list[tuple[str, Ag
     keys: list[tuple[str, Against]] = []
     for row in worst_first([*verdict.findings, *verdict.fairness]):
         against: Against = "reference" if id(row) in drift else "baseline"
-        if row.status in NOTABLE or (against == "baseline" and not notable_only):
+        if row.status in _RANKS or (against == "baseline" and not notable_only):
             keys.append((row.listed_under, against))
     return list(dict.fromkeys(keys))
 
@@ -43,6 +43,13 @@ def worth_listing(verdict: Verdict) -> list[ChangedSources]:
 def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair]) -> list[ChangedPair]:
     """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
+    in_classes = {row.subset.partition(" > ")[0] for row in verdict.guards if row.is_of_class and row.status in _RANKS}
+    if in_classes and not verdict.lost_in_subgroups:
+        broken = (
+            each
+            for each in broken
+            if each.measure != ACCURACY or in_classes & {each.source_label, each.source_prediction_new}
+        )
     if verdict.lost_in_subgroups:
         broken = (each for each in broken if each.measure != ACCURACY or each.input_id in verdict.lost_in_subgroups)
     by_measure = groupby(broken, lambda each: (each.measure, each.against))

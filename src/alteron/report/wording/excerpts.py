@@ -30,7 +30,8 @@ def heading(change: ChangedPair) -> str:
     """Return a change's title: its measure, any variant, the source's label, and "against the reference" if it is."""
     variant = f" ({visible(change.variant, _NAME)})" if change.variant else ""
     against = ", against the reference" if change.against == "reference" else ""
-    return f"{change.measure}{variant}, labelled {visible(change.source_label, _NAME)}{against}"
+    label = f"labelled {visible(change.source_label, _NAME)}" if change.source_label else "unlabelled"
+    return f"{change.measure}{variant}, {label}{against}"
 
 
 def text_lines(source: Sequence[str], all_edits: Sequence[Edit], room: int) -> Iterator[DiffLine]:

@@ -39,7 +39,7 @@ def next_steps(summary: Summary, place: ReportPlace) -> Iterator[NextStep]:
         where = [] if summary.profile == DEFAULT_PROFILE else ["--profile", summary.profile]
     else:
         where = ["--report-dir", str(place.report_dir)]
-    if summary.verdict == "inconclusive":
+    if summary.verdict == "inconclusive" and not any(row.is_open for row in summary.findings):
         yield "see which relations can block", ["alteron", "relations", "list"]
     if example := next((each for each in summary.examples if not is_probe(each.measure)), None):
         models = [] if place.in_pipeline else _model_flags(place.arguments, example.against)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Finding, RelationFinding
 from alteron.errors import listing
 from alteron.report.summary import Summary
 from alteron.report.wording.examples import worst_first
+from alteron.report.wording.privacy import NOT_SHOWN
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import CLASS_RECALL, NEGATIVE_FLIPS
+from alteron.task.metrics import CLASS_SHARE, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS
 
 COLUMNS = ("n", "Old", "New", "Delta", "Interval")
 
@@ -37,6 +39,24 @@ def result(row: Finding) -> str:
     return row.status + (" (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else "")
 
 
+def outcome(summary: Summary) -> str:
+    """Return the verdict in a word or three."""
+    if summary.first_screen.has_doubts:
+        return "Passed, with doubts"
+    return {"passed": "Passed", "blocked": "Blocked", "inconclusive": "No verdict"}[summary.verdict]
+
+
+def opening_lists(summary: Summary) -> list[tuple[str, Sequence[str]]]:
+    """Return the opening's lists of sentences, each with its heading. The first needs none."""
+    lists = [each for each in (summary.first_screen.grounds, summary.first_screen.asides) if each]
+    return list(zip(("", "Also:"), lists, strict=False))
+
+
+def shown_examples(summary: Summary) -> list[ChangedPair]:
+    """Return the summary's broken examples, unless their texts are withheld."""
+    return [change for change in summary.examples if change.source_text != NOT_SHOWN]
+
+
 def title(summary: Summary) -> str:
     """Return a line that names the two versions and the profile, and says so if only the threshold was applied."""
     rule = "" if summary.require_evidence else ", by the threshold alone and with no guards"
@@ -44,9 +64,10 @@ def title(summary: Summary) -> str:
 
 
 def shown_guards(summary: Summary) -> list[Finding]:
-    """Return the guards for a short table: all the overall ones, then the six worst class recalls that did not pass."""
-    classes = worst_first(row for row in summary.guards if row.measure == CLASS_RECALL and row.status != "passed")
-    return [*(row for row in summary.guards if row.measure != CLASS_RECALL), *classes[:_MOST_CLASSES]]
+    """Return the guards for a short table: all the overall ones, then the six worst on a class that fell."""
+    on_class = (*OF_EACH_CLASS, MISSING_CLASS, CLASS_SHARE)
+    classes = worst_first(row for row in summary.guards if row.measure in on_class and row.flagged)
+    return [*(row for row in summary.guards if row.measure not in on_class), *classes[:_MOST_CLASSES]]
 
 
 def shown_probes(summary: Summary) -> list[Finding]:
@@ -73,6 +94,13 @@ def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Findin
     return shown, folded
 
 
+def classes_moved_more(summary: Summary) -> bool:
+    """Tell whether some class fell further than any relation or probe, of those that fell past their thresholds."""
+    classes = [row for row in summary.guards if row.flagged and row.subset]
+    edits = [row for row in (*summary.relations, *summary.search) if row.flagged]
+    return any(worst is row for worst in worst_first([*classes, *edits])[:1] for row in classes)
+
+
 def count_results(rows: Sequence[Finding]) -> str:
     """Return how many of the findings have each status, as in "9 passed, 2 undecided"."""
     statuses = [row.status for row in rows]
@@ -80,16 +108,17 @@ def count_results(rows: Sequence[Finding]) -> str:
 
 
 def remarks(summary: Summary) -> Iterator[str]:
-    """Yield the sentences under the table: the guards' causes, and the groups, slices and drift that fell."""
+    """Yield the sentences under the tables: figures, the search's findings, and groups, slices and drift that fell."""
     drift = [row for row in summary.drift if row.status in NOTABLE]
     falls = {
         "Groups that fell": summary.fairness,
         "Slices that fell": summary.slices,
         f"Drift from {summary.reference_version}": drift,
     }
-    yield from summary.causes
+    yield from summary.figures
+    opening = summary.first_screen
     found = (describe_probe(row) for row in summary.search if row.status in NOTABLE)
-    yield from (sentence for sentence in found if sentence not in summary.reason)
+    yield from (sentence for sentence in found if sentence not in (*opening.grounds, *opening.asides))
     for heading, rows in falls.items():
         if rows:
             yield f"{heading}: {listing((f'{row.name} {row.delta:+.3f}' for row in worst_first(rows)), most=3)}."

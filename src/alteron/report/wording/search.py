@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from alteron.compare.findings import Finding, ProbeFinding, Verdict
-from alteron.config.policy import ASKED_AGAIN
+from alteron.compare.siblings import could_be_seed
 from alteron.errors import count, listing
 from alteron.snapshot.search_results import SearchResults
-from alteron.task.metrics import BATCHING, MUST_PASS, REPEATABILITY, SUBGROUP
 from alteron.task.output import NO_ANSWER
 
 _IGNORES = 0.98  # the share of its answers that a version must keep, to be said to ignore a probe
@@ -54,8 +53,7 @@ def on_siblings(verdict: Verdict, found: SearchResults) -> Iterator[str]:
 def notes_on_seeds(rows: Sequence[Finding], found: SearchResults, candidate: str) -> Iterator[str]:
     """Yield the note on how to tell a block from the seed's doing, if each is small enough and no sibling has run."""
     blocked = [row for row in rows if row.status == "blocked"]
-    never = MUST_PASS, REPEATABILITY, BATCHING, SUBGROUP, ASKED_AGAIN
-    could_be = (row.measure not in never and -(row.delta or 0) <= row.threshold + _SEED for row in blocked)
+    could_be = (could_be_seed(row) and -(row.delta or 0) <= row.threshold + _SEED for row in blocked)
     if blocked and all(could_be) and not found.siblings:
         yield (
             f"If {candidate} was retrained, its seed alone could do this. To find out, train the baseline's recipe "

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from alteron.compare.findings import Finding, RelationFinding, Status, Verdict
 from alteron.config.policy import MIN_MATCHED
 from alteron.errors import listing
-from alteron.report.wording.search import describe_probe
-from alteron.task.metrics import MUST_PASS, NEGATIVE_FLIPS, REPEATABILITY
+from alteron.task.metrics import FLOOR, MUST_PASS, NEGATIVE_FLIPS, REPEATABILITY
 
 _ASIDES: dict[Status, str] = {
+    "no-verdict": "May be grossly worse",
     "fairness-alert": "Fairness alert",
     "warning": "Warning",
     "intended": "Intended",
@@ -19,7 +19,7 @@ _ASIDES: dict[Status, str] = {
 }
 NOTABLE: tuple[Status, ...] = ("blocked", "warning", "fairness-alert")
 """The statuses of a finding that fell, with evidence and unintended."""
-_MOST_MINOR, _MOST_PROBES = 4, 2
+_MOST_MINOR = 4
 
 
 def describe_verdict(
@@ -30,14 +30,11 @@ def describe_verdict(
     gate_changes: Sequence[str] = (),
     doubts: Sequence[str] = (),
 ) -> str:
-    """Return the paragraph that opens a report: passed, blocked on what, or no verdict and why.
+    """Return the verdict by the names of its measures: passed, blocked on what, or no verdict and why.
 
-    It goes on to what the search blocked on, any changes to the gate, doubts about the evidence, and the
-    findings that neither passed nor blocked.
+    It goes on to any changes to the gate, doubts about the evidence, and the findings that neither passed nor blocked.
     """
     sentences = [_decision(verdict, baseline, candidate, reference)]
-    found = sorted((row for row in verdict.search if row.status == "blocked"), key=lambda row: row.delta or 0)
-    sentences += map(describe_probe, found[:_MOST_PROBES])
     if gate_changes:
         sentences.append(f"The gate is not as it was accepted: {'; '.join(gate_changes)}.")
     return " ".join([*sentences, *doubts, *_asides(verdict, reference)])
@@ -47,8 +44,10 @@ def _decision(verdict: Verdict, baseline: str, candidate: str, reference: str | 
     """Return the sentence that gives the decision and its ground."""
     if verdict.decision == "passed":
         return f"Passed: {candidate} shows no blocking regression against {baseline}."
+    if unsettled := [row for row in verdict.findings if row.status == "no-verdict" and verdict.decision != "blocked"]:
+        return f"No verdict: the evidence does not settle {listing(map(_with_figures, unsettled), most=8)}."
     if verdict.decision == "inconclusive":
-        return f"No verdict: no blocking relation could be judged. {_why_not(verdict.relations)}"
+        return f"No verdict: no blocking relation could be judged. {why_no_relation(verdict.relations)}"
     parts = []
     if drops := listing(_blocks([*verdict.guards, *verdict.search, *verdict.relations, *verdict.slices]), most=8):
         parts.append(f"regressed against {baseline} on {drops}")
@@ -61,6 +60,8 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
     """Yield a sentence for each status other than passed and blocked, which names the findings that have it."""
     names: defaultdict[Status, list[str]] = defaultdict(list)
     for row in *verdict.guards, *verdict.relations:
+        if row.is_of_class and not row.flagged:
+            continue
         alerted = row.name in verdict.fairness_alerts and row.status != "blocked"
         names["fairness-alert" if alerted else row.status].append(row.name)
     for row in verdict.search:
@@ -69,8 +70,11 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
     for row in verdict.slices:
         if row.severity == "hard-fail":
             names[row.status].append(row.name)
-    for row in [row for row in verdict.drift if row.name not in names[row.status]]:
-        names[row.status].append(f"{row.name} against {reference}")
+    for row in verdict.drift:
+        if row.name not in names[row.status] and (row.flagged or not row.is_of_class):
+            names[row.status].append(f"{row.name} against {reference}")
+    if verdict.decision != "blocked":
+        del names["no-verdict"][:]  # the decision has named them
     minor = {row.name for row in verdict.relations if row.severity != "hard-fail"}
     for status, title in _ASIDES.items():
         if names[status]:
@@ -89,18 +93,27 @@ def _briefly(names: Sequence[str], minor: Collection[str]) -> str:
 
 def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
     """Yield the name and the figures of each finding that blocked."""
-    for row in (row for row in findings if row.status == "blocked"):
-        if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
-            figures = f"{row.newly_failing} of {row.n} newly wrong"
-        elif row.measure == REPEATABILITY:
-            figures = f"{row.newly_failing} of {row.n} answers changed"
-        else:
-            figures = f"{row.rate_old:.3f} to {row.rate_new:.3f}"
-        beyond = f", beyond the intended {row.threshold:g}" if row.intended_reason else ""
-        yield f"{row.name} ({figures}{beyond})"
+    return (_with_figures(row) for row in findings if row.status == "blocked")
 
 
-def _why_not(relations: Sequence[RelationFinding]) -> str:
+def _with_figures(row: Finding) -> str:
+    if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
+        figures = f"{row.newly_failing} of {row.n} newly wrong"
+    elif row.measure == REPEATABILITY:
+        figures = f"{row.newly_failing} of {row.n} answers changed"
+    elif row.rate_new is not None and row.measure.startswith(FLOOR):
+        figures = f"{row.rate_new:.3f}, under {row.threshold:g}"
+    elif row.rate_old is not None and row.rate_new is not None:
+        figures = f"{row.rate_old:.3f} to {row.rate_new:.3f}"
+    elif row.delta is not None:
+        figures = f"{row.delta:+.3f}"
+    else:
+        return row.name
+    beyond = f", beyond the intended {row.threshold:g}" if row.intended_reason else ""
+    return f"{row.name} ({figures}{beyond})"
+
+
+def why_no_relation(relations: Sequence[RelationFinding]) -> str:
     """Return why no blocking relation could be judged, and what to do about it."""
     blocking = [row for row in relations if row.severity == "hard-fail"]
     if not blocking:

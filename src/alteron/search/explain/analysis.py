@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from alteron.errors import count
+from alteron.masking import private_spans
 from alteron.models.model import Model
 from alteron.search.bench import Bench
 from alteron.search.explain.cases import Case
@@ -64,7 +65,9 @@ def analyse(
         tallies=_tallies(cases),
         causes=causes,
         unexplained=len(failures) - len(cause_of),
-        tokenizers=list(tokenizers.differences(cases)),
+        tokenizers=list(
+            tokenizers.differences([case for case in cases if not any(map(private_spans, case.origin.texts))])
+        ),
         examples=[_example(each, cause_of.get(at)) for at, each in zip(chosen, reductions, strict=False)],
         notes=[*notes, *(_caveats(models, bench, tokenizers, reductions, can_ask) if failures else ())],
         calls=round(bench.calls),

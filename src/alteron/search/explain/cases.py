@@ -16,7 +16,7 @@ from alteron.search.trial import Answers, Trial
 from alteron.snapshot.results import PairResult, Results
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
-from alteron.task.metrics import CLASS_RECALL, MUST_PASS
+from alteron.task.metrics import CLASS_RECALL, MUST_PASS, NEW_CLASS
 
 _MOST_SOURCES = 20_000
 _MOST_PAIRED = 3000  # matched sources a relation; a prefix of the corpus is a random sample
@@ -91,7 +91,7 @@ def _counted_sources(corpus: Corpus, old: Results, new: Results, judged: Sequenc
     """
     before = {row.input_id: row for row in (*old.sources, *old.must_pass)}
     after = {row.input_id: row for row in (*new.sources, *new.must_pass)}
-    sizes = {row.subset: row.n for row in judged if row.measure == CLASS_RECALL}
+    sizes = {row.subset: row.n for row in judged if row.measure in (CLASS_RECALL, NEW_CLASS)}
     counted, seen = [], Counter[str]()
     for source in corpus.sources:
         if source.label and (not sizes or seen[source.label] < sizes.get(source.label, 0)):

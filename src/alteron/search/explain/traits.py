@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from alteron.masking import mask, private_spans
 from alteron.relations.protected import UNSPACED
 from alteron.search.explain.cases import Case
 from alteron.search.explain.characters import CHARACTER_KINDS
@@ -33,6 +34,12 @@ def _words(texts: Texts) -> list[str]:
     return [word.casefold() for text in texts for word in WORD.findall(text)]
 
 
+def _public_words(texts: Texts, origin: Texts) -> set[str]:
+    """Return the words of an input, without those of its source's addresses and long numbers. A cause names them."""
+    private = {word for text in origin for start, end in private_spans(text) for word in _words((text[start:end],))}
+    return set(_words(texts)) - {word for word in private if word.isalnum()}
+
+
 def length(texts: Texts) -> int:
     """Return how many words, split at white space, an input's texts hold together."""
     return sum(len(text.split()) for text in texts)
@@ -52,7 +59,7 @@ def traits_of(cases: Sequence[Case], tokenizers: TokenizerPair) -> Iterator[set[
             Trait("slice", f"dataset={case.origin.dataset}"),
             *(Trait("slice", f"{name}={value}") for name, value in case.origin.slices.items()),
             *(Trait("longer" if size > bound else "shorter", str(bound)) for bound in bounds),
-            *(Trait("word", word) for word in _words(case.shown)),
+            *(Trait("word", word) for word in _public_words(case.shown, case.origin.texts)),
             *(Trait(form) for form in NORMAL_FORMS if normalised(case.shown, form) != case.shown),
             *(Trait("characters", name) for name, kind in CHARACTER_KINDS.items() if kind.are_in(case.shown)),
             *_of_edits(case),
@@ -67,7 +74,7 @@ def _of_edits(case: Case) -> Iterator[Trait]:
     yield Trait("relation", case.mr_id)
     if case.variant:
         yield Trait("variant", f"{case.mr_id} ({case.variant})")
-    for word in set(_words(case.shown)).difference(_words(case.trial.source)):
+    for word in _public_words(case.shown, case.origin.texts).difference(_words(case.trial.source)):
         yield Trait("word-added", word)
     for part, text in enumerate(case.trial.source):
         edits = [edit for edit in case.trial.edits if edit.part == part]
@@ -75,7 +82,7 @@ def _of_edits(case: Case) -> Iterator[Trait]:
             continue
         touched = {at for edit in edits for at in range(edit.start, edit.end)}
         inserted = {edit.start for edit in edits if edit.start == edit.end}
-        for match in WORD.finditer(text):
+        for match in WORD.finditer(mask(text)):
             start, end = match.span()
             if not (touched.isdisjoint(range(start, end)) and inserted.isdisjoint(range(start + 1, end))):
                 yield Trait("word-edited", match[0].casefold())

@@ -100,5 +100,5 @@ def _marks(row: Finding, scale: _Scale) -> Iterator[tuple[str, str]]:
     if row.delta_low is not None and row.delta_high is not None:
         yield "interval faint" if unjudged else "interval", f"M{scale.x(row.delta_low)} 0H{scale.x(row.delta_high)}"
     if row.delta is not None and scale.low < row.delta < scale.high:
-        classes = "delta open" if unjudged or row.status == "undecided" else "delta"
+        classes = "delta open" if unjudged or row.status in ("undecided", "no-verdict") else "delta"
         yield classes, f"M{scale.x(row.delta)} 0{_MARKERS.get(row.status, _DOT)}"

@@ -10,6 +10,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from alteron.compare.changes.changed_pair import ChangedPair
+from alteron.compare.figures import macro_f1
 from alteron.compare.findings import UNJUDGED, Finding, Status
 from alteron.config.policy import is_probe
 from alteron.report.contents import CHANGES, ReportContents
@@ -17,19 +18,30 @@ from alteron.report.formats.pages.listing import fit_changes
 from alteron.report.formats.pages.plot import ForestPlot, plot
 from alteron.report.formats.pages.render import environment, render_page
 from alteron.report.summary import Summary
+from alteron.report.wording import overview
 from alteron.report.wording.examples import worst_first
+from alteron.report.wording.figures import CLASS_COLUMNS, class_cells, most_moved_first
 from alteron.report.wording.highlight import segments, side
 from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import ACCURACY, CLASS_RECALL
+from alteron.task.metrics import ACCURACY, FLOOR
 
-_MOST_RELATIONS = 100
+_MOST_RELATIONS = _MOST_CLASSES = 100
 _MOST_ROWS = 12  # of classes, slices, groups or drift
 _MOST_VERSIONS = 8
 _EXAMPLES = 2
 _TEXT_ROOM, _EXAMPLE_ROOM = 400, 160  # characters
-_ORDER: tuple[Status, ...] = (*NOTABLE, "intended", "undecided", "passed", *UNJUDGED)
+_ORDER: tuple[Status, ...] = (
+    "blocked",
+    "no-verdict",
+    "warning",
+    "fairness-alert",
+    "intended",
+    "undecided",
+    "passed",
+    *UNJUDGED,
+)
 
 
 @dataclass(frozen=True)
@@ -45,8 +57,9 @@ def render_report(contents: ReportContents) -> str:
     """Return report.html: the verdict, tables and plots of the findings, the history, and the changes that fit."""
     summary, verdict = contents.summary, contents.verdict
     relations = _ranked(verdict.relations)
-    overall = [row for row in verdict.guards if row.measure != CLASS_RECALL]
-    classes = _ranked(row for row in verdict.guards if row.measure == CLASS_RECALL)
+    overall = [row for row in verdict.guards if not (row.is_of_class or row.measure.startswith(FLOOR))]
+    classes = _ranked(row for row in verdict.guards if row.is_of_class)
+    figures = most_moved_first(verdict.classes)
     history = contents.history[::-1][:_MOST_VERSIONS]
     ran = {row.measure for row in relations}
     drifted = [row for row in verdict.drift if row.status == "blocked"]
@@ -66,7 +79,17 @@ def render_report(contents: ReportContents) -> str:
         worst=worst,
         worst_is_drift=any(row is worst for row in drifted),
         tally=Counter(row.status for row in relations),
-        examples=[_change(contents, _EXAMPLE_ROOM, change) for change in summary.examples[:_EXAMPLES]],
+        examples=[_change(contents, _EXAMPLE_ROOM, change) for change in overview.shown_examples(summary)[:_EXAMPLES]],
+        outcome=overview.outcome(summary),
+        opening=summary.first_screen,
+        opening_lists=overview.opening_lists(summary),
+        classes_first=overview.classes_moved_more(summary),
+        class_columns=CLASS_COLUMNS,
+        class_rows=list(map(class_cells, figures[:_MOST_CLASSES])),
+        n_classes=len(figures),
+        macro_f1=macro_f1(figures),
+        worst_class=next((row for row in classes if row.flagged), None),
+        floors=[row for row in verdict.guards if row.measure.startswith(FLOOR)],
         steps=_steps(summary),
         relations=_table(relations, _MOST_RELATIONS),
         guards=_table([*overall, *classes], len(overall) + _MOST_ROWS),
@@ -110,7 +133,7 @@ def _table(rows: Sequence[Finding], most: int) -> FindingsTable | None:
 
 def _fallen(rows: Iterable[Finding]) -> FindingsTable | None:
     """Return a table of the findings that blocked, warned or raised an alert, or None if there are none."""
-    return _table(_ranked(row for row in rows if row.status in NOTABLE), _MOST_ROWS)
+    return _table(_ranked(row for row in rows if row.status in (*NOTABLE, "no-verdict")), _MOST_ROWS)
 
 
 def _change(contents: ReportContents, room: int, change: ChangedPair) -> Markup:

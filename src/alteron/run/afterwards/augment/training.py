@@ -67,6 +67,7 @@ def read_training(data: Sequence[Data], params: CorpusParams) -> TrainingData:
         with redirect_stderr(StringIO()):  # read_sources has said all that there is to say of this file
             table = read_data(each, params)
             columns = find_columns(table, params, [EXPORT_ID])
+        assert columns.label is not None
         first = _first_record(each, params.encoding)
         headers.append(_names(table, columns, first, params))
         label_keys = [key for key in first if key.strip().casefold() == table.header[columns.label]]
@@ -121,7 +122,7 @@ def _names(table: RawTable, columns: Columns, first: dict[str, object], params: 
     """Return the names for the export's text and label columns: the file's own if usable, or else the task's."""
     usual = (*TASKS[params.task].fields, "label")
     keys = {key.strip().casefold(): key for key in first}
-    own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label)]
+    own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label) if at is not None]
     if len(own) != len(usual):  # several columns were joined into one text
         own = [*SINGLE, own[-1]]
     distinct = {*map(plain_name, own)} - {"", *ADDED_COLUMNS}

@@ -1,0 +1,70 @@
+"""to_label.csv: unlabelled sources that two versions answer differently, for a person to label and hand back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from alteron.errors import AlteronError
+from alteron.sources.columns import plain_name
+from alteron.sources.rows import RawTable
+from alteron.sources.source import Source
+from alteron.storage.hashing import hash_value
+from alteron.task.labels import NO_LABEL, label_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetRow:
+    """A row of to_label.csv."""
+
+    input_id: str
+    text: str
+    text_pair: str = ""
+    label: str = ""
+    one_answer: str
+    other_answer: str
+    sheet_key: str
+    """Finds the source again, whatever masking or a spreadsheet has done to the text and the id."""
+
+
+@dataclass(frozen=True)
+class TrafficLabel:
+    """A label that was filled in. Its source stays unlabelled, since it was not drawn from all sources alike."""
+
+    input_id: str
+    label: str
+
+
+def sheet_key(source: Source) -> str:
+    """Return the key of a source's row, which no spreadsheet takes for a number."""
+    return "key_" + hash_value(source.texts)[:16]
+
+
+def is_label_sheet(table: RawTable) -> bool:
+    """Tell whether a table is a to_label.csv, by any column that only such a file has."""
+    return not {"sheet_key", "other_answer"}.isdisjoint(map(plain_name, table.header))
+
+
+def read_label_sheets(
+    tables: Sequence[RawTable], sources: Sequence[Source], rename: Callable[[str], str]
+) -> list[TrafficLabel]:
+    """Return the labels that these sheets give to unlabelled sources, in order of id.
+
+    Fail if a sheet has lost a column, none of its rows is such a source, or a source has two labels.
+    """
+    ids = {sheet_key(source): source.input_id for source in sources if source.label is None} if tables else {}
+    labels: dict[str, str] = {}
+    for table in tables:
+        header = list(map(plain_name, table.header))
+        if missing := [name for name in ("sheet_key", "label") if name not in header]:
+            raise AlteronError(f"{table.path}: a to_label.csv without its column {missing[0]}. Keep that column.")
+        key_at, label_at = header.index("sheet_key"), header.index("label")
+        rows = [(number, cells) for number, cells in table.rows if cells[key_at].strip() in ids]
+        if not rows:
+            raise AlteronError(
+                f"{table.path}: none of its rows is among the unlabelled sources. Give the traffic from which it was "
+                "made too, or leave this file out."
+            )
+        for number, cells in rows:
+            label = rename(label_name(cells[label_at]))
+            if label not in NO_LABEL and labels.setdefault(ids[cells[key_at].strip()], label) != label:
+                raise AlteronError(f"{table.path}, {table.unit} {number}: this row has another label too. Keep one.")
+    return [TrafficLabel(*each) for each in sorted(labels.items())]
