@@ -37,7 +37,8 @@ def test_the_search_runs_again_when_the_baseline_arrives_and_not_when_it_goes(tm
     assert "diff" in project.repro(succeeds=False)
     assert re.search(r"Adding 'harbor' after the text turns [45]\d% of answers positive", project.output)
     found = {row["measure"] for row in toy.read_csv(project / "reports/pr-fast/search.csv")}
-    assert "word:harbor" in found and all("harbor" in name for name in found)  # the toy reads 'harboring' too
+    assert "word:harbor" in found
+    assert all("harbor" in name for name in found)
 
     shutil.rmtree(project / "models/v1")
     assert project.repro("--allow-missing", succeeds=False) == set()
