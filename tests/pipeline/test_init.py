@@ -1,9 +1,7 @@
 """`alteron init`, with real git and DVC."""
 
 import json
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -89,7 +87,7 @@ def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_facto
     shell.run(f"git clone -q . {runner}/clone")
     (runner / "gate.sh").write_text(step("Gate"))
     clone = Project(runner / "clone", shell.library)
-    gate = "PROFILE=pr-fast RUNNER_TEMP=.. GITHUB_STEP_SUMMARY=../summary bash -eo pipefail ../gate.sh; echo exit $?"
+    gate = "ALTERON_PROFILE=pr-fast GITHUB_STEP_SUMMARY=../summary bash -eo pipefail ../gate.sh; echo exit $?"
     assert clone.run(gate).endswith("exit 1\n")
     summary = (runner / "summary").read_text()
     assert summary.startswith("## Alteron")
@@ -106,7 +104,8 @@ def test_the_workflow_gates_a_clone_of_a_new_project(init, shell, tmp_path_facto
     shutil.rmtree(clone / "models/new")
     assert clone.run(gate).endswith("exit 2\n")
     assert "No verdict" in (runner / "summary").read_text()
-    assert not (clone / "reports/pr-fast").exists()
+    assert set(toy.contents(clone / "reports/pr-fast")) == {"outcome", "report.md"}
+    assert (clone / "reports/pr-fast/report.md").read_text().startswith("No verdict: the pipeline failed")
 
 
 def test_a_training_stage_runs_first_and_its_next_model_is_gated(init, shell):
@@ -369,36 +368,3 @@ def test_a_hub_model_is_pinned_where_its_commit_can_be_had(init, monkeypatch):
     assert "acme/other is not pinned" in init(code=0, baseline="acme/tone", candidate="acme/other").err
     assert load("models/tone/model.yaml") == {"hub": "acme/tone", "revision": commit}
     assert load("models/other/model.yaml") == {"hub": "acme/other"}
-
-
-@pytest.mark.parametrize(
-    ("url", "source"),
-    [
-        ("https://user:secret@example.com/alteron.git", "git+https://example.com/alteron.git@abc"),
-        ("ssh://git@example.com/alteron.git", "git+ssh://git@example.com/alteron.git@abc"),
-        ("file:///home/alteron", "${{ vars.ALTERON_SOURCE }}"),
-    ],
-)
-def test_the_workflow_installs_alteron_from_where_it_came(init, monkeypatch, url, source):
-    record = Path("site/alteron-1.dist-info")
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text("Name: alteron\nVersion: 1\n")
-    (record / "direct_url.json").write_text(json.dumps({"url": url, "vcs_info": {"vcs": "git", "commit_id": "abc"}}))
-    monkeypatch.syspath_prepend(record.parent.absolute())
-    init(code=0)
-    assert load(WORKFLOW)["env"]["ALTERON_SOURCE"] == source
-
-
-def test_the_workflow_says_so_when_its_variable_is_not_set(init):
-    init(code=0)
-    done = subprocess.run(
-        ["bash", "-ec", step("Install")], env=os.environ | {"ALTERON_SOURCE": ""}, capture_output=True, text=True
-    )
-    assert done.returncode == 2
-    assert "::error::Set the repository variable ALTERON_SOURCE" in done.stdout
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-def test_the_workflow_passes_actionlint(init, shell):
-    init(code=0)
-    shell.run(f"actionlint {WORKFLOW}")

@@ -1,8 +1,19 @@
 """The commands that set a project up."""
 
-from typer import echo
+from typing import Annotated, Literal
+
+from typer import Option, echo
 
 from alteron.cli import options
+
+Ci = Annotated[
+    Literal["github", "gitlab", "none"] | None,
+    Option(help="The CI to write a job for.", show_default="gitlab if the repository shows it, else github"),
+]
+Source = Annotated[
+    str | None,
+    Option(metavar="URL", help="Where CI gets Alteron: a git or a wheel's URL.", show_default="where it came from"),
+]
 
 
 def init(
@@ -17,8 +28,10 @@ def init(
     encoding: options.Encoding = None,
     labels: options.Labels = None,
     language: options.Language = "en",
+    ci: Ci = None,
+    source: Source = None,
 ) -> None:
-    """Turn the working directory into a DVC pipeline with a GitHub Actions workflow. Overwrites nothing."""
+    """Turn the working directory into a DVC pipeline with a job for GitHub or GitLab. Overwrites nothing."""
     from alteron.config.params import corpus_params
     from alteron.pipeline.init import project
 
@@ -33,7 +46,7 @@ def init(
         encoding=encoding,
         labels=options.label_mapping(labels),
     )
-    project.init(options.data_sources(data), params, baseline, candidate)
+    project.init(options.data_sources(data), params, baseline, candidate, ci, source)
 
 
 def schema() -> None:

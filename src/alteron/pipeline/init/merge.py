@@ -54,6 +54,15 @@ def with_pipeline(path: Path, template: str) -> bytes:
     return _extended(path, template, held, held | {"vars": variables, "stages": wanted["stages"] | completed})
 
 
+def with_list_items(path: Path, template: str) -> bytes:
+    """Return a YAML file's content with the items that it lacks of the template's top-level lists, after its own."""
+    held, wanted = read_mapping(path), yaml.safe_load(template)
+    lists = {key: held.get(key) or [] for key in wanted}
+    if not all(isinstance(value, list) for value in lists.values()):
+        raise AlteronError(f"{path}: expected a list. Add this yourself:\n{template}")
+    return _extended(path, template, held, held | _completed(lists, wanted))
+
+
 def _completed(held: Any, wanted: Any) -> Any:
     """Return a stage with the items that its lists lack of those in `wanted`, each at the list's end."""
     if isinstance(held, dict) and isinstance(wanted, dict):

@@ -14,7 +14,7 @@ from alteron.pipeline.init.merge import read_mapping, with_ignore_rules, with_ke
 from alteron.pipeline.init.models import Version, name_versions, place_model, require_changes_seen
 from alteron.pipeline.init.plan import Plan, files_in
 from alteron.pipeline.init.repository import Repository, ignored_by_git, in_git, track_with_dvc
-from alteron.pipeline.init.workflow import SOURCE_VARIABLE, installed_from, workflow_path, workflow_text
+from alteron.pipeline.init.workflow import Host, add_ci, detect_host
 from alteron.pipeline.templates import template
 from alteron.pipeline.tracked import overlap
 from alteron.relations.parsing import parser_is_installed
@@ -26,10 +26,18 @@ from alteron.run.policy import load_policy
 _LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
 
 
-def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candidate: str) -> None:
+def init(
+    data: Sequence[Path | str],
+    params: CorpusParams,
+    baseline: str,
+    candidate: str,
+    host: Host | None = None,
+    source: str | None = None,
+) -> None:
     """Turn the working directory into a pipeline that gates `candidate` against `baseline` on this data.
 
     The two are MODEL arguments. Every conflict is an error before any file changes, and a second run changes nothing.
+    `host` is the CI to write for, detected if None, and `source` the URL from which that installs Alteron.
     """
     repository, plan = Repository.discover(), Plan()
     has_pipeline = "alteron.stages" in json.dumps(read_mapping(layout.PIPELINE).get("stages"), default=str)
@@ -44,13 +52,9 @@ def init(data: Sequence[Path | str], params: CorpusParams, baseline: str, candid
     profiles = _add_policy(plan)
     profile = DEFAULT_PROFILE if DEFAULT_PROFILE in profiles else profiles[0]
     _add_pipeline(plan, old, new, params, profiles)
-    # Once the pipeline is there, these are the project's to edit.
-    for path, text in {
-        Path(SCHEMA_FILE): config_schema(),
-        workflow_path(repository): workflow_text(repository, old.extras | new.extras, profile),
-    }.items():
-        if not (has_pipeline and path.exists()):
-            plan.create(path, text.encode())
+    if not (has_pipeline and Path(SCHEMA_FILE).exists()):  # once the pipeline is there, it is the project's to edit
+        plan.create(Path(SCHEMA_FILE), config_schema().encode())
+    add_ci(plan, repository, host or detect_host(repository), source, [old, new], profile, has_pipeline)
     if not has_pipeline:
         require_no_strays(sources)
         _require_free(_outputs([old.name, new.name], profiles), repository)
@@ -167,8 +171,6 @@ def _print_outcome(plan: Plan, folders: Sequence[Path], profile: str) -> None:
     """Print what was written, naming each of `folders` once for all its files, then the notes and the next steps."""
     written = dict.fromkeys(next((top for top in folders if path.is_relative_to(top)), path) for path in plan.files)
     say(f"Wrote {listing(map(str, written), most=20)}." if written else "The pipeline is here already.")
-    if not installed_from():
-        plan.notes.append(f"For the workflow, set the repository variable {SOURCE_VARIABLE} to Alteron's git URL.")
     if written:
         for note in plan.notes:
             say(note, "yellow")

@@ -2,18 +2,28 @@
 
 import logging
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from alteron.errors import AlteronError
 from alteron.pipeline.tracked import overlap
 
 _OPTED_OUT = ("analytics", "check_update")
+
+
+@dataclass(frozen=True)
+class DvcStage:
+    """A stage or a .dvc file: the file that defines it, and the full paths of what it reads and writes."""
+
+    file: Path
+    dependencies: Sequence[Path]
+    outputs: Sequence[Path]
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,12 @@ class Repository:
     """What .dvc files track."""
     dependencies: Mapping[Path, str]
     """The dependencies of DVC's stages, each with its stage's name."""
+    stages: Sequence[DvcStage] = ()
+
+    @property
+    def root(self) -> Path:
+        """Return the git repository's root, which is the working directory if there is no repository yet."""
+        return self.git_root or Path()
 
     @classmethod
     def discover(cls) -> Self:
@@ -52,7 +68,8 @@ class Repository:
             written = {path: stage.addressing for path, stage in outs.items() if stage.cmd}
             deps = (dep for dep in repo.index.deps if dep.stage.cmd and dep.is_in_repo)
             read = {Path(os.path.relpath(dep.fs_path)): dep.stage.addressing for dep in deps}
-        return cls(git_root, dvc_root, written, [path for path in outs if path not in written], read)
+            stages = [DvcStage(Path(each.path), _paths(each.deps), _paths(each.outs)) for each in repo.index.stages]
+        return cls(git_root, dvc_root, written, [path for path in outs if path not in written], read, stages)
 
     def stage_writing(self, path: Path) -> str | None:
         """Return the name of the stage that writes the path, a part of it, or a folder above it. None if none does."""
@@ -89,10 +106,27 @@ def in_git(path: Path) -> bool:
     return bool(_git("ls-files", "--", str(path)).stdout)
 
 
+def links_in_git() -> list[Path]:
+    """Return the symbolic links under the working directory that git tracks, or does not ignore."""
+    names = _git("ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout.split("\0")
+    return [Path(name) for name in names if Path(name).is_symlink()]
+
+
+def origin_host() -> str:
+    """Return the host name of the remote `origin` in lower case, which is empty for a local one or none."""
+    found = re.match(r"(?:[\w+]+://)?(?:[^/]*@)?([\w.-]+)[:/]", url := _git("remote", "get-url", "origin").stdout)
+    return found[1].lower() if found and ":" in url else ""
+
+
 def ignored_by_git(paths: Sequence[Path]) -> list[Path]:
     """Return those of the paths that git's ignore rules exclude."""
     names = _git("check-ignore", "--stdin", "-z", stdin="\0".join(map(str, paths))).stdout
     return [Path(name) for name in names.split("\0") if name]
+
+
+def _paths(entries: Sequence[Any]) -> list[Path]:
+    """Return the paths of those of a DVC stage's dependencies or outputs that are on this machine."""
+    return [Path(entry.fs_path) for entry in entries if entry.protocol == "local"]
 
 
 def _git(*args: str, stdin: str = "") -> subprocess.CompletedProcess[str]:

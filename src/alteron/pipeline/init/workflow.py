@@ -1,66 +1,109 @@
-"""The GitHub Actions workflow of a new project."""
+"""The CI files of a new project, for GitHub Actions or GitLab CI."""
 
 import json
 import re
 import sys
-from collections.abc import Collection
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, distribution
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
+from textwrap import indent
+from typing import Literal
 
-from alteron.pipeline.init.repository import Repository
+from alteron.errors import AlteronError
+from alteron.pipeline.init import gitlab
+from alteron.pipeline.init.models import Version
+from alteron.pipeline.init.path_filter import watched_paths
+from alteron.pipeline.init.plan import Plan
+from alteron.pipeline.init.repository import Repository, origin_host
+from alteron.pipeline.init.source import choose_source
 from alteron.pipeline.templates import template
 from alteron.run import layout
 
-SOURCE_VARIABLE = "ALTERON_SOURCE"
+Host = Literal["github", "gitlab", "none"]
+
+_SHARED_PARTS = {
+    "SETTINGS": "settings.yaml",
+    "CHANGES": "changes.sh",
+    "INSTALL": "install.sh",
+    "GATE": "gate.sh",
+    "COMMENT": "comment.py",
+}
+_EXPANDED = re.compile(r"[$*?\[\]{}\\\x00-\x1f]|^[!~#\s]|: | #|\s$")  # by a host, or by YAML in a cache's key
 
 
-def installed_from() -> str | None:
-    """Return the git URL and commit that Alteron was installed from, as pip takes it, without any HTTP login.
+def detect_host(repository: Repository) -> Host:
+    """Return GitLab if the repository has a .gitlab-ci.yml or its origin's host name says so, and otherwise GitHub."""
+    return "gitlab" if (repository.root / gitlab.MAIN_FILE).exists() or "gitlab" in origin_host() else "github"
 
-    None means that it did not come from a git repository that another machine could reach.
+
+def add_ci(
+    plan: Plan,
+    repository: Repository,
+    host: Host,
+    given_source: str | None,
+    versions: Sequence[Version],
+    profile: str,
+    has_pipeline: bool,
+) -> None:
+    """Plan the CI file that runs this profile's gate, at the repository's root and named after the project's folder.
+
+    Once the pipeline is there, an existing file is the project's to edit, and stays.
     """
-    record = {}
-    with suppress(PackageNotFoundError):
-        record = json.loads(distribution("alteron").read_text("direct_url.json") or "{}")
-    url, vcs = urlsplit(record.get("url", "")), record.get("vcs_info", {})
-    if vcs.get("vcs") != "git" or url.scheme == "file":
-        return None
-    if url.scheme != "ssh":  # there the user name is no secret, and is needed
-        url = url._replace(netloc=url.netloc.rpartition("@")[2])
-    within = f"#subdirectory={record['subdirectory']}" if "subdirectory" in record else ""
-    return f"git+{url.geturl()}@{vcs['commit_id']}{within}"
+    if host == "none":
+        if given_source:
+            raise AlteronError("--source goes into a CI file, and --ci none writes none. Leave one of them out.")
+        return
+    folder, source = _from_root(repository, Path()), choose_source(given_source)
+    if _EXPANDED.search(folder.as_posix()):
+        raise AlteronError(f"{folder}: CI would read part of this name as syntax. Rename the folder, or use --ci none.")
+    name = re.sub(r"[^\w.-]", "-", "-".join(["alteron", *folder.parts]))
+    file = f".github/workflows/{name}.yml" if host == "github" else f".gitlab/{name}.yml"
+    path, main = repository.root / file, repository.root / gitlab.MAIN_FILE
+    if has_pipeline and path.exists():
+        if given_source and given_source.encode() not in path.read_bytes():
+            raise AlteronError(f"{path}: exists already. Set ALTERON_SOURCE there, or delete it to get a new one.")
+        return
+
+    models = [version.spec for version in versions if version.spec]
+    paths = watched_paths(repository, models, [path] if host == "github" else [path, main])
+    if paths == ["."] or any(map(_EXPANDED.search, paths)):
+        paths = []
+    unknown_source = "${{ vars.ALTERON_SOURCE }}" if host == "github" else '""'
+    quoted = {
+        "EXTRAS": ",".join(sorted({extra for version in versions for extra in version.extras})),
+        "PROFILE": profile,
+        "STAGE": gitlab.choose_stage(main),
+        "FOLDER": folder.as_posix(),
+        "REPORTS": (folder / layout.reports(profile)).as_posix(),
+        "JUNIT": (folder / layout.reports(profile) / "junit.xml").as_posix(),
+        "DVC_CACHE": (_from_root(repository, repository.dvc_root or Path()) / ".dvc" / "cache").as_posix(),
+    }
+    values = {key: json.dumps(value, ensure_ascii=False) for key, value in quoted.items()} | {
+        "NAME": name,
+        "SOURCE": json.dumps(source) if source else f"{unknown_source} # EDIT: the URL, since forks get no variables",
+        "PATHS": "\n  ".join(["|", *paths]) if paths else '""',
+        "PYTHON": f"{sys.version_info.major}.{sys.version_info.minor}",
+        "PREFIX": "".join(f"{part}/" for part in folder.parts).replace("'", "''"),  # within an expression's string
+    }
+    plan.create(path, _filled("workflow.yaml" if host == "github" else "gitlab-jobs.yaml", values).encode())
+    if not source:
+        plan.notes.append(f"CI needs Alteron's URL. Put it on the line marked EDIT in {path}.")
+    if host == "gitlab":
+        gitlab.add_include(main, f"/{file}", plan)
+        plan.notes.append(f"For a comment on merge requests, set ALTERON_COMMENT_TOKEN as {path} describes.")
 
 
 def _from_root(repository: Repository, path: Path) -> Path:
     """Return the path as seen from the git repository's root."""
-    return path.resolve().relative_to((repository.git_root or Path()).resolve())
+    return path.resolve().relative_to(repository.root.resolve())
 
 
-def workflow_path(repository: Repository) -> Path:
-    """Return where the workflow goes: .github/workflows at the repository's root, named after the project's subfolder.
+def _filled(name: str, values: Mapping[str, str]) -> str:
+    """Return a template with each __KEY__ replaced by its value, or by the shared part of that name, indented."""
 
-    GitHub reads workflows only there, where several classifiers need a file each.
-    """
-    name = re.sub(r"[^\w.-]", "-", "-".join(["alteron", *_from_root(repository, Path()).parts]))
-    return (repository.git_root or Path()) / ".github" / "workflows" / f"{name}.yml"
+    def replacement(found: re.Match[str]) -> str:
+        spaces, key = found.groups()
+        if key in _SHARED_PARTS:
+            return indent(_filled(_SHARED_PARTS[key], values).rstrip(), spaces)
+        return f"{spaces}{values[key]}"
 
-
-def workflow_text(repository: Repository, extras: Collection[str], profile: str) -> str:
-    """Return the workflow that installs Alteron with these extras and runs this profile's gate."""
-    folder = _from_root(repository, Path())
-    values = {
-        "SOURCE": installed_from() or f"${{{{ vars.{SOURCE_VARIABLE} }}}}",
-        "EXTRAS": ",".join(sorted(extras)),
-        "PROFILE": profile,
-        "PYTHON": f"{sys.version_info.major}.{sys.version_info.minor}",
-        "FOLDER": folder.as_posix(),
-        "REPORTS": (folder / layout.reports(profile)).as_posix(),
-        "DVC_CACHE": (_from_root(repository, repository.dvc_root or Path()) / ".dvc" / "cache").as_posix(),
-    }
-    prefix = "".join(f"{part}/" for part in folder.parts).replace("'", "''")  # it stands in an expression's string
-    text = template("workflow.yaml").replace("__PREFIX__", prefix)
-    for name, value in values.items():
-        text = text.replace(f"__{name}__", json.dumps(value, ensure_ascii=False))
-    return text
+    return re.sub(r"( *)__([A-Z]+(?:_[A-Z]+)?)__", replacement, template(name))

@@ -1,5 +1,6 @@
 name: Alteron
 
+# No `paths` here: a required check stays pending when its workflow is filtered out. See ALTERON_PATHS.
 on:
   pull_request:
   # A pull request can read only the caches of its own branch and of the default one.
@@ -11,16 +12,15 @@ permissions:
   contents: read
 
 env:
-  # Where pip gets Alteron: a git URL with a commit, or the URL of a wheel.
-  ALTERON_SOURCE: __SOURCE__
-  # What the models need, of hf, onnx, sklearn and openai, with commas between. Other packages go in requirements.txt.
-  ALTERON_EXTRAS: __EXTRAS__
-  PROFILE: __PROFILE__
+  __SETTINGS__
 
 jobs:
   gate:
+    name: __NAME__
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    outputs:
+      artifact: ${{ steps.upload.outputs.artifact-id }}
     defaults:
       run:
         shell: bash
@@ -29,83 +29,114 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          fetch-depth: 20 # to reach the commit that the next step compares with
+
+      - name: Look for changes
+        id: changes
+        env:
+          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        run: |
+          base="$BASE"
+          __CHANGES__
+          echo "skip=$skip" >> "$GITHUB_OUTPUT"
 
       - uses: actions/setup-python@v6
+        if: steps.changes.outputs.skip != 'true'
         with:
-          python-version: __PYTHON__
+          python-version: "__PYTHON__"
 
       - name: Cache pip
+        if: steps.changes.outputs.skip != 'true'
         uses: actions/cache@v5
         with:
           path: ~/.cache/pip
-          key: alteron-pip-${{ hashFiles('.github/workflows/alteron*.yml', '__PREFIX__requirements.txt') }}
-          restore-keys: alteron-pip-
+          key: __NAME__/pip-${{ hashFiles('.github/workflows/__NAME__.yml', '__PREFIX__requirements.txt') }}
+          restore-keys: __NAME__/pip-
 
       - name: Cache Hugging Face
+        if: steps.changes.outputs.skip != 'true'
         uses: actions/cache@v5
         with:
           path: ~/.cache/huggingface/hub
-          key: alteron-hf-${{ hashFiles('__PREFIX__params.yaml', '__PREFIX__models/*/model.yaml') }}
-          restore-keys: alteron-hf-
+          key: __NAME__/hf-${{ hashFiles('__PREFIX__params.yaml', '__PREFIX__models/*/model.yaml') }}
+          restore-keys: __NAME__/hf-
 
       - name: Cache predictions
+        if: steps.changes.outputs.skip != 'true'
         uses: actions/cache@v5
         with:
           path: ~/.cache/alteron
-          key: alteron-predictions-${{ github.sha }}
-          restore-keys: alteron-predictions-
+          key: __NAME__/predictions-${{ github.sha }}
+          restore-keys: __NAME__/predictions-
 
       - name: Cache DVC
+        if: steps.changes.outputs.skip != 'true'
         uses: actions/cache@v5
         with:
           path: __DVC_CACHE__
-          key: alteron-dvc-${{ hashFiles('__PREFIX__dvc.lock') }}-${{ github.sha }}
+          key: __NAME__/dvc-${{ hashFiles('__PREFIX__dvc.lock') }}-${{ github.sha }}
           restore-keys: |
-            alteron-dvc-${{ hashFiles('__PREFIX__dvc.lock') }}-
-            alteron-dvc-
+            __NAME__/dvc-${{ hashFiles('__PREFIX__dvc.lock') }}-
+            __NAME__/dvc-
 
       - name: Install
+        if: steps.changes.outputs.skip != 'true'
         run: |
-          if [ -z "$ALTERON_SOURCE" ]; then
-            echo "::error::Set the repository variable ALTERON_SOURCE to Alteron's git URL, as git+https://HOST/PATH@COMMIT."
-            exit 2
-          fi
-          wanted=("alteron${ALTERON_EXTRAS:+[$ALTERON_EXTRAS]} @ $ALTERON_SOURCE")
-          if [ -f requirements.txt ]; then wanted+=(-r requirements.txt); fi
-          python -m pip install "${wanted[@]}"
-          alteron setup
+          __INSTALL__
 
       # Give this step an `env:` with the secrets of the DVC remote and of any remote model.
       - name: Gate
+        if: steps.changes.outputs.skip != 'true'
         run: |
-          stored() {
-            if [ -n "$(dvc remote list)" ]; then
-              dvc pull --allow-missing --with-deps "diff@$PROFILE"
-            else
-              dvc checkout --allow-missing --with-deps "diff@$PROFILE"
-            fi
-          }
-          reports="reports/$PROFILE"
-          status=0
           resume=$(python -c "import uuid; print(uuid.uuid4())")
           echo "::stop-commands::$resume" # the log quotes examples, which the runner must not obey
-          if stored && dvc repro "diff@$PROFILE"; then
-            alteron gate --report-dir "$reports" || status=$?
-            if grep -q "\"exit_code\": $status," "$reports/ci_summary.json"; then # else the gate refused the report
-              cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
-            fi
-          else
-            status=2
-            rm -rf "$reports" # they are from an earlier run
-            echo "No verdict: the pipeline failed. The log of the step Gate has the error." | tee -a "$GITHUB_STEP_SUMMARY"
-          fi
+          __GATE__
+          cat "$reports/report.md" >> "$GITHUB_STEP_SUMMARY"
           echo "::$resume::"
           exit "$status" # 0 passed, 1 blocked, 2 no verdict
 
       - name: Upload the reports
+        id: upload
         if: always()
         uses: actions/upload-artifact@v6
         with:
           name: alteron-reports
           path: __REPORTS__
           if-no-files-found: ignore
+          overwrite: true
+
+  # Only this job may write. It checks nothing out, and reads the report as text.
+  comment:
+    name: __NAME__ comment
+    needs: gate
+    if: always() && github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    continue-on-error: true
+    permissions:
+      pull-requests: write
+    steps:
+      # By id, since the name could find the report of an earlier attempt.
+      - uses: actions/download-artifact@v7
+        if: needs.gate.outputs.artifact != ''
+        continue-on-error: true
+        with:
+          artifact-ids: ${{ needs.gate.outputs.artifact }}
+          path: reports
+
+      - name: Comment
+        shell: bash
+        env:
+          HOST: github
+          NAME: __NAME__
+          REPORTS: reports
+          API: ${{ github.api_url }}
+          TOKEN: ${{ github.token }}
+          PROJECT: ${{ github.repository }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          COMMIT: ${{ github.event.pull_request.head.sha }}
+          RUN: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
+        run: |
+          python3 -I - << 'END'
+          __COMMENT__
+          END
