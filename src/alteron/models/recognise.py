@@ -1,4 +1,4 @@
-"""Recognising which kind of model a user has named, from a folder, a file, a loader or a hub id."""
+"""Recognising which kind of model a user has named, from a folder, a file, a loader, an MLflow URI or a hub id."""
 
 import re
 from dataclasses import replace
@@ -7,6 +7,9 @@ from pathlib import Path
 
 from alteron.config.schema import read_yaml
 from alteron.errors import AlteronError, listing
+from alteron.models.backends.backend import NO_HEAD, SETFIT_HEAD
+from alteron.models.backends.packaged.sentence_model import may_end_in_head, needs_sentence_transformers
+from alteron.models.registry import download, is_mlflow_uri
 from alteron.models.spec import (
     KEYS,
     MODEL_FILE,
@@ -15,6 +18,7 @@ from alteron.models.spec import (
     LoaderSpec,
     ModelOptions,
     ModelSpec,
+    is_mlflow_folder,
     is_spacy_folder,
     read_options,
 )
@@ -24,7 +28,7 @@ _HUB_ID = re.compile(r"(?P<hub>\w[\w.-]*(/[\w.-]+)?)(@(?P<revision>[\w./-]+))?")
 _ANSWER_FILES = (".csv", ".jsonl")
 _KINDS = (
     f"a model's folder, a hub id, a model file ({listing(MODEL_FILES)}), a .yaml file with the keys of {MODEL_FILE}, "
-    f"a file of answers ({listing(_ANSWER_FILES)}), or file.py:function"
+    f"a file of answers ({listing(_ANSWER_FILES)}), an MLflow URI (models:/, runs:/), or file.py:function"
 )
 
 
@@ -72,8 +76,10 @@ def _find_file(folder: Path) -> str | None:
 
     Fail if it holds several models, or none.
     """
-    if is_spacy_folder(folder):
+    if is_spacy_folder(folder) or is_mlflow_folder(folder):
         return None
+    if needs_sentence_transformers(folder):
+        return _find_head(folder)
     from_transformers = (folder / "config.json").is_file()
     has_weights = any(chain(folder.glob("*.safetensors"), folder.glob("pytorch_model*.bin")))
     paths = sorted(chain(folder.glob("*"), folder.glob("onnx/*")))
@@ -92,6 +98,21 @@ def _find_file(folder: Path) -> str | None:
             f"{folder}: no model here. Add Hugging Face weights with their config.json, a spaCy pipeline, a model "
             f"file ({listing(MODEL_FILES)}), or a {MODEL_FILE} with one of the keys {listing(KEYS)}."
         )
+    return names[0] if names else None
+
+
+def _find_head(folder: Path) -> str | None:
+    """Return the name of the head that lies beside a sentence-transformers body, or None if the body ends in one.
+
+    Fail if there are several, or it only gives embeddings. An ONNX file here is an export of the body.
+    """
+    if (folder / SETFIT_HEAD).is_file():
+        return SETFIT_HEAD
+    names = sorted(path.name for path in folder.iterdir() if path.suffix.lower() in set(MODEL_FILES) - {".onnx"})
+    if len(names) > 1:
+        raise AlteronError(f"{folder}: holds {listing(names)}. Name its head under `file:` in a {MODEL_FILE} there.")
+    if not (names or may_end_in_head(folder)):
+        raise AlteronError(f"{folder}: {NO_HEAD}")
     return names[0] if names else None
 
 
@@ -136,10 +157,13 @@ def _from_file(path: Path) -> ModelSpec:
 
 
 def from_text(text: str) -> ModelSpec:
-    """Return the spec that one argument names: a folder, a loader, a file, or a hub id with an optional @revision.
+    """Return the spec that one argument names: an MLflow URI, a folder, a loader, a file, or a hub id[@revision].
 
-    They are tried in that order, and the version name is taken from the argument. Fail on a URL or a missing path.
+    They are tried in that order. The version name is taken from the argument or, for a URI, which is downloaded here,
+    from what it resolves to. Fail on a URL or a missing path.
     """
+    if is_mlflow_uri(text):
+        return from_parts(*download(text))
     path = Path(text)
     if text and path.is_dir():
         return from_parts(path.resolve().name, path)

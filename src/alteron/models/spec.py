@@ -4,17 +4,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
+import yaml
 from pydantic import Field, model_validator
 
 from alteron.config.schema import Count, NotABool, Section, Text, read_yaml
 from alteron.errors import AlteronError, listing
+from alteron.models.backends.packaged.sentence_model import needs_sentence_transformers
 from alteron.models.backends.recipe import LocalKind
 from alteron.models.placement import Cluster
 from alteron.models.remote.options import Endpoint, Llm
 
 MODEL_FILE = "model.yaml"
+MLMODEL = "MLmodel"
 
 MODEL_FILES = (".onnx", ".skops", ".joblib", ".pkl", ".pickle")
 WEIGHTS = re.compile(r"(model\.safetensors|pytorch_model\.bin)(\.index\.json)?")  # as transformers names them
@@ -111,26 +114,37 @@ class ModelSpec:
             return "live"
         if self.loader:
             return "loader"
+        if self.onnx_file:
+            return "onnx"
+        folder = None if self.options.hub or self.is_elsewhere else self.folder
+        if folder and not file and is_mlflow_folder(folder):
+            return "mlflow"
+        if folder and not WEIGHTS.fullmatch(file or "") and needs_sentence_transformers(folder):
+            return "sentence-transformers"
         if file and not WEIGHTS.fullmatch(file):
-            return "onnx" if self.onnx_file else "sklearn"
-        return "spacy" if self.folder and is_spacy_folder(self.folder) and not self.options.hub else "transformers"
+            return "sklearn"
+        return "spacy" if folder and is_spacy_folder(folder) else "transformers"
 
     @property
     def runs_own_code(self) -> bool:
-        """Whether it runs code of the user's: a loader, a pickle, or a skops file with `trusted_types`.
+        """Whether it runs code of the user's: a loader, a pickle, a skops file with `trusted_types`, or a pyfunc.
 
         A pickle counts because it names classes whose code may lie anywhere.
         """
-        is_plain_skops = (self.options.file or "").lower().endswith(".skops") and not self.options.trusted_types
-        return bool(self.loader) or (self.local_kind == "sklearn" and not is_plain_skops)
+        kind, file = self.local_kind, self.options.file
+        if kind == "mlflow":
+            return not _holds_only_data(mlflow_flavours(self.root))
+        if file and kind in ("sklearn", "sentence-transformers"):
+            return not file.lower().endswith(".skops") or bool(self.options.trusted_types)
+        return bool(self.loader)
 
     @property
     def may_call_anything(self) -> bool:
         """Whether any installed package could change its answers, as with the user's own code or a spaCy pipeline.
 
-        For other models only the inference libraries count.
+        That also holds for what MLflow or sentence-transformers loads. For others only the inference libraries count.
         """
-        return self.runs_own_code or self.local_kind == "spacy"
+        return self.runs_own_code or self.local_kind in ("spacy", "mlflow", "sentence-transformers")
 
     @property
     def pinned_commit(self) -> str | None:
@@ -204,3 +218,26 @@ def read_options(folder: Path) -> ModelOptions:
 def is_spacy_folder(folder: Path) -> bool:
     """Tell whether a folder holds a saved spaCy pipeline, by its config.cfg and meta.json."""
     return (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
+
+
+def is_mlflow_folder(folder: Path) -> bool:
+    """Tell whether a folder holds a model that MLflow saved, by its MLmodel file."""
+    return (folder / MLMODEL).is_file()
+
+
+def mlflow_flavours(folder: Path) -> dict[str, dict[str, Any]]:
+    """Return the settings of each flavour in a folder's MLmodel file, by its name. Fail if the file has none."""
+    try:
+        flavours = yaml.safe_load((folder / MLMODEL).read_bytes())["flavors"]
+        return {name: dict(settings) for name, settings in flavours.items()}
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise AlteronError(f"{folder / MLMODEL}: its `flavors` cannot be read. Save the model again.") from error
+
+
+def _holds_only_data(flavours: Mapping[str, Mapping[str, Any]]) -> bool:
+    """Tell whether an MLflow model is a transformers or spaCy pipeline or a plain skops file, with no bundled code."""
+    if any(settings.get("code") for settings in flavours.values()):
+        return False
+    if sklearn := flavours.get("sklearn"):
+        return sklearn.get("serialization_format") == "skops" and not sklearn.get("skops_trusted_types")
+    return "transformers" in flavours or "spacy" in flavours

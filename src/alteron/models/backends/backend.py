@@ -16,6 +16,12 @@ MULTI_LABEL = (
     "Write a loader that gives the one label on which you act."
 )
 
+SETFIT_HEAD = "model_head.pkl"
+NO_HEAD = (
+    "It gives embeddings, and has no head that turns them into labels. Fit a scikit-learn classifier on "
+    "model.encode(texts) and save it in the model's folder as head.skops or head.joblib, or train it with SetFit."
+)
+
 
 class Backend(Protocol):
     """Anything that gives a model's outputs for inputs. One that knows all its labels also has them as `labels`."""

@@ -17,6 +17,7 @@ from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import BatchLimits, OutputsByTokens, TokenBackend, TokenSequence
 from alteron.models.backends.lexicon import Lexicon, ShowsLexicon
 from alteron.models.backends.loader import as_backend, call_loader
+from alteron.models.backends.packaged import mlflow_model, sentence_model
 from alteron.models.backends.reader import ShowsTokens, TokenizerView
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import Features, token_digests
@@ -140,6 +141,10 @@ def _load_backend(recipe: Recipe) -> tuple[Backend, str | None]:
         return sklearn_model.load(file, recipe.trusted_types), None
     if recipe.kind == "spacy":
         return spacy_model.load(Path(recipe.folder or "")), None
+    if recipe.kind == "mlflow":
+        return mlflow_model.load(recipe), None
+    if recipe.kind == "sentence-transformers":
+        return sentence_model.load(recipe), None
     location, commit = huggingface.locate(recipe)
     return huggingface.load(location, commit, recipe.max_length, recipe.file), commit
 
@@ -152,4 +157,6 @@ def _load_tokens(recipe: Recipe) -> Callable[[Sequence[Texts]], Sequence[Hashabl
     if recipe.kind == "onnx":
         recipe.require("onnx", "An ONNX model's tokenizer", "tokenizers")
         return onnx_model.load_tokenizer(Path(recipe.file or ""))
+    if recipe.kind == "mlflow":
+        return partial(token_digests, mlflow_model.load_tokenizer(recipe))
     return partial(token_digests, huggingface.load_tokenizer(*huggingface.locate(recipe)))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, NOTICES, Backend
+from alteron.models.backends.backend import MULTI_LABEL, NOTICES, SETFIT_HEAD, Backend
 from alteron.models.backends.batching import (
     ACCELERATOR_BUDGET,
     CPU_BUDGET,
@@ -47,7 +48,7 @@ class TransformersBackend(TokenBackend):
                 "A model is in training mode, so it runs with dropout. If it ships without, call its eval()."
             )
         self._model, self._config, self._tokenizer = ForwardPass(model, tokenizer), model.config, tokenizer
-        self._embeddings = _embedding_table(model)
+        self._embeddings = embedding_table(model)
         self.labels = [str(name) for name in model.config.id2label.values()]
         self.hardware = f"{model.device.type}, {precision()}"
         self.positions = _positions(model)
@@ -62,10 +63,7 @@ class TransformersBackend(TokenBackend):
 
     def lexicon(self) -> Lexicon:
         """Return the tokenizer's vocabulary, with each entry's embedding if the model has a plain table of them."""
-        entries, table = vocabulary_of(self._tokenizer), self._embeddings
-        if table is None or len(table) < len(entries):
-            return Lexicon(entries)
-        return with_weights(entries, table.detach()[: len(entries)].float().cpu().numpy())
+        return lexicon_of(self._tokenizer, self._embeddings)
 
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)
@@ -76,7 +74,15 @@ class TransformersBackend(TokenBackend):
         return [(str(names[at]), score) for at, score in zip(best.indices.tolist(), best.values.tolist())]
 
 
-def _embedding_table(model: Any) -> Any:
+def lexicon_of(tokenizer: Any, table: Any) -> Lexicon:
+    """Return a tokenizer's vocabulary, with each entry's row in a table of embeddings if that has one for all."""
+    entries = vocabulary_of(tokenizer)
+    if table is None or len(table) < len(entries):
+        return Lexicon(entries)
+    return with_weights(entries, table.detach()[: len(entries)].float().cpu().numpy())
+
+
+def embedding_table(model: Any) -> Any:
     """Return the tensor of a model's input embeddings, or None if it has no plain table of them."""
     import torch
 
@@ -195,6 +201,7 @@ def load(location: str, commit: str | None, max_length: int | None, weights: str
             "adapter into the weights."
         )
     if missing := sorted(loading["missing_keys"]):
+        _refuse_sentence_model(location, commit)
         raise AlteronError(
             f"{location}: no weights for {listing(missing, most=4)}, which would be random. "
             "Give a model that was fine-tuned for classification."
@@ -207,6 +214,26 @@ def load(location: str, commit: str | None, max_length: int | None, weights: str
     if hasattr(torch, "accelerator") and torch.accelerator.is_available():
         model = model.to(torch.accelerator.current_accelerator())
     return TransformersBackend(model.eval(), tokenizer, max_length)
+
+
+def _refuse_sentence_model(location: str, commit: str | None) -> None:
+    """Fail, and say how to run it, if a hub model is from SetFit or sentence-transformers."""
+    from transformers.utils import has_file
+
+    if not commit:
+        return
+    download = f"hf download {location} --local-dir FOLDER"
+    with suppress(OSError):  # the caller's more general error follows
+        if has_file(location, SETFIT_HEAD, revision=commit):
+            raise AlteronError(
+                f"{location}: a SetFit model's head is a pickle, and no code from the hub is run. "
+                f"If you trust it, run `{download}` and give that folder."
+            )
+        if has_file(location, "modules.json", revision=commit):
+            raise AlteronError(
+                f"{location}: a sentence-transformers model needs a head to give labels. Run `{download}`, save a "
+                "scikit-learn classifier of its embeddings there as head.skops or head.joblib, and give that folder."
+            )
 
 
 def _require_stock_class(location: str, commit: str | None) -> None:

@@ -11,7 +11,7 @@ from alteron.errors import AlteronError, listing, require_extra
 
 PLAIN_VARIABLE = "ALTERON_PLAIN_TORCH"
 
-LocalKind = Literal["live", "loader", "transformers", "onnx", "sklearn", "spacy"]
+LocalKind = Literal["live", "loader", "transformers", "onnx", "sklearn", "spacy", "mlflow", "sentence-transformers"]
 
 
 def plain_torch() -> bool:
@@ -30,7 +30,7 @@ class Recipe:
     version: str
     folder: str | None = None
     file: str | None = None
-    """The model's file, or the loader's."""
+    """The model's file, its head's, or the loader's."""
     module: str | None = None
     """For a loader that is imported by name."""
     function: str = ""

@@ -96,13 +96,18 @@ def wrap(estimator: Any) -> SklearnBackend:
 
 
 def load(file: Path, trusted: Sequence[str] = ()) -> SklearnBackend:
-    """Load an estimator from a skops file or a pickle, and return its backend.
+    """Load an estimator from a skops file or a pickle, and return its backend."""
+    return wrap(read(file, trusted))
+
+
+def read(file: Path, trusted: Sequence[str]) -> Any:
+    """Return the object in a skops file or a pickle.
 
     Fail if a skops file holds types that neither skops nor `trusted` allows. Warnings become notices.
     """
     is_skops = file.suffix.lower() == ".skops"
-    with _one_version_warning(file):
-        return wrap(_read_skops(file, trusted) if is_skops else _read_pickle(file))
+    with one_version_warning(file):
+        return _read_skops(file, trusted) if is_skops else _read_pickle(file)
 
 
 def _read_skops(file: Path, trusted: Sequence[str]) -> object:
@@ -131,7 +136,7 @@ def _read_pickle(file: Path) -> object:
 
 
 @contextmanager
-def _one_version_warning(file: Path) -> Iterator[None]:
+def one_version_warning(file: Path) -> Iterator[None]:
     """Turn the block's warnings into notices, each once. scikit-learn warns for every estimator in a pipeline."""
     messages = []
     try:

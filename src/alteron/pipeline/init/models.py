@@ -12,20 +12,25 @@ import yaml
 from alteron.config.schema import Name, Section, parse
 from alteron.errors import AlteronError, listing, require_extra
 from alteron.models.backends import onnx_model
+from alteron.models.backends.backend import SETFIT_HEAD
 from alteron.models.recognise import from_text
-from alteron.models.spec import MODEL_FILE, ModelSpec, is_spacy_folder
+from alteron.models.registry import is_mlflow_uri
+from alteron.models.spec import MODEL_FILE, ModelSpec, is_spacy_folder, mlflow_flavours
 from alteron.pipeline.init.merge import read_mapping
 from alteron.pipeline.init.plan import Plan, files_in
 from alteron.pipeline.init.repository import Repository
 from alteron.run import layout
 from alteron.run.versions import ORIGINS, describe_origins
 
-# A loader's needs are told from what it imports.
+# A loader's needs are told from what it imports, and an MLflow model's from its flavours and requirements.
 _EXTRAS = {
     "hf": ("torch", "transformers"),
     "onnx": ("onnxruntime",),
     "sklearn": ("joblib", "sklearn", "skops"),
     "openai": ("openai",),
+    "mlflow": ("mlflow",),
+    "sentence-transformers": ("sentence_transformers",),
+    "setfit": ("setfit",),
 }
 
 
@@ -63,12 +68,28 @@ class Version:
         if spec.loader:
             code = spec.loader.module.read_bytes() if isinstance(spec.loader.module, Path) else b""
             imported = {name.decode() for name in re.findall(rb"(?m)^\s*(?:from|import)\s+(\w+)", code)}
-            return {extra for extra, modules in _EXTRAS.items() if imported.intersection(modules)}
-        if spec.local_kind in ("onnx", "sklearn"):
+            return _extras_with(imported)
+        if spec.local_kind == "mlflow":
+            return _extras_with({"mlflow", *mlflow_flavours(spec.root), *_required_modules(spec.root)})
+        if options.file == SETFIT_HEAD and spec.local_kind == "sentence-transformers":
+            return {"setfit"}
+        if spec.local_kind in ("onnx", "sklearn", "sentence-transformers"):
             return {spec.local_kind}
         if options.llm:
             return {"openai"}
         return set() if options.endpoint or options.predictions or is_spacy_folder(spec.root) else {"hf"}
+
+
+def _extras_with(modules: set[str]) -> set[str]:
+    """Return the extras that install any of these modules."""
+    return {extra for extra, installed in _EXTRAS.items() if modules.intersection(installed)}
+
+
+def _required_modules(folder: Path) -> set[str]:
+    """Return the packages in an MLflow model's requirements.txt, spelt as their modules are."""
+    file = folder / "requirements.txt"
+    names = re.findall(r"(?m)^\w[\w-]*", file.read_text("utf-8", "replace")) if file.is_file() else []
+    return {name.lower().replace("scikit-learn", "sklearn").replace("-", "_") for name in names}
 
 
 def name_versions(baseline: str, candidate: str, repository: Repository) -> tuple[Version, Version]:
@@ -157,7 +178,8 @@ def place_model(version: Version, plan: Plan) -> None:
             f"Give {target} itself if that is the model, or move it away."
         )
     origins = {Path(): spec.folder} if spec.folder else copies
-    if origins:
+    is_download = is_mlflow_uri(version.argument)
+    if origins and not is_download:
         files[Path(ORIGINS)] = describe_origins(origins)
     for name, content in files.items():
         plan.create(target / name, content)
@@ -165,6 +187,8 @@ def place_model(version: Version, plan: Plan) -> None:
         plan.notes.append(
             f"{target} refers to the loader {spec.loader}, which CI needs too. Keep it in the repository."
         )
+    elif is_download:
+        plan.notes.append(f"{target} is a copy of what {version.argument} is now, and does not follow MLflow.")
     elif given.exists():
         plan.notes.append(
             f"The pipeline runs the copy in {target}. If {given} changes, the gate stops until you copy it again."
