@@ -58,7 +58,7 @@ def save_pyfunc(folder, predict, inputs=None, **options):
     return folder
 
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(type hints|input example)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*input example")
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from alteron.console import say
 from alteron.errors import AlteronError, require_extra
 from alteron.models.backends.packaged.mlflow_model import TELEMETRY_OFF
 from alteron.models.spec import MLMODEL
@@ -21,8 +22,11 @@ from alteron.storage.hashing import hash_file, hash_value
 
 _TRACKING, _REGISTRY = "MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI"
 _SECRETS = ("MLFLOW_TRACKING_PASSWORD", "MLFLOW_TRACKING_TOKEN", "DATABRICKS_TOKEN")
-# MLflow's own number of retries waits for minutes on a mistyped address.
-_DEFAULTS = {TELEMETRY_OFF: "true", "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3"}
+_DEFAULTS = {
+    TELEMETRY_OFF: "true",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",  # it is drawn into CI logs too
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",  # MLflow's own number waits for minutes on a mistyped address
+}
 _DATABASES = ("sqlite", "postgresql", "mysql", "mssql")
 _LOGIN_OR_QUERY = re.compile(r"(?<=://)[^/\s]*@|\?\w\S*")  # a query may be the signature of a download
 _LONGEST_CAUSE = 300
@@ -39,6 +43,7 @@ def download(uri: str) -> tuple[str, Path]:
     Aliases move, and a version's files can be overwritten, so nothing is taken from an earlier download.
     """
     require_extra("mlflow", f"The model {uri}", "mlflow")
+    say(f"Fetching {_LOGIN_OR_QUERY.sub('', uri)} from MLflow.")
     home = cache_folder().absolute() / "mlflow"
     home.mkdir(parents=True, exist_ok=True)
     with _default_variables(_DEFAULTS), TemporaryDirectory(dir=home) as scratch:
