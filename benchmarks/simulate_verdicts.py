@@ -19,6 +19,7 @@ from alteron.compare.verdict import choose_sample, judge
 from alteron.config.policy import Config, resolve_policy
 from alteron.corpus.records import RelationInfo
 from alteron.sources.source import Source
+from alteron.task.output import NO_ANSWER
 from alteron.task.tasks import TASKS
 
 SOURCES = 10_000
@@ -87,8 +88,9 @@ def draw_update(rng: np.random.Generator, cell: Cell, comparison: Comparison) ->
         passes = draw(rng, PASS_RATE, cell.changing, 0 if at else cell.relation_drop)
         relations[mr_id] = RelationOutcomes(positions, right_old & right_new, applicable, *passes)
     gold = comparison.gold
-    old, new = (SourceAnswers(np.where(right, gold, 1 - gold), right) for right in (right_old, right_new))
-    return PairedAnswers(old, new, relations)
+    scores = np.full(SOURCES, np.nan)
+    old, new = (SourceAnswers(np.where(right, gold, 1 - gold), right, scores) for right in (right_old, right_new))
+    return PairedAnswers(old, new, relations, [*LABELS, NO_ANSWER])
 
 
 def simulate(cell: Cell, runs: int, seed: int = 0) -> CellMeans:

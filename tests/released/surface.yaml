@@ -5,10 +5,11 @@ commands:
     required: data --task --baseline --candidate --output-dir
     optional: --profile --mr-ids --text-column --label-column --no-header --encoding --labels --baseline-labels
       --candidate-labels --must-pass --language --seed --regression-threshold --config --executor --ray-address
-      --baseline-python --candidate-python --siblings --no-search
+      --baseline-python --candidate-python --siblings --no-search --unlabelled --no-labels
   alteron init:
     required: data --task --baseline --candidate
-    optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language
+    optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language --unlabelled --no-labels
+      --ci --source
   alteron diff:
     required: --corpus-dir --baseline-snapshot-dir --candidate-snapshot-dir --output-dir
     optional: --reference-snapshot-dir --profile --regression-threshold --config --no-search
@@ -27,7 +28,7 @@ commands:
     optional: --head --repo --output-dir --description --event --python --budget --llm-url --llm-model --llm-key-env
       --llm-tokens --llm-timeout
   alteron accept:
-    optional: --profile --force --reason
+    optional: --profile --force --reason --as
   alteron history: {}
   alteron schema: {}
   alteron setup: {}
@@ -42,7 +43,7 @@ commands:
   alteron corpus generate:
     required: --output-dir
     optional: --sa-source --nli-source --topic-source --mr-ids --language --seed --text-column --label-column
-      --no-header --encoding --labels --must-pass --config --tokenizer-loader
+      --no-header --encoding --labels --must-pass --config --tokenizer-loader --unlabelled --no-labels
   alteron corpus export:
     required: --corpus-dir --output
   alteron snapshot baseline:
@@ -56,9 +57,9 @@ commands:
     required: --corpus-dir --baseline-snapshot-dir --candidate-version --output-dir
     optional: --candidate-model-dir --model-loader --labels --reference-snapshot-dir --profile --regression-threshold
       --config --executor --ray-address --baseline --baseline-labels --baseline-python --siblings --no-search
-choices: {--task: [sentiment, nli, topic], --executor: [local, ray]}
+choices: {--task: [sentiment, nli, topic], --executor: [local, ray], --ci: [github, gitlab, none]}
 many-values: --mr-ids --text-column --sa-source --nli-source --topic-source --labels --baseline-labels --candidate-labels
-  --siblings
+  --siblings --unlabelled
 variables: ALTERON_CACHE_DIR ALTERON_CACHE_MB ALTERON_EXECUTOR ALTERON_PLAIN_TORCH ALTERON_RAY_ADDRESS
 
 python:
@@ -68,8 +69,9 @@ python:
   check: data baseline candidate
   keywords: task output_dir profile mr_ids text_column label_column no_header encoding labels baseline_labels
     candidate_labels baseline_python candidate_python must_pass language seed regression_threshold config executor
-    ray_address siblings search
+    ray_address siblings search unlabelled no_labels
   Result: assert_passed exit_code failures fairness guards notes passed reason relations search slices verdict
+    changes classes to_label seconds_per_input
   fields:
     Edit: start end replacement part
     Example: task label texts docs language
@@ -105,10 +107,18 @@ keys:
       search.budget search.threshold search.severity profiles.collapse_threshold profiles.guards.serving
       profiles.guards.serving.threshold profiles.guards.serving.severity profiles.search profiles.search.enabled
       profiles.search.budget profiles.search.threshold profiles.search.severity
+      guards.class_recall.classes guards.class_precision guards.class_precision.threshold guards.class_precision.classes
+      guards.class_precision.severity profiles.guards.class_recall.classes profiles.guards.class_precision
+      profiles.guards.class_precision.threshold profiles.guards.class_precision.classes
+      profiles.guards.class_precision.severity floors floors.accuracy floors.macro_f1 floors.precision floors.recall
+      floors.f1 profiles.floors profiles.floors.accuracy profiles.floors.macro_f1 profiles.floors.precision
+      profiles.floors.recall profiles.floors.f1 operating_points profiles.operating_points on_undecided
+      profiles.on_undecided examples
   params.yaml:
     required: baseline candidate reference corpus corpus.task
     optional: baseline_python candidate_python corpus.mr_ids corpus.language corpus.seed corpus.text_columns
-      corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass siblings
+      corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass siblings corpus.unlabelled
+      corpus.no_labels
   model.yaml:
     required: endpoint.url endpoint.request endpoint.response llm.base_url llm.model
     optional: hub loader file endpoint endpoint.headers endpoint.concurrency endpoint.timeout endpoint.retries
@@ -116,5 +126,5 @@ keys:
       llm.timeout llm.retries llm.api_key_env llm.prompt llm.prompt_file llm.system llm.parameters predictions revision
       depends_on labels max_length batch_size force_batching trusted_types python requirements timeout
   registry.yaml:
-    optional: tasks change expectation severity implementation swap template language default needs_parse needs_entities
+    optional: tasks action change expectation severity implementation swap template language default needs_parse needs_entities
       edits_protected failure_modes edit edit.write edit.at edit.rewrite edit.part

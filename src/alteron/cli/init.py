@@ -28,6 +28,8 @@ def init(
     encoding: options.Encoding = None,
     labels: options.Labels = None,
     language: options.Language = "en",
+    unlabelled: options.Unlabelled = None,
+    no_labels: options.NoLabels = False,
     ci: Ci = None,
     source: Source = None,
 ) -> None:
@@ -45,8 +47,10 @@ def init(
         no_header=no_header,
         encoding=encoding,
         labels=options.label_mapping(labels),
+        no_labels=no_labels,
     )
-    project.init(options.data_sources(data), params, baseline, candidate, ci, source)
+    traffic = options.data_sources(unlabelled or [])
+    project.init(options.data_sources(data), params, baseline, candidate, ci, source, traffic)
 
 
 def schema() -> None:

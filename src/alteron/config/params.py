@@ -78,15 +78,15 @@ def read_params(path: Path = PARAMS_FILE) -> Params:
     return parse(Params, data, path)
 
 
-def with_baseline(version: str, path: Path = PARAMS_FILE) -> bytes:
-    """Return the bytes of params.yaml with `version` as the baseline, which takes over the candidate's interpreter.
+def with_versions(baseline: str, candidate: str, path: Path = PARAMS_FILE) -> bytes:
+    """Return the bytes of params.yaml with these versions. The baseline takes over the candidate's interpreter.
 
     Nothing is written. Comments stay, and so does the anchor by which `reference` follows along. Fails if any other key
     would change too.
     """
     text = path.read_bytes().decode()
     before = yaml.safe_load(text)
-    changes = {"baseline": version}
+    changes = {"baseline": baseline} | ({} if candidate == before["candidate"] else {"candidate": candidate})
     if before.get("baseline_python") != before.get("candidate_python"):
         changes["baseline_python"] = before.get("candidate_python")
     for key, value in changes.items():

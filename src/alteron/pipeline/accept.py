@@ -1,21 +1,25 @@
 """`alteron accept`: making the pipeline's candidate its baseline."""
 
+import shlex
 from contextlib import suppress
+from pathlib import Path
 from uuid import uuid4
 
-from alteron.config.params import PARAMS_FILE, Params, read_params, with_baseline
+from alteron.config.params import PARAMS_FILE, Params, read_params, with_versions
 from alteron.config.policy import Policy, read_config
 from alteron.console import say
 from alteron.corpus.store import Corpus, read_corpus
-from alteron.errors import AlteronError, listing, unknown
+from alteron.errors import AlteronError, unknown
 from alteron.models.cluster.executor import open_executor
 from alteron.models.loading import start_model
 from alteron.pipeline.baseline import ledger_entry, record_version
 from alteron.pipeline.evidence import confirmed_summary
 from alteron.pipeline.gate_changes import describe_gate
+from alteron.pipeline.handover import Handover, accepted_copy, copy_model, plan_handover
 from alteron.pipeline.record import Acceptance, read_acceptance
 from alteron.pipeline.tracked import dvc
 from alteron.report.ledger import LedgerEntry, append_to_ledger, read_ledger
+from alteron.report.metrics import metrics_of_baseline, write_metrics
 from alteron.report.summary import Summary
 from alteron.run import layout
 from alteron.run.policy import any_profile_searches, comparison_for, load_policy
@@ -29,10 +33,11 @@ from alteron.snapshot.writing import require_room
 from alteron.storage.folders import replace_file
 
 _RECHECKED = 100  # sources of each relation that are asked again, past the cache
+_ACCEPT_AGAIN = "To accept it again, with today's code, policy and data, add --force and a --reason."
 
 
-def accept(profile: str, force: bool, reason: str | None) -> None:
-    """Gate the candidate, run it on the whole corpus, and make it the baseline.
+def accept(profile: str, force: bool, reason: str | None, name: str | None = None) -> None:
+    """Gate the candidate, run it on the whole corpus, and make it the baseline, under `name` if one is given.
 
     This updates params.yaml, accepted.json, the ledger and dvc.lock. The baseline stays as it is until the profile's
     gate has passed and the full snapshot agrees with the gated one. `force` accepts a candidate that did not pass or
@@ -43,28 +48,23 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
     if not layout.PIPELINE.exists():
         raise AlteronError("No dvc.yaml here. Run `alteron accept` in the pipeline's folder.")
     if profile not in (profiles := read_config().profiles):
-        raise AlteronError(f"alteron.yaml: {unknown('profile', profile, profiles)}")
+        raise AlteronError(f"alteron.yaml: {unknown('profile', profile, profiles)} Each must be under `profiles`.")
     params, ledger = read_params(), read_ledger(layout.LEDGER)
-    version = params.candidate
-    if version == params.baseline and params.baseline_python == params.candidate_python and not force:
+    is_same_python = params.baseline_python == params.candidate_python
+    if params.candidate == params.baseline and is_same_python and not force:
         raise AlteronError(
-            f"{version} is the baseline already. Name a new `candidate` in {PARAMS_FILE}. To accept it again, with "
-            "today's code, policy and data, add --force and a --reason."
+            f"{params.candidate} is the baseline already. Name a new `candidate` in {PARAMS_FILE}. {_ACCEPT_AGAIN}"
         )
-    new_params = with_baseline(version)
+    handover = plan_handover(params, name, [entry.version for entry in ledger])
+    version, new_params = handover.accepted, with_versions(handover.accepted, handover.next_candidate)
 
     summary = _run_gate(profile, force)
-    corpus = read_corpus(layout.CORPUS)
-    folder = layout.snapshot(version)
-    require_room(folder, corpus)
-    with open_executor() as cluster, start_model(candidate_model(params).on(cluster)) as started:
-        recorder = start_recording(started, corpus)
-        recorder.record_all()
-        if summary:
-            _require_agreement(read_snapshot(layout.snapshot(version, profile), corpus), recorder)
-        save_snapshot(recorder, folder, with_bank=any_profile_searches())
-
-    policy, snapshot = load_policy(profile), read_snapshot(folder, corpus)
+    is_unchanged = summary and summary.baseline_fingerprint == summary.candidate_fingerprint and is_same_python
+    if is_unchanged and version != handover.next_candidate and not force:
+        raise AlteronError(f"{params.candidate} has the files of the baseline, {params.baseline}. {_ACCEPT_AGAIN}")
+    corpus, policy = read_corpus(layout.CORPUS), load_policy(profile)
+    with accepted_copy(params.candidate, version):
+        snapshot = _take_snapshot(params, version, corpus, profile if summary else None)
     entry = ledger_entry(snapshot, corpus, policy).model_copy(
         update={
             "replaces": params.baseline,
@@ -72,7 +72,7 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
             "verdict": summary.verdict if summary else None,
             "forced": not summary or summary.exit_code != 0,
             "reason": reason,
-            "intended": [change.reason for change in comparison_for(version, corpus, policy).intended],
+            "intended": [change.reason for change in comparison_for(params.candidate, corpus, policy).intended],
         }
     )
     if ledger[-1:] != [entry]:  # it is there already if an earlier attempt was cut short just below
@@ -80,12 +80,45 @@ def accept(profile: str, force: bool, reason: str | None) -> None:
         append_to_ledger(layout.LEDGER, [*opening, entry])
     replace_file(PARAMS_FILE, new_params)
     _save_acceptance(snapshot, corpus, outgoing=params.baseline)
-    if not _dvc_succeeds("commit", "--force", "--quiet", f"snapshot@{version}"):
-        raise AlteronError(
-            f"{version} is accepted, but DVC did not store its snapshot. Run: dvc commit snapshot@{version}"
-        )
-    written = listing(map(str, [PARAMS_FILE, "dvc.lock", layout.LOCK, layout.ACCEPTED, layout.LEDGER]))
-    say(f"Accepted {version} as the baseline. Commit {written}, and run `dvc push`.")
+    if summary:  # so that `dvc metrics diff` shows the next candidate's change from this version
+        write_metrics(layout.reports(profile), metrics_of_baseline(entry))
+    _store(handover, profile)
+    kept = f"Accepted {params.candidate} as the baseline{'' if version == params.candidate else f', {version}'}."
+    moved = f" The candidate is now {handover.next_candidate}." if handover.stage else ""
+    say(f"{kept}{moved} Commit what `git status` lists, and run `dvc push`.")
+
+
+def _take_snapshot(params: Params, version: str, corpus: Corpus, gated_by: str | None) -> Snapshot:
+    """Run the accepted version on the whole corpus. Fail unless it answers as it did for the profile that gated it."""
+    folder, source = layout.snapshot(version), layout.model(params.candidate)
+    require_room(folder, corpus)
+    spec = candidate_model(params.model_copy(update={"candidate": version}))
+    with open_executor() as cluster, start_model(spec.on(cluster)) as started:
+        recorder = start_recording(started, corpus)
+        recorder.record_all()
+        if gated_by:
+            _require_agreement(read_snapshot(layout.snapshot(params.candidate, gated_by), corpus), recorder)
+        if version != params.candidate and any(Path(path).is_relative_to(source) for path in recorder.model.reads()):
+            raise AlteronError(
+                f"The copy of {source} still reads files there, so the next training would change it. Nothing was "
+                "accepted. Have its loader take the argument `model_dir`, and read from that."
+            )
+        save_snapshot(recorder, folder, with_bank=any_profile_searches())
+    return read_snapshot(folder, corpus)
+
+
+def _store(handover: Handover, profile: str) -> None:
+    """Give DVC the accepted model and its snapshot. A candidate that has moved on starts as a copy, and is gated."""
+    commands = [["commit", "--force", "--quiet", f"snapshot@{handover.accepted}"]]
+    if handover.to_track:
+        commands.insert(0, ["add", "--quiet", *map(str, handover.to_track)])
+    if handover.stage:  # otherwise its outputs would be unknown to DVC, and `dvc checkout` would fail
+        copy_model(handover.accepted, handover.next_candidate)
+        commands += [["commit", "--force", "--quiet", handover.stage], ["repro", "--quiet", f"diff@{profile}"]]
+    for at, command in enumerate(commands):
+        if not _dvc_succeeds(*command):
+            rest = " && ".join(shlex.join(["dvc", *each]).replace(" --quiet", "") for each in commands[at:])
+            raise AlteronError(f"{handover.accepted} is accepted, but DVC did not store it all. Run: {rest}")
 
 
 def _save_acceptance(snapshot: Snapshot, corpus: Corpus, outgoing: str) -> None:

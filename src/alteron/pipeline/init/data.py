@@ -5,23 +5,19 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError, listing
 from alteron.pipeline.init.plan import Plan
 from alteron.run import layout
 from alteron.sources.folders import holds_classes, is_listed, listed_paths
 from alteron.sources.formats import SUFFIXES
 from alteron.sources.hub import hub_name, read_hub
-from alteron.sources.pool import read_sources
 
 
-def place_data(data: Sequence[Path | str], params: CorpusParams, slices: Sequence[str], plan: Plan) -> list[Path]:
+def place_data(data: Sequence[Path | str], plan: Plan) -> list[Path]:
     """Plan to put each data set in data/sources, and return where each will be. One that is there already stays.
 
-    A string names a data set on the hub. All are read first, as the corpus stage will read them, so bad data fails
-    here.
+    A string names a data set on the hub.
     """
-    read_sources(data, params, slices)
     names = [item.resolve().name for item in data if isinstance(item, Path)]
     places = []
     for item in data:

@@ -1,8 +1,12 @@
 """Turning the working directory into a pipeline."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+
+import yaml
 
 from alteron.config.json_schema import SCHEMA_FILE, config_schema
 from alteron.config.params import PARAMS_FILE, CorpusParams, Params, yaml_scalar
@@ -12,8 +16,8 @@ from alteron.errors import AlteronError, listing
 from alteron.pipeline.init.data import place_data, require_no_strays
 from alteron.pipeline.init.merge import read_mapping, with_ignore_rules, with_keys, with_pipeline
 from alteron.pipeline.init.models import Version, name_versions, place_model, require_changes_seen
-from alteron.pipeline.init.plan import Plan, files_in
-from alteron.pipeline.init.repository import Repository, ignored_by_git, in_git, track_with_dvc
+from alteron.pipeline.init.plan import Plan, current_content, files_in
+from alteron.pipeline.init.repository import Repository, belongs_in_dvc, ignored_by_git, in_git, track_with_dvc
 from alteron.pipeline.init.workflow import Host, add_ci, detect_host
 from alteron.pipeline.templates import template
 from alteron.pipeline.tracked import overlap
@@ -22,8 +26,8 @@ from alteron.relations.registry import PROJECT_FOLDER, read_registry
 from alteron.report.files import IN_GIT
 from alteron.run import layout
 from alteron.run.policy import load_policy
-
-_LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
+from alteron.sources.pool import read_sources
+from alteron.storage.folders import replace_file
 
 
 def init(
@@ -33,25 +37,33 @@ def init(
     candidate: str,
     host: Host | None = None,
     source: str | None = None,
+    unlabelled: Sequence[Path | str] = (),
 ) -> None:
     """Turn the working directory into a pipeline that gates `candidate` against `baseline` on this data.
 
     The two are MODEL arguments. Every conflict is an error before any file changes, and a second run changes nothing.
     `host` is the CI to write for, detected if None, and `source` the URL from which that installs Alteron.
     """
-    repository, plan = Repository.discover(), Plan()
+    with _versions_defined(baseline, candidate):
+        repository, plan = Repository.discover(), Plan()
     has_pipeline = "alteron.stages" in json.dumps(read_mapping(layout.PIPELINE).get("stages"), default=str)
     policy = load_policy(DEFAULT_PROFILE)
     read_registry().select(params.mr_ids, params.task, params.language)
     old, new = name_versions(baseline, candidate, repository)
     require_changes_seen(new, repository)
-    sources = place_data(data, params, policy.slice_columns, plan)
+    read_sources(data, params, policy.slice_columns, unlabelled)  # as the corpus stage will, so bad data fails here
+    sources = place_data([*data, *unlabelled], plan)
+    params = params.model_copy(update={"unlabelled": tuple(sources[len(data) :])})
+    traffic = sources if params.no_labels else params.unlabelled
+    _require_out_of_git(traffic)
     place_model(old, plan)
     place_model(new, plan)
 
     profiles = _add_policy(plan)
     profile = DEFAULT_PROFILE if DEFAULT_PROFILE in profiles else profiles[0]
     _add_pipeline(plan, old, new, params, profiles)
+    trained = [out for out in repository.outputs if overlap(out, new.folder)]
+    _add_ignore_rules(plan, profiles, [*trained, *traffic])
     if not (has_pipeline and Path(SCHEMA_FILE).exists()):  # once the pipeline is there, it is the project's to edit
         plan.create(Path(SCHEMA_FILE), config_schema().encode())
     add_ci(plan, repository, host or detect_host(repository), source, [old, new], profile, has_pipeline)
@@ -64,7 +76,11 @@ def init(
 
     repository.set_up()
     plan.write()
-    large = [path for path in dict.fromkeys([old.folder, new.folder, *sources]) if _belongs_in_dvc(path, repository)]
+    large = [
+        path
+        for path in dict.fromkeys([old.folder, new.folder, *sources])
+        if belongs_in_dvc(path, repository, path in traffic)
+    ]
     if large:
         track_with_dvc(large)
         plan.notes.append(f"DVC tracks {listing(map(str, large))}. For CI, run `dvc remote add -d` and `dvc push`.")
@@ -74,6 +90,32 @@ def init(
     _print_outcome(plan, [old.folder, new.folder, *sources], profile)
 
 
+@contextmanager
+def _versions_defined(baseline: str, candidate: str) -> Iterator[None]:
+    """Lend params.yaml the versions that the project's own stages use already, without which DVC cannot read those."""
+    stages = current_content(layout.PIPELINE)
+    names = {"baseline": Path(baseline).name, "candidate": Path(candidate).name}
+    wanted = {key: name for key, name in names.items() if f"${{{key}}}".encode() in stages}
+    defined = {name for _, name in _variables()} if wanted else set()
+    if not (lacking := {key: name for key, name in wanted.items() if key not in defined}):
+        yield
+        return
+    original = PARAMS_FILE.read_bytes() if PARAMS_FILE.exists() else None
+    replace_file(PARAMS_FILE, with_keys(PARAMS_FILE, yaml.safe_dump(lacking)))
+    try:
+        yield
+    finally:
+        if original is None:
+            PARAMS_FILE.unlink()
+        else:
+            replace_file(PARAMS_FILE, original)
+
+
+def _require_out_of_git(traffic: Sequence[Path]) -> None:
+    if path := next(filter(in_git, traffic), None):
+        raise AlteronError(f"{path}: git tracks this traffic, which is for DVC to keep. Run: git rm --cached {path}")
+
+
 def _add_policy(plan: Plan) -> list[str]:
     """Plan alteron.yaml, or add profiles to one that has none, and return the names of those that get a gate."""
     ours = template("policy.yaml")
@@ -81,11 +123,11 @@ def _add_policy(plan: Plan) -> list[str]:
         return profiles
     only_profiles = ours.rpartition("\n\n")[2]
     plan.extend(CONFIG_FILE, with_keys(CONFIG_FILE, only_profiles if CONFIG_FILE.exists() else ours))
-    return list(BUILT_IN_PROFILES)
+    return [DEFAULT_PROFILE]
 
 
 def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, profiles: Sequence[str]) -> None:
-    """Plan params.yaml, dvc.yaml, mrs/ and the ignore files. Fail if the project uses one of our variables' names."""
+    """Plan params.yaml, dvc.yaml and mrs/. Fail if the project uses one of our variables' names."""
     for origin, name in _variables():
         if name == "profiles" or (name in Params.model_fields and origin != PARAMS_FILE):
             raise AlteronError(
@@ -97,8 +139,15 @@ def _add_pipeline(plan: Plan, old: Version, new: Version, params: CorpusParams, 
     if not (PROJECT_FOLDER.is_dir() and files_in(PROJECT_FOLDER)):
         plan.create(PROJECT_FOLDER / "registry.yaml", template("registry.yaml").encode())
 
-    # Written up front, because a failing stage rolls back the rules that DVC adds itself.
+
+def _add_ignore_rules(plan: Plan, profiles: Sequence[str], others: Sequence[Path]) -> None:
+    """Plan to keep the pipeline's outputs, and these other paths, out of git.
+
+    That is done up front, because a failing stage, such as a gate that blocks, rolls back the rules that DVC adds.
+    """
+    profiles = list(dict.fromkeys([*profiles, *BUILT_IN_PROFILES]))
     rules = [f"/{path.as_posix()}" for path in _outputs(["*"], profiles) if path.parent != layout.REPORTS]
+    rules += ["/" + re.sub(r"([][*?\\])", r"\\\1", path.as_posix()) for path in others]
     for reports in (layout.reports(profile).as_posix() for profile in profiles):
         rules += [f"/{reports}/*", *(f"!/{reports}/{name}" for name in IN_GIT)]
     for path, lines in {Path(".gitignore"): ["__pycache__/", *rules], Path(".dvcignore"): ["__pycache__"]}.items():
@@ -157,14 +206,6 @@ def _require_free(outputs: Sequence[Path], repository: Repository) -> None:
                 f"The stage {stage!r} depends on all of {folder}, so it would wait for the gate's {inside[0]}. "
                 "List only what it reads in its `deps`, or run `alteron init` in a folder of its own."
             )
-
-
-def _belongs_in_dvc(path: Path, repository: Repository) -> bool:
-    """Tell whether a model or a data set is large, is tracked by neither git nor DVC, and can be added to DVC."""
-    if not path.exists() or path.is_symlink() or repository.in_dvc(path) or in_git(path):
-        return False
-    size = sum(file.stat().st_size for file in (files_in(path) if path.is_dir() else [path]))
-    return size >= _LARGE and not ignored_by_git([path.with_name(f"{path.name}.dvc")])  # DVC would refuse that
 
 
 def _print_outcome(plan: Plan, folders: Sequence[Path], profile: str) -> None:

@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from alteron.errors import AlteronError
+from alteron.pipeline.init.plan import files_in
 from alteron.pipeline.tracked import overlap
+from alteron.run import layout
 
 _OPTED_OUT = ("analytics", "check_update")
+_LARGE = 5 * 2**20  # bytes; a model or a data set of this size goes to DVC, not git
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,11 @@ class Repository:
         git_root = None if answer.returncode else Path(answer.stdout.strip())
         places = [git_root, *git_root.parents] if git_root else [Path()]
         dvc_root = next((place for place in reversed(places) if (place / ".dvc").is_dir()), None)
-        if not dvc_root:
+        if not (dvc_root or layout.PIPELINE.exists()):
             return cls(git_root, None, {}, [], {})
         from dvc.repo import Repo
 
-        with _dvc_errors(), Repo(str(dvc_root)) as repo:
+        with _dvc_errors(), Repo(str(dvc_root or Path()), uninitialized=not dvc_root) as repo:
             outs = {Path(os.path.relpath(out.fs_path)): out.stage for out in repo.index.outs if out.is_in_repo}
             written = {path: stage.addressing for path, stage in outs.items() if stage.cmd}
             deps = (dep for dep in repo.index.deps if dep.stage.cmd and dep.is_in_repo)
@@ -91,6 +94,15 @@ class Repository:
                 if unset := [key for key in _OPTED_OUT if key not in repo.config.read("repo").get("core", {})]:
                     with repo.config.edit("repo") as config:
                         config["core"].update(dict.fromkeys(unset, False))
+
+
+def belongs_in_dvc(path: Path, repository: Repository, at_any_size: bool = False) -> bool:
+    """Tell whether a model or a data set is large, is tracked by neither git nor DVC, and can be added to DVC."""
+    if not path.exists() or path.is_symlink() or repository.in_dvc(path) or in_git(path):
+        return False
+    size = sum(file.stat().st_size for file in (files_in(path) if path.is_dir() else [path]))
+    is_wanted = at_any_size or size >= _LARGE
+    return is_wanted and not ignored_by_git([path.with_name(f"{path.name}.dvc")])  # DVC would refuse that
 
 
 def track_with_dvc(paths: Sequence[Path]) -> None:

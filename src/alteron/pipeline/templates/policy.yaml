@@ -7,8 +7,8 @@ regression_threshold: 0.05
 # slices:
 #   domain: {}
 
-# Each profile is a gate in dvc.yaml: `dvc repro gate@release-full`.
+# Each profile is a gate, and `dvc repro` runs them all. List only those that you run: DVC expects their outputs.
 profiles:
   pr-fast:
     looks: [100, 200, 400, 800]
-  release-full: {}
+  # release-full: {}
