@@ -102,7 +102,7 @@ class Result:
     def _overview(self) -> list[Sequence[str]]:
         """Return the cells of each finding that is shown, which leaves out the classes that did not fall."""
         summary = self._summary
-        guards = [row for row in summary.guards if not row.is_of_class or row.flagged]
+        guards = [row for row in summary.guards if not row.is_of_class or row.stands_out]
         return [
             _cells(row)
             for row in (*guards, *shown_probes(summary), *summary.relations, *summary.slices, *summary.fairness)

@@ -27,6 +27,7 @@ Decision = Literal["passed", "blocked", "inconclusive"]
 
 EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
 UNJUDGED: tuple[Status, ...] = ("insufficient", "not-applicable")
+_LIKE_NOISE = 0.3  # a corrected p-value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +80,20 @@ class Finding:
 
     @property
     def is_open(self) -> bool:
-        """Whether it can block, and the evidence has not decided it. A class or a small sample must have fallen too."""
+        """Whether it can block, and the evidence has not decided it.
+
+        A class, a probe or a relation with too few sources can seldom pass, so it must also have fallen.
+        """
         if self.severity != "hard-fail" or self.status not in ("undecided", "no-verdict", "insufficient"):
             return False
-        return self.status == "no-verdict" or self.flagged or (self.status == "undecided" and not self.is_of_class)
+        can_pass = self.status == "undecided" and not (self.is_of_class or isinstance(self, ProbeFinding))
+        return self.status == "no-verdict" or self.stands_out or can_pass
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether it fell past its threshold and, if it is an undecided class, by more than some class always does."""
+        is_noise = self.is_of_class and self.status == "undecided" and (self.p_value or 0) > _LIKE_NOISE
+        return self.flagged and not is_noise
 
     @property
     def is_of_class(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -30,9 +29,7 @@ from alteron.compare.traffic import choose_traffic, judge_traffic, to_label
 from alteron.errors import AlteronError
 from alteron.snapshot.results import Results, SampleRequest
 from alteron.snapshot.search_results import SearchResults
-from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS, NEW_CLASS
-
-_MOST_ADVICE = 3
+from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
 
 
 @dataclass(frozen=True)
@@ -101,8 +98,7 @@ def judge(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) 
     if not sample.guards:
         return Verdict(relations)
     changes = list(judge_label_changes(paired, sample.guards, comparison))
-    to_declare = (row for row in changes if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict"))
-    advice = [how_to_declare(row, paired, sample.guards) for row in islice(to_declare, _MOST_ADVICE)]
+    advice = list(how_to_declare(changes, paired, sample.guards))
     if not len(sample.guards.prefix):
         return Verdict(relations, changes, causes=advice)
     classes = measure_classes(paired, sample.guards, comparison)

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import WHEN_FLAGGED, plain_finding
@@ -10,6 +10,7 @@ from alteron.compare.findings import Finding, Status
 from alteron.compare.guards.sample import GuardSample, is_beyond_baseline, is_certainly_new
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import Counts
+from alteron.errors import listing
 from alteron.task.labels import is_neutral
 from alteron.task.metrics import MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
 
@@ -53,14 +54,21 @@ def _of_new_class(counts: Counts, is_lacking: bool, is_certain: bool) -> Status:
     return "blocked" if counts.n >= _FEWEST else "no-verdict"
 
 
-def how_to_declare(row: Finding, paired: PairedAnswers, sample: GuardSample) -> str:
-    """Return the one line that declares a missing or never given class as retired or, where that fits, as merged."""
-    label, positions = row.subset, sample.topped_up
-    given = positions[paired.old.classes[positions] == paired.labels.index(label)]
-    into, n = (Counter(paired.new.classes[given].tolist()).most_common(1) or [(-1, 0)])[0]
-    if n >= max(_FEWEST, _MERGED * len(given)) and paired.labels[into] in paired.new.listed:
-        change, target = f"was merged into {paired.labels[into]}", paired.labels[into]
-    else:
-        change, target = "is retired" if row.measure == MISSING_CLASS else "is not meant to be learnt", "-"
-    flag = shlex.quote(f"{label}={target}")
-    return f"If {label} {change}, pass --labels {flag}, or put that under `corpus.labels` in params.yaml."
+def how_to_declare(rows: Sequence[Finding], paired: PairedAnswers, sample: GuardSample) -> Iterator[str]:
+    """Yield the line that declares the classes which the candidate lacks as retired or, where that fits, as merged."""
+    lacking = [row.subset for row in rows if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict")]
+    if targets := {label: _merged_into(label, paired, sample) or "-" for label in lacking}:
+        meanings = (
+            f"{label} is {'dropped' if target == '-' else f'merged into {target}'}" for label, target in targets.items()
+        )
+        flag = shlex.join(["--labels", *map("=".join, targets.items())])
+        yield f"If {listing(meanings, most=3)}, declare that with {flag}, or under `corpus.labels` in params.yaml."
+
+
+def _merged_into(label: str, paired: PairedAnswers, sample: GuardSample) -> str | None:
+    """Return the class that the candidate gives to nearly all that the baseline gave this one, if there is one."""
+    given = sample.topped_up[paired.old.classes[sample.topped_up] == paired.labels.index(label)]
+    for number, n in Counter(paired.new.classes[given].tolist()).most_common(1):
+        if n >= max(_FEWEST, _MERGED * len(given)) and paired.labels[number] in paired.new.listed:
+            return paired.labels[int(number)]
+    return None

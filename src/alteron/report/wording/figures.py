@@ -1,6 +1,7 @@
 """Sentences and table cells on the classes, the traffic, the scores and the time that each version takes."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 
 from alteron.compare.figures import ClassFigures, macro_f1
 from alteron.compare.findings import Verdict
@@ -13,8 +14,8 @@ _MOST = 3
 
 
 def most_moved_first(classes: Sequence[ClassFigures]) -> list[ClassFigures]:
-    """Return the classes with the new ones first, and then from the largest fall in F1 to the largest rise."""
-    return sorted(classes, key=lambda row: (not row.is_new, row.f1_change, -row.n))
+    """Return the classes with the new ones first, and then from the surest fall in F1 to the surest rise."""
+    return sorted(classes, key=lambda row: (not row.is_new, row.f1_change * sqrt(row.n), -row.n))
 
 
 def class_cells(row: ClassFigures) -> list[str]:

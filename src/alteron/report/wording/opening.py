@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from alteron.compare.findings import Finding, Verdict
-from alteron.errors import count
+from alteron.compare.findings import UNJUDGED, Finding, Verdict
+from alteron.errors import count, listing
 from alteron.report.summary import Opening
 from alteron.report.wording.plain import RelationWords, describe_finding
 from alteron.report.wording.sentence import NOTABLE, why_no_relation
@@ -45,10 +45,9 @@ def write_opening(verdict: Verdict, run: RunWords) -> Opening:
     (asides if verdict.decision == "passed" else grounds).extend(verdict.causes)
     doubts = dict(_doubts(verdict, decisive, run))
     (grounds if verdict.decision == "passed" else asides).extend(filter(None, doubts.values()))
-    if not (fallen or verdict.decision != "passed" or decisive):
-        asides.append(
-            f"No edit of the texts sets the versions apart, of {count(len(verdict.relations), 'kind')} tried."
-        )
+    judged = [row for row in verdict.relations if row.status not in UNJUDGED]
+    if judged and not any(row.flagged for row in (*verdict.relations, *verdict.search)):
+        asides.append(f"Editing the texts in {count(len(judged), 'way')} showed no regression.")
     return Opening(
         headline=_headline(verdict, run, list(doubts)),
         grounds=grounds,
@@ -80,6 +79,8 @@ def _headline(verdict: Verdict, run: RunWords, doubts: Sequence[str]) -> str:
 def _sentences(rows: Sequence[Finding], verdict: Verdict, run: RunWords, most: int) -> Iterator[str]:
     """Yield a sentence on each finding, accuracy first and then the largest fall, up to `most` of a kind."""
     seen: Counter[str] = Counter()
+    if missing := list(dict.fromkeys(repr(row.subset) for row in rows if row.measure == metrics.MISSING_CLASS)):
+        yield f"The new version can no longer answer {listing(missing, most=6)}: its list of labels lacks that."
     for row in sorted(rows, key=lambda row: (row.measure not in _ALWAYS[:3], row.delta or 0)):
         if sentence := describe_finding(row, verdict, run.relations):
             kind = "on classes" if row.subset and not _is_among(row, verdict.slices) else "like these"

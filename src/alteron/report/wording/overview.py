@@ -10,7 +10,7 @@ from alteron.report.wording.examples import worst_first
 from alteron.report.wording.privacy import NOT_SHOWN
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import CLASS_SHARE, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS
+from alteron.task.metrics import ACCURACY, CLASS_SHARE, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS
 
 COLUMNS = ("n", "Old", "New", "Delta", "Interval")
 
@@ -66,7 +66,7 @@ def title(summary: Summary) -> str:
 def shown_guards(summary: Summary) -> list[Finding]:
     """Return the guards for a short table: all the overall ones, then the six worst on a class that fell."""
     on_class = (*OF_EACH_CLASS, MISSING_CLASS, CLASS_SHARE)
-    classes = worst_first(row for row in summary.guards if row.measure in on_class and row.flagged)
+    classes = worst_first(row for row in summary.guards if row.measure in on_class and row.stands_out)
     return [*(row for row in summary.guards if row.measure not in on_class), *classes[:_MOST_CLASSES]]
 
 
@@ -96,7 +96,7 @@ def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Findin
 
 def classes_moved_more(summary: Summary) -> bool:
     """Tell whether some class fell further than any relation or probe, of those that fell past their thresholds."""
-    classes = [row for row in summary.guards if row.flagged and row.subset]
+    classes = [row for row in summary.guards if row.stands_out and row.subset and row.measure != ACCURACY]
     edits = [row for row in (*summary.relations, *summary.search) if row.flagged]
     return any(worst is row for worst in worst_first([*classes, *edits])[:1] for row in classes)
 

@@ -29,7 +29,7 @@ class RelationWords:
 
 
 def describe_finding(row: Finding, verdict: Verdict, relations: Mapping[str, RelationWords]) -> str:
-    """Return what a finding shows, in counts, with what is left open. Empty for one that a cause describes."""
+    """Return what a finding shows, in counts, with what is left open. Empty for one that is described apart."""
     if isinstance(row, ProbeFinding):
         return describe_probe(row)
     if row.measure in relations:
@@ -163,8 +163,6 @@ def _of_floor(row: Finding) -> str:
 def _without_test(row: Finding) -> str:
     (old, new), (label, where) = _passing(row), _as_decided(row.subset)
     match row.measure:
-        case metrics.MISSING_CLASS:
-            return f"The new version can no longer answer {label!r}: that is missing from its list of labels."
         case metrics.UNKNOWN_CLASS:
             return f"Neither version ever answers {label!r}, though the data has {count(row.n, 'example')} of it."
         case metrics.DISAGREEMENT:
