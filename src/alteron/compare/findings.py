@@ -27,7 +27,8 @@ Decision = Literal["passed", "blocked", "inconclusive"]
 
 EXIT_CODES: dict[Decision, int] = {"passed": 0, "blocked": 1, "inconclusive": INVALID_EVIDENCE}
 UNJUDGED: tuple[Status, ...] = ("insufficient", "not-applicable")
-_LIKE_NOISE = 0.3  # a corrected p-value
+_LIKE_NOISE, _REAL = 0.3, 0.05  # corrected p-values
+_NOTICEABLE = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,9 +92,11 @@ class Finding:
 
     @property
     def stands_out(self) -> bool:
-        """Whether it fell past its threshold and, if it is an undecided class, by more than some class always does."""
-        is_noise = self.is_of_class and self.status == "undecided" and (self.p_value or 0) > _LIKE_NOISE
-        return self.flagged and not is_noise
+        """Whether it fell past its threshold. For a class, what counts is a fall that noise does not explain."""
+        if not self.is_of_class or self.status not in ("passed", "undecided"):
+            return self.flagged
+        p_value = 1 if self.p_value is None else self.p_value
+        return p_value <= _LIKE_NOISE if self.flagged else p_value <= _REAL and -(self.delta or 0) >= _NOTICEABLE
 
     @property
     def is_of_class(self) -> bool:

@@ -126,7 +126,7 @@ def judge_against_baseline(paired: PairedAnswers, sample: VerdictSample, compari
         verdict,
         guards=[*verdict.guards, *judge_floors(verdict.classes, paired, guards, comparison), *on_traffic],
         confusions=grown_confusions(paired, guards, comparison),
-        scores=measure_scores(guards.prefix, sample.traffic, paired, comparison),
+        scores=measure_scores(guards, sample.traffic, paired, comparison),
         traffic=traffic,
         to_label=to_label(answered, paired, comparison),
     )

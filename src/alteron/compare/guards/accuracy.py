@@ -44,7 +44,7 @@ def overall_tests(paired: PairedAnswers, sample: GuardSample, comparison: Compar
     guards = comparison.policy.guards
     is_compared = sample.is_compared[sample.prefix]
     left_out = [comparison.labels[at] for at in sorted(set(comparison.gold[sample.prefix[~is_compared]].tolist()))]
-    subset = f"without {listing(left_out)}" if left_out else ""
+    subset = f"without {listing(left_out, most=2)}" if left_out else ""
     overall = paired.count_right(sample.prefix[is_compared])
     return (
         DropTest(

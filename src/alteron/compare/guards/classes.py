@@ -193,11 +193,13 @@ def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: Guar
     Among many small classes some always fall, and none can rule out the loss of half. So only a fall that stands out
     among them all allows no verdict.
     """
-    hints = tarone([test.counts for test in tests], _SUSPICIOUS)
-    tests = [
-        replace(test, gross=(test.rates[0] or 0) / 2) if hint <= _SUSPICIOUS else test
-        for test, hint in zip(tests, hints, strict=True)
-    ]
+    small = {test.subset for test in tests if test.measure == CLASS_RECALL and test.counts.n < MIN_MATCHED}
+    tests = list(tests)
+    for is_small in True, False:  # or the noise of the large classes would hide the loss of a rare one
+        family = [at for at, test in enumerate(tests) if (test.subset in small) == is_small]
+        for at, hint in zip(family, tarone([tests[at].counts for at in family], _SUSPICIOUS), strict=True):
+            if hint <= _SUSPICIOUS:
+                tests[at] = replace(tests[at], gross=(tests[at].rates[0] or 0) / 2)
     rows = run_tests(tests, require_evidence=True, shares=SHARES, correct=_by_tarone)
     if len(sample.topped_up) < MIN_MATCHED or len(np.unique(paired.new.classes[sample.topped_up])) > 1:
         return rows

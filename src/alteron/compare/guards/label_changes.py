@@ -62,7 +62,7 @@ def how_to_declare(rows: Sequence[Finding], paired: PairedAnswers, sample: Guard
             f"{label} is {'dropped' if target == '-' else f'merged into {target}'}" for label, target in targets.items()
         )
         flag = shlex.join(["--labels", *map("=".join, targets.items())])
-        yield f"If {listing(meanings, most=3)}, declare that with {flag}, or under `corpus.labels` in params.yaml."
+        yield f"If {listing(meanings, most=3)}, declare that with {flag}, or under corpus.labels in params.yaml."
 
 
 def _merged_into(label: str, paired: PairedAnswers, sample: GuardSample) -> str | None:

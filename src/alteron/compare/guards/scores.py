@@ -5,6 +5,7 @@ import numpy as np
 from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.figures import SURE, ClassVolume, ScoreShift
 from alteron.compare.guards.decisions import Decision
+from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers, SourceAnswers
 from alteron.compare.statistics import binomial_tail
 from alteron.config.policy import by_label
@@ -14,16 +15,16 @@ _ALPHA = 0.01
 
 
 def measure_scores(
-    labelled: Indices, unlabelled: Indices, paired: PairedAnswers, comparison: Comparison
+    sample: GuardSample, unlabelled: Indices, paired: PairedAnswers, comparison: Comparison
 ) -> ScoreShift | None:
     """Return the shift in scores on these sources, and in calibration on the labelled ones. None without scores."""
     is_scored = ~np.isnan(paired.old.scores + paired.new.scores)
-    labelled = labelled[is_scored[labelled]]
+    labelled = sample.prefix[is_scored[sample.prefix] & sample.is_compared[sample.prefix]]
     positions = np.concatenate([labelled, unlabelled[is_scored[unlabelled]]])
     if not len(positions):
         return None
     old, new = (np.where(each.scores > SURE, each.classes, -1)[positions] for each in (paired.old, paired.new))
-    judged = by_label(comparison.policy.operating_points)
+    judged = {*by_label(comparison.policy.operating_points), *sample.new_classes}
     sure = [Decision(label, SURE, old == at, new == at) for at, label in enumerate(paired.labels[:-1])]
     shifted = [volume(each) for each in sure if each.label not in judged and has_halved_or_doubled(each, len(sure))]
     return ScoreShift(

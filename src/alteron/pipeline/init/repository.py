@@ -66,7 +66,7 @@ class Repository:
             return cls(git_root, None, {}, [], {})
         from dvc.repo import Repo
 
-        with _dvc_errors(), Repo(str(dvc_root or Path()), uninitialized=not dvc_root) as repo:
+        with _dvc_errors(), Repo(str(dvc_root or Path.cwd()), uninitialized=not dvc_root) as repo:
             outs = {Path(os.path.relpath(out.fs_path)): out.stage for out in repo.index.outs if out.is_in_repo}
             written = {path: stage.addressing for path, stage in outs.items() if stage.cmd}
             deps = (dep for dep in repo.index.deps if dep.stage.cmd and dep.is_in_repo)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from alteron.compare.figures import ClassFigures, macro_f1
+from alteron.compare.figures import SURE, ClassFigures, macro_f1
 from alteron.compare.findings import Verdict
 from alteron.errors import count, listing
 from alteron.report.wording.plain import moved
@@ -51,6 +51,8 @@ def describe_figures(verdict: Verdict) -> Iterator[str]:
                 "versions' disagreements can count, so label the new file from the top, and give both."
             )
     if scores := verdict.scores:
+        if shifted := [f"{each.label} {each.n_old:,} to {each.n_new:,}" for each in scores.shifted]:
+            yield f"Answers with a score above {SURE}: {listing(shifted, _MOST)}."
         sentence = f"Mean confidence {moved(scores.mean_old, scores.mean_new, '.3f')}"
         old, new = scores.calibration_error_old, scores.calibration_error_new
         yield (

@@ -61,6 +61,8 @@ def _is_among(row: Finding, rows: Iterable[Finding]) -> bool:
 
 
 def _is_worth_a_word(row: Finding) -> bool:
+    if row.is_of_class:
+        return row.stands_out
     return row.status in (*NOTABLE, "intended", "no-verdict") and row.measure != metrics.NEGATIVE_FLIPS
 
 
@@ -115,13 +117,13 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
         yield "there is too little evidence to rule out some harm", ""
     if any(row.measure == metrics.NEW_CLASS and not row.n for row in verdict.guards):
         yield "a new class is untested", ""
-    if verdict.scores and verdict.scores.shifted:
+    if verdict.scores and verdict.scores.shifted and verdict.decision == "passed":
         each = verdict.scores.shifted[0]
         yield (
             "its scores have shifted",
             f"{count(each.n_new, 'example')} now get {each.label!r} with a score above {each.above:g}, "
             f"{'up' if each.n_new > each.n_old else 'down'} from {each.n_old:,}. If you act on a score, declare it "
-            "under `operating_points` to have those decisions judged.",
+            "under operating_points in alteron.yaml to have those decisions judged.",
         )
     if run.gate_has_changed:
         yield "the gate itself was changed", ""
