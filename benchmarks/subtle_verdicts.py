@@ -122,9 +122,9 @@ def updates_table(cases: Sequence[dict[str, Any]], work: Path) -> Iterator[str]:
             if chosen:
                 yield f"| {'Sealed' if sealed else 'Open'} {title} | {' | '.join(map(_share, columns))} |"
             wrong += [
-                f"- {case['id']}: {', '.join(each.blocks) or 'missed'}"
+                f"- {case['id']}: {', '.join(each.blocks) or each.reason.partition(':')[0]}"
                 for case, each in zip(chosen, outcomes, strict=True)
-                if bool(each.blocks) != (group == "fault")
+                if not each.reason.startswith("Blocked" if group == "fault" else "Passed")
             ]
     yield from wrong
 

@@ -132,11 +132,15 @@ def stored(request, run):
 
 
 def assert_reports_hold(stored, folder):
-    """Later releases may add columns, keys and the search's findings."""
+    """Later releases may add columns, keys and findings, and hold a class to another default threshold."""
     for name in "regression_report.csv", "guards.csv", "slices.csv", "changes.csv", "deltas.csv":
         before, now = toy.read_csv(stored / "reports/pr-fast" / name), toy.read_csv(Path(folder, name))
-        now = [row for row in now if ":" not in row.get("measure", "")]  # the search's
-        assert [{key: row[key] for key in before[0]} for row in now] == before
+        measures = {row.get("measure") for row in before}
+        now = [{key: row[key] for key in before[0]} for row in now if row.get("measure") in measures]
+        for row in *before, *now:
+            if row.get("measure") == "class-recall":
+                row.update(threshold="", status="", delta_high="", detectable_drop="")
+        assert now == before
     before, now = (toy.read_json(Path(each, "ci_summary.json")) for each in (stored / "reports/pr-fast", folder))
     assert before.keys() <= now.keys()
     assert now["exit_code"] == before["exit_code"] == 1

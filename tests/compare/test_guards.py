@@ -52,7 +52,8 @@ def test_a_rare_class_that_collapses_blocks_though_accuracy_hardly_moves(run):
     assert gate.row("guards", "accuracy")["status"] == "passed"
     assert gate.row("guards", "class-recall", "c")["n"] == "12"  # all of them, not just those among the first 1,000
     assert "on class-recall [c] (1.000 to 0.000)" in gate.summary["reason"]
-    gate(0, wrong=range(6))
+    gate(1, wrong=range(6))
+    gate(0, wrong=range(2))
     gate(0, config="guards: {class_recall: {severity: soft-warning}}", wrong=range(12))
 
 
@@ -191,7 +192,7 @@ MANY = [f"class{at}" for at in range(77)]
 def test_many_quiet_classes_hide_neither_a_collapse_nor_lost_accuracy(run):
     gate = Gate(run, list(range(77)) * 10, MANY)
     gate(1, wrong=[*range(0, 770, 77), 1, 2, 3])
-    assert "on class-recall [class0] (1.000 to 0.000)." in gate.summary["reason"]
+    assert "on class-recall [class0] (1.000 to 0.000), class-precision [class1]" in gate.summary["reason"]
     gate(1, wrong=range(16))
     assert float(gate.row("guards", "accuracy")["p_value"]) == pytest.approx(2 / 2**16, rel=1e-5)
 

@@ -54,7 +54,8 @@ def test_a_block_says_what_broke_and_what_to_run(check, monkeypatch):
     toy.write_model("my new", prepare=toy.SPACE_SENSITIVE)
     out = check("--mr-ids generic", 1, candidate="'my new'").out
 
-    assert out.startswith("Blocked: my new regressed against old on space-injection")
+    assert out.startswith("Blocked: do not ship my new in place of old.\n  - Putting spaces inside words changes the")
+    assert "Blocked: my new regressed against old on space-injection" in out
     assert max(map(len, out.splitlines())) <= 80
     assert "\x1b" not in out
     shown = re.findall(r"Broken: space-injection, labelled positive\n  - (.*)\n  \+ (.*)\n.*\n    new: (.*)", out)
@@ -174,7 +175,7 @@ def test_hostile_text_stays_text_in_every_format(run, check):
     assert not set("@<$#|") & set(page.prose)
     assert "@octocat" in page.text
     assert "[<b>@team|`x`\\x1b[0m]" in page.text
-    assert page.tags.count("td") == 8 * (page.tags.count("tr") - 1)
+    assert page.tags.count("td") == 8 * (page.tags.count("tr") - 4) + 5 * 2  # each row of both tables is whole
 
     assert "<script>alert(1)</script>" in cases()["alteron.guards", "accuracy"].result[0].text
     assert all(row["source_text"].startswith("'=<script>") for row in toy.read_csv("out/changes.csv"))

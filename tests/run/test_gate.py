@@ -51,6 +51,7 @@ def test_a_regression_is_blocked_and_reported(ci):
                 "fairness.csv",
                 "drift.csv",
                 "search.csv",
+                "classes.csv",
                 "changes.csv",
                 "report.html",
                 "report.md",
@@ -78,7 +79,7 @@ def test_diff_exits_0_on_a_regression_and_gate_acts_on_it(run, ci):
     toy.write_model("new", toy.SPACE_SENSITIVE)
     run(CREATE, 0)
     run(DIFF, 0)
-    assert "space-injection" in run("alteron gate --report-dir out", 1).out.splitlines()[0]
+    assert "spaces inside words" in run("alteron gate --report-dir out", 1).out.splitlines()[1]
 
 
 def test_check_and_the_separate_commands_agree(ci, check):

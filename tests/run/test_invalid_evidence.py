@@ -128,7 +128,7 @@ def test_no_matched_examples_and_nothing_else_that_blocks(run, ci):
         "new", predict="[{'negative' if answer(t)['label'] == 'POSITIVE' else 'positive': 1} for t in texts]"
     )
     Path("alteron.yaml").write_text(
-        "guards: {accuracy: {severity: soft-warning}, class_recall: {severity: soft-warning}}"
+        "guards: {accuracy: &warn {severity: soft-warning}, class_recall: *warn, class_precision: *warn}"
     )
     assert "no matched examples" in ci("", 2).out
     assert "no matched examples" in run("alteron gate --report-dir out", 2).out

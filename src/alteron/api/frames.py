@@ -40,7 +40,8 @@ def _frame(kind: type, rows: Sequence[object]) -> pd.DataFrame:
     """Return a frame with a column for each field of the dataclass `kind`. A missing figure is NaN."""
     types = get_type_hints(kind)
     frame = pd.DataFrame([[getattr(row, name) for name in types] for row in rows], columns=list(types))
-    return frame.astype({name: float for name in types if types[name] == float | None}) if rows else frame
+    may_be_missing = [name for name in types if types[name] in (float | None, int | None)]
+    return frame.astype(dict.fromkeys(may_be_missing, float)) if rows else frame
 
 
 def _failures(contents: ReportContents) -> pd.DataFrame:

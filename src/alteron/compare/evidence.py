@@ -84,6 +84,11 @@ class DropTest:
         return Fraction(self.counts.net_loss, self.counts.n or 1)
 
     @property
+    def could_fall(self) -> bool:
+        """Whether so many outcomes changed that the rate would pass its bound if all were losses."""
+        return self.counts.newly_failing + self.counts.newly_passing > self.bound * self.counts.n
+
+    @property
     def alpha(self) -> float:
         """The largest corrected p-value with which a fall counts.
 

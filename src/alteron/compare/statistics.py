@@ -146,13 +146,14 @@ def kappa_p_value(confusion: NDArray[np.int64]) -> float:
     return erfc((confusion.trace() / n - chance) / sqrt(2 * variance)) / 2
 
 
-def tarone(tables: Sequence[Counts], alpha: float) -> list[float]:
+def tarone(tables: Sequence[Counts], alpha: float, at_risk: Sequence[Counts] | None = None) -> list[float]:
     """Return McNemar's p-value for each table, adjusted for their number by Tarone's (1990) method.
 
     That is Bonferroni's correction, not counting tables with too few changes to ever be significant at `alpha`. Without
-    it, 76 quiet classes would hide the collapse of a small one.
+    it, 76 quiet classes would hide the collapse of a small one. If only the tables `at_risk` could be acted on, no
+    other counts either.
     """
-    least = [0.5 ** (table.newly_failing + table.newly_passing) for table in tables]
+    least = [0.5 ** (table.newly_failing + table.newly_passing) for table in (tables if at_risk is None else at_risk)]
     family = next(size for size in count(1) if sum(p <= alpha / size for p in least) <= size)
     return [min(1.0, family * mcnemar(table)) for table in tables]
 

@@ -94,10 +94,13 @@ class LabelEvidence:
         return self._offer(problem, fit, {old: new for old, new in fit.items() if label_name(old) != new}, option)
 
     def _how_to_declare(self, answers: Sequence[str], option: str) -> str:
-        added = _pasted(_of_data(option), {label_name(answer): label_name(answer) for answer in answers})
+        names, option = list(map(label_name, answers)), _of_data(option)
+        added, wrong = (
+            _pasted(option, each) for each in (dict(zip(names, names, strict=True)), dict.fromkeys(names, "-"))
+        )
         return (
             f"If that is a class of which the data has no example yet, declare it with {added}, or under "
-            f"`corpus.labels` in params.yaml. To count it as wrong, pass {_pasted(option, dict.fromkeys(answers, '-'))}"
+            f"`corpus.labels` in params.yaml. With {wrong} it counts as wrong."
         )
 
     def _offer(self, problem: str, fit: Mapping[str, str], changes: Mapping[str, str], option: str) -> str:

@@ -57,7 +57,8 @@ def _changes_since(summary: Summary, params: Params) -> Iterator[str]:
         if version != getattr(params, role):
             yield f"Its {role} is {version}, and {PARAMS_FILE} names {getattr(params, role)}."
     policy = load_policy(summary.profile)
-    if summary.signature["policy"] != (hash_policy if summary.evidence else hash_policy_of_format_1)(policy):
+    hashes = [hash_policy(policy), *([] if summary.evidence else [hash_policy_of_format_1(policy)])]
+    if summary.signature["policy"] not in hashes:
         yield f"{CONFIG_FILE} has changed."
     now = hash_records(read_acceptance()) | hash_snapshots(params, summary.profile)
     now[SEARCH_SETTINGS] = hash_settings(policy, sibling_models(params))

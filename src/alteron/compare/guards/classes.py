@@ -51,6 +51,10 @@ class PrecisionTest(DropTest):
 
     precisions: tuple[float | None, float | None]
     spread: float
+    n_given: int
+    """For how many sources the baseline gives the class."""
+    n_changed: int
+    """For how many only one version does."""
 
     @property
     def is_measured(self) -> bool:
@@ -67,6 +71,11 @@ class PrecisionTest(DropTest):
         """By how much precision fell."""
         old, new = self.precisions
         return Fraction(0) if old is None or new is None else as_fraction(old) - as_fraction(new)
+
+    @property
+    def could_fall(self) -> bool:
+        """Whether so many answers changed that precision could pass its bound: each moves it by about 1 in those."""
+        return self.n_changed > self.bound * self.n_given or self.fall > self.bound
 
     def interval(self, family: int) -> tuple[float, float]:
         """Return normal confidence limits for the change in precision, corrected as those of any other test."""
@@ -169,6 +178,8 @@ def class_tests(classes: Sequence[MeasuredClass], sample: GuardSample, compariso
                 rows=len(sample.prefix),
                 precisions=(row.precision_old, row.precision_new),
                 spread=each.spread,
+                n_given=row.right_old + row.wrongly_given_old,
+                n_changed=sum(side.newly_failing + side.newly_passing for side in (each.members, each.others)),
             )
         )
     return [*recalls, *precisions]
@@ -213,7 +224,7 @@ def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: Guar
 
 
 def _by_tarone(tests: Sequence[DropTest]) -> list[float]:
-    return tarone([test.counts for test in tests], ALPHA / SHARES)
+    return tarone([test.counts for test in tests], ALPHA / SHARES, [test.counts for test in tests if test.could_fall])
 
 
 def grown_confusions(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> list[Confusion]:
