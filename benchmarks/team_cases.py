@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from team_data import read_all, train
 
 import alteron
+from team_data import read_all, train
 
 TEST_ROWS = {"spam": 1800, "intents": 3000, "tweets": 3000}
 RELATIONS = ["space-injection", "capitalization"]
@@ -117,8 +117,8 @@ def gate(data: Any, old: Any, new: Any, config: str = "", **keywords: Any) -> al
     """Run `alteron.check` quietly, under this alteron.yaml."""
     with TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
         (path := Path(folder, "alteron.yaml")).write_text(config)
-        keywords = {"task": "topic", "mr_ids": RELATIONS, "search": False} | keywords
-        return alteron.check(data, old, new, config=path, **keywords)
+        usual: dict[str, Any] = {"task": "topic", "mr_ids": RELATIONS, "search": False}
+        return alteron.check(data, old, new, config=path, **usual | keywords)
 
 
 def outcome(case: Case, candidate: Any, labels: dict[str, str], folder: Path | None) -> str:

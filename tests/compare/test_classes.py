@@ -84,7 +84,7 @@ def test_a_floor_blocks_a_candidate_that_is_no_worse_than_its_baseline(floors, s
 
 def test_floors_that_are_met_pass_and_those_that_cannot_be_checked_do_not():
     assert gate(MAIL, FILTER, FILTER, "floors: {precision: {spam: 0.9}, accuracy: 0.95}").passed
-    with pytest.raises(AlteronError, match="floors: unknown label 'spm'. Did you mean 'spam'"):
+    with pytest.raises(AlteronError, match=r"floors: unknown label 'spm'\. Did you mean 'spam'"):
         gate(MAIL, FILTER, FILTER, "floors: {recall: {spm: 0.9}}")
     with pytest.raises(AlteronError, match="floors: they need labelled examples"):
         gate(MAIL, FILTER, FILTER, "floors: {accuracy: 0.9}", no_labels=True)
@@ -125,7 +125,7 @@ def test_an_operating_point_that_the_answers_cannot_decide_is_an_error():
             "operating_points: {spam: 0.9}",
         )
     three = ["a", "b", "c"] * 50
-    with pytest.raises(AlteronError, match="Use 0.5 or more"):
+    with pytest.raises(AlteronError, match=r"Use 0\.5 or more"):
         gate(three, three, three, "operating_points: {a: 0.3}")
 
 

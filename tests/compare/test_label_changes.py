@@ -76,7 +76,7 @@ def test_a_class_that_the_data_does_not_have_yet_gets_no_mapping():
     assert "a new class is untested" in repr(result)
     assert gate(labels, model(labels, OLD), model(changed(labels, refund=range(90)), ALL)).verdict == "blocked"
 
-    with pytest.raises(AlteronError, match="declare it with labels={'refund': 'refund'}") as error:
+    with pytest.raises(AlteronError, match=r"declare it with labels=\{'refund': 'refund'\}") as error:
         gate(labels, labels, answers)
     assert "fits best" not in str(error.value)
     assert gate(labels, labels, answers, labels={"refund": "refund"}).passed

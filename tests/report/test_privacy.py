@@ -47,7 +47,7 @@ def test_no_edit_brings_a_masked_text_back(data):
 
 @pytest.fixture
 def published(run, check):
-    """Block a candidate on texts that all hold secrets, explain it, and return all that is printed or in the reports."""
+    """Block a candidate on texts that all hold secrets, explain it, and return all that is printed or written."""
     rows = [(f"{text} {SECRETS}", label) for text, label in toy.REVIEWS]
     toy.write_csv("reviews.csv", rows[:120])
     toy.write_csv("traffic.csv", rows[120:])
