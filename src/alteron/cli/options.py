@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 from alteron.errors import AlteronError, excerpt
 from alteron.task.tasks import TaskName
 
-_MODEL = "A folder, a model file, a .yaml file, a hub id or file.py:function."
+_MODEL = "A folder, a model file, a .yaml file, a hub id, an MLflow URI or file.py:function."
 
 Data = Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")]
 Task = Annotated[TaskName, Option(help="topic is any single-text classifier.")]
