@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 from ruamel.yaml import YAML
+
 from team_data import read_all
 
 CLASSES, TEST_ROWS = 12, 600

@@ -5,8 +5,9 @@ import re
 MASK = "•"
 
 # The limits on length keep the time linear in a text of any size.
-_ADDRESS = r"[\w.%+'-]{1,64} ?[@＠] ?[\w-]{1,63}(?:[.．][\w-]{1,63}){1,8}|[\w.%+'-]{1,64}[@＠][\w-]{1,63}"
-_NUMBER = r"\d(?:[\s()./_\-‐-―\u200b]{0,3}\d){6,}"
+_NAME, _HOST = r"[\w.%+'-]{1,64}", r"[\w-]{1,63}"
+_ADDRESS = rf"{_NAME}(?: ?[@＠] ?|%40){_HOST}(?:(?:[.．]| \. ){_HOST}){{1,8}}|{_NAME}[@＠]{_HOST}"
+_NUMBER = r"\d(?:[\s()./_\-‐-―\u200b]{0,5}\d){6,}"
 _PRIVATE = re.compile(f"{_ADDRESS}|{_NUMBER}")
 _HAS_EITHER = re.compile(r"[@＠\d]")
 _TELLING = re.compile(r"[^\s@.\-]")

@@ -138,3 +138,92 @@ def test_relations_that_need_a_label_and_most_of_a_large_traffic_get_no_pairs(ru
         "space-injection": 2200,
         "exclamation": 200,
     }
+
+
+def labelled_by(truth, sheet):
+    return sheet.assign(label=[truth[int(text.split()[0])] for text in sheet["text"]])
+
+
+@pytest.mark.parametrize(("wrongly_marked", "verdict"), [(60, "blocked"), (8, "passed")])
+def test_the_labels_show_a_fall_in_precision_that_accuracy_hides(wrongly_marked, verdict):
+    old, new = changed(MAIL, ham=range(30)), changed(MAIL, spam=range(300, 300 + wrongly_marked))
+    flags = {"no_labels": True, "profile": "release-full"}
+    sheet = labelled_by(MAIL, gate(TRAFFIC, old, new, **flags).to_label)
+    result = gate([TRAFFIC, sheet], old, new, **flags)
+    assert (result.verdict, statuses(result, "traffic:accuracy")) == (verdict, {"": "passed"})
+    assert ("wrongly marks 60 more texts 'spam', and clears 0" in result.changes[0]) == (verdict == "blocked")
+
+
+RARE = ["a", "b"] * 1480 + ["c"] * 40
+WITHOUT_RARE = changed(RARE, a=range(2960, 3000))
+
+
+def test_labels_do_not_excuse_a_class_that_has_died():
+    sheet = labelled_by(RARE, gate(TRAFFIC, RARE, WITHOUT_RARE, no_labels=True).to_label)
+    assert statuses(gate([TRAFFIC, sheet], RARE, WITHOUT_RARE, no_labels=True), "traffic:recall") == {"c": "blocked"}
+    assert gate([TRAFFIC, sheet[:3]], RARE, WITHOUT_RARE, no_labels=True).verdict == "inconclusive"
+
+
+def test_labels_excuse_a_class_that_was_given_wrongly():
+    sheet = labelled_by(WITHOUT_RARE, gate(TRAFFIC, RARE, WITHOUT_RARE, no_labels=True).to_label)
+    assert gate([TRAFFIC, sheet[:8]], RARE, WITHOUT_RARE, no_labels=True).passed
+
+
+def test_one_labelled_row_does_not_vouch_for_a_class_that_has_died():
+    labelled = data(RARE).iloc[[*range(150), 2999]]
+    result = gate(labelled, RARE, WITHOUT_RARE, unlabelled=TRAFFIC[150:2999])
+    assert (result.verdict, statuses(result, "traffic:share")) == ("inconclusive", {"c": "no-verdict"})
+
+
+def test_a_sheet_with_a_row_in_seven_skipped_still_blocks():
+    new = erring(0.1, 2)
+    sheet = filled(gate(TRAFFIC, TRUTH, new, no_labels=True).to_label)
+    sheet.loc[::7, "label"] = ""
+    assert statuses(gate([TRAFFIC, sheet], TRUTH, new, no_labels=True), "traffic:accuracy") == {"": "blocked"}
+
+
+def test_a_rename_is_advised_without_labels():
+    renamed = [label.replace("c", "d") for label in TRUTH]
+    result = gate(TRAFFIC, model(TRUTH, "abc"), model(renamed, "abd"), no_labels=True)
+    assert "If c is now d, declare that with --labels c=d" in " ".join(result.changes)
+
+
+@pytest.fixture
+def sheet_path(check):
+    """A sheet on a file of one column, in which a few texts hold what could be a separator."""
+    rows = [(f"{text} Oh{';' if at % 9 == 0 else ''} café.",) for at, (text, _) in enumerate(toy.REVIEWS)]
+    toy.write_csv("traffic.csv", rows, ("text",))
+    toy.write_model("new", prepare="text.lower().replace(' ', '').replace('superb.oh', '')")
+    check("--unlabelled traffic.csv")
+    return Path("out/to_label.csv")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda sheet: sheet.assign(mine="positive"), lambda sheet: sheet.assign(one_answer=""), lambda sheet: sheet[1:]],
+    ids=["a new column", "answers deleted", "a row deleted"],
+)
+def test_a_sheet_stays_however_it_was_edited(check, sheet_path, edit):
+    edited = edit(pd.read_csv(sheet_path, dtype=str))
+    edited.to_csv(sheet_path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    saved = sheet_path.read_bytes()
+    check("--unlabelled traffic.csv")
+    assert sheet_path.read_bytes() == saved
+
+
+def test_an_untouched_sheet_can_be_given_as_data_and_goes_once_nothing_differs(check, sheet_path):
+    assert "has been edited" not in check("--unlabelled traffic.csv", 0, data=f"reviews.csv {sheet_path}").err
+    toy.write_model("new")
+    check("--unlabelled traffic.csv", 0)
+    assert not sheet_path.exists()
+
+
+def test_the_flags_for_the_data_do_not_apply_to_a_sheet(check, sheet_path):
+    sheet = pd.read_csv(sheet_path, dtype=str).assign(label="positive")
+    texts = pd.read_csv("traffic.csv").assign(number=1)
+    texts.to_csv("traffic.csv", header=False, index=False, encoding="cp1252")
+    flags = "--no-labels --no-header --text-column 1 --encoding cp1252"
+    sheet.to_csv("done.csv", encoding="utf-8-sig")
+    assert "On the traffic, accuracy is" in check(flags, data="traffic.csv done.csv").out
+    sheet.to_csv("done.csv", encoding="cp1252")
+    check(flags, data="traffic.csv done.csv").failed_with("done.csv: not UTF-8 text. Save it as CSV UTF-8")

@@ -22,6 +22,8 @@ def leaks(text):
     [
         ("Ask a.b@c.org now", "Ask •.•@•.••• now"),
         ("ask a @ c.org, or jo@work", "ask • @ •.•••, or ••@••••"),
+        ("a%40c.org, a @ c . org", "•••••.•••, • @ • . •••"),
+        ("4111  -  1111", "••••  -  ••••"),
         ("+1 (415) 555-0132", "+• ••••• •••-••••"),
         ("IBAN DE89370400440532013000", "IBAN DE••••••••••••••••••••"),
         ("٠١٢٣٤٥٦٧٨٩", "••••••••••"),
@@ -85,3 +87,19 @@ def test_an_error_does_not_quote_them(check):
         done = check(code=2)
         assert "••••" in done.err
         assert not leaks(done.err)
+
+
+def test_an_address_by_which_the_data_is_sliced_is_masked(check):
+    rows = [(*row, f"jo.quimby{at % 3 // 2}@zebrapost.example") for at, row in enumerate(toy.REVIEWS)]
+    toy.write_csv("reviews.csv", rows, ("text", "label", "sender"))
+    Path("alteron.yaml").write_text("slices: {sender: {}}")
+    check()
+    assert len({row["subset"] for row in toy.read_csv("out/slices.csv") if row["subset"].startswith("sender")}) == 2
+    assert not leaks("".join(path.read_text() for path in Path("out").glob("*.*")))
+
+
+def test_a_first_row_that_is_taken_for_the_header_is_masked(check):
+    toy.write_csv("reviews.csv", toy.REVIEWS, (SECRETS, "positive"))
+    ended = check("", 2)
+    assert "no text column" in ended.err
+    assert "quimby" not in ended.err.lower()

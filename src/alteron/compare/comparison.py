@@ -41,14 +41,19 @@ class Comparison:
     """The relations that the project's own registry keeps from blocking."""
     pairs: Callable[[str], Iterable[Pair]] = lambda mr_id: ()
     """Reads a relation's pairs, given its id."""
-    declared: Collection[str] = ()
-    """The classes that the user has declared, whether or not the data has examples of them."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The user's new names for labels."""
     traffic_labels: Mapping[str, str] = field(default_factory=dict)
     """What was filled into to_label.csv, by the id of the unlabelled source."""
 
     def source(self, input_id: str) -> Source:
         """Return the source that has this id."""
         return self.sources[self.positions[input_id]]
+
+    @cached_property
+    def declared(self) -> list[str]:
+        """The classes that the user has declared, whether or not the data has examples of them."""
+        return [old for old, new in self.renamed.items() if old == new]
 
     @cached_property
     def counted(self) -> Mask:

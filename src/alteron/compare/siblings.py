@@ -6,14 +6,15 @@ from typing import TypeVar
 
 from alteron.compare.findings import Finding, Verdict
 from alteron.config.policy import ASKED_AGAIN
-from alteron.task.metrics import BATCHING, SUBGROUP, TRAFFIC_ACCURACY
+from alteron.task.metrics import BATCHING, ON_TRAFFIC, SUBGROUP, TRAFFIC_ACCURACY
 
 F = TypeVar("F", bound=Finding)
 
 
 def could_be_seed(row: Finding) -> bool:
     """Tell whether a finding is of a kind that another seed could cause: a fall in a rate that was put to a test."""
-    return row.delta_low is not None and row.measure not in (BATCHING, SUBGROUP, TRAFFIC_ACCURACY, ASKED_AGAIN)
+    unmeasured = (BATCHING, SUBGROUP, ASKED_AGAIN, TRAFFIC_ACCURACY, *ON_TRAFFIC.values())
+    return row.delta_low is not None and row.measure not in unmeasured
 
 
 def spread(deltas: Sequence[float]) -> float:

@@ -14,6 +14,7 @@ from alteron.compare.matching import PairedAnswers
 from alteron.compare.relations import RelationSample, relation_tests
 from alteron.compare.statistics import Counts, Mask, as_fraction
 from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
+from alteron.masking import mask
 
 
 def judge_slices(
@@ -67,7 +68,10 @@ def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
         which = np.array([values[value] for value in column])
         if len(values) > 1 or name not in BUILT_IN_SLICES:
             for value, at in values.items():
-                yield name, value or "(empty)", which == at
+                is_hidden = (
+                    name not in BUILT_IN_SLICES and comparison.policy.examples != "full" and mask(value) != value
+                )
+                yield name, f"{mask(value)} ({at + 1})" if is_hidden else value or "(empty)", which == at
 
 
 def _length_bands(words: Sequence[int]) -> list[str]:

@@ -20,12 +20,12 @@ from alteron.compare.guards.sample import GuardSample
 from alteron.compare.guards.scores import measure_scores
 from alteron.compare.guards.serving import judge_serving
 from alteron.compare.guards.subgroups import judge_subgroups
+from alteron.compare.guards.traffic import choose_traffic, judge_traffic, to_label
 from alteron.compare.matching import PairedAnswers, pair_up, with_agreed_labels
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
 from alteron.compare.siblings import F, within_spread
 from alteron.compare.slices import judge_slices
-from alteron.compare.traffic import choose_traffic, judge_traffic, to_label
 from alteron.errors import AlteronError
 from alteron.snapshot.results import Results, SampleRequest
 from alteron.snapshot.search_results import SearchResults
@@ -98,13 +98,13 @@ def judge(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) 
     if not sample.guards:
         return Verdict(relations)
     changes = list(judge_label_changes(paired, sample.guards, comparison))
-    advice = list(how_to_declare(changes, paired, sample.guards))
+    advice = list(how_to_declare(changes, paired, np.concatenate([sample.guards.topped_up, sample.traffic])))
     if not len(sample.guards.prefix):
         return Verdict(relations, changes, causes=advice)
     classes = measure_classes(paired, sample.guards, comparison)
     guards = [
         *judge_accuracy(paired, sample.guards, comparison),
-        *judge_classes(class_tests(classes, sample.guards, comparison), paired, sample.guards),
+        *judge_classes(class_tests(classes, len(sample.guards.prefix), comparison), paired, sample.guards),
     ]
     lost_accuracy = any(finding.flagged and finding.measure != NEGATIVE_FLIPS for finding in guards)
     causes = explain_lost_accuracy(paired, sample.guards.topped_up, comparison) if lost_accuracy else ()

@@ -16,7 +16,7 @@ from alteron.report.formats.pages.report import render_report
 from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.report.metrics import metrics_of, write_metrics
 from alteron.report.summary import Summary
-from alteron.report.to_label import clear_to_label, write_to_label
+from alteron.report.to_label import write_to_label
 from alteron.report.versioned import DELTAS, MARKDOWN, METRICS, seal, untouched_reports
 from alteron.storage.folders import hash_files
 from alteron.storage.ownership import clear_output, refuse_foreign
@@ -44,7 +44,6 @@ def claim_reports(folder: Path) -> Iterator[None]:
         for name in untouched_reports(folder):
             (folder / name).unlink()
         clear_explanation(folder)
-        clear_to_label(folder)
         refuse_foreign(folder, REPORTS)
         yield
 

@@ -81,7 +81,7 @@ def comparison_for(candidate: str, corpus: Corpus, policy: Policy) -> "Compariso
         firsts=corpus.firsts if policy.require_evidence else (),
         set_to_warn=read_registry().set_to_warn,
         pairs=corpus.iter_pairs,
-        declared=[old for old, new in corpus.manifest.renamed.items() if old == new],
+        renamed=corpus.manifest.renamed,
         traffic_labels=corpus.traffic_labels,
     )
     if policy.floors != Floors() and not (policy.require_evidence and len(comparison.labelled)):

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
+from alteron.masking import mask
 from alteron.sources.rows import RawTable
 from alteron.task.labels import INVISIBLE, label_name
 from alteron.task.tasks import TASKS
@@ -78,7 +79,7 @@ def _require_column(table: RawTable, usual: Sequence[str], chosen: str | None, f
         position = int(chosen) - 1
     if position is None:
         missing = f"{usual[0]} column" if chosen is None else f"column {chosen!r}"
-        found = [name[:40] for name in table.header]
+        found = [mask(name[:200])[:40] for name in table.header]
         if table.names == "numbers":
             found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
         raise AlteronError(

@@ -53,8 +53,10 @@ def _guess_separator(path: Path, sample: list[str], no_header: bool) -> str:
     """Return the separator that gives most rows the same number of cells. A tie goes to , in a .csv, or else to tab."""
 
     def agreement(separator: str) -> int:
-        widths = Counter(len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1)
-        return max(widths.values(), default=0)
+        widths = [len(cells) for cells in csv.reader(sample, delimiter=separator) if cells]
+        agreeing = max(Counter(width for width in widths if width > 1).values(), default=0)
+        is_in_texts = widths[:1] == [1] and 2 * agreeing < len(widths)  # of a file with one column
+        return 0 if is_in_texts else agreeing
 
     best, second, *_ = sorted(",\t;|" if path.suffix.lower() == ".csv" else "\t,;|", key=agreement, reverse=True)
     if no_header and best != "\t" and agreement(best) == agreement(second) > 0:  # no header would show a wrong choice

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
 from alteron.sources.columns import find_columns
-from alteron.sources.formats import read_table_file
 from alteron.sources.frames import FRAME_NAME, read_frame
 from alteron.sources.hub import HUB_PREFIX, hub_name, read_hub
+from alteron.sources.label_sheet import read_sheet_or_data
 from alteron.sources.rows import NOT_TEXT, RawTable, check_length
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
@@ -19,8 +19,6 @@ from alteron.task.tasks import TASKS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-TO_LABEL = Path("to_label.csv")
 
 Data: TypeAlias = Union[Path, str, "DataFrame"]
 """A file, a folder with a subfolder for each class, hf:NAME[:CONFIG][:SPLIT], or a DataFrame."""
@@ -125,8 +123,7 @@ def read_data(data: Data, params: CorpusParams) -> RawTable:
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
         return read_hub(data)
     if isinstance(data, Path | str):
-        no_header = params.no_header and not Path(data).stem.startswith(TO_LABEL.stem)
-        return read_table_file(Path(data), no_header=no_header, encoding=params.encoding)
+        return read_sheet_or_data(Path(data), params)
     return read_frame(data)
 
 

@@ -1,10 +1,14 @@
 """to_label.csv: unlabelled sources that two versions answer differently, for a person to label and hand back."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
 from alteron.sources.columns import plain_name
+from alteron.sources.formats import read_table_file
 from alteron.sources.rows import RawTable
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
@@ -22,7 +26,10 @@ class SheetRow:
     one_answer: str
     other_answer: str
     sheet_key: str
-    """Finds the source again, whatever masking or a spreadsheet has done to the text and the id."""
+    """Finds the source again, whatever masking or a spreadsheet has done to the text and the id.
+
+    After a hyphen comes a hash of the sheet as it was written, which shows whether it has been edited since.
+    """
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,22 @@ class TrafficLabel:
 def sheet_key(source: Source) -> str:
     """Return the key of a source's row, which no spreadsheet takes for a number."""
     return "key_" + hash_value(source.texts)[:16]
+
+
+def read_sheet_or_data(path: Path, params: CorpusParams) -> RawTable:
+    """Return a file as a table. A to_label.csv has a header and is UTF-8, whatever the flags say of the data."""
+    if path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            is_sheet = b"sheet_key" in file.readline(1000)
+        if is_sheet:
+            try:
+                return read_table_file(path)
+            except AlteronError as error:
+                if isinstance(error.__cause__, UnicodeError):
+                    raise AlteronError(f"{path}: not UTF-8 text. Save it as CSV UTF-8, or as .xlsx.") from error
+                raise
+    table = read_table_file(path, no_header=params.no_header, encoding=params.encoding)
+    return read_table_file(path) if params.no_header and "sheet_key" in table.rows[0][1] else table
 
 
 def is_label_sheet(table: RawTable) -> bool:
@@ -57,14 +80,15 @@ def read_label_sheets(
         if missing := [name for name in ("sheet_key", "label") if name not in header]:
             raise AlteronError(f"{table.path}: a to_label.csv without its column {missing[0]}. Keep that column.")
         key_at, label_at = header.index("sheet_key"), header.index("label")
-        rows = [(number, cells) for number, cells in table.rows if cells[key_at].strip() in ids]
+        keyed = ((number, cells[key_at].strip().partition("-")[0], cells[label_at]) for number, cells in table.rows)
+        rows = [(number, ids[key], cell) for number, key, cell in keyed if key in ids]
         if not rows:
             raise AlteronError(
                 f"{table.path}: none of its rows is among the unlabelled sources. Give the traffic from which it was "
                 "made too, or leave this file out."
             )
-        for number, cells in rows:
-            label = rename(label_name(cells[label_at]))
-            if label not in NO_LABEL and labels.setdefault(ids[cells[key_at].strip()], label) != label:
+        for number, input_id, cell in rows:
+            label = rename(label_name(cell))
+            if label not in NO_LABEL and labels.setdefault(input_id, label) != label:
                 raise AlteronError(f"{table.path}, {table.unit} {number}: this row has another label too. Keep one.")
     return [TrafficLabel(*each) for each in sorted(labels.items())]

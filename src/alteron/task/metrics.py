@@ -11,12 +11,15 @@ FLOOR = "floor:"
 DISAGREEMENT = "traffic:agreement"
 CLASS_SHARE = "traffic:share"
 TRAFFIC_ACCURACY = "traffic:accuracy"
+TRAFFIC_RECALL = "traffic:recall"
+TRAFFIC_PRECISION = "traffic:precision"
 NEGATIVE_FLIPS = "negative-flips"
 SUBGROUP = "accuracy:with"
 MUST_PASS = "must-pass"
 REPEATABILITY = "serving:repeats"
 BATCHING = "serving:batches"
 
-OF_EACH_CLASS = (CLASS_RECALL, CLASS_PRECISION)
-METRICS = (ACCURACY, *OF_EACH_CLASS, NEGATIVE_FLIPS, MUST_PASS)
+ON_TRAFFIC = {CLASS_RECALL: TRAFFIC_RECALL, CLASS_PRECISION: TRAFFIC_PRECISION}
+OF_EACH_CLASS = (*ON_TRAFFIC, *ON_TRAFFIC.values())
+METRICS = (ACCURACY, CLASS_RECALL, CLASS_PRECISION, NEGATIVE_FLIPS, MUST_PASS)
 """The names that a relation could have, and so may not."""

@@ -36,7 +36,8 @@ def _is_enough(sample: GuardSample, paired: PairedAnswers, comparison: Compariso
         return False
     if accuracy.blocking and accuracy.fall > accuracy.bound:
         return True
-    return not needs_more_sources(class_tests(measure_classes(paired, sample, comparison), sample, comparison))
+    classes = measure_classes(paired, sample, comparison)
+    return not needs_more_sources(class_tests(classes, len(sample.prefix), comparison))
 
 
 def overall_tests(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> tuple[DropTest, DropTest]:

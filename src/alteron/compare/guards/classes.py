@@ -97,7 +97,7 @@ def measure_classes(paired: PairedAnswers, sample: GuardSample, comparison: Comp
         if is_new or is_member.any():
             kept = is_member | is_compared
             decided = each._replace(old=each.old[kept], new=each.new[kept])
-            measured.append(_measure(decided, is_member[kept], weights[kept], is_new))
+            measured.append(measure_class(decided, is_member[kept], weights[kept], is_new))
     return measured
 
 
@@ -112,7 +112,8 @@ def _weights(sample: GuardSample, comparison: Comparison) -> NDArray[np.float64]
     return weights[comparison.gold[sample.topped_up]]
 
 
-def _measure(decision: Decision, is_member: Mask, weights: NDArray[np.float64], is_new: bool) -> MeasuredClass:
+def measure_class(decision: Decision, is_member: Mask, weights: NDArray[np.float64], is_new: bool) -> MeasuredClass:
+    """Return one class's figures, given which sources each version gives it, and which belong to it."""
     members = Counts.of(decision.old[is_member], decision.new[is_member])
     others = Counts.of(~decision.old[~is_member], ~decision.new[~is_member])
     old, new = weights * decision.old, weights * decision.new
@@ -143,8 +144,8 @@ def _measure(decision: Decision, is_member: Mask, weights: NDArray[np.float64], 
     return MeasuredClass(figures, members, others, spread)
 
 
-def class_tests(classes: Sequence[MeasuredClass], sample: GuardSample, comparison: Comparison) -> list[DropTest]:
-    """Return the tests of each old class's recall, and then those of its precision."""
+def class_tests(classes: Sequence[MeasuredClass], rows: int, comparison: Comparison) -> list[DropTest]:
+    """Return the tests of each old class's recall, and then those of its precision. They took `rows` labels."""
     guards, recalls, precisions = comparison.policy.guards, [], []
     for each in classes:
         row = each.figures
@@ -159,7 +160,7 @@ def class_tests(classes: Sequence[MeasuredClass], sample: GuardSample, compariso
             severity=guards.class_recall.severity,
             intended=intended,
             applicable=row.right_old > 0,
-            rows=len(sample.prefix),
+            rows=rows,
         )
         if intended:  # accuracy leaves this class out, so its recall stands in for that
             recall = replace(recall, threshold=as_fraction(guards.accuracy.threshold))
@@ -175,7 +176,7 @@ def class_tests(classes: Sequence[MeasuredClass], sample: GuardSample, compariso
                 severity=guards.class_precision.severity,
                 intended=intended,
                 applicable=bool(row.precision_old) and row.precision_new is not None and each.others.n > 0,
-                rows=len(sample.prefix),
+                rows=rows,
                 precisions=(row.precision_old, row.precision_new),
                 spread=each.spread,
                 n_given=row.right_old + row.wrongly_given_old,
@@ -198,7 +199,7 @@ def needs_more_sources(tests: Sequence[DropTest]) -> bool:
     return not all(test.is_settled(SHARES * len(tests)) for test in suspects)
 
 
-def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: GuardSample) -> list[Finding]:
+def run_class_tests(tests: Sequence[DropTest]) -> list[Finding]:
     """Return the findings of the classes' tests.
 
     Among many small classes some always fall, and none can rule out the loss of half. So only a fall that stands out
@@ -211,7 +212,12 @@ def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: Guar
         for at, hint in zip(family, tarone([tests[at].counts for at in family], _SUSPICIOUS), strict=True):
             if hint <= _SUSPICIOUS:
                 tests[at] = replace(tests[at], gross=(tests[at].rates[0] or 0) / 2)
-    rows = run_tests(tests, require_evidence=True, shares=SHARES, correct=_by_tarone)
+    return run_tests(tests, require_evidence=True, shares=SHARES, correct=_by_tarone)
+
+
+def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: GuardSample) -> list[Finding]:
+    """Return the findings of the classes' tests on the guards' sample. A constant answer blocks without a test."""
+    rows = run_class_tests(tests)
     if len(sample.topped_up) < MIN_MATCHED or len(np.unique(paired.new.classes[sample.topped_up])) > 1:
         return rows
     # One answer for every source is no accident of sampling, however few sources the other classes have.

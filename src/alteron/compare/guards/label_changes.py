@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from alteron.compare.comparison import Comparison
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import WHEN_FLAGGED, plain_finding
 from alteron.compare.findings import Finding, Status
 from alteron.compare.guards.sample import GuardSample, is_beyond_baseline, is_certainly_new
@@ -54,20 +54,20 @@ def _of_new_class(counts: Counts, is_lacking: bool, is_certain: bool) -> Status:
     return "blocked" if counts.n >= _FEWEST else "no-verdict"
 
 
-def how_to_declare(rows: Sequence[Finding], paired: PairedAnswers, sample: GuardSample) -> Iterator[str]:
+def how_to_declare(rows: Sequence[Finding], paired: PairedAnswers, positions: Indices) -> Iterator[str]:
     """Yield the line that declares the classes which the candidate lacks as retired or, where that fits, as merged."""
     lacking = [row.subset for row in rows if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict")]
-    if targets := {label: _merged_into(label, paired, sample) or "-" for label in lacking}:
+    if targets := {label: _merged_into(label, paired, positions) or "-" for label in lacking}:
         meanings = (
-            f"{label} is {'dropped' if target == '-' else f'merged into {target}'}" for label, target in targets.items()
+            f"{label} is {'dropped' if target == '-' else f'now {target}'}" for label, target in targets.items()
         )
         flag = shlex.join(["--labels", *map("=".join, targets.items())])
         yield f"If {listing(meanings, most=3)}, declare that with {flag}, or under corpus.labels in params.yaml."
 
 
-def _merged_into(label: str, paired: PairedAnswers, sample: GuardSample) -> str | None:
+def _merged_into(label: str, paired: PairedAnswers, positions: Indices) -> str | None:
     """Return the class that the candidate gives to nearly all that the baseline gave this one, if there is one."""
-    given = sample.topped_up[paired.old.classes[sample.topped_up] == paired.labels.index(label)]
+    given = positions[paired.old.classes[positions] == paired.labels.index(label)]
     for number, n in Counter(paired.new.classes[given].tolist()).most_common(1):
         if n >= max(_FEWEST, _MERGED * len(given)) and paired.labels[number] in paired.new.listed:
             return paired.labels[int(number)]

@@ -44,11 +44,11 @@ def describe_figures(verdict: Verdict) -> Iterator[str]:
         )
         yield f"The mix of answers on the traffic: {listing(mix, _MOST)}."
         if verdict.to_label:
-            yield f"to_label.csv has {count(len(verdict.to_label), 'text')} on which the versions disagree."
+            yield f"Worth a label: {count(len(verdict.to_label), 'text')} on which they disagree. See to_label.csv."
         if traffic.n_unused:
             yield (
                 f"{count(traffic.n_unused, 'label')} from to_label.csv went unused. Only a random sample of these two "
-                "versions' disagreements can count, so label the new file from the top, and give both."
+                "versions' disagreements can count, so fill in this run's file from the top, and skip few rows."
             )
     if scores := verdict.scores:
         if shifted := [f"{each.label} {each.n_old:,} to {each.n_new:,}" for each in scores.shifted]:

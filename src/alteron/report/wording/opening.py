@@ -25,6 +25,7 @@ class RunWords:
     reference: str | None
     relations: Mapping[str, RelationWords]
     gate_has_changed: bool
+    on_undecided: str
 
 
 def write_opening(verdict: Verdict, run: RunWords) -> Opening:
@@ -40,7 +41,7 @@ def write_opening(verdict: Verdict, run: RunWords) -> Opening:
     always = [row for row in others if row.measure in _ALWAYS]
     fallen = [row for row in others if row.measure not in _ALWAYS and _is_worth_a_word(row)]
 
-    grounds = [*_sentences(decisive, verdict, run, _MOST_OF_A_KIND), *_what_would_decide(decisive, verdict)]
+    grounds = [*_sentences(decisive, verdict, run, _MOST_OF_A_KIND), *_what_would_decide(decisive, verdict, run)]
     asides = [*_sentences(always, verdict, run, _MOST_OF_A_KIND), *_sentences(fallen, verdict, run, _MOST_ASIDES)]
     (asides if verdict.decision == "passed" else grounds).extend(verdict.causes)
     doubts = dict(_doubts(verdict, decisive, run))
@@ -100,11 +101,14 @@ def _scope(row: Finding, verdict: Verdict, run: RunWords) -> str:
     return f"Where {row.subset}: " if _is_among(row, verdict.slices) else ""
 
 
-def _what_would_decide(decisive: Sequence[Finding], verdict: Verdict) -> Iterator[str]:
+def _what_would_decide(decisive: Sequence[Finding], verdict: Verdict, run: RunWords) -> Iterator[str]:
     if verdict.decision == "inconclusive" and not decisive:
         yield f"No edit that can block could be tested. {why_no_relation(verdict.relations)}"
     if any(row.measure in _UNTIL_LABELLED for row in decisive):
-        yield "Only labels can tell which version is right. Fill in to_label.csv, and give it as data too."
+        how = "Fill in to_label.csv, and give it as data too." if verdict.to_label else "Add labelled examples."
+        yield f"Only labels can tell which version is right. {how}"
+    if verdict.decision != "passed" and run.on_undecided != "pass":
+        yield f"Your setting on_undecided: {run.on_undecided} applies to whatever the evidence leaves open."
 
 
 def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Iterator[tuple[str, str]]:
@@ -112,11 +116,16 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
     checks = (metrics.ACCURACY, metrics.TRAFFIC_ACCURACY)
     if verdict.traffic and not any(row.measure in checks for row in verdict.guards):
         how = " To check it, fill in to_label.csv, and give it as data too." if verdict.to_label else ""
-        yield "accuracy was not checked", f"No text has a label.{how}" if verdict.decision == "passed" else ""
+        why = "No text has a label."
+        if verdict.traffic.n_unused:
+            why = "The labels given are no random sample of these versions' disagreements: skip few rows."
+        yield "accuracy was not checked", why + how if verdict.decision == "passed" else ""
     if decisive:
         yield "there is too little evidence to rule out some harm", ""
     if any(row.measure == metrics.NEW_CLASS and not row.n for row in verdict.guards):
         yield "a new class is untested", ""
+    if any(row.measure == metrics.NEW_CLASS and row.n and (row.rate_new or 0) < 0.5 for row in verdict.guards):
+        yield "it misses most examples of a new class", ""
     if verdict.scores and verdict.scores.shifted and verdict.decision == "passed":
         each = verdict.scores.shifted[0]
         yield (

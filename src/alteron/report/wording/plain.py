@@ -45,6 +45,8 @@ def describe_finding(row: Finding, verdict: Verdict, relations: Mapping[str, Rel
             return _of_precision(row, None if is_drift else figures) + _standing(row)
         case metrics.TRAFFIC_ACCURACY:
             return _of_traffic_accuracy(row, verdict.traffic.n_labelled if verdict.traffic else 0)
+        case metrics.TRAFFIC_RECALL | metrics.TRAFFIC_PRECISION:
+            return _of_class_on_traffic(row) + _standing(row, "more label")
         case metrics.NEW_CLASS:
             return _of_new_class(row, figures)
     return _of_floor(row) if row.measure.startswith(metrics.FLOOR) else _without_test(row)
@@ -66,7 +68,7 @@ def moved(old: float, new: float, form: str = ".1%") -> str:
     return f"{'rose' if new > old else 'fell'} from {old:{form}} to {new:{form}}"
 
 
-def _standing(row: Finding) -> str:
+def _standing(row: Finding, unit: str = "more example") -> str:
     """Return what to add if a finding is intended, only warns, or is left open."""
     if row.intended_reason and row.flagged:
         is_within = -(row.delta or 0) <= row.threshold
@@ -75,7 +77,7 @@ def _standing(row: Finding) -> str:
         return " That only warns."
     if not (row.is_open or row.more_examples):
         return ""
-    more = f"About {count(row.more_examples, 'more example')}" if row.more_examples else "More examples"
+    more = f"About {count(row.more_examples, unit)}" if row.more_examples else f"{unit.capitalize()}s"
     if row.flagged:
         return f" {more} would show whether that is real."
     return f" It could still be up to {-100 * (row.delta_low or 0):.1f} points worse. {more} would settle that."
@@ -138,6 +140,16 @@ def _of_traffic_accuracy(row: Finding, n_labelled: int) -> str:
     )
     more = f"About {count(row.more_examples, 'more label')}" if row.more_examples else "More labels"
     return f"{sentence} {more} in to_label.csv would settle it." if row.is_open else sentence
+
+
+def _of_class_on_traffic(row: Finding) -> str:
+    (label, where), lost, gained = _as_decided(row.subset), row.newly_failing, row.newly_passing
+    if row.measure == metrics.TRAFFIC_RECALL:
+        change = f"misses {count(lost, f'{label!r} text')}{where} that the old one found, and finds {gained:,} more"
+    else:
+        change = f"wrongly marks {count(lost, 'more text')} {label!r}{where}, and clears {gained:,}"
+    cost = f"about {-100 * (row.delta or 0):.0f} points of {row.measure.removeprefix('traffic:')}"
+    return f"In the labelled part of the traffic, the new version {change}. That costs {cost}."
 
 
 def _of_new_class(row: Finding, figures: ClassFigures | None) -> str:

@@ -49,8 +49,11 @@ def _decision(verdict: Verdict, baseline: str, candidate: str, reference: str | 
     if verdict.decision == "inconclusive":
         return f"No verdict: no blocking relation could be judged. {why_no_relation(verdict.relations)}"
     parts = []
-    if drops := listing(_blocks([*verdict.guards, *verdict.search, *verdict.relations, *verdict.slices]), most=8):
+    guards = [row for row in verdict.guards if not row.measure.startswith(FLOOR)]
+    if drops := listing(_blocks([*guards, *verdict.search, *verdict.relations, *verdict.slices]), most=8):
         parts.append(f"regressed against {baseline} on {drops}")
+    if floors := listing(_blocks([row for row in verdict.guards if row.measure.startswith(FLOOR)]), most=8):
+        parts.append(f"falls short on {floors}")
     if drops := listing(_blocks(verdict.drift), most=8):
         parts.append(f"has drifted from the reference {reference} on {drops}")
     return f"Blocked: {candidate} {', and '.join(parts)}."

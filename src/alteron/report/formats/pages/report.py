@@ -88,7 +88,7 @@ def render_report(contents: ReportContents) -> str:
         class_rows=list(map(class_cells, figures[:_MOST_CLASSES])),
         n_classes=len(figures),
         macro_f1=macro_f1(figures),
-        worst_class=next((row for row in classes if row.stands_out), None),
+        worst_class=next((row for row in classes if row.stands_out and row.rate_new is not None), None),
         floors=[row for row in verdict.guards if row.measure.startswith(FLOOR)],
         steps=_steps(summary),
         relations=_table(relations, _MOST_RELATIONS),
