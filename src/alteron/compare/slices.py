@@ -67,11 +67,10 @@ def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
         values = {value: at for at, value in enumerate(sorted(set(column)))}
         which = np.array([values[value] for value in column])
         if len(values) > 1 or name not in BUILT_IN_SLICES:
+            is_private = name not in BUILT_IN_SLICES and comparison.policy.examples != "full"
             for value, at in values.items():
-                is_hidden = (
-                    name not in BUILT_IN_SLICES and comparison.policy.examples != "full" and mask(value) != value
-                )
-                yield name, f"{mask(value)} ({at + 1})" if is_hidden else value or "(empty)", which == at
+                shown = f"{mask(value)} ({at + 1})" if is_private and mask(value) != value else value
+                yield name, shown or "(empty)", which == at
 
 
 def _length_bands(words: Sequence[int]) -> list[str]:

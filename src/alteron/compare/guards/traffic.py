@@ -29,7 +29,7 @@ _TELLING, _DECISIVE = 5, 20  # labelled changes in a class: to show that they ar
 def choose_traffic(paired: PairedAnswers, comparison: Comparison) -> Indices:
     """Return the unlabelled sources to judge, grown until enough differ to be labelled, or too few to matter.
 
-    They also grow while a class is in doubt. If `paired` lacks some of them, that is a request: run those, and call again.
+    They also grow while a class is in doubt. If `paired` lacks some, that is a request: run those, and call again.
     """
     for size in sample_sizes(len(comparison.unlabelled), comparison):
         positions = comparison.unlabelled[:size]

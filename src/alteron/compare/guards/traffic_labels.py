@@ -83,12 +83,8 @@ def judge_labelled_traffic(
     """Yield the findings on accuracy there, and on each class whose recall or precision stands out."""
     if not part.n_labelled:
         return
-    left_out = [
-        at
-        for at, label in enumerate(paired.labels)
-        if label in guards.new_classes or comparison.intended_for_class(label)
-    ]
-    is_compared = ~np.isin(part.gold, left_out)
+    left_out = [*guards.new_classes, *filter(comparison.intended_for_class, paired.labels)]
+    is_compared = ~np.isin(part.gold, list(map(paired.labels.index, left_out)))
     yield _accuracy(part, is_compared, paired, comparison)
     classes = []
     for each in decisions(part.positions, paired, comparison):
