@@ -1,5 +1,5 @@
 """What differs between kinds of classifier: an input's fields, the output, what is right, and what is the same answer.
 
-A task's name goes in, and a `Task` comes out of `tasks.TASKS`. No other package tests a task's name. Read `tasks.py`
-first. A model's own interpreter imports `inputs.py` and `output.py`, so those use only Python 3.9's standard library.
+A task's name goes in, and a `Task` comes out of `tasks.TASKS`. No other package tests a task's name. Read `task.py`
+first. A model's own interpreter imports this package, so it uses only Python 3.9's standard library.
 """

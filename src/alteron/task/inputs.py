@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 Texts = tuple[str, ...]
-"""One input to a model: a single text, or a premise and a hypothesis."""
+"""One input to a model: a single text, or two."""
 
 SINGLE = ("text",)
 PAIR = ("premise", "hypothesis")
+TEXT_PAIR = ("text", "text_pair")
 
 
 def field_names(texts: Texts) -> tuple[str, ...]:
