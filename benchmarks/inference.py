@@ -43,7 +43,7 @@ def cold_snapshot(location: str, corpus: Corpus, work: Path) -> float:
     spec = from_text(location)
 
     def load() -> None:
-        with start_model(spec) as started:
+        with start_model(spec, corpus.task) as started:
             started(corpus)
 
     loading = min(seconds(load) for _ in range(2))

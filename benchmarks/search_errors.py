@@ -66,7 +66,7 @@ def blocks(data: Path, name: str, corpus: Corpus, runs: int) -> Iterator[set[str
     n_models = next(n for n in range(2, runs + 2) if n * (n - 1) >= runs)
     with ExitStack() as stack:
         specs = (ModelSpec(str(seed), live=train(rows, seed), live_name=str(seed)) for seed in range(n_models))
-        recorders = [start_recording(stack.enter_context(start_model(spec)), corpus) for spec in specs]
+        recorders = [start_recording(stack.enter_context(start_model(spec, corpus.task)), corpus) for spec in specs]
         pairs = list(permutations(recorders, 2))
         Random(0).shuffle(pairs)
         for old, new in islice(pairs, runs):
@@ -102,7 +102,7 @@ def tokens(data: Path, name: str, corpus: Corpus, folder: Path) -> list[int]:
     for policy in POLICY.without_search(), POLICY:
         totals.append(0)
         old, new = (ModelSpec(str(at), live=counting(model), live_name=str(at)) for at, model in enumerate(models))
-        with start_model(old) as started_old, start_model(new) as started_new:
+        with start_model(old, corpus.task) as started_old, start_model(new, corpus.task) as started_new:
             compare_models(started_old, started_new, corpus, policy, folder / "reports")
     return totals
 

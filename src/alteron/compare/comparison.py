@@ -1,5 +1,6 @@
 """What a comparison is about, and the rules that it is held to."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,7 +64,7 @@ class Comparison:
     @cached_property
     def ties(self) -> Ties:
         """What the labelled data ties to each class."""
-        return Ties([self.sources[at] for at in self.labelled.tolist()])
+        return Ties(self.task, [self.sources[at] for at in self.labelled.tolist()])
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -77,9 +78,18 @@ class Comparison:
 
     @cached_property
     def gold(self) -> Indices:
-        """The number of each source's true class, or UNLABELLED, in corpus order."""
-        classes = [UNLABELLED if source.label is None else self.classes[source.label] for source in self.sources]
-        return np.array(classes, dtype=np.intp)
+        """The number of each source's true class, or UNLABELLED, in corpus order. A set or a number counts as 0."""
+        number = self.classes.__getitem__ if self.task.gives_one_class else lambda _: 0
+        return np.array([UNLABELLED if each.label is None else number(each.label) for each in self.sources], np.intp)
+
+    @cached_property
+    def members(self) -> dict[str, Indices]:
+        """The positions of the labelled sources that have each class."""
+        found = defaultdict(list)
+        for at in self.labelled.tolist():
+            for label in self.task.classes_in(self.sources[at].label or ""):
+                found[label].append(at)
+        return {label: np.array(positions, dtype=np.intp) for label, positions in found.items()}
 
     @cached_property
     def labelled(self) -> Indices:
@@ -90,6 +100,11 @@ class Comparison:
     def unlabelled(self) -> Indices:
         """The positions of the sources that count and have no label: the traffic."""
         return np.flatnonzero((self.gold == UNLABELLED) & self.counted)
+
+    @property
+    def n_choices(self) -> int:
+        """Among how many answers a confidence chooses: the classes or, for a label of a set, yes and no."""
+        return len(self.labels) if self.task.gives_one_class else 2
 
     def pass_rule(self, mr_id: str) -> PassRule:
         """Return the rule for a relation's pairs, with the policy's tolerance."""

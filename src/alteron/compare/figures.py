@@ -104,7 +104,7 @@ class Traffic:
     n_differing: int
     mix: Sequence[ClassVolume]
     """Each class that either gives, the largest change first."""
-    n_labelled: int
+    n_labelled: int = 0
     """How many labels from to_label.csv were used."""
-    n_unused: int
+    n_unused: int = 0
     """And how many were not, being no part of a random sample of these versions' differences."""

@@ -7,7 +7,7 @@ from typing import Literal
 from alteron.compare.figures import ClassFigures, Confusion, Disagreement, ScoreShift, Traffic
 from alteron.config.schema import Severity
 from alteron.errors import INVALID_EVIDENCE
-from alteron.task.metrics import ACCURACY, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS, SUBGROUP
+from alteron.task.metrics import ACCURACY, HEADLINES, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS, SUBGROUP
 
 Status = Literal[
     "passed",
@@ -76,7 +76,7 @@ class Finding:
     @property
     def listed_under(self) -> str:
         """The measure under which its changes are listed: its own, but accuracy for the guards that are part of it."""
-        is_part = self.measure in (*OF_EACH_CLASS, MISSING_CLASS, SUBGROUP, NEGATIVE_FLIPS)
+        is_part = self.measure in (*HEADLINES, *OF_EACH_CLASS, MISSING_CLASS, SUBGROUP, NEGATIVE_FLIPS)
         return ACCURACY if is_part else self.measure
 
     @property

@@ -1,6 +1,6 @@
 """Lining up two versions' answers, source by source."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.statistics import Counts, Mask
 from alteron.relations.expectations import PassRule
 from alteron.snapshot.results import PairResult, Results
-from alteron.task.output import NO_ANSWER
+from alteron.task.output import NO_ANSWER, Output
 
 _NOT_RUN = -1
 
@@ -69,7 +69,16 @@ class PairedAnswers:
     new: SourceAnswers
     relations: Mapping[str, RelationOutcomes]
     labels: Sequence[str]
-    """The data's labels, then the classes that only a model has, and last no answer."""
+    """The data's labels, then the classes that only a model has, and last no answer.
+
+    For sets and numbers, every answer that was given.
+    """
+    differ: Callable[[str, str], bool] | None = None
+    """Tells whether two answers differ, where being unequal is not enough."""
+
+    def answers_at(self, position: int) -> tuple[str, str]:
+        """Return the baseline's answer to the source at a position in the corpus, and the candidate's."""
+        return self.labels[self.old.classes[position]], self.labels[self.new.classes[position]]
 
     def covers(self, positions: Indices) -> bool:
         """Tell whether both versions have answered every source at these positions in the corpus."""
@@ -77,6 +86,8 @@ class PairedAnswers:
 
     def disagreement(self, positions: Indices) -> float:
         """Return the share of the sources at these positions that the two versions answer differently."""
+        if self.differ and len(positions):
+            return float(np.mean([self.differ(*self.answers_at(at)) for at in positions.tolist()]))
         return float(np.mean(self.old.classes[positions] != self.new.classes[positions])) if len(positions) else 0
 
     def count_right(self, positions: Indices) -> Counts:
@@ -93,7 +104,11 @@ def pair_up(old: Results, new: Results, comparison: Comparison) -> PairedAnswers
     given = {label for each in (old, new) for label in (*each.labels, *(row.prediction for row in each.sources))}
     labels = [*comparison.labels, *sorted(given - {*comparison.labels, NO_ANSWER}), NO_ANSWER]
     before, after = (_source_answers(each, labels, comparison) for each in (old, new))
-    return PairedAnswers(before, after, relations, labels)
+
+    def differ(first: str, second: str) -> bool:
+        return not comparison.task.same_answer(Output(first, None), Output(second, None))
+
+    return PairedAnswers(before, after, relations, labels, differ if comparison.task.shape == "number" else None)
 
 
 def _source_answers(results: Results, labels: Sequence[str], comparison: Comparison) -> SourceAnswers:
@@ -110,7 +125,7 @@ def _source_answers(results: Results, labels: Sequence[str], comparison: Compari
 
 def with_agreed_labels(old: Results, new: Results, comparison: Comparison) -> Comparison:
     """Return the comparison with each unlabelled source on which both versions agree labelled with that answer."""
-    if not len(comparison.unlabelled):
+    if not (len(comparison.unlabelled) and comparison.task.gives_one_class):
         return comparison
     sources, before = list(comparison.sources), {row.input_id: row.output for row in old.sources}
     for row in new.sources:
@@ -130,8 +145,8 @@ def is_applicable(old: PairResult, new: PairResult) -> bool:
 def pair_outcome(rule: PassRule, old: PairResult, new: PairResult) -> tuple[bool, bool]:
     """Return whether the baseline passes a pair, and whether the candidate does."""
     source_old, source_new = old.source_output, new.source_output
-    passes_old = rule.passes(source_old, old.followup_output, source_new)
-    passes_new = rule.passes(source_new, new.followup_output, source_old)
+    passes_old = rule.passes(source_old, old.followup_output, source_new, old.source_label)
+    passes_new = rule.passes(source_new, new.followup_output, source_old, new.source_label)
     return passes_old, passes_new
 
 

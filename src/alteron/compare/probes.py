@@ -73,9 +73,8 @@ def probe_outcomes(probe: ProbeResult, comparison: Comparison) -> list[tuple[boo
     """
     outcomes = []
     for row in probe.answers:
-        label, is_right = comparison.source(row.input_id).label, comparison.task.is_right
-        newly_raises = row.label_new == NO_ANSWER != row.label_old
-        outcomes.append((newly_raises or is_right(row.old, label), is_right(row.new, label)))
+        kept_old, kept_new = row.kept(comparison.task, comparison.source(row.input_id).label)
+        outcomes.append((kept_old or row.label_new == NO_ANSWER != row.label_old, kept_new))
     return outcomes
 
 
@@ -100,7 +99,7 @@ def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
     for row in broken:
         texts = comparison.source(row.input_id).texts
         followup = apply_edits(texts, probe.edit.edits(texts)).texts
-        share = turned[row.label_new] / (len(probe.answers) - already[row.label_new])
+        share = turned[row.label_new] / max(1, len(probe.answers) - already[row.label_new])
         if tie := comparison.ties.reason_for(texts, followup, row.label_new, share - _BEYOND_DATA):
             ties[row.input_id] = tie
     return ties
@@ -113,6 +112,8 @@ def _finding(
     outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
     wrong = Counter(answer.label_new for answer, (_, passes) in outcomes if not passes)
     turns_to = next((label for label, n in wrong.items() if n >= _ONE_WAY * wrong.total()), "")
+    if turns_to != NO_ANSWER and not comparison.task.gives_one_class:
+        turns_to = ""
     excuse = ""
     if row.status == "blocked" and turns_to != NO_ANSWER:
         if ties and unexplained.status != "blocked":
@@ -151,7 +152,7 @@ def _allow_for_retraining(row: ProbeFinding, probe: ProbeResult, disagreement: f
 def _leans_on_word(probe: ProbeResult, comparison: Comparison) -> bool:
     """Tell whether a word costs the baseline much of its margin, on the sources that it costs the candidate."""
     lost = [
-        margin_lost(row.source_score_old, row.score_old, len(comparison.labels))
+        margin_lost(row.source_score_old, row.score_old, comparison.n_choices)
         for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
         if outcome == (True, False)
     ]

@@ -26,7 +26,8 @@ def judge_slices(
     `guards`.
     """
     relations = [test for test in relation_tests(paired, samples, comparison).values() if test.applicable]
-    accuracy = overall_tests(paired, guards, comparison)[0] if guards else None
+    has_accuracy = guards and comparison.task.shape != "number"
+    accuracy = overall_tests(paired, guards, comparison)[0] if guards and has_accuracy else None
     tests = []
     for name, value, members in _slices(comparison):
         subset, settings = f"{name}={value}", comparison.policy.slices.get(name, SliceSettings())
@@ -59,7 +60,7 @@ def _slices(comparison: Comparison) -> Iterator[tuple[str, str, Mask]]:
     """Yield each slice's column, value and members. A built-in column with one value would only repeat the whole."""
     sources = comparison.sources
     columns = {
-        "label": [source.label or "" for source in sources],
+        "label": [(comparison.task.gives_one_class and source.label) or "" for source in sources],
         "length": _length_bands([sum(len(text.split()) for text in source.texts) for source in sources]),
         "dataset": [source.dataset for source in sources],
     } | {name: [source.slices[name] for source in sources] for name in comparison.policy.slice_columns}

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from alteron.compare.statistics import binomial_tail
 from alteron.compare.traits import NAMED, has_trait, words_in
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
+from alteron.task.task import Task
 
 _MOST_WORDS = 3  # in an addition whose words are looked up: among many, one would be tied by chance
 _MOST_SOURCES = 20_000
@@ -26,6 +28,7 @@ def _added_traits(source: Texts, followup: Texts) -> list[str]:
 class Ties:
     """The labelled sources, in which to look up whether a trait belongs to a class."""
 
+    task: Task
     sources: Sequence[Source]
     _classes: dict[str, dict[str, float]] = field(default_factory=dict)
 
@@ -34,9 +37,9 @@ class Ties:
 
         More than `least` of the sources that have the trait must be of that class.
         """
-        traits = _added_traits(source, followup)
-        tied = (trait for trait in traits if self._classes_of(trait).get(answer, 0) > max(0, least))
-        return next((f"{trait} to {answer}" for trait in tied), None)
+        both = product(_added_traits(source, followup), sorted(self.task.classes_in(answer)))
+        tied = (f"{trait} to {name}" for trait, name in both if self._classes_of(trait).get(name, 0) > max(0, least))
+        return next(tied, None)
 
     def _classes_of(self, trait: str) -> dict[str, float]:
         """Return the classes in which a trait is four times as common as elsewhere, by more than chance.
@@ -45,13 +48,15 @@ class Ties:
         """
         if trait not in self._classes:
             sources = self.sources[:_MOST_SOURCES]
-            sizes = Counter(source.label for source in sources)
-            having = Counter(source.label for source in sources if has_trait(trait, source.texts))
+            with_trait = [source for source in sources if has_trait(trait, source.texts)]
+            sizes, having, n = self._count(sources), self._count(with_trait), len(with_trait)
             self._classes[trait] = {
-                label: inside / having.total()
+                label: inside / n
                 for label, inside in having.items()
-                if label is not None
-                and inside * (len(sources) - sizes[label]) >= _RATIO * (having.total() - inside) * sizes[label]
-                and binomial_tail(inside, having.total(), sizes[label] / len(sources)) <= _ALPHA
+                if inside * (len(sources) - sizes[label]) >= _RATIO * (n - inside) * sizes[label]
+                and binomial_tail(inside, n, sizes[label] / len(sources)) <= _ALPHA
             }
         return self._classes[trait]
+
+    def _count(self, sources: Sequence[Source]) -> Counter[str]:
+        return Counter(name for source in sources if source.label for name in self.task.classes_in(source.label))

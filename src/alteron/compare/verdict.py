@@ -22,6 +22,7 @@ from alteron.compare.guards.serving import judge_serving
 from alteron.compare.guards.subgroups import judge_subgroups
 from alteron.compare.guards.traffic import choose_traffic, judge_traffic, to_label
 from alteron.compare.matching import PairedAnswers, pair_up, with_agreed_labels
+from alteron.compare.measures import judge as measures
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
 from alteron.compare.siblings import F, within_spread
@@ -30,6 +31,7 @@ from alteron.errors import AlteronError
 from alteron.snapshot.results import Results, SampleRequest
 from alteron.snapshot.search_results import SearchResults
 from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
+from alteron.task.output import Output
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,9 @@ def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "ba
     """
     if not comparison.policy.require_evidence:
         return VerdictSample(choose_relation_samples(paired, comparison, False), None, comparison.unlabelled[:0])
+    if not comparison.task.gives_one_class:
+        guards, traffic = measures.choose_samples(paired, comparison, role)
+        return VerdictSample(choose_relation_samples(paired, comparison, False), guards, traffic)
     guards, traffic = choose_guard_sample(paired, comparison), choose_traffic(paired, comparison)
     collapsed = False
     if len(guards.prefix) and paired.covers(guards.topped_up):
@@ -97,6 +102,8 @@ def judge(paired: PairedAnswers, sample: VerdictSample, comparison: Comparison) 
     relations = judge_relations(paired, sample.relations, comparison)
     if not sample.guards:
         return Verdict(relations)
+    if not comparison.task.gives_one_class:
+        return replace(measures.judge_labelled(paired, sample.guards, comparison), relations=relations)
     changes = list(judge_label_changes(paired, sample.guards, comparison))
     advice = list(how_to_declare(changes, paired, np.concatenate([sample.guards.topped_up, sample.traffic])))
     if not len(sample.guards.prefix):
@@ -118,6 +125,11 @@ def judge_against_baseline(paired: PairedAnswers, sample: VerdictSample, compari
     verdict, guards = judge(paired, sample, comparison), sample.guards
     if not guards:
         return verdict
+    if not comparison.task.gives_one_class:
+        require_known_labels([*comparison.labels, *paired.old.listed, *paired.new.listed], comparison)
+        floors = judge_floors(verdict.classes, paired, guards, comparison)
+        verdict = replace(verdict, guards=[*verdict.guards, *floors])
+        return measures.with_traffic(verdict, paired, guards, sample.traffic, comparison)
     require_known_labels(paired.labels[:-1], comparison)
     # Where the baseline gives no class, as for one that is retired, the candidate has nothing to lose.
     answered = sample.traffic[paired.old.classes[sample.traffic] < len(paired.labels) - 1]
@@ -201,9 +213,16 @@ def _changed_sources(
         positions[mr_id] = outcomes.positions[outcomes.matched & (outcomes.passes_old != outcomes.passes_new)]
     if sample.guards:
         run = sample.guards.topped_up
-        positions[ACCURACY] = run[paired.old.right[run] != paired.new.right[run]]
+        positions[ACCURACY] = run[np.array([_has_changed(at, paired, comparison) for at in run.tolist()], bool)]
     for measure, changed in positions.items():
         yield ChangedSources(measure, against, frozenset(comparison.sources[at].input_id for at in changed.tolist()))
+
+
+def _has_changed(position: int, paired: PairedAnswers, comparison: Comparison) -> bool:
+    """Tell whether one version does clearly better than the other on a labelled source."""
+    old, new = (Output(answer, None) for answer in paired.answers_at(position))
+    holds_up, label = comparison.task.holds_up, comparison.sources[position].label
+    return holds_up(old, new, label) != holds_up(new, old, label)
 
 
 def _complete_sample(

@@ -12,7 +12,7 @@ from alteron.storage.folders import drafting
 from alteron.storage.hashing import hash_value
 from alteron.storage.ownership import require_own
 from alteron.storage.tables import read_table, write_table
-from alteron.task.inputs import Texts, by_field, field_names
+from alteron.task.inputs import Texts, as_texts
 from alteron.task.tasks import FIELDS
 
 INPUT_ID = re.compile(r"in_[0-9a-f]{16}")
@@ -20,17 +20,18 @@ INPUT_ID = re.compile(r"in_[0-9a-f]{16}")
 
 @dataclass(frozen=True, slots=True)
 class _Row:
-    """One exported input: its id, with a text or with a premise and a hypothesis."""
+    """One exported input: its id, with its texts under the task's names for them."""
 
     id: str
     text: str = ""
+    text_pair: str = ""
     premise: str = ""
     hypothesis: str = ""
 
     @property
     def texts(self) -> Texts:
         """The input as a model takes it."""
-        return (self.text,) if self.text else (self.premise, self.hypothesis)
+        return as_texts(self.text, self.text_pair) if self.text else (self.premise, self.hypothesis)
 
 
 def input_id(texts: Texts) -> str:
@@ -59,7 +60,7 @@ def export_inputs(corpus: Corpus, path: Path) -> int:
     with drafting(path) as scratch:
         what = "a file of exported inputs alone. It may hold answers"
         require_own(path.resolve(), lambda existing: _is_untouched_export(existing, scratch), what)
-        _write(scratch, inputs)
+        _write(scratch, inputs, corpus.task.fields)
     return len(inputs)
 
 
@@ -74,9 +75,9 @@ def is_csv(path: Path) -> bool:
     return path.suffix.lower() == ".csv"
 
 
-def _write(path: Path, inputs: Sequence[Texts]) -> None:
-    unused = [name for name in FIELDS if name not in field_names(inputs[0])]
-    rows = [{"id": input_id(texts), **by_field(texts)} for texts in inputs]
+def _write(path: Path, inputs: Sequence[Texts], fields: Sequence[str]) -> None:
+    unused = [name for name in FIELDS if name not in fields]
+    rows = [{"id": input_id(texts), **dict(zip(fields, texts, strict=True))} for texts in inputs]
     if is_csv(path):
         write_table(path, _Row, [_Row(**row) for row in rows], without=unused)
     else:
@@ -92,7 +93,7 @@ def _is_untouched_export(path: Path, scratch: Path) -> bool:
         else:
             rows = [_Row(**json.loads(line)) for line in path.read_bytes().splitlines()]
         if rows:
-            _write(scratch, [row.texts for row in rows])
+            _write(scratch, [row.texts for row in rows], [name for name in FIELDS if getattr(rows[0], name)])
     except (AlteronError, OSError, TypeError, ValueError):
         return False
     return bool(rows) and scratch.read_bytes() == path.read_bytes()

@@ -14,10 +14,12 @@ def connect(spec: ModelSpec, labels: Collection[str]) -> Backend:
     if options.endpoint:
         from alteron.models.remote.endpoint import EndpointBackend
 
-        return EndpointBackend(options.endpoint)
+        return EndpointBackend(options.endpoint, spec.task)
     if options.llm:
         from alteron.models.remote import llm
 
+        if not spec.task.gives_one_class:
+            raise AlteronError("A prompted LLM can give only one class. For this task, write a loader that calls it.")
         # Under `labels:` the model is asked for, and answers with, the names on the left.
         unmapped = set(labels) - set(map(label_name, options.labels.values()))
         if len(unmapped) + len(options.labels) < 2:
@@ -26,4 +28,4 @@ def connect(spec: ModelSpec, labels: Collection[str]) -> Backend:
     from alteron.models import answers
 
     assert options.predictions
-    return answers.load(spec.root / options.predictions)
+    return answers.load(spec.root / options.predictions, spec.task)

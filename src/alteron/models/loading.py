@@ -6,7 +6,7 @@ from functools import partial
 
 from alteron.console import say
 from alteron.corpus.store import Corpus
-from alteron.errors import AlteronError, listing
+from alteron.errors import AlteronError, listing, unknown
 from alteron.models.cache.key import cache_key
 from alteron.models.elsewhere import connect
 from alteron.models.identity import fingerprint
@@ -16,6 +16,8 @@ from alteron.models.model import Model, naming_errors
 from alteron.models.spec import MODEL_FILE, ModelSpec
 from alteron.sources.source import Tokenize
 from alteron.task.inputs import Texts
+from alteron.task.labels import label_name
+from alteron.task.task import Task
 
 _EXAMPLES = 200
 
@@ -24,9 +26,10 @@ PendingModel = Callable[[Corpus], Model]
 
 
 @contextmanager
-def start_model(spec: ModelSpec) -> Iterator[PendingModel]:
+def start_model(spec: ModelSpec, task: Task) -> Iterator[PendingModel]:
     """Begin to load a model, so that the caller can do other work meanwhile. It is ended when the block is left."""
     with naming_errors(spec):
+        spec = spec.for_task(task)
         identity = fingerprint(spec, None)  # first, since a loader may write into its own folder
     if spec.is_elsewhere:
         yield partial(_ready, spec, identity, None)
@@ -68,6 +71,8 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
             f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",
             "yellow",
         )
+    if declared and (odd := [name for name, _ in spec.task.thresholds if name not in ("*", *map(label_name, declared))]):
+        raise AlteronError(f"Model {spec.version}: `thresholds`: {unknown('label', odd[0], declared)}")
     labelled = [each for each in corpus.sources if each.label]
     examples = {each.texts: each.label for each in (labelled or corpus.sources)[: max(_EXAMPLES, 10 * len(labels))]}
     return Model(spec, identity, backend, label_map, examples, spec.options.batch_size, key)

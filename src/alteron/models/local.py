@@ -95,6 +95,7 @@ def _recipe(spec: ModelSpec) -> Recipe:
     return Recipe(
         kind=spec.local_kind,
         version=spec.version,
+        task=spec.task,
         folder=str(spec.folder) if spec.folder else None,
         file=str(file) if file else None,
         module=spec.loader_module,

@@ -25,8 +25,10 @@ from alteron.models.reads import FileStates, files_read, wrote_into_itself
 from alteron.models.spec import ModelSpec
 from alteron.models.worker.protocol import Access
 from alteron.task.inputs import Texts
-from alteron.task.output import NO_ANSWER, SCORE_PLACES, Output
+from alteron.task.output import LEEWAY, NO_ANSWER, SCORE_PLACES, Output
+from alteron.task.score import leeway_for
 
+_FOR_LEEWAY = 100  # sources
 _MOST_UNLISTED = 500  # classes; a model that gives more is answering in free text
 
 
@@ -44,6 +46,8 @@ class Usage:
     own_classes: dict[str, str] = field(default_factory=dict)
     """Its answers that are classes of which the data has no example, each with its name."""
     evidence: LabelEvidence | None = None
+    leeway: float | None = None
+    """How far its answers may move, if they are numbers."""
     n_run: int = 0
     """How many inputs it has answered itself, and not from the cache."""
     seconds: float = 0
@@ -154,7 +158,7 @@ class Model:
                 answers = shared_out or self._run(missing)
                 for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
                     answer = Output(raw.label, _checked_score(raw.score, texts), raw.tokens, raw.truncated)
-                    if self._known_label(answer.label) is None:
+                    if self.spec.task.gives_one_class and self._known_label(answer.label) is None:
                         unknown[texts] = answer  # to settle that, the model must be free for other questions
                     else:
                         predictions[texts] = self._kept(texts, answer)
@@ -176,12 +180,15 @@ class Model:
     def listed_labels(self) -> list[str]:
         """Return every class that the model can give, under the data's names. Empty if it shows no list."""
         with naming_errors(self.spec):
-            names = map(self.label_map.name, self.local.classes() if self.local else ())
+            names = map(self.label_map.name, self.local.classes() if self.local and self.spec.task.shape != "number" else ())
             return sorted(set(names) - {NO_CLASS, NO_ANSWER})
 
     def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:
         """Return answers with the model's own labels replaced by the data's. Fail on a label that maps to none."""
         with naming_errors(self.spec):
+            if self.spec.task.shape == "number" and self.usage.leeway is None:
+                given = self.backend.predict(list(self.examples)[:_FOR_LEEWAY], self.batch_size)
+                self.usage.leeway = leeway_for(answer.label for _, answer in given)
             return {texts: self._with_data_label(answer) for texts, answer in answers.items()}
 
     def _run(self, inputs: Sequence[Texts]) -> Iterable[tuple[Texts, Output]]:
@@ -192,7 +199,11 @@ class Model:
         return self.backend.predict(inputs, self.batch_size)
 
     def _with_data_label(self, answer: Output) -> Output:
-        label = self._data_label(answer.label)
+        task = self.spec.task
+        if task.shape == "number":
+            label = f"{answer.label}{LEEWAY}{self.usage.leeway:g}"
+        else:
+            label = task.renamed(answer.label, self._data_label if task.gives_one_class else self.label_map.name)
         return answer if label == answer.label else Output(label, answer.score, answer.tokens, answer.truncated)
 
     def _known_label(self, answer: str) -> str | None:

@@ -9,12 +9,14 @@ from typing import Annotated, Any, Self
 import yaml
 from pydantic import Field, model_validator
 
-from alteron.config.schema import Count, NotABool, Section, Text, read_yaml
+from alteron.config.policy import by_label
+from alteron.config.schema import Count, NotABool, Section, Share, Text, read_yaml
 from alteron.errors import AlteronError, listing
 from alteron.models.backends.packaged.sentence_model import needs_sentence_transformers
 from alteron.models.backends.recipe import LocalKind
 from alteron.models.placement import Cluster
 from alteron.models.remote.options import Endpoint, Llm
+from alteron.task.tasks import TASKS, Task
 
 MODEL_FILE = "model.yaml"
 MLMODEL = "MLmodel"
@@ -36,6 +38,8 @@ class ModelOptions(Section):
     revision: Text | None = None
     depends_on: tuple[str, ...] = ()
     labels: Mapping[Text, Text] = {}
+    thresholds: Share | Mapping[Text, Share] | None = None
+    """The probability from which a label of a set is given: for all, or by label."""
     max_length: Count | None = None
     batch_size: Count | None = None
     force_batching: bool = False
@@ -100,6 +104,16 @@ class ModelSpec:
     """Where its snapshots run, if not on this machine."""
     python: str | None = None
     """An interpreter from a flag or params.yaml. It replaces the `python` and `requirements` of model.yaml."""
+    task: Task = TASKS["topic"]
+    """What it is asked to do. `start_model` sets it."""
+
+    def for_task(self, task: Task) -> "ModelSpec":
+        """Return the model with the task that it is to do, under its own thresholds."""
+        given = self.options.thresholds
+        if given is not None and task.shape != "labels":
+            raise AlteronError("`thresholds` is for the task multilabel. For classes, use `operating_points`.")
+        limits = {"*": given} if isinstance(given, float) else by_label(given or {})
+        return replace(self, task=replace(task, thresholds=tuple(sorted(limits.items()))))
 
     @property
     def is_elsewhere(self) -> bool:

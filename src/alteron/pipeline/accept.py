@@ -93,7 +93,7 @@ def _take_snapshot(params: Params, version: str, corpus: Corpus, gated_by: str |
     folder, source = layout.snapshot(version), layout.model(params.candidate)
     require_room(folder, corpus)
     spec = candidate_model(params.model_copy(update={"candidate": version}))
-    with open_executor() as cluster, start_model(spec.on(cluster)) as started:
+    with open_executor() as cluster, start_model(spec.on(cluster), corpus.task) as started:
         recorder = start_recording(started, corpus)
         recorder.record_all()
         if gated_by:

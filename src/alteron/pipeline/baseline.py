@@ -11,6 +11,7 @@ from alteron.config.params import PARAMS_FILE, Params
 from alteron.config.policy import DEFAULT_PROFILE, Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError, listing
+from alteron.models.labels import LabelMap
 from alteron.models.provenance import ABSENT, changed_in_folder
 from alteron.pipeline.gate_changes import describe_gate
 from alteron.pipeline.record import Acceptance, AcceptedVersion
@@ -204,6 +205,9 @@ def _parse_answer(answer: str) -> Output:
 
 def _under_present_names(both: list[tuple[Output, Output]], corpus: Corpus) -> list[tuple[Output, Output]]:
     """Replace each label that the data no longer has with the new one that took its place most often."""
+    if not corpus.task.gives_one_class:
+        names = LabelMap.of(corpus.manifest.labels, corpus.manifest.renamed, {})
+        return [(was._replace(label=corpus.task.renamed(was.label, names.name)), now) for was, now in both]
     gone = {was.label for was, _ in both} - {*corpus.manifest.labels, NO_ANSWER}
     moves = Counter((was.label, now.label) for was, now in both if was.label in gone)
     renamed = dict(move for move, _ in reversed(moves.most_common()))

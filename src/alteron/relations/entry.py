@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity
-from alteron.errors import excerpt
+from alteron.errors import excerpt, listing
 from alteron.relations.expectations import Expectation
 from alteron.relations.probe_edit import ProbeEdit
 from alteron.task.tasks import ENTAILMENT_TASKS, FIELDS, TASKS, TaskName, tasks_with_field
@@ -63,6 +63,9 @@ class RelationEntry(Section):
             implied["language"] = ENGLISH
         if found := PLACEHOLDER.search(str(data.get("template"))):
             implied["tasks"] = tasks_with_field(found[1])
+        if data.get("expectation", "same-label") != "same-label":
+            fitting = tasks_with_field(found[1]) if found else TASKS
+            implied["tasks"] = [name for name in fitting if TASKS[name].gives_one_class]
         if data.get("expectation") == "entailment-reversed":
             implied["tasks"] = ENTAILMENT_TASKS
         return implied | data
@@ -92,6 +95,8 @@ class RelationEntry(Section):
             raise ValueError(f"the parser reads English only. Write `language: {ENGLISH}`, or do without the parse.")
         if self.expectation == "entailment-reversed" and not set(self.tasks) <= set(ENTAILMENT_TASKS):
             raise ValueError("entailment-reversed is for `tasks: [nli]` alone.")
+        if self.expectation != "same-label" and not all(TASKS[task].gives_one_class for task in self.tasks):
+            raise ValueError(f"{self.expectation} is for tasks whose answer is one class. Take the others out.")
         for template in self.template:
             names = PLACEHOLDER.findall(template)
             if len(names) != 1 or PLACEHOLDER.fullmatch(template):
@@ -99,8 +104,8 @@ class RelationEntry(Section):
                     f"the template {excerpt(template)} needs some words and exactly one of {{text}}, {{premise}} "
                     "and {hypothesis}."
                 )
-            if any(names[0] not in TASKS[task].fields for task in self.tasks):
+            if not set(self.tasks) <= set(tasks_with_field(names[0])):
                 raise ValueError(
-                    "{text} is for sentiment and topic, {premise} and {hypothesis} for nli. Make a relation for each."
+                    f"{{{names[0]}}} is for {listing(tasks_with_field(names[0]))}. Make another relation for the rest."
                 )
         return self

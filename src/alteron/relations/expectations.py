@@ -22,17 +22,20 @@ class PassRule:
     tolerance: float | None = None
     """How far the confidence may move. None means 0.05, or no limit under `same-label`."""
 
-    def passes(self, source: Output, followup: Output, others_source: Output) -> bool:
+    def passes(self, source: Output, followup: Output, others_source: Output, label: str | None) -> bool:
         """Tell whether a version passes a pair in a comparison, given also the other version's output for the source.
 
         If only one version has a confidence, holding it alone to a tolerance would favour the other, so it is dropped.
         """
         if others_source.score is None:
             source = Output(source.label, None)
-        return self.holds(source, followup)
+        return self._meets(source, followup, self.task.keeps(source, followup, others_source, label))
 
     def holds(self, source: Output, followup: Output) -> bool:
         """Tell whether one version's outputs for a source and its follow-up meet the expectation."""
+        return self._meets(source, followup, self.task.same_answer(source, followup))
+
+    def _meets(self, source: Output, followup: Output, same: bool) -> bool:
         if NO_ANSWER in (source.label, followup.label):
             return False
         fall = 0.0
@@ -40,7 +43,6 @@ class PassRule:
             # Rounding makes the difference of two four-place scores the same float as a tolerance written in decimal.
             fall = round(source.score - followup.score, SCORE_PLACES)
         allowed = _DIRECTIONAL_TOLERANCE if self.tolerance is None else self.tolerance
-        same = self.task.same_answer(source, followup)
         match self.expectation:
             case "same-label":
                 return same and (self.tolerance is None or abs(fall) <= self.tolerance)

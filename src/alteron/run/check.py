@@ -59,6 +59,7 @@ def gate_candidate(
     """Run the candidate, compare it with stored snapshots, write its snapshot and reports, and return the summary."""
     snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT, others)
     return diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
+from alteron.task.tasks import TASKS
 
 
 def diff_snapshots(
@@ -86,7 +87,8 @@ def check(
     """
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")
-    with start_model(baseline) as started_old, start_model(candidate) as started_new:
+    task = TASKS[params.task]
+    with start_model(baseline, task) as started_old, start_model(candidate, task) as started_new:
         corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS, unlabelled=unlabelled)
         return compare_models(started_old, started_new, corpus, policy, folder, siblings)
 

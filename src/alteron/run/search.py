@@ -63,7 +63,7 @@ def search_against(
             old, why_not = QueriedModel(None, read_bank(stored)), "was not at hand"
             try:
                 if others.baseline:
-                    model = resume(stack.enter_context(start_model(others.baseline)), corpus, stored)
+                    model = resume(stack.enter_context(start_model(others.baseline, corpus.task)), corpus, stored)
                     _require_as_stored(model, stored, old.stored, corpus)
                     old.model = model
             except AlteronError as error:
@@ -93,7 +93,7 @@ def search_candidate(
         return SearchRecord(
             baseline=baseline, settings=settings, had_baseline=True, results=SearchResults(), candidate=candidate
         )
-    with start_model(spec) as started:
+    with start_model(spec, corpus.task) as started:
         model = resume(started, corpus, snapshot)
         if model.fingerprint not in (manifest.model_fingerprint, manifest.provenance.left_as):
             raise AlteronError(f"{spec.version} has changed since {snapshot.folder} was taken. Take that again.")

@@ -21,7 +21,8 @@ from alteron.search.bench import predict_or_fail
 from alteron.snapshot.recorder import Recorder
 from alteron.snapshot.results import Results
 from alteron.snapshot.search_results import ProbeResult, SearchResults
-from alteron.task.metrics import ACCURACY
+from alteron.task.metrics import ACCURACY, F1, RANK_CORRELATION
+from alteron.task.output import Output
 
 _MOST_APART = 0.05
 
@@ -53,7 +54,7 @@ def measure_spreads(
     sample = replace(sample, relations={name: each for name, each in sample.relations.items() if name in blocked})
     deltas, agreed = defaultdict(list), with_agreed_labels(old, new, comparison)
     for spec in siblings:
-        with start_model(spec) as started:
+        with start_model(spec, corpus.task) as started:
             recorder = start_recording(started, corpus)
             if recorder.model.fingerprint == candidate.fingerprint:
                 raise AlteronError(
@@ -61,7 +62,7 @@ def measure_spreads(
                     "baseline was, under other seeds."
                 )
             for row in _findings(recorder, old, sample, comparison):
-                if row.measure == ACCURACY:
+                if row.measure in (ACCURACY, F1, RANK_CORRELATION):
                     _require_alike(spec, row)
                 deltas[row.name].append(row.delta or 0)
             for probe in (probe for probe in found.probes if probe.name in blocked):
@@ -74,7 +75,7 @@ def _require_alike(sibling: ModelSpec, accuracy: Finding) -> None:
     """Fail if a sibling's accuracy is certainly too far from the baseline's for a seed to be the cause."""
     if max(accuracy.delta_low or 0, -(accuracy.delta_high or 0)) > _MOST_APART:
         raise AlteronError(
-            f"The sibling {sibling.version} has an accuracy of {accuracy.rate_new:.3f}, and the baseline "
+            f"The sibling {sibling.version} has the {accuracy.measure} {accuracy.rate_new:.3f}, and the baseline "
             f"{accuracy.rate_old:.3f}, which no seed explains. Check its labels, or leave it out."
         )
 
@@ -89,12 +90,13 @@ def _delta_under(probe: ProbeResult, sibling: Model, comparison: Comparison) -> 
     """Return how much more often a sibling stays right under a probe than the baseline, of what it gets right."""
     if not probe.edit:
         return 0
-    is_right, sources = comparison.task.is_right, [comparison.source(row.input_id) for row in probe.answers]
-    followups = [apply_edits(source.texts, probe.edit.edits(source.texts)).texts for source in sources]
-    given = predict_or_fail(sibling, [*(source.texts for source in sources), *followups])
-    changes = [
-        is_right(given[followup], source.label) - is_right(row.old, source.label)
-        for source, followup, row in zip(sources, followups, probe.answers, strict=True)
-        if is_right(given[source.texts], source.label)
-    ]
+    task, sources = comparison.task, [comparison.source(row.input_id) for row in probe.answers]
+    followups = [apply_edits(source.texts, probe.edit.edits(source.texts)) for source in sources]
+    given = predict_or_fail(sibling, [each.texts for each in sources] + [each.texts for each in followups])
+    changes = []
+    for source, followup, row in zip(sources, followups, probe.answers, strict=True):
+        own, old = given[source.texts], Output(row.source_label_old, None)
+        if task.is_matched(source.label, old, own):
+            kept = task.keeps(own, task.in_source(given[followup.texts], followup.edits), old, source.label)
+            changes.append(kept - row.kept(task, source.label)[0])
     return sum(changes) / max(1, len(changes))

@@ -41,7 +41,7 @@ def snapshot_whole(
 ) -> None:
     """Run a model on every source and pair of the corpus, and write its snapshot into `folder`."""
     require_room(folder, corpus)
-    with start_model(spec) as started:
+    with start_model(spec, corpus.task) as started:
         recorder = start_recording(started, corpus)
         recorder.record_all()
         save_snapshot(recorder, folder, recomputed, with_bank)
@@ -56,7 +56,7 @@ def snapshot_sample(
     """
     require_room(folder, corpus)
     comparison = comparison_for(spec.version, corpus, policy)
-    with start_model(spec) as started:
+    with start_model(spec, corpus.task) as started:
         recorder = start_recording(started, corpus)
         record_sample(accepted.baseline, recorder, comparison)
         if accepted.reference:

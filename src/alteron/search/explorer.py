@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from alteron.compare.probes import margin_lost
+from alteron.relations.interface import Edit, apply_edits
 from alteron.search.bench import Bench, QueriedModel
 from alteron.search.probes import Probe
 from alteron.sources.source import Source
@@ -26,6 +27,7 @@ class Carried(NamedTuple):
 
     source: Source
     followup: Texts
+    edits: Sequence[Edit] = ()
 
 
 class Ranked(NamedTuple):
@@ -38,10 +40,11 @@ class Ranked(NamedTuple):
 def carry(probe: Probe, sources: Iterable[Source], bench: Bench) -> Iterator[Carried]:
     """Yield the probe's follow-up of each source that it changes, until one comes that a version cannot answer."""
     for source in sources:
-        if followup := probe.followup(source.texts):
-            if not (bench.old.can_answer(followup) and bench.new.can_answer(followup)):
+        if edits := probe.edit.edits(source.texts):
+            followup = apply_edits(source.texts, edits)
+            if not (bench.old.can_answer(followup.texts) and bench.new.can_answer(followup.texts)):
                 return
-            yield Carried(source, followup)
+            yield Carried(source, followup.texts, followup.edits)
 
 
 @dataclass
@@ -105,6 +108,7 @@ class Explorer:
         before, after = version.known[case.source.texts], version.known.get(case.followup)
         if after is None:
             return 0
-        if not self.bench.task.same_answer(before, after):
+        task, other = self.bench.task, self.bench.new if version is self.bench.old else self.bench.old
+        if not task.keeps(before, task.in_source(after, case.edits), other.known[case.source.texts], case.source.label):
             return 0.8 + 0.2 * (1 if after.score is None else after.score)
         return 0.5 * margin_lost(before.score, after.score, self.n_classes)

@@ -91,17 +91,19 @@ def search(
     def is_right(version: QueriedModel, source: Source) -> bool:
         return source.texts in version.known and task.is_right(version.known[source.texts], source.label)
 
+    def is_matched(source: Source) -> bool:
+        if not (source.texts in old.known and source.texts in new.known):
+            return False
+        return task.is_matched(source.label, old.known[source.texts], new.known[source.texts])
+
     budget = choose_budget(comparison.policy, paid)
     bench, effort = Bench(old, new, budget, task, cost), Effort.of(budget)
-    carriers, held_out = (
-        [each for each in half if is_right(old, each) and is_right(new, each)]
-        for half in (halves.explore, halves.confirm)
-    )
+    carriers, held_out = (list(filter(is_matched, half)) for half in (halves.explore, halves.confirm))
     if min(len(carriers), len(held_out)) < FEWEST_SOURCES:
         few = f"No search ran: it needs about {3 * FEWEST_SOURCES} different examples that both versions get right."
         return SearchResults(budget=budget, limit=few)
 
-    explorer = Explorer(bench, carriers, len(comparison.labels))
+    explorer = Explorer(bench, carriers, comparison.n_choices)
     repeated = _ask_again(bench, [*held_out, *carriers], most=budget / 30)
     ranked = _suspects_in_bank(explorer, effort, most=0.36 * budget)
     n_probes, n_words = len(explorer.tried), 0
@@ -176,7 +178,7 @@ def _confirm(
         followups = [case.followup for case in cases[probe][:size]]
         bench.ask(bench.new, followups, min(most, bench.left) / 2)
         bench.ask(bench.old, [each for each in followups if each in bench.new.known])
-        return [_answer(case, bench.old.known, bench.new.known) for case in cases[probe] if _is_answered(case, bench)]
+        return [_answer(case, bench.old.known, bench.new.known, bench) for case in cases[probe] if _is_answered(case, bench)]
 
     # The worst suspects come first, and so get the calls if there are too few for all.
     answers = {probe: ask(probe, _FIRST_LOOK, bench.left * 0.7) for probe in probes}
@@ -192,19 +194,18 @@ def _is_answered(case: Carried, bench: Bench) -> bool:
     return case.followup in bench.old.known and case.followup in bench.new.known
 
 
-def _answer(case: Carried, old: dict[Texts, Output], new: dict[Texts, Output]) -> ProbeAnswer:
-    before, after, unedited = old[case.followup], new[case.followup], old[case.source.texts]
-    return ProbeAnswer(case.source.input_id, before.label, before.score, after.label, after.score, unedited.score)
+def _answer(case: Carried, old: dict[Texts, Output], new: dict[Texts, Output], bench: Bench) -> ProbeAnswer:
+    before, after = (bench.task.in_source(answers[case.followup], case.edits) for answers in (old, new))
+    source_old, source_new = bench.old.known[case.source.texts], bench.new.known[case.source.texts]
+    return ProbeAnswer(
+        case.source.input_id, *before[:2], *after[:2], source_old.score, source_old.label, source_new.label
+    )
 
 
 def _fall(answers: Sequence[ProbeAnswer], comparison: Comparison) -> float:
-    """Return by how much the share of right answers is lower for the candidate."""
-    labels = [comparison.source(row.input_id).label for row in answers]
-    lost = [
-        comparison.task.is_right(row.old, label) - comparison.task.is_right(row.new, label)
-        for row, label in zip(answers, labels, strict=True)
-    ]
-    return fmean(lost) if lost else 0
+    """Return by how much the share of answers that are kept is lower for the candidate."""
+    kept = (row.kept(comparison.task, comparison.source(row.input_id).label) for row in answers)
+    return fmean(old - new for old, new in kept) if answers else 0
 
 
 def _ask_again(bench: Bench, sources: Sequence[Source], most: float) -> list[ProbeResult]:
@@ -221,7 +222,7 @@ def _ask_again(bench: Bench, sources: Sequence[Source], most: float) -> list[Pro
         return []
     more = bench.pay_for([*inputs[len(first) :], *first], 6 * most, repeats=2)
     before, after = (predict_or_fail(model.afresh(), more) for model in (old, new))
-    answers = [_answer(Carried(each, each.texts), before, after) for each in sources if each.texts in after]
+    answers = [_answer(Carried(each, each.texts), before, after, bench) for each in sources if each.texts in after]
     return [ProbeResult(name=ASKED_AGAIN, action="Asking again", edit=None, answers=answers)]
 
 

@@ -31,8 +31,12 @@ class Trial:
 
     def passed(self, own: Answers, other: Answers) -> bool:
         """Tell whether the version that gave `own` gets the source right and, for a pair, passes as in a verdict."""
-        if not self.task.is_right(own[0], self.label):
-            return False
         if self.expectation is None:
-            return True
-        return PassRule(self.task, self.expectation, self.tolerance).passes(own[0], own[-1], other[0])
+            return self.task.holds_up(own[0], other[0], self.label)
+        rule = PassRule(self.task, self.expectation, self.tolerance)
+        is_matched = self.task.is_matched(self.label, own[0], own[0])
+        return is_matched and rule.passes(own[0], self.in_source(own[-1], -1), other[0], self.label)
+
+    def in_source(self, answer: Output, at: int) -> Output:
+        """Return the answer to the source (at 0) or to the follow-up (at -1) as it bears on the source."""
+        return self.task.in_source(answer, self.edits) if at and self.expectation else answer

@@ -41,8 +41,13 @@ def find_differing(
             for at, (first, second) in enumerate(pairs)
             if not (first.agrees_with(second, tolerance) or _tied(first, second, tolerance))
         ]
-    changed = [at for at, (first, second) in enumerate(pairs) if first.label != second.label]
+    changed = [at for at, (first, second) in enumerate(pairs) if not _has_label_of(first, second)]
     return changed if len(changed) > (2 * noise + slack) * len(pairs) else []
+
+
+def _has_label_of(first: Output, second: Output) -> bool:
+    """Tell whether two outputs give the same answer: for numbers, within a twentieth of their scale."""
+    return first._replace(score=None).agrees_with(second._replace(score=None), 0.05)
 
 
 def _tied(first: Output, second: Output, tolerance: float) -> bool:

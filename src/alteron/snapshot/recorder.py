@@ -11,6 +11,7 @@ from alteron.corpus.store import Corpus
 from alteron.models.backends.tokens import digest
 from alteron.models.model import Model
 from alteron.relations.expectations import PassRule
+from alteron.relations.interface import read_edits
 from alteron.snapshot.agreement import count_changes, side_by_side
 from alteron.snapshot.results import PairResult, Results, SampleRequest, Serving, SourceResult, between_sources
 from alteron.sources.source import Source
@@ -127,13 +128,15 @@ class Recorder:
         """
         task, model = self.corpus.task, replace(self.model.afresh(), batch_size=self.model.spec.options.batch_size)
         right = [
-            self.corpus.sources[at] for at, row in self._sources.items() if task.is_right(row.output, row.source_label)
+            (self.corpus.sources[at], row.output)
+            for at, row in self._sources.items()
+            if task.is_matched(row.source_label, row.output, row.output)
         ]
         outcomes: dict[str, bool] = {}
         for start in range(0, min(len(right), _IN_BATCHES), _BATCH):
             batch = right[start : start + _BATCH]
-            answers = model.predict([source.texts for source in batch])
-            outcomes |= {source.input_id: task.is_right(answers[source.texts], source.label) for source in batch}
+            answers = model.predict([source.texts for source, _ in batch])
+            outcomes |= {each.input_id: task.same_answer(alone, answers[each.texts]) for each, alone in batch}
         return outcomes
 
     def self_disagreement(self) -> dict[str, float]:
@@ -157,6 +160,8 @@ def _source_result(source: Source, answers: Mapping[Texts, Output]) -> SourceRes
 
 def _pair_result(pair: Pair, rule: PassRule, info: RelationInfo, answers: Mapping[Texts, Output]) -> PairResult:
     source, followup = answers[pair.source], answers[pair.followup]
+    if rule.task.shape == "spans":  # which alone is worth reading the edits for
+        followup = rule.task.in_source(followup, read_edits(pair.edits))
     passed = rule.holds(source, followup)
     # A model that answers differently has told the inputs apart, whatever its tokenizer claims.
     same_tokens = source.tokens is not None and source.tokens == followup.tokens and source.agrees_with(followup)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from alteron.relations.probe_edit import ProbeEdit
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 
 class ProbeAnswer(NamedTuple):
@@ -18,6 +19,13 @@ class ProbeAnswer(NamedTuple):
     score_new: float | None
     source_score_old: float | None
     """The baseline's confidence on the source itself."""
+    source_label_old: str
+    source_label_new: str
+
+    def kept(self, task: Task, label: str | None) -> tuple[bool, bool]:
+        """Tell whether the baseline keeps its answer to a source with this label, and whether the candidate does."""
+        old, new = Output(self.source_label_old, None), Output(self.source_label_new, None)
+        return task.keeps(old, self.old, new, label), task.keeps(new, self.new, old, label)
 
     @property
     def old(self) -> Output:

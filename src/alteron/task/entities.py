@@ -127,7 +127,7 @@ def _moved(answer: str, changes: Sequence[_Change]) -> str:
 
 
 def _place(offset: int, changes: Sequence[_Change], is_end: bool) -> int:
-    """Return an entity's start or end in the other text. Within an edit that changes the length, it takes in all of it."""
+    """Return an entity's start or end in the other text. Within an edit of another length, it takes in all of that."""
     character, shift = offset - is_end, 0
     for here, there in changes:
         if character < here.start:

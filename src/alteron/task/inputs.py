@@ -10,16 +10,6 @@ PAIR = ("premise", "hypothesis")
 TEXT_PAIR = ("text", "text_pair")
 
 
-def field_names(texts: Texts) -> tuple[str, ...]:
-    """Return the name under which models and files know each of an input's texts."""
-    return PAIR if len(texts) == len(PAIR) else SINGLE
-
-
-def by_field(texts: Texts) -> dict[str, str]:
-    """Return an input as a dict: {"text": ...}, or {"premise": ..., "hypothesis": ...}."""
-    return dict(zip(field_names(texts), texts))
-
-
 def as_texts(text: str, text_pair: str) -> Texts:
     """Return the input that a table's two text cells hold. An empty second cell means a single text."""
     return (text, text_pair) if text_pair else (text,)

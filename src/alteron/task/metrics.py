@@ -1,6 +1,12 @@
 """The metrics that count right answers, by the names that reports give them."""
 
 ACCURACY = "accuracy"
+F1 = "f1"
+MACRO_F1 = "macro-f1"
+RANK_CORRELATION = "rank-correlation"
+MEAN_ERROR = "mean-error"
+MEAN_SCORE = "score:mean"
+SCORE_SPREAD = "score:spread"
 CLASS_RECALL = "class-recall"
 CLASS_PRECISION = "class-precision"
 NEW_CLASS = "class:new"
@@ -19,7 +25,9 @@ MUST_PASS = "must-pass"
 REPEATABILITY = "serving:repeats"
 BATCHING = "serving:batches"
 
+HEADLINES = {ACCURACY: "Accuracy", F1: "F1", MACRO_F1: "Macro F1", MEAN_ERROR: "Mean error", RANK_CORRELATION: "Rank correlation"}
+"""The metrics of a whole task, each with its name in a sentence."""
 ON_TRAFFIC = {CLASS_RECALL: TRAFFIC_RECALL, CLASS_PRECISION: TRAFFIC_PRECISION}
 OF_EACH_CLASS = (*ON_TRAFFIC, *ON_TRAFFIC.values())
-METRICS = (ACCURACY, CLASS_RECALL, CLASS_PRECISION, NEGATIVE_FLIPS, MUST_PASS)
+METRICS = (*HEADLINES, CLASS_RECALL, CLASS_PRECISION, NEGATIVE_FLIPS, MUST_PASS)
 """The names that a relation could have, and so may not."""

@@ -78,6 +78,10 @@ class ScoreTask(Task):
         """Tell whether a number lies within twice its leeway of the label."""
         return label is not None and self.error(output, label) <= _RIGHT * leeway_of(output.label)
 
+    def holds_up(self, own: Output, other: Output, label: str | None) -> bool:
+        """Tell whether a version is as near the label as the other, give or take the other's leeway."""
+        return label is not None and self.error(own, label) <= self.error(other, label) + leeway_of(other.label)
+
     def same_answer(self, first: Output, second: Output) -> bool:
         """Tell whether the second number lies within the first one's leeway."""
         distance = abs(value_of(first.label) - value_of(second.label))

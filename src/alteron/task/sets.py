@@ -26,6 +26,10 @@ class SetTask(Task):
         """Return how many parts are missing or wrong. Giving no answer at all is one more."""
         return len(self.parts(output.label).keys() ^ self.parts(label).keys()) + (output.label == NO_ANSWER)
 
+    def holds_up(self, own: Output, other: Output, label: str | None) -> bool:
+        """Tell whether a version makes no more errors on a source than the other."""
+        return label is not None and self.error(own, label) <= self.error(other, label)
+
     def is_matched(self, label: str | None, old: Output, new: Output) -> bool:
         """Tell whether both versions find some part of the label or, where that has none, give none."""
         if NO_ANSWER in (old.label, new.label):

@@ -90,7 +90,7 @@ class Task:
         return label_name(value)
 
     def read_result(self, result: Any, text: str) -> tuple[str, float | None]:
-        """Return the answer and the confidence in what a model returned. Raises ValueError or TypeError if it has none."""
+        """Return the answer and the confidence in a model's result. Raises ValueError or TypeError if it has none."""
         if isinstance(result, (str, int)) or (isinstance(result, float) and result.is_integer()):
             return str(result), None
         if not (isinstance(result, Mapping) and result):
@@ -132,6 +132,10 @@ class Task:
     def is_right(self, output: Output, label: str | None) -> bool:
         """Tell whether an output gives a source's label. Nothing is right for a source that has none."""
         return label is not None and not self.error(output, label)
+
+    def holds_up(self, own: Output, other: Output, label: str | None) -> bool:
+        """Tell whether a version does well enough on a source, beside the other: for a class, whether it is right."""
+        return self.is_right(own, label)
 
     def same_answer(self, first: Output, second: Output) -> bool:
         """Tell whether two outputs give the same answer, whatever their confidence."""

@@ -50,7 +50,7 @@ def _source_change(
 ) -> ChangedPair:
     return ChangedPair(
         measure=changed.measure,
-        change=_direction(task.is_right(new.output, source.label)),
+        change=_direction(task.holds_up(new.output, old.output, source.label)),
         against=changed.against,
         input_id=source.input_id,
         source_label=source.label or "",

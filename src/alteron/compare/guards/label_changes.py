@@ -21,13 +21,13 @@ _MERGED = 0.75
 
 def judge_label_changes(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> Iterator[Finding]:
     """Yield a finding on each class that is new, that the candidate has lost, or that only the data has."""
-    severity, positions = comparison.policy.guards.class_recall.severity, sample.topped_up
+    positions = sample.topped_up
     for number, label in enumerate(paired.labels[:-1]):
         counts = paired.count_right(positions[comparison.gold[positions] == number])
         is_lacking = bool(paired.new.listed) and label not in paired.new.listed
         status: Status
         if label in sample.new_classes:
-            measure, status = NEW_CLASS, _of_new_class(counts, is_lacking, is_certainly_new(label, paired, comparison))
+            measure, status = NEW_CLASS, status_of_new_class(counts, is_lacking, is_certainly_new(label, paired, comparison))
         elif is_lacking and (label in paired.old.listed or number in paired.old.classes[positions]):
             measure, status = MISSING_CLASS, "intended" if comparison.intended_for_class(label) else "blocked"
         elif counts.n and is_beyond_baseline(label, positions, paired, comparison):
@@ -36,12 +36,18 @@ def judge_label_changes(paired: PairedAnswers, sample: GuardSample, comparison: 
             measure, status = UNKNOWN_CLASS, "no-verdict" if is_in_doubt else "warning"
         else:
             continue
-        if severity != "hard-fail" and status in ("blocked", "no-verdict"):
-            status = WHEN_FLAGGED[severity]
-        yield plain_finding(measure, label, counts, severity, status)
+        yield label_finding(measure, label, counts, status, comparison)
 
 
-def _of_new_class(counts: Counts, is_lacking: bool, is_certain: bool) -> Status:
+def label_finding(measure: str, label: str, counts: Counts, status: Status, comparison: Comparison) -> Finding:
+    """Return the finding on a class that came or went, at the severity of the guard on recall."""
+    severity = comparison.policy.guards.class_recall.severity
+    if severity != "hard-fail" and status in ("blocked", "no-verdict"):
+        status = WHEN_FLAGGED[severity]
+    return plain_finding(measure, label, counts, severity, status)
+
+
+def status_of_new_class(counts: Counts, is_lacking: bool, is_certain: bool) -> Status:
     """Return a new class's status. It blocks if the candidate cannot give it, or misses nine in ten of its examples."""
     if is_lacking:
         return "blocked"

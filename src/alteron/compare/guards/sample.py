@@ -11,7 +11,7 @@ from alteron.config.policy import Floors
 
 # Where a fifth of the answers change, 1,000 sources cannot both catch a five-point drop and spare a harmless update.
 _LOOKS = (1000, 2000, 4000)
-_PER_CLASS = 50
+PER_CLASS = 50
 _BY_CHANCE = 0.01  # that a baseline which knows every class never gives one of them
 
 
@@ -49,8 +49,7 @@ def guard_sizes(comparison: Comparison) -> list[int]:
 
 def guard_sample(size: int, paired: PairedAnswers, comparison: Comparison) -> GuardSample:
     """Return the sample of the first `size` labelled sources. Its new classes hold only once it has been run."""
-    labelled, gold = comparison.labelled, comparison.gold[comparison.labelled]
-    firsts = [labelled[gold == at][:_PER_CLASS] for at in range(len(comparison.labels))]
+    labelled, firsts = comparison.labelled, [members[:PER_CLASS] for members in comparison.members.values()]
     topped_up = np.unique(np.concatenate([labelled[:size], *firsts]))
     new = tuple(
         label

@@ -9,6 +9,7 @@ from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import Counts, as_fraction
 from alteron.snapshot.results import Serving
 from alteron.task.metrics import BATCHING, REPEATABILITY
+from alteron.task.output import Output
 
 
 def judge_serving(
@@ -47,7 +48,9 @@ def _batching(old: Serving, new: Serving, paired: PairedAnswers, comparison: Com
     settings, ids = comparison.policy.guards.serving, []
     for input_id in new.in_batches:
         at = comparison.positions[input_id]
-        if paired.old.right[at] and paired.new.right[at] and comparison.counted[at]:
+        answers = (Output(answer, None) for answer in paired.answers_at(at))
+        is_run = paired.covers(np.array([at])) and comparison.counted[at]
+        if is_run and comparison.task.is_matched(comparison.sources[at].label, *answers):
             ids.append(input_id)
     stays_old, stays_new = (np.array([each.in_batches.get(name, True) for name in ids], bool) for each in (old, new))
     counts, threshold = Counts.of(stays_old, stays_new), as_fraction(settings.threshold)

@@ -97,10 +97,13 @@ def _subgroup(trait: str, group: Indices, p_value: float, paired: PairedAnswers,
     )
     [finding] = run_tests([test], require_evidence=False)
     lost = group[paired.old.right[group] & ~paired.new.right[group]]
+    kinds = instead = ""
+    if comparison.task.gives_one_class:
+        kinds = listing(_classes(comparison.gold[lost], comparison.labels), most=3) + " "
+        instead = f" It mostly answers {_classes(paired.new.classes[lost], paired.labels)[0]} instead."
     sentence = (
-        f"Of {counts.n:,} {listing(_classes(comparison.gold[lost], comparison.labels), most=3)} examples with {trait}, "
-        f"the old version gets {counts.passing_old:,} right and the new one {counts.passing_new:,}. "
-        f"It mostly answers {_classes(paired.new.classes[lost], paired.labels)[0]} instead."
+        f"Of {counts.n:,} {kinds}examples with {trait}, the old version gets {counts.passing_old:,} right and the new "
+        f"one {counts.passing_new:,}.{instead}"
     )
     return Subgroup(finding, sentence, frozenset(comparison.sources[at].input_id for at in lost.tolist()))
 

@@ -20,9 +20,9 @@ from alteron.config.policy import MIN_MATCHED
 from alteron.task.metrics import CLASS_SHARE, DISAGREEMENT
 
 _WANTED, _MOST_TO_LABEL = 200, 500
-_HEAVY = 0.35  # a sound retrain may disagree on a quarter
+HEAVY = 0.35  # a sound retrain may disagree on a quarter
 _OF_CHANCE = 0.6  # of the disagreement of two independent versions: Cohen's kappa of 0.4
-_SEEN = 1.4  # the factor by which the labelled sources' disagreement may fall short of the traffic's
+SEEN = 1.4  # the factor by which the labelled sources' disagreement may fall short of the traffic's
 _TELLING, _DECISIVE = 5, 20  # labelled changes in a class: to show that they are for the better, and for its guards
 
 
@@ -37,12 +37,12 @@ def choose_traffic(paired: PairedAnswers, comparison: Comparison) -> Indices:
             break
         hardly_differ = 2 * paired.disagreement(positions) <= comparison.policy.guards.accuracy.threshold
         is_enough = hardly_differ or len(to_label(positions, paired, comparison)) >= _WANTED
-        if is_enough and not _has_class_in_doubt(list(decisions(positions, paired, comparison))):
+        if is_enough and not has_class_in_doubt(list(decisions(positions, paired, comparison))):
             break
     return positions
 
 
-def _has_class_in_doubt(decided: list[Decision]) -> bool:
+def has_class_in_doubt(decided: list[Decision]) -> bool:
     """Tell whether some class seems to have halved or doubled, on too few sources to be sure."""
     for each in decided:
         fewer, more = sorted((each.old.sum(), each.new.sum()))
@@ -94,16 +94,21 @@ def judge_traffic(
     return traffic, findings
 
 
+def traffic_finding(measure: str, subset: str, counts: Counts, status: Status) -> Finding:
+    """Return a finding on unlabelled sources, which rests on no test."""
+    return plain_finding(measure, subset, counts, "hard-fail", status)
+
+
 def _disagreement(positions: Indices, paired: PairedAnswers, guards: GuardSample, is_checked: bool) -> Finding:
     """Return the finding on disagreement. It is heavy over 35%, or where one class is so common that less is."""
     n, n_differing = len(positions), len(_differing(positions, paired))
     old, new = (np.bincount(each.classes[positions], minlength=len(paired.labels)) for each in (paired.old, paired.new))
-    threshold = min(_HEAVY, _OF_CHANCE * (1 - float(old @ new) / n**2))
+    threshold = min(HEAVY, _OF_CHANCE * (1 - float(old @ new) / n**2))
     status: Status = "passed"
-    if n_differing > _HEAVY * n or (n_differing > threshold * n and binomial_tail(n_differing, n, threshold) <= 0.01):
-        is_seen = _SEEN * paired.disagreement(guards.prefix) >= n_differing / n
+    if n_differing > HEAVY * n or (n_differing > threshold * n and binomial_tail(n_differing, n, threshold) <= 0.01):
+        is_seen = SEEN * paired.disagreement(guards.prefix) >= n_differing / n
         status = "warning" if is_checked or is_seen else "no-verdict"
-    row = plain_finding(DISAGREEMENT, "", Counts(n, n, n_differing, 0), "hard-fail", status)
+    row = traffic_finding(DISAGREEMENT, "", Counts(n, n, n_differing, 0), status)
     return replace(row, threshold=round(threshold, 6))
 
 
@@ -117,14 +122,14 @@ def _moved_classes(
         if each.label in guards.new_classes or not has_halved_or_doubled(each, len(decided)):
             continue
         counts, number = Counts.of(each.old, each.new), paired.labels.index(each.label)
-        is_known = any(_accounts_for(counts, sample, gold == number) for sample, gold in seen)
+        is_known = any(accounts_for(counts, sample, gold == number) for sample, gold in seen)
         status: Status = "warning" if is_known else "no-verdict"
         if comparison.intended_for_class(each.label):
             status = "intended"
-        yield plain_finding(CLASS_SHARE, class_name(each.label, each.above), counts, "hard-fail", status)
+        yield traffic_finding(CLASS_SHARE, class_name(each.label, each.above), counts, status)
 
 
-def _accounts_for(move: Counts, labelled: Decision, is_member: Mask) -> bool:
+def accounts_for(move: Counts, labelled: Decision, is_member: Mask) -> bool:
     """Tell whether labelled sources show a class's move: often enough to judge it, or mostly for the better."""
     has_moved = labelled.old & ~labelled.new if move.net_loss > 0 else labelled.new & ~labelled.old
     n_moved, n_better = int(has_moved.sum()), int((has_moved & (labelled.new == is_member)).sum())

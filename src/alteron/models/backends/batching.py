@@ -17,7 +17,6 @@ CPU_BUDGET = 2048
 ACCELERATOR_BUDGET = 32_768
 ONE_AT_A_TIME = 1
 NO_LIMIT = 1_000_000  # a tokenizer without a limit reports an enormous one
-ONE_OUTPUT = "The model has one output, so it is no classifier. Wrap it in a loader that gives labels."
 
 _CHUNK = 500_000  # characters tokenised at a time, which bounds memory
 
@@ -61,7 +60,7 @@ class TokenBackend(ABC):
         """Tokenise without padding, and cut to `limit` if there is one."""
 
     @abstractmethod
-    def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
+    def _forward(self, batch: Sequence[Features]) -> Sequence[tuple[str, float | None]]:
         """Run one batch, whose longest member comes first, and return each member's label and score."""
 
     def predict(
@@ -112,7 +111,7 @@ class TokenBackend(ABC):
             groups.setdefault(digest(features), TokenSequence(features, [])).inputs.append((texts, texts in cut))
         return groups
 
-    def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
+    def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float | None]]:
         """Yield each sequence's label and score, in order.
 
         A batch that runs out of memory is halved, and tried again.

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from math import isfinite
 from typing import Any
 
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends.lexicon import Lexicon, vocabulary_of
 from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.tokens import longest_texts_first, token_digests
-from alteron.task.inputs import Texts, by_field
+from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 _BATCH = 32
 _ROUNDING = 0.02
-_SHAPE = (
-    'Return a list with, for each input, {"label": ..., "score": ...}, a mapping of label to probability, or a label.'
-)
 
 
 class CallableBackend:
@@ -26,8 +23,10 @@ class CallableBackend:
     Every distinct input is run, even where tokens agree: the function may do more than its tokenizer shows.
     """
 
-    def __init__(self, predict_many: Callable[[list[Any]], object], tokenizer: object = None) -> None:
+    def __init__(self, predict_many: Callable[[list[Any]], object], task: Task, tokenizer: object = None) -> None:
         self._predict_many = predict_many
+        self._task = task
+        self._advice = f"Return a list with, for each input, {task.result_form}."
         self._tokenizer = tokenizer
         self._scored: set[frozenset[str]] = set()
 
@@ -40,24 +39,38 @@ class CallableBackend:
         """Yield each input with its output, calling the function on `batch_size` of like length at a time (or 32).
 
         Within a batch the inputs keep their order: sorted ones would hide a function that sorts them and loses their
-        places. Fail unless it returns, for each input, a label, a label with a score, or each label's probability.
+        places. Fail unless it returns, for each input, a result of the task's form.
         """
         ordered, places = longest_texts_first(inputs), {texts: at for at, texts in enumerate(inputs)}
         size = batch_size or _BATCH
         for start in range(0, len(ordered), size):
             batch = sorted(ordered[start : start + size], key=places.__getitem__)
-            results = _as_list(self._predict_many([_as_argument(texts) for texts in batch]))
+            results = self._call(batch)
             if len(results) != len(batch):
                 amount = "few" if len(results) < len(batch) else "many"
                 raise AlteronError(
-                    f"It returned too {amount} results: {len(results)} for {len(batch)} inputs. {_SHAPE}"
+                    f"It returned too {amount} results: {len(results)} for {len(batch)} inputs. {self._advice}"
                 )
             tokens = [None] * len(batch) if self._tokenizer is None else token_digests(self._tokenizer, batch)
             for texts, result, key in zip(batch, results, tokens):
-                output = Output(*_read_result(result), key)
+                output = Output(*self._read(result, texts), key)
                 if len(self._scored) < 2:
-                    self._scored.add(_scored_labels(result))
+                    self._scored.add(_scored_labels(result, self._task))
                 yield texts, output
+
+    def _call(self, batch: Sequence[Texts]) -> list[object]:
+        results = self._predict_many([texts[0] if len(texts) == 1 else self._task.by_field(texts) for texts in batch])
+        if isinstance(results, (Mapping, str)) or not isinstance(results, Iterable):
+            raise AlteronError(f"It returned {excerpt(results)}. {self._advice}")
+        return list(results)
+
+    def _read(self, result: Any, texts: Texts) -> tuple[str, float | None]:
+        if getattr(result, "shape", None) == ():  # a NumPy or PyTorch scalar
+            result = result.item()
+        try:
+            return self._task.read_result(result, texts[0])
+        except (TypeError, ValueError) as error:
+            raise AlteronError(f"It returned {excerpt(result)} for an input. {self._advice}") from error
 
     def reader(self) -> TokenizerView | None:
         """Return a view of the tokenizer that came with the function, or None if none did."""
@@ -69,36 +82,9 @@ class CallableBackend:
         return Lexicon(entries) if entries else None
 
 
-def _as_argument(texts: Texts) -> str | dict[str, str]:
-    return texts[0] if len(texts) == 1 else by_field(texts)
-
-
-def _as_list(results: object) -> list[object]:
-    if isinstance(results, (Mapping, str)) or not isinstance(results, Iterable):
-        raise AlteronError(f"It returned {excerpt(results)}. {_SHAPE}")
-    return list(results)
-
-
-def _scored_labels(result: Any) -> frozenset[str]:
+def _scored_labels(result: Any, task: Task) -> frozenset[str]:
     """Return the labels of a valid result that gives each one's probability, and none for any other."""
-    if not isinstance(result, Mapping) or "label" in result or len(result) < 2:
+    if not isinstance(result, Mapping) or "label" in result or len(result) < 2 or task.shape == "number":
         return frozenset()
-    return frozenset(map(str, result)) if abs(sum(map(float, result.values())) - 1) < _ROUNDING else frozenset()
-
-
-def _read_result(result: Any) -> tuple[str, float | None]:
-    """Return the label and the score in one of the function's results. A bare label has no score."""
-    if getattr(result, "shape", None) == ():  # a NumPy or PyTorch scalar
-        result = result.item()
-    if isinstance(result, (str, int)) or (isinstance(result, float) and result.is_integer()):
-        return str(result), None
-    if not (isinstance(result, Mapping) and result):
-        raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}")
-    try:
-        if "label" in result:
-            return str(result["label"]), None if result.keys() == {"label"} else float(result["score"])
-        scores = sorted((str(label), float(score)) for label, score in result.items())
-    except (KeyError, TypeError, ValueError) as error:
-        raise AlteronError(f"It returned {excerpt(result)} for an input. {_SHAPE}") from error
-    # Ties go by name, never by position. An impossible score wins, so that the caller sees it and refuses it.
-    return max(scores, key=lambda item: item[1] if isfinite(item[1]) and item[1] >= 0 else float("inf"))
+    is_whole = not task.gives_one_class or abs(sum(map(float, result.values())) - 1) < _ROUNDING
+    return frozenset(map(str, result)) if is_whole else frozenset()

@@ -77,7 +77,7 @@ class Host:
         assert isinstance(self._backend, TokenBackend)
         return self._backend.tokenise(inputs)
 
-    def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float]]:
+    def classify(self, longest_first: Sequence[Features], batch_size: int | None) -> Iterator[tuple[str, float | None]]:
         """Yield the label and the score of each token sequence, in order. Only for a model of tokens."""
         assert isinstance(self._backend, TokenBackend)
         return self._backend.classify(longest_first, batch_size)
@@ -129,24 +129,24 @@ def _load_backend(recipe: Recipe) -> tuple[Backend, str | None]:
     """Return the backend and, for a model from the hub, its commit."""
     file = Path(recipe.file or "")
     if recipe.kind == "live":
-        return as_backend(recipe.live, recipe.max_length), None
+        return as_backend(recipe.live, recipe), None
     if recipe.kind == "loader":
-        return as_backend(call_loader(recipe), recipe.max_length), None
+        return as_backend(call_loader(recipe), recipe), None
     if recipe.kind == "onnx":
         recipe.require("onnx", "An ONNX model", "onnxruntime", "tokenizers")
-        return onnx_model.load(file, recipe.max_length), None
+        return onnx_model.load(file, recipe.max_length, recipe.task), None
     if recipe.kind == "sklearn":
         reader = "skops" if file.suffix.lower() == ".skops" else "joblib"
         recipe.require("sklearn", "A scikit-learn model", "sklearn", reader)
-        return sklearn_model.load(file, recipe.trusted_types), None
+        return sklearn_model.wrap(sklearn_model.read(file, recipe.trusted_types), recipe.task), None
     if recipe.kind == "spacy":
-        return spacy_model.load(Path(recipe.folder or "")), None
+        return spacy_model.load(Path(recipe.folder or ""), recipe.task), None
     if recipe.kind == "mlflow":
         return mlflow_model.load(recipe), None
     if recipe.kind == "sentence-transformers":
         return sentence_model.load(recipe), None
     location, commit = huggingface.locate(recipe)
-    return huggingface.load(location, commit, recipe.max_length, recipe.file), commit
+    return huggingface.load(location, commit, recipe), commit
 
 
 def _load_tokens(recipe: Recipe) -> Callable[[Sequence[Texts]], Sequence[Hashable]]:

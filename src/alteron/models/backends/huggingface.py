@@ -1,4 +1,4 @@
-"""Sequence classifiers from Hugging Face transformers, run in the precision in which they ship."""
+"""Sequence and token classifiers from Hugging Face transformers, run in the precision in which they ship."""
 
 from __future__ import annotations
 
@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, NOTICES, SETFIT_HEAD, Backend
+from alteron.models.backends.backend import MULTI_LABEL, NOTICES, ONE_OUTPUT, SETFIT_HEAD, Backend, read_logits, require_head_for
 from alteron.models.backends.batching import (
     ACCELERATOR_BUDGET,
     CPU_BUDGET,
     NO_LIMIT,
     ONE_AT_A_TIME,
-    ONE_OUTPUT,
     BatchLimits,
     TokenBackend,
 )
@@ -24,8 +23,10 @@ from alteron.models.backends.function import CallableBackend
 from alteron.models.backends.lexicon import Lexicon, vocabulary_of, with_weights
 from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.recipe import Recipe
+from alteron.models.backends.tagger import TaggerBackend
 from alteron.models.backends.tokens import Features, encode, is_transformers
 from alteron.task.inputs import Texts
+from alteron.task.task import Task
 
 _POSITION_TABLES = ("position_embeddings", "embed_positions", "positions_embed", "wpe")
 # Stock checkpoints hold these although their classifier never reads them.
@@ -34,22 +35,20 @@ _OWN_LOADER = "Write a loader that builds the model as you ship it."
 
 
 class TransformersBackend(TokenBackend):
-    """A backend that runs a single-label transformers classifier, on the device that holds the model."""
+    """A backend that runs a transformers classifier, on the device that holds the model."""
 
-    def __init__(self, model: Any, tokenizer: Any, max_length: int | None = None) -> None:
+    def __init__(self, model: Any, tokenizer: Any, task: Task, max_length: int | None) -> None:
         from alteron.models.backends.forward import ForwardPass, precision
 
-        if model.config.num_labels < 2:
-            raise AlteronError(ONE_OUTPUT)
-        if _is_multi_label(model):
-            raise AlteronError(MULTI_LABEL)
+        _require_level([type(model).__name__], task)
+        require_head_for(task, model.config.num_labels, _is_multi_label(model))
         if model.training:
             NOTICES.append(
                 "A model is in training mode, so it runs with dropout. If it ships without, call its eval()."
             )
         self._model, self._config, self._tokenizer = ForwardPass(model, tokenizer), model.config, tokenizer
-        self._embeddings = embedding_table(model)
-        self.labels = [str(name) for name in model.config.id2label.values()]
+        self._task, self._embeddings = task, embedding_table(model)
+        self.labels = [str(name) for _, name in sorted(model.config.id2label.items())]
         self.hardware = f"{model.device.type}, {precision()}"
         self.positions = _positions(model)
         self.max_length = max_length or int(min(tokenizer.model_max_length, self.positions))
@@ -65,13 +64,43 @@ class TransformersBackend(TokenBackend):
         """Return the tokenizer's vocabulary, with each entry's embedding if the model has a plain table of them."""
         return lexicon_of(self._tokenizer, self._embeddings)
 
+    def windows(self, text: str) -> list[tuple[Features, Any]]:
+        """Return a text in pieces that fit the model, each as features and as a tokenizers.Encoding."""
+        cut = self._tokenizer(text, truncation=True, max_length=self.max_length, return_overflowing_tokens=True)
+        names = [name for name in cut if name in self._tokenizer.model_input_names]
+        return [({name: cut[name][at] for name in names}, encoding) for at, encoding in enumerate(cut.encodings)]
+
+    def outputs(self, longest_first: Sequence[Features]) -> Any:
+        """Return the logits of a batch as an array."""
+        return self._model.logits(longest_first).cpu().numpy()
+
     def _encode(self, inputs: Sequence[Texts], limit: int | None) -> list[Features]:
         return encode(self._tokenizer, inputs, truncation=limit is not None, max_length=limit)
 
-    def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
+    def _forward(self, batch: Sequence[Features]) -> Sequence[tuple[str, float | None]]:
+        if not self._task.gives_one_class:
+            return [read_logits(self._task, self.labels, row) for row in self.outputs(batch).tolist()]
         best = self._model.logits(batch).softmax(-1).max(-1)  # a NaN wins, and is refused by the caller
         names = self._config.id2label
         return [(str(names[at]), score) for at, score in zip(best.indices.tolist(), best.values.tolist())]
+
+
+def wrap(model: Any, tokenizer: Any, task: Task, max_length: int | None) -> Backend:
+    """Return the backend of a loaded sequence classifier or, for entities, token classifier."""
+    backend = TransformersBackend(model, tokenizer, task, max_length)
+    if task.shape != "spans":
+        return backend
+    if not tokenizer.is_fast:
+        raise AlteronError(f"Its tokenizer gives no offsets, so its tags cannot be placed in the text. {_OWN_LOADER}")
+    return TaggerBackend(backend, task)
+
+
+def _require_level(classes: Sequence[str], task: Task) -> None:
+    """Fail if a model's class tags tokens and the task is about whole texts, or the other way round."""
+    if task.shape != "spans" and any(name.endswith("ForTokenClassification") for name in classes):
+        raise AlteronError("It tags each token. Use the task entities.")
+    if task.shape == "spans" and any(name.endswith("ForSequenceClassification") for name in classes):
+        raise AlteronError("It classifies whole texts, and finds no entities. Check the task.")
 
 
 def lexicon_of(tokenizer: Any, table: Any) -> Lexicon:
@@ -107,28 +136,35 @@ def _positions(model: Any) -> int:
     return int(positions - (0 if padding is None else padding + 1))
 
 
-def wrap_pipeline(pipeline: Any, max_length: int | None) -> Backend:
+def wrap_pipeline(pipeline: Any, task: Task, max_length: int | None) -> Backend:
     """Return a backend that answers as the pipeline does. Only a stock pipeline's model is run without it."""
+    if task.shape == "spans" and is_transformers(pipeline, "TokenClassificationPipeline"):
+        if pipeline._postprocess_params.get("aggregation_strategy", "none") == "none":
+            raise AlteronError("The pipeline gives tokens, and not entities. Give it an `aggregation_strategy`.")
+        return CallableBackend(pipeline, task, pipeline.tokenizer)
     if not is_transformers(pipeline, "TextClassificationPipeline"):
         raise AlteronError(
             f"A {type(pipeline).__name__} cannot be run directly. Wrap it in a function of a list of texts."
         )
+    cut = {"truncation": True, "max_length": max_length} if max_length else {}
+    if not task.gives_one_class:
+        every = {"top_k": None} if task.shape == "labels" else {}
+        return CallableBackend(lambda inputs: pipeline(inputs, **cut, **every), task, pipeline.tokenizer)
     if pipeline.model.config.num_labels < 2 and _is_stock(pipeline):
         raise AlteronError(ONE_OUTPUT)
     if _is_multi_label(pipeline.model) and pipeline._postprocess_params.get("top_k", 1) != 1:
         raise AlteronError(MULTI_LABEL)
-    cut = {"truncation": True, "max_length": max_length} if max_length else {}
     settings = {**pipeline._preprocess_params, **cut}
     if _is_stock(pipeline) and _only_cuts_and_takes_softmax(pipeline, settings):
         limit = settings.get("max_length") or int(min(pipeline.tokenizer.model_max_length, NO_LIMIT))
-        return TransformersBackend(pipeline.model, pipeline.tokenizer, limit if settings else NO_LIMIT)
+        return TransformersBackend(pipeline.model, pipeline.tokenizer, task, limit if settings else NO_LIMIT)
 
     def predict(inputs: list[Any]) -> list[Any]:
         given = [dict(zip(("text", "text_pair"), each.values())) if isinstance(each, dict) else each for each in inputs]
         results = pipeline(given, **cut)
         return [max(each, key=lambda one: one["score"]) if isinstance(each, list) else each for each in results]
 
-    return CallableBackend(predict, pipeline.tokenizer)
+    return CallableBackend(predict, task, pipeline.tokenizer)
 
 
 def _is_stock(pipeline: Any) -> bool:
@@ -180,19 +216,21 @@ def load_tokenizer(location: str, commit: str | None) -> Any:
     return tokenizer
 
 
-def load(location: str, commit: str | None, max_length: int | None, weights: str | None = None) -> TransformersBackend:
+def load(location: str, commit: str | None, recipe: Recipe) -> Backend:
     """Load a checkpoint with the library's own class, on an accelerator if there is one, and return its backend.
 
-    Fail if it was saved for another class, or weights are missing or would be dropped. `weights` chooses among a
-    folder's files.
+    Fail if it was saved for another class, or weights are missing or would be dropped. The recipe's file chooses
+    among a folder's weights.
     """
     import torch
-    from transformers import AutoModelForSequenceClassification
+    from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
 
-    _require_stock_class(location, commit)
+    task, weights = recipe.task, recipe.file
+    _require_stock_class(location, commit, task)
     tokenizer = load_tokenizer(location, commit)
     chosen = {"use_safetensors": ".safetensors" in Path(weights).suffixes} if weights else {}
-    model, loading = AutoModelForSequenceClassification.from_pretrained(
+    kind: Any = AutoModelForTokenClassification if task.shape == "spans" else AutoModelForSequenceClassification
+    model, loading = kind.from_pretrained(
         location, revision=commit, trust_remote_code=False, output_loading_info=True, **chosen
     )
     if any("lora_" in name for name in loading["missing_keys"]):
@@ -213,7 +251,7 @@ def load(location: str, commit: str | None, max_length: int | None, weights: str
         )
     if hasattr(torch, "accelerator") and torch.accelerator.is_available():
         model = model.to(torch.accelerator.current_accelerator())
-    return TransformersBackend(model.eval(), tokenizer, max_length)
+    return wrap(model.eval(), tokenizer, task, recipe.max_length)
 
 
 def _refuse_sentence_model(location: str, commit: str | None) -> None:
@@ -236,7 +274,7 @@ def _refuse_sentence_model(location: str, commit: str | None) -> None:
             )
 
 
-def _require_stock_class(location: str, commit: str | None) -> None:
+def _require_stock_class(location: str, commit: str | None, task: Task) -> None:
     """Refuse a checkpoint that transformers would load, without a word, as some other model."""
     import transformers
 
@@ -247,7 +285,8 @@ def _require_stock_class(location: str, commit: str | None) -> None:
         )
     config, _ = transformers.PretrainedConfig.get_config_dict(location, revision=commit)
     own = [name for name in config.get("architectures") or () if not hasattr(transformers, name)]
-    own += [name for key, name in (config.get("auto_map") or {}).items() if key == "AutoModelForSequenceClassification"]
+    own += [name for key, name in (config.get("auto_map") or {}).items() if key.endswith("Classification")]
     own += list(config.get("custom_pipelines") or ())
     if own:
         raise AlteronError(f"{location}: saved for {own[0]}, which is not part of transformers. {_OWN_LOADER}")
+    _require_level(config.get("architectures") or (), task)

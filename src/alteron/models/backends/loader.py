@@ -25,27 +25,28 @@ def _comes_from(model: object, library: str) -> bool:
     return any(kind.__module__.partition(".")[0] == library for kind in type(model).__mro__)
 
 
-def as_backend(loaded: Any, max_length: int | None) -> Backend:
+def as_backend(loaded: Any, recipe: Recipe) -> Backend:
     """Return the backend for a live model, or for what a loader returned."""
     model, tokenizer = loaded if isinstance(loaded, tuple) and len(loaded) == 2 else (loaded, None)
+    task = recipe.task
     if hasattr(model, "predict_many"):
-        return CallableBackend(model.predict_many, tokenizer)
+        return CallableBackend(model.predict_many, task, tokenizer)
     if _comes_from(model, "sklearn"):
-        return sklearn_model.wrap(model)
+        return sklearn_model.wrap(model, task)
     if _comes_from(model, "spacy"):
-        return spacy_model.wrap(model)
+        return spacy_model.wrap(model, task)
     if _comes_from(model, "transformers") and is_transformers(model, "Pipeline"):
-        return huggingface.wrap_pipeline(model, max_length)
+        return huggingface.wrap_pipeline(model, task, recipe.max_length)
     if is_transformers(model, "PreTrainedModel") or _comes_from(model, "peft"):
         if tokenizer is None:
             raise AlteronError("It is a transformers model alone. Give (model, tokenizer).")
-        return huggingface.TransformersBackend(model, tokenizer, max_length)
+        return huggingface.wrap(model, tokenizer, task, recipe.max_length)
     if not callable(model):
         raise AlteronError(
             f"{excerpt(loaded)} is not a model. Give a function of a list of inputs, an object with predict_many, "
             "a transformers model with its tokenizer, or a pipeline from transformers, scikit-learn or spaCy."
         )
-    return CallableBackend(model, tokenizer)
+    return CallableBackend(model, task, tokenizer)
 
 
 def call_loader(recipe: Recipe) -> object:

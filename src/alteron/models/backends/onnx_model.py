@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL
-from alteron.models.backends.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, ONE_OUTPUT, BatchLimits, TokenBackend
+from alteron.models.backends.backend import Backend, read_logits, require_head_for
+from alteron.models.backends.batching import CPU_BUDGET, NO_LIMIT, ONE_AT_A_TIME, BatchLimits, TokenBackend
 from alteron.models.backends.lexicon import Lexicon, vocabulary_of
 from alteron.models.backends.reader import TokenizerView
+from alteron.models.backends.tagger import TaggerBackend
 from alteron.models.backends.tokens import Features
 from alteron.task.inputs import Texts
+from alteron.task.task import Task
 
 _TOKENIZER, _TOKENIZER_CONFIG, _CONFIG = "tokenizer.json", "tokenizer_config.json", "config.json"
 # Each input that can be fed, and the field of a tokenizers.Encoding that holds it.
@@ -34,12 +36,11 @@ _TRIED = (
 
 
 class OnnxBackend(TokenBackend):
-    """A backend that runs a single-label classifier's ONNX graph, whose axes may be fixed or dynamic."""
+    """A backend that runs a classifier's ONNX graph, whose axes may be fixed or dynamic."""
 
-    def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], cut: Mapping[str, Any]) -> None:
+    def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], cut: Mapping[str, Any], task: Task) -> None:
         """`cut` holds the arguments of the tokenizer's enable_truncation."""
-        if config.get("problem_type") == "multi_label_classification":
-            raise AlteronError(MULTI_LABEL)
+        self._task = task
         self._session, self._tokenizer, self._config, self._cut = session, tokenizer, config, cut
         self._types = _input_types(session)
         self._output = _logits_name(session)
@@ -62,16 +63,19 @@ class OnnxBackend(TokenBackend):
         budget = NO_LIMIT if most_rows else CPU_BUDGET
         self.limits = BatchLimits(budget if can_pad else ONE_AT_A_TIME, most_rows)
         self.max_length, self.positions = min(cut["max_length"], self._width or NO_LIMIT), _positions(config)
-        self.labels = [str(name) for name in (config.get("id2label") or {}).values()]
-        self._ends_in_softmax = all(map(self._gives_probabilities, _TRIED))
+        tried = [self.outputs(self._encode([(text,)], self.max_length)) for text in _TRIED]
+        require_head_for(task, tried[0].shape[-1], config.get("problem_type") == "multi_label_classification")
+        self.labels = _labels(config, tried[0].shape[-1])
+        self._gives_probabilities = all(_are_probabilities(row, task) for row in tried)
 
-    def _gives_probabilities(self, text: str) -> bool:
-        """Tell whether the graph's output for a text is probabilities already, and not logits.
+    def windows(self, text: str) -> list[tuple[Features, Any]]:
+        """Return a text in pieces that fit the model, each as features and as a tokenizers.Encoding."""
+        self._tokenizer.enable_truncation(**{**self._cut, "max_length": self.max_length})
+        first = self._tokenizer.encode(text)
+        return [(self._features(each), each) for each in (first, *first.overflowing)]
 
-        A second softmax would squeeze the scores together, and so hide a loss of confidence.
-        """
-        [row] = self._outputs(self._encode([(text,)], self.max_length))
-        return bool(row.min() >= 0 and abs(row.sum() - 1) < 2e-3)  # half precision rounds by that much
+    def _features(self, encoding: Any) -> Features:
+        return {name: getattr(encoding, _FIELDS[name]) for name in self._types}
 
     def reader(self) -> TokenizerView:
         """Return a view of the model's tokenizer, with the length to which inputs are cut."""
@@ -91,19 +95,22 @@ class OnnxBackend(TokenBackend):
             self._tokenizer.no_truncation()
         else:
             self._tokenizer.enable_truncation(**{**self._cut, "max_length": limit})
-        encodings = _encodings(self._tokenizer, inputs)
-        return [{name: getattr(encoding, _FIELDS[name]) for name in self._types} for encoding in encodings]
+        return list(map(self._features, _encodings(self._tokenizer, inputs)))
 
-    def _forward(self, batch: Sequence[Features]) -> list[tuple[str, float]]:
-        outputs = self._outputs(batch)
-        labels = _labels(self._config, outputs.shape[1])
-        scores = outputs if self._ends_in_softmax else _softmax(outputs)
+    def _forward(self, batch: Sequence[Features]) -> Sequence[tuple[str, float | None]]:
+        outputs, labels, task = self.outputs(batch), self.labels, self._task
+        if task.shape == "labels" and self._gives_probabilities:
+            return [task.read_result(dict(zip(labels, row)), "") for row in outputs.tolist()]
+        if not task.gives_one_class:
+            return [read_logits(task, labels, row) for row in outputs.tolist()]
+        scores = outputs if self._gives_probabilities else _softmax(outputs)
         return [(labels[row.argmax()], float(row.max())) for row in scores]  # a NaN wins, and is refused by the caller
 
-    def _outputs(self, batch: Sequence[Features]) -> Any:
+    def outputs(self, longest_first: Sequence[Features]) -> Any:
         """Pad a batch to the shape that the graph takes, run it, and return a row of outputs for each member."""
         import numpy as np
 
+        batch, has_tokens = longest_first, self._task.shape == "spans"
         rows = [*batch, *[batch[-1]] * ((self._rows or 0) - len(batch))]  # copies fill a batch of fixed size
         width = self._width or max(len(row["input_ids"]) for row in rows)
         feed = {}
@@ -111,12 +118,23 @@ class OnnxBackend(TokenBackend):
             padding = [self._pad_id if name == "input_ids" else 0]
             feed[name] = np.array([row[name] + padding * (width - len(row[name])) for row in rows], dtype)
         [logits] = self._session.run([self._output], feed)
-        if logits.ndim != 2 or len(logits) != len(rows) or logits.dtype.kind != "f":
+        if logits.ndim == 1 and self._task.shape == "number":
+            logits = logits[:, None]
+        if logits.ndim != 2 + has_tokens or len(logits) != len(rows) or logits.dtype.kind != "f":
             raise AlteronError(
                 f"The output {self._output!r} is {logits.dtype} of shape {logits.shape} for {len(rows)} inputs, "
-                f"not a row of logits for each. {_USE_A_LOADER}"
+                f"not a row of logits for each{' token' * has_tokens}. Check the task. {_USE_A_LOADER}"
             )
         return logits[: len(batch)].astype("float32")
+
+
+def _are_probabilities(outputs: Any, task: Task) -> bool:
+    """Tell whether a graph's outputs for a text are probabilities already, and not logits.
+
+    A second softmax or sigmoid would squeeze the scores together, and so hide a loss of confidence.
+    """
+    is_whole = abs(outputs.sum() - 1) < 2e-3 if task.gives_one_class else outputs.max() <= 1  # half precision rounds
+    return bool(outputs.min() >= 0 and is_whole)
 
 
 def _encodings(tokenizer: Any, inputs: Sequence[Texts]) -> Any:
@@ -131,8 +149,6 @@ def _softmax(logits: Any) -> Any:
 
 
 def _labels(config: Mapping[str, Any], count: int) -> list[str]:
-    if count < 2:
-        raise AlteronError(ONE_OUTPUT)
     indices = [str(index) for index in range(count)]
     names = config.get("id2label") or dict(zip(indices, indices))
     if set(names) != set(indices):
@@ -240,7 +256,7 @@ def load_tokenizer(file: Path) -> Callable[[Sequence[Texts]], Sequence[Hashable]
     return lambda inputs: [(*each.ids, *each.type_ids) for each in _encodings(tokenizer, inputs)]
 
 
-def load(file: Path, max_length: int | None) -> OnnxBackend:
+def load(file: Path, max_length: int | None, task: Task) -> Backend:
     """Load an ONNX file on the CPU, with the tokenizer and the settings beside it, and return its backend.
 
     Inputs are cut to `max_length` or, without one, to the limit that those files give.
@@ -264,4 +280,5 @@ def load(file: Path, max_length: int | None) -> OnnxBackend:
         "max_length": int(min(tokenizer_config.get("model_max_length") or NO_LIMIT, _positions(config))),
         "direction": tokenizer_config.get("truncation_side", "right"),
     }
-    return OnnxBackend(session, tokenizer, config, {**cut, "max_length": max_length or cut["max_length"]})
+    backend = OnnxBackend(session, tokenizer, config, {**cut, "max_length": max_length or cut["max_length"]}, task)
+    return TaggerBackend(backend, task) if task.shape == "spans" else backend

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import Literal
 
 from alteron.errors import AlteronError, listing, require_extra
+from alteron.task.task import Task
 
 PLAIN_VARIABLE = "ALTERON_PLAIN_TORCH"
 
@@ -28,6 +29,7 @@ class Recipe:
 
     kind: LocalKind
     version: str
+    task: Task
     folder: str | None = None
     file: str | None = None
     """The model's file, its head's, or the loader's."""

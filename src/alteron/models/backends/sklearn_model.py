@@ -12,29 +12,39 @@ from typing import Any
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends.backend import NOTICES
 from alteron.models.backends.lexicon import Lexicon, with_weights
-from alteron.task.inputs import PAIR, Texts
+from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 _BATCH = 1024
 _WHOLE_PIPELINE = "Save the whole fitted Pipeline, vectoriser included, or wrap the parts in a loader."
-_PAIRS = "For NLI it gets a DataFrame with the columns premise and hypothesis: select them with a ColumnTransformer."
+_PAIRS = "For pairs it gets a DataFrame with the columns {} and {}: select them with a ColumnTransformer."
 
 
 class SklearnBackend:
     """A backend that runs a fitted scikit-learn estimator on raw texts."""
 
-    def __init__(self, estimator: Any) -> None:
-        self._estimator = estimator
-        self.labels = [str(name) for name in getattr(estimator, "classes_", ())]
+    def __init__(self, estimator: Any, task: Task) -> None:
+        self._estimator, self._task = estimator, task
+        classes = getattr(estimator, "classes_", ())
+        is_by_column = isinstance(classes, list)  # as for several outputs, each with the classes 0 and 1
+        self.labels = [str(name) for name in (range(len(classes)) if is_by_column else classes)]
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Yield each input, in order, with its predicted label and, given predict_proba, that label's probability."""
         size = batch_size or _BATCH
         for start in range(0, len(inputs), size):
             batch = inputs[start : start + size]
-            labels = self._labels(batch)
-            for texts, label, score in zip(batch, labels, self._scores(batch, labels)):
-                yield texts, Output(str(label), score)
+            for texts, (label, score) in zip(batch, self._answers(batch)):
+                yield texts, Output(label, score)
+
+    def _answers(self, batch: Sequence[Texts]) -> Sequence[tuple[str, float | None]]:
+        task, predicted = self._task, self._predicted(batch)
+        if task.gives_one_class:
+            return list(zip(map(str, predicted), self._scores(batch, predicted)))
+        if task.shape == "number":
+            return [task.read_result(number, "") for number in predicted]
+        return read_columns(self._estimator, self._argument(batch), predicted, self.labels, task)
 
     def lexicon(self) -> Lexicon | None:
         """Return the features of a pipeline's vectorisers with a linear model's weights, as far as it has those."""
@@ -58,23 +68,28 @@ class SklearnBackend:
             return [text for (text,) in batch]
         import pandas as pd
 
-        return pd.DataFrame(list(batch), columns=columns if len(batch[0]) == 1 else list(PAIR))
+        return pd.DataFrame(list(batch), columns=columns if len(batch[0]) == 1 else list(self._task.by_field(batch[0])))
 
-    def _labels(self, batch: Sequence[Texts]) -> list[object]:
+    def _predicted(self, batch: Sequence[Texts]) -> list[Any]:
         import numpy as np
         from sklearn.exceptions import NotFittedError
 
-        fix = _PAIRS if len(batch[0]) == 2 else _WHOLE_PIPELINE
+        fix = _PAIRS.format(*self._task.by_field(batch[0])) if len(batch[0]) == 2 else _WHOLE_PIPELINE
         argument = self._argument(batch)
         try:
-            labels = np.asarray(self._estimator.predict(argument))
+            labels = self._estimator.predict(argument)
         except NotFittedError as error:
             raise AlteronError("The estimator is not fitted. Call fit() first.") from error
         except (LookupError, TypeError, ValueError) as error:
             cause = excerpt(str(error).partition("\n")[0], 160)
             raise AlteronError(f"The estimator does not take raw text: predict() raised {cause}. {fix}") from error
-        if labels.ndim != 1:
-            raise AlteronError("The estimator gives several outputs for an input. Use a loader that picks one label.")
+        labels = labels.toarray() if hasattr(labels, "toarray") else np.asarray(labels)
+        if labels.ndim != 1 and self._task.gives_one_class:
+            raise AlteronError(
+                "The estimator gives several outputs for an input. Use the task multilabel, or a loader that picks one."
+            )
+        if labels.ndim == 1 and self._task.shape == "labels":
+            raise AlteronError("The estimator gives one answer for an input, and not a 0 or 1 for each label.")
         if len(labels) != len(batch):  # a vectoriser that is handed a DataFrame reads the column names as its texts
             raise AlteronError(f"The estimator gave {len(labels)} labels for {len(batch)} inputs. {fix}")
         return list(labels)
@@ -88,16 +103,26 @@ class SklearnBackend:
         return [float(row[column[label]]) for row, label in zip(rows, labels)]
 
 
-def wrap(estimator: Any) -> SklearnBackend:
+def read_columns(
+    estimator: Any, argument: object, predicted: Any, labels: Sequence[str], task: Task
+) -> list[tuple[str, float | None]]:
+    """Return the sets of labels in rows of 0 and 1 or, if the task has thresholds, in the estimator's probabilities."""
+    if not task.thresholds:
+        return [task.read_result([label for label, flag in zip(labels, row) if flag], "") for row in predicted]
+    if not hasattr(estimator, "predict_proba"):
+        raise AlteronError("The estimator gives no probabilities. Remove `thresholds` from its model.yaml.")
+    scores = estimator.predict_proba(argument)
+    rows = zip(*(column[:, -1] for column in scores)) if isinstance(scores, list) else scores
+    return [task.read_result(dict(zip(labels, row)), "") for row in rows]
+
+
+def wrap(estimator: Any, task: Task) -> SklearnBackend:
     """Return the backend of an estimator that is in memory. Fail if it has no predict()."""
     if not hasattr(estimator, "predict"):
         raise AlteronError(f"It is a {type(estimator).__name__}, which has no predict(). {_WHOLE_PIPELINE}")
-    return SklearnBackend(estimator)
-
-
-def load(file: Path, trusted: Sequence[str] = ()) -> SklearnBackend:
-    """Load an estimator from a skops file or a pickle, and return its backend."""
-    return wrap(read(file, trusted))
+    if task.shape == "spans":
+        raise AlteronError("A scikit-learn estimator finds no entities. Write a loader that gives their spans.")
+    return SklearnBackend(estimator, task)
 
 
 def read(file: Path, trusted: Sequence[str]) -> Any:

@@ -26,6 +26,7 @@ def cache_key(
     return hash_value(
         {
             "model": fingerprint,
+            "task": [spec.task.shape, spec.task.for_pairs().fields],
             "alteron": hash_code("alteron.models"),
             "environment": packages,
             "device": device,

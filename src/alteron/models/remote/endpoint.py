@@ -9,11 +9,12 @@ from alteron.errors import AlteronError
 from alteron.models.remote.calling import RemoteServer, in_parallel
 from alteron.models.remote.options import Endpoint
 from alteron.models.remote.responses import MisfitError, read_predictions
-from alteron.models.remote.templates import fill_request, takes_batch
+from alteron.models.remote.templates import fill_request, request_fields, require_fit, takes_batch
 from alteron.net.keys import Keys
 from alteron.net.proxy import pool_for
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 _BATCH = 32
 _LONGEST_WAIT = 120  # seconds, as in the openai SDK
@@ -40,9 +41,9 @@ class _Retry(urllib3.Retry):
 class EndpointBackend:
     """A backend that posts inputs to a URL as JSON, and reads labels and scores from the response."""
 
-    def __init__(self, options: Endpoint) -> None:
+    def __init__(self, options: Endpoint, task: Task) -> None:
         keys = Keys()
-        self._options = options
+        self._options, self._task = options, task
         self._server = RemoteServer(options.url, options, keys)
         self._url = keys.expand_url(options.url)
         self._headers = {name: keys.expand(value) for name, value in options.headers.items()}
@@ -74,6 +75,7 @@ class EndpointBackend:
 
     def _ask(self, batch: Sequence[Texts]) -> list[Output]:
         server = self._server
+        require_fit(request_fields(self._options.request), batch[0])
         request = fill_request(self._options.request, batch)
         # No error is chained: a library's own message may hold the URL, with a key in it.
         with server.keys.hiding_errors():
@@ -85,6 +87,7 @@ class EndpointBackend:
                     raise server.not_proxied(cause.original_error) from None
                 raise (server.silent() if isinstance(cause, ReadTimeoutError) else server.unreachable(cause)) from None
         try:
-            return read_predictions(server.read(response.status, response.data), self._options.response, len(batch))
+            answer = server.read(response.status, response.data)
+            return read_predictions(answer, self._options.response, batch, self._task)
         except MisfitError as misfit:
             raise server.unexpected(f"which has {misfit}. Check `response` in model.yaml.", response.data) from None

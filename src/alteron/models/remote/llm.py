@@ -10,7 +10,7 @@ from alteron.errors import AlteronError, require_extra
 from alteron.models.backends.backend import Backend
 from alteron.models.remote.calling import RemoteServer, in_parallel
 from alteron.models.remote.options import Llm
-from alteron.models.remote.templates import check_placeholders, fill
+from alteron.models.remote.templates import check_placeholders, fields_in, fill, require_fit
 from alteron.net.chat import Chat
 from alteron.net.completion import is_filtered_prompt, read_completion
 from alteron.net.keys import Keys
@@ -71,6 +71,7 @@ class _LlmBackend:
         import openai
 
         server = self._server
+        require_fit(fields_in(*(template for _, template in self._messages)), texts)
         messages: list[Any] = [
             {"role": role, "content": fill(template, texts, labels=", ".join(self._labels))}
             for role, template in self._messages

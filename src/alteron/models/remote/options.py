@@ -73,7 +73,7 @@ class Response(Section):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if bool(self.label) == bool(self.scores) or (self.score and self.scores):
+        if bool(self.label or self.score) == bool(self.scores):
             raise ValueError("give the path to `label`, with `score` if there is one, or else to `scores` alone.")
         return self
 

@@ -1,23 +1,36 @@
 """From an endpoint's JSON to predictions, by the paths in model.yaml."""
 
+from collections.abc import Sequence
+
 from pydantic import JsonValue
 
 from alteron.models.remote.options import EACH_INPUT, Response
+from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 
 class MisfitError(Exception):
     """A response does not fit the paths that describe it. The message quotes none of it, since it may echo a key."""
 
 
-def read_predictions(answer: JsonValue, paths: Response, count: int) -> list[Output]:
-    """Return the `count` outputs that `paths` lead to in a response's JSON, or raise MisfitError.
+def read_predictions(answer: JsonValue, paths: Response, batch: Sequence[Texts], task: Task) -> list[Output]:
+    """Return a batch's outputs, which `paths` lead to in a response's JSON, or raise MisfitError.
 
     Given the scores of all labels, the highest wins.
     """
+    count = len(batch)
+    if not task.gives_one_class:
+        results = _follow(answer, paths.scores or paths.label or paths.score or "", count)
+        try:
+            return [Output(*task.read_result(result, texts[0])) for result, texts in zip(results, batch, strict=True)]
+        except (TypeError, ValueError):
+            raise MisfitError(f"a result that is not {task.result_form}") from None
     if paths.scores:
         return [_best(scores) for scores in _follow(answer, paths.scores, count)]
-    labels = [_label(label) for label in _follow(answer, paths.label or "", count)]
+    if not paths.label:
+        raise MisfitError("no `label` to go with its `score`")
+    labels = [_label(label) for label in _follow(answer, paths.label, count)]
     if not paths.score:
         return [Output(label, None) for label in labels]
     scores = _follow(answer, paths.score, count)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pydantic import JsonValue
 
 from alteron.errors import AlteronError
-from alteron.task.inputs import PAIR, SINGLE, Texts, by_field
+from alteron.task.inputs import PAIR, SINGLE, TEXT_PAIR, Texts
 from alteron.task.tasks import FIELDS
 
 _EACH = "$each"
@@ -14,21 +14,36 @@ _ALL_TEXTS = "{texts}"
 _INPUT = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 
 
+def fields_in(*templates: str) -> set[str]:
+    """Return the names of the input's texts that the templates ask for."""
+    return {name for text in templates for name in _INPUT.findall(text)}
+
+
+def request_fields(template: JsonValue) -> set[str]:
+    """Return the names of the input's texts that a request's template asks for."""
+    return fields_in(*(text for text, _ in _strings(template)))
+
+
 def check_placeholders(*templates: str) -> None:
-    """Raise ValueError unless the templates together hold just {text}, or just {premise} and {hypothesis}."""
-    if {name for text in templates for name in _INPUT.findall(text)} not in (set(SINGLE), set(PAIR)):
-        raise ValueError('it must hold either "{text}", or both "{premise}" and "{hypothesis}" (in YAML, quoted).')
+    """Raise ValueError unless the templates together hold the names of one text, or of both texts of a pair."""
+    if fields_in(*templates) not in map(set, (SINGLE, PAIR, TEXT_PAIR)):
+        raise ValueError(
+            'it must hold either "{text}", or both "{premise}" and "{hypothesis}", or both "{text}" and '
+            '"{text_pair}" (in YAML, quoted).'
+        )
+
+
+def require_fit(fields: set[str], texts: Texts) -> None:
+    """Fail if templates ask for one text of a pair, or for two of a single text."""
+    if len(fields) != len(texts):
+        kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{text} and {text_pair}")
+        asked = " and ".join(f"{{{name}}}" for name in FIELDS if name in fields)
+        raise AlteronError(f"It asks for {asked}, but the data has {kind}. Use {fix}, or check the task.")
 
 
 def fill(template: str, texts: Texts, **more: str) -> str:
-    """Return a template with its placeholders replaced by an input's texts and by `more`. Other braces stay.
-
-    Fail if it asks for a field that the input lacks, such as {premise} of a single text.
-    """
-    values = by_field(texts) | more
-    if missing := [name for name in _INPUT.findall(template) if name not in values]:
-        kind, fix = ("single texts", "{text}") if len(texts) == 1 else ("pairs", "{premise} and {hypothesis}")
-        raise AlteronError(f"It asks for {{{missing[0]}}}, but the data has {kind}. Use {fix}, or check the task.")
+    """Return a template with its placeholders replaced by an input's texts and by `more`. Other braces stay."""
+    values = {name: text for names in (PAIR, TEXT_PAIR) for name, text in zip(names, texts, strict=False)} | more
     return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)
 
 

@@ -91,7 +91,7 @@ def explain(
         notes += [f"From the search: {describe_probe(row)}" for row in run.summary.search if row.status in NOTABLE]
     if is_sampled(cases, judged):
         notes.append("The counts are of a random sample of this large run.")
-    with start_model(old_spec) as started_old, start_model(new_spec) as started_new:
+    with start_model(old_spec, corpus.task) as started_old, start_model(new_spec, corpus.task) as started_new:
         models = as_judged(started_old(corpus), old), as_judged(started_new(corpus), new)
         before, after = (QueriedModel(each, repeats=_REPEATS if each.stability == "random" else 1) for each in models)
         bench = Bench(before, after, budget or _default_budget(corpus), corpus.task)

@@ -17,6 +17,7 @@ from alteron.snapshot.results import PairResult, Results
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
 from alteron.task.metrics import CLASS_RECALL, MUST_PASS, NEW_CLASS
+from alteron.task.output import Output
 
 _MOST_SOURCES = 20_000
 _MOST_PAIRED = 3000  # matched sources a relation; a prefix of the corpus is a random sample
@@ -94,7 +95,7 @@ def _counted_sources(corpus: Corpus, old: Results, new: Results, judged: Sequenc
     sizes = {row.subset: row.n for row in judged if row.measure in (CLASS_RECALL, NEW_CLASS)}
     counted, seen = [], Counter[str]()
     for source in corpus.sources:
-        if source.label and (not sizes or seen[source.label] < sizes.get(source.label, 0)):
+        if source.label and (not sizes or not corpus.task.gives_one_class or seen[source.label] < sizes.get(source.label, 0)):
             seen[source.label] += 1
             counted.append(source)
     must_pass = corpus.must_pass if any(row.measure == MUST_PASS for row in judged) else ()
@@ -128,8 +129,9 @@ def _matched_pairs(corpus: Corpus, old: Results, new: Results, mr_id: str, toler
             label = pair.source_label or before.source_prediction  # without one, the answer on which both agree
             trial = Trial(corpus.task, label, pair.source, edits, pair.expected_output_relation, tolerance)
             origin = corpus.sources[corpus.positions[pair.input_id]]
-            yield Case(mr_id, pair.variant, origin, trial, _answers(before), _answers(after))
+            yield Case(mr_id, pair.variant, origin, trial, _answers(before, trial), _answers(after, trial))
 
 
-def _answers(row: PairResult) -> Answers:
-    return row.source_output, row.followup_output
+def _answers(row: PairResult, trial: Trial) -> Answers:
+    """Return a pair's answers as the model gave them. A snapshot has the second as it bears on the source."""
+    return row.source_output, Output(trial.task.in_followup(row.followup_prediction, trial.edits), row.followup_score)

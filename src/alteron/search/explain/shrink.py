@@ -121,7 +121,7 @@ def _try(trials: Sequence[tuple[Case, Trial]], bench: Bench) -> tuple[list[Case 
             key: (case, trial)
             for key, (case, trial) in alive.items()
             if (answers := version.recall([trial.inputs[at]]))
-            and _is_as_before(case, version is bench.new, at, answers[0])
+            and _is_as_before(case, version is bench.new, at, trial.in_source(answers[0], at))
         }
     broken: list[Case | None] = [None] * len(trials)
     for key, (case, trial) in alive.items():
@@ -136,8 +136,8 @@ def _is_as_before(case: Case, from_candidate: bool, at: int, answer: Output) -> 
 
     A version that got the source right must also stay confident, to vouch for the shorter source.
     """
-    task, original = case.trial.task, (case.new if from_candidate else case.old)[at]
-    if not task.same_answer(answer, original):
+    task, original = case.trial.task, case.trial.in_source((case.new if from_candidate else case.old)[at], at)
+    if not task.same_answer(original, answer):
         return False
     vouches = at == 0 and task.is_right(original, case.trial.label)
     if vouches and answer.score is not None and original.score is not None:

@@ -17,7 +17,7 @@ from alteron.models.backends.recipe import Recipe
 TELEMETRY_OFF = "MLFLOW_DISABLE_TELEMETRY"
 
 _PYFUNC = "python_function"
-_CLASSIFYING_TASKS = ("text-classification", "sentiment-analysis")
+_CLASSIFYING_TASKS = ("text-classification", "sentiment-analysis", "token-classification", "ner")
 
 
 def load(recipe: Recipe) -> Backend:
@@ -42,20 +42,20 @@ def _load_flavour(folder: Path, recipe: Recipe) -> Backend:
     if "sklearn" in flavours:
         recipe.require("sklearn", "A scikit-learn model", "sklearn")
         with sklearn_model.one_version_warning(folder):
-            return as_backend(mlflow.sklearn.load_model(str(folder)), None)
+            return as_backend(mlflow.sklearn.load_model(str(folder)), recipe)
     if "spacy" in flavours:
-        return as_backend(mlflow.spacy.load_model(str(folder)), None)
+        return as_backend(mlflow.spacy.load_model(str(folder)), recipe)
     if flavours.get("transformers", {}).get("task") in _CLASSIFYING_TASKS:
         recipe.require("hf", "A Hugging Face model", "torch", "transformers")
         import transformers
 
         transformers.logging.disable_progress_bar()
-        return as_backend(mlflow.transformers.load_model(str(folder), **_call_settings(saved)), recipe.max_length)
+        return as_backend(mlflow.transformers.load_model(str(folder), **_call_settings(saved)), recipe)
     if _PYFUNC not in flavours:
         raise AlteronError(
             f"It has no {_PYFUNC} flavour, only {listing(flavours)}. Write a loader that loads and calls it."
         )
-    return pyfunc.wrap(mlflow.pyfunc.load_model(str(folder)))
+    return pyfunc.wrap(mlflow.pyfunc.load_model(str(folder)), recipe.task)
 
 
 def _call_settings(saved: Any) -> Mapping[str, Any]:

@@ -8,14 +8,14 @@ from typing import Any
 
 from alteron.errors import AlteronError, count, excerpt, listing
 from alteron.models.backends.function import CallableBackend
-from alteron.task.inputs import PAIR
+from alteron.task.task import Task
 
 _LABEL_KEYS = ("label", "labels", "prediction", "predictions", "predicted_label", "class")
 _SCORE_KEYS = ("score", "scores", "confidence", "probability")
 _ROUNDING = 0.02
 
 
-def wrap(model: Any) -> CallableBackend:
+def wrap(model: Any, task: Task) -> CallableBackend:
     """Return the backend of a loaded pyfunc model."""
     schema = model.metadata.get_input_schema()
 
@@ -30,9 +30,9 @@ def wrap(model: Any) -> CallableBackend:
                 f"It has no signature, so it was given a {type(argument).__name__}, and raised "
                 f"{type(error).__name__}: {excerpt(str(error), 160)}. Log it with a `signature` or an `input_example`."
             ) from error
-        return [_answer(row) for row in _rows(result)]
+        return [_answer(row) if task.gives_one_class else _unwrapped(row) for row in _rows(result)]
 
-    return CallableBackend(predict)
+    return CallableBackend(predict, task)
 
 
 def _argument(inputs: list[Any], schema: Any) -> object:
@@ -41,7 +41,7 @@ def _argument(inputs: list[Any], schema: Any) -> object:
     import pandas as pd
 
     is_pair = isinstance(inputs[0], Mapping)
-    table = pd.DataFrame(inputs, columns=list(PAIR) if is_pair else None, dtype=object)
+    table = pd.DataFrame(inputs, dtype=object)
     if schema is None:
         return table if is_pair else inputs
     names = schema.required_input_names() or schema.input_names()
@@ -70,6 +70,11 @@ def _rows(result: Any) -> list[Any]:
     if not isinstance(rows, (list, tuple)):
         raise AlteronError(f"It returned {excerpt(result)}. Make it return a list or a table with a row per input.")
     return list(rows)
+
+
+def _unwrapped(row: Any) -> object:
+    """Return a row as it is or, if it has one column, that column's value."""
+    return next(iter(row.values())) if isinstance(row, Mapping) and len(row) == 1 else row
 
 
 def _answer(row: Any) -> object:

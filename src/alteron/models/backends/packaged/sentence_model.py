@@ -10,14 +10,14 @@ from typing import Any
 
 from alteron.errors import AlteronError, excerpt
 from alteron.models.backends import huggingface, sklearn_model
-from alteron.models.backends.backend import MULTI_LABEL, NO_HEAD, SETFIT_HEAD
-from alteron.models.backends.batching import ONE_OUTPUT
+from alteron.models.backends.backend import MULTI_LABEL, NO_HEAD, SETFIT_HEAD, require_head_for
 from alteron.models.backends.lexicon import Lexicon
 from alteron.models.backends.reader import TokenizerView, reader_of
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import digest, encode, is_transformers, longest_texts_first
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 _BATCH = 32
 _NARROWEST_EMBEDDING = 128  # a last Dense layer of this width is a projection, unless config.json names its labels
@@ -71,11 +71,11 @@ class SentenceBackend:
         if isinstance(self._body, CrossEncoder):
             if len(batch[0]) != 2:
                 raise AlteronError(
-                    "A CrossEncoder reads pairs of texts. Use the task nli, or a loader that pairs them."
+                    "A CrossEncoder reads pairs of texts. Use a task of pairs, or a loader that pairs them."
                 )
             return self._body.predict(list(batch), activation_fn=torch.nn.Identity(), **options)
         if len(batch[0]) != 1:
-            raise AlteronError("A sentence embedding is of one text, and NLI has two. Use a loader that joins them.")
+            raise AlteronError("A sentence embedding is of one text, and the task has two. Use a loader that joins them.")
         return self._body.encode([text for (text,) in batch], normalize_embeddings=self._normalise, **options)
 
     def _output(self, texts: Texts, label: str, score: float | None) -> Output:
@@ -132,14 +132,20 @@ def load(recipe: Recipe) -> SentenceBackend:
     body = body_class(str(folder), local_files_only=True, trust_remote_code=False)
     if recipe.max_length:
         body.max_seq_length = recipe.max_length
+    task = recipe.task
+    if task.shape == "spans":
+        raise AlteronError("A sentence-transformers model finds no entities. Check the task.")
     if body_class is CrossEncoder:
-        return SentenceBackend(body, _softmax_head(_label_names(body, body.num_labels)))
+        return SentenceBackend(body, _logits_head(_label_names(body, body.num_labels), task))
     if not recipe.file:
-        return SentenceBackend(body, _dense_head(body))
+        return SentenceBackend(body, _dense_head(body, task))
 
     settings = read_json(folder / "config_setfit.json") if file.name == SETFIT_HEAD else {}
     head, names = sklearn_model.read(file, recipe.trusted_types), settings.get("labels") or []
-    wrapped = _torch_head(head.to(body.device), names) if hasattr(head, "forward") else _sklearn_head(head, names)
+    if hasattr(head, "forward"):
+        wrapped = _torch_head(head.to(body.device), names, task)
+    else:
+        wrapped = _sklearn_head(head, names) if task.gives_one_class else _sklearn_columns_head(head, names, task)
     return SentenceBackend(body, wrapped, bool(settings.get("normalize_embeddings")))
 
 
@@ -155,47 +161,65 @@ def _label_names(body: Any, width: int) -> list[str]:
     return names if len(names) == width else [str(index) for index in range(width)]
 
 
-def _top_label_head(labels: list[str], probabilities: Callable[[Any], Any]) -> Head:
-    """Return a head that answers with the likeliest label, given a function from a batch to its probabilities."""
+def _head(labels: list[str], probabilities: Callable[[Any], Any], task: Task, is_multi_label: bool = False) -> Head:
+    """Return a head that answers as the task wants, given a function from a batch to its probabilities or numbers."""
     import torch
 
-    if len(labels) < 2:
-        raise AlteronError(ONE_OUTPUT)
+    require_head_for(task, len(labels), is_multi_label)
 
-    def classify(rows: Any) -> list[tuple[str, float]]:
+    def classify(rows: Any) -> Sequence[tuple[str, float | None]]:
         with torch.no_grad():
-            best = probabilities(rows).max(-1)
-        return [(labels[index], score) for index, score in zip(best.indices.tolist(), best.values.tolist())]
+            scores = probabilities(rows)
+        if task.gives_one_class:
+            best = scores.max(-1)
+            return [(labels[index], score) for index, score in zip(best.indices.tolist(), best.values.tolist())]
+        return [task.read_result(row if task.shape == "number" else dict(zip(labels, row)), "") for row in scores.tolist()]
 
     return Head(labels, classify)
 
 
-def _softmax_head(labels: list[str]) -> Head:
-    return _top_label_head(labels, lambda logits: logits.float().softmax(-1))
+def _logits_head(labels: list[str], task: Task) -> Head:
+    def scores(logits: Any) -> Any:
+        if task.gives_one_class:
+            return logits.float().softmax(-1)
+        return logits if task.shape == "number" else logits.float().sigmoid()
+
+    return _head(labels, scores, task)
 
 
-def _dense_head(body: Any) -> Head:
+def _dense_head(body: Any, task: Task) -> Head:
     """Return the head of a body whose last Dense layer has an output per label. Fail if that gives embeddings."""
     import torch
 
     width, activation = getattr(body[-1], "out_features", None), getattr(body[-1], "activation_function", None)
     if width is None or (width >= _NARROWEST_EMBEDDING and len(_config_labels(body)) != width):
         raise AlteronError(NO_HEAD)
-    if isinstance(activation, torch.nn.Sigmoid) and width > 1:
-        raise AlteronError(MULTI_LABEL)
     labels = _label_names(body, width)
-    if isinstance(activation, torch.nn.Softmax):
-        return _top_label_head(labels, lambda probabilities: probabilities)
-    return _softmax_head(labels)
+    if isinstance(activation, (torch.nn.Softmax, torch.nn.Sigmoid)):
+        return _head(labels, lambda probabilities: probabilities, task, isinstance(activation, torch.nn.Sigmoid))
+    return _logits_head(labels, task)
 
 
-def _torch_head(head: Any, names: Sequence[str]) -> Head:
+def _torch_head(head: Any, names: Sequence[str], task: Task) -> Head:
     """Return the head for SetFit's differentiable one, whose outputs are `names` by position."""
     if not (hasattr(head, "predict_proba") and hasattr(head, "out_features")):
         raise AlteronError(f"Its head is a {type(head).__name__}, which is no SetFitHead. Write a loader that runs it.")
-    if getattr(head, "multitarget", False):
-        raise AlteronError(MULTI_LABEL)
-    return _top_label_head([_name(index, names) for index in range(head.out_features)], head.eval().predict_proba)
+    labels = [_name(index, names) for index in range(head.out_features)]
+    return _head(labels, head.eval().predict_proba, task, getattr(head, "multitarget", False))
+
+
+def _sklearn_columns_head(head: Any, names: Sequence[str], task: Task) -> Head:
+    """Return the head for a fitted scikit-learn regressor, or a classifier with a column for each label."""
+    labels = [_name(index, names) for index in range(len(getattr(head, "classes_", ())))]
+
+    def classify(rows: Any) -> Sequence[tuple[str, float | None]]:
+        embeddings = rows.float().cpu().numpy()
+        predicted = head.predict(embeddings)
+        if task.shape == "number":
+            return [task.read_result(number, "") for number in predicted]
+        return sklearn_model.read_columns(head, embeddings, predicted, labels, task)
+
+    return Head(labels, classify)
 
 
 def _sklearn_head(head: Any, names: Sequence[str]) -> Head:

@@ -1,0 +1,149 @@
+"""Choosing the sample for labels, entities or numbers, and judging the unedited sources in it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from alteron.compare.comparison import Comparison, Indices
+from alteron.compare.evidence import run_tests
+from alteron.compare.figures import Traffic
+from alteron.compare.findings import Finding, Status, Verdict
+from alteron.compare.guards.classes import SHARES, MeasuredClass, class_tests, needs_more_sources, run_class_tests
+from alteron.compare.guards.label_changes import label_finding, status_of_new_class
+from alteron.compare.guards.sample import PER_CLASS, GuardSample, guard_sizes, sample_sizes
+from alteron.compare.guards.scores import has_halved_or_doubled, volume
+from alteron.compare.guards.traffic import HEAVY, SEEN, accounts_for, has_class_in_doubt, traffic_finding
+from alteron.compare.matching import PairedAnswers
+from alteron.compare.measures.numbers import Scores, judge_shift, score_tests
+from alteron.compare.measures.parts import Parts, beats_chance, f1, f1_tests, measure_parts
+from alteron.compare.measures.sum_test import SumTest
+from alteron.compare.statistics import Counts
+from alteron.errors import AlteronError, listing
+from alteron.task.metrics import CLASS_SHARE, DISAGREEMENT, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
+
+
+def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> tuple[GuardSample, Indices]:
+    """Return the labelled sample, grown until it is settled, and the traffic, grown while a class is in doubt.
+
+    If `paired` lacks some of their sources, that is a request. Fail if the old version is no better than chance.
+    """
+    if comparison.policy.operating_points:
+        raise AlteronError("operating_points: they are for one class. For labels, set `thresholds` in model.yaml.")
+    new = tuple(sorted(set(paired.new.listed) - set(paired.old.listed))) if paired.old.listed else ()
+    firsts, sizes = [members[:PER_CLASS] for members in comparison.members.values()], guard_sizes(comparison)
+    for size in sizes:
+        prefix, everywhere = comparison.labelled[:size], np.ones(len(comparison.sources), dtype=bool)
+        sample = GuardSample(prefix, np.unique(np.concatenate([prefix, *firsts])), len(sizes), new, everywhere)
+        if not (size and paired.covers(sample.topped_up)):
+            break
+        _require_better_than_chance(role, paired, prefix, comparison)
+        if size == sizes[-1] or _is_enough(paired, sample, comparison):
+            break
+    for size in sample_sizes(len(comparison.unlabelled), comparison):
+        traffic = comparison.unlabelled[:size]
+        if not paired.covers(traffic):
+            break
+        if size and not len(prefix) and len(np.unique(paired.old.classes[traffic])) == 1:
+            raise AlteronError(f"The {role} gives all {size:,} sources one answer, so there is nothing to compare with.")
+        parts = Parts.of(traffic, paired, comparison)
+        if not has_class_in_doubt(list(parts.decisions(np.unique(parts.classes).tolist()))):
+            break
+    return sample, traffic
+
+
+def _require_better_than_chance(role: str, paired: PairedAnswers, prefix: Indices, comparison: Comparison) -> None:
+    if comparison.task.shape == "number":
+        is_better, advice = Scores.of(prefix, paired, comparison).beats_chance, "Higher must mean higher in both."
+    else:
+        parts = Parts.of(prefix, paired, comparison)
+        is_better = beats_chance(parts, len(prefix), comparison)
+        given = listing(paired.old.listed or np.unique(parts.classes[parts.old]).tolist()) or "nothing"
+        advice = f"It gives {given}, and the data has {listing(comparison.labels)}. Map other names with `labels`."
+    if not is_better:
+        raise AlteronError(
+            f"The {role} is no better than chance on {len(prefix):,} sources, so there is nothing to compare with. "
+            f"Check the model and the labels. {advice}"
+        )
+
+
+def _measured(
+    paired: PairedAnswers, sample: GuardSample, comparison: Comparison
+) -> tuple[list[SumTest], list[MeasuredClass]]:
+    """Return the tests of the task's own metrics, and the figures of any classes."""
+    if comparison.task.shape == "number":
+        return score_tests(Scores.of(sample.prefix, paired, comparison), sample, comparison), []
+    parts = Parts.of(sample.topped_up, paired, comparison)
+    return f1_tests(parts, sample, comparison), measure_parts(parts, sample, comparison)
+
+
+def _is_enough(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> bool:
+    tests, classes = _measured(paired, sample, comparison)
+    are_settled = all(test.is_settled(SHARES * len(tests)) for test in tests if test.blocking)
+    return are_settled and not needs_more_sources(class_tests(classes, len(sample.prefix), comparison))
+
+
+def judge_labelled(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> Verdict:
+    """Return a verdict without relations: on the task's metrics, on each class, and on classes that came or went."""
+    tests, classes = _measured(paired, sample, comparison) if len(sample.prefix) else ([], [])
+    changes = list(_label_changes(classes, paired, sample, comparison))
+    guards = [
+        *run_tests(tests, require_evidence=True, shares=SHARES),
+        *run_class_tests(class_tests(classes, len(sample.prefix), comparison)),
+        *changes,
+    ]
+    lacking = [row.subset for row in changes if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict")]
+    advice = f"If a version has another name for {listing(lacking)}, map it with `labels`. To retire a class, map it to -."
+    return Verdict((), guards, causes=[advice] if lacking else [], classes=[each.figures for each in classes])
+
+
+def _label_changes(
+    classes: Sequence[MeasuredClass], paired: PairedAnswers, sample: GuardSample, comparison: Comparison
+) -> Iterator[Finding]:
+    """Yield a finding on each class that is new, that the candidate's list has lost, or that only the data has."""
+    by_label, old, new = {each.figures.label: each for each in classes}, paired.old.listed, paired.new.listed
+    for label in sorted({*by_label, *old, *sample.new_classes}):
+        each = by_label.get(label)
+        counts = each.members if each else Counts(0, 0, 0, 0)
+        if label in sample.new_classes:
+            yield label_finding(NEW_CLASS, label, counts, status_of_new_class(counts, False, True), comparison)
+        elif new and label not in new and (label in old or counts.passing_old):
+            status: Status = "intended" if comparison.intended_for_class(label) else "blocked"
+            yield label_finding(MISSING_CLASS, label, counts, status, comparison)
+        elif each and label not in old and each.figures.precision_old is None is each.figures.precision_new:
+            yield label_finding(UNKNOWN_CLASS, label, counts, "no-verdict" if old else "warning", comparison)
+
+
+def with_traffic(
+    verdict: Verdict, paired: PairedAnswers, sample: GuardSample, traffic: Indices, comparison: Comparison
+) -> Verdict:
+    """Return the verdict with any shift in the numbers, and with how the versions differ on unlabelled sources."""
+    guards = list(verdict.guards)
+    if comparison.task.shape == "number":
+        guards += judge_shift(Scores.of(np.concatenate([sample.prefix, traffic]), paired, comparison))
+    if not len(traffic):
+        return replace(verdict, guards=guards)
+    n, n_differing = len(traffic), round(paired.disagreement(traffic) * len(traffic))
+    distance, seen = (_distance(positions, paired, comparison) for positions in (traffic, sample.prefix))
+    status: Status = "passed" if distance <= HEAVY else "warning" if SEEN * seen >= distance else "no-verdict"
+    guards.append(traffic_finding(DISAGREEMENT, "", Counts(n, n, n_differing, 0), status))
+    parts, labelled = (Parts.of(positions, paired, comparison) for positions in (traffic, sample.topped_up))
+    decided = list(parts.decisions(np.unique(parts.classes).tolist()))
+    for each in decided:
+        if each.label not in sample.new_classes and has_halved_or_doubled(each, len(decided)):
+            counts, own = Counts.of(each.old, each.new), labelled.of_classes([each.label])
+            status = "warning" if accounts_for(counts, next(own.decisions([each.label])), own.gold) else "no-verdict"
+            status = "intended" if comparison.intended_for_class(each.label) else status
+            guards.append(traffic_finding(CLASS_SHARE, each.label, replace(counts, n=n), status))
+    mix = sorted(map(volume, decided), key=lambda each: -abs(each.n_new - each.n_old))
+    return replace(verdict, guards=guards, traffic=Traffic(n=n, n_differing=n_differing, mix=mix))
+
+
+def _distance(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> float:
+    """Return how far apart the versions are, from 0 to 1: by the parts that they share, or the numbers that are far."""
+    if not len(positions):
+        return 0
+    if comparison.task.shape == "number":
+        return float(Scores.of(positions, paired, comparison).far_apart.mean())
+    parts = Parts.of(positions, paired, comparison)
+    return 1 - f1(parts.old, parts.new) if (parts.old | parts.new).any() else 0

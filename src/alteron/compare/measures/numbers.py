@@ -1,0 +1,87 @@
+"""Models that give a number: their mean error, their rank correlation with the labels, and any shift of scale."""
+
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+
+from alteron.compare.comparison import Comparison, Indices
+from alteron.compare.evidence import plain_finding
+from alteron.compare.findings import Finding
+from alteron.compare.guards.sample import GuardSample
+from alteron.compare.matching import PairedAnswers
+from alteron.compare.measures.sum_test import Numbers, SumTest, sum_test
+from alteron.compare.statistics import Counts, Mask
+from alteron.config.policy import MIN_MATCHED
+from alteron.task.metrics import MEAN_ERROR, MEAN_SCORE, RANK_CORRELATION, SCORE_SPREAD
+from alteron.task.output import NO_ANSWER
+from alteron.task.score import value_of
+
+_ABOVE_CHANCE = 2.33  # standard deviations, for a p-value of 0.01
+_SHIFT, _FAR = 0.25, 0.75  # of the baseline's standard deviation
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The labels of some sources, or NaN, and both versions' numbers for them."""
+
+    gold: Numbers
+    old: Numbers
+    new: Numbers
+
+    @classmethod
+    def of(cls, positions: Indices, paired: PairedAnswers, comparison: Comparison) -> "Scores":
+        """Return the numbers of the sources at these positions."""
+        answers = ((comparison.sources[at].label or NO_ANSWER, *paired.answers_at(at)) for at in positions.tolist())
+        return cls(*np.array([list(map(value_of, row)) for row in answers]).reshape(-1, 3).T)
+
+    @property
+    def far_apart(self) -> Mask:
+        """Where the versions differ by more than a sound retrain often does."""
+        is_far: Mask = np.abs(self.new - self.old) > _FAR * self.old.std()
+        return is_far
+
+    @property
+    def is_on_scale(self) -> bool:
+        """Whether the baseline's numbers estimate the labels, and do not only rank the sources as a reranker's do."""
+        return bool(np.abs(self.old - self.gold).mean() < np.abs(self.gold - self.gold.mean()).mean())
+
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the baseline's ranks follow the labels' by more than chance explains."""
+        n = len(self.gold)
+        return bool(_ranks(self.gold) @ _ranks(self.old) > (_ABOVE_CHANCE / sqrt(n) if n >= MIN_MATCHED else 0))
+
+
+def _ranks(values: Numbers) -> Numbers:
+    """Return ranks, the mean one for a tie, centred and scaled so that a product of two is Spearman's correlation."""
+    _, which, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    centred = (np.cumsum(sizes) - (sizes - 1) / 2)[which] - (len(values) + 1) / 2
+    scaled: Numbers = centred / (np.linalg.norm(centred) or 1)
+    return scaled
+
+
+def score_tests(scores: Scores, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
+    """Return the test of rank correlation and, if the baseline is on the labels' scale, that of mean error."""
+    guard = comparison.policy.guards.accuracy
+    old, new = (_ranks(scores.gold) * _ranks(each) for each in (scores.old, scores.new))
+    tests = [sum_test(RANK_CORRELATION, (float(old.sum()), float(new.sum())), new - old, guard, sample.looks)]
+    if scores.is_on_scale:
+        old, new = (np.abs(each - scores.gold) / len(each) for each in (scores.old, scores.new))
+        low, high = np.quantile(scores.gold, [0.01, 0.99])  # one mistyped label must not widen the threshold
+        scale = float(high - low or np.ptp(scores.gold))
+        tests.append(sum_test(MEAN_ERROR, (float(old.sum()), float(new.sum())), old - new, guard, sample.looks, scale))
+    return tests
+
+
+def judge_shift(scores: Scores) -> list[Finding]:
+    """Return a warning if the numbers' mean has moved, or else if their spread has halved or doubled."""
+    means, spreads = (scores.old.mean(), scores.new.mean()), (scores.old.std(), scores.new.std())
+    if abs(means[1] - means[0]) > _SHIFT * spreads[0]:
+        measure, (old, new) = MEAN_SCORE, means
+    elif max(spreads) > 2 * min(spreads):
+        measure, (old, new) = SCORE_SPREAD, spreads
+    else:
+        return []
+    row = plain_finding(measure, "", Counts(len(scores.old), 0, 0, 0), "soft-warning", "warning")
+    return [replace(row, rate_old=round(float(old), 6), rate_new=round(float(new), 6), delta=round(float(new - old), 6))]
