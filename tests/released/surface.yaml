@@ -2,14 +2,15 @@
 # Defaults are not pinned: one that is wrong or unsafe must be free to change.
 commands:
   alteron check:
-    required: data --task --baseline --candidate --output-dir
+    required: data --baseline --candidate --output-dir
     optional: --profile --mr-ids --text-column --label-column --no-header --encoding --labels --baseline-labels
       --candidate-labels --must-pass --language --seed --regression-threshold --config --executor --ray-address
       --baseline-python --candidate-python --siblings --no-search --unlabelled --no-labels
+      --task --label-separator
   alteron init:
-    required: data --task --baseline --candidate
+    required: data --baseline --candidate
     optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language --unlabelled --no-labels
-      --ci --source
+      --ci --source --task --label-separator
   alteron diff:
     required: --corpus-dir --baseline-snapshot-dir --candidate-snapshot-dir --output-dir
     optional: --reference-snapshot-dir --profile --regression-threshold --config --no-search
@@ -22,7 +23,7 @@ commands:
   alteron augment:
     required: train --output
     optional: --report-dir --profile --corpus-dir --mr-ids --rounds --text-column --label-column --no-header
-      --encoding --labels --seed
+      --encoding --labels --seed --label-separator
   alteron pr:
     required: --base
     optional: --head --repo --output-dir --description --event --python --budget --llm-url --llm-model --llm-key-env
@@ -44,6 +45,7 @@ commands:
     required: --output-dir
     optional: --sa-source --nli-source --topic-source --mr-ids --language --seed --text-column --label-column
       --no-header --encoding --labels --must-pass --config --tokenizer-loader --unlabelled --no-labels
+      data --task --label-separator
   alteron corpus export:
     required: --corpus-dir --output
   alteron snapshot baseline:
@@ -57,7 +59,7 @@ commands:
     required: --corpus-dir --baseline-snapshot-dir --candidate-version --output-dir
     optional: --candidate-model-dir --model-loader --labels --reference-snapshot-dir --profile --regression-threshold
       --config --executor --ray-address --baseline --baseline-labels --baseline-python --siblings --no-search
-choices: {--task: [sentiment, nli, topic], --executor: [local, ray], --ci: [github, gitlab, none]}
+choices: {--task: [sentiment, nli, topic, pair, multilabel, score, entities], --executor: [local, ray], --ci: [github, gitlab, none]}
 many-values: --mr-ids --text-column --sa-source --nli-source --topic-source --labels --baseline-labels --candidate-labels
   --siblings --unlabelled
 variables: ALTERON_CACHE_DIR ALTERON_CACHE_MB ALTERON_EXECUTOR ALTERON_PLAIN_TORCH ALTERON_RAY_ADDRESS
@@ -69,7 +71,7 @@ python:
   check: data baseline candidate
   keywords: task output_dir profile mr_ids text_column label_column no_header encoding labels baseline_labels
     candidate_labels baseline_python candidate_python must_pass language seed regression_threshold config executor
-    ray_address siblings search unlabelled no_labels
+    ray_address siblings search unlabelled no_labels label_separator
   Result: assert_passed exit_code failures fairness guards notes passed reason relations search slices verdict
     changes classes to_label seconds_per_input
   fields:
@@ -117,6 +119,7 @@ keys:
   params.yaml:
     required: baseline candidate reference corpus corpus.task
     optional: baseline_python candidate_python corpus.mr_ids corpus.language corpus.seed corpus.text_columns
+      corpus.label_separator
       corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass siblings corpus.unlabelled
       corpus.no_labels
   model.yaml:

@@ -21,7 +21,7 @@ from alteron.models.cluster.executor import open_executor
 from alteron.models.recognise import from_text
 from alteron.models.spec import ModelSpec
 from alteron.run import check as job
-from alteron.run.settings import infer_task, resolve_settings
+from alteron.run.settings import resolve_settings, with_inferred_task
 from alteron.sources.hub import name_or_path
 from alteron.sources.pool import Data
 from alteron.task.labels import label_name
@@ -41,7 +41,8 @@ def check(
     profile: str = "pr-fast",
     mr_ids: str | Sequence[str] | None = None,
     text_column: str | int | Sequence[str | int] | None = None,
-    label_column: str | int | None = None,
+    label_column: str | int | Sequence[str | int] | None = None,
+    label_separator: str | None = None,
     no_header: bool = False,
     encoding: str | None = None,
     labels: Labels | None = None,
@@ -86,6 +87,7 @@ def check(
                 seed=seed,
                 text_columns=[text_column] if isinstance(text_column, str | int) else text_column,
                 label_column=label_column,
+                label_separator=label_separator,
                 no_header=no_header,
                 encoding=encoding,
                 labels=_names("labels", labels),
@@ -102,7 +104,7 @@ def check(
                 new = replace(new, live_name=old.live_name)
             others = _siblings(siblings, baseline_labels, _path("baseline_python", baseline_python), candidate)
             if task is None:
-                params = params.model_copy(update={"task": infer_task(sources, params)})
+                params = with_inferred_task(sources, params, "`task`")
             with open_executor(executor, ray_address) as cluster:
                 old, new = old.on(cluster), new.on(cluster)
                 return make_result(job.check(sources, params, old, new, policy, folder, others, traffic))

@@ -21,6 +21,7 @@ def augment(
     rounds: Annotated[int, Option(min=1, help="How often each row is edited afresh by each relation.")] = 3,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    label_separator: options.LabelSeparator = None,
     no_header: options.NoHeader = False,
     encoding: options.Encoding = None,
     labels: Annotated[
@@ -49,6 +50,7 @@ def augment(
         seed=gate.seed + 1 if seed is None else seed,
         text_columns=text_column,
         label_column=label_column,
+        label_separator=label_separator,
         no_header=no_header,
         encoding=encoding,
         labels=options.label_mapping(labels) or gate.renamed,

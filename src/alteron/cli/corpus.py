@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 from alteron.cli import options
 from alteron.errors import AlteronError
@@ -13,6 +13,8 @@ from alteron.errors import AlteronError
 def generate(
     context: Context,
     output_dir: options.OutputDir,
+    data: Annotated[list[str] | None, Argument(help="Labelled examples: files, folders or hf:NAME.")] = None,
+    task: options.Task = None,
     sa_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Sentiment examples.")] = None,
     nli_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Premises and hypotheses.")] = None,
     topic_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Any other single texts.")] = None,
@@ -21,6 +23,7 @@ def generate(
     seed: options.Seed = 42,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    label_separator: options.LabelSeparator = None,
     no_header: options.NoHeader = False,
     encoding: options.Encoding = None,
     labels: options.Labels = None,
@@ -38,33 +41,38 @@ def generate(
     from alteron.models.loading import open_tokenizer
     from alteron.models.recognise import from_text
     from alteron.run.corpus import make_corpus
+    from alteron.run.settings import with_inferred_task
     from alteron.storage.staging import claim
 
     context.with_resource(claim(output_dir))
-    sources = {"sentiment": sa_source, "nli": nli_source, "topic": topic_source}
-    given = [(task, paths) for task, paths in sources.items() if paths]
-    if len(given) != 1:
+    sources = [(task, data), ("sentiment", sa_source), ("nli", nli_source), ("topic", topic_source)]
+    given = [(name, paths) for name, paths in sources if paths]
+    if len(given) != 1 or task not in (None, given[0][0]):
         raise AlteronError(
-            "A corpus serves one task. Give exactly one of --sa-source, --nli-source and --topic-source."
+            "A corpus serves one task. Give DATA, with or without --task, or exactly one of --sa-source, --nli-source "
+            "and --topic-source."
         )
-    [(task, paths)] = given
+    [(name, paths)] = given
     params = corpus_params(
         "command line",
-        task=task,
+        task=name or "topic",
         mr_ids=mr_ids,
         language=language,
         seed=seed,
         text_columns=text_column,
         label_column=label_column,
+        label_separator=label_separator,
         no_header=no_header,
         encoding=encoding,
         labels=options.label_mapping(labels),
         must_pass=must_pass,
         no_labels=no_labels,
     )
-    data, traffic = options.data_sources(paths), options.data_sources(unlabelled or [])
+    examples, traffic = options.data_sources(paths), options.data_sources(unlabelled or [])
+    if name is None:
+        params = with_inferred_task(examples, params)
     with open_tokenizer(from_text(tokenizer_loader)) if tokenizer_loader else nullcontext() as tokenize:
-        make_corpus(data, params, read_config(config).slice_columns, output_dir, tokenize, traffic)
+        make_corpus(examples, params, read_config(config).slice_columns, output_dir, tokenize, traffic)
 
 
 def export(

@@ -18,12 +18,13 @@ Source = Annotated[
 
 def init(
     data: options.Data,
-    task: options.Task,
     baseline: options.Baseline,
     candidate: options.Candidate,
+    task: options.Task = None,
     mr_ids: options.MrIds = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    label_separator: options.LabelSeparator = None,
     no_header: options.NoHeader = False,
     encoding: options.Encoding = None,
     labels: options.Labels = None,
@@ -36,21 +37,25 @@ def init(
     """Turn the working directory into a DVC pipeline with a job for GitHub or GitLab. Overwrites nothing."""
     from alteron.config.params import corpus_params
     from alteron.pipeline.init import project
+    from alteron.run.settings import with_inferred_task
 
     params = corpus_params(
         "command line",
-        task=task,
+        task=task or "topic",
         mr_ids=mr_ids,
         language=language,
         text_columns=text_column,
         label_column=label_column,
+        label_separator=label_separator,
         no_header=no_header,
         encoding=encoding,
         labels=options.label_mapping(labels),
         no_labels=no_labels,
     )
-    traffic = options.data_sources(unlabelled or [])
-    project.init(options.data_sources(data), params, baseline, candidate, ci, source, traffic)
+    examples, traffic = options.data_sources(data), options.data_sources(unlabelled or [])
+    if task is None:
+        params = with_inferred_task(examples, params)
+    project.init(examples, params, baseline, candidate, ci, source, traffic)
 
 
 def schema() -> None:

@@ -13,7 +13,10 @@ from alteron.task.tasks import TaskName
 _MODEL = "A folder, a model file, a .yaml file, a hub id, an MLflow URI or file.py:function."
 
 Data = Annotated[list[str], Argument(help="Labelled examples: files, folders with one for each class, or hf:NAME.")]
-Task = Annotated[TaskName, Option(help="topic is any single-text classifier.")]
+Task = Annotated[
+    TaskName | None,
+    Option(help="topic is any classifier that gives a text one class.", show_default="as the data shows"),
+]
 Baseline = Annotated[str, Option(metavar="MODEL", help=f"The accepted version. {_MODEL}")]
 Candidate = Annotated[str, Option(metavar="MODEL", help=f"The new version. {_MODEL}")]
 BaselineModel = Annotated[
@@ -39,9 +42,15 @@ Config = Annotated[Path | None, Option(help="The policy file.", show_default="al
 Threshold = Annotated[float | None, Option(help="Flag a pass rate that falls by more.", show_default="0.05")]
 MrIds = Annotated[list[str] | None, Option(metavar="ID...", help="Relations or sets of them.", show_default="default")]
 TextColumn = Annotated[
-    list[str] | None, Option(metavar="C...", help="A name, or a number from 1. For NLI: premise, then hypothesis.")
+    list[str] | None,
+    Option(metavar="C...", help="A name, or a number from 1. For pairs, give two."),
 ]
-LabelColumn = Annotated[str | None, Option(metavar="C", help="A name, or a number from 1.")]
+LabelColumn = Annotated[
+    list[str] | None, Option(metavar="C", help="A name, or a number from 1. For multilabel, repeat it for 0/1 columns.")
+]
+LabelSeparator = Annotated[
+    str | None, Option(metavar="S", help="What joins labels in a cell, or none.", show_default="any one of , ; | #")
+]
 NoHeader = Annotated[bool, Option("--no-header", help="The first row is data. Give the columns by number.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Of text files, such as cp1252.", show_default="utf-8")]
 Labels = Annotated[

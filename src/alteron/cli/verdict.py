@@ -34,14 +34,15 @@ def _accepted(models: Sequence[str], labels: list[str] | None, python: Path | No
 def check(
     context: Context,
     data: options.Data,
-    task: options.Task,
     baseline: options.Baseline,
     candidate: options.Candidate,
     output_dir: options.OutputDir,
+    task: options.Task = None,
     profile: options.Profile = "pr-fast",
     mr_ids: options.MrIds = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    label_separator: options.LabelSeparator = None,
     no_header: options.NoHeader = False,
     encoding: options.Encoding = None,
     labels: options.Labels = None,
@@ -67,7 +68,7 @@ def check(
     from alteron.report.formats.terminal import print_summary
     from alteron.report.wording.next_steps import ReportPlace
     from alteron.run import check as run
-    from alteron.run.settings import resolve_settings
+    from alteron.run.settings import resolve_settings, with_inferred_task
 
     context.with_resource(run.start_over(output_dir, with_baseline=True))
     policy, params = resolve_settings(
@@ -77,11 +78,12 @@ def check(
         regression_threshold=regression_threshold,
         mr_ids=mr_ids or None,
         search=not no_search,
-        task=task,
+        task=task or "topic",
         language=language,
         seed=seed,
         text_columns=text_column,
         label_column=label_column,
+        label_separator=label_separator,
         no_header=no_header,
         encoding=encoding,
         labels=options.label_mapping(labels),
@@ -92,6 +94,8 @@ def check(
     new = from_text(candidate).with_labels(options.label_mapping(candidate_labels), "--candidate-labels")
     new, sources = new.with_python(candidate_python), options.data_sources(data)
     traffic = options.data_sources(unlabelled or [])
+    if task is None:
+        params = with_inferred_task(sources, params)
     with open_executor(executor, ray_address) as cluster:
         contents = run.check(sources, params, old.on(cluster), new.on(cluster), policy, output_dir, others, traffic)
     print_summary(contents.summary, ReportPlace(output_dir, arguments=context.params), contents.seconds_per_input)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, cast
 
 import yaml
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from alteron.config.schema import ENGLISH, Language, Name, Section, Text, load_yaml, parse
 from alteron.errors import AlteronError, unknown
@@ -15,6 +15,9 @@ from alteron.task.tasks import TaskName
 
 PARAMS_FILE = Path("params.yaml")
 DEFAULT_SEED = 42
+
+_SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n", "\\n": "\n", "none": ""}
+Separator = Annotated[str, AfterValidator(lambda value: _SPELLED_OUT.get(value.lower(), value))]
 
 
 class CorpusParams(Section):
@@ -28,7 +31,10 @@ class CorpusParams(Section):
     language: Language = ENGLISH
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
-    label_column: Text | None = None
+    label_column: Text | tuple[Text, ...] | None = None
+    """Several where each is one label of a set."""
+    label_separator: Separator | None = None
+    """What joins several labels in a cell. Empty if nothing does."""
     no_header: bool = False
     encoding: str | None = None
     labels: Mapping[Text, Text] = {}
@@ -38,6 +44,11 @@ class CorpusParams(Section):
     """In a pipeline, the source files that hold unlabelled traffic."""
     no_labels: bool = False
     """Whether all the sources are unlabelled traffic."""
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """The label columns that were named, if any."""
+        return (self.label_column,) if isinstance(self.label_column, str) else self.label_column or ()
 
 
 class Params(Section):

@@ -10,11 +10,11 @@ from alteron.corpus.records import Pair, RelationInfo
 from alteron.errors import AlteronError
 from alteron.sources.duplicates import first_of_each
 from alteron.sources.label_sheet import TrafficLabel
-from alteron.sources.source import Source
+from alteron.sources.source import Source, task_of
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
 from alteron.storage.tables import TableReader, read_columns, read_table
-from alteron.task.tasks import TASKS, Task, TaskName
+from alteron.task.tasks import Task, TaskName
 
 SOURCES_FILE = "sources.csv"
 MUST_PASS_FILE = "must_pass.csv"
@@ -58,8 +58,8 @@ class Corpus:
 
     @property
     def task(self) -> Task:
-        """The task that the corpus was made for."""
-        return TASKS[self.manifest.task]
+        """The task that the corpus was made for. Where that may take one text or two, the sources decide."""
+        return task_of(self.manifest.task, self.sources)
 
     @cached_property
     def positions(self) -> dict[str, int]:

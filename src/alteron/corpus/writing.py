@@ -17,13 +17,12 @@ from alteron.corpus.store import (
 from alteron.relations.registry import Relation
 from alteron.sources.label_sheet import TrafficLabel
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source
+from alteron.sources.source import Source, task_of
 from alteron.storage.folders import hash_files
 from alteron.storage.ownership import require_free
 from alteron.storage.staging import staging
 from alteron.storage.tables import write_table
 from alteron.task.labels import label_name
-from alteron.task.tasks import TASKS
 
 
 def require_room(folder: Path, relations: Sequence[Relation], params: CorpusParams) -> None:
@@ -48,7 +47,8 @@ def write_corpus(
 
     It replaces an earlier corpus there only once all its files are ready, and leaves other files alone.
     """
-    unused = () if TASKS[params.task].takes_pairs else ("text_pair", "source_text_pair", "followup_text_pair")
+    task = task_of(params.task, pool.sources)
+    unused = () if task.takes_pairs else ("text_pair", "source_text_pair", "followup_text_pair")
     with staging(folder, CorpusManifest) as scratch:
         write_table(scratch / SOURCES_FILE, Source, generated.sources, unused)
         if pool.must_pass:

@@ -13,8 +13,9 @@ from alteron.corpus.struck import STRUCK_FILE, StrikeList, read_struck
 from alteron.corpus.writing import require_room, write_corpus
 from alteron.errors import listing
 from alteron.relations.registry import PROJECT_FOLDER, Registry, read_registry
-from alteron.sources.pool import Data, describe_dropped, read_sources
+from alteron.sources.pool import Data, Pool, describe_dropped, read_sources
 from alteron.sources.source import Tokenize
+from alteron.task.tasks import TASKS
 
 
 def make_corpus(
@@ -45,10 +46,18 @@ def make_corpus(
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
         say(warning, "yellow")
     counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in generated.pairs.items())
-    sizes = Counter(source.label or "(none)" for source in pool.sources)
-    classes = listing(f"{label} {n:,}" for label, n in sizes.most_common())
-    say(f"Corpus of {len(pool.sources):,} sources in {folder}. Labels: {classes}. Pairs: {counts}.")
+    labels = _describe_labels(pool, params)
+    say(f"Corpus of {len(pool.sources):,} sources in {folder}. Labels: {labels}. Pairs: {counts}.")
     return read_corpus(folder)
+
+
+def _describe_labels(pool: Pool, params: CorpusParams) -> str:
+    """Return how many sources have each class or, for numbers, the lowest and the highest."""
+    task, labels = TASKS[params.task], [source.label for source in pool.sources]
+    if task.shape == "number" and (numbers := [float(label) for label in labels if label]):
+        return f"from {min(numbers):g} to {max(numbers):g}"
+    sizes = Counter(name for label in labels for name in sorted((label and task.classes_in(label)) or ["(none)"]))
+    return listing(f"{label} {n:,}" for label, n in sizes.most_common())
 
 
 def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:

@@ -1,27 +1,38 @@
 """Which columns of a table hold the texts, the label and the id."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.masking import mask
-from alteron.sources.rows import RawTable
-from alteron.task.labels import INVISIBLE, label_name
-from alteron.task.tasks import TASKS
-
-# The usual names of each kind of column. The first is the one that messages use, and wins where a file has several.
-_TEXT = (
-    *("text", "sentence", "review", "review_text", "content", "body", "tweet", "tweet_text", "message"),
-    *("comment", "comment_text", "document", "utterance", "sms"),
+from alteron.sources.labels.classes import holds_ticks
+from alteron.sources.labels.column import LabelColumn, OtherTaskError, task_flag
+from alteron.sources.labels.spans import holds_entities, tokens_in
+from alteron.sources.names import (
+    ANY_LABEL,
+    ANY_TEXT,
+    HYPOTHESIS,
+    LABEL,
+    LABELS_BY_SHAPE,
+    OPINION,
+    PAIRS,
+    PREMISE,
+    SCORE,
+    SPANS,
+    TEXT,
+    TOKENS,
+    plain_name,
 )
-PREMISE = ("premise", "sentence1", "sentence_1", "sentence_a", "text1", "text_a")
-HYPOTHESIS = ("hypothesis", "sentence2", "sentence_2", "sentence_b", "text2", "text_b")
-_LABEL = ("label", "labels", "gold_label", "sentiment", "polarity", "category", "class", "target", "topic", "intent")
-_ANY_TEXT = {*_TEXT, *PREMISE, *HYPOTHESIS}
+from alteron.sources.rows import RawTable
+from alteron.task.inputs import PAIR
+from alteron.task.labels import label_name
+from alteron.task.tasks import TASKS, Task
+
+__all__ = ["Columns", "find_columns", "pair_names", "plain_name"]
 
 _NO_HEADER = "pass --no-header and give the columns by number, from 1"
 
@@ -31,10 +42,19 @@ class Columns:
     """The positions, from 0, of a table's text, label, id and slice columns. None stands for a missing column."""
 
     texts: tuple[int, ...]
-    """A premise and a hypothesis, or the parts of a single text."""
-    label: int | None
+    """The two texts of a pair, or the parts of a single text."""
+    labels: tuple[int, ...]
+    """Only a set of labels may have several columns. An unlabelled table has none."""
     id: int | None
     slices: dict[str, int | None]
+    is_pair: bool = False
+    tokens: int | None = None
+    """The tokens to which tags belong, where a table has them beside the text."""
+
+    @property
+    def label(self) -> int | None:
+        """The first column of labels."""
+        return self.labels[0] if self.labels else None
 
 
 def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str], labelled: bool = True) -> Columns:
@@ -48,28 +68,106 @@ def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str], l
     if table.names == "fixed":  # the flags are then for the files that it is pooled with
         if task.takes_pairs:
             raise AlteronError(
-                f"{table.path}: a folder per class holds single texts, and {task.name} needs pairs. Give a file."
+                f"{table.path}: this layout holds single texts, and {task.name} needs pairs. Give a table."
             )
         params = CorpusParams(task=params.task)
     chosen = params.text_columns
+    if task.may_take_pairs and (len(chosen) == 2 if chosen else pair_names(table.header)):
+        task = task.for_pairs()
+    if not labelled and len(table.header) == 1 and not task.takes_pairs:
+        return Columns((0,), (), None, dict.fromkeys(slices))
+    texts = _text_columns(table, task, chosen)
+    labels = _label_columns(table, task, params.label_columns) if labelled else ()
+    if len({*texts, *labels}) < len(texts) + len(labels):
+        raise AlteronError(
+            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
+        )
+    if labels:
+        _check_header(table, texts[0], labels[0])
+    own_id, tokens = _first_named(table, ("input_id", "id")), _first_named(table, TOKENS)
+    return Columns(texts, labels, own_id, {name: _by_name(table, name) for name in slices}, task.takes_pairs, tokens)
+
+
+def pair_names(header: Sequence[str]) -> tuple[Sequence[str], Sequence[str]] | None:
+    """Return the usual names for a pair's first and second text, of the first kind that a header has, or None."""
+    names = set(map(plain_name, header))
+    return next((pair for pair in PAIRS if all(names.intersection(each) for each in pair)), None)
+
+
+def _text_columns(table: RawTable, task: Task, chosen: Sequence[str]) -> tuple[int, ...]:
+    """Return the positions of the texts that were chosen, or else of those with usual names."""
     if task.takes_pairs and len(chosen) not in (0, 2):
         raise AlteronError(
             f"--text-column: the {task.name} task takes 2 ({', then '.join(task.fields)}), "
             f"but got {len(chosen)}: {listing(chosen)}."
         )
-    roles = [PREMISE, HYPOTHESIS] if task.takes_pairs else [_TEXT] * max(len(chosen), 1)
-    if not labelled and len(table.header) == 1 and not task.takes_pairs:
-        return Columns((0,), None, None, dict.fromkeys(slices))
-    texts = tuple(_require_column(table, usual, name, "--text-column") for usual, name in zip_longest(roles, chosen))
-    label = _require_column(table, _LABEL, params.label_column, "--label-column") if labelled else None
-    if label in texts or len(set(texts)) < len(texts):
+    if task.shape == "spans" and len(chosen) > 1:
+        raise AlteronError(f"--text-column: entities lie in one text, but got {listing(chosen)}. Name one.")
+    if chosen:
+        return tuple(_require_column(table, TEXT, name, "--text-column") for name in chosen)
+    roles: Sequence[Sequence[str]] = [TEXT]
+    if task.takes_pairs:
+        roles = (PREMISE, HYPOTHESIS) if task.fields == PAIR else pair_names(table.header) or PAIRS[0]
+    elif _first_named(table, TEXT) is None and (tokens := _first_named(table, TOKENS)) is not None:
+        if task.shape == "spans" or tokens_in(table.rows[0][1][tokens]):
+            return (tokens,)
+    return tuple(_require_column(table, usual, None, "--text-column") for usual in roles)
+
+
+def _label_columns(table: RawTable, task: Task, chosen: Sequence[str]) -> tuple[int, ...]:
+    """Return the positions of the labels that were chosen, or else that of the one with a usual name."""
+    if len(chosen) > 1 and task.shape != "labels":
         raise AlteronError(
-            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
+            f"--label-column: the {task.name} task takes 1, but got {listing(chosen)}. "
+            f"If each column is a label that a text may have, pass {task_flag('labels')}."
         )
-    if label is not None:
-        _check_header(table, texts[0], label)
-    own_id = next((at for name in ("input_id", "id") if (at := _by_name(table, name)) is not None), None)
-    return Columns(texts, label, own_id, {name: _by_name(table, name) for name in slices})
+    if chosen:
+        return tuple(_require_column(table, LABEL, name, "--label-column") for name in chosen)
+    groups = LABELS_BY_SHAPE[task.shape]
+    if table.annotated:
+        fitting = [name for name in table.annotated if _are_entities(table, name) == (task.shape == "spans")]
+        if len(names := fitting or table.annotated) > 1:
+            raise AlteronError(
+                f"{table.path}: the label could be in any of {listing(names)}. Choose with --label-column."
+            )
+        groups = (tuple(names),)
+    usual = next((names for names in groups if _first_named(table, names) is not None), None)
+    if usual is None:
+        raise _no_label_column(table, task)
+    if _first_named(table, OPINION) is not None and set(OPINION) <= set(usual):
+        usual = tuple(name for name in usual if name != "target")
+    return (_require_column(table, usual, None, "--label-column"),)
+
+
+def _are_entities(table: RawTable, name: str) -> bool:
+    position = _by_name(table, name)
+    return position is not None and holds_entities(LabelColumn(table, position)) is not None
+
+
+def _no_label_column(table: RawTable, task: Task) -> AlteronError:
+    """Return the error for a table without a usual label column, which names any task whose labels it seems to have."""
+    message = f"{table.path}: no label column. Found: {_found(table)}. Name one with --label-column."
+    if task.shape != "spans" and _first_named(table, SPANS) is not None:
+        return OtherTaskError(f"{message} For entities, pass {task_flag('spans')}.", "spans")
+    ticked = [name for at, name in enumerate(table.header) if name and holds_ticks(LabelColumn(table, at))]
+    if len(ticked) > 1:
+        flags = " ".join(f"--label-column {shlex.quote(name)}" for name in ticked)
+        return AlteronError(f"{message} If a text may have several labels, pass {task_flag('labels')} {flags}")
+    if _first_named(table, SCORE) is not None:
+        return AlteronError(f"{message} For a model that gives a number, pass {task_flag('number')}.")
+    return AlteronError(message + _header_hint(table))
+
+
+def _first_named(table: RawTable, names: Sequence[str]) -> int | None:
+    return next((at for name in names if (at := _by_name(table, name)) is not None), None)
+
+
+def _found(table: RawTable) -> str:
+    """Return a table's columns for a message. Those that have only numbers come with their first cells."""
+    found = [mask(name[:200])[:40] for name in table.header]
+    if table.names == "numbers":
+        found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
+    return listing(found, most=40)
 
 
 def _require_column(table: RawTable, usual: Sequence[str], chosen: str | None, flag: str) -> int:
@@ -79,11 +177,8 @@ def _require_column(table: RawTable, usual: Sequence[str], chosen: str | None, f
         position = int(chosen) - 1
     if position is None:
         missing = f"{usual[0]} column" if chosen is None else f"column {chosen!r}"
-        found = [mask(name[:200])[:40] for name in table.header]
-        if table.names == "numbers":
-            found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
         raise AlteronError(
-            f"{table.path}: no {missing}. Found: {listing(found, most=40)}. Name one with {flag}.{_header_hint(table)}"
+            f"{table.path}: no {missing}. Found: {_found(table)}. Name one with {flag}.{_header_hint(table)}"
         )
     return position
 
@@ -109,11 +204,6 @@ def _by_name(table: RawTable, name: str) -> int | None:
     return found[0] if found else None
 
 
-def plain_name(name: str) -> str:
-    """Return the form in which column names are compared: in lower case, with "_" for spaces and nothing invisible."""
-    return "_".join(name.translate(INVISIBLE).casefold().split())
-
-
 def _header_hint(table: RawTable) -> str:
     """Return advice to add to an error if the first row was taken for the header, and otherwise nothing."""
     if table.names != "first row":
@@ -128,13 +218,13 @@ def _check_header(table: RawTable, text: int, label: int) -> None:
     if table.names not in ("first row", "numbers"):
         return
     heading = label_name(table.header[label])
-    text_headings, label_headings = {*_ANY_TEXT, plain_name(table.header[text])}, {*_LABEL, heading}
+    text_headings, label_headings = {*ANY_TEXT, plain_name(table.header[text])}, {*ANY_LABEL, heading}
     suspects = table.rows if table.names == "first row" else table.rows[:1]
     for number, cells in suspects:
         if label_name(cells[label]) in label_headings and plain_name(cells[text]) in text_headings:
             fix = "Leave out --no-header" if table.names == "numbers" else "Keep one header, with nothing above it"
             raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
-    if all(map(str.isdecimal, table.header)) or heading in _LABEL:  # pandas numbers the columns that have no names
+    if all(map(str.isdecimal, table.header)) or heading in LABEL:  # pandas numbers the columns that have no names
         return
     labels = (label_name(cells[label]) for _, cells in table.rows)
     if re.fullmatch(r"-|-?\d+", heading) or (heading and heading in labels):
@@ -142,5 +232,5 @@ def _check_header(table: RawTable, text: int, label: int) -> None:
             f"{table.path}: the first row looks like an example labelled {heading!r}, not a header. "
             f"If so, {_NO_HEADER}. Otherwise rename that column."
         )
-    if table.names == "first row" and plain_name(table.header[text]) not in _ANY_TEXT:
+    if table.names == "first row" and plain_name(table.header[text]) not in ANY_TEXT:
         say(f"{table.path}: the header is {excerpt(', '.join(table.header))}. If that is an example, {_NO_HEADER}.")

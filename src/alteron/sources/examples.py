@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
-from alteron.sources.columns import find_columns
+from alteron.sources.columns import Columns, find_columns
 from alteron.sources.frames import FRAME_NAME, read_frame
 from alteron.sources.hub import HUB_PREFIX, hub_name, read_hub
 from alteron.sources.label_sheet import read_sheet_or_data
-from alteron.sources.rows import NOT_TEXT, RawTable, check_length
+from alteron.sources.labels.column import LabelColumn
+from alteron.sources.labels.reading import read_labels
+from alteron.sources.labels.spans import join_tokens, tokens_in
+from alteron.sources.rows import NOT_TEXT, RawTable, Row, check_length
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
-from alteron.task.labels import label_name
-from alteron.task.tasks import TASKS
+from alteron.task.labels import NO_LABEL, label_name
+from alteron.task.tasks import TASKS, Task
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -79,24 +82,30 @@ def read_examples(
     slices: Sequence[str],
     rename: LabelRenamer | None,
     qualify_ids: bool,
-) -> Iterator[tuple[Source, bool]]:
-    """Yield each row of a data set as a source, with whether all its texts are filled in. No row is dropped here.
+) -> Iterator[tuple[Source, str | None]]:
+    """Yield each row of a data set as a source, with the reason if it is unusable. No row is dropped here.
 
     A row's id is its own, after the data set's name if `qualify_ids`, or else a hash of its texts. Several text columns
     are joined with spaces, unless the task takes pairs. Fails on a repeated id, or a cell that is not text.
     Without `rename`, the rows are unlabelled, whatever columns they have.
     """
+    task = TASKS[params.task]
     columns = find_columns(table, params, slices, labelled=rename is not None)
-    used = [at for at in (*columns.texts, columns.label, columns.id, *columns.slices.values()) if at is not None]
+    inputs = [_texts(table, row, columns, task) for row in table.rows]
+    labels: Sequence[str | None] = [None] * len(inputs)
+    if rename:
+        tokens = [cells[columns.texts[0] if columns.tokens is None else columns.tokens] for _, cells in table.rows]
+        label_columns = [LabelColumn(table, at) for at in columns.labels]
+        firsts = [texts[0] for texts in inputs]
+        labels = read_labels(label_columns, firsts, tokens, task, params.label_separator, rename)
     row_of_id: dict[str, int] = {}
-    for number, cells in table.rows:
+    for (number, cells), texts, label in zip(table.rows, inputs, labels, strict=True):
         place = f"{table.path}, {table.unit} {number}"
-        for at in used:
-            _check_cell(place, table.header[at], cells[at])
-        texts = [cells[at] for at in columns.texts]
-        if not TASKS[params.task].takes_pairs and len(texts) > 1:
-            texts = [" ".join(filter(str.strip, texts))]
-            check_length(place, len(texts[0]))
+        for at in (columns.id, *columns.slices.values()):
+            if at is not None:
+                _check_cell(place, table.header[at], cells[at])
+        if label:
+            _check_cell(place, table.header[columns.labels[0]], label)
         own_id = cells[columns.id].strip() if columns.id is not None else ""
         if own_id and row_of_id.setdefault(own_id, number) != number:
             raise AlteronError(
@@ -107,15 +116,28 @@ def read_examples(
         if own_id and qualify_ids:
             input_id = f"{dataset}:{own_id}"
         values = {name: "" if at is None else cells[at].strip() for name, at in columns.slices.items()}
-        label = rename(_label(place, cells[columns.label])) if rename and columns.label is not None else None
-        yield Source(input_id, dataset, label, texts[0], "".join(texts[1:]), values), all(map(str.strip, texts))
+        fault = None
+        if not all(map(str.strip, texts)):
+            fault = "empty text"
+        elif rename and number in table.refused:
+            fault = table.refused[number]
+        elif label in NO_LABEL:
+            fault = "no label"
+        yield Source(input_id, dataset, label, str(texts[0]), str("".join(texts[1:])), values), fault
 
 
-def _label(place: str, cell: str) -> str:
-    label = label_name(cell)
-    if len(label) > 1 and label[0] == label[-1] == '"':
-        raise AlteronError(f"{place}: the label {label} has its quotes. Remove the space after the separator.")
-    return label
+def _texts(table: RawTable, row: Row, columns: Columns, task: Task) -> list[str]:
+    """Return a row's one text, or its pair. A list of tokens is joined into a text."""
+    number, cells = row
+    place, texts = f"{table.path}, {table.unit} {number}", []
+    for at in columns.texts:
+        tokens = tokens_in(cells[at]) if task.shape == "spans" or at == columns.tokens else None
+        texts.append(cells[at] if tokens is None else join_tokens(tokens))
+        _check_cell(place, table.header[at], texts[-1])
+    if len(texts) > 1 and not columns.is_pair:
+        texts = [" ".join(filter(str.strip, texts))]
+    check_length(place, len(texts[0]))
+    return texts
 
 
 def read_data(data: Data, params: CorpusParams) -> RawTable:

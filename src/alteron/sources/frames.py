@@ -1,5 +1,6 @@
 """Tables with typed columns: DataFrames, Parquet and Excel."""
 
+import json
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from alteron.console import say
 from alteron.errors import AlteronError, listing
 from alteron.sources.rows import (
     MAX_LINE,
+    MAX_NUMBERS,
     NOT_TEXT,
     RawTable,
     as_cell,
@@ -47,7 +49,13 @@ def read_parquet(path: Path) -> RawTable:
         with ParquetFile(path) as file:
             check_count(path, file.metadata.num_rows)
             _check_column_sizes(path, file)
-            return from_values(path, file.schema_arrow.names, arrow_rows(file.iter_batches(batch_size=1000)))
+            schema = file.schema_arrow
+            about = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
+            features = about.get("info", {}).get("features", {})
+            # Tags mean nothing without their names. A single class keeps its number, by which models know it too.
+            nested = [features.get(each.name) if pyarrow.types.is_nested(each.type) else None for each in schema]
+            rows = arrow_rows(file.iter_batches(batch_size=1000))
+            return from_values(path, schema.names, (map(name_classes, row, nested) for row in rows))
     except (OSError, ValueError, pyarrow.ArrowException) as error:
         raise AlteronError(f"{path}: cannot be read as Parquet ({error}). Save it again.") from error
 
@@ -63,13 +71,36 @@ def _check_column_sizes(path: Path, file: Any) -> None:
 
 
 def arrow_rows(batches: Iterable[Any]) -> Iterator[tuple[object, ...]]:
-    """Yield each row of some Arrow batches as Python values, with `NOT_TEXT` in place of any nested column."""
-    from pyarrow.types import is_nested
-
+    """Yield each row of some Arrow batches as Python values, with `NOT_TEXT` in place of embeddings and images."""
     for batch in batches:
-        # Embeddings and images would take far longer to convert than the texts beside them.
-        columns = ([NOT_TEXT] * len(each) if is_nested(each.type) else each.to_pylist() for each in batch.columns)
+        columns = ([NOT_TEXT] * len(each) if _is_bulky(each) else each.to_pylist() for each in batch.columns)
         yield from zip(*columns, strict=True)
+
+
+def _is_bulky(column: Any) -> bool:
+    """Tell whether an Arrow column holds bytes or long lists of fractions, which are slow to convert."""
+    kind = str(column.type)
+    is_fractions = "struct" not in kind and ("float" in kind or "double" in kind)
+    return "binary" in kind or (is_fractions and column.nbytes > 4 * MAX_NUMBERS * len(column))
+
+
+def name_classes(value: Any, feature: Any) -> Any:
+    """Return a value with names in place of class numbers, at any depth, given its Hugging Face feature as a dict.
+
+    A negative number, which stands for no label, becomes None.
+    """
+    if isinstance(feature, list):  # how older releases wrote a list
+        feature = {"feature": feature[0]}
+    if not isinstance(feature, dict):
+        return value
+    if isinstance(value, int) and feature.get("_type") == "ClassLabel":
+        return feature["names"][value] if 0 <= value < len(feature["names"]) else None
+    inner = feature.get("feature", feature)
+    if isinstance(value, list):
+        return [name_classes(each, inner) for each in value]
+    if isinstance(value, dict) and isinstance(inner, dict):
+        return {key: name_classes(each, inner.get(key)) for key, each in value.items()}
+    return value
 
 
 def read_workbook(path: Path, no_header: bool) -> RawTable:

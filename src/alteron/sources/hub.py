@@ -6,7 +6,7 @@ from typing import Any
 
 from alteron.console import say
 from alteron.errors import AlteronError, listing, require_extra, unknown
-from alteron.sources.frames import arrow_rows
+from alteron.sources.frames import arrow_rows, name_classes
 from alteron.sources.rows import RawTable, check_count, from_values
 
 HUB_PREFIX = "hf:"
@@ -61,8 +61,7 @@ def _read(spec: str, name: str, parts: list[str]) -> RawTable:
     split = _choose_split(spec, parts[0] if parts else None, [str(each) for each in splits])
     if split_info := (builder.info.splits or {}).get(split):
         check_count(spec, split_info.num_examples)
-    features = splits[split].features or {}
-    classes = {column: kind.names for column, kind in features.items() if isinstance(kind, datasets.ClassLabel)}
+    features = splits[split].features.to_dict() if splits[split].features else {}
     header: list[str] = []
 
     def rows() -> Iterator[list[Any]]:
@@ -70,16 +69,9 @@ def _read(spec: str, name: str, parts: list[str]) -> RawTable:
             if not header:  # a stream may not know its columns before its first batch
                 header.extend(batch.column_names)
             for row in arrow_rows([batch.select(header)]):
-                yield [_class_name(value, classes.get(column)) for column, value in zip(header, row, strict=True)]
+                yield [name_classes(value, features.get(column)) for column, value in zip(header, row, strict=True)]
 
     return RawTable(spec, header, from_values(spec, (), rows()).rows, "row")
-
-
-def _class_name(value: object, names: Sequence[str] | None) -> object:
-    """Return the name of a class's number, or None for a negative one. A value of any other column stays as it is."""
-    if names is None or not isinstance(value, int):
-        return value
-    return names[value] if value >= 0 else None
 
 
 def _choose_split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:

@@ -1,18 +1,22 @@
 """to_label.csv: unlabelled sources that two versions answer differently, for a person to label and hand back."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
-from alteron.sources.columns import plain_name
 from alteron.sources.formats import read_table_file
+from alteron.sources.labels.column import LabelColumn
+from alteron.sources.labels.reading import read_labels
+from alteron.sources.names import plain_name
 from alteron.sources.rows import RawTable
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
-from alteron.task.labels import NO_LABEL, label_name
+from alteron.task.labels import NO_LABEL
+from alteron.task.task import Rename
+from alteron.task.tasks import TASKS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,28 +71,31 @@ def is_label_sheet(table: RawTable) -> bool:
 
 
 def read_label_sheets(
-    tables: Sequence[RawTable], sources: Sequence[Source], rename: Callable[[str], str]
+    tables: Sequence[RawTable], sources: Sequence[Source], params: CorpusParams, rename: Rename
 ) -> list[TrafficLabel]:
     """Return the labels that these sheets give to unlabelled sources, in order of id.
 
     Fail if a sheet has lost a column, none of its rows is such a source, or a source has two labels.
     """
-    ids = {sheet_key(source): source.input_id for source in sources if source.label is None} if tables else {}
+    by_key = {sheet_key(source): source for source in sources if source.label is None} if tables else {}
     labels: dict[str, str] = {}
     for table in tables:
         header = list(map(plain_name, table.header))
         if missing := [name for name in ("sheet_key", "label") if name not in header]:
             raise AlteronError(f"{table.path}: a to_label.csv without its column {missing[0]}. Keep that column.")
         key_at, label_at = header.index("sheet_key"), header.index("label")
-        keyed = ((number, cells[key_at].strip().partition("-")[0], cells[label_at]) for number, cells in table.rows)
-        rows = [(number, ids[key], cell) for number, key, cell in keyed if key in ids]
+        keyed = ((row, row[1][key_at].strip().partition("-")[0]) for row in table.rows)
+        rows = [(row, by_key[key]) for row, key in keyed if key in by_key]
         if not rows:
             raise AlteronError(
                 f"{table.path}: none of its rows is among the unlabelled sources. Give the traffic from which it was "
                 "made too, or leave this file out."
             )
-        for number, input_id, cell in rows:
-            label = rename(label_name(cell))
-            if label not in NO_LABEL and labels.setdefault(input_id, label) != label:
+        filled = [(row, source) for row, source in rows if row[1][label_at].strip()]
+        column = LabelColumn(replace(table, rows=[row for row, _ in filled]), label_at)
+        texts, task = [source.text for _, source in filled], TASKS[params.task]
+        given = read_labels([column], texts, texts, task, "" if task.gives_one_class else None, rename)
+        for ((number, _), source), label in zip(filled, given, strict=True):
+            if label not in NO_LABEL and labels.setdefault(source.input_id, label) != label:
                 raise AlteronError(f"{table.path}, {table.unit} {number}: this row has another label too. Keep one.")
     return [TrafficLabel(*each) for each in sorted(labels.items())]

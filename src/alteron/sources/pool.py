@@ -16,7 +16,7 @@ from alteron.sources.label_sheet import TrafficLabel, is_label_sheet, read_label
 from alteron.sources.rows import RawTable
 from alteron.sources.source import DroppedRow, Source
 from alteron.task.inputs import Texts
-from alteron.task.labels import NO_LABEL, label_name
+from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
@@ -35,7 +35,7 @@ class Pool:
     sources: list[Source]
     dropped: list[DroppedRow]
     labels: tuple[str, ...]
-    """The data's labels, and any that are declared."""
+    """The data's classes, and any that are declared. Numbers have none."""
     must_pass: Sequence[Source] = ()
     idle_renames: Sequence[str] = ()
     """Old names that no row has, and that cannot be meant for a model's answers either."""
@@ -52,9 +52,9 @@ def read_sources(
     A filled-in to_label.csv is known by its header, wherever it is given, and adds no source.
     """
     data, unlabelled = _with_named_traffic(data, unlabelled, params)
-    rows: list[tuple[Source, bool]] = []
+    rows: list[tuple[Source, str | None]] = []
     filled_in: list[RawTable] = []
-    rename, every = LabelRenamer(params.labels), [*data, *unlabelled]
+    task, rename, every = TASKS[params.task], LabelRenamer(params.labels), [*data, *unlabelled]
     tables = [read_data(each, params) for each in every]
     n_labelled = sum(not is_label_sheet(table) for table in tables[: len(data)])
     for at, (table, dataset) in enumerate(zip(tables, dataset_names(every), strict=True)):
@@ -72,9 +72,10 @@ def read_sources(
     _check_slices(kept, slices, files)
     _warn_of_odd_labels(labels, dropped)
     must_pass = _read_must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
+    _check_pairs([*kept, *must_pass], files)
     if params.no_labels:
-        labels = tuple(sorted({*labels, *(each.label for each in must_pass if each.label)}))
-    traffic_labels = read_label_sheets(filled_in, kept, rename)
+        labels = tuple(sorted({*labels, *(name for each in must_pass for name in task.classes_in(each.label or ""))}))
+    traffic_labels = read_label_sheets(filled_in, kept, params, rename)
     idle = () if params.no_labels else _idle_renames(rename.unused, labels)
     return Pool(kept, dropped, labels, must_pass, idle, traffic_labels)
 
@@ -93,15 +94,13 @@ def _with_named_traffic(
     return labelled, [*named.values(), *unlabelled]
 
 
-def _distinct(rows: Sequence[tuple[Source, bool]]) -> tuple[list[Source], list[DroppedRow]]:
-    """Return the first usable row of each text, and the rows that are dropped. Each comes with whether it is whole."""
+def _distinct(rows: Sequence[tuple[Source, str | None]]) -> tuple[list[Source], list[DroppedRow]]:
+    """Return the first usable row of each text, and the rows that are dropped. Each comes with any fault."""
     by_texts: defaultdict[Texts, list[Source]] = defaultdict(list)
     kept, dropped = [], []
-    for source, complete in rows:
-        if not complete:
-            dropped.append(DroppedRow(source, "empty text"))
-        elif source.label in NO_LABEL:
-            dropped.append(DroppedRow(source, "no label"))
+    for source, fault in rows:
+        if fault:
+            dropped.append(DroppedRow(source, fault))
         else:
             by_texts[source.texts].append(source)
     for first, *repeats in by_texts.values():
@@ -141,14 +140,24 @@ def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]
 def _read_must_pass(path: Path, params: CorpusParams, rename: LabelRenamer, labels: Sequence[str]) -> list[Source]:
     """Return a file's distinct must-pass examples. Each was written down for a reason, so a bad row is an error."""
     examples: dict[Texts, Source] = {}
-    for source, complete in read_examples(read_data(path, params), path.stem, params, (), rename, qualify_ids=False):
-        if not complete:
+    for source, fault in read_examples(read_data(path, params), path.stem, params, (), rename, qualify_ids=False):
+        if fault == "empty text":
             raise AlteronError(f"{path}: a row labelled {source.label!r} has no text. Complete it or remove it.")
-        if source.label in NO_LABEL or (source.label not in labels and not params.no_labels):
-            raise AlteronError(f"{path}: {excerpt(source.text)}: {unknown('label', source.label, labels)}")
+        if fault:
+            raise AlteronError(f"{path}: {excerpt(source.text)}: {fault}. Give it a label, or remove it.")
+        if not params.no_labels and (new := TASKS[params.task].classes_in(source.label or "") - set(labels)):
+            raise AlteronError(f"{path}: {excerpt(source.text)}: {unknown('label', min(new), labels)}")
         if examples.setdefault(source.texts, source).label != source.label:
             raise AlteronError(f"{path}: {excerpt(source.text)} has two labels. Keep one.")
     return list(examples.values())
+
+
+def _check_pairs(sources: Sequence[Source], files: str) -> None:
+    """Fail if some sources are pairs and others single texts, as they can be where the data decides."""
+    if len(kinds := {len(source.texts): source.dataset for source in sources}) > 1:
+        raise AlteronError(
+            f"{files}: {kinds[2]} holds pairs of texts, and {kinds[1]} single ones. Give them the same text columns."
+        )
 
 
 def _check_slices(sources: Sequence[Source], slices: Sequence[str], files: str) -> None:
@@ -179,10 +188,12 @@ def _labels(
     if params.no_labels and sources:
         return ()
     labels = tuple(sorted({source.label for source in sources if source.label is not None}))
+    task = TASKS[params.task]
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
         lost = f" Rows dropped: {describe_dropped(dropped)}." if dropped else ""
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
-        raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two classes, or check --label-column.")
-    return TASKS[params.task].all_labels(labels)
+        wanted = "classes" if task.gives_one_class else "different labels"
+        raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two {wanted}, or check --label-column.")
+    return task.all_labels(labels)

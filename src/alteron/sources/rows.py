@@ -1,23 +1,42 @@
 """What every format is read into: a header and rows of text, within the limits."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from alteron.errors import AlteronError, excerpt
 
 MAX_ROWS = 1_000_000
 MAX_CELL = 500_000  # characters; spaCy's parser needs gigabytes for more
 MAX_LINE = 10_000_000  # characters; the most that is read of a line or a row before its cells are known
+MAX_NUMBERS = 128  # a longer list of fractions is an embedding, which is not kept
 
 NOT_TEXT = "\0(not text)"
 """Stands for a list, an object or bytes, which do no harm in a column that nobody reads."""
 
 Row = tuple[int, list[str]]
 """A row's number, which in a text file is the line on which it starts, and its cells."""
+
+
+class Converted(str):
+    """A cell that keeps the value which its text stands for: a list, a dict, or a text with other line ends."""
+
+    value: object
+
+    @classmethod
+    def of(cls, value: object, text: str) -> Self:
+        """Return the cell that reads as `text`, and keeps `value`."""
+        cell = cls(text)
+        cell.value = value
+        return cell
+
+
+def value_of(cell: str) -> object:
+    """Return what a cell was made from, where its text does not show that. Otherwise, return the cell."""
+    return cell.value if isinstance(cell, Converted) else cell
 
 
 @dataclass(frozen=True)
@@ -31,23 +50,33 @@ class RawTable:
     unit: str = "line"
     """What messages call a row: a line, a row or a file."""
     names: Literal["first row", "numbers", "keys", "fixed"] = "keys"
-    """Where the header comes from: the first row, counting from 1, the format's own keys, or a folder of classes."""
+    """Where the header comes from: the first row, counting from 1, the format's own keys, or a layout that has none."""
+    refused: Mapping[int, str] = field(default_factory=dict)
+    """By a row's number, why an annotation tool's export gives it no label."""
+    annotated: tuple[str, ...] = ()
+    """The columns that an annotation tool filled in, among which the label is."""
 
 
 def as_cell(value: object) -> str:
     """Return a typed value as a CSV file would hold it: 1.0 and True are "1", and None and NaN are empty.
 
-    Every line end becomes a line feed. A list, an object or bytes becomes `NOT_TEXT`.
+    Every line end becomes a line feed. A list, an object or bytes becomes `NOT_TEXT`. `value_of` undoes both.
     """
     if isinstance(value, str):
-        return value.replace("\r\n", "\n").replace("\r", "\n")
+        return Converted.of(value, value.replace("\r\n", "\n").replace("\r", "\n")) if "\r" in value else value
     if isinstance(value, int):
         return str(int(value))
     if value is None or (isinstance(value, Real) and math.isnan(value)):
         return ""
     if isinstance(value, Real) and float(value).is_integer():
         return str(math.trunc(float(value)))
-    return NOT_TEXT if isinstance(value, Iterable) else str(value)
+    if isinstance(value, bytes) or (isinstance(value, list) and _is_embedding(value)):
+        return NOT_TEXT
+    return Converted.of(value, NOT_TEXT) if isinstance(value, Iterable) else str(value)
+
+
+def _is_embedding(values: list[object]) -> bool:
+    return len(values) > MAX_NUMBERS and isinstance(values[0], float) and not values[0].is_integer()
 
 
 def check_count(path: Path | str, count: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from alteron.task.inputs import Texts, as_texts
+from alteron.task.tasks import TASKS, Task, TaskName
 
 Tokenize = Callable[[Sequence[Texts]], Sequence[Hashable]]
 """Gives equal values for inputs that a tokenizer cannot tell apart."""
@@ -23,7 +24,7 @@ class Source:
 
     @property
     def texts(self) -> Texts:
-        """The input as a model takes it: the text alone, or the premise and the hypothesis."""
+        """The input as a model takes it: the text alone, or the two of a pair."""
         return as_texts(self.text, self.text_pair)
 
 
@@ -33,3 +34,9 @@ class DroppedRow:
 
     source: Source
     reason: str
+
+
+def task_of(name: TaskName, sources: Sequence[Source]) -> Task:
+    """Return a task as these sources need it: for pairs, if it may take those and they are pairs."""
+    task = TASKS[name]
+    return task.for_pairs() if task.may_take_pairs and sources and sources[0].text_pair else task

@@ -11,6 +11,7 @@ from alteron.run import layout
 from alteron.sources.folders import holds_classes, is_listed, listed_paths
 from alteron.sources.formats import SUFFIXES
 from alteron.sources.hub import hub_name, read_hub
+from alteron.sources.rows import value_of
 
 
 def place_data(data: Sequence[Path | str], plan: Plan) -> list[Path]:
@@ -45,7 +46,10 @@ def _save_rows(name: str, plan: Plan) -> Path:
     """Plan to save a hub data set as JSON Lines, and return the path. The hub's copy can change; a corpus must not."""
     table = read_hub(name)
     path = layout.SOURCES / f"{hub_name(name).replace('/', '-')}.jsonl"
-    rows = (json.dumps(dict(zip(table.header, cells, strict=True))) + "\n" for _, cells in table.rows)
+    rows = (
+        json.dumps(dict(zip(table.header, map(value_of, cells), strict=True)), default=str) + "\n"
+        for _, cells in table.rows
+    )
     plan.create(path, "".join(rows).encode())
     return path
 

@@ -44,7 +44,7 @@ class TrainingData:
     """Each class's usual spelling. One that --labels merged from several, such as 4 and 5 stars, has none."""
 
 
-def pipeline_columns(run: FinishedRun) -> tuple[list[str], str | None] | None:
+def pipeline_columns(run: FinishedRun) -> tuple[list[str], list[str]] | None:
     """Return the text columns and the label column that params.yaml names, or None if the run is in no pipeline.
 
     It is None too if the gate's data has no header: a column's number need not hold for another file.
@@ -52,7 +52,7 @@ def pipeline_columns(run: FinishedRun) -> tuple[list[str], str | None] | None:
     if run.in_pipeline and PARAMS_FILE.exists():
         params = read_params().corpus
         if not params.no_header:
-            return list(params.text_columns), params.label_column
+            return list(params.text_columns), list(params.label_columns)
     return None
 
 
