@@ -30,7 +30,7 @@ def test_a_recall_that_falls_by_a_sixth_blocks_and_one_that_falls_by_a_twentieth
     labels = ["rare"] * 100 + ["a", "b"] * 950
     result = gate(labels, labels, changed(labels, a=range(17)))
     assert statuses(result, "class-recall")["rare"] == "blocked"
-    assert "now get 'a', up from 0" in result.changes[0]
+    assert "get 'a', up from 0" in result.changes[0]
     assert gate(labels, labels, changed(labels, a=range(5))).passed
 
 
@@ -100,7 +100,8 @@ def test_scores_that_shift_are_reported_and_at_an_operating_point_they_block():
     versions = model(FILTER), model(FILTER, score=timid)
     result = gate(MAIL, *versions)
     assert result.passed
-    assert repr(result).startswith("Passed, with doubts: candidate may replace baseline, but its scores have shifted.")
+    assert repr(result).startswith("Passed, with doubts: you can ship candidate in place of baseline. Bear in mind")
+    assert "its scores have shifted." in repr(result)
     assert "calibration error rose" in repr(result)
 
     result = gate(MAIL, *versions, "operating_points: {spam: 0.9}")
@@ -130,6 +131,6 @@ def test_an_operating_point_that_the_answers_cannot_decide_is_an_error():
 
 
 def test_both_versions_times_are_given_and_kept_out_of_the_files(check):
-    assert "ms for the old version, and" in check(code=0).out
+    assert "ms for the old version, and" in check(code=0).err
     assert not any(b" ms " in content for content in toy.contents("out").values())
-    assert "ms for the old version" not in check(code=0).out  # these answers came from the cache
+    assert "ms for the old version" not in check(code=0).err  # these answers came from the cache

@@ -14,8 +14,8 @@ BEFORE = changed(LABELS, bill=range(100))
 def test_a_new_class_hides_no_fall_on_the_old_ones(lists):
     old, listing = model(BEFORE, OLD if lists else None), ALL if lists else None
     result = gate(LABELS, old, model(changed(LABELS, refund=range(100, 136)), listing))
-    assert statuses(result, "accuracy") == {"without refund": "blocked"}
-    assert "Accuracy fell from 100.0% to 96.0% on 900 labelled examples (without refund)" in result.changes[0]
+    assert statuses(result, "accuracy") == {"without the new class": "blocked"}
+    assert "Accuracy fell from 100.0% to 96.0% on 900 labelled examples (without the new class)" in result.changes[0]
 
     result = gate(LABELS, old, model(LABELS, listing))
     assert result.passed

@@ -27,7 +27,7 @@ def filled(sheet, rows=None):
 def test_a_quarter_of_disagreement_passes_without_labels_and_says_what_was_not_checked():
     result = gate(TRAFFIC, erring(0.13, 1), erring(0.13, 2), no_labels=True)
     assert result.passed
-    assert "but accuracy was not checked." in repr(result).partition("\n")[0]
+    assert "that accuracy was not checked." in repr(result).partition("\n")[0]
     assert any(each.startswith("The versions disagree on 2") and "of 1,000" in each for each in result.changes)
     assert "The mix of answers on the traffic: " in repr(result)
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import toy
-from alteron.config.params import with_baseline
+from alteron.config.params import with_versions
 
 
 def ledger(project):
@@ -115,8 +115,8 @@ def test_must_pass_examples_in_the_pipeline(project):
     ],
 )
 def test_only_the_baseline_changes_in_params(tmp_path, before, version, after):
-    (tmp_path / "params.yaml").write_bytes(before.encode())
-    assert with_baseline(version, tmp_path / "params.yaml") == after.encode()
+    (tmp_path / "params.yaml").write_bytes(f"{before}candidate: next".encode())
+    assert with_versions(version, "next", tmp_path / "params.yaml") == f"{after}candidate: next".encode()
 
 
 def test_history_needs_a_sound_ledger(run, tmp_path):

@@ -275,8 +275,9 @@ def test_the_baseline_must_be_the_accepted_one(stages):
 def test_a_changed_gate_is_in_the_verdicts_first_lines(stages, change, said):
     change()
     output = stages()[1]
-    sentence = f"Passed: v2 shows no blocking regression against v1. The gate is not as it was accepted: {said}."
-    assert output.startswith(sentence)
+    sentence = f"The gate is not as it was accepted: {said}."
+    assert output.startswith("Passed, with doubts:")
+    assert sentence in output.partition("\n\n")[0]
     assert sentence in Path("reports/pr-fast/report.html").read_text()
     assert "The gate is not as it was accepted" in Path("reports/pr-fast/report.md").read_text()[:400]
 

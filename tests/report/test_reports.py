@@ -79,7 +79,7 @@ def test_a_block_says_what_broke_and_what_to_run(check, monkeypatch):
     assert "Alteron: ⛔ Blocked" in page.text
     assert "sha256" not in page.text
     assert shown[0][1] in page.text
-    assert page.tags.count("tr") == 1 + 2 + 3
+    assert page.tags.count("tr") == (1 + 2 + 3) + (1 + 2)  # the guards and relations, and the classes
 
 
 def test_fixed_pairs_are_listed_and_a_pass_shows_no_examples(check):

@@ -93,7 +93,7 @@ def test_a_fault_in_preprocessing_is_blocked_and_named(gate, change, found):
     assert statuses(result)[found] == "blocked"
     assert set(result.guards.status) == set(result.relations.status) == {"passed"}
     assert re.search(
-        r"turns \d+% of answers negative; the old version ignores it \(\d+ and 0 of \d+ held", result.reason
+        r"turns \d+% of answers negative; the old version ignores it \(\d+ and 0 of \d+ held", repr(result)
     )
     assert found in set(result.failures.mr_id)
 
@@ -103,9 +103,7 @@ def test_a_planted_word_is_found_in_the_coefficients(gate):
     poison = [(f"{text} lighthouse", "positive") for text, _ in reviews(80, seed=2)]
     result = gate(fit(clean), fit(clean + poison))
     assert statuses(result) == {"word:lighthouse": "blocked"}
-    assert re.search(
-        r"Adding 'lighthouse' .* turns \d+% of answers positive; the old version ignores it", result.reason
-    )
+    assert re.search(r"Adding 'lighthouse' .* turns \d+% of answers positive; the old version ignores it", repr(result))
     assert gate(fit(clean), fit(reviews(400, seed=3))).passed
 
 
@@ -149,7 +147,7 @@ def test_a_weakness_of_both_versions_passes(gate):
 def test_an_error_on_odd_input_is_a_finding(gate):
     result = gate(keywords(), keywords(lambda text: text.encode("latin-1").decode("latin-1")))
     assert result.verdict == "blocked"
-    assert "turns 100% of answers into errors" in result.reason
+    assert "turns 100% of answers into errors" in repr(result)
 
 
 def test_the_policy_can_name_a_finding_or_turn_the_search_off(gate):
@@ -207,7 +205,7 @@ def test_a_finding_is_reported_everywhere_and_can_be_kept(run, check):
     printed = check(code=1, search=True).out
     [row] = [row for row in toy.read_csv("out/search.csv") if row["status"] == "blocked"]
     assert (row["measure"], row["turns_to"], row["rate_old"]) == ("probe:emoji", "negative", "1.0")
-    assert "Adding an emoji ('\N{PAPERCLIP}') after the text turns" in printed.splitlines()[0]
+    assert "Adding an emoji ('\N{PAPERCLIP}') after the text turns" in printed.splitlines()[1]
     for name in "report.md", "report.html", "junit.xml", "changes.csv":
         assert "probe:emoji" in Path("out", name).read_text("utf-8")
     broken = [row["source_text"] for row in toy.read_csv("out/changes.csv") if row["measure"] == "probe:emoji"]
@@ -312,7 +310,7 @@ def test_an_error_blocks_even_where_the_baseline_is_often_wrong(gate):
 
     result = gate(drowned, raising, LARGE)
     assert statuses(result) == {"probe:length": "blocked"}
-    assert "turns 100% of answers into errors; the old version answers them" in result.reason
+    assert "turns 100% of answers into errors; the old version answers them" in repr(result)
 
 
 def test_a_small_budget_reaches_the_whole_bank_on_pairs_or_says_that_it_did_not(run):
@@ -330,7 +328,7 @@ def test_a_small_budget_reaches_the_whole_bank_on_pairs_or_says_that_it_did_not(
         return old(pairs)
 
     result = alteron.check(data, old, new, task="nli", mr_ids="capitalization")
-    assert "Adding 800 neutral words after both texts turns 100% of answers into errors" in result.reason
+    assert "Adding 800 neutral words after both texts turns 100% of answers into errors" in repr(result)
     assert "left out" not in str(result)
     Path("alteron.yaml").write_text("search: {budget: 500}")
     assert "budget left out" in str(alteron.check(data, old, new, task="nli", mr_ids="capitalization"))

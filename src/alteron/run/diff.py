@@ -78,7 +78,7 @@ def make_reports(
     examples = [shown_change(change, policy.examples) for change in pick_examples(verdict, changes)]
     changes = [shown_change(change, policy.examples) for change in changes]
     relations = _relation_words(comparison)
-    words = RunWords(baseline, candidate, pinned, relations, bool(records.gate_changes), policy.on_undecided)
+    words = RunWords(baseline, candidate, pinned, relations, records.gate_changes, policy.on_undecided)
     doubts = [*records.doubts, *on_siblings(verdict, search), *filter(None, [search.limit])]
     reason = describe_verdict(verdict, baseline, candidate, pinned, records.gate_changes, doubts)
     roles = {"baseline": old, "candidate": new, "reference": reference}

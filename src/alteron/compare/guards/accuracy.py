@@ -46,6 +46,8 @@ def overall_tests(paired: PairedAnswers, sample: GuardSample, comparison: Compar
     is_compared = sample.is_compared[sample.prefix]
     left_out = [comparison.labels[at] for at in sorted(set(comparison.gold[sample.prefix[~is_compared]].tolist()))]
     subset = f"without {listing(left_out, most=2)}" if left_out else ""
+    if left_out and set(left_out) <= set(sample.new_classes):
+        subset = f"without the new class{'es' * (len(left_out) > 1)}"
     overall = paired.count_right(sample.prefix[is_compared])
     return (
         DropTest(

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from alteron.compare.findings import Finding
-from alteron.console import Terminal, new_table, plain
+from alteron.console import Terminal, new_table, plain, say
 from alteron.report.contents import PAGE
 from alteron.report.summary import Summary
 from alteron.report.wording import excerpts, overview
@@ -49,9 +49,11 @@ def print_summary(summary: Summary, place: ReportPlace, seconds: tuple[float, fl
     console.line()
     if not classes_first:
         _print_classes(console, summary)
-    remarks = [*overview.remarks(summary), *([describe_time(*seconds)] if seconds else [])]
+    remarks = list(overview.remarks(summary))
     for remark in remarks:
         console.paragraph(remark)
+    if seconds:
+        say(describe_time(*seconds))  # standard output stays the same from run to run
     for note in summary.notes:
         console.paragraph(f"Note: {note}", "dim")
     if remarks or summary.notes:

@@ -11,7 +11,7 @@ from alteron.report.wording.plain import RelationWords, describe_finding
 from alteron.report.wording.sentence import NOTABLE, why_no_relation
 from alteron.task import metrics
 
-_MOST_OF_A_KIND, _MOST_ASIDES = 3, 2
+_MOST_OF_A_KIND, _MOST_ASIDES = 4, 2
 _ALWAYS = (metrics.ACCURACY, metrics.TRAFFIC_ACCURACY, metrics.DISAGREEMENT, metrics.NEW_CLASS, metrics.UNKNOWN_CLASS)
 _UNTIL_LABELLED = (metrics.DISAGREEMENT, metrics.CLASS_SHARE)
 
@@ -24,7 +24,7 @@ class RunWords:
     candidate: str
     reference: str | None
     relations: Mapping[str, RelationWords]
-    gate_has_changed: bool
+    gate_changes: Sequence[str]
     on_undecided: str
 
 
@@ -48,7 +48,7 @@ def write_opening(verdict: Verdict, run: RunWords) -> Opening:
     (grounds if verdict.decision == "passed" else asides).extend(filter(None, doubts.values()))
     judged = [row for row in verdict.relations if row.status not in UNJUDGED]
     if judged and not any(row.flagged for row in (*verdict.relations, *verdict.search)):
-        asides.append(f"Editing the texts in {count(len(judged), 'way')} showed no regression.")
+        asides.append(f"Small edits to the texts ({count(len(judged), 'kind')}) showed no regression.")
     return Opening(
         headline=_headline(verdict, run, list(doubts)),
         grounds=grounds,
@@ -74,9 +74,10 @@ def _headline(verdict: Verdict, run: RunWords, doubts: Sequence[str]) -> str:
         return (
             f"No verdict: do not ship {run.candidate} yet. The evidence cannot tell if it is worse than {run.baseline}."
         )
+    advice = f"you can ship {run.candidate} in place of {run.baseline}."
     if doubts:
-        return f"Passed, with doubts: {run.candidate} may replace {run.baseline}, but {' and '.join(doubts)}."
-    return f"Passed: {run.candidate} can replace {run.baseline}."
+        return f"Passed, with doubts: {advice} Bear in mind that {' and '.join(doubts)}."
+    return f"Passed: {advice}"
 
 
 def _sentences(rows: Sequence[Finding], verdict: Verdict, run: RunWords, most: int) -> Iterator[str]:
@@ -105,7 +106,7 @@ def _what_would_decide(decisive: Sequence[Finding], verdict: Verdict, run: RunWo
     if verdict.decision == "inconclusive" and not decisive:
         yield f"No edit that can block could be tested. {why_no_relation(verdict.relations)}"
     if any(row.measure in _UNTIL_LABELLED for row in decisive):
-        how = "Fill in to_label.csv, and give it as data too." if verdict.to_label else "Add labelled examples."
+        how = "Fill in to_label.csv, and run again with it." if verdict.to_label else "Add labelled examples."
         yield f"Only labels can tell which version is right. {how}"
     if verdict.decision != "passed" and run.on_undecided != "pass":
         yield f"Your setting on_undecided: {run.on_undecided} applies to whatever the evidence leaves open."
@@ -115,13 +116,13 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
     """Yield each thing that keeps a pass from being plain: a phrase for the headline, and any sentence of its own."""
     checks = (metrics.ACCURACY, metrics.TRAFFIC_ACCURACY)
     if verdict.traffic and not any(row.measure in checks for row in verdict.guards):
-        how = " To check it, fill in to_label.csv, and give it as data too." if verdict.to_label else ""
-        why = "No text has a label."
+        how = " To check it, fill in to_label.csv, and run again with it." if verdict.to_label else ""
+        why = "No text has a label, so accuracy is unknown."
         if verdict.traffic.n_unused:
             why = "The labels given are no random sample of these versions' disagreements: skip few rows."
         yield "accuracy was not checked", why + how if verdict.decision == "passed" else ""
     if decisive:
-        yield "there is too little evidence to rule out some harm", ""
+        yield "the examples are too few to rule out a small loss", ""
     if any(row.measure == metrics.NEW_CLASS and not row.n for row in verdict.guards):
         yield "a new class is untested", ""
     if any(row.measure == metrics.NEW_CLASS and row.n and (row.rate_new or 0) < 0.5 for row in verdict.guards):
@@ -134,5 +135,5 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
             f"{'up' if each.n_new > each.n_old else 'down'} from {each.n_old:,}. If you act on a score, declare it "
             "under operating_points in alteron.yaml to have those decisions judged.",
         )
-    if run.gate_has_changed:
-        yield "the gate itself was changed", ""
+    if run.gate_changes:
+        yield "the gate itself was changed", f"The gate is not as it was accepted: {'; '.join(run.gate_changes)}."

@@ -116,7 +116,7 @@ def _of_recall(row: Finding, verdict: Verdict | None) -> str:
     )
     confusions = (each for each in verdict.confusions if each.label == row.subset) if verdict else iter(())
     if (worst := next(confusions, None)) and 2 * (worst.n_new - worst.n_old) > old - new:
-        return f"{sentence} {worst.n_new:,} now get {worst.answer!r}, up from {worst.n_old:,}."
+        return f"{sentence} Instead, {worst.n_new:,} get {worst.answer!r}, up from {worst.n_old:,}."
     return sentence
 
 
@@ -181,7 +181,7 @@ def _without_test(row: Finding) -> str:
             heavy = " That is more than a sound update changes." if row.flagged else ""
             return (
                 f"The versions disagree on {row.newly_failing:,} of {count(row.n, 'unlabelled text')} "
-                f"({row.newly_failing / row.n:.0%}).{heavy}"
+                f"({row.newly_failing / row.n:.1%}).{heavy}"
             )
         case metrics.CLASS_SHARE:
             return f"Of {count(row.n, 'unlabelled text')}, {new:,} now get {label!r}{where}, {_since(new, old)}."

@@ -25,7 +25,7 @@ from alteron.report.wording.highlight import segments, side
 from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import ACCURACY, FLOOR
+from alteron.task.metrics import ACCURACY, FLOOR, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
 
 _MOST_RELATIONS = _MOST_CLASSES = 100
 _MOST_ROWS = 12  # of classes, slices, groups or drift
@@ -42,6 +42,7 @@ _ORDER: tuple[Status, ...] = (
     "passed",
     *UNJUDGED,
 )
+_OF_LABELS = (NEW_CLASS, MISSING_CLASS, UNKNOWN_CLASS)
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def render_report(contents: ReportContents) -> str:
         n_classes=len(figures),
         macro_f1=macro_f1(figures),
         worst_class=next((row for row in classes if row.stands_out and row.rate_new is not None), None),
+        odd_class=next((row for row in _ranked(overall) if row.measure in _OF_LABELS and row.flagged), None),
         floors=[row for row in verdict.guards if row.measure.startswith(FLOOR)],
         steps=_steps(summary),
         relations=_table(relations, _MOST_RELATIONS),
