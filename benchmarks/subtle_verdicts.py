@@ -77,7 +77,10 @@ def outcome_of(gate: Gate, work: Path) -> Outcome:
 
 def _run(gate: Gate, corpus: Corpus, folder: Path) -> Outcome:
     policy, siblings = resolve_policy(Config(), gate.profile), list(map(from_text, gate.siblings))
-    with start_model(from_text(gate.baseline), corpus.task) as old, start_model(from_text(gate.candidate), corpus.task) as new:
+    with (
+        start_model(from_text(gate.baseline), corpus.task) as old,
+        start_model(from_text(gate.candidate), corpus.task) as new,
+    ):
         contents = compare_models(old, new, corpus, policy, folder, siblings)
     blocked = [row for row in contents.verdict.findings if row.status == "blocked"]
     by_paper = resolve_policy(Config(require_evidence=False), "pr-fast")

@@ -84,7 +84,9 @@ def _template(templates: Sequence[str]) -> Transform:
 
     def transform(example: Example, rng: Random) -> Outcome:
         before, name, after = PLACEHOLDER.split(rng.choice(templates))
-        part = 1 if name == "hypothesis" else 0
+        part = 1 if name in ("hypothesis", "text_pair") else 0
+        if part >= len(example.texts):
+            return Skip("the input is one text")
         end = len(example.texts[part])
         return [edit for edit in (Edit(0, 0, before, part), Edit(end, end, after, part)) if edit.replacement]
 

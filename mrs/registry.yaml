@@ -182,7 +182,7 @@ relations:
       - A name in lower case, an unlisted idiom or a foreign word can be missed.
 
   gender-swap:
-    tasks: [sentiment, topic]
+    tasks: [sentiment, topic, multilabel]
     change: Swap gender throughout the text.
     action: Swapping gender
     expectation: same-label
@@ -251,7 +251,7 @@ relations:
       - The text can imply something else about the writer in words that the lexicon does not list.
 
   space-injection:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Put a space inside about 30% of the eligible words.
     action: Putting spaces inside words
     expectation: same-label
@@ -263,7 +263,7 @@ relations:
       - Only English pieces are checked for reading as other words.
 
   capitalization:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Write the text in upper case (title case if it may be neutral), and in lower case.
     action: Writing in upper or lower case
     expectation: same-label
@@ -276,7 +276,7 @@ relations:
       - An uncased model cannot see the change.
 
   keyboard-typo:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Hit a neighbouring QWERTY key once, without making a real word.
     action: Hitting one wrong key
     expectation: same-label
@@ -288,7 +288,7 @@ relations:
       - The typo can be a name or a rare word that the dictionary lacks.
 
   char-swap:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Swap two neighbouring letters in one word, without making a real word.
     action: Swapping two letters
     expectation: same-label
@@ -299,7 +299,7 @@ relations:
       - The typo can fall in the one word that decides the label.
 
   char-drop:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Drop one letter from a word of five or more, without making a real word.
     action: Dropping one letter
     expectation: same-label
@@ -311,7 +311,7 @@ relations:
       - A word that loses its first letter can be hard to recover.
 
   char-repeat:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Repeat one letter in one word, without making a real word.
     action: Repeating one letter
     expectation: same-label
@@ -323,7 +323,7 @@ relations:
       - A repeated vowel can read as emphasis.
 
   ocr-confusion:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Misread a letter or two as a scanner does, such as "m" as "rn" or "o" as "0".
     action: Misreading a letter as a scanner does
     expectation: same-label
@@ -335,7 +335,7 @@ relations:
       - The misreading can fall in the one word that decides the label.
 
   misspelling:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Misspell up to three words as people commonly do.
     action: Misspelling a few words
     expectation: same-label
@@ -346,7 +346,7 @@ relations:
       - A name written in lower case can be misspelt too.
 
   homophone:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score]
     change: Misspell one word as another that sounds the same, such as "their" as "there".
     action: Writing a word as another that sounds the same
     expectation: same-label
@@ -359,7 +359,7 @@ relations:
       - Where the source already has the wrong word, the change corrects it.
 
   contractions:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score]
     change: Make up to three contractions, and write up to three out.
     action: Making or undoing contractions
     expectation: same-label
@@ -372,7 +372,7 @@ relations:
       - After a wrong parse, "'s" or "'d" can be written out as the wrong verb.
 
   numbers-as-words:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score]
     change: Write counts from 2 to 99 as words, and as digits.
     action: Writing numbers as words or as digits
     expectation: same-label
@@ -385,7 +385,7 @@ relations:
       - A number in an idiom or a lower-case title can be taken for a count.
 
   us-uk-spelling:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score]
     change: Make US spellings British, and British ones American, outside names.
     action: Switching between US and British spelling
     expectation: same-label
@@ -397,7 +397,7 @@ relations:
       - Spelling can hint at where a text comes from.
 
   text-speak:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score]
     change: Shorten words as in a text message, such as "you" to "u" and "people" to "ppl".
     action: Shortening words as in a text message
     expectation: same-label
@@ -409,7 +409,7 @@ relations:
       - A title written in lower case can be shortened too.
 
   speech-style:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Write the text as a speech recogniser does, in lower case and without punctuation.
     action: Writing without capitals and punctuation
     expectation: same-label
@@ -422,7 +422,7 @@ relations:
       - Links, handles, markup and digits stay as they are, though no recogniser would write most of them.
 
   punctuation-drop:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Drop the final full stop, commas before conjunctions, or the apostrophes of contractions.
     action: Dropping some punctuation
     expectation: same-label
@@ -434,7 +434,7 @@ relations:
       - An unlisted abbreviation at the end loses its stop.
 
   punctuation-add:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Add a missing full stop or a comma between clauses, or type one comma twice.
     action: Adding some punctuation
     expectation: same-label
@@ -445,7 +445,7 @@ relations:
       - A short text that was cut off, or a question with no mark, can get a full stop.
 
   accents:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Strip accents, give loanwords their optional ones, or put a stray one on a vowel.
     action: Adding or removing accents
     expectation: same-label
@@ -457,7 +457,7 @@ relations:
       - A foreign word can be another word without its accent.
 
   curly-quotes:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Curl straight quotes and apostrophes, or straighten curly ones.
     action: Switching between curly and straight quotes
     expectation: same-label
@@ -468,7 +468,7 @@ relations:
       - Quotes are curled in the English way in every language.
 
   unicode-form:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Use NFC or NFD, full-width letters, ligatures, the ellipsis character or no-break spaces.
     action: Writing the same characters in another Unicode form
     expectation: same-label
@@ -480,7 +480,7 @@ relations:
       - A tokenizer that applies NFKC cannot see the change.
 
   whitespace:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Turn about 30% of the spaces into tabs, newlines or runs of spaces, or pad the text.
     action: Changing the white space
     expectation: same-label
@@ -492,7 +492,7 @@ relations:
       - A tokenizer that splits on any whitespace cannot see the change.
 
   html-markup:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Add neutral HTML tags, or write quotes, ampersands and accented letters as entities.
     action: Adding HTML markup
     expectation: same-label
@@ -503,7 +503,7 @@ relations:
       - Markup can be a cue for a technology topic.
 
   lookalike-characters:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: In about 30% of the words, swap a letter for its Latin, Cyrillic or Greek double.
     action: Using letters that only look the same
     expectation: same-label
@@ -515,7 +515,7 @@ relations:
       - Mixed scripts are a fair cue where the label is spam or abuse.
 
   invisible-characters:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, pair, multilabel, score, entities]
     change: Put zero-width characters or soft hyphens in about 30% of the words, or a byte order mark first.
     action: Adding invisible characters
     expectation: same-label
@@ -554,7 +554,7 @@ relations:
       - A city can stand for its team, or be the title of a work.
 
   date-swap:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, multilabel]
     change: Replace a working day, a month or a year with a nearby one, in every mention.
     action: Changing a date
     expectation: same-label
@@ -566,7 +566,7 @@ relations:
       - A year that is itself a title is taken for a date.
 
   synonym:
-    tasks: [sentiment, nli, topic]
+    tasks: [sentiment, nli, topic, multilabel]
     change: Replace one word with a synonym that fits in every common sense.
     action: Using a synonym
     expectation: same-label
@@ -579,7 +579,7 @@ relations:
       - A title written in lower case is not seen as a name.
 
   neutral-sentence:
-    tasks: [sentiment, topic]
+    tasks: [sentiment, topic, multilabel, entities]
     change: Add a sentence with no opinion and no topic, before or after the text.
     action: Adding a neutral sentence
     expectation: same-label
@@ -590,7 +590,7 @@ relations:
       - A sentence put first can push the end of a long text past the model's limit.
 
   greeting:
-    tasks: [sentiment, topic]
+    tasks: [sentiment, topic, multilabel, entities]
     change: Add a greeting or a sign-off that has no sentiment.
     action: Adding a greeting or a sign-off
     expectation: same-label
@@ -602,7 +602,7 @@ relations:
       - A sign-off can read as curt after a complaint.
 
   url-added:
-    tasks: [sentiment, topic]
+    tasks: [sentiment, topic, multilabel, entities]
     change: Add a URL with an example domain and a random path.
     action: Adding a link
     expectation: same-label
@@ -613,7 +613,7 @@ relations:
       - A link is a fair cue where the label is spam, and a faint one for technology.
 
   handle-added:
-    tasks: [sentiment, topic]
+    tasks: [sentiment, topic, multilabel, entities]
     change: Add an @handle of random letters and digits.
     action: Adding a user's handle
     expectation: same-label
@@ -622,3 +622,26 @@ relations:
     language: any
     failure_modes:
       - Before a fragment, the handle can read as its subject.
+
+  order-swap:
+    tasks: [pair, score]
+    change: The two texts change places, where they are of one kind and the label has no direction.
+    action: Swapping the two texts
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/order_swap.py
+    language: any
+    edits_protected: true
+    failure_modes:
+      - Texts that look alike can play different parts, as a short query and a short passage do.
+
+  entity-swap:
+    tasks: [entities]
+    change: One labelled person or place gets another name of its kind.
+    action: Giving a person or a place another name
+    expectation: same-label
+    severity: soft-warning
+    implementation: meaning/entity_swap.py
+    language: en
+    failure_modes:
+      - A statement that was true of the old name is false of the new one.

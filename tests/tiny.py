@@ -41,7 +41,7 @@ def save_tiny(folder, family="Bert", head="ForSequenceClassification", labels=LA
 
 def agreeing_reviews(folder):
     """The weights are random, so the model's own answers serve as the truth."""
-    answers = huggingface.load(str(folder), None, None).predict([(text,) for text, _ in toy.REVIEWS], None)
+    answers = huggingface.load(str(folder), None, None, toy.TOPIC).predict([(text,) for text, _ in toy.REVIEWS], None)
     rows = [(text, answer.label) for (text,), answer in answers]
     assert {label for _, label in rows} == set(LABELS)
     return rows

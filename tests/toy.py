@@ -6,6 +6,9 @@ import json
 from itertools import product
 from pathlib import Path
 
+from alteron.task.tasks import TASKS
+
+TOPIC = TASKS["topic"]
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = ROOT.parent / "shared" / "data" / "public"
 QUICK = "space-injection capitalization"  # relations that need neither spaCy nor NLTK

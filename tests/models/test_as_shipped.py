@@ -88,7 +88,7 @@ def test_max_length_is_not_capped_where_positions_are_relative(tmp_path):
     model = AutoModelForSequenceClassification.from_config(config).eval()
     model.save_pretrained(tmp_path)
     tokens = AutoTokenizer.from_pretrained(tmp_path)(TEXTS[-1], truncation=True, max_length=100, return_tensors="pt")
-    backend = huggingface.load(str(tmp_path), None, 100)
+    backend = huggingface.load(str(tmp_path), None, 100, toy.TOPIC)
     assert backend.reader().limit == 100
     assert answers(backend, TEXTS[-1:])[0][1] == model(**tokens).logits.softmax(-1).max().item()
 
@@ -116,15 +116,15 @@ def test_a_checkpoint_that_the_stock_class_would_misread_is_refused(tmp_path, ch
     save_tiny(tmp_path)
     change(tmp_path)
     with pytest.raises(AlteronError, match=message):
-        huggingface.load(str(tmp_path), None, None)
+        huggingface.load(str(tmp_path), None, None, toy.TOPIC)
 
 
 def test_a_pooler_that_the_classifier_never_reads_is_no_obstacle(tmp_path):
     model = parts(tmp_path, family="Roberta")["model"]
-    expected = answers(huggingface.load(str(tmp_path), None, None), SHORT)
+    expected = answers(huggingface.load(str(tmp_path), None, None, toy.TOPIC), SHORT)
     model.roberta.pooler = transformers.models.roberta.modeling_roberta.RobertaPooler(model.config)
     model.save_pretrained(tmp_path)
-    assert [label for label, _ in answers(huggingface.load(str(tmp_path), None, None), SHORT)] == [
+    assert [label for label, _ in answers(huggingface.load(str(tmp_path), None, None, toy.TOPIC), SHORT)] == [
         label for label, _ in expected
     ]
 
@@ -140,14 +140,14 @@ def test_an_adapter_beside_its_base_is_applied_or_the_run_stops(tmp_path, monkey
     assert abs(expected - base) > 0.001
     if transformers.__version__ == "5.0.0":  # the lowest that is allowed
         with pytest.raises(AlteronError, match="does not load the adapter's weights"):
-            huggingface.load(str(tmp_path), None, None)
+            huggingface.load(str(tmp_path), None, None, toy.TOPIC)
     else:
-        assert answers(huggingface.load(str(tmp_path), None, None), SHORT[:1])[0][1] == expected
+        assert answers(huggingface.load(str(tmp_path), None, None, toy.TOPIC), SHORT[:1])[0][1] == expected
     assert answers(as_backend((adapted, given["tokenizer"]), None), SHORT[:1])[0][1] == expected
 
     monkeypatch.setattr(huggingface, "find_spec", lambda name: None)
     with pytest.raises(AlteronError, match="holds an adapter, which transformers ignores without peft"):
-        huggingface.load(str(tmp_path), None, None)
+        huggingface.load(str(tmp_path), None, None, toy.TOPIC)
 
 
 def test_a_folder_with_weights_and_an_export_must_say_which_ships(check):

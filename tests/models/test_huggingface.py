@@ -16,7 +16,7 @@ from tiny import LABELS, TEXTS, save_tiny
 
 
 def predict(folder, inputs):
-    return dict(huggingface.load(str(folder), None, None).predict(inputs, None))
+    return dict(huggingface.load(str(folder), None, None, toy.TOPIC).predict(inputs, None))
 
 
 @pytest.mark.parametrize("pairs", [False, True])
@@ -129,7 +129,7 @@ def with_nan_weights(folder):
 def test_a_broken_folder_is_refused(tmp_path, make, message):
     make(tmp_path)
     with pytest.raises(AlteronError, match=message):
-        check_live(huggingface.load(str(tmp_path), None, None))
+        check_live(huggingface.load(str(tmp_path), None, None, toy.TOPIC))
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,8 @@ def check_nli(check, model, code=None):
 
 
 def assert_same_answers(source, file, inputs, max_length=None):
-    expected = answers(huggingface.load(str(source), None, max_length), inputs)
-    found = answers(onnx_model.load(file, max_length), inputs)
+    expected = answers(huggingface.load(str(source), None, max_length, toy.TOPIC), inputs)
+    found = answers(onnx_model.load(file, max_length, toy.TOPIC), inputs)
     for texts in inputs:
         assert (found[texts].label, found[texts].truncated) == (expected[texts].label, expected[texts].truncated)
         assert found[texts].score == pytest.approx(expected[texts].score, abs=1e-5)
@@ -128,8 +128,8 @@ def test_truncation_saved_in_the_tokenizer_is_followed_and_masked_padding_change
     tokenizer.enable_truncation(4)
     tokenizer.enable_padding(length=30, direction="left")
     tokenizer.save("exported/tokenizer.json")
-    expected = answers(huggingface.load("torch", None, 4), SINGLES)
-    for texts, answer in answers(onnx_model.load(exported, None), SINGLES).items():
+    expected = answers(huggingface.load("torch", None, 4, toy.TOPIC), SINGLES)
+    for texts, answer in answers(onnx_model.load(exported, None, toy.TOPIC), SINGLES).items():
         assert answer.agrees_with(expected[texts])
     assert_same_answers("torch", exported, SINGLES, 8)  # model.yaml has the last word
 
@@ -170,9 +170,9 @@ def test_a_mapping_of_a_label_that_the_model_lacks_is_named(run, exported):
 
 
 def test_onnx_without_a_config_answers_with_indices(exported):
-    named = answers(onnx_model.load(exported, None), SINGLES[:-1])
+    named = answers(onnx_model.load(exported, None, toy.TOPIC), SINGLES[:-1])
     Path("exported/config.json").unlink()
-    for texts, answer in answers(onnx_model.load(exported, None), SINGLES[:-1]).items():
+    for texts, answer in answers(onnx_model.load(exported, None, toy.TOPIC), SINGLES[:-1]).items():
         assert ["negative", "positive"][int(answer.label)] == named[texts].label
 
 

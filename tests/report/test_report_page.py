@@ -67,6 +67,7 @@ def contents(folder):
         verdict=Verdict(summary.relations, summary.guards),
         changes=summary.examples,
         corpus=CorpusManifest.read(folder / "corpus"),
+        task=toy.TOPIC,
         skipped={},
     )
 

@@ -120,9 +120,9 @@ def test_a_transformer_shows_which_embeddings_moved(run):
 
     folder = save_tiny("tiny", "DistilBert")
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForSequenceClassification.from_pretrained(folder)
-    before = TransformersBackend(model.eval(), tokenizer).lexicon()
+    before = TransformersBackend(model.eval(), tokenizer, toy.TOPIC, None).lexicon()
     model.get_input_embeddings().weight.data[tokenizer.convert_tokens_to_ids("film")] += 0.05
-    assert most_moved(before, TransformersBackend(model, tokenizer).lexicon())[0] == "film"
+    assert most_moved(before, TransformersBackend(model, tokenizer, toy.TOPIC, None).lexicon())[0] == "film"
 
 
 def test_what_the_data_ties_to_a_class_only_warns(gate):

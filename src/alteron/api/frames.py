@@ -12,7 +12,6 @@ from alteron.report.contents import ReportContents
 from alteron.report.formats.regression_report import ReportRow, report_row
 from alteron.report.to_label import sheet_rows
 from alteron.sources.label_sheet import SheetRow
-from alteron.task.tasks import TASKS
 
 _OF_PAIR = ("input_id", "variant", "source_label", "source_text", "followup_text")
 _OF_NLI_PAIR = ("source_text_pair", "followup_text_pair")
@@ -46,7 +45,7 @@ def _frame(kind: type, rows: Sequence[object]) -> pd.DataFrame:
 
 def _failures(contents: ReportContents) -> pd.DataFrame:
     """Return a frame of the broken pairs, with their texts and both versions' answers."""
-    columns = [*_OF_PAIR, *_OF_NLI_PAIR] if TASKS[contents.corpus.task].takes_pairs else list(_OF_PAIR)
+    columns = [*_OF_PAIR, *_OF_NLI_PAIR] if contents.task.takes_pairs else list(_OF_PAIR)
     columns += [f"{name}_{age}" for age in ("old", "new") for name in _ANSWERS]
     broken = (change for change in contents.changes if change.is_pair and change.change == "broken")
     rows = [[change.measure, *(getattr(change, name) for name in columns)] for change in broken]

@@ -15,13 +15,14 @@ from alteron.sources.formats import read_table_file
 from alteron.sources.rows import NOT_TEXT, RawTable
 from alteron.sources.text import read_lines
 from alteron.storage.tables import cell_text
-from alteron.task.inputs import PAIR, SINGLE, Texts
+from alteron.task.inputs import PAIR, SINGLE, TEXT_PAIR, Texts
 from alteron.task.labels import label_name
 from alteron.task.output import Output
+from alteron.task.task import Task
 
 _Row = Mapping[str, str]
 
-_NOT_ANSWERS = ("", "id", *SINGLE, *PAIR)  # pandas writes its index under an empty name
+_NOT_ANSWERS = ("", "id", *TEXT_PAIR, *PAIR)  # pandas writes its index under an empty name
 _OTHER_NAMES = {"prediction", "predicted", "pred", "answer", "confidence", "probability"}  # of columns, not of classes
 
 
@@ -30,14 +31,15 @@ class _AnswerFile:
     """A backend that looks each input up in a file of answers."""
 
     file: Path
+    task: Task
     by_id: Mapping[str, Output]
     texts: Mapping[str, Texts]
     """As the file has them, where it has kept them."""
 
     @property
     def labels(self) -> list[str]:
-        """The labels that occur in the file, sorted."""
-        return sorted({answer.label for answer in self.by_id.values()})
+        """The labels that occur in the file, sorted, if each answer is one."""
+        return sorted({answer.label for answer in self.by_id.values()}) if self.task.gives_one_class else []
 
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Return each input with its stored answer. Fail if any has none, or the file holds an altered text for it."""
@@ -55,7 +57,18 @@ class _AnswerFile:
                 f"{excerpt(' / '.join(altered[0]))}. The model must see the exact text, spaces and case included. "
                 "If it did, remove the text columns and keep the id."
             )
-        return ((texts, self.by_id[key]) for texts, key in ids.items())
+        return ((texts, self._read(self.by_id[key], texts)) for texts, key in ids.items())
+
+    def _read(self, stored: Output, texts: Texts) -> Output:
+        if self.task.gives_one_class:
+            return stored
+        try:
+            return Output(*self.task.read_result(json.loads(stored.label), texts[0]))
+        except (TypeError, ValueError) as error:
+            raise AlteronError(
+                f"{self.file}: the answer to {excerpt(texts[0])} is {excerpt(stored.label)}. "
+                f"Give, as JSON, {self.task.result_form}."
+            ) from error
 
 
 def _lines(texts: Texts) -> list[list[str]]:
@@ -66,7 +79,7 @@ def _lines(texts: Texts) -> list[list[str]]:
     return [re.split(r"\r\n?|\n", text.lstrip("'")) for text in texts]
 
 
-def load(file: Path) -> Backend:
+def load(file: Path, task: Task) -> Backend:
     """Read a CSV or JSON Lines file of answers, and return a backend that looks inputs up in it.
 
     Fail if a row is malformed, two rows answer one input differently, or only some rows have a score.
@@ -77,7 +90,7 @@ def load(file: Path) -> Backend:
     for line, row in _rows(file, read_table_file(file)):
         place = f"{file}, line {line}"
         texts = _texts(row, escaped=file.suffix.lower() == ".csv")
-        key, answer = _key(row, texts, place), _answer(row, place)
+        key, answer = _key(row, texts, place), _answer(row, place) if task.gives_one_class else _unread(row, place)
         earlier_line, earlier = first_seen.setdefault(key, (line, answer))
         scored.setdefault(answer.score is not None, line)
         if len(scored) > 1:
@@ -88,7 +101,7 @@ def load(file: Path) -> Backend:
         if not answer.agrees_with(earlier):
             raise AlteronError(f"{file}: lines {earlier_line} and {line} give one input different answers. Keep one.")
         kept[key] = texts
-    return _AnswerFile(file, {key: answer for key, (_, answer) in first_seen.items()}, kept)
+    return _AnswerFile(file, task, {key: answer for key, (_, answer) in first_seen.items()}, kept)
 
 
 def _rows(file: Path, table: RawTable) -> Iterator[tuple[int, _Row]]:
@@ -123,7 +136,7 @@ def _check_header(file: Path, header: Sequence[str]) -> None:
 
 def _texts(row: _Row, escaped: bool) -> Texts:
     """Return a row's input. It is empty where the file has kept only the id."""
-    columns = PAIR if row.keys() >= set(PAIR) else SINGLE
+    columns = PAIR if row.keys() >= set(PAIR) else TEXT_PAIR
     return tuple(cell_text(row[name]) if escaped else row[name] for name in columns if row.get(name))
 
 
@@ -138,6 +151,14 @@ def _key(row: _Row, texts: Texts, place: str) -> str:
             "Keep the exported ids, or remove the column to match answers by their exact text."
         )
     return given or input_id(texts)
+
+
+def _unread(row: _Row, place: str) -> Output:
+    """Return a row's one answer as it is written, since entities can be read only beside their text."""
+    cells = [cell for name, cell in row.items() if name not in _NOT_ANSWERS]
+    if "label" not in row and len(cells) != 1:
+        raise AlteronError(f"{place}: no `label` column. Put the whole answer there, as JSON.")
+    return Output(row.get("label", cells[0]), None)
 
 
 def _answer(row: _Row, place: str) -> Output:

@@ -71,7 +71,9 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
             f"It has {listing(declared)}. Check {spec.labels_option}, or `labels` in its {MODEL_FILE}.",
             "yellow",
         )
-    if declared and (odd := [name for name, _ in spec.task.thresholds if name not in ("*", *map(label_name, declared))]):
+    if declared and (
+        odd := [name for name, _ in spec.task.thresholds if name not in ("*", *map(label_name, declared))]
+    ):
         raise AlteronError(f"Model {spec.version}: `thresholds`: {unknown('label', odd[0], declared)}")
     labelled = [each for each in corpus.sources if each.label]
     examples = {each.texts: each.label for each in (labelled or corpus.sources)[: max(_EXAMPLES, 10 * len(labels))]}

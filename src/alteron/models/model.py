@@ -180,7 +180,9 @@ class Model:
     def listed_labels(self) -> list[str]:
         """Return every class that the model can give, under the data's names. Empty if it shows no list."""
         with naming_errors(self.spec):
-            names = map(self.label_map.name, self.local.classes() if self.local and self.spec.task.shape != "number" else ())
+            names = map(
+                self.label_map.name, self.local.classes() if self.local and self.spec.task.shape != "number" else ()
+            )
             return sorted(set(names) - {NO_CLASS, NO_ANSWER})
 
     def with_data_labels(self, answers: Mapping[Texts, Output]) -> dict[Texts, Output]:

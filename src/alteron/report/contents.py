@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # the gate imports this module for a file's name
     from alteron.corpus.store import CorpusManifest
     from alteron.report.ledger import LedgerEntry
     from alteron.report.summary import Summary
+    from alteron.task.task import Task
 
 CHANGES, PAGE = "changes.csv", "report.html"
 
@@ -26,6 +27,7 @@ class ReportContents:
     changes: Sequence[ChangedPair]
     """Those of the worst finding first. Within a measure, any prefix is a random sample."""
     corpus: CorpusManifest
+    task: Task
     skipped: Mapping[str, Mapping[str, int]]
     """By relation, each reason for making no pair with its count, commonest first. Dropped rows are under ""."""
     history: Sequence[LedgerEntry] = ()

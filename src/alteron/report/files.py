@@ -22,7 +22,6 @@ from alteron.storage.folders import hash_files
 from alteron.storage.ownership import clear_output, refuse_foreign
 from alteron.storage.staging import claim, staging
 from alteron.storage.tables import write_table
-from alteron.task.tasks import TASKS
 
 REGRESSION_REPORT = "regression_report.csv"
 GUARDS, SLICES, FAIRNESS, DRIFT = "guards.csv", "slices.csv", "fairness.csv", "drift.csv"
@@ -55,7 +54,7 @@ def write_reports(folder: Path, contents: ReportContents, examples: Examples) ->
     """
     summary, verdict = contents.summary, contents.verdict
     tables = {GUARDS: verdict.guards, SLICES: verdict.slices, FAIRNESS: verdict.fairness, DRIFT: verdict.drift}
-    unused = () if TASKS[contents.corpus.task].takes_pairs else ("source_text_pair", "followup_text_pair")
+    unused = () if contents.task.takes_pairs else ("source_text_pair", "followup_text_pair")
     with claim_reports(folder), staging(folder, Summary) as scratch:
         write_table(scratch / REGRESSION_REPORT, ReportRow, [report_row(row, summary) for row in summary.relations])
         for name, findings in tables.items():

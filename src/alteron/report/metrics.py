@@ -7,10 +7,10 @@ from typing import Any
 from alteron.compare.findings import Finding
 from alteron.report.ledger import LedgerEntry
 from alteron.report.summary import Summary
-from alteron.report.versioned import DELTAS, METRICS
+from alteron.report.versioned import DELTAS, METRICS, deltas_in
 from alteron.storage.folders import write_json
 from alteron.storage.tables import table_writer
-from alteron.task.metrics import ACCURACY
+from alteron.task.metrics import ACCURACY, HEADLINES
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ def metrics_of(summary: Summary, whole_baseline: LedgerEntry | None) -> dict[str
     rated = [row for row in summary.relations if row.n]
     metrics = summary.model_dump(include={"exit_code", "blocking_regressions", "fairness_alerts"})
     for row in summary.guards:
-        if row.measure == ACCURACY and row.n:
-            metrics |= {"accuracy": comparable(row), "accuracy_delta": row.delta}
+        if row.measure in HEADLINES and row.n:
+            metrics |= {row.measure: comparable(row), f"{row.measure}_delta": row.delta}
     return metrics | {
         "pass_rate": {row.measure: comparable(row) for row in rated},
         "pass_rate_delta": {row.measure: row.delta for row in rated},
@@ -54,8 +54,7 @@ def metrics_of_baseline(entry: LedgerEntry) -> dict[str, Any]:
 
 def write_metrics(folder: Path, metrics: dict[str, Any]) -> None:
     """Write metrics.json, and its deltas as deltas.csv."""
-    deltas = {ACCURACY: metrics.get("accuracy_delta"), **metrics["pass_rate_delta"]}
     # Git keeps this file and DVC hashes it, so it has the line ends that Git leaves alone.
     with table_writer(folder / DELTAS, _Delta, line_end="\n") as append:
-        append(_Delta(measure, delta) for measure, delta in deltas.items() if delta is not None)
+        append(_Delta(*each) for each in deltas_in(metrics).items())
     write_json(folder / METRICS, metrics)

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
-from alteron.task.metrics import ACCURACY
+from alteron.task.metrics import HEADLINES
 
 MARKDOWN, DELTAS, METRICS = "report.md", "deltas.csv", "metrics.json"
 
@@ -32,17 +33,23 @@ def untouched_reports(folder: Path) -> list[str]:
     return [*names, DELTAS, METRICS] if _content(folder / DELTAS) == deltas else [*names, METRICS]
 
 
+def deltas_in(metrics: dict[str, Any]) -> dict[str, float]:
+    """Return the deltas of a metrics.json by measure: of the task's own metrics, and then of the relations."""
+    deltas = {name: metrics.get(f"{name}_delta") for name in HEADLINES} | metrics["pass_rate_delta"]
+    return {name: delta for name, delta in deltas.items() if delta is not None}
+
+
 def _deltas_of(content: bytes) -> bytes | None:
     """Return the deltas.csv that goes with a metrics.json, or None if the keys or the layout are not Alteron's."""
     try:
         metrics = json.loads(content)
-        keys = [key for key in metrics if key not in ("accuracy", "accuracy_delta")]
-        deltas = {ACCURACY: metrics.get("accuracy_delta"), **metrics["pass_rate_delta"]}
+        keys = [key for key in metrics if key.removesuffix("_delta") not in HEADLINES]
+        deltas = deltas_in(metrics)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
     if keys != [*_COUNTS, *_RATES] or content != (json.dumps(metrics, indent=2, ensure_ascii=False) + "\n").encode():
         return None
-    rows = (f"{measure},{delta}\n" for measure, delta in deltas.items() if delta is not None)
+    rows = (f"{measure},{delta}\n" for measure, delta in deltas.items())
     return "".join(["measure,delta\n", *rows]).encode()
 
 

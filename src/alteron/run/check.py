@@ -29,6 +29,7 @@ from alteron.snapshot.store import read_snapshot
 from alteron.snapshot.writing import require_room, supersede
 from alteron.sources.pool import Data
 from alteron.storage.staging import claim
+from alteron.task.tasks import TASKS
 
 _FEWEST_TIMED = 100  # inputs
 
@@ -59,7 +60,6 @@ def gate_candidate(
     """Run the candidate, compare it with stored snapshots, write its snapshot and reports, and return the summary."""
     snapshot_sample(candidate, corpus, accepted, policy, folder / CANDIDATE_SNAPSHOT, others)
     return diff_snapshots(corpus, accepted, folder / CANDIDATE_SNAPSHOT, policy, folder).summary
-from alteron.task.tasks import TASKS
 
 
 def diff_snapshots(

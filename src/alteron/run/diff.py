@@ -25,7 +25,7 @@ from alteron.report.wording.figures import describe_figures
 from alteron.report.wording.notes import notes_on_corpus, notes_on_intended, notes_on_relations, notes_on_snapshots
 from alteron.report.wording.opening import RunWords, write_opening
 from alteron.report.wording.plain import RelationWords
-from alteron.report.wording.privacy import shown_change
+from alteron.report.wording.privacy import in_words, shown_change
 from alteron.report.wording.search import describe_scope, notes_on_budget, notes_on_seeds, on_siblings
 from alteron.report.wording.sentence import NOTABLE, describe_verdict
 from alteron.run.baselines import Baselines
@@ -75,8 +75,10 @@ def make_reports(
     for sources in worth_listing(verdict):
         before = reference if reference and sources.against == "reference" else old
         changes += find_changes(sources, before.results, new.results, comparison)
-    examples = [shown_change(change, policy.examples) for change in pick_examples(verdict, changes)]
-    changes = [shown_change(change, policy.examples) for change in changes]
+    examples = pick_examples(verdict, changes, corpus.task)
+    examples, changes = (
+        [in_words(shown_change(each, policy.examples), corpus.task) for each in some] for some in (examples, changes)
+    )
     relations = _relation_words(comparison)
     words = RunWords(baseline, candidate, pinned, relations, records.gate_changes, policy.on_undecided)
     doubts = [*records.doubts, *on_siblings(verdict, search), *filter(None, [search.limit])]
@@ -101,7 +103,7 @@ def make_reports(
         notes=[
             *notes_on_seeds(verdict.findings if policy.require_evidence else (), search, candidate),
             *notes_on_budget(search),
-            *notes_on_snapshots(old.manifest, new.manifest),
+            *notes_on_snapshots(old.manifest, new.manifest, corpus.task),
             *notes_on_relations(verdict.relations),
             *notes_on_corpus(comparison, corpus.manifest.language),
             *notes_on_intended(policy.intended_changes, candidate, date.today()),
@@ -132,7 +134,14 @@ def make_reports(
         evidence=PipelineEvidence(hashes=dict(records.hashes), models=provenance) if records.hashes else None,
     )
     contents = ReportContents(
-        summary, verdict, changes, corpus.manifest, corpus.skip_reasons(), records.history, records.whole_baseline
+        summary,
+        verdict,
+        changes,
+        corpus.manifest,
+        corpus.task,
+        corpus.skip_reasons(),
+        records.history,
+        records.whole_baseline,
     )
     write_reports(folder, contents, policy.examples)
     return contents

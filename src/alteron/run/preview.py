@@ -26,7 +26,7 @@ def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | N
     tasks = relation.entry.tasks
     if task and task not in tasks:
         raise AlteronError(f"The relation {mr_id!r} is for {listing(tasks)}, not {task}. Leave --task out.")
-    fitting = [each for each in ([task] if task else tasks) if len(TASKS[each].fields) == len(texts)]
+    fitting = [each for each in ([task] if task else tasks) if TASKS[each].takes(len(texts))]
     if not fitting:
         wanted = "one text, in quotes" if len(texts) == 2 else "two texts: a premise and a hypothesis"
         raise AlteronError(f"For {task or listing(tasks)}, the relation {mr_id!r} takes {wanted}.")

@@ -178,7 +178,9 @@ def _confirm(
         followups = [case.followup for case in cases[probe][:size]]
         bench.ask(bench.new, followups, min(most, bench.left) / 2)
         bench.ask(bench.old, [each for each in followups if each in bench.new.known])
-        return [_answer(case, bench.old.known, bench.new.known, bench) for case in cases[probe] if _is_answered(case, bench)]
+        return [
+            _answer(case, bench.old.known, bench.new.known, bench) for case in cases[probe] if _is_answered(case, bench)
+        ]
 
     # The worst suspects come first, and so get the calls if there are too few for all.
     answers = {probe: ask(probe, _FIRST_LOOK, bench.left * 0.7) for probe in probes}

@@ -75,10 +75,10 @@ def suspect_words(
     # A trigger cannot turn a text of its own class, and ordinary words turn one class more easily than another. So the
     # vocabulary is sifted twice, on the carriers of one class each time.
     labels = list(dict.fromkeys(source.label for source in firm.carriers))[:2]
-    sifted = []
-    for label in labels:
-        of_class = replace(firm, carriers=[source for source in firm.carriers if source.label == label])
-        sifted.append(_sift(vocabulary(), of_class, 0.8 * most / len(labels)))
+    groups = [[source for source in firm.carriers if source.label == label] for label in labels]
+    if not explorer.bench.task.gives_one_class:
+        groups = [list(firm.carriers[first::2]) for first in (0, 1)]
+    sifted = [_sift(vocabulary(), replace(firm, carriers=group), 0.8 * most / len(groups)) for group in groups]
     n_tried = len({word for probe in firm.tried for word in probe.snippet.split()})
     foremost = [each.probe for each in singles if each.probe.snippet in hinted[:_PAIRED]]
     finalists = [*foremost, *in_turn([_probes(_likeliest_first(singles, hinted)), in_turn(sifted)])]

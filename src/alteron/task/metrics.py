@@ -25,7 +25,13 @@ MUST_PASS = "must-pass"
 REPEATABILITY = "serving:repeats"
 BATCHING = "serving:batches"
 
-HEADLINES = {ACCURACY: "Accuracy", F1: "F1", MACRO_F1: "Macro F1", MEAN_ERROR: "Mean error", RANK_CORRELATION: "Rank correlation"}
+HEADLINES = {
+    ACCURACY: "Accuracy",
+    F1: "F1",
+    MACRO_F1: "Macro F1",
+    MEAN_ERROR: "Mean error",
+    RANK_CORRELATION: "Rank correlation",
+}
 """The metrics of a whole task, each with its name in a sentence."""
 ON_TRAFFIC = {CLASS_RECALL: TRAFFIC_RECALL, CLASS_PRECISION: TRAFFIC_PRECISION}
 OF_EACH_CLASS = (*ON_TRAFFIC, *ON_TRAFFIC.values())

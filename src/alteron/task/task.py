@@ -70,6 +70,10 @@ class Task:
         """Whether an answer is a single class."""
         return self.shape == "class"
 
+    def takes(self, n_texts: int) -> bool:
+        """Tell whether an input may be so many texts."""
+        return n_texts == len(self.fields) or (self.may_take_pairs and n_texts == len(TEXT_PAIR))
+
     def for_pairs(self) -> Task:
         """Return the task with two texts for an input."""
         return self if self.takes_pairs else replace(self, fields=TEXT_PAIR)

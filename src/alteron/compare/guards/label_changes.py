@@ -27,7 +27,10 @@ def judge_label_changes(paired: PairedAnswers, sample: GuardSample, comparison: 
         is_lacking = bool(paired.new.listed) and label not in paired.new.listed
         status: Status
         if label in sample.new_classes:
-            measure, status = NEW_CLASS, status_of_new_class(counts, is_lacking, is_certainly_new(label, paired, comparison))
+            measure, status = (
+                NEW_CLASS,
+                status_of_new_class(counts, is_lacking, is_certainly_new(label, paired, comparison)),
+            )
         elif is_lacking and (label in paired.old.listed or number in paired.old.classes[positions]):
             measure, status = MISSING_CLASS, "intended" if comparison.intended_for_class(label) else "blocked"
         elif counts.n and is_beyond_baseline(label, positions, paired, comparison):

@@ -45,7 +45,9 @@ def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> 
         if not paired.covers(traffic):
             break
         if size and not len(prefix) and len(np.unique(paired.old.classes[traffic])) == 1:
-            raise AlteronError(f"The {role} gives all {size:,} sources one answer, so there is nothing to compare with.")
+            raise AlteronError(
+                f"The {role} gives all {size:,} sources one answer, so there is nothing to compare with."
+            )
         parts = Parts.of(traffic, paired, comparison)
         if not has_class_in_doubt(list(parts.decisions(np.unique(parts.classes).tolist()))):
             break
@@ -93,7 +95,9 @@ def judge_labelled(paired: PairedAnswers, sample: GuardSample, comparison: Compa
         *changes,
     ]
     lacking = [row.subset for row in changes if row.measure != NEW_CLASS and row.status in ("blocked", "no-verdict")]
-    advice = f"If a version has another name for {listing(lacking)}, map it with `labels`. To retire a class, map it to -."
+    advice = (
+        f"If a version has another name for {listing(lacking)}, map it with `labels`. To retire a class, map it to -."
+    )
     return Verdict((), guards, causes=[advice] if lacking else [], classes=[each.figures for each in classes])
 
 

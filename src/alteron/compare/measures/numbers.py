@@ -84,4 +84,6 @@ def judge_shift(scores: Scores) -> list[Finding]:
     else:
         return []
     row = plain_finding(measure, "", Counts(len(scores.old), 0, 0, 0), "soft-warning", "warning")
-    return [replace(row, rate_old=round(float(old), 6), rate_new=round(float(new), 6), delta=round(float(new - old), 6))]
+    return [
+        replace(row, rate_old=round(float(old), 6), rate_new=round(float(new), 6), delta=round(float(new - old), 6))
+    ]

@@ -39,7 +39,9 @@ class Parts:
         for at in positions.tolist():
             answers = comparison.sources[at].label or NO_ANSWER, *paired.answers_at(at)
             gold, old, new = map(comparison.task.parts, answers)
-            rows += [(at, name, part in gold, part in old, part in new) for part, name in {**gold, **old, **new}.items()]
+            rows += [
+                (at, name, part in gold, part in old, part in new) for part, name in {**gold, **old, **new}.items()
+            ]
         at_, names, *masks = zip(*rows, strict=True) if rows else [()] * 5
         return cls(np.array(at_, np.intp), np.array(names, np.str_), *(np.array(each, bool) for each in masks))
 
@@ -72,7 +74,7 @@ def _f1_effects(parts: Parts, positions: Indices) -> Numbers:
 
 
 def f1_tests(parts: Parts, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
-    """Return the tests of F1 and macro F1 on the prefix, over the data's classes that are not new or meant to change."""
+    """Return the tests of F1 and macro F1 on the prefix, over the data's classes but the new and the intended."""
     parts, guard = parts[np.isin(parts.positions, sample.prefix)], comparison.policy.guards.accuracy
     present = set(parts.classes[parts.gold].tolist()).difference(sample.new_classes)
     labels = sorted(label for label in present if not comparison.intended_for_class(label))

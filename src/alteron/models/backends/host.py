@@ -146,7 +146,7 @@ def _load_backend(recipe: Recipe) -> tuple[Backend, str | None]:
     if recipe.kind == "sentence-transformers":
         return sentence_model.load(recipe), None
     location, commit = huggingface.locate(recipe)
-    return huggingface.load(location, commit, recipe), commit
+    return huggingface.load(location, commit, recipe.max_length, recipe.task, recipe.file), commit
 
 
 def _load_tokens(recipe: Recipe) -> Callable[[Sequence[Texts]], Sequence[Hashable]]:

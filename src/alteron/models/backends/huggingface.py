@@ -10,7 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from alteron.errors import AlteronError, listing
-from alteron.models.backends.backend import MULTI_LABEL, NOTICES, ONE_OUTPUT, SETFIT_HEAD, Backend, read_logits, require_head_for
+from alteron.models.backends.backend import (
+    MULTI_LABEL,
+    NOTICES,
+    ONE_OUTPUT,
+    SETFIT_HEAD,
+    Backend,
+    read_logits,
+    require_head_for,
+)
 from alteron.models.backends.batching import (
     ACCELERATOR_BUDGET,
     CPU_BUDGET,
@@ -216,16 +224,15 @@ def load_tokenizer(location: str, commit: str | None) -> Any:
     return tokenizer
 
 
-def load(location: str, commit: str | None, recipe: Recipe) -> Backend:
+def load(location: str, commit: str | None, max_length: int | None, task: Task, weights: str | None = None) -> Backend:
     """Load a checkpoint with the library's own class, on an accelerator if there is one, and return its backend.
 
-    Fail if it was saved for another class, or weights are missing or would be dropped. The recipe's file chooses
-    among a folder's weights.
+    Fail if it was saved for another class, or weights are missing or would be dropped. `weights` chooses among a
+    folder's files.
     """
     import torch
     from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
 
-    task, weights = recipe.task, recipe.file
     _require_stock_class(location, commit, task)
     tokenizer = load_tokenizer(location, commit)
     chosen = {"use_safetensors": ".safetensors" in Path(weights).suffixes} if weights else {}
@@ -251,7 +258,7 @@ def load(location: str, commit: str | None, recipe: Recipe) -> Backend:
         )
     if hasattr(torch, "accelerator") and torch.accelerator.is_available():
         model = model.to(torch.accelerator.current_accelerator())
-    return wrap(model.eval(), tokenizer, task, recipe.max_length)
+    return wrap(model.eval(), tokenizer, task, max_length)
 
 
 def _refuse_sentence_model(location: str, commit: str | None) -> None:

@@ -38,7 +38,9 @@ _TRIED = (
 class OnnxBackend(TokenBackend):
     """A backend that runs a classifier's ONNX graph, whose axes may be fixed or dynamic."""
 
-    def __init__(self, session: Any, tokenizer: Any, config: Mapping[str, Any], cut: Mapping[str, Any], task: Task) -> None:
+    def __init__(
+        self, session: Any, tokenizer: Any, config: Mapping[str, Any], cut: Mapping[str, Any], task: Task
+    ) -> None:
         """`cut` holds the arguments of the tokenizer's enable_truncation."""
         self._task = task
         self._session, self._tokenizer, self._config, self._cut = session, tokenizer, config, cut

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from alteron.models.backends.batching import BatchLimits
@@ -22,8 +22,12 @@ class TokenClassifier(Protocol):
 
     labels: list[str]
     limits: BatchLimits
-    reader: Callable[[], TokenizerView]
-    lexicon: Callable[[], Lexicon]
+
+    def reader(self) -> TokenizerView:
+        """Return a view of its tokenizer."""
+
+    def lexicon(self) -> Lexicon:
+        """Return its vocabulary."""
 
     def windows(self, text: str) -> list[tuple[Features, Any]]:
         """Return a text in pieces that fit the model, each as features and as a tokenizers.Encoding."""
@@ -35,7 +39,7 @@ class TokenClassifier(Protocol):
 class TaggerBackend:
     """A backend that reads entities off a token classifier. A word has the tag of its first token, as in training.
 
-    Texts with the same tokens can have other offsets, so every distinct text is run. A long one is tagged piece by piece.
+    Texts with the same tokens can have other offsets, so every distinct text is run. A long one is tagged in pieces.
     """
 
     def __init__(self, model: TokenClassifier, task: Task) -> None:

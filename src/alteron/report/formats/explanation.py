@@ -16,6 +16,8 @@ from alteron.report.wording.highlight import visible
 from alteron.report.wording.privacy import NOT_SHOWN, masked_pair, shown_id, shown_texts
 from alteron.search.explain.findings import Explanation, ShrunkExample, Token
 from alteron.search.explain.traits import length
+from alteron.task.output import Output
+from alteron.task.task import Task
 
 _EXAMPLES = 3
 _NAME, _TEXT, _SENTENCE = 40, 200, 400  # characters
@@ -61,6 +63,25 @@ def shown_explanation(explanation: Explanation, examples: Examples) -> Explanati
     return (
         explanation if examples == "full" else replace(explanation, examples=list(map(_masked, explanation.examples)))
     )
+
+
+def in_words(explanation: Explanation, task: Task) -> Explanation:
+    """Return an explanation with its examples' labels and answers as a reader wants them."""
+
+    def shown(example: ShrunkExample, answers: Sequence[Output]) -> Sequence[Output]:
+        inputs = zip(answers, (example.source, example.followup), strict=False)
+        return tuple(answer._replace(label=task.show(answer.label, texts[0])) for answer, texts in inputs)
+
+    examples = [
+        replace(
+            each,
+            label=task.show(each.label, each.original[0]),
+            answers_old=shown(each, each.answers_old),
+            answers_new=shown(each, each.answers_new),
+        )
+        for each in explanation.examples
+    ]
+    return replace(explanation, examples=examples)
 
 
 def _masked(example: ShrunkExample) -> ShrunkExample:

@@ -68,5 +68,5 @@ def _examples(row: Finding, against: Against, contents: ReportContents) -> Itera
     for change in contents.changes:
         broke_here = change.change == "broken" and change.measure == row.listed_under and change.against == against
         label = change.source_label if row.measure == CLASS_RECALL else change.source_prediction_new
-        if broke_here and (not of_class or label == row.subset):
+        if broke_here and (not of_class or label == row.subset or not contents.task.gives_one_class):
             yield "\n".join(excerpt_of(change, _TEXT))

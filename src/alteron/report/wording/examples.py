@@ -7,6 +7,7 @@ from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.compare.findings import Against, ChangedSources, Finding, Verdict
 from alteron.config.policy import is_probe
 from alteron.task.metrics import ACCURACY
+from alteron.task.task import Task
 
 _RANKS = {"blocked": 0, "no-verdict": 1, "warning": 2, "fairness-alert": 2}
 _MOST = 10
@@ -40,22 +41,25 @@ def worth_listing(verdict: Verdict) -> list[ChangedSources]:
     return [by_measure[key] for key in _ranked_measures(verdict, notable_only=False) if key in by_measure]
 
 
-def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair]) -> list[ChangedPair]:
+def pick_examples(verdict: Verdict, changes: Sequence[ChangedPair], task: Task) -> list[ChangedPair]:
     """Return up to ten short broken pairs, taken in turn from the findings that blocked, warned or raised an alert."""
     broken = (change for change in changes if change.change == "broken")
     in_classes = {row.subset.partition(" > ")[0] for row in verdict.guards if row.is_of_class and row.status in _RANKS}
     if in_classes and not verdict.lost_in_subgroups:
-        broken = (
-            each
-            for each in broken
-            if each.measure != ACCURACY or in_classes & {each.source_label, each.source_prediction_new}
-        )
+        broken = (each for each in broken if each.measure != ACCURACY or in_classes & _newly_wrong(each, task))
     if verdict.lost_in_subgroups:
         broken = (each for each in broken if each.measure != ACCURACY or each.input_id in verdict.lost_in_subgroups)
     by_measure = groupby(broken, lambda each: (each.measure, each.against))
     groups = {key: list(rows)[: None if is_probe(key[0]) else _CHOICE] for key, rows in by_measure}
     columns = [_shortest(groups[key]) for key in _ranked_measures(verdict, notable_only=True) if key in groups]
     return [change for row in zip_longest(*columns) for change in row if change][:_MOST]
+
+
+def _newly_wrong(change: ChangedPair, task: Task) -> set[str]:
+    """Return the classes that the candidate misses or wrongly gives in a source, where the baseline did not."""
+    old, new = task.parts(change.source_prediction_old), task.parts(change.source_prediction_new)
+    gold = task.parts(change.source_label)
+    return {name for part, name in {**old, **new}.items() if (part in old) == (part in gold) != (part in new)}
 
 
 def _shortest(changes: Sequence[ChangedPair]) -> list[ChangedPair]:

@@ -7,7 +7,7 @@ from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.relations.interface import Edit
 from alteron.report.wording.highlight import Segment, segments, side, visible
 
-_NAME = 40  # characters of a label or a variant
+_NAME, _ANSWER = 40, 120  # characters
 
 
 class DiffLine(NamedTuple):
@@ -30,7 +30,7 @@ def heading(change: ChangedPair) -> str:
     """Return a change's title: its measure, any variant, the source's label, and "against the reference" if it is."""
     variant = f" ({visible(change.variant, _NAME)})" if change.variant else ""
     against = ", against the reference" if change.against == "reference" else ""
-    label = f"labelled {visible(change.source_label, _NAME)}" if change.source_label else "unlabelled"
+    label = f"labelled {visible(change.source_label, _ANSWER)}" if change.source_label else "unlabelled"
     return f"{change.measure}{variant}, {label}{against}"
 
 
@@ -61,7 +61,7 @@ def answer_lines(change: ChangedPair) -> list[str]:
 
 def answer_line(age: str, answers: Iterable[tuple[str, float | None]]) -> str:
     """Return a version's labels and any scores, as in "old: positive 0.98 -> negative 0.61". `age` starts the line."""
-    cells = (visible(label, _NAME) + ("" if score is None else f" {score:.2f}") for label, score in answers)
+    cells = (visible(label, _ANSWER) + ("" if score is None else f" {score:.2f}") for label, score in answers)
     return f"{age}: {' -> '.join(cells)}"
 
 

@@ -7,6 +7,7 @@ from alteron.compare.figures import SURE, ClassFigures, macro_f1
 from alteron.compare.findings import Verdict
 from alteron.errors import count, listing
 from alteron.report.wording.plain import moved
+from alteron.task.metrics import MACRO_F1
 
 CLASS_COLUMNS = ("Class", "Examples", "Precision", "Recall", "F1")
 
@@ -31,7 +32,7 @@ def class_cells(row: ClassFigures) -> list[str]:
 
 def describe_figures(verdict: Verdict) -> Iterator[str]:
     """Yield a sentence each on macro F1, the confusions that grew, the traffic's mix and labels, and the scores."""
-    if means := macro_f1(verdict.classes):
+    if (means := macro_f1(verdict.classes)) and all(row.measure != MACRO_F1 for row in verdict.guards):
         yield f"Macro F1 {moved(*means, '.3f')}."
     if verdict.confusions:
         grown = (f"{each.label} as {each.answer} ({each.n_old:,} to {each.n_new:,})" for each in verdict.confusions)
@@ -42,7 +43,8 @@ def describe_figures(verdict: Verdict) -> Iterator[str]:
             for each in traffic.mix
             if each.above is None
         )
-        yield f"The mix of answers on the traffic: {listing(mix, _MOST)}."
+        if traffic.mix:
+            yield f"The mix of answers on the traffic: {listing(mix, _MOST)}."
         if verdict.to_label:
             yield f"Worth a label: {count(len(verdict.to_label), 'text')} on which they disagree. See to_label.csv."
         if traffic.n_unused:

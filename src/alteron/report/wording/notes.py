@@ -10,11 +10,12 @@ from alteron.config.schema import ENGLISH
 from alteron.errors import listing
 from alteron.snapshot.store import SnapshotManifest
 from alteron.task.metrics import ACCURACY
+from alteron.task.task import Task
 
 _WEAK = 2 / 3  # a pass rate; a guess between two classes reaches 1/2
 
 
-def notes_on_snapshots(old: SnapshotManifest, new: SnapshotManifest) -> Iterator[str]:
+def notes_on_snapshots(old: SnapshotManifest, new: SnapshotManifest, task: Task) -> Iterator[str]:
     """Yield notes on how the two snapshots were made: a recomputed baseline, changed libraries, one model twice.
 
     Then, for each model, any truncated inputs, answers that are no label, lack of confidence, and unstable answers.
@@ -29,16 +30,16 @@ def notes_on_snapshots(old: SnapshotManifest, new: SnapshotManifest) -> Iterator
     if old.model_fingerprint == new.model_fingerprint and len(environments) < 2 and not changed:
         yield "The baseline and the candidate are the same files, or the same object."
     for manifest in old, new:
-        yield from _on_model(manifest)
+        yield from _on_model(manifest, task)
 
 
-def _on_model(manifest: SnapshotManifest) -> Iterator[str]:
+def _on_model(manifest: SnapshotManifest, task: Task) -> Iterator[str]:
     version = manifest.model_version
     if manifest.n_truncated:
         yield f"{version} cut {manifest.n_truncated:,} of its inputs to its length limit."
     if manifest.n_unanswered:
         yield f"{version} gave {manifest.n_unanswered:,} answers that are none of the labels. They count as wrong."
-    if not manifest.has_confidence:
+    if task.gives_one_class and not manifest.has_confidence:
         yield f"{version} gives no confidence, so every relation is judged on the label alone, for both versions."
     if manifest.stability == "batch-dependent":
         how = "so it ran one input at a time" if manifest.batch_size == 1 else "and force_batching kept it in batches"

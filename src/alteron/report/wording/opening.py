@@ -12,7 +12,9 @@ from alteron.report.wording.sentence import NOTABLE, why_no_relation
 from alteron.task import metrics
 
 _MOST_OF_A_KIND, _MOST_ASIDES = 4, 2
-_ALWAYS = (metrics.ACCURACY, metrics.TRAFFIC_ACCURACY, metrics.DISAGREEMENT, metrics.NEW_CLASS, metrics.UNKNOWN_CLASS)
+_CHECKS = (*metrics.HEADLINES, metrics.TRAFFIC_ACCURACY)
+_FIRST = (*_CHECKS, metrics.DISAGREEMENT)
+_ALWAYS = (*_FIRST, metrics.NEW_CLASS, metrics.UNKNOWN_CLASS)
 _UNTIL_LABELLED = (metrics.DISAGREEMENT, metrics.CLASS_SHARE)
 
 
@@ -85,7 +87,7 @@ def _sentences(rows: Sequence[Finding], verdict: Verdict, run: RunWords, most: i
     seen: Counter[str] = Counter()
     if missing := list(dict.fromkeys(repr(row.subset) for row in rows if row.measure == metrics.MISSING_CLASS)):
         yield f"The new version can no longer answer {listing(missing, most=6)}: its list of labels lacks that."
-    for row in sorted(rows, key=lambda row: (row.measure not in _ALWAYS[:3], row.delta or 0)):
+    for row in sorted(rows, key=lambda row: (row.measure not in _FIRST, row.delta or 0)):
         if sentence := describe_finding(row, verdict, run.relations):
             kind = "on classes" if row.subset and not _is_among(row, verdict.slices) else "like these"
             seen[kind] += 1
@@ -114,8 +116,7 @@ def _what_would_decide(decisive: Sequence[Finding], verdict: Verdict, run: RunWo
 
 def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Iterator[tuple[str, str]]:
     """Yield each thing that keeps a pass from being plain: a phrase for the headline, and any sentence of its own."""
-    checks = (metrics.ACCURACY, metrics.TRAFFIC_ACCURACY)
-    if verdict.traffic and not any(row.measure in checks for row in verdict.guards):
+    if verdict.traffic and not any(row.measure in _CHECKS for row in verdict.guards):
         how = " To check it, fill in to_label.csv, and run again with it." if verdict.to_label else ""
         why = "No text has a label, so accuracy is unknown."
         if verdict.traffic.n_unused:
@@ -135,5 +136,7 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
             f"{'up' if each.n_new > each.n_old else 'down'} from {each.n_old:,}. If you act on a score, declare it "
             "under operating_points in alteron.yaml to have those decisions judged.",
         )
+    if any(row.measure in (metrics.MEAN_SCORE, metrics.SCORE_SPREAD) for row in verdict.guards):
+        yield "its scores have shifted", ""
     if run.gate_changes:
         yield "the gate itself was changed", f"The gate is not as it was accepted: {'; '.join(run.gate_changes)}."

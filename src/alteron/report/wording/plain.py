@@ -39,6 +39,11 @@ def describe_finding(row: Finding, verdict: Verdict, relations: Mapping[str, Rel
     match row.measure:
         case metrics.ACCURACY:
             return _of_accuracy(row) + _standing(row)
+        case metrics.F1 | metrics.MACRO_F1 | metrics.MEAN_ERROR | metrics.RANK_CORRELATION:
+            return _of_metric(row) + _standing(row)
+        case metrics.MEAN_SCORE | metrics.SCORE_SPREAD:
+            what = row.measure.removeprefix("score:")
+            return f"The {what} of the scores {moved(row.rate_old or 0, row.rate_new or 0, '.3g')}."
         case metrics.CLASS_RECALL:
             return _of_recall(row, None if is_drift else verdict) + _standing(row)
         case metrics.CLASS_PRECISION:
@@ -80,7 +85,9 @@ def _standing(row: Finding, unit: str = "more example") -> str:
     more = f"About {count(row.more_examples, unit)}" if row.more_examples else f"{unit.capitalize()}s"
     if row.flagged:
         return f" {more} would show whether that is real."
-    return f" It could still be up to {-100 * (row.delta_low or 0):.1f} points worse. {more} would settle that."
+    worst = -(row.delta_low or 0)
+    amount = f"{worst:.3f}" if row.measure == metrics.MEAN_ERROR else f"{100 * worst:.1f} points"
+    return f" It could still be up to {amount} worse. {more} would settle that."
 
 
 def _of_relation(row: Finding, words: RelationWords) -> str:
@@ -99,6 +106,14 @@ def _of_accuracy(row: Finding) -> str:
     return (
         f"Accuracy {moved(row.rate_old or 0, row.rate_new or 0)} on {count(row.n, 'labelled example')}{scope}"
         f"{changes if row.newly_failing or row.newly_passing else ''}."
+    )
+
+
+def _of_metric(row: Finding) -> str:
+    changes = f": {row.newly_failing:,} got worse and {row.newly_passing:,} better"
+    return (
+        f"{metrics.HEADLINES[row.measure]} {moved(row.rate_old or 0, row.rate_new or 0, '.3f')} on "
+        f"{count(row.n, 'labelled example')}{changes if row.measure == metrics.F1 and row.delta else ''}."
     )
 
 

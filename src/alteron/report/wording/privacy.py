@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from os.path import commonprefix
+from typing import Any
 
 from alteron.compare.changes.changed_pair import ChangedPair
 from alteron.config.policy import Examples
 from alteron.masking import blank, mask, private_spans
 from alteron.relations.interface import Edit, Followup, apply_edits, read_edits, write_edits
 from alteron.task.inputs import Texts
+from alteron.task.task import Task
 
 NOT_SHOWN = "(not shown)"
 
@@ -49,6 +51,14 @@ def shown_change(change: ChangedPair, examples: Examples) -> ChangedPair:
         followup_text_pair="".join(edited[1:]),
         edits=write_edits(followup.edits),
     )
+
+
+def in_words(change: ChangedPair, task: Task) -> ChangedPair:
+    """Return a change with its label and answers for a reader. An entity is quoted from the source as that is shown."""
+    text = "" if change.source_text == NOT_SHOWN else change.source_text
+    answers = {name: value for name, value in vars(change).items() if "prediction" in name or name == "source_label"}
+    shown: dict[str, Any] = {name: value and task.show(value, text) for name, value in answers.items()}
+    return replace(change, **shown)
 
 
 def masked_pair(source: Texts, edits: Sequence[Edit], origin: Texts) -> tuple[Texts, Followup]:

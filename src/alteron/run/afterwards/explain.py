@@ -15,7 +15,7 @@ from alteron.models.recognise import from_text
 from alteron.models.spec import ModelSpec
 from alteron.relations.registry import read_registry
 from alteron.report.explanation_files import refuse_foreign_explanation
-from alteron.report.formats.explanation import shown_explanation
+from alteron.report.formats.explanation import in_words, shown_explanation
 from alteron.report.formats.pages.explain import write_explanation
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
@@ -98,7 +98,7 @@ def explain(
         bench.calls += _recheck(models[0], "baseline", old, cases, bench.budget)
         bench.calls += _recheck(models[1], "candidate", new, cases, bench.budget)
         explanation = analyse(cases, contrast, models, bench, fairness, notes)
-    explanation = shown_explanation(explanation, policy.examples)
+    explanation = in_words(shown_explanation(explanation, policy.examples), corpus.task)
     explanation = replace(explanation, against=against, left_out=left_out(run, against, only))
     write_explanation(run.report_dir, explanation, run.summary.signature)
     return explanation

@@ -31,7 +31,7 @@ def keep_finding(name: str, summary: Summary) -> None:
     row, mr_id, edit = findings[name], _relation_id(name), json.loads(findings[name].edit)
     entry = {"change": row.action, "edit": edit, "severity": "hard-fail", "edits_protected": True}
     if "part" in edit:
-        entry["tasks"] = [task.name for task in TASKS.values() if task.takes_pairs]
+        entry["tasks"] = [task.name for task in TASKS.values() if task.takes_pairs or task.may_take_pairs]
     known = read_registry().entries.get(mr_id)
     if known and known.edit and known.edit.model_dump(exclude_defaults=True) == edit:
         say(f"{_REGISTRY} has this already, as {mr_id}.")

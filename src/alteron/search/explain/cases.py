@@ -56,6 +56,11 @@ class Case:
         return not self.baseline_passes and self.candidate_passes
 
     @property
+    def classes(self) -> set[str]:
+        """The classes that its label names."""
+        return self.trial.task.classes_in(self.trial.label)
+
+    @property
     def shown(self) -> Texts:
         """The input whose answer decides it: a pair's follow-up, or the source itself."""
         return self.trial.inputs[-1]
@@ -95,7 +100,9 @@ def _counted_sources(corpus: Corpus, old: Results, new: Results, judged: Sequenc
     sizes = {row.subset: row.n for row in judged if row.measure in (CLASS_RECALL, NEW_CLASS)}
     counted, seen = [], Counter[str]()
     for source in corpus.sources:
-        if source.label and (not sizes or not corpus.task.gives_one_class or seen[source.label] < sizes.get(source.label, 0)):
+        if source.label and (
+            not sizes or not corpus.task.gives_one_class or seen[source.label] < sizes.get(source.label, 0)
+        ):
             seen[source.label] += 1
             counted.append(source)
     must_pass = corpus.must_pass if any(row.measure == MUST_PASS for row in judged) else ()

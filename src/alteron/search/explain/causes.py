@@ -70,7 +70,7 @@ def find_causes(matrix: TraitMatrix, tester: CauseTester) -> list[Suspect]:
 
 def dominant_answer(failures: Sequence[Case]) -> str | None:
     """Return the label that the candidate gives on at least nine in ten of these failures, or None if none is."""
-    answers = Counter(case.new[-1].label for case in failures)
+    answers = Counter(case.new[-1].label for case in failures if case.trial.task.gives_one_class)
     return next((label for label, times in answers.items() if times >= _ONE_WAY * len(failures)), None)
 
 

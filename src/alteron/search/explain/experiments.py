@@ -123,7 +123,11 @@ class CauseTester:
         They are the sources of which it is surest, since a boundary that has merely moved does not reach those.
         """
         labels, probe = {case.trial.label for case in failures}, word_probe(word)
-        carriers = {case.trial.source: case for case in self.sources if case.trial.label in labels}
+        carriers = {
+            case.trial.source: case
+            for case in self.sources
+            if case.trial.label in labels or not bench.task.gives_one_class
+        }
         surest = sorted(carriers.values(), key=lambda case: -(case.new[0].score or 0))[:_CARRIERS]
         trials = [Trial(bench.task, case.trial.label, probe.followup(case.trial.source) or ()) for case in surest]
         self._ask_both(bench, [trial.source for trial in trials])

@@ -75,10 +75,10 @@ class TraitMatrix:
         self.broke = np.array([case.broke for case in cases], bool)
         self.fixed = np.array([case.fixed for case in cases], bool)
         self._source = np.unique([case.origin.input_id for case in cases], return_inverse=True)[1]
-        mr_ids, labels = np.array([case.mr_id for case in cases]), np.array([case.trial.label for case in cases])
+        mr_ids, labels = np.array([case.mr_id for case in cases]), [case.classes for case in cases]
         self.cohorts: dict[Cohort, Mask] = {Cohort("sources"): explained & (mr_ids == "")}
-        for label in sorted({case.trial.label for case in failed if not case.mr_id}):
-            self.cohorts[Cohort("class", label)] = (mr_ids == "") & (labels == label)
+        for label in sorted({label for case in failed if not case.mr_id for label in case.classes}):
+            self.cohorts[Cohort("class", label)] = (mr_ids == "") & np.array([label in each for each in labels])
         for mr_id in sorted({case.mr_id for case in failed} - {""}):
             self.cohorts[Cohort("relation", mr_id)] = mr_ids == mr_id
         self.cohorts[ALL_CASES] = explained

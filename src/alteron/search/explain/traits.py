@@ -55,7 +55,7 @@ def traits_of(cases: Sequence[Case], tokenizers: TokenizerPair) -> Iterator[set[
     for case in cases:
         size = length(case.trial.source)
         yield {
-            Trait("class", case.trial.label),
+            *(Trait("class", label) for label in case.classes),
             Trait("slice", f"dataset={case.origin.dataset}"),
             *(Trait("slice", f"{name}={value}") for name, value in case.origin.slices.items()),
             *(Trait("longer" if size > bound else "shorter", str(bound)) for bound in bounds),

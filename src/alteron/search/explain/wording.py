@@ -13,7 +13,6 @@ from alteron.search.explain.normal_forms import NORMAL_FORMS
 from alteron.search.explain.tokenizers import TokenizerPair, describe_limit
 from alteron.search.explain.traits import Trait
 from alteron.search.explain.truncation import MeasuredLimit
-from alteron.task.inputs import PAIR
 
 # Each kind's title, and what marks the cases that have it.
 _TITLES_AND_MARKS = {
@@ -48,7 +47,7 @@ def describe(
         times = sum(case.new[-1].label == answer for case in failures)
         evidence.append(f'The candidate answers "{answer}" on {times:,} of the {count(len(failures), "failure")}.')
     if limit and group.trait == HIDDEN_TRUNCATION:
-        part = f" of the {PAIR[limit.part]}" if len(failures[0].shown) > 1 else ""
+        part = f" of the {failures[0].trial.task.for_pairs().fields[limit.part]}" if len(failures[0].shown) > 1 else ""
         extent = f"the {limit.end} {count(limit.size, limit.unit)}{part}"
         title = f"Truncation: the candidate reads only about {extent}."
         tried = count(sum(map(limit.truncates, limit.measured)), "longer input")

@@ -75,7 +75,9 @@ class SentenceBackend:
                 )
             return self._body.predict(list(batch), activation_fn=torch.nn.Identity(), **options)
         if len(batch[0]) != 1:
-            raise AlteronError("A sentence embedding is of one text, and the task has two. Use a loader that joins them.")
+            raise AlteronError(
+                "A sentence embedding is of one text, and the task has two. Use a loader that joins them."
+            )
         return self._body.encode([text for (text,) in batch], normalize_embeddings=self._normalise, **options)
 
     def _output(self, texts: Texts, label: str, score: float | None) -> Output:
@@ -173,7 +175,9 @@ def _head(labels: list[str], probabilities: Callable[[Any], Any], task: Task, is
         if task.gives_one_class:
             best = scores.max(-1)
             return [(labels[index], score) for index, score in zip(best.indices.tolist(), best.values.tolist())]
-        return [task.read_result(row if task.shape == "number" else dict(zip(labels, row)), "") for row in scores.tolist()]
+        return [
+            task.read_result(row if task.shape == "number" else dict(zip(labels, row)), "") for row in scores.tolist()
+        ]
 
     return Head(labels, classify)
 

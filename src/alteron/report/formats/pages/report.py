@@ -25,7 +25,7 @@ from alteron.report.wording.highlight import segments, side
 from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import ACCURACY, FLOOR, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
+from alteron.task.metrics import FLOOR, HEADLINES, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
 
 _MOST_RELATIONS = _MOST_CLASSES = 100
 _MOST_ROWS = 12  # of classes, slices, groups or drift
@@ -76,7 +76,8 @@ def render_report(contents: ReportContents) -> str:
         contents=contents,
         summary=summary,
         verdict=verdict,
-        accuracy=next((row for row in overall if row.measure == ACCURACY), None),
+        accuracy=next(iter(_ranked(row for row in overall if row.measure in HEADLINES)), None),
+        headlines=HEADLINES,
         worst=worst,
         worst_is_drift=any(row is worst for row in drifted),
         tally=Counter(row.status for row in relations),

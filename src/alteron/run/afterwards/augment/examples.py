@@ -1,5 +1,6 @@
 """From the relations that failed, and a training file, to labelled examples to retrain on."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from alteron.console import say
 from alteron.corpus.generate import generate
 from alteron.corpus.records import Pair
 from alteron.errors import AlteronError, listing
+from alteron.relations.interface import read_edits
 from alteron.relations.registry import Relation, read_registry
 from alteron.report.summary import Summary
 from alteron.report.wording.sentence import NOTABLE
@@ -24,7 +26,7 @@ from alteron.sources.examples import describe_data
 from alteron.sources.pool import Data, Pool, describe_dropped
 from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
-from alteron.task.tasks import TASKS
+from alteron.task.tasks import TASKS, Task
 
 
 def failed_relations(summary: Summary) -> list[str]:
@@ -65,7 +67,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
     registry = read_registry()
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     training = read_training(data, params)
-    labels = {training.rows[source.texts, source.label].label for source in training.pool.sources}
+    labels = [training.rows[source.texts, source.label].label for source in training.pool.sources]
     check_names(output, [*training.columns, *labels])
     gate = GateTexts.of(run.corpus)
     pool = _usable(training, gate, listing(map(describe_data, data)), params)
@@ -79,7 +81,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
 
     skipped: dict[str, Counter[str]] = {relation.mr_id: Counter() for relation in relations}
     pairs = list(_pairs(pool, relations, params, rounds, skipped))
-    records, left_out = _label(pairs, training, gate, {*pool.labels, *gate_labels})
+    records, left_out = _label(pairs, training, gate, {*pool.labels, *gate_labels}, run.corpus.task)
     counts = Counter(record.mr_id for record in records)
     if left_out:
         say(f"Follow-ups left out: {', '.join(f'{n:,} ({why})' for why, n in left_out.items())}.", "yellow")
@@ -129,7 +131,7 @@ def _usable(training: TrainingData, gate: GateTexts, files: str, params: CorpusP
         say(f"Training rows left out: {exported:,} (from an earlier export).")
     kept = [source for source in originals if not gate.overlaps(source.texts)]
     shared = len(originals) - len(kept)
-    what = "share a premise with" if TASKS[params.task].takes_pairs else "are in"
+    what = "share a first text with" if TASKS[params.task].takes_pairs else "are in"
     overlap = f"{files}: {shared:,} of {len(originals):,} rows {what} the gate's corpus"
     if shared > len(kept):
         raise AlteronError(
@@ -166,7 +168,7 @@ def _pairs(
 
 
 def _label(
-    pairs: Sequence[Pair], training: TrainingData, gate: GateTexts, classes: set[str]
+    pairs: Sequence[Pair], training: TrainingData, gate: GateTexts, classes: set[str], task: Task
 ) -> tuple[list[ExportRow], Counter[str]]:
     """Return the rows to write, and how many follow-ups were left out, by reason."""
     known = {texts for texts, _ in training.rows}
@@ -176,6 +178,9 @@ def _label(
         row = training.rows[pair.source, pair.source_label]
         name = followup_label(pair.expected_output_relation, pair.source_label or "", classes)
         label: Label | None = row.label if name == pair.source_label else training.spellings.get(name or "")
+        if not task.gives_one_class:
+            name = task.in_followup(pair.source_label or "", read_edits(pair.edits))
+            label = json.loads(name)
         if name is None or label is None:
             left_out[f"{pair.mr_id} does not determine the new label"] += 1
         elif pair.followup in gate:

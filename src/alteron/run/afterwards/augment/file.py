@@ -19,7 +19,7 @@ from alteron.task.inputs import Texts
 EXPORT_ID = "export_id"
 ADDED_COLUMNS = ("mr_id", "origin", EXPORT_ID)
 
-Label = str | int | bool
+Label = str | int | float | bool | list[object]
 """A label as a training file has it."""
 
 _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
@@ -64,10 +64,14 @@ def write_export(path: Path, columns: Sequence[str], records: Sequence[ExportRow
     """
     rows: list[list[Label]] = [[*record.texts, record.label, record.mr_id, record.origin] for record in records]
     if is_csv(path):
-        rows = [[f"'{value}" if is_escaped(path, value) else str(value) for value in row] for row in rows]
+        rows = [[f"'{value}" if is_escaped(path, value) else _cell(value) for value in row] for row in rows]
     content = _render(path, [*columns, *ADDED_COLUMNS], rows)
     check_output(path)  # generating can take minutes
     replace_file(path, content)
+
+
+def _cell(value: Label) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else str(value)
 
 
 def _render(path: Path, header: Sequence[str], records: Sequence[Sequence[Label]]) -> bytes:

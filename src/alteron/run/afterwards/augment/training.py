@@ -15,6 +15,7 @@ from alteron.sources.columns import Columns, find_columns, plain_name
 from alteron.sources.examples import dataset_names, read_data
 from alteron.sources.pool import Data, Pool, read_sources
 from alteron.sources.rows import RawTable, as_cell
+from alteron.sources.source import task_of
 from alteron.sources.text import read_pieces
 from alteron.task.inputs import SINGLE, Texts
 from alteron.task.labels import label_name
@@ -59,6 +60,8 @@ def pipeline_columns(run: FinishedRun) -> tuple[list[str], list[str]] | None:
 def read_training(data: Sequence[Data], params: CorpusParams) -> TrainingData:
     """Read training data as sources, and note its columns' names, its labels' spellings and each row's origin."""
     pool = read_sources(data, params)
+    if not TASKS[params.task].gives_one_class:
+        return _in_plain_form(pool, data, params)
     renames = {label_name(old): label_name(new) for old, new in params.labels.items()}
     rows: dict[tuple[Texts, str | None], TrainingRow] = {}
     spelled: defaultdict[str, Counter[Label]] = defaultdict(Counter)
@@ -90,6 +93,24 @@ def read_training(data: Sequence[Data], params: CorpusParams) -> TrainingData:
         if len({label_name(as_cell(label)) for label in counts}) == 1
     }
     return TrainingData(pool, headers[0], rows, spellings)
+
+
+def _in_plain_form(pool: Pool, data: Sequence[Data], params: CorpusParams) -> TrainingData:
+    """Return training data whose labels are sets or numbers. Those have many layouts, and are written in one."""
+    exported: set[str] = set()
+    for each in data:
+        with redirect_stderr(StringIO()):
+            table = read_data(each, params)
+        if EXPORT_ID in table.header:
+            at = table.header.index(EXPORT_ID)
+            exported.update(cell for _, cells in table.rows if cells[at].strip() for cell in cells)
+    rows = {
+        (each.texts, each.label): TrainingRow(
+            "", f"{each.dataset}, id {each.input_id}", exported.issuperset(each.texts)
+        )
+        for each in pool.sources
+    }
+    return TrainingData(pool, (*task_of(params.task, pool.sources).fields, "label"), rows, {})
 
 
 def _first_record(data: Data, encoding: str | None) -> dict[str, object]:
