@@ -24,7 +24,7 @@ from tiny import export, save_tiny
 
 pytestmark = pytest.mark.usefixtures("run")
 
-TEXTS = [text for text, _ in toy.REVIEWS[::17]]
+TEXTS = [text for text, _ in toy.REVIEWS[::17]] + ["film", "boring hotel", "was was"]
 
 
 def answers(backend, texts=TEXTS):

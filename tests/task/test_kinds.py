@@ -98,7 +98,8 @@ def test_an_example_with_one_wrong_part_still_counts_for_the_others():
 
 def test_the_order_of_a_symmetric_pair_is_tested():
     known = [(row["text"], row["text_pair"]) for row in tagged.ROWS["pair"]]
-    one_way = f"'different' if (text['text_pair'], text['text']) in {known} else result"
+    swapped = {(second, first) for first, second in known} - set(known)
+    one_way = f"'different' if (text['text'], text['text_pair']) in {swapped} else result"
     assert (
         "Swapping the two texts changes" in gate("pair", one_way, mr_ids=["order-swap", "space-injection"]).changes[0]
     )

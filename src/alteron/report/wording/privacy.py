@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from os.path import commonprefix
 from typing import Any
 
@@ -16,6 +16,8 @@ from alteron.task.task import Task
 NOT_SHOWN = "(not shown)"
 
 _PIECE = re.compile(r"\w{3,}|\d+")
+
+_ANSWERS = ["source_label", *(field.name for field in fields(ChangedPair) if "prediction" in field.name)]
 
 _Spans = list[tuple[int, int]]
 
@@ -56,7 +58,7 @@ def shown_change(change: ChangedPair, examples: Examples) -> ChangedPair:
 def in_words(change: ChangedPair, task: Task) -> ChangedPair:
     """Return a change with its label and answers for a reader. An entity is quoted from the source as that is shown."""
     text = "" if change.source_text == NOT_SHOWN else change.source_text
-    answers = {name: value for name, value in vars(change).items() if "prediction" in name or name == "source_label"}
+    answers = {name: getattr(change, name) for name in _ANSWERS}
     shown: dict[str, Any] = {name: value and task.show(value, text) for name, value in answers.items()}
     return replace(change, **shown)
 
