@@ -1,0 +1,162 @@
+"""A real model for each of the tasks pair, multilabel, score and entities, against a copy and against a planted fault.
+
+It prints the table of docs/tasks.md, which also says what DATA holds. The reports stay in WORK.
+"""
+
+import argparse
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import alteron
+from alteron.task.entities import spans_of_tags
+from alteron.task.metrics import HEADLINES
+
+ROWS = 400
+SEARCH = "search: {budget: 3000}\n"
+
+Predict = Callable[[list[Any]], list[Any]]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A model on public data, and a fault in the code around it that this data does not show."""
+
+    data: pd.DataFrame
+    model: Any
+    predict: Predict
+    """The same model, loaded apart and behind a function."""
+    fault: str
+    prepare: Callable[[Any], Any]
+    """What the faulty version does to each input."""
+    keywords: dict[str, Any] = field(default_factory=dict)
+
+
+def entities(data: Path) -> Case:
+    """Return BERT's entity tagger on the tweets of WNUT 17."""
+    import transformers
+
+    rows = []
+    for sentence in re.split(r"\n\s*\n", (data / "wnut17/train.conll").read_text("utf-8").strip()):
+        words, tags = zip(*(line.split("\t") for line in sentence.splitlines()), strict=True)
+        text = " ".join(words)
+        spans = spans_of_tags(tags, (found.span() for found in re.finditer(r"[^ ]+", text)))
+        rows.append({"text": text, "label": list(map(list, spans))})
+    names = {"person": "per", "location": "loc", "corporation": "org", "group": "org"}
+    names |= dict.fromkeys(["product", "creative-work", "misc"], "-")
+    copy = transformers.pipeline("token-classification", "dslim/bert-base-NER", aggregation_strategy="first")
+    return Case(
+        pd.DataFrame(row for row in rows if row["label"]).sample(ROWS, random_state=0),
+        "dslim/bert-base-NER",
+        lambda texts: copy(texts, batch_size=16),
+        "Spaces are tidied first, and the offsets are not mapped back",
+        lambda text: " ".join(text.split()),
+        {"labels": names},
+    )
+
+
+def score(data: Path) -> Case:
+    """Return a reranker on the questions and sentences of TREC QA."""
+    from sentence_transformers import CrossEncoder
+
+    rows = pd.read_csv(data / "trecqa/test.csv").rename(columns={"qtext": "text", "atext": "text_pair"})
+    copy = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
+    return Case(
+        rows.sample(ROWS, random_state=0),
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        lambda pairs: list(copy.predict([(each["text"], each["text_pair"]) for each in pairs])),
+        "A passage is cut at its first line break",
+        lambda pair: pair | {"text_pair": pair["text_pair"].partition("\n")[0]},
+    )
+
+
+def pair(data: Path) -> Case:
+    """Return a detector of paraphrases, by the cosine of MiniLM's embeddings, on MRPC."""
+    from sentence_transformers import SentenceTransformer
+
+    names = ["label", "first_id", "second_id", "text", "text_pair"]
+    rows = pd.read_csv(data / "mrpc/test.tsv", sep="\t", names=names, header=0, quoting=csv.QUOTE_NONE)
+    embed = cache(SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode)
+
+    def predict(pairs: list[Any]) -> list[dict[int, float]]:
+        cosines = np.array([embed(each["text"]) @ embed(each["text_pair"]) for each in pairs])
+        return [{0: 1 - chance, 1: chance} for chance in 1 / (1 + np.exp(-15 * (cosines - 0.72)))]
+
+    return Case(
+        rows[["text", "text_pair", "label"]].sample(ROWS, random_state=0),
+        predict,
+        lambda pairs: predict(pairs),
+        "All from the first HTML tag on is dropped",
+        lambda pair: {name: re.split(r"<\w", text)[0] for name, text in pair.items()},
+    )
+
+
+def multilabel(data: Path) -> Case:
+    """Return TF-IDF with a logistic regression for each of Ekman's emotions, on GoEmotions."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.pipeline import make_pipeline
+
+    names = (data / "goemotions/labels.txt").read_text().split()
+    train, test = (
+        pd.read_csv(data / f"goemotions/{part}.tsv", sep="\t", names=["text", "label", "id"], dtype=str)
+        for part in ("train", "test")
+    )
+    columns = [[str(at) in cell.split(",") for at in range(len(names))] for cell in train["label"]]
+    model = make_pipeline(TfidfVectorizer(min_df=2), OneVsRestClassifier(LogisticRegression(C=3, solver="liblinear")))
+    model.fit(train["text"], np.array(columns, dtype=int))
+    return Case(
+        pd.DataFrame({"text": test["text"], "label": test["label"].str.split(",")})[: 5 * ROWS],
+        model,
+        lambda texts: [dict(zip(names, row, strict=True)) for row in model.predict_proba(texts)],
+        "A text with a link is taken for spam, and emptied",
+        lambda text: "" if "http" in text else text,
+        {"labels": dict(enumerate(names))},
+    )
+
+
+def describe(result: alteron.Result) -> str:
+    """Return a run's verdict with its headline metric, and what blocked."""
+    metric = result.guards[result.guards["measure"].isin(list(HEADLINES))].iloc[0]
+    tables = (result.guards, "measure"), (result.relations, "mr_id"), (result.search, "measure")
+    blocks = [name for table, column in tables for name in table[table["status"] == "blocked"][column]]
+    figures = f"{metric['measure']} {metric['rate_old']:.3f} to {metric['rate_new']:.3f}"
+    return f"{result.verdict}{' on ' * bool(blocks)}{', '.join(blocks)}; {figures}"
+
+
+def gate(task: Any, case: Case, work: Path) -> str:
+    """Return the table's row for one task."""
+    (work / "alteron.yaml").write_text(SEARCH)
+    versions = {"copy": case.predict, "fault": lambda inputs: case.predict(list(map(case.prepare, inputs)))}
+    keywords: dict[str, Any] = {"task": task, "config": work / "alteron.yaml", **case.keywords}
+    copy, fault = (
+        describe(alteron.check(case.data, case.model, candidate, output_dir=work / f"{task}-{name}", **keywords))
+        for name, candidate in versions.items()
+    )
+    return f"| `{task}` | {copy} | {case.fault} | {fault} |"
+
+
+def main() -> None:
+    """Gate each task's model, and print a row for it."""
+    cases = {each.__name__: each for each in (multilabel, pair, score, entities)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--tasks", nargs="+", choices=cases, default=list(cases))
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    print("| Task | Its copy | Fault | With that |\n|---|---|---|---|")
+    for task in args.tasks:
+        print(gate(task, cases[task](args.data), args.work), flush=True)
+
+
+if __name__ == "__main__":
+    main()
