@@ -15,7 +15,7 @@ from alteron.corpus.spool import Spool, SpooledList
 from alteron.corpus.struck import Strike, StrikeList
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
-from alteron.relations.parsing import PARSER_BATCH, import_spacy_alone, parse_to_bytes
+from alteron.relations.parsing import PARSER_BATCH, can_parse, import_spacy_alone, parse_to_bytes
 from alteron.relations.registry import Relation
 from alteron.sources.pool import Pool
 from alteron.sources.source import DroppedRow, Source, Tokenize
@@ -165,7 +165,7 @@ def _parse_shared(
 ) -> dict[str, int]:
     """Parse the texts that several chunks have, as most premises are, and give each one's place in the spool."""
     n_groups = Counter(text for group in groups for text in _distinct_texts(group))
-    texts = [text for text, count in n_groups.items() if count > 1]
+    texts = [text for text, count in n_groups.items() if count > 1 and can_parse((text,))]
     if not texts:
         return {}
     batches = (texts[start : start + _CHUNK_SOURCES] for start in range(0, len(texts), _CHUNK_SOURCES))

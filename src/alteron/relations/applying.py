@@ -6,12 +6,16 @@ from random import Random
 
 from alteron.relations.expectations import Expectation
 from alteron.relations.interface import Example, Followup, Skip, apply_edits
+from alteron.relations.parsing import LONGEST_PARSED, can_parse
 from alteron.relations.registry import Relation
 from alteron.relations.return_values import checked_skip, checked_variants
 from alteron.relations.spans import check_protected, check_whole_characters
 from alteron.relations.step import Step
 from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
+
+# Each follow-up is checked, stored and given to both models whole, so a text beyond this gets only a few.
+_LONGEST_FOR_ALL = 100_000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup 
 
     The randomness depends only on the seed, the relation's id and the texts. Raises whatever the relation raises.
     """
+    if skip := _too_long(relation, example):
+        return [SkippedVariant("", "transform", skip.reason)]
     outcome = relation.transform(example, Random(hash_value([seed, relation.mr_id, example.texts])))
     results: list[Followup | SkippedVariant] = []
     for variant, edits in checked_variants(outcome).items():
@@ -47,6 +53,16 @@ def follow_up(relation: Relation, example: Example, seed: int) -> list[Followup 
         skip = _shared_validation(relation, example, followup) or checked_skip(relation.validate(example, followup))
         results.append(SkippedVariant(variant, "validate", skip.reason) if skip else followup)
     return results
+
+
+def _too_long(relation: Relation, example: Example) -> Skip | None:
+    """Return a Skip if a text is too long to parse, or to be worth a built-in relation that only warns."""
+    if relation.entry.parsed and not can_parse(example.texts):
+        return Skip(f"a text of over {LONGEST_PARSED:,} characters is not parsed")
+    only_warns = relation.built_in and relation.entry.severity != "hard-fail"
+    if only_warns and max(map(len, example.texts)) > _LONGEST_FOR_ALL:
+        return Skip(f"a text of over {_LONGEST_FOR_ALL:,} characters gets only the relations that block")
+    return None
 
 
 def _shared_validation(relation: Relation, example: Example, followup: Followup) -> Skip | None:
