@@ -260,7 +260,7 @@ relations:
     language: any
     failure_modes:
       - A short text can become hard for people to read too.
-      - Only English pieces are checked for reading as other words.
+      - In a language with no dictionary, the pieces can read as other words.
 
   capitalization:
     tasks: [sentiment, nli, topic]
@@ -277,15 +277,16 @@ relations:
 
   keyboard-typo:
     tasks: [sentiment, nli, topic]
-    change: Hit a neighbouring QWERTY key once, without making a real word.
+    change: Hit a neighbouring key of the language's keyboard once, without making a real word.
     action: Hitting one wrong key
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/keyboard_typo.py
-    language: en
+    language: any
     failure_modes:
       - The typo can fall in the one word that decides the label.
       - The typo can be a name or a rare word that the dictionary lacks.
+      - In a language with no dictionary, a typo of any kind can make another word.
 
   char-swap:
     tasks: [sentiment, nli, topic]
@@ -294,7 +295,7 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_swap.py
-    language: en
+    language: any
     failure_modes:
       - The typo can fall in the one word that decides the label.
 
@@ -305,7 +306,7 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_drop.py
-    language: en
+    language: any
     default: false
     failure_modes:
       - A word that loses its first letter can be hard to recover.
@@ -317,7 +318,7 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: surface/spelling/char_repeat.py
-    language: en
+    language: any
     default: false
     failure_modes:
       - A repeated vowel can read as emphasis.
@@ -451,10 +452,10 @@ relations:
     expectation: same-label
     severity: soft-warning
     implementation: surface/characters/accents.py
-    language: en
+    language: any
     failure_modes:
       - A stray accent can fall in the one word that decides the label.
-      - A foreign word can be another word without its accent.
+      - A foreign word can be another word without its accent, as can any word in a language with no dictionary.
 
   curly-quotes:
     tasks: [sentiment, nli, topic]
@@ -525,6 +526,41 @@ relations:
     default: false
     failure_modes:
       - A tokenizer that removes format characters cannot see the change.
+
+  cjk-punctuation:
+    tasks: [sentiment, nli, topic]
+    change: Write punctuation in its other width, or end a short statement that has none with a full stop.
+    action: Writing the punctuation in another form
+    expectation: same-label
+    severity: hard-fail
+    implementation: surface/scripts/cjk_punctuation.py
+    language: [zh, ja, yue]
+    failure_modes:
+      - The width of the marks can be a fair cue to where a text comes from.
+      - A question with no mark and no question word can get a full stop.
+
+  character-width:
+    tasks: [sentiment, nli, topic]
+    change: Write digits, Latin letters and katakana in their other width.
+    action: Writing digits and letters in another width
+    expectation: same-label
+    severity: soft-warning
+    implementation: surface/scripts/character_width.py
+    language: [zh, ja, yue]
+    failure_modes:
+      - A tokenizer that applies NFKC cannot see the change.
+
+  optional-marks:
+    tasks: [sentiment, nli, topic]
+    change: Leave out or add short vowels and the tatweel, or leave the hamza off an alef.
+    action: Adding or leaving out optional marks
+    expectation: same-label
+    severity: hard-fail
+    implementation: surface/scripts/optional_marks.py
+    language: ar
+    failure_modes:
+      - A writer may have put a vowel just where the bare word is ambiguous.
+      - Marks are a fair cue where the label is a dialect or a register.
 
   person-swap:
     tasks: [sentiment, nli]

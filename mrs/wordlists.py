@@ -17,6 +17,11 @@ def read_rows(beside: str, name: str) -> list[list[str]]:
     return [[cell.strip() for cell in entry.split("|")] for entry in read_words(beside, name)]
 
 
+def read_by_language(beside: str, name: str) -> dict[str, list[str]]:
+    """Return the rows of words/NAME.txt without their first cell, under each language's code that this cell holds."""
+    return {language: cells for languages, *cells in read_rows(beside, name) for language in languages.split()}
+
+
 def word_set(text: str) -> frozenset[str]:
     """Return the words of a string, which spaces separate."""
     return frozenset(text.split())

@@ -20,11 +20,11 @@ def _parsed(texts, entities):
     return list(parse([texts], entities))
 
 
-def run_relation(mr_id, *texts, label="positive", seed=42):
+def run_relation(mr_id, *texts, label="positive", seed=42, language="en"):
     task = "nli" if len(texts) == 2 else "sentiment"
     pool = Pool([Source("1", "test", label, *texts)], [], (label,))
     with patch.object(chunk, "parse", lambda inputs, entities, _: _parsed(*inputs, entities)):
-        generated = generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed))
+        generated = generate(pool, [REGISTRY.load(mr_id)], CorpusParams(task=task, seed=seed, language=language))
     assert not generated.crashes
     return generated
 
@@ -42,14 +42,14 @@ def skip_reason(mr_id, *texts, **options):
     return generated.rejections[0].reason
 
 
-def variants(mr_id, *texts, seeds=30):
+def variants(mr_id, *texts, seeds=30, language="en"):
     """Each variant's follow-ups over many seeds."""
     found = {}
     for seed in range(seeds):
-        for pair in run_relation(mr_id, *texts, seed=seed).pairs[mr_id]:
+        for pair in run_relation(mr_id, *texts, seed=seed, language=language).pairs[mr_id]:
             found.setdefault(pair.variant, set()).add(pair.followup if len(texts) == 2 else pair.followup_text)
     return found
 
 
-def possible(mr_id, *texts, seeds=30):
-    return set().union(*variants(mr_id, *texts, seeds=seeds).values())
+def possible(mr_id, *texts, seeds=30, language="en"):
+    return set().union(*variants(mr_id, *texts, seeds=seeds, language=language).values())

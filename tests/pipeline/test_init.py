@@ -368,3 +368,12 @@ def test_a_hub_model_is_pinned_where_its_commit_can_be_had(init, monkeypatch):
     assert "acme/other is not pinned" in init(code=0, baseline="acme/tone", candidate="acme/other").err
     assert load("models/tone/model.yaml") == {"hub": "acme/tone", "revision": commit}
     assert load("models/other/model.yaml") == {"hub": "acme/other"}
+
+
+def test_a_forgotten_language_stops_it_and_a_named_english_is_kept(init):
+    texts = ["Der Kellner hat unsere Bestellung zweimal vergessen.", "Das Frühstück war reichlich und der Kaffee heiß."]
+    toy.write_csv("german.csv", [(f"{text} {text}", label) for text, label in zip(texts, "ab", strict=True)])
+    init(data="german.csv").failed_with("--language de")
+    assert not Path("params.yaml").exists()
+    init("--language en", 0, data="german.csv")
+    assert load("params.yaml")["corpus"]["language"] == "en"

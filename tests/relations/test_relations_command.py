@@ -7,6 +7,7 @@ import pytest
 
 import toy
 
+ENGLISH = ("en", "any")
 GERMAN = [("Der Film war großartig, wirklich.", "positive"), ("Das Essen war kalt und teuer.", "negative")]
 
 
@@ -28,30 +29,31 @@ def test_the_list_names_every_relation_within_80_columns(run, listed):
     assert listed["negation"]["sets"] == ["paper", "sentiment", "all", "default"]
 
 
-def test_only_the_papers_relations_block(listed):
-    assert all("paper" in row["sets"] for row in listed.values() if row["severity"] == "hard-fail")
+def test_only_the_papers_relations_block_in_english(listed):
+    blocking = [row for row in listed.values() if row["severity"] == "hard-fail" and row["language"] in ENGLISH]
+    assert all("paper" in row["sets"] for row in blocking)
     assert all(row["change"] and row["failure_modes"] for row in listed.values())
 
 
 @pytest.mark.parametrize("name", ["all", "default", "paper", "surface", "meaning", "sentiment", "fairness"])
 def test_a_set_gives_its_relations_for_the_task(run, listed, name):
     expected = {mr_id for mr_id, row in listed.items() if name in row["sets"] and "sentiment" in row["tasks"]}
-    assert selected(run, f"--mr-ids {name}") == expected
+    assert selected(run, f"--mr-ids {name}") == {mr_id for mr_id in expected if listed[mr_id]["language"] in ENGLISH}
 
 
 def test_another_language_runs_only_the_neutral_relations(run, listed):
     neutral = selected(run, "--mr-ids all --language de-AT")
     assert neutral == {mr_id for mr_id, row in listed.items() if row["language"] == "any"}
     assert {"capitalization", "whitespace"} <= neutral
-    assert neutral.isdisjoint({"negation", "keyboard-typo", "greeting"})
+    assert neutral.isdisjoint({"negation", "misspelling", "greeting"})
     assert toy.read_json("corpus/corpus_manifest.json")["language"] == "de"
-    assert selected(run, "--mr-ids keyboard-typo --language EN_gb") == {"keyboard-typo"}
+    assert selected(run, "--mr-ids misspelling --language EN_gb") == {"misspelling"}
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--language de --mr-ids keyboard-typo", "is for the language en, not de"),
+        ("--language de --mr-ids misspelling", "is for the language en, not de"),
         ("--language de --mr-ids fairness", "No relation in fairness is for the topic task in the language de"),
         ("--language English", "a language's code such as en"),
     ],
@@ -79,7 +81,7 @@ def test_try_gives_the_corpus_pair(run):
 
 
 def test_try_shows_text_as_text_and_names_what_cannot_be_seen(run):
-    assert "[BOLD]A\\x1b[/BOLD]" in run("alteron relations try capitalization '[bold]a\x1b[/bold]'", 0).out
+    assert "[bold]A\\x1b[/bold]" in run("alteron relations try capitalization '[bold]a\x1b[/bold]'", 0).out
     assert "It adds U+" in run("alteron relations try invisible-characters 'Quite lovely indeed'", 0).out
 
 
@@ -111,4 +113,5 @@ def test_the_manual_agrees_with_the_registry(run, listed):
     assert named(r"## Families.*?\n\nNames") == listed.keys()
     assert named(r"\*\*`.*?`\*\*") == having("severity", "hard-fail")
     assert named(r"\| `default` [^\n]*") == having("default", False)
-    assert named(r"## Other languages.*") == having("language", "any")
+    page = (toy.ROOT / "docs/languages.md").read_text("utf-8")
+    assert named(r"## Relations.*?\n## ") == listed.keys() - having("language", "en")

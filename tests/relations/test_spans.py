@@ -31,6 +31,10 @@ MARKUP = [
     ":tada:",
     "xD",
 ]
+PLACEHOLDERS = [
+    *"[NAME] [SEP] [/INST] [number] [Name_1] [[user]] [微笑] |LBR| <|endoftext|> %s %1$s %(count)d".split(),
+    *("[FIRST NAME]", "[**Last Name 12**]", r"\n", r"\r\n", r"\t", r"\u00e9", r"\xa0"),
+]
 CODE = [
     r"C:\Program Files\Acme\setup",
     "`print('hello there')`",
@@ -47,7 +51,7 @@ def editable(text):
     return [word[0] for word in words(text)]
 
 
-@pytest.mark.parametrize("kept", ADDRESSES + IDENTIFIERS + MARKUP + CODE)
+@pytest.mark.parametrize("kept", ADDRESSES + IDENTIFIERS + MARKUP + PLACEHOLDERS + CODE)
 def test_protected(kept):
     assert editable(f"Lovely\n{kept}\nindeed") == ["Lovely", "indeed"]
 
@@ -79,6 +83,7 @@ def test_where_a_protected_span_starts_and_ends(text, expected):
         "I don`t and can`t",
         "slow--and dull {in my view}",
         "a decade defaced",
+        "it [the film] is 100%dull | or|not",
     ],
 )
 def test_prose_is_editable(text):
@@ -93,6 +98,14 @@ def test_relations_edit_around_what_is_protected(mr_id):
     results = possible(mr_id, f"Lovely {kept} little fish, isn't it.", seeds=5)
     assert results
     assert all(kept in text for text in results)
+
+
+@pytest.mark.parametrize("mr_id", ["space-injection", "capitalization", "keyboard-typo", "speech-style"])
+@pytest.mark.parametrize("kept", ["[NAME]", "[number]", "|LBR|", r"\n"])
+def test_placeholders_and_escapes_stay_byte_for_byte(mr_id, kept):
+    results = possible(mr_id, f"The soup was cold.{kept}The waiter shrugged at {kept} and left.", seeds=8)
+    assert results
+    assert all(text.count(kept) == 2 for text in results)
 
 
 @pytest.mark.parametrize("unit", ["a", "a.", "a-", "a/", "A-", "{", '{"a":', "<code>", "<!--", '<a b="', "好", "🇫🇷"])

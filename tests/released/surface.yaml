@@ -36,7 +36,7 @@ commands:
     optional: --json
   alteron relations try:
     required: mr_id text
-    optional: hypothesis --label --task --seed
+    optional: hypothesis --label --task --seed --language
   alteron relations keep:
     required: finding
     optional: --report-dir --profile
@@ -85,6 +85,7 @@ relations: negation exclamation intensifier emphasis-caps negation-removed anton
   char-repeat ocr-confusion misspelling homophone contractions numbers-as-words us-uk-spelling punctuation-drop
   punctuation-add accents curly-quotes unicode-form whitespace html-markup lookalike-characters invisible-characters
   person-swap place-swap date-swap synonym neutral-sentence greeting url-added handle-added text-speak speech-style
+  cjk-punctuation character-width optional-marks
 sets: paper generic sentiment all default nli fairness surface meaning
 profiles: pr-fast release-full
 

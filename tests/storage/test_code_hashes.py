@@ -31,6 +31,8 @@ RULES = {
     "relations/entry.py": ("corpus candidate diff", "cache"),
     "relations/probe_edit.py": ("corpus candidate diff", "cache"),
     "relations/registry.py": ("corpus candidate diff", "cache"),
+    "relations/dictionaries.py": ("corpus candidate", "cache diff"),  # the search takes its words from these two
+    "relations/protected.py": ("corpus candidate", "cache diff"),
     "relations/__init__.py": ("corpus", ""),
     "relations/interface.py": ("corpus", ""),
     "relations/step.py": ("corpus", ""),

@@ -5,11 +5,13 @@ from unicodedata import normalize
 
 import regex
 
+from alteron.config.schema import ENGLISH
 from alteron.corpus import Edit, Example, Outcome, Skip
 
 from ...dictionary import is_listed
 from ...wordlists import read_words
 from ..sites import all_words
+from .dropped_accents import drop_accents
 
 _ACCENTS = regex.compile(r"(?<=[A-Za-z])[\u0300-\u0333]+")
 _NEEDED = frozenset(read_words(__file__, "needed_accents"))
@@ -45,8 +47,11 @@ def _stray(example: Example, rng: Random) -> list[Edit] | Skip:
 def transform(example: Example, rng: Random) -> Outcome:
     """Return the variant "stripped", without accents, and one that adds them: "loanwords", or else "stray".
 
-    "loanwords" restores the accents of words such as "cafe". "stray" puts one on a random vowel.
+    "loanwords" restores the accents of words such as "cafe". "stray" puts one on a random vowel. In other
+    languages accents are part of the spelling, so none is added.
     """
+    if example.language != ENGLISH:
+        return drop_accents(example)
     stripped, loanwords = [], []
     for part, word in all_words(example):
         if accented := _ACCENTED.get(word[0]):  # with a capital it may be a name, as "Uber" is

@@ -54,7 +54,7 @@ _ASKING = regex.compile(
 )
 
 
-def _final_stop(text: str, part: int) -> list[Edit]:
+def final_stop(text: str, part: int) -> list[Edit]:
     """Return an edit that ends a short statement with its script's full stop. Empty if it should not get one."""
     found, end = words(text), len(text.rstrip())
     if not 0 < len(found) <= _MOST_WORDS or not _LAST_WORD.match(text, 0, end):
@@ -73,7 +73,7 @@ def transform(example: Example, rng: Random) -> Outcome:
     for part, text in enumerate(example.texts):
         space = " " if is_tokenised(text) else ""
         if example.language in _QUESTIONS_KNOWN:
-            stops += _final_stop(text, part)
+            stops += final_stop(text, part)
         commas += [
             Edit(*site.span(), space + ",", part)
             for site in _NEW_CLAUSE.finditer(text)

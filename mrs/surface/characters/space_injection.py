@@ -6,38 +6,45 @@ from random import Random
 
 import regex
 
+from alteron.config.schema import ENGLISH
 from alteron.corpus import Edit, Example, Followup, Outcome, Skip
 
-from ...dictionary import frequency, is_listed
+from ...dictionary import frequency, has_dictionary, is_listed
+from ...wordlists import read_by_language, word_set
 from ..sites import all_words, some
 
 _LENGTHS = range(4, 31)
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # Indic scripts write most vowels as marks
-_NEGATORS = ("no", "not", "non")
+_NEGATORS = {language: word_set(words) for language, [words] in read_by_language(__file__, "negators").items()}
 _COMMON = 10_000
 
 
-def _changes_meaning(left: str, right: str) -> bool:
+def _changes_meaning(left: str, right: str, language: str) -> bool:
     """Tell whether the two pieces of a word say something else, as "not able" and "a typical" do."""
-    whole_words = all(is_listed(piece) and (len(piece) > 1 or piece in "aAiI") for piece in (left, right))
+    if not _NEGATORS.get(language, _NEGATORS[ENGLISH]).isdisjoint((left.lower(), right.lower())):
+        return True
+    if not has_dictionary(language):
+        language = ENGLISH  # of which most languages have borrowed some words
+    whole_words = all(is_listed(piece, language) and (len(piece) > 1 or piece in "aAiI") for piece in (left, right))
     # A reader may pass over a stray letter, and take "n ever" for "ever" or "man y" for "man".
     short, long = sorted((left, right), key=len)
-    stray_letter = len(short) == 1 and frequency(long) >= _COMMON
-    return whole_words or stray_letter or left.lower() in _NEGATORS or right.lower() in _NEGATORS
+    stray_letter = len(short) == 1 and frequency(long, language) >= _COMMON
+    return whole_words or stray_letter
 
 
 @lru_cache(maxsize=16_384)
-def _cuts(word: str) -> tuple[int, ...]:
+def _cuts(word: str, language: str) -> tuple[int, ...]:
     """Return the offsets at which a space can split a word and leave its meaning."""
     if len(word) not in _LENGTHS or not _LETTERS.fullmatch(word):
         return ()
     boundaries = list(accumulate(map(len, regex.findall(r"\X", word))))[:-1]
-    return tuple(at for at in boundaries if not _changes_meaning(word[:at], word[at:]))
+    return tuple(at for at in boundaries if not _changes_meaning(word[:at], word[at:], language))
 
 
 def transform(example: Example, rng: Random) -> Outcome:
     """Put a space inside about three in ten of the words that can be split without making other words."""
-    eligible = [(part, word.start(), cuts) for part, word in all_words(example) if (cuts := _cuts(word[0]))]
+    language = example.language
+    eligible = [(part, word.start(), cuts) for part, word in all_words(example) if (cuts := _cuts(word[0], language))]
     places = [(part, start + rng.choice(cuts)) for part, start, cuts in some(eligible, rng)]
     return [Edit(at, at, " ", part) for part, at in places] or Skip("no word of four or more letters can be split")
 

@@ -14,7 +14,6 @@ import pandas as pd
 from alteron.api.frames import make_result
 from alteron.api.result import Result
 from alteron.config.params import DEFAULT_SEED
-from alteron.config.schema import ENGLISH
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt
 from alteron.models.cluster.executor import open_executor
@@ -54,7 +53,7 @@ def check(
     must_pass: File | None = None,
     unlabelled: pd.DataFrame | File | Sequence[pd.DataFrame | File] | None = None,
     no_labels: bool = False,
-    language: str = ENGLISH,
+    language: str | None = None,
     seed: int = DEFAULT_SEED,
     regression_threshold: float | None = None,
     config: File | None = None,

@@ -17,7 +17,7 @@ def generate(
     nli_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Premises and hypotheses.")] = None,
     topic_source: Annotated[list[str] | None, Option(metavar="DATA...", help="Any other single texts.")] = None,
     mr_ids: options.MrIds = None,
-    language: options.Language = "en",
+    language: options.Language = None,
     seed: options.Seed = 42,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,

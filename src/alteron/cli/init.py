@@ -27,7 +27,7 @@ def init(
     no_header: options.NoHeader = False,
     encoding: options.Encoding = None,
     labels: options.Labels = None,
-    language: options.Language = "en",
+    language: options.Language = None,
     unlabelled: options.Unlabelled = None,
     no_labels: options.NoLabels = False,
     ci: Ci = None,

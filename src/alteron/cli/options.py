@@ -52,7 +52,9 @@ ModelLabels = Annotated[list[str] | None, Option(metavar="OLD=NEW...", help="Map
 Python = Annotated[
     Path | None, Option(metavar="PYTHON", help="The interpreter or virtual environment in which that version runs.")
 ]
-Language = Annotated[str, Option(metavar="CODE", help="Other than en, only language-neutral relations run.")]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="The texts' language, or mul for several.", show_default="en, checked")
+]
 Seed = Annotated[int, Option(help="Decides every random choice, and the order of the corpus.")]
 Executor = Annotated[
     Literal["local", "ray"] | None,

@@ -27,12 +27,14 @@ def try_relation(
     label: Annotated[str | None, Option(help="The text's label.", show_default="each usual one")] = None,
     task: Annotated[TaskName | None, Option(show_default="the first that fits")] = None,
     seed: options.Seed = 42,
+    language: Annotated[str | None, Option(metavar="CODE", show_default="en, or the relation's own")] = None,
 ) -> None:
     """Show the follow-ups that a relation makes of one text, or why it skips the text."""
     from alteron.report.formats.relations import print_preview
     from alteron.run.preview import try_relation
 
-    print_preview(try_relation(mr_id, (text,) if hypothesis is None else (text, hypothesis), label, task, seed))
+    texts = (text,) if hypothesis is None else (text, hypothesis)
+    print_preview(try_relation(mr_id, texts, label, task, seed, language))
 
 
 def keep(

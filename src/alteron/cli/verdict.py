@@ -54,7 +54,7 @@ def check(
     must_pass: options.MustPass = None,
     unlabelled: options.Unlabelled = None,
     no_labels: options.NoLabels = False,
-    language: options.Language = "en",
+    language: options.Language = None,
     seed: options.Seed = 42,
     regression_threshold: options.Threshold = None,
     config: options.Config = None,

@@ -26,6 +26,7 @@ class CorpusParams(Section):
     task: TaskName
     mr_ids: Annotated[tuple[str, ...], Field(min_length=1)] = ("default",)
     language: Language = ENGLISH
+    """If it is not given, texts that are plainly not English are an error."""
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
     label_column: Text | None = None

@@ -25,7 +25,7 @@ def _not_a_bool(value: object) -> object:
     return value
 
 
-def _language(value: str) -> str:
+def language_code(value: str) -> str:
     """Return the language of a tag such as pt-BR. A name is refused: "English" must not pass for another language."""
     if not (tag := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", value.strip().lower())):
         raise ValueError(f"expected a language's code such as en, de or pt-BR, not {excerpt(value)}.")
@@ -38,7 +38,7 @@ NotABool = BeforeValidator(_not_a_bool)
 
 Severity = Literal["hard-fail", "soft-warning", "fairness-alert"]
 Name = Annotated[str, AfterValidator(_name)]
-Language = Annotated[str, AfterValidator(_language)]
+Language = Annotated[str, AfterValidator(language_code)]
 # YAML reads an unquoted 2 as a number, but a column, a label or a version may be called that.
 Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
 Count = Annotated[int, Field(ge=1), NotABool]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Language, Section, Severity
+from alteron.config.schema import ANY_LANGUAGE, ENGLISH, Section, Severity, language_code
 from alteron.errors import excerpt
 from alteron.relations.expectations import Expectation
 from alteron.relations.probe_edit import ProbeEdit
@@ -15,6 +15,14 @@ from alteron.task.tasks import ENTAILMENT_TASKS, FIELDS, TASKS, TaskName, tasks_
 PLACEHOLDER = re.compile(rf"\{{({'|'.join(FIELDS)})\}}")
 
 _Choices = Annotated[tuple[str, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+def _language_codes(value: object) -> str:
+    """Return a language's code, or a list of them, as one string with spaces between the codes."""
+    codes = value if isinstance(value, list) else str(value).split()
+    if not codes:
+        raise ValueError("name a language, or remove the key.")
+    return " ".join(language_code(str(code)) for code in codes)
 
 
 class RelationEntry(Section):
@@ -34,7 +42,8 @@ class RelationEntry(Section):
     swap: Mapping[str, _Choices] = {}
     template: _Choices = ()
     edit: ProbeEdit | None = None
-    language: Language = ANY_LANGUAGE
+    language: Annotated[str, BeforeValidator(_language_codes)] = ANY_LANGUAGE
+    """The languages that it is for, with spaces between them."""
     default: bool = True
     """Whether the set `default` holds it."""
     needs_parse: bool = False
@@ -50,7 +59,7 @@ class RelationEntry(Section):
 
     def suits(self, language: str) -> bool:
         """Tell whether the relation is for this language, or for any."""
-        return self.language in (ANY_LANGUAGE, language)
+        return self.language == ANY_LANGUAGE or language in self.language.split()
 
     @model_validator(mode="before")
     @classmethod

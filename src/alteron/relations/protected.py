@@ -1,4 +1,4 @@
-"""What counts as an address, an identifier, markup or code, which no relation may edit."""
+"""What counts as an address, an identifier, a placeholder, markup or code, which no relation may edit."""
 
 import regex
 
@@ -44,6 +44,13 @@ _MARKUP = r"""
     | (?<!\S) (?: [:;=] [-']? [()DPp/|]++ | <3++ | xD ) (?!\w)                       # emoticon
     | :-?[DP] (?!\w) | (?<!\w) :[a-z][a-z_]++: (?!\w)                                # the same after a word, :emoji:
 """
+_PLACEHOLDERS = r"""
+      \[/? (?: \p{L}[\p{L}\p{M}\d_.:-]*+ | \p{Lu}[\p{Lu}\d_:\ -]*+ ) \] (?!\()        # [name], [FIRST NAME]; no link
+    | \[\*\* [^\[\]*\n]++ \*\*\] | \[\[ [^\[\]\n]++ \]\]                             # [**Last Name**], [[field]]
+    | <\| \w++ \|> | \| [A-Z][A-Z\d_]++ \|                                           # <|endoftext|>, |LBR|
+    | % (?<![\w%]%) (?: \d\$ | \(\w++\) )? [sd] (?!\w)                               # %s, %1$s, %(name)d
+    | \\ (?: [nrt"'] | x\p{AHex}{2} | u\p{AHex}{4} | U\p{AHex}{8} )                  # escape
+"""
 # Recursion would scan unbalanced braces again from each one, so the depth is fixed.
 _BRACES = r"\{(?:[^{}]++|" * 5 + r"\{[^{}]*+\}" + r")*+\}" * 5
 _CODE = rf"""
@@ -55,7 +62,7 @@ _CODE = rf"""
 """
 # An address may touch a word of these scripts, or a Korean particle, so here they are no part of \w.
 PROTECTED = regex.compile(
-    rf"{_CODE} | {_MARKUP} | (?<!\w) (?: {_ADDRESSES} | {_IDENTIFIERS} )".replace(
+    rf"{_CODE} | {_MARKUP} | {_PLACEHOLDERS} | (?<!\w) (?: {_ADDRESSES} | {_IDENTIFIERS} )".replace(
         r"\w", rf"[\w--[{UNSPACED}\p{{Hangul}}ー]]"
     ),
     regex.VERBOSE | regex.DOTALL | regex.VERSION1,

@@ -6,12 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
+from alteron.config.schema import ENGLISH
 from alteron.console import say
 from alteron.corpus.generate import GeneratedCorpus, generate
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
 from alteron.corpus.struck import STRUCK_FILE, StrikeList, read_struck
 from alteron.corpus.writing import require_room, write_corpus
 from alteron.errors import listing
+from alteron.relations.language_check import check_language
 from alteron.relations.registry import PROJECT_FOLDER, Registry, read_registry
 from alteron.sources.pool import Data, describe_dropped, read_sources
 from alteron.sources.source import Tokenize
@@ -40,6 +42,8 @@ def make_corpus(
     if pool.idle_renames:
         idle = listing(map(repr, pool.idle_renames))
         say(f"No row is labelled {idle}. The labels are {listing(pool.labels)}. Check --labels.", "yellow")
+    if doubt := check_language(pool.sources, params):
+        say(doubt, "yellow")
     generated = generate(pool, relations, params, tokenize, struck, near=folder)
     write_corpus(folder, generated, relations, params, pool, tokenizer_check=tokenize is not None)
     for warning in chain(_on_selection(registry, params), _on_losses(generated, struck)):
@@ -61,7 +65,9 @@ def _on_selection(registry: Registry, params: CorpusParams) -> Iterator[str]:
     # The project's own come first, since they are the ones whose absence would surprise.
     entries = sorted(registry.entries.items(), key=lambda item: registry.is_built_in(item[0]))
     asked = [(mr_id, entry) for mr_id, entry in entries if mr_id in named and params.task in entry.tasks]
-    if left_out := [mr_id for mr_id, entry in asked if not entry.suits(params.language)]:
+    # Nobody misses a built-in relation that is only for some other language than English.
+    expected = [(mr_id, entry) for mr_id, entry in asked if entry.suits(ENGLISH) or not registry.is_built_in(mr_id)]
+    if left_out := [mr_id for mr_id, entry in expected if not entry.suits(params.language)]:
         yield f"Left out, since they are not for the language {params.language}: {listing(left_out, most=6)}."
 
 

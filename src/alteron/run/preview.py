@@ -1,5 +1,6 @@
 """One relation on one text."""
 
+from alteron.config.params import corpus_params
 from alteron.config.schema import ENGLISH
 from alteron.errors import AlteronError, listing, unknown
 from alteron.relations.applying import Preview, follow_up
@@ -11,11 +12,14 @@ from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS, TaskName
 
 
-def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | None, seed: int) -> Preview:
+def try_relation(
+    mr_id: str, texts: Texts, label: str | None, task: TaskName | None, seed: int, language: str | None = None
+) -> Preview:
     """Return the follow-ups that a corpus with this seed would hold for one input, or why the relation skips it.
 
     Without a label, each of the task's usual ones is tried. Without a task, it is the relation's first that takes so
-    many texts. Fail if the relation is unknown, does not suit the input, or raises an error.
+    many texts. Without a language, it is English or else the relation's first. Fail if the relation is unknown, does
+    not suit the input, or raises an error.
     """
     registry = read_registry()
     if mr_id not in registry.entries:
@@ -33,7 +37,10 @@ def try_relation(mr_id: str, texts: Texts, label: str | None, task: TaskName | N
     docs = next(parse([texts], relation.entry.needs_entities)) if relation.entry.parsed else ()
     usual_labels = TASKS[fitting[0]].usual_labels or ("",)
     labels = usual_labels if label is None else (label_name(label),)
-    language = ENGLISH if relation.entry.suits(ENGLISH) else relation.entry.language
+    if language is None:
+        language = ENGLISH if relation.entry.suits(ENGLISH) else relation.entry.language.split()[0]
+    language = corpus_params("command line", task=fitting[0], language=language).language
+    registry.select([mr_id], fitting[0], language)  # fails if the relation is for another language
     try:
         results = {each: follow_up(relation, Example(fitting[0], each, texts, docs, language), seed) for each in labels}
     except (Exception, SystemExit) as error:

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+import regex
+
+from alteron.relations.protected import UNSPACED
 from alteron.search.probes import in_turn
 from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
@@ -13,6 +16,7 @@ from alteron.task.inputs import Texts
 _POOL, _PER_CLASS = 1000, 50  # as many as the guards always run, so that both versions have answered them
 _SHORT = 12  # sources that are put first for being short
 _FEWEST_WORDS = 5  # in one of those, or an edit of words would hardly touch it
+_UNSPACED_WORD = regex.compile(rf"[{UNSPACED}]{{2}}")  # about, in a script without spaces
 _TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\S")
 _SPECIAL_TOKENS = 2
 _SENTENCE = 40  # tokens
@@ -66,7 +70,8 @@ def shortest_first(sources: Iterable[Source]) -> list[Source]:
 
 
 def _shortness(source: Source) -> tuple[bool, int]:
-    return len(source.text.split()) < _FEWEST_WORDS, count_tokens(source.texts)
+    n_words = max(len(source.text.split()), len(_UNSPACED_WORD.findall(source.text)))
+    return n_words < _FEWEST_WORDS, count_tokens(source.texts)
 
 
 def _by_class(sources: Iterable[Source]) -> list[list[Source]]:

@@ -1,18 +1,15 @@
 """Looking for a word that turns the candidate's answers and not the baseline's, among very many."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import chain, islice, permutations, product
-from string import ascii_lowercase
+from itertools import islice, permutations
 
-from alteron.masking import MASK, mask
+from alteron.masking import mask
 from alteron.search.explorer import Explorer, Ranked
 from alteron.search.halves import count_tokens
 from alteron.search.insides import as_pieces, lexicon_of, most_moved, rare_first, whole_words, words_made_of
-from alteron.search.probes import Probe, data_file, in_turn, word_probe
+from alteron.search.probes import Probe, in_turn, word_probe
+from alteron.search.vocabulary import count_words, dictionary, identity_terms, own_script_first, short_strings
 from alteron.sources.source import Source
 
 _GROUP, _SUBGROUP = 16, 4  # words that are tested in one text
@@ -22,17 +19,6 @@ _PAIRED = 5
 _NEARLY = 0.7  # of the worst word's harm: on ten carriers, one answer makes that much difference
 _TOGETHER = 3  # how many times the harm of its two words a pair must do
 _FINAL = 300  # calls, at least, for the last round
-_LONGEST = 40  # characters of a word
-
-
-@cache
-def dictionary(language: str) -> list[str]:
-    """Return a language's words, the commonest first. The list is empty if the spelling dictionary lacks it."""
-    from spellchecker import SpellChecker
-
-    if language not in SpellChecker.languages():
-        return []
-    return [word for word, _ in Counter(SpellChecker(language=language).word_frequency.dictionary).most_common()]
 
 
 @dataclass(frozen=True)
@@ -53,21 +39,24 @@ def suspect_words(
     """
     bench = explorer.bench
     old, new = lexicon_of(bench.old.model), lexicon_of(bench.new.model)
+    counts = count_words(sources, language)
     # A finding names its word, and a vocabulary may hold the numbers of the data on which it was trained.
-    moved = rare_first([each for each in most_moved(old, new) if mask(each) == each], _count_words(sources))
+    moved = rare_first([each for each in most_moved(old, new) if mask(each) == each], counts)
     built = words_made_of(moved, dictionary(language)) if moved else []
     leading = whole_words(moved)
     pairs = {" ".join(pair): pair for pair in permutations(in_turn([leading, built])[:_PAIRED], 2)}
-    hinted = in_turn([leading[:_HINTED], built[:_HINTED], _shared_by(lost, sources)[:_HINTED], list(pairs)])
+    shared = _shared_by(count_words(lost, language), counts)
+    hinted = in_turn([leading[:_HINTED], built[:_HINTED], shared[:_HINTED], list(pairs)])
 
     def vocabulary() -> Iterator[str]:
         yield from in_turn([leading[:_MOVED], built])
-        yield from data_file("identity.txt").split()
-        yield from _strings(2)
-        yield from _count_words(sources)
-        yield from (word for word in whole_words(as_pieces(new.entries if new else ())) if word.isalpha())
+        yield from identity_terms(language)
+        yield from short_strings(2, counts, language)
+        yield from counts
+        known = [word for word in whole_words(as_pieces(new.entries if new else ())) if word.isalpha()]
+        yield from own_script_first(known, counts, language)
         yield from dictionary(language)
-        yield from _strings(3)
+        yield from short_strings(3, counts, language)
 
     # A planted word overrides any text, so the surest carriers tell it best from a word that merely has a meaning.
     firm = replace(explorer, carriers=_surest(explorer), tried=set())
@@ -132,20 +121,8 @@ def _plainest(ranked: Sequence[Ranked]) -> list[Ranked]:
     return [each for each in ranked if each in kept.values()]
 
 
-def _strings(length: int) -> Iterator[str]:
-    return map("".join, product(ascii_lowercase, repeat=length))
-
-
-def _count_words(sources: Iterable[Source]) -> Counter[str]:
-    """Count the sources that hold each word. A run such as "&#39;" counts as a word too."""
-    texts = (mask(" ".join(source.texts)) for source in sources)
-    found = (dict.fromkeys([*re.findall(r"\w+", text), *re.findall(r"(?<!\S)[^\w\s]\S*", text)]) for text in texts)
-    return Counter(word for word in chain.from_iterable(found) if len(word) <= _LONGEST and MASK not in word)
-
-
-def _shared_by(lost: Sequence[Source], sources: Sequence[Source]) -> list[str]:
-    """Return the words of the lost sources, first those whose sources are most often lost."""
-    inside, everywhere = _count_words(lost), _count_words(sources)
+def _shared_by(inside: Mapping[str, int], everywhere: Mapping[str, int]) -> list[str]:
+    """Return the words of the lost sources, which `inside` counts, first those whose sources are most often lost."""
     return sorted(inside, key=lambda word: -inside[word] / (everywhere[word] + 2))
 
 

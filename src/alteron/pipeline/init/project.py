@@ -21,6 +21,7 @@ from alteron.pipeline.init.repository import Repository, belongs_in_dvc, ignored
 from alteron.pipeline.init.workflow import Host, add_ci, detect_host
 from alteron.pipeline.templates import template
 from alteron.pipeline.tracked import overlap
+from alteron.relations.language_check import check_language
 from alteron.relations.parsing import parser_is_installed
 from alteron.relations.registry import PROJECT_FOLDER, read_registry
 from alteron.report.files import IN_GIT
@@ -51,7 +52,8 @@ def init(
     read_registry().select(params.mr_ids, params.task, params.language)
     old, new = name_versions(baseline, candidate, repository)
     require_changes_seen(new, repository)
-    read_sources(data, params, policy.slice_columns, unlabelled)  # as the corpus stage will, so bad data fails here
+    # As the corpus stage will, so bad data fails here.
+    check_language(read_sources(data, params, policy.slice_columns, unlabelled).sources, params)
     sources = place_data([*data, *unlabelled], plan)
     params = params.model_copy(update={"unlabelled": tuple(sources[len(data) :])})
     traffic = sources if params.no_labels else params.unlabelled
@@ -172,6 +174,8 @@ def _params_text(baseline: str, candidate: str, corpus: CorpusParams) -> str:
         return value if isinstance(value, str) and value == corpus.task else json.dumps(value, ensure_ascii=False)
 
     settings = corpus.model_dump(mode="json", exclude_defaults=True)
+    if "language" in corpus.model_fields_set:  # even English, which is then not doubted
+        settings["language"] = corpus.language
     settings = {"task": corpus.task, "mr_ids": list(corpus.mr_ids), "seed": corpus.seed} | settings
     return (
         f"# Each version is a folder in models/.\nbaseline: &baseline {yaml_scalar(baseline)}\n"
