@@ -4,7 +4,6 @@ It prints the table of docs/tasks.md, which also says what DATA holds. The repor
 """
 
 import argparse
-import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 import alteron
-from alteron.task.entities import spans_of_tags
 from alteron.task.metrics import HEADLINES
+from task_data import read_emotions, read_entities, read_paraphrases, read_relevance
 
 ROWS = 400
 SEARCH = "search: {budget: 3000}\n"
@@ -43,17 +42,11 @@ def entities(data: Path) -> Case:
     """Return BERT's entity tagger on the tweets of WNUT 17."""
     import transformers
 
-    rows = []
-    for sentence in re.split(r"\n\s*\n", (data / "wnut17/train.conll").read_text("utf-8").strip()):
-        words, tags = zip(*(line.split("\t") for line in sentence.splitlines()), strict=True)
-        text = " ".join(words)
-        spans = spans_of_tags(tags, (found.span() for found in re.finditer(r"[^ ]+", text)))
-        rows.append({"text": text, "label": list(map(list, spans))})
     names = {"person": "per", "location": "loc", "corporation": "org", "group": "org"}
     names |= dict.fromkeys(["product", "creative-work", "misc"], "-")
     copy = transformers.pipeline("token-classification", "dslim/bert-base-NER", aggregation_strategy="first")
     return Case(
-        pd.DataFrame(row for row in rows if row["label"]).sample(ROWS, random_state=0),
+        read_entities(data).sample(ROWS, random_state=0),
         "dslim/bert-base-NER",
         lambda texts: copy(texts, batch_size=16),
         "Spaces are tidied first, and the offsets are not mapped back",
@@ -66,10 +59,9 @@ def score(data: Path) -> Case:
     """Return a reranker on the questions and sentences of TREC QA."""
     from sentence_transformers import CrossEncoder
 
-    rows = pd.read_csv(data / "trecqa/test.csv").rename(columns={"qtext": "text", "atext": "text_pair"})
     copy = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
     return Case(
-        rows.sample(ROWS, random_state=0),
+        read_relevance(data).sample(ROWS, random_state=0),
         "cross-encoder/ms-marco-MiniLM-L6-v2",
         lambda pairs: list(copy.predict([(each["text"], each["text_pair"]) for each in pairs])),
         "A passage is cut at its first line break",
@@ -81,8 +73,6 @@ def pair(data: Path) -> Case:
     """Return a detector of paraphrases, by the cosine of MiniLM's embeddings, on MRPC."""
     from sentence_transformers import SentenceTransformer
 
-    names = ["label", "first_id", "second_id", "text", "text_pair"]
-    rows = pd.read_csv(data / "mrpc/test.tsv", sep="\t", names=names, header=0, quoting=csv.QUOTE_NONE)
     embed = cache(SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode)
 
     def predict(pairs: list[Any]) -> list[dict[int, float]]:
@@ -90,7 +80,7 @@ def pair(data: Path) -> Case:
         return [{0: 1 - chance, 1: chance} for chance in 1 / (1 + np.exp(-15 * (cosines - 0.72)))]
 
     return Case(
-        rows[["text", "text_pair", "label"]].sample(ROWS, random_state=0),
+        read_paraphrases(data).sample(ROWS, random_state=0),
         predict,
         lambda pairs: predict(pairs),
         "All from the first HTML tag on is dropped",
@@ -105,16 +95,13 @@ def multilabel(data: Path) -> Case:
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.pipeline import make_pipeline
 
-    names = (data / "goemotions/labels.txt").read_text().split()
-    train, test = (
-        pd.read_csv(data / f"goemotions/{part}.tsv", sep="\t", names=["text", "label", "id"], dtype=str)
-        for part in ("train", "test")
-    )
-    columns = [[str(at) in cell.split(",") for at in range(len(names))] for cell in train["label"]]
+    train = read_emotions(data, "train")
+    names = sorted(set(train["label"].explode()))
+    columns = [[name in labels for name in names] for labels in train["label"]]
     model = make_pipeline(TfidfVectorizer(min_df=2), OneVsRestClassifier(LogisticRegression(C=3, solver="liblinear")))
     model.fit(train["text"], np.array(columns, dtype=int))
     return Case(
-        pd.DataFrame({"text": test["text"], "label": test["label"].str.split(",")})[: 5 * ROWS],
+        read_emotions(data, "test")[: 5 * ROWS],
         model,
         lambda texts: [dict(zip(names, row, strict=True)) for row in model.predict_proba(texts)],
         "A text with a link is taken for spam, and emptied",

@@ -86,8 +86,9 @@ def _scale(rows: Sequence[Finding]) -> _Scale:
     judged = [row for row in rows if row.status not in UNJUDGED]  # the others' wide intervals may run off the edge
     for row in judged or rows:
         ends += [row.delta or 0, row.delta_low or 0, row.delta_high or 0]
-    margin = (max(ends) - min(ends)) * 0.05
-    return _Scale(min(ends) - margin, max(ends) + margin)
+    low, high = max(-1, min(ends)), min(1, max(ends))  # a change in a score's own units may run off the edge too
+    margin = (high - low) * 0.05
+    return _Scale(low - margin, high + margin)
 
 
 def _marks(row: Finding, scale: _Scale) -> Iterator[tuple[str, str]]:
