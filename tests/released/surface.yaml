@@ -6,11 +6,11 @@ commands:
     optional: --profile --mr-ids --text-column --label-column --no-header --encoding --labels --baseline-labels
       --candidate-labels --must-pass --language --seed --regression-threshold --config --executor --ray-address
       --baseline-python --candidate-python --siblings --no-search --unlabelled --no-labels
-      --task --label-separator
+      --task --label-separator --separator --sheet
   alteron init:
     required: data --baseline --candidate
     optional: --mr-ids --text-column --label-column --no-header --encoding --labels --language --unlabelled --no-labels
-      --ci --source --task --label-separator
+      --ci --source --task --label-separator --separator --sheet
   alteron diff:
     required: --corpus-dir --baseline-snapshot-dir --candidate-snapshot-dir --output-dir
     optional: --reference-snapshot-dir --profile --regression-threshold --config --no-search
@@ -23,7 +23,7 @@ commands:
   alteron augment:
     required: train --output
     optional: --report-dir --profile --corpus-dir --mr-ids --rounds --text-column --label-column --no-header
-      --encoding --labels --seed --label-separator
+      --encoding --labels --seed --label-separator --separator --sheet
   alteron pr:
     required: --base
     optional: --head --repo --output-dir --description --event --python --budget --llm-url --llm-model --llm-key-env
@@ -45,7 +45,7 @@ commands:
     required: --output-dir
     optional: --sa-source --nli-source --topic-source --mr-ids --language --seed --text-column --label-column
       --no-header --encoding --labels --must-pass --config --tokenizer-loader --unlabelled --no-labels
-      data --task --label-separator
+      data --task --label-separator --separator --sheet
   alteron corpus export:
     required: --corpus-dir --output
   alteron snapshot baseline:
@@ -71,7 +71,7 @@ python:
   check: data baseline candidate
   keywords: task output_dir profile mr_ids text_column label_column no_header encoding labels baseline_labels
     candidate_labels baseline_python candidate_python must_pass language seed regression_threshold config executor
-    ray_address siblings search unlabelled no_labels label_separator
+    ray_address siblings search unlabelled no_labels label_separator separator sheet
   Result: assert_passed exit_code failures fairness guards notes passed reason relations search slices verdict
     changes classes to_label seconds_per_input
   fields:
@@ -119,7 +119,7 @@ keys:
   params.yaml:
     required: baseline candidate reference corpus corpus.task
     optional: baseline_python candidate_python corpus.mr_ids corpus.language corpus.seed corpus.text_columns
-      corpus.label_separator
+      corpus.label_separator corpus.separator corpus.sheet
       corpus.label_column corpus.no_header corpus.encoding corpus.labels corpus.must_pass siblings corpus.unlabelled
       corpus.no_labels
   model.yaml:

@@ -36,6 +36,9 @@ def sources():
         "sep=|\n" + CLEAN.replace(",", "|").replace("Dull|", "Dull,"),
         'label, text\npositive, A fine film.\nnegative, "Dull, and ""long"".\nVery long."\nnegative, NA\n',
         CLEAN.replace("text,label", "Review Text,Sentiment"),
+        "My reviews\n" + CLEAN,
+        '"Best" reviews, March\nExported by,Ada\n,\n\n' + CLEAN,
+        "Reviews, March\n" + CLEAN.replace(",", "\t").replace("Dull\t", "Dull,"),
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_corpus(generate, saved):
@@ -61,8 +64,8 @@ def test_a_file_as_people_save_it_gives_the_same_corpus(generate, saved):
         ("tweet,body,label\nGood,Fine,a\n", "the text could be in any of body, tweet. Choose with --text-column."),
         ("Good,a\nBad,b\n", "pass --no-header"),
         (CLEAN + CLEAN, "line 6: this is a header"),
-        ("My reviews\n" + CLEAN, "Remove any lines above the header"),
-        ("My reviews,\n" + CLEAN, "Remove any lines above the header"),
+        ("Good,positive\n" + CLEAN, "Remove any lines above a header"),
+        ("Reviews\nopinion,mood\nGood,a\n", "no text column. Found: opinion, mood."),
         ("text,label\nGood, fine,a\n", "line 2: 3 cells"),
         ('text,label\nGood,a\n"Bad,b\nWorse,b\n', "line 3: not valid CSV"),
         ("text,label\ncafé,a\n".encode("cp1252"), "--encoding cp1252"),
@@ -126,7 +129,9 @@ def test_a_file_without_a_header_keeps_its_first_row(generate, labels):
 def test_a_header_is_never_taken_for_an_example(generate):
     columns = "--text-column 1 --label-column 2"
     generate(CLEAN, f"--no-header {columns}").failed_with("Leave out --no-header")
-    generate("My reviews,2027\n" + CLEAN, columns).failed_with("line 2: this is a header")
+    generate("Good,positive\n" + CLEAN, columns).failed_with("line 2: this is a header")
+    generate("Good,4\nBad,0\ntweet,polarity\n", f"--no-header {columns}").failed_with("line 3: this is a header")
+    assert "line 3: only this row" in generate("Good,4\nBad,0\nopinion,mood\n", f"--no-header {columns}").err
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])

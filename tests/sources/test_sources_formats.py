@@ -30,6 +30,9 @@ WRITERS = {
     "wrapped.json": lambda frame, path: frame.to_json(path, orient="table"),
     "lists.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("list"))),
     "data.parquet": lambda frame, path: frame.assign(embedding=[[0.5]] * len(frame)).to_parquet(path),
+    "data.csv.gz": lambda frame, path: frame.astype({"id": int}).to_csv(path, index=False),
+    "data.jsonl.xz": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "data.json.bz2": lambda frame, path: frame.to_json(path, orient="records"),
     "data.XLSX": lambda frame, path: frame.to_excel(path, index=False, startrow=2, startcol=1, engine="openpyxl"),
 }
 
@@ -149,7 +152,19 @@ def test_a_huge_text_is_refused_without_being_unpacked():
 
 def test_a_label_with_a_stray_full_stop_gets_a_warning(capsys):
     read(write("data.csv", "text,label\nGood,a\nBad,b\nDull,b.\nFar,u.s.\n"))
-    assert capsys.readouterr().err == "The labels 'b.' and 'b' count as two classes. To join them, pass --labels b.=b\n"
+    assert capsys.readouterr().err.splitlines() == [
+        "data.csv: text from 'text', label from 'label'.",
+        "The labels 'b.' and 'b' count as two classes. To join them, pass --labels b.=b",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "warns"),
+    [("sci tech", "sci-tech", True), ("sports", "sport", True), ("relevant", "irrelevant", False), ("c++", "c", False)],
+)
+def test_other_spellings_of_a_label_get_a_warning(capsys, usual, rare, warns):
+    read(write("data.csv", f"text,label\nGood,{usual}\nBad,{usual}\nDull,{rare}\n"))
+    assert (f"{rare}={usual}" in capsys.readouterr().err) == warns
 
 
 @pytest.mark.parametrize("name", ["data.csv", "lists.json"])
@@ -187,12 +202,17 @@ def test_quotes_in_a_tsv_are_text_or_syntax_as_the_file_shows(cells, texts):
         ("data.jsonl", '{"text": "a", "label": [1, 2]}', "line 1: 'label' holds a list"),
         ("data.jsonl", '{"text": "a", "label": 1, "label": 2}', "'label' is repeated"),
         ("data.jsonl", '{"text": "a \\ud83d", "label": 1}', "half a character"),
-        ("data.json", '{"train": [{"text": "a"}], "test": [{"text": "b"}]}', "expected one list of examples"),
+        ("data.json", '{"train": [{"text": "a"}], "more": [{"text": "b"}]}', "Name one with --sheet"),
+        ("data.json", '{"name": "reviews"}', "expected one list of examples"),
         ("data.json", "[]", "no rows"),
         ("data.json", "", "no rows"),
         ("data.parquet", "text,label\n", "cannot be read as Parquet"),
         ("data.xlsx", "text,label\n", "cannot be read as a workbook"),
-        ("data.csv.gz", "", "Unpack it"),
+        ("data.zip", "", "Unpack it"),
+        ("data.csv.gz", "text,label\n", "cannot be unpacked"),
+        ("data.spacy", "text,label\n", "cannot be read as spaCy's"),
+        ("data.yml", "intents: [greet]\n", "not Rasa's NLU data"),
+        ("data.parquet", "version https://git-lfs.github.com/spec/v1\nsize 12\n", "git lfs pull"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(name, text, message):
@@ -210,7 +230,9 @@ def test_sheets_that_are_not_read_are_named(capsys):
         FRAME.to_excel(book, sheet_name="Eval")
         FRAME[:1].to_excel(book, sheet_name="Notes")
     assert len(read(Path("data.xlsx")).sources) == 4
-    assert "only the first sheet, 'Eval', and not Notes. To read another, move it" in capsys.readouterr().err
+    assert (
+        "only the first sheet, 'Eval', and not Notes. To read another, name it with --sheet" in capsys.readouterr().err
+    )
 
 
 @pytest.mark.parametrize(("notes", "cause"), [(["Exported in May"], "no text column"), ([], "no rows")])
@@ -220,7 +242,18 @@ def test_an_error_names_the_sheet_where_there_are_several(capsys, notes, cause):
         FRAME.to_excel(book, sheet_name="Eval")
     with pytest.raises(AlteronError, match=f"data.xlsx, sheet 'Notes': {cause}"):
         read(Path("data.xlsx"))
-    assert "and not Eval. To read another, move it to the front" in capsys.readouterr().err
+    assert "and not Eval. To read another, name it with --sheet" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("sheet", ["eval", "2"])
+def test_a_sheet_can_be_named_and_may_have_a_title(sheet):
+    with pd.ExcelWriter("data.xlsx") as book:
+        FRAME[:1].to_excel(book, sheet_name="Notes")
+        FRAME.to_excel(book, sheet_name="Eval", startrow=3, index=False)
+        book.sheets["Eval"]["A1"] = "Reviews"
+    assert pairs(read(Path("data.xlsx"), sheet=sheet)) == [(text, label) for _, text, label in EXPECTED]
+    with pytest.raises(AlteronError, match="unknown sheet 'Evl'"):
+        read(Path("data.xlsx"), sheet="Evl")
 
 
 def test_a_folder_per_class():
@@ -306,7 +339,7 @@ NUMBERED = {"no_header": True, "text_columns": ("2",), "label_column": "1"}
 @pytest.mark.parametrize(
     ("content", "params", "message"),
     [
-        ("label,text,\npos,good, really great\nneg,bad,\n", {}, "line 2: 3 cells, but line 1"),
+        ("text,label,\ngood, really,pos\nbad,neg,\n", {}, "line 2: it has cells under unnamed columns"),
         ("1;good, fine\n0;bad, awful\n", NUMBERED, "could be separated by ',' or by ';'"),
         ("\ufefftext,label\ngood,pos\nbad,neg\n" * 2, {}, "line 4: this is a header"),
         ("\ufeff1,café\n0,bad\n", NUMBERED | {"encoding": "cp1252"}, "starts with UTF-8's byte order mark"),

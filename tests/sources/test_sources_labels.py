@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from alteron.config.params import CorpusParams
+from alteron.corpus.store import read_corpus
 from alteron.errors import AlteronError
 from alteron.run.settings import with_inferred_task
+from alteron.sources.label_sheet import sheet_key
 from alteron.sources.pool import read_sources
 from alteron.task.entities import spans_in
 
@@ -197,3 +199,27 @@ def test_the_task_is_taken_from_data_that_shows_it(data, task):
 def test_data_that_suits_several_tasks_names_the_flag(data, flag):
     with pytest.raises(AlteronError, match=flag):
         with_inferred_task([saved(data)], CorpusParams(task="topic"))
+
+
+def test_a_filled_in_sheet_gives_sets_of_labels():
+    traffic = pd.DataFrame({"text": ["One", "Two", "Three"]})
+    params = CorpusParams(task="multilabel")
+    data = pd.DataFrame(records(["a"], ["b"]))
+    sources = read_sources([data], params, unlabelled=[traffic]).sources[2:]
+    sheet = pd.DataFrame({"sheet_key": map(sheet_key, sources), "label": ["b, a", "(none)", ""]})
+    given = read_sources([data, sheet], params, unlabelled=[traffic]).traffic_labels
+    assert {each.input_id: each.label for each in given} == {
+        sources[0].input_id: '["a","b"]',
+        sources[1].input_id: "[]",
+    }
+
+
+def test_a_corpus_of_scored_pairs_keeps_both_texts(run):
+    Path("mrs").mkdir()
+    Path("mrs/registry.yaml").write_text('relations: {signed: {template: "{text} Thanks."}}')
+    saved("query;passage;score\nA;B;0,5\nC;D;-1\n")
+    result = run("alteron corpus generate data.csv --task score --mr-ids signed --output-dir corpus", 0)
+    assert "text from 'query' and 'passage', label from 'score'" in result.err
+    corpus = read_corpus(Path("corpus"))
+    assert corpus.task.fields == ("text", "text_pair")
+    assert {(*each.texts, each.label) for each in corpus.sources} == {("A", "B", "0.5"), ("C", "D", "-1.0")}

@@ -23,6 +23,8 @@ def augment(
     label_column: options.LabelColumn = None,
     label_separator: options.LabelSeparator = None,
     no_header: options.NoHeader = False,
+    separator: options.Separator = None,
+    sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     labels: Annotated[
         list[str] | None,
@@ -52,6 +54,8 @@ def augment(
         label_column=label_column,
         label_separator=label_separator,
         no_header=no_header,
+        separator=separator,
+        sheet=sheet,
         encoding=encoding,
         labels=options.label_mapping(labels) or gate.renamed,
     )

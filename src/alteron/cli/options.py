@@ -52,6 +52,13 @@ LabelSeparator = Annotated[
     str | None, Option(metavar="S", help="What joins labels in a cell, or none.", show_default="any one of , ; | #")
 ]
 NoHeader = Annotated[bool, Option("--no-header", help="The first row is data. Give the columns by number.")]
+Separator = Annotated[
+    str | None, Option(metavar="S", help="Between columns: a character, tab or space.", show_default="worked out")
+]
+Sheet = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A workbook's sheet, or a JSON file's split.", show_default="first, or test"),
+]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Of text files, such as cp1252.", show_default="utf-8")]
 Labels = Annotated[
     list[str] | None,

@@ -20,6 +20,12 @@ _SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n", "\\n": 
 Separator = Annotated[str, AfterValidator(lambda value: _SPELLED_OUT.get(value.lower(), value))]
 
 
+def _one_character(value: str) -> str:
+    if len(value) != 1 or value in '"\r\n':
+        raise ValueError(f"expected one character such as ; or the word tab or space, not {value!r}.")
+    return value
+
+
 class CorpusParams(Section):
     """The settings that decide a corpus: the task, the relations, the seed, and how the source files are read.
 
@@ -36,6 +42,10 @@ class CorpusParams(Section):
     label_separator: Separator | None = None
     """What joins several labels in a cell. Empty if nothing does."""
     no_header: bool = False
+    separator: Annotated[Separator, AfterValidator(_one_character)] | None = None
+    """What parts the columns of separated text."""
+    sheet: Text | None = None
+    """A workbook's sheet, or a JSON document's split."""
     encoding: str | None = None
     labels: Mapping[Text, Text] = {}
     """New names for the data's labels. A model that answers with an old name is understood too."""

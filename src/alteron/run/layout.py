@@ -7,6 +7,7 @@ from alteron.config.policy import BASELINE_FOLDER
 from alteron.errors import AlteronError, listing
 from alteron.sources.folders import holds_classes, is_example, listed_paths
 from alteron.sources.formats import SUFFIXES
+from alteron.sources.text import format_suffix
 
 PIPELINE = Path("dvc.yaml")
 SOURCES = Path("data/sources")
@@ -81,7 +82,7 @@ def source_files(must_pass: Path | None) -> list[Path]:
     if links := linked_folders(SOURCES):
         raise AlteronError(f"{links[0]}: DVC does not look into a linked folder. Copy its files, or link each of them.")
     files = _data_sets(SOURCES, must_pass.resolve() if must_pass else None) if SOURCES.is_dir() else []
-    if others := [str(path) for path in files if not path.is_dir() and path.suffix.lower() not in SUFFIXES]:
+    if others := [str(path) for path in files if not path.is_dir() and format_suffix(path) not in SUFFIXES]:
         raise AlteronError(
             f"{listing(others)}: not a data file ({listing(SUFFIXES)}). Convert it, or move it out of {SOURCES}."
         )

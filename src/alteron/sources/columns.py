@@ -1,6 +1,5 @@
 """Which columns of a table hold the texts, the label and the id."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +8,11 @@ from alteron.config.params import CorpusParams
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing
 from alteron.masking import mask
+from alteron.sources.header import check_header, header_hint
 from alteron.sources.labels.classes import holds_ticks
 from alteron.sources.labels.column import LabelColumn, OtherTaskError, task_flag
 from alteron.sources.labels.spans import holds_entities, tokens_in
 from alteron.sources.names import (
-    ANY_LABEL,
-    ANY_TEXT,
     HYPOTHESIS,
     LABEL,
     LABELS_BY_SHAPE,
@@ -27,14 +25,11 @@ from alteron.sources.names import (
     TOKENS,
     plain_name,
 )
-from alteron.sources.rows import RawTable
+from alteron.sources.rows import RawTable, value_of
 from alteron.task.inputs import PAIR
-from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS, Task
 
-__all__ = ["Columns", "find_columns", "pair_names", "plain_name"]
-
-_NO_HEADER = "pass --no-header and give the columns by number, from 1"
+__all__ = ["Columns", "describe_columns", "find_columns", "pair_names", "plain_name"]
 
 
 @dataclass(frozen=True)
@@ -80,12 +75,21 @@ def find_columns(table: RawTable, params: CorpusParams, slices: Sequence[str], l
     labels = _label_columns(table, task, params.label_columns) if labelled else ()
     if len({*texts, *labels}) < len(texts) + len(labels):
         raise AlteronError(
-            f"{table.path}: one column is used twice. Check --text-column and --label-column.{_header_hint(table)}"
+            f"{table.path}: one column is used twice. Check --text-column and --label-column.{header_hint(table)}"
         )
     if labels:
-        _check_header(table, texts[0], labels[0])
+        check_header(table, texts[0], labels[0])
     own_id, tokens = _first_named(table, ("input_id", "id")), _first_named(table, TOKENS)
     return Columns(texts, labels, own_id, {name: _by_name(table, name) for name in slices}, task.takes_pairs, tokens)
+
+
+def describe_columns(table: RawTable, columns: Columns) -> str:
+    """Return which columns are read, as in "text from 'Tweet', label from 'Stance'"."""
+    parts = (("text", columns.texts), ("label", columns.labels))
+    name = "column {}".format if table.names == "numbers" else excerpt
+    return ", ".join(
+        f"{kind} from {' and '.join(name(table.header[at]) for at in each)}" for kind, each in parts if each
+    )
 
 
 def pair_names(header: Sequence[str]) -> tuple[Sequence[str], Sequence[str]] | None:
@@ -108,9 +112,12 @@ def _text_columns(table: RawTable, task: Task, chosen: Sequence[str]) -> tuple[i
     roles: Sequence[Sequence[str]] = [TEXT]
     if task.takes_pairs:
         roles = (PREMISE, HYPOTHESIS) if task.fields == PAIR else pair_names(table.header) or PAIRS[0]
-    elif _first_named(table, TEXT) is None and (tokens := _first_named(table, TOKENS)) is not None:
-        if task.shape == "spans" or tokens_in(table.rows[0][1][tokens]):
+    elif _first_named(table, TEXT) is None:
+        tokens = _first_named(table, TOKENS)
+        if tokens is not None and (task.shape == "spans" or tokens_in(table.rows[0][1][tokens])):
             return (tokens,)
+        if table.header[:2] == ["id", "data"]:  # as doccano's older releases export it
+            return (1,)
     return tuple(_require_column(table, usual, None, "--text-column") for usual in roles)
 
 
@@ -155,7 +162,7 @@ def _no_label_column(table: RawTable, task: Task) -> AlteronError:
         return AlteronError(f"{message} If a text may have several labels, pass {task_flag('labels')} {flags}")
     if _first_named(table, SCORE) is not None:
         return AlteronError(f"{message} For a model that gives a number, pass {task_flag('number')}.")
-    return AlteronError(message + _header_hint(table))
+    return AlteronError(message + header_hint(table))
 
 
 def _first_named(table: RawTable, names: Sequence[str]) -> int | None:
@@ -163,8 +170,15 @@ def _first_named(table: RawTable, names: Sequence[str]) -> int | None:
 
 
 def _found(table: RawTable) -> str:
-    """Return a table's columns for a message. Those that have only numbers come with their first cells."""
+    """Return a table's columns for a message. Those that have only numbers come with their first cells.
+
+    The keys of an object follow, as dotted names.
+    """
     found = [mask(name[:200])[:40] for name in table.header]
+    if table.names == "keys":
+        for name, cell in zip(table.header, table.rows[0][1], strict=False):
+            if isinstance(value := value_of(cell), dict):
+                found += [mask(f"{name}.{key}"[:200])[:40] for key in value]
     if table.names == "numbers":
         found = [f"{name} ({excerpt(cell, 30)})" for name, cell in zip(found, table.rows[0][1], strict=False)]
     return listing(found, most=40)
@@ -178,7 +192,7 @@ def _require_column(table: RawTable, usual: Sequence[str], chosen: str | None, f
     if position is None:
         missing = f"{usual[0]} column" if chosen is None else f"column {chosen!r}"
         raise AlteronError(
-            f"{table.path}: no {missing}. Found: {_found(table)}. Name one with {flag}.{_header_hint(table)}"
+            f"{table.path}: no {missing}. Found: {_found(table)}. Name one with {flag}.{header_hint(table)}"
         )
     return position
 
@@ -189,7 +203,8 @@ def _by_usual_name(table: RawTable, usual: Sequence[str], flag: str) -> int | No
     if len(found) > 1:
         names = [table.header[at] for at in found]
         if plain_name(names[0]) != usual[0]:
-            raise AlteronError(f"{table.path}: the {usual[0]} could be in any of {listing(names)}. Choose with {flag}.")
+            kind = flag.removeprefix("--").removesuffix("-column")
+            raise AlteronError(f"{table.path}: the {kind} could be in any of {listing(names)}. Choose with {flag}.")
         say(f"{table.path}: using the column {names[0]!r}, and not {listing(names[1:])}. To change that, pass {flag}.")
     return found[0] if found else None
 
@@ -199,38 +214,6 @@ def _by_name(table: RawTable, name: str) -> int | None:
     found = [at for at, each in enumerate(table.header) if plain_name(each) == plain_name(name)]
     if len(found) > 1:
         raise AlteronError(
-            f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{_header_hint(table)}"
+            f"{table.path}: two columns are named {name!r}. Rename one, or choose by number.{header_hint(table)}"
         )
     return found[0] if found else None
-
-
-def _header_hint(table: RawTable) -> str:
-    """Return advice to add to an error if the first row was taken for the header, and otherwise nothing."""
-    if table.names != "first row":
-        return ""
-    if not all(table.header):
-        return f" If that is a title above the header, remove it. If there is no header, {_NO_HEADER}."
-    return f" If there is no header, {_NO_HEADER}. Remove any lines above a header."
-
-
-def _check_header(table: RawTable, text: int, label: int) -> None:
-    """Fail if an example looks like a header, which would add a class, or the header like an example, to be lost."""
-    if table.names not in ("first row", "numbers"):
-        return
-    heading = label_name(table.header[label])
-    text_headings, label_headings = {*ANY_TEXT, plain_name(table.header[text])}, {*ANY_LABEL, heading}
-    suspects = table.rows if table.names == "first row" else table.rows[:1]
-    for number, cells in suspects:
-        if label_name(cells[label]) in label_headings and plain_name(cells[text]) in text_headings:
-            fix = "Leave out --no-header" if table.names == "numbers" else "Keep one header, with nothing above it"
-            raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
-    if all(map(str.isdecimal, table.header)) or heading in LABEL:  # pandas numbers the columns that have no names
-        return
-    labels = (label_name(cells[label]) for _, cells in table.rows)
-    if re.fullmatch(r"-|-?\d+", heading) or (heading and heading in labels):
-        raise AlteronError(
-            f"{table.path}: the first row looks like an example labelled {heading!r}, not a header. "
-            f"If so, {_NO_HEADER}. Otherwise rename that column."
-        )
-    if table.names == "first row" and plain_name(table.header[text]) not in ANY_TEXT:
-        say(f"{table.path}: the header is {excerpt(', '.join(table.header))}. If that is an example, {_NO_HEADER}.")

@@ -7,26 +7,34 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError, excerpt
+from alteron.sources.header import first_line
 from alteron.sources.rows import MAX_LINE, RawTable, Row, far_too_long, from_grid
-from alteron.sources.text import read_lines, within_limit
+from alteron.sources.text import format_suffix, read_lines
 
-_SAMPLE_LINES = 200
+SAMPLE_LINES = 200
 _DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n?', re.IGNORECASE)  # Excel's way to name the separator
 _WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')  # a cell in quotes, with any inner quote doubled
 
 csv.field_size_limit(2**31 - 1)  # MAX_CELL is checked later, where the error can name the line
 
 
-def read_delimited(path: Path, no_header: bool, encoding: str | None) -> RawTable:
-    """Return a CSV or TSV file as a table, working out its separator unless a first line such as sep=; names it.
+def read_delimited(path: Path, sample: list[str], params: CorpusParams) -> RawTable:
+    """Return a CSV or TSV file as a table, given its first lines.
 
-    Quotes are CSV syntax, except that in a tab-separated file they may be part of the texts. Fails if it cannot tell.
+    The separator is that of `params`, or of a first line such as sep=; or else it is worked out. A space separates
+    only the first word from the rest. Quotes are CSV syntax, except that in a tab-separated file they may be part of
+    the texts. Fails if it cannot tell.
     """
-    sample = list(islice(within_limit(read_lines(path, encoding)), _SAMPLE_LINES))
-    declared = _DECLARED.fullmatch(sample[0])
-    separator = declared[1] if declared else _guess_separator(path, sample, no_header)
-    skip = 1 if declared else 0
+    no_header, encoding = params.no_header, params.encoding
+    if params.separator == " ":
+        halves = (line.rstrip("\n").split(maxsplit=1) for line in read_lines(path, encoding))
+        return from_grid(path, enumerate(([*cells, ""][:2] for cells in halves), 1), no_header)
+    if declared := _DECLARED.fullmatch(sample[0]):
+        sample = ["\n", *sample[1:]]
+    separator = params.separator or (declared[1] if declared else _guess_separator(path, sample, no_header))
+    skip = max(first_line(path, _loose_rows(sample, separator), params, "line") - 1, 1 if declared else 0)
     first = next((line for line in sample[skip:] if line.strip()), "")
     # A header typed as `text, label` shows that the space belongs to the separator.
     padded = not no_header and first.count(separator) == first.count(separator + " ") > 0
@@ -49,6 +57,15 @@ def read_delimited(path: Path, no_header: bool, encoding: str | None) -> RawTabl
     return read(quoted=True) if _is_quoted(literal) else literal
 
 
+def _loose_rows(sample: list[str], separator: str) -> list[Row]:
+    """Return the first rows, each with the line on which it starts, whatever is wrong with their quotes."""
+    reader, rows, line = csv.reader(sample, delimiter=separator), [], 1
+    for cells in reader:
+        rows.append((line, cells))
+        line = reader.line_num + 1
+    return rows
+
+
 def _guess_separator(path: Path, sample: list[str], no_header: bool) -> str:
     """Return the separator that gives most rows the same number of cells. A tie goes to , in a .csv, or else to tab."""
 
@@ -58,11 +75,10 @@ def _guess_separator(path: Path, sample: list[str], no_header: bool) -> str:
         is_in_texts = widths[:1] == [1] and 2 * agreeing < len(widths)  # of a file with one column
         return 0 if is_in_texts else agreeing
 
-    best, second, *_ = sorted(",\t;|" if path.suffix.lower() == ".csv" else "\t,;|", key=agreement, reverse=True)
+    best, second, *_ = sorted(",\t;|" if format_suffix(path) == ".csv" else "\t,;|", key=agreement, reverse=True)
     if no_header and best != "\t" and agreement(best) == agreement(second) > 0:  # no header would show a wrong choice
         raise AlteronError(
-            f"{path}: its columns could be separated by {best!r} or by {second!r}. Name the separator on a first "
-            f"line such as sep={best}"
+            f"{path}: its columns could be separated by {best!r} or by {second!r}. Name one with --separator."
         )
     return best
 

@@ -6,16 +6,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 from alteron.config.params import CorpusParams
+from alteron.console import say
 from alteron.errors import AlteronError
-from alteron.sources.columns import Columns, find_columns
+from alteron.sources.columns import Columns, describe_columns, find_columns
 from alteron.sources.frames import FRAME_NAME, read_frame
 from alteron.sources.hub import HUB_PREFIX, hub_name, read_hub
 from alteron.sources.label_sheet import read_sheet_or_data
 from alteron.sources.labels.column import LabelColumn
 from alteron.sources.labels.reading import read_labels
 from alteron.sources.labels.spans import join_tokens, tokens_in
+from alteron.sources.layouts.advice import layout_advice
+from alteron.sources.layouts.label_studio import from_label_studio
+from alteron.sources.layouts.nested import with_nested_columns
+from alteron.sources.layouts.prodigy import from_prodigy
 from alteron.sources.rows import NOT_TEXT, RawTable, Row, check_length
 from alteron.sources.source import Source
+from alteron.sources.text import unpacked_name
 from alteron.storage.hashing import hash_value
 from alteron.task.labels import NO_LABEL, label_name
 from alteron.task.tasks import TASKS, Task
@@ -70,7 +76,7 @@ def _short_and_long_name(data: Data, number: int) -> tuple[str, str]:
         return hub_name(data), f"{hub_name(data)}-{number}"
     if isinstance(data, Path | str):
         path = Path(data)
-        stem = path.resolve().name if path.is_dir() else path.stem
+        stem = path.resolve().name if path.is_dir() else unpacked_name(path).stem
         return stem, f"{path.resolve().parent.name}/{stem}"
     return "data", f"data-{number}"
 
@@ -90,7 +96,9 @@ def read_examples(
     Without `rename`, the rows are unlabelled, whatever columns they have.
     """
     task = TASKS[params.task]
-    columns = find_columns(table, params, slices, labelled=rename is not None)
+    with layout_advice(table.path, params):
+        columns = find_columns(table, params, slices, labelled=rename is not None)
+    say(f"{table.path}: {describe_columns(table, columns)}.")
     inputs = [_texts(table, row, columns, task) for row in table.rows]
     labels: Sequence[str | None] = [None] * len(inputs)
     if rename:
@@ -98,6 +106,7 @@ def read_examples(
         label_columns = [LabelColumn(table, at) for at in columns.labels]
         firsts = [texts[0] for texts in inputs]
         labels = read_labels(label_columns, firsts, tokens, task, params.label_separator, rename)
+    _check_spilled(table, columns, labels)
     row_of_id: dict[str, int] = {}
     for (number, cells), texts, label in zip(table.rows, inputs, labels, strict=True):
         place = f"{table.path}, {table.unit} {number}"
@@ -140,13 +149,32 @@ def _texts(table: RawTable, row: Row, columns: Columns, task: Task) -> list[str]
     return texts
 
 
-def read_data(data: Data, params: CorpusParams) -> RawTable:
-    """Return a file, a folder of classes, a Hugging Face data set or a DataFrame as a header and rows of text."""
+def read_data(data: Data, params: CorpusParams, slices: Sequence[str] = ()) -> RawTable:
+    """Return a file, a folder of classes, a Hugging Face data set or a DataFrame as a header and rows of text.
+
+    An annotation tool's export becomes a plain table, and each dotted name in `params` or `slices` becomes a column.
+    """
     if isinstance(data, str) and data.startswith(HUB_PREFIX):
-        return read_hub(data)
-    if isinstance(data, Path | str):
-        return read_sheet_or_data(Path(data), params)
-    return read_frame(data)
+        table = read_hub(data)
+    elif isinstance(data, Path | str):
+        with layout_advice(data, params):
+            table = read_sheet_or_data(Path(data), params)
+    else:
+        table = read_frame(data)
+    table = from_prodigy(from_label_studio(table), params)
+    return with_nested_columns(table, [*params.text_columns, *params.label_columns, *slices])
+
+
+def _check_spilled(table: RawTable, columns: Columns, labels: Sequence[str | None]) -> None:
+    """Fail if a text that holds the separator may have pushed its second half into the column of labels."""
+    if table.spilled and columns.labels and max(columns.labels) > min(columns.texts):
+        by_row = {number: label for (number, _), label in zip(table.rows, labels, strict=True)}
+        sound = {label for number, label in by_row.items() if number not in table.spilled}
+        if shifted := [number for number in table.spilled if by_row[number] not in sound]:
+            raise AlteronError(
+                f"{table.path}, {table.unit} {min(shifted)}: it has cells under unnamed columns, and a label that no "
+                "other row has. Put quotes around a text that holds the separator."
+            )
 
 
 def _check_cell(place: str, column: str, cell: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from alteron.console import say
 from alteron.errors import AlteronError, listing
 from alteron.sources.rows import MAX_LINE, RawTable, check_count, check_length, far_too_long
-from alteron.sources.text import read_lines, within_limit
+from alteron.sources.text import read_lines, refuse_lfs_pointer, within_limit
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -60,6 +60,7 @@ def read_folder(folder: Path, encoding: str | None) -> RawTable:
         text = "".join(within_limit(read_lines(path, encoding)))
         if len(text) > MAX_LINE:
             raise far_too_long(str(path), "a text")
+        refuse_lfs_pointer(path, text)
         text = text.removesuffix("\n")
         check_length(str(path), len(text))
         rows.append((number, [f"{path.parent.name}/{path.name}", text, path.parent.name]))

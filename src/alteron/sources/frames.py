@@ -2,13 +2,16 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
+from alteron.config.params import CorpusParams
 from alteron.console import say
-from alteron.errors import AlteronError, listing
+from alteron.errors import AlteronError, listing, unknown
+from alteron.sources.header import first_line
+from alteron.sources.names import plain_name
 from alteron.sources.rows import (
     MAX_LINE,
     MAX_NUMBERS,
@@ -103,10 +106,10 @@ def name_classes(value: Any, feature: Any) -> Any:
     return value
 
 
-def read_workbook(path: Path, no_header: bool) -> RawTable:
-    """Return the first visible sheet that is not empty, of an Excel or ODS workbook, as a table of text.
+def read_workbook(path: Path, params: CorpusParams) -> RawTable:
+    """Return a sheet of an Excel or ODS workbook as a table of text, from its header on.
 
-    Warns if other visible sheets follow it.
+    It is the one that `params` names, or else the first visible one that is not empty, with a warning if others follow.
     """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -114,20 +117,31 @@ def read_workbook(path: Path, no_header: bool) -> RawTable:
         _check_packed_texts(path)
         with CalamineWorkbook.from_path(path) as book:
             names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            # The flag applies to every file, and one with a single sheet leaves no choice.
+            if params.sheet and len(book.sheet_names) > 1:
+                names = [_named_sheet(path, params.sheet, book.sheet_names, names)]
             sheet = next((each for each in map(book.get_sheet_by_name, names) if each.height), None)
     except (OSError, BadZipFile, zlib.error, CalamineError) as error:
         raise AlteronError(f"{path}: cannot be read as a workbook ({error}). Save it again as .xlsx.") from error
     if sheet is None:
-        return from_grid(path, [], no_header, "row")
-    place: Path | str = path
+        return from_grid(path, [], params.no_header, "row")
     if others := names[names.index(sheet.name) + 1 :]:
-        fix = "To read another, move it to the front, or save it as a file of its own."
+        fix = "To read another, name it with --sheet."
         say(f"{path}: reading only the first sheet, {sheet.name!r}, and not {listing(others)}. {fix}", "yellow")
-        place = f"{path}, sheet {sheet.name!r}"
+    place = f"{path}, sheet {sheet.name!r}" if others or params.sheet else path
     check_count(place, sheet.height - 1)
     # With the empty margin kept, rows and columns have the numbers that the spreadsheet shows.
-    grid = ([*map(as_cell, row)] for row in sheet.to_python(skip_empty_area=False))
-    return from_grid(place, enumerate(grid, 1), no_header, "row")
+    grid = list(enumerate(([*map(as_cell, row)] for row in sheet.to_python(skip_empty_area=False)), 1))
+    start = first_line(place, grid[:200], params, "row")
+    return from_grid(place, grid[start - 1 :], params.no_header, "row")
+
+
+def _named_sheet(path: Path, chosen: str, names: Sequence[str], visible: Sequence[str]) -> str:
+    """Return the sheet that was chosen by its name, in any case, or by its number among the visible ones."""
+    choices = {str(number): name for number, name in enumerate(visible, 1)} | {plain_name(name): name for name in names}
+    if plain_name(chosen) not in choices:
+        raise AlteronError(f"{path}: {unknown('sheet', chosen, names)}")
+    return choices[plain_name(chosen)]
 
 
 def _check_packed_texts(path: Path) -> None:

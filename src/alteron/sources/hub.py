@@ -7,11 +7,10 @@ from typing import Any
 from alteron.console import say
 from alteron.errors import AlteronError, listing, require_extra, unknown
 from alteron.sources.frames import arrow_rows, name_classes
+from alteron.sources.names import EVALUATION
 from alteron.sources.rows import RawTable, check_count, from_values
 
 HUB_PREFIX = "hf:"
-
-_EVALUATION = ("test", "val", "dev", "eval")
 
 
 def name_or_path(argument: str) -> Path | str:
@@ -80,7 +79,7 @@ def _choose_split(spec: str, chosen: str | None, splits: Sequence[str]) -> str:
         if chosen not in splits:
             raise AlteronError(f"{spec}: {unknown('split', chosen, splits)}")
         return chosen
-    likely = [split for split in splits if split.startswith(_EVALUATION)] or splits
+    likely = [split for split in splits if split.startswith(EVALUATION)] or splits
     if len(likely) > 1:
         raise AlteronError(f"{spec}: has the splits {listing(splits)}. Name one, as in {spec}:{likely[0]}.")
     say(f"{spec}: reading the split {likely[0]!r}.")

@@ -61,7 +61,7 @@ def read_sheet_or_data(path: Path, params: CorpusParams) -> RawTable:
                 if isinstance(error.__cause__, UnicodeError):
                     raise AlteronError(f"{path}: not UTF-8 text. Save it as CSV UTF-8, or as .xlsx.") from error
                 raise
-    table = read_table_file(path, no_header=params.no_header, encoding=params.encoding)
+    table = read_table_file(path, params=params)
     return read_table_file(path) if params.no_header and "sheet_key" in table.rows[0][1] else table
 
 

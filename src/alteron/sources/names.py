@@ -1,4 +1,4 @@
-"""The usual names of columns. The first of each kind is the one that messages use."""
+"""The usual names of columns and splits. The first of each kind is the one that messages use."""
 
 from alteron.task.labels import INVISIBLE
 from alteron.task.task import Shape
@@ -38,6 +38,9 @@ LABELS_BY_SHAPE: dict[Shape, tuple[tuple[str, ...], ...]] = {
 
 ANY_TEXT = frozenset((*TEXT, *TOKENS, *(name for pair in PAIRS for names in pair for name in names)))
 ANY_LABEL = frozenset((*LABEL, *_RARER_LABEL, *SCORE, *SPANS))
+
+EVALUATION = ("test", "val", "dev", "eval")
+"""How the names of the splits that are not for training begin."""
 
 
 def plain_name(name: str) -> str:

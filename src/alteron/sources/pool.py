@@ -1,6 +1,5 @@
 """Pooling source files into one set of distinct sources."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,18 +12,18 @@ from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
 from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe_data, read_data, read_examples
 from alteron.sources.label_sheet import TrafficLabel, is_label_sheet, read_label_sheets
+from alteron.sources.labels.oddities import TYPO_SIMILARITY, odd_labels
+from alteron.sources.layouts.prodigy import REJECTED
 from alteron.sources.rows import RawTable
 from alteron.sources.source import DroppedRow, Source
 from alteron.task.inputs import Texts
 from alteron.task.labels import label_name
-from alteron.task.tasks import TASKS
+from alteron.task.tasks import TASKS, Task
 
 __all__ = ["Data", "Pool", "describe_dropped", "read_sources"]
 
 _MAX_SLICE_VALUES = 100
 
-_TYPO_SIMILARITY = 0.87  # takes in postive for positive, but not label_1 for label_2
-_PERHAPS_NO_LABEL = ("na", "n/a", "null", "none", "<na>", "\\n", "?", "-1,0")
 _MINUS_ONE = 'The label -1 means "unlabelled"; if it is a class, give it a name: --labels -1=negative.'
 
 
@@ -55,7 +54,7 @@ def read_sources(
     rows: list[tuple[Source, str | None]] = []
     filled_in: list[RawTable] = []
     task, rename, every = TASKS[params.task], LabelRenamer(params.labels), [*data, *unlabelled]
-    tables = [read_data(each, params) for each in every]
+    tables = [read_data(each, params, slices) for each in every]
     n_labelled = sum(not is_label_sheet(table) for table in tables[: len(data)])
     for at, (table, dataset) in enumerate(zip(tables, dataset_names(every), strict=True)):
         is_traffic = params.no_labels or at >= len(data)
@@ -70,7 +69,7 @@ def read_sources(
     declared = {label_name(new) for old, new in params.labels.items() if label_name(old) == label_name(new)}
     labels = tuple(sorted({*_labels(kept, dropped, params, files), *declared}))
     _check_slices(kept, slices, files)
-    _warn_of_odd_labels(labels, dropped)
+    _warn_of_odd_labels(kept, dropped, task)
     must_pass = _read_must_pass(params.must_pass, params, rename, labels) if params.must_pass else ()
     _check_pairs([*kept, *must_pass], files)
     if params.no_labels:
@@ -112,16 +111,12 @@ def _distinct(rows: Sequence[tuple[Source, str | None]]) -> tuple[list[Source], 
     return kept, dropped
 
 
-def _warn_of_odd_labels(labels: Sequence[str], dropped: Sequence[DroppedRow]) -> None:
+def _warn_of_odd_labels(sources: Sequence[Source], dropped: Sequence[DroppedRow], task: Task) -> None:
     """Warn of labels that may be misread: -1 as "unlabelled", "n/a" as a class, "good." as other than "good"."""
     if any(row.source.label == "-1" for row in dropped):
         say(_MINUS_ONE, "yellow")
-    for label in labels:
-        if label in _PERHAPS_NO_LABEL:
-            say(f'The label {label!r} counts as a class. If it means "unlabelled", pass --labels {label}=-', "yellow")
-        if (bare := label.rstrip(".")) != label and bare in labels:
-            fix = f"To join them, pass --labels {shlex.quote(f'{label}={bare}')}"
-            say(f"The labels {label!r} and {bare!r} count as two classes. {fix}", "yellow")
+    for warning in odd_labels(Counter(name for each in sources if each.label for name in task.classes_in(each.label))):
+        say(warning, "yellow")
 
 
 def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]:
@@ -133,7 +128,7 @@ def _idle_renames(unused: Mapping[str, str], labels: Sequence[str]) -> list[str]
     return [
         old
         for old, new in unused.items()
-        if new not in (*labels, "-") or get_close_matches(old, set(labels) - {new}, cutoff=_TYPO_SIMILARITY)
+        if new not in (*labels, "-") or get_close_matches(old, set(labels) - {new}, cutoff=TYPO_SIMILARITY)
     ]
 
 
@@ -194,6 +189,8 @@ def _labels(
         lost = f" Rows dropped: {describe_dropped(dropped)}." if dropped else ""
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
+        if any(row.reason == REJECTED for row in dropped):
+            lost += " If accept and reject are the classes, pass --label-column answer."
         wanted = "classes" if task.gives_one_class else "different labels"
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two {wanted}, or check --label-column.")
     return task.all_labels(labels)

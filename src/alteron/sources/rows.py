@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from alteron.errors import AlteronError, excerpt
+from alteron.console import say
+from alteron.errors import AlteronError, count, excerpt
 
 MAX_ROWS = 1_000_000
 MAX_CELL = 500_000  # characters; spaCy's parser needs gigabytes for more
@@ -55,6 +56,8 @@ class RawTable:
     """By a row's number, why an annotation tool's export gives it no label."""
     annotated: tuple[str, ...] = ()
     """The columns that an annotation tool filled in, among which the label is."""
+    spilled: frozenset[int] = frozenset()
+    """The rows with cells under unnamed columns, which are left out."""
 
 
 def as_cell(value: object) -> str:
@@ -79,9 +82,9 @@ def _is_embedding(values: list[object]) -> bool:
     return len(values) > MAX_NUMBERS and isinstance(values[0], float) and not values[0].is_integer()
 
 
-def check_count(path: Path | str, count: int) -> None:
-    """Fail if `count` is more than `MAX_ROWS`, the most rows that a data set may have."""
-    if count > MAX_ROWS:
+def check_count(path: Path | str, n_rows: int) -> None:
+    """Fail if `n_rows` is more than `MAX_ROWS`, the most rows that a data set may have."""
+    if n_rows > MAX_ROWS:
         raise AlteronError(f"{path}: more than {MAX_ROWS:,} rows, which is the limit. Use a sample of it.")
 
 
@@ -122,16 +125,17 @@ def from_values(path: Path | str, header: Iterable[object], values: Iterable[Ite
 def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str = "line") -> RawTable:
     """Return a table whose header is the first row that is not blank or, with `no_header`, the numbers from 1.
 
-    Fails if a row has fewer cells than the first, or has text beyond them.
+    Fails if a row has fewer cells than the first, or has text beyond them. Text under the unnamed columns at the
+    end of a header is left out, with a warning.
     """
     rows = collect_rows(path, grid, unit, header_rows=0 if no_header else 1)
     first_number, first = rows[0] if rows else (1, [])
-    # A header that ends in a separator must not make room for the second half of a text that holds one.
+    room = len(first)
     while unit == "line" and not no_header and first and not first[-1].strip():
         first = first[:-1]
     width = len(first)
     for number, cells in rows:
-        if len(cells) < width or any(map(str.strip, cells[width:])):
+        if len(cells) < width or any(map(str.strip, cells[room:])):
             raise AlteronError(
                 f"{path}, {unit} {number}: {len(cells)} cells, but {unit} {first_number} "
                 f"({excerpt(','.join(first))}) has {width}. Remove any lines above the header or below the "
@@ -139,4 +143,31 @@ def from_grid(path: Path | str, grid: Iterable[Row], no_header: bool, unit: str 
             )
     if no_header:
         return RawTable(path, [str(at + 1) for at in range(width)], rows, unit, "numbers")
-    return RawTable(path, [name.strip() for name in first], rows[1:], unit, "first row")
+    if spilled := [number for number, cells in rows if any(map(str.strip, cells[width:]))]:
+        say(
+            f"{path}: cells under unnamed columns are left out in {count(len(spilled), 'row')}, first on {unit} "
+            f"{spilled[0]}. If they are part of a text, put quotes around it.",
+            "yellow",
+        )
+    return RawTable(path, [name.strip() for name in first], rows[1:], unit, "first row", spilled=frozenset(spilled))
+
+
+def from_records(path: Path | str, records: Iterable[tuple[int, Any]], unit: str) -> RawTable:
+    """Return a table with a column for each key that any record has, in lower case. A missing key is an empty cell."""
+    positions: dict[str, int] = {}
+
+    def cells(number: int, record: Any) -> list[str]:
+        if not isinstance(record, dict):
+            raise AlteronError(
+                f'{path}, {unit} {number}: expected an object such as {{"text": ..., "label": ...}}, '
+                f"not {excerpt(record)}."
+            )
+        row = {positions.setdefault(key.strip().casefold(), len(positions)): value for key, value in record.items()}
+        if len(row) < len(record):
+            raise AlteronError(f"{path}, {unit} {number}: two keys differ only in case or spaces. Rename one.")
+        return [as_cell(row.get(at)) for at in range(len(positions))]
+
+    rows = collect_rows(path, ((number, cells(number, record)) for number, record in records), unit)
+    for _, row in rows:
+        row.extend([""] * (len(positions) - len(row)))
+    return RawTable(path, list(positions), rows, unit)

@@ -12,6 +12,7 @@ from alteron.sources.folders import holds_classes, is_listed, listed_paths
 from alteron.sources.formats import SUFFIXES
 from alteron.sources.hub import hub_name, read_hub
 from alteron.sources.rows import value_of
+from alteron.sources.text import format_suffix, unpacked_name
 
 
 def place_data(data: Sequence[Path | str], plan: Plan) -> list[Path]:
@@ -58,7 +59,9 @@ def _copy(source: Path, target: Path, plan: Plan) -> Path:
     """Plan to copy a file, or a folder of classes, and return the path of the copy."""
     if source.is_file():
         # A file of any other suffix is read as separated text, which in data/sources its name must say.
-        target = target if target.suffix.lower() in SUFFIXES else target.with_name(f"{target.name}.txt")
+        if format_suffix(target) not in SUFFIXES:
+            name = unpacked_name(target).name
+            target = target.with_name(f"{name}.txt{target.name.removeprefix(name)}")
         plan.create(target, source)
     else:
         for folder in filter(Path.is_dir, listed_paths(source)):
