@@ -204,6 +204,7 @@ def test_quotes_in_a_tsv_are_text_or_syntax_as_the_file_shows(cells, texts):
         ("data.jsonl", '{"text": "a \\ud83d", "label": 1}', "half a character"),
         ("data.json", '{"train": [{"text": "a"}], "more": [{"text": "b"}]}', "Name one with --sheet"),
         ("data.json", '{"name": "reviews"}', "expected one list of examples"),
+        ("data.json", '[["opinion", "mood"], ["Good", "a"], ["Fine", "a"]]', "no text column. Found: opinion, mood"),
         ("data.json", "[]", "no rows"),
         ("data.json", "", "no rows"),
         ("data.parquet", "text,label\n", "cannot be read as Parquet"),

@@ -148,6 +148,7 @@ def test_tokens_become_a_text_and_parquet_names_their_tags():
         (column("joy", "joy|love"), "topic", "--task multilabel"),
         (records(["a"], ["a", "b"]), "topic", "line 2: 'label' holds a list of 2.*--task multilabel"),
         (column("0.0", "0.8333333333333334"), "topic", "--task score"),
+        (column(*["0.25", "0.75"] * 5), "topic", "--task score"),
         (records([[0, 4, "PER"]]), "topic", "--task entities"),
         ("text,a,b\nX,1,0\nY,0,1\n", "topic", "--task multilabel --label-column a --label-column b"),
         (column("a,b", "a;c"), "multilabel", "--label-separator"),

@@ -79,16 +79,16 @@ def check_header(table: RawTable, text: int, label: int) -> None:
     text_headings, label_headings = ANY_TEXT, ANY_LABEL
     if table.names == "first row":
         text_headings, label_headings = ANY_TEXT | {plain_name(table.header[text])}, ANY_LABEL | {heading}
+    names = {cell: label_name(cell) for cell in {cells[label] for _, cells in table.rows}}
     for number, cells in table.rows:
-        if label_name(cells[label]) in label_headings and plain_name(cells[text]) in text_headings:
+        if names[cells[label]] in label_headings and plain_name(cells[text]) in text_headings:
             is_first = table.names == "numbers" and number == table.rows[0][0]
             fix = "Leave out --no-header" if is_first else "Keep one header at most, with no example above it"
             raise AlteronError(f"{table.path}, {table.unit} {number}: this is a header, not an example. {fix}.")
-    _warn_of_stray_header(table, text, label)
+    _warn_of_stray_header(table, text, [names[cells[label]] for _, cells in table.rows])
     if all(map(str.isdecimal, table.header)) or heading in LABEL:  # pandas numbers the columns that have no names
         return
-    labels = (label_name(cells[label]) for _, cells in table.rows)
-    if re.fullmatch(r"-|-?\d+", heading) or (heading and heading in labels):
+    if re.fullmatch(r"-|-?\d+", heading) or (heading and heading in names.values()):
         raise AlteronError(
             f"{table.path}: the first row looks like an example labelled {heading!r}, not a header. "
             f"If so, {_NO_HEADER}. Otherwise rename that column."
@@ -97,13 +97,13 @@ def check_header(table: RawTable, text: int, label: int) -> None:
         say(f"{table.path}: the header is {excerpt(', '.join(table.header))}. If that is an example, {_NO_HEADER}.")
 
 
-def _warn_of_stray_header(table: RawTable, text: int, label: int) -> None:
+def _warn_of_stray_header(table: RawTable, text: int, labels: Sequence[str]) -> None:
     """Warn of a row that may be a header: its label is like no other, and its text a word or two."""
-    sizes = Counter(label_name(cells[label]) for _, cells in table.rows)
+    sizes = Counter(labels)
     words = [name for name in sizes if re.search(r"[^\W\d]", name)]
-    for number, cells in table.rows if len(sizes) > 2 else ():
-        name = label_name(cells[label])
-        is_odd = words == [name] or name in ANY_LABEL or plain_name(cells[text][:100]) in ANY_TEXT
-        if sizes[name] == 1 and is_odd and len(cells[text].split()) <= 2:
+    for (number, cells), name in zip(table.rows, labels, strict=True):
+        if sizes[name] > 1 or len(sizes) <= 2 or len(cells[text].split()) > 2:
+            continue
+        if words == [name] or name in ANY_LABEL or plain_name(cells[text]) in ANY_TEXT:
             found = f"only this row has the label {excerpt(name)}"
             say(f"{table.path}, {table.unit} {number}: {found}. If it is a header, remove it.", "yellow")

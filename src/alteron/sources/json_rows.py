@@ -160,7 +160,10 @@ def _from_lists(path: Path, rows: list[list[Any]], params: CorpusParams) -> RawT
         first, second = (
             sum(map(len, {cell for cell in each if isinstance(cell, str)})) for each in zip(*rows, strict=True)
         )
-        return from_values(path, ("text", "label") if first >= second else ("label", "text"), rows)
+        header = ("text", "label") if first >= second else ("label", "text")
+        labels = [str(row[header.index("label")]) for row in rows]
+        if labels[0] in labels[1:] or len(set(labels)) == len(labels):  # a header alone would have its "label"
+            return from_values(path, header, rows)
     return _from_grid(path, rows, params.no_header)
 
 

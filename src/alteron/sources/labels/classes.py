@@ -53,7 +53,8 @@ def _refuse_other_tasks(column: LabelColumn, labels: Sequence[str], separator: s
     if all_numbers and (fraction := next((label for label in sizes if "." in label), None)):
         found = f"{column.place(labels.index(fraction))} holds the number {fraction}"
         fix = f"For a model that gives a number, pass {task_flag('number')}."
-        if len(sizes) > _MOST_STEPS or sizes.total() < _ROWS_A_STEP * len(sizes):
+        are_halves = all(label.partition(".")[2] in ("", "5") for label in sizes)
+        if not are_halves or len(sizes) > _MOST_STEPS or sizes.total() < _ROWS_A_STEP * len(sizes):
             raise AlteronError(f"{found}, which is hardly a class. {fix} {as_classes}")
         say(f"{found}, which counts as a class. {fix}", "yellow")
 

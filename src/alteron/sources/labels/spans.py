@@ -27,10 +27,10 @@ _FIX = "Give [start, end, type] for each entity, counting from 0 with the end le
 def holds_entities(column: LabelColumn) -> int | None:
     """Return the index of a column's first cell with spans or with tokens' tags, or None if it has none."""
     for at, value in enumerate(column.values):
-        if isinstance(value, str) and "-" not in value:
+        if isinstance(value, str) and not TAG.match(value):
             continue
         items = _items(value)
-        if len(items) > 1 and all(isinstance(item, str) and TAG.fullmatch(item) for item in items):
+        if len(items) > 1 and all(isinstance(item, str) and TAG.fullmatch(item) for item in items) and "O" in items:
             return at
         with suppress(ValueError, TypeError):
             if _marks(items):

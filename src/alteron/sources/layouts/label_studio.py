@@ -69,6 +69,7 @@ def _results(annotation: dict[str, Any]) -> _Results:
     found: _Results = defaultdict(list)
     for result in annotation["result"]:
         value = result.get("value", {})  # a relation has none
+        items: list[Any]
         if "start" in value:
             items = [{key: value.get(key) for key in ("start", "end", "text", "labels")}] if value.get("labels") else []
         else:

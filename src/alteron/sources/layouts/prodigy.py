@@ -24,11 +24,16 @@ def from_prodigy(table: RawTable, params: CorpusParams) -> RawTable:
     if "answer" not in at:
         return table
     answers = {number: label_name(cells[at["answer"]]) for number, cells in table.rows}
-    if not (any(answers.values()) and set(answers.values()) <= {"", "accept", *_REFUSALS}):
+    given = [answer for answer in answers.values() if answer]
+    if 2 * sum(answer in ("accept", *_REFUSALS) for answer in given) <= len(given):
         return table
-    refused = {number: _REFUSALS[answer] for number, answer in answers.items() if answer in _REFUSALS}
+    refused = {
+        number: _REFUSALS.get(answer, "not accepted by its annotator")
+        for number, answer in answers.items()
+        if answer not in ("accept", "")  # Prodigy imports a row without an answer as accepted
+    }
     if {"answer", str(at["answer"] + 1)}.intersection(map(plain_name, params.label_columns)):
-        return replace(table, refused={number: why for number, why in refused.items() if answers[number] == "ignore"})
+        return replace(table, refused={number: why for number, why in refused.items() if why != REJECTED})
     for number, cells in table.rows:
         if "_view_id" in at and cells[at["_view_id"]] == "ner":
             refused.setdefault(number, _ONE_ENTITY)
