@@ -26,6 +26,13 @@ def _one_character(value: str) -> str:
     return value
 
 
+def _alone_if_one(names: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+    """Return a single name without its list, so that both ways to write it are one setting."""
+    if isinstance(names, tuple) and len(names) < 2:
+        return names[0] if names else None
+    return names
+
+
 class CorpusParams(Section):
     """The settings that decide a corpus: the task, the relations, the seed, and how the source files are read.
 
@@ -37,7 +44,7 @@ class CorpusParams(Section):
     language: Language = ENGLISH
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
-    label_column: Text | tuple[Text, ...] | None = None
+    label_column: Annotated[Text | tuple[Text, ...] | None, AfterValidator(_alone_if_one)] = None
     """Several where each is one label of a set."""
     label_separator: Separator | None = None
     """What joins several labels in a cell. Empty if nothing does."""
