@@ -20,6 +20,19 @@ _SPELLED_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n", "\\n": 
 Separator = Annotated[str, AfterValidator(lambda value: _SPELLED_OUT.get(value.lower(), value))]
 
 
+def _one_character(value: str) -> str:
+    if len(value) != 1 or value in '"\r\n':
+        raise ValueError(f"expected one character such as ; or the word tab or space, not {value!r}.")
+    return value
+
+
+def _alone_if_one(names: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+    """Return a single name without its list, so that both ways to write it are one setting."""
+    if isinstance(names, tuple) and len(names) < 2:
+        return names[0] if names else None
+    return names
+
+
 class CorpusParams(Section):
     """The settings that decide a corpus: the task, the relations, the seed, and how the source files are read.
 
@@ -32,11 +45,15 @@ class CorpusParams(Section):
     """If it is not given, texts that are plainly not English are an error."""
     seed: int = DEFAULT_SEED
     text_columns: tuple[Text, ...] = ()
-    label_column: Text | tuple[Text, ...] | None = None
+    label_column: Annotated[Text | tuple[Text, ...] | None, AfterValidator(_alone_if_one)] = None
     """Several where each is one label of a set."""
     label_separator: Separator | None = None
     """What joins several labels in a cell. Empty if nothing does."""
     no_header: bool = False
+    separator: Annotated[Separator, AfterValidator(_one_character)] | None = None
+    """What parts the columns of separated text."""
+    sheet: Text | None = None
+    """A workbook's sheet, or a JSON document's split."""
     encoding: str | None = None
     labels: Mapping[Text, Text] = {}
     """New names for the data's labels. A model that answers with an old name is understood too."""
