@@ -4,7 +4,7 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 import toy
 from alteron import AlteronError
-from drawn import changed, gate, model, statuses
+from drawn import changed, data, gate, model, statuses
 
 pytestmark = pytest.mark.usefixtures("run")
 
@@ -134,3 +134,13 @@ def test_both_versions_times_are_given_and_kept_out_of_the_files(check):
     assert "ms for the old version, and" in check(code=0).err
     assert not any(b" ms " in content for content in toy.contents("out").values())
     assert "ms for the old version" not in check(code=0).err  # these answers came from the cache
+
+
+def test_harm_to_the_texts_with_a_word_is_found_in_a_script_without_spaces():
+    labels = ["a", "b"] * 500
+    texts = [
+        f"{at} example {chr(0x4E00 + at)}{'退款' if at < 40 and at % 2 else '你好'}{chr(0x5E00 + at)}"
+        for at in range(1000)
+    ]
+    result = gate(data(labels).assign(text=texts), labels, changed(labels, a=range(1, 36, 2)), language="zh")
+    assert statuses(result, "accuracy:with") == {"'退款'": "blocked"}

@@ -207,3 +207,12 @@ def test_a_pipeline_gates_and_accepts_a_score(run, tmp_path):
     toy.edit("params.yaml", "candidate: v2", "candidate: v3")
     assert "Mean error rose from 0.0" in project.run("dvc repro", succeeds=False)
     assert toy.read_json("reports/pr-fast/metrics.json")["mean-error_delta"] < -0.4
+
+
+def test_a_training_file_whose_labels_are_lists_is_augmented(run, check):
+    toy.write_csv("reviews.csv", toy.REVIEWS[::3])
+    toy.write_model("new", toy.CASE_SENSITIVE)
+    check(code=1)
+    Path("train.txt").write_text("".join(f"__label__{label} {text}\n" for text, label in toy.REVIEWS[1::3]))
+    run("alteron augment train.txt --report-dir out --output more.csv", 0)
+    assert {row["label"] for row in toy.read_csv("more.csv")} == {"positive", "negative"}

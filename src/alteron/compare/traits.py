@@ -1,10 +1,13 @@
 """What a text may hold that sets it apart from others: a word, or a named trait such as a link."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import regex
 
 from alteron.masking import mask
+from alteron.relations.protected import UNSPACED
 from alteron.task.inputs import Texts
 
 NAMED = {
@@ -25,12 +28,23 @@ NAMED = {
     "question marks": r"\?(?!\w)",
     "line breaks": r"\n",
 }
-_WORD = regex.compile(r"\w+")
+_SPACED_WORD = regex.compile(rf"[\w--[{UNSPACED}ー]]+", regex.VERSION1)
+_UNSPACED_RUN = regex.compile(rf"[{UNSPACED}ー]+")
+
+
+def split_words(text: str) -> Iterator[str]:
+    """Yield a text's words. In a script without spaces, each two neighbouring characters stand for one."""
+    yield from _SPACED_WORD.findall(text)
+    for run in _UNSPACED_RUN.findall(text):
+        characters = regex.findall(r"\X", run)
+        yield from map("".join, pairwise(characters)) if len(characters) > 1 else characters
 
 
 @cache
 def _pattern(trait: str) -> regex.Pattern[str]:
-    return regex.compile(NAMED.get(trait) or rf"(?i)(?<!\w){regex.escape(trait[1:-1])}(?!\w)")
+    word, letter = regex.escape(trait[1:-1]), rf"[\w--[{UNSPACED}ー]]"
+    whole = word if _UNSPACED_RUN.match(word) else rf"(?iV1-f)(?<!{letter}){word}(?!{letter})"
+    return regex.compile(NAMED.get(trait) or whole)
 
 
 def has_trait(trait: str, texts: Texts) -> bool:
@@ -40,4 +54,4 @@ def has_trait(trait: str, texts: Texts) -> bool:
 
 def words_in(texts: Texts) -> set[str]:
     """Return an input's words as traits: in lower case, and each in quotes. Reports name them, so none is private."""
-    return {f"'{word}'" for word in _WORD.findall(mask(" ".join(texts)).lower())}
+    return {f"'{word}'" for word in split_words(mask(" ".join(texts)).lower())}

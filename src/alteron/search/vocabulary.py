@@ -5,22 +5,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, pairwise, product
+from itertools import chain, product
 from string import ascii_lowercase
 
-import regex
-
+from alteron.compare.traits import split_words
 from alteron.config.schema import ENGLISH
 from alteron.masking import MASK, mask
 from alteron.relations.dictionaries import word_counts
-from alteron.relations.protected import UNSPACED
 from alteron.search.probes import data_file
 from alteron.sources.source import Source
 
+_ENGLISH_WORD = re.compile(r"\w+")
 _LONGEST = 40  # characters of a word
 # Python's \w ends a word at a vowel that is written as a mark, as in Hindi.
-_SPACED_WORD = regex.compile(rf"[\w--[{UNSPACED}ー]]+", regex.VERSION1)
-_UNSPACED_RUN = regex.compile(rf"[{UNSPACED}ー]+")
 
 
 @cache
@@ -37,19 +34,9 @@ def identity_terms(language: str) -> list[str]:
 def count_words(sources: Iterable[Source], language: str) -> Counter[str]:
     """Count the sources that hold each word. A run such as "&#39;" counts as a word too."""
     texts = (mask(" ".join(source.texts)) for source in sources)
-    found = (dict.fromkeys([*_words(text, language), *re.findall(r"(?<!\S)[^\w\s]\S*", text)]) for text in texts)
+    split = _ENGLISH_WORD.findall if language == ENGLISH else split_words
+    found = (dict.fromkeys([*split(text), *re.findall(r"(?<!\S)[^\w\s]\S*", text)]) for text in texts)
     return Counter(word for word in chain.from_iterable(found) if len(word) <= _LONGEST and MASK not in word)
-
-
-def _words(text: str, language: str) -> Iterator[str]:
-    """Yield a text's words. In a script without spaces, each two neighbouring characters stand for one."""
-    if language == ENGLISH:
-        yield from re.findall(r"\w+", text)
-        return
-    yield from _SPACED_WORD.findall(text)
-    for run in _UNSPACED_RUN.findall(text):
-        characters = regex.findall(r"\X", run)
-        yield from map("".join, pairwise(characters)) if len(characters) > 1 else characters
 
 
 def short_strings(length: int, data_words: Iterable[str], language: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from alteron.report.summary import Summary
 NextStep = tuple[str, Sequence[str]]
 """What a command is for, and its words."""
 
-_OF_DATA = ("corpus_dir", "text_column", "label_column", "no_header", "encoding")
+_OF_DATA = ("corpus_dir", "text_column", "label_column", "label_separator", "no_header", "separator", "encoding")
 _OF_MODELS = (
     *("corpus_dir", "baseline_snapshot_dir", "candidate_snapshot_dir"),
     *("baseline", "candidate", "baseline_labels", "candidate_labels", "baseline_python", "candidate_python", "config"),
@@ -68,7 +68,10 @@ def _model_flags(arguments: Mapping[str, object], against: Against) -> list[str]
 def _flags(arguments: Mapping[str, object], names: Sequence[str]) -> Iterator[str]:
     """Yield the flag and the values of each named argument that was given."""
     for name in names:
-        if value := arguments.get(name):
+        value = arguments.get(name)
+        if name == "label_column" and isinstance(value, list | tuple):  # which takes one value at a time
+            yield from (word for each in value for word in ("--label-column", str(each)))
+        elif value:
             yield f"--{name.replace('_', '-')}"
             if isinstance(value, list | tuple):
                 yield from map(str, value)

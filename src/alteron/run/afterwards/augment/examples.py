@@ -68,7 +68,7 @@ def export_examples(data: Sequence[Data], params: CorpusParams, run: FinishedRun
     relations = [registry.load(mr_id) for mr_id in registry.select(params.mr_ids, params.task, params.language)]
     training = read_training(data, params)
     labels = [training.rows[source.texts, source.label].label for source in training.pool.sources]
-    check_names(output, [*training.columns, *labels])
+    check_names(output, [*training.columns, *labels] if run.corpus.task.gives_one_class else ())
     gate = GateTexts.of(run.corpus)
     pool = _usable(training, gate, listing(map(describe_data, data)), params)
     gate_labels = run.corpus.manifest.labels

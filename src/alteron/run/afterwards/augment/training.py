@@ -12,9 +12,9 @@ from alteron.config.params import PARAMS_FILE, CorpusParams, read_params
 from alteron.run.afterwards.augment.file import ADDED_COLUMNS, EXPORT_ID, Label
 from alteron.run.afterwards.finished import FinishedRun
 from alteron.sources.columns import Columns, find_columns, plain_name
-from alteron.sources.examples import dataset_names, read_data
+from alteron.sources.examples import LabelRenamer, dataset_names, read_data, read_examples
 from alteron.sources.pool import Data, Pool, read_sources
-from alteron.sources.rows import RawTable, as_cell
+from alteron.sources.rows import RawTable, as_cell, value_of
 from alteron.sources.source import task_of
 from alteron.sources.text import read_pieces
 from alteron.task.inputs import SINGLE, Texts
@@ -59,58 +59,35 @@ def pipeline_columns(run: FinishedRun) -> tuple[list[str], list[str]] | None:
 
 def read_training(data: Sequence[Data], params: CorpusParams) -> TrainingData:
     """Read training data as sources, and note its columns' names, its labels' spellings and each row's origin."""
-    pool = read_sources(data, params)
-    if not TASKS[params.task].gives_one_class:
-        return _in_plain_form(pool, data, params)
-    renames = {label_name(old): label_name(new) for old, new in params.labels.items()}
+    pool, task = read_sources(data, params), TASKS[params.task]
     rows: dict[tuple[Texts, str | None], TrainingRow] = {}
     spelled: defaultdict[str, Counter[Label]] = defaultdict(Counter)
     headers = []
     for each, dataset in zip(data, dataset_names(data), strict=True):
         with redirect_stderr(StringIO()):  # read_sources has said all that there is to say of this file
             table = read_data(each, params)
-            columns = find_columns(table, params, [EXPORT_ID])
-        assert columns.label is not None
-        first = _first_record(each, params.encoding)
-        headers.append(_names(table, columns, first, params))
-        label_keys = [key for key in first if key.strip().casefold() == table.header[columns.label]]
+            columns = find_columns(table, params, ())
+            examples = list(read_examples(table, dataset, params, [EXPORT_ID], LabelRenamer(params.labels), False))
+        label_at, first = columns.labels[0], _first_record(each, params.encoding)
+        usual = (*task_of(params.task, pool.sources).fields, "label")
+        headers.append(_names(table, columns, first, usual) if task.gives_one_class else usual)
+        label_keys = [key for key in first if key.strip().casefold() == table.header[label_at]]
         label_type = type(first[label_keys[0]]) if label_keys else None
-        export_column = columns.slices[EXPORT_ID]
-        for number, cells in table.rows:
-            texts = tuple(cells[at] for at in columns.texts)
-            if not TASKS[params.task].takes_pairs:
-                texts = (" ".join(filter(str.strip, texts)),)
-            name, label = label_name(cells[columns.label]), _typed(cells[columns.label], label_type)
-            name = renames.get(name, name)
+        for (number, cells), (source, fault) in zip(table.rows, examples, strict=True):
+            if fault or source.label is None:
+                continue
+            is_plain = task.gives_one_class and isinstance(value_of(cells[label_at]), str)
+            label = _typed(cells[label_at], label_type) if is_plain else source.label
             own_id = "" if columns.id is None else cells[columns.id].strip()
             origin = f"{dataset}, id {own_id}" if own_id else f"{dataset}, {table.unit} {number}"
-            exported = export_column is not None and bool(cells[export_column].strip())
-            rows.setdefault((texts, name), TrainingRow(label, origin, exported))
-            spelled[name][label] += 1
+            rows.setdefault((source.texts, source.label), TrainingRow(label, origin, bool(source.slices[EXPORT_ID])))
+            spelled[source.label][label] += 1
     spellings = {
         name: counts.most_common(1)[0][0]
         for name, counts in spelled.items()
         if len({label_name(as_cell(label)) for label in counts}) == 1
     }
     return TrainingData(pool, headers[0], rows, spellings)
-
-
-def _in_plain_form(pool: Pool, data: Sequence[Data], params: CorpusParams) -> TrainingData:
-    """Return training data whose labels are sets or numbers. Those have many layouts, and are written in one."""
-    exported: set[str] = set()
-    for each in data:
-        with redirect_stderr(StringIO()):
-            table = read_data(each, params)
-        if EXPORT_ID in table.header:
-            at = table.header.index(EXPORT_ID)
-            exported.update(cell for _, cells in table.rows if cells[at].strip() for cell in cells)
-    rows = {
-        (each.texts, each.label): TrainingRow(
-            "", f"{each.dataset}, id {each.input_id}", exported.issuperset(each.texts)
-        )
-        for each in pool.sources
-    }
-    return TrainingData(pool, (*task_of(params.task, pool.sources).fields, "label"), rows, {})
 
 
 def _first_record(data: Data, encoding: str | None) -> dict[str, object]:
@@ -139,9 +116,8 @@ def _typed(cell: str, kind: type | None) -> Label:
     return int(cell) if str(int(cell)) == cell else cell
 
 
-def _names(table: RawTable, columns: Columns, first: dict[str, object], params: CorpusParams) -> tuple[str, ...]:
+def _names(table: RawTable, columns: Columns, first: dict[str, object], usual: tuple[str, ...]) -> tuple[str, ...]:
     """Return the names for the export's text and label columns: the file's own if usable, or else the task's."""
-    usual = (*TASKS[params.task].fields, "label")
     keys = {key.strip().casefold(): key for key in first}
     own = [keys.get(table.header[at], table.header[at]) for at in (*columns.texts, columns.label) if at is not None]
     if len(own) != len(usual):  # several columns were joined into one text
