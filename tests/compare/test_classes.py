@@ -138,9 +138,7 @@ def test_both_versions_times_are_given_and_kept_out_of_the_files(check):
 
 def test_harm_to_the_texts_with_a_word_is_found_in_a_script_without_spaces():
     labels = ["a", "b"] * 500
-    texts = [
-        f"{at} example {chr(0x4E00 + at)}{'退款' if at < 40 and at % 2 else '你好'}{chr(0x5E00 + at)}"
-        for at in range(1000)
-    ]
+    words = ["退款" if at < 40 and at % 2 else "你好" for at in range(1000)]
+    texts = [f"{at} example {chr(0x4E00 + at)}{word}{chr(0x5E00 + at)}" for at, word in enumerate(words)]
     result = gate(data(labels).assign(text=texts), labels, changed(labels, a=range(1, 36, 2)), language="zh")
     assert statuses(result, "accuracy:with") == {"'退款'": "blocked"}

@@ -87,6 +87,7 @@ relations: negation exclamation intensifier emphasis-caps negation-removed anton
   char-repeat ocr-confusion misspelling homophone contractions numbers-as-words us-uk-spelling punctuation-drop
   punctuation-add accents curly-quotes unicode-form whitespace html-markup lookalike-characters invisible-characters
   person-swap place-swap date-swap synonym neutral-sentence greeting url-added handle-added text-speak speech-style
+  order-swap entity-swap
   cjk-punctuation character-width optional-marks
 sets: paper generic sentiment all default nli fairness surface meaning
 profiles: pr-fast release-full
@@ -128,7 +129,7 @@ keys:
     optional: hub loader file endpoint endpoint.headers endpoint.concurrency endpoint.timeout endpoint.retries
       endpoint.response.label endpoint.response.score endpoint.response.scores llm llm.headers llm.concurrency
       llm.timeout llm.retries llm.api_key_env llm.prompt llm.prompt_file llm.system llm.parameters predictions revision
-      depends_on labels max_length batch_size force_batching trusted_types python requirements timeout
+      depends_on labels thresholds max_length batch_size force_batching trusted_types python requirements timeout
   registry.yaml:
     optional: tasks action change expectation severity implementation swap template language default needs_parse needs_entities
       edits_protected failure_modes edit edit.write edit.at edit.rewrite edit.part
