@@ -56,7 +56,7 @@ def test_pairs_are_exported_and_matched_by_both_texts(export, suffix):
     assert list(rows[0]) == ["id", "premise", "hypothesis"]
     given = {(row["premise"], row["hypothesis"]): f"class{at}" for at, row in enumerate(rows)}
     file = write(f"a.{suffix}", [{"premise": p, "hypothesis": h, "label": label} for (p, h), label in given.items()])
-    assert {texts: answer.label for texts, answer in answers.load(file).predict(list(given), None)} == given
+    assert {texts: answer.label for texts, answer in answers.load(file, toy.TOPIC).predict(list(given), None)} == given
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
@@ -68,7 +68,7 @@ def test_awkward_texts_find_their_own_answers(export, capsys, suffix, kept):
     assert {row["text"] for row in exact} >= set(AWKWARD)
     assert any(row["text"].startswith(("=", "-")) for row in rows) == (suffix == "jsonl")
     file = write(f"a.{suffix}", [{key: row[key] for key in kept} | {"label": row["id"]} for row in reversed(rows)])
-    found = answers.load(file).predict([(row["text"],) for row in exact], None)
+    found = answers.load(file, toy.TOPIC).predict([(row["text"],) for row in exact], None)
     assert {text: answer.label for (text,), answer in found} == {row["text"]: row["id"] for row in exact}
     assert capsys.readouterr().err == ""
 
@@ -126,7 +126,7 @@ def test_answers_for_another_seed_give_no_verdict(export, check):
 
 
 def test_missing_answers_are_counted(tmp_path):
-    backend = answers.load(write(tmp_path / "a.csv", [{"text": "fine", "label": "a"}]))
+    backend = answers.load(write(tmp_path / "a.csv", [{"text": "fine", "label": "a"}]), toy.TOPIC)
     with pytest.raises(AlteronError, match="no answer for 2 of the 3 inputs asked for, such as 'Fine'"):
         list(backend.predict([("fine",), ("Fine",), ("fine ",)], None))
 
@@ -148,7 +148,7 @@ def test_the_forms_of_an_answer(tmp_path, suffix, added, expected):
     if suffix == "csv":
         added = {name: json.dumps(value) if isinstance(value, dict) else value for name, value in added.items()}
     file = write(tmp_path / f"a.{suffix}", [{"text": "fine", **added}] * 2)
-    [(_, answer)] = answers.load(file).predict([("fine",)], None)
+    [(_, answer)] = answers.load(file, toy.TOPIC).predict([("fine",)], None)
     assert (answer.label, answer.score) == expected
 
 
@@ -176,7 +176,7 @@ def test_the_forms_of_an_answer(tmp_path, suffix, added, expected):
 def test_a_bad_file_of_answers_names_the_cause(tmp_path, content, message):
     (tmp_path / "a.csv").write_text(content)
     with pytest.raises(AlteronError) as raised:
-        answers.load(tmp_path / "a.csv")
+        answers.load(tmp_path / "a.csv", toy.TOPIC)
     assert message in str(raised.value)
 
 

@@ -20,12 +20,17 @@ KEPT = [
     *("&amp;", "`is good(2)`", "good_film", ":D", "👩🏽‍👩‍👧", "🇵🇹", "1️⃣"),
 ]
 OTHER_SCRIPTS = [("等了5分钟，面条很香。", "positive"), ("الفندق جميل", "positive")]
+OF_TASKS = {
+    ("nli",): toy.VARIED_PAIRS,
+    ("pair", "score"): [("A man sleeps.", "Someone is asleep.", "1")],
+    ("entities",): [("Boston was cold.", '[[0,6,"loc"]]')],
+}
 NOISE = st.text(max_size=6) | st.sampled_from([*WORDS, *KEPT, "e\u0301", "\r\n", "\u200d"])
 
 
 def examples_for(mr_id):
     """Sources on which the relation makes a pair."""
-    rows = toy.VARIED_PAIRS if REGISTRY.entries[mr_id].tasks == ("nli",) else toy.VARIED
+    rows = OF_TASKS.get(REGISTRY.entries[mr_id].tasks, toy.VARIED)
     rows = rows if REGISTRY.entries[mr_id].suits("en") else OTHER_SCRIPTS
     return [(texts, label) for *texts, label in rows if run_relation(mr_id, *texts, label=label).pairs[mr_id]]
 

@@ -102,7 +102,7 @@ def test_a_projects_relation_joins_the_default_set_and_can_block(run, check, dec
         ("{template: 'Thanks.'}", "exactly one of {text}"),
         ("{template: '{text}'}", "needs some words"),
         ("{template: '{text} {text}'}", "exactly one of {text}"),
-        ("{template: '{text}!', tasks: [nli]}", "{text} is for sentiment and topic"),
+        ("{template: '{text}!', tasks: [nli]}", "{text} is for sentiment, topic, pair"),
         ("{template: '{text}!', expectation: entailment-reversed, tasks: [topic]}", "for `tasks: [nli]` alone"),
         ("{implementation: mine.py, needs_parse: true, language: de}", "the parser reads English only"),
         ("{implementation: mine.py, language: German}", "a language's code such as en"),

@@ -43,7 +43,9 @@ def test_a_set_gives_its_relations_for_the_task(run, listed, name):
 
 def test_another_language_runs_only_the_neutral_relations(run, listed):
     neutral = selected(run, "--mr-ids all --language de-AT")
-    assert neutral == {mr_id for mr_id, row in listed.items() if row["language"] == "any"}
+    assert neutral == {
+        mr_id for mr_id, row in listed.items() if row["language"] == "any" and "sentiment" in row["tasks"]
+    }
     assert {"capitalization", "whitespace"} <= neutral
     assert neutral.isdisjoint({"negation", "misspelling", "greeting"})
     assert toy.read_json("corpus/corpus_manifest.json")["language"] == "de"

@@ -91,7 +91,7 @@ def test_prose_is_editable(text):
 
 
 @pytest.mark.parametrize(
-    "mr_id", [mr_id for mr_id, entry in REGISTRY.entries.items() if entry.language == "any" and not entry.parsed]
+    "mr_id", [mr_id for mr_id, entry in REGISTRY.entries.items() if entry.language == "any" and "topic" in entry.tasks]
 )
 def test_relations_edit_around_what_is_protected(mr_id):
     kept = 'https://example.com/office?a=1&B=2 @cafe_fan <a href="fine"> {"size": "it\'s big"}'

@@ -1,5 +1,7 @@
 """The tasks' metrics against scikit-learn, SciPy and seqeval, and their tests against a shuffle."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,9 +13,10 @@ from seqeval.metrics.sequence_labeling import get_entities
 from sklearn.metrics import f1_score, mean_absolute_error, precision_recall_fscore_support
 
 import alteron
+from alteron.compare.measures.numbers import Scores, score_tests
 from alteron.compare.measures.sum_test import sum_test
 from alteron.compare.statistics import Counts, mcnemar
-from alteron.config.policy import AccuracyGuard
+from alteron.config.policy import AccuracyGuard, Config, resolve_policy
 from alteron.relations.interface import Edit, apply_edits
 from alteron.task.entities import spans_in, spans_of_tags
 from alteron.task.output import Output
@@ -98,3 +101,15 @@ def test_effects_of_any_size_are_significant_by_chance_no_more_often_than_stated
     rng = np.random.default_rng(0)
     draws = rng.standard_t(2, (4000, 60)) * (rng.random((4000, 60)) < 0.3)
     assert np.mean([sum_test("f1", (0, 0), each, AccuracyGuard(), looks=1).p_value <= 0.05 for each in draws]) < 0.05
+
+
+@pytest.mark.parametrize(("noise", "levels"), [(0.1, 100), (0.5, 5), (1, 2)])
+def test_two_equally_good_rankings_differ_by_chance_no_more_often_than_stated(noise, levels):
+    rng, p_values = np.random.default_rng(0), []
+    sample, comparison = SimpleNamespace(looks=1), SimpleNamespace(policy=resolve_policy(Config(), "pr-fast"))
+    for _ in range(1000):
+        gold = rng.integers(levels, size=100) / levels
+        shared = gold + rng.normal(0, noise / 2, 100)
+        scores = Scores(gold, *(shared + rng.normal(0, noise / 2, (2, 100))))
+        p_values.append(score_tests(scores, sample, comparison)[0].p_value)
+    assert 0.02 < np.mean(np.array(p_values) <= 0.05) < 0.065

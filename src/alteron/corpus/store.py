@@ -9,8 +9,7 @@ from pathlib import Path
 from alteron.corpus.records import Pair, RelationInfo
 from alteron.errors import AlteronError
 from alteron.sources.duplicates import first_of_each
-from alteron.sources.label_sheet import TrafficLabel
-from alteron.sources.source import Source, task_of
+from alteron.sources.source import Source, TrafficLabel, task_of
 from alteron.storage.folders import Manifest
 from alteron.storage.hashing import hash_file
 from alteron.storage.tables import TableReader, read_columns, read_table

@@ -15,9 +15,8 @@ from alteron.corpus.store import (
     CorpusManifest,
 )
 from alteron.relations.registry import Relation
-from alteron.sources.label_sheet import TrafficLabel
 from alteron.sources.pool import Pool
-from alteron.sources.source import Source, task_of
+from alteron.sources.source import Source, TrafficLabel, task_of
 from alteron.storage.folders import hash_files
 from alteron.storage.ownership import require_free
 from alteron.storage.staging import staging

@@ -12,7 +12,7 @@ from alteron.sources.labels.column import LabelColumn
 from alteron.sources.labels.reading import read_labels
 from alteron.sources.names import plain_name
 from alteron.sources.rows import RawTable
-from alteron.sources.source import Source
+from alteron.sources.source import Source, TrafficLabel
 from alteron.storage.hashing import hash_value
 from alteron.task.labels import NO_LABEL
 from alteron.task.task import Rename
@@ -34,14 +34,6 @@ class SheetRow:
 
     After a hyphen comes a hash of the sheet as it was written, which shows whether it has been edited since.
     """
-
-
-@dataclass(frozen=True)
-class TrafficLabel:
-    """A label that was filled in. Its source stays unlabelled, since it was not drawn from all sources alike."""
-
-    input_id: str
-    label: str
 
 
 def sheet_key(source: Source) -> str:

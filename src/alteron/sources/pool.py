@@ -11,11 +11,11 @@ from alteron.config.policy import BUILT_IN_SLICES
 from alteron.console import say
 from alteron.errors import AlteronError, excerpt, listing, unknown
 from alteron.sources.examples import Data, LabelRenamer, dataset_names, describe_data, read_data, read_examples
-from alteron.sources.label_sheet import TrafficLabel, is_label_sheet, read_label_sheets
+from alteron.sources.label_sheet import is_label_sheet, read_label_sheets
 from alteron.sources.labels.oddities import TYPO_SIMILARITY, odd_labels
 from alteron.sources.layouts.prodigy import REJECTED
 from alteron.sources.rows import RawTable
-from alteron.sources.source import DroppedRow, Source
+from alteron.sources.source import DroppedRow, Source, TrafficLabel
 from alteron.task.inputs import Texts
 from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS, Task

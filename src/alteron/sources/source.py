@@ -40,3 +40,11 @@ def task_of(name: TaskName, sources: Sequence[Source]) -> Task:
     """Return a task as these sources need it: for pairs, if it may take those and they are pairs."""
     task = TASKS[name]
     return task.for_pairs() if task.may_take_pairs and sources and sources[0].text_pair else task
+
+
+@dataclass(frozen=True)
+class TrafficLabel:
+    """A label that was filled in. Its source stays unlabelled, since it was not drawn from all sources alike."""
+
+    input_id: str
+    label: str

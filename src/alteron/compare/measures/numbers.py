@@ -64,8 +64,12 @@ def _ranks(values: Numbers) -> Numbers:
 def score_tests(scores: Scores, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
     """Return the test of rank correlation and, if the baseline is on the labels' scale, that of mean error."""
     guard = comparison.policy.guards.accuracy
-    old, new = (_ranks(scores.gold) * _ranks(each) for each in (scores.old, scores.new))
-    tests = [sum_test(RANK_CORRELATION, (float(old.sum()), float(new.sum())), new - old, guard, sample.looks)]
+    gold, old, new = map(_ranks, (scores.gold, scores.old, scores.new))
+    values = float(gold @ old), float(gold @ new)
+    # A rank that moves outward pushes the others inward. Allowing for that keeps the sum, and takes out much noise.
+    stretch = new**2 - old**2
+    effects = gold * (new - old) - sum(values) / 4 * (stretch - stretch.mean())
+    tests = [sum_test(RANK_CORRELATION, values, effects, guard, sample.looks)]
     if scores.is_on_scale:
         old, new = (np.abs(each - scores.gold) / len(each) for each in (scores.old, scores.new))
         low, high = np.quantile(scores.gold, [0.01, 0.99])  # one mistyped label must not widen the threshold

@@ -42,6 +42,8 @@ class EndpointBackend:
     """A backend that posts inputs to a URL as JSON, and reads labels and scores from the response."""
 
     def __init__(self, options: Endpoint, task: Task) -> None:
+        if task.gives_one_class and not (options.response.label or options.response.scores):
+            raise AlteronError("`response`: give the path to `label` too. Only the task score needs none.")
         keys = Keys()
         self._options, self._task = options, task
         self._server = RemoteServer(options.url, options, keys)

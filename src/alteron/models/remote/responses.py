@@ -28,9 +28,7 @@ def read_predictions(answer: JsonValue, paths: Response, batch: Sequence[Texts],
             raise MisfitError(f"a result that is not {task.result_form}") from None
     if paths.scores:
         return [_best(scores) for scores in _follow(answer, paths.scores, count)]
-    if not paths.label:
-        raise MisfitError("no `label` to go with its `score`")
-    labels = [_label(label) for label in _follow(answer, paths.label, count)]
+    labels = [_label(label) for label in _follow(answer, paths.label or "", count)]
     if not paths.score:
         return [Output(label, None) for label in labels]
     scores = _follow(answer, paths.score, count)
