@@ -32,7 +32,7 @@ def test_accuracy_counts_labelled_sources_only():
 
 
 def test_no_other_package_tests_a_tasks_name():
-    name = "|".join(TASKS)
+    name = "|".join(TASKS.keys() - {"score"})  # which is a column and a key too
     a_test = re.compile(
         rf"""[=!]= [({{]?"({name})"|"({name})" (==|!=|in |not in )|case "({name})"| in [({{]"({name})\""""
     )

@@ -175,7 +175,7 @@ def _answer(row: _Row, place: str) -> Output:
 def _probabilities(row: _Row, place: str) -> Mapping[str, object]:
     """Return each label's probability, from a column for each, or from one column that holds them all as JSON."""
     columns = {name: cell for name, cell in row.items() if name not in _NOT_ANSWERS}
-    found: object = None if columns.get("score") is not None else columns
+    found: object = columns if "score" not in columns else None
     if len(columns) == 1:
         with suppress(ValueError):
             found = json.loads(*columns.values())

@@ -86,8 +86,8 @@ def _sentences(rows: Sequence[Finding], verdict: Verdict, run: RunWords, most: i
     """Yield a sentence on each finding, accuracy first and then the largest fall, up to `most` of a kind."""
     seen: Counter[str] = Counter()
     if missing := list(dict.fromkeys(repr(row.subset) for row in rows if row.measure == metrics.MISSING_CLASS)):
-        yield f"The new version can no longer answer {listing(missing, most=6)}: its list of labels lacks that."
-    for row in sorted(rows, key=lambda row: (row.measure not in _FIRST, row.delta or 0)):
+        yield f"The new version can no longer answer {listing(missing, most=6)}: it has no such label."
+    for row in sorted(rows, key=lambda row: (row.measure not in _FIRST, _fall(row))):
         if sentence := describe_finding(row, verdict, run.relations):
             kind = "on classes" if row.subset and not _is_among(row, verdict.slices) else "like these"
             seen[kind] += 1
@@ -96,6 +96,11 @@ def _sentences(rows: Sequence[Finding], verdict: Verdict, run: RunWords, most: i
     for kind, number in seen.items():
         if number > most:
             yield f"The report has {count(number - most, 'more finding')} {kind}."
+
+
+def _fall(row: Finding) -> float:
+    """Return a finding's change, for ordering. A class's share of the traffic is as bad either way."""
+    return -abs(row.delta or 0) if row.measure == metrics.CLASS_SHARE else row.delta or 0
 
 
 def _scope(row: Finding, verdict: Verdict, run: RunWords) -> str:

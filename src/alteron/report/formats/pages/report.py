@@ -25,7 +25,7 @@ from alteron.report.wording.highlight import segments, side
 from alteron.report.wording.next_steps import NextStep, ReportPlace, next_steps
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import FLOOR, HEADLINES, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
+from alteron.task.metrics import CLASS_SHARE, FLOOR, HEADLINES, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
 
 _MOST_RELATIONS = _MOST_CLASSES = 100
 _MOST_ROWS = 12  # of classes, slices, groups or drift
@@ -42,7 +42,7 @@ _ORDER: tuple[Status, ...] = (
     "passed",
     *UNJUDGED,
 )
-_OF_LABELS = (NEW_CLASS, MISSING_CLASS, UNKNOWN_CLASS)
+_OF_LABELS = (NEW_CLASS, MISSING_CLASS, UNKNOWN_CLASS, CLASS_SHARE)
 
 
 @dataclass(frozen=True)
