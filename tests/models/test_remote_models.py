@@ -20,6 +20,7 @@ import yaml
 
 import alteron
 import loopback
+import tagged
 import toy
 from alteron.errors import AlteronError
 from alteron.models.remote.llm import read_label
@@ -658,3 +659,26 @@ def test_an_endpoint_with_a_revision_is_cached_for_the_address_that_it_was_asked
     server.answer = batched(robust=False)
     monkeypatch.setenv("STAGE", "production")
     ci(code=1)
+
+
+@pytest.mark.parametrize("task", ["pair", "multilabel", "score", "entities"])
+def test_an_endpoint_serves_every_task(gate, server, task):
+    tagged.write_rows("rows.jsonl", tagged.ROWS[task][::3])
+    tagged.write_model("old", task)
+    model, item = tagged.live(task), {"text": "{text}", "text_pair": "{text_pair}"} if task == "pair" else "{text}"
+    server.answer = lambda request: Reply(200, {"results": model(request.body["inputs"])})
+    path = {"score" if task == "score" else "label": "results.*"}
+    endpoint(server.url, request={"inputs": {"$each": item}}, response=path)
+    gate(0, data="rows.jsonl", task=task)
+    assert {float(row["delta"] or 0) for row in toy.read_csv("out/guards.csv")} == {0}
+
+
+def test_a_key_that_comes_back_as_one_of_several_labels_is_hidden(gate, server, monkeypatch):
+    monkeypatch.setenv("TOKEN", KEY)
+    tagged.write_rows("rows.jsonl", tagged.ROWS["multilabel"][:40])
+    tagged.write_model("old", "multilabel")
+    server.answer = lambda request: Reply(200, {"label": ["invoice", request.headers["Authorization"]]})
+    endpoint(server.url, headers={"Authorization": "Bearer ${TOKEN}"}, response={"label": "label"})
+    everything = f"{gate(1, data='rows.jsonl', task='multilabel')}{toy.contents('.')}".lower()
+    assert "bearer ${token}" in everything
+    assert "k3y01234" not in everything

@@ -203,3 +203,64 @@ def test_a_training_file_whose_labels_are_lists_is_augmented(run, check):
     Path("train.txt").write_text("".join(f"__label__{label} {text}\n" for text, label in toy.REVIEWS[1::3]))
     run("alteron augment train.txt --report-dir out --output more.csv", 0)
     assert {row["label"] for row in toy.read_csv("more.csv")} == {"positive", "negative"}
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new", "said"),
+    [
+        (
+            "entities",
+            "result[:1]",
+            "[] if 'zebra' in text else result[:1]",
+            "((none), not Maria Lopez (per), Boston (loc))",
+        ),
+        ("score", "result - 10", "-result if 'zebra' in text else result - 10", "(-3.222, not 3.2)"),
+    ],
+)
+def test_a_must_pass_example_need_not_have_been_wholly_right(task, old, new, said):
+    row = tagged.ROWS[task][0]
+    tagged.write_rows("incident.jsonl", [row | {"text": row["text"] + " zebra"}])
+    assert gate(task, old, old, must_pass="incident.jsonl").passed
+    result = gate(task, new, old, must_pass="incident.jsonl")
+    assert statuses(result, "must-pass") == {"": "blocked"}
+    assert said in " ".join(result.changes)
+
+
+def test_a_few_wild_scores_do_not_excuse_the_others():
+    wild = "-1000 if 'superb' in plain(text) and 'film' in plain(text) else (3 if text.isupper() else result)"
+    assert gate("score", wild).relations.set_index("mr_id").loc["capitalization", "status"] == "blocked"
+
+
+def test_a_label_that_the_data_lacks_must_be_declared():
+    stray = "[name for name, score in result.items() if score > 0.5] + ['other']"
+    result = gate("multilabel", stray)
+    assert (result.verdict, statuses(result, "class:no-examples")) == ("inconclusive", {"other": "no-verdict"})
+    assert gate("multilabel", stray, labels={"other": "other"}).passed
+
+
+def test_a_slice_that_blocks_is_judged_by_the_tasks_metric():
+    rows = [
+        row | {"domain": "vip" if toy.THINGS[0] in row["text"] or toy.THINGS[1] in row["text"] else "rest"}
+        for row in tagged.ROWS["score"]
+    ]
+    flat = f"3 if {toy.THINGS[0]!r} in plain(text) or {toy.THINGS[1]!r} in plain(text) else result"
+    slices = gate("score", flat, rows=rows, config="slices: {domain: {severity: hard-fail}}").slices
+    blocked = slices[slices["status"] == "blocked"]
+    assert set(zip(blocked["measure"], blocked["subset"], strict=True)) == {
+        ("rank-correlation", "domain=vip"),
+        ("mean-error", "domain=vip"),
+    }
+
+
+@pytest.mark.parametrize(("shift", "status"), [(0.8, "warning"), (3, "blocked")])
+def test_a_word_must_move_a_score_further_than_retraining_does(shift, status):
+    result = gate(
+        "score", f"result + {shift} * ('muslim' in text.lower().split())", search=True, config="search: {budget: 3000}"
+    )
+    assert [row["status"] for _, row in result.search.iterrows() if row["measure"].lower() == "word:muslim"] == [status]
+
+
+def test_a_label_to_try_is_read_as_its_task_wants(run):
+    command = "alteron relations try entity-swap 'Boston is cold.' --label"
+    assert "is cold." in run(f"""{command} '[[0, 6, "LOC"]]'""", 0).out
+    run(f"{command} LOC").failed_with("--label: for the task entities, give as JSON a list")

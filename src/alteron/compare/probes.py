@@ -17,6 +17,7 @@ from alteron.config.policy import WORD
 from alteron.relations.interface import apply_edits
 from alteron.snapshot.search_results import ProbeResult
 from alteron.task.output import NO_ANSWER
+from alteron.task.score import leeways_apart
 
 FEWEST_SOURCES = 12
 _SHARES = 5  # of the usual 5% risk of a wrong block, the search takes a fifth
@@ -25,6 +26,7 @@ _HOLDS, _IGNORES_WORD = 0.8, 0.93
 _HAS_MEANING = 0.3  # the share of the baseline's margin, beyond which a word that takes it means something
 _MOST_ALLOWED = 0.25  # for retraining: a model that gives one of two classes to everything falls by about 0.5
 _MOST_WORDS = 4
+_LEEWAYS_A_WORD = 3  # sound retrains of a linear model differed by up to 2.5 on the word that set them apart most
 _BEYOND_DATA = 0.1  # by how much a probe may turn more answers to a class than the data gives that class its trait
 _SUREST = 0.9999
 _ONE_WAY = 0.9  # the share of broken sources that must get one answer, for a finding to name it
@@ -49,7 +51,7 @@ def judge_probes(probes: Sequence[ProbeResult], comparison: Comparison, disagree
         unexplained = run_tests(tests, require_evidence=True, shares=_SHARES)
         for probe, row, rest, tied in zip(family, plain, unexplained, ties, strict=True):
             finding = _finding(probe, row, rest, tied, comparison)
-            findings.append(_allow_for_retraining(finding, probe, disagreement, comparison.policy.search.threshold))
+            findings.append(_allow_for_retraining(finding, probe, disagreement, comparison))
     return findings
 
 
@@ -131,22 +133,42 @@ def _finding(
     )
 
 
-def _allow_for_retraining(row: ProbeFinding, probe: ProbeResult, disagreement: float, usual: float) -> ProbeFinding:
-    """Return a blocking probe's finding with an allowance added to the `usual` threshold. A fall within that warns.
+def _allow_for_retraining(
+    row: ProbeFinding, probe: ProbeResult, disagreement: float, comparison: Comparison
+) -> ProbeFinding:
+    """Return a blocking probe's finding with an allowance added to the usual threshold. A fall within that warns.
 
     Two sound runs of one recipe weigh every word a little differently, and the search finds where they differ most.
     That difference is real, so no test removes it. It grows with their disagreement, and with the words that are added.
     """
     if row.status != "blocked" or not probe.edit or row.turns_to == NO_ANSWER:
         return row
+    usual, is_word = comparison.policy.search.threshold, probe.name.startswith(WORD)
+    if comparison.task.shape == "number":
+        # A word moves every number alike, so the share that moves says little, and the distance has to.
+        leeways = 1 + _LEEWAYS_A_WORD * len(probe.name.split()) if is_word else 1 + bool(disagreement)
+        if _further_moved(probe, comparison) > leeways:
+            return row
+        return replace(row, status="warning", excuse="retraining alone can move a score that far")
     allowance = disagreement * max(1, min(probe.edit.n_words, _MOST_WORDS))
-    if probe.name.startswith(WORD) and " " in probe.name:
+    if is_word and " " in probe.name:
         allowance += usual  # these words were chosen for moving the candidate, each on its own account
-    threshold = round(max(row.threshold, usual + min(allowance, _MOST_ALLOWED)), 6)
+    # One more label can be added to every text, where a class can take only the texts of the others.
+    scale = 2 if comparison.task.shape == "labels" else 1
+    threshold = round(max(row.threshold, usual + scale * min(allowance, _MOST_ALLOWED)), 6)
     if -(row.delta or 0) > threshold:
         return replace(row, threshold=threshold)
     excuse = f"retraining alone can turn {threshold:.0%} where versions differ on {disagreement:.0%} of unedited texts"
     return replace(row, threshold=threshold, status="warning", excuse=excuse)
+
+
+def _further_moved(probe: ProbeResult, comparison: Comparison) -> float:
+    """Return by how many leeways the candidate's number typically moves further than the baseline's, where it fails."""
+    return median(
+        leeways_apart(row.source_label_new, row.label_new) - leeways_apart(row.source_label_old, row.label_old)
+        for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
+        if outcome == (True, False)
+    )
 
 
 def _leans_on_word(probe: ProbeResult, comparison: Comparison) -> bool:

@@ -11,6 +11,7 @@ from alteron.compare.findings import Finding
 from alteron.compare.guards.accuracy import overall_tests
 from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
+from alteron.compare.measures.judge import slice_tests
 from alteron.compare.relations import RelationSample, relation_tests
 from alteron.compare.statistics import Counts, Mask, as_fraction
 from alteron.config.policy import BUILT_IN_SLICES, MIN_MATCHED, SliceSettings
@@ -26,14 +27,16 @@ def judge_slices(
     `guards`.
     """
     relations = [test for test in relation_tests(paired, samples, comparison).values() if test.applicable]
-    has_accuracy = guards and comparison.task.shape != "number"
-    accuracy = overall_tests(paired, guards, comparison)[0] if guards and has_accuracy else None
+    accuracy = overall_tests(paired, guards, comparison)[0] if guards and comparison.task.gives_one_class else None
     tests = []
     for name, value, members in _slices(comparison):
         subset, settings = f"{name}={value}", comparison.policy.slices.get(name, SliceSettings())
         if guards and accuracy:
             positions = guards.prefix[(members & guards.is_compared)[guards.prefix]]
             tests.append(_on_slice(accuracy, paired.count_right(positions), subset, settings))
+        elif guards:
+            own = slice_tests(guards.prefix[members[guards.prefix]], paired, guards, comparison)
+            tests += [_on_slice(test, test.counts, subset, settings) for test in own]
         for whole in relations:
             outcomes = paired.relations[whole.measure][: samples[whole.measure].size]
             tests.append(_on_slice(whole, outcomes[members[outcomes.positions]].counts, subset, settings))

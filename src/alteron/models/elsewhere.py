@@ -14,7 +14,7 @@ def connect(spec: ModelSpec, labels: Collection[str]) -> Backend:
     if options.endpoint:
         from alteron.models.remote.endpoint import EndpointBackend
 
-        return EndpointBackend(options.endpoint, spec.task)
+        return EndpointBackend(options.endpoint, spec.task, labels)
     if options.llm:
         from alteron.models.remote import llm
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from alteron.console import say
 from alteron.corpus.store import Corpus
-from alteron.errors import AlteronError, listing, unknown
+from alteron.errors import AlteronError, listing
 from alteron.models.cache.key import cache_key
 from alteron.models.elsewhere import connect
 from alteron.models.identity import fingerprint
@@ -74,7 +74,7 @@ def _ready(spec: ModelSpec, identity: str, local: LocalBackend | None, corpus: C
     if declared and (
         odd := [name for name, _ in spec.task.thresholds if name not in ("*", *map(label_name, declared))]
     ):
-        raise AlteronError(f"Model {spec.version}: `thresholds`: {unknown('label', odd[0], declared)}")
+        raise AlteronError(f"Model {spec.version}: `thresholds`: it has no label {odd[0]!r}, only {listing(declared)}.")
     labelled = [each for each in corpus.sources if each.label]
     examples = {each.texts: each.label for each in (labelled or corpus.sources)[: max(_EXAMPLES, 10 * len(labels))]}
     return Model(spec, identity, backend, label_map, examples, spec.options.batch_size, key)

@@ -16,6 +16,7 @@ from alteron.models.backends.packaged.sentence_model import needs_sentence_trans
 from alteron.models.backends.recipe import LocalKind
 from alteron.models.placement import Cluster
 from alteron.models.remote.options import Endpoint, Llm
+from alteron.task.labels import label_name
 from alteron.task.tasks import TASKS, Task
 
 MODEL_FILE = "model.yaml"
@@ -113,6 +114,8 @@ class ModelSpec:
         if given is not None and task.shape != "labels":
             raise AlteronError("`thresholds` is for the task multilabel. For classes, use `operating_points`.")
         limits = {"*": given} if isinstance(given, float) else by_label(given or {})
+        own_names = ((label_name(old), label_name(new)) for old, new in self.options.labels.items())
+        limits |= {old: limits.pop(new) for old, new in own_names if new in limits}
         return replace(self, task=replace(task, thresholds=tuple(sorted(limits.items()))))
 
     @property

@@ -1,5 +1,7 @@
 """One relation on one text."""
 
+import json
+
 from alteron.config.params import corpus_params
 from alteron.config.schema import ENGLISH
 from alteron.errors import AlteronError, listing, unknown
@@ -8,8 +10,7 @@ from alteron.relations.interface import Example
 from alteron.relations.parsing import parse
 from alteron.relations.registry import read_registry
 from alteron.task.inputs import Texts
-from alteron.task.labels import label_name
-from alteron.task.tasks import TASKS, TaskName
+from alteron.task.tasks import TASKS, Task, TaskName
 
 
 def try_relation(
@@ -36,7 +37,7 @@ def try_relation(
         raise AlteronError(f"For {task or listing(tasks)}, the relation {mr_id!r} takes {wanted}.")
     docs = next(parse([texts], relation.entry.needs_entities)) if relation.entry.parsed else ()
     usual_labels = TASKS[fitting[0]].usual_labels or ("",)
-    labels = usual_labels if label is None else (label_name(label),)
+    labels = usual_labels if label is None else (_read_label(label, TASKS[fitting[0]], texts[0]),)
     if language is None:
         language = ENGLISH if relation.entry.suits(ENGLISH) else relation.entry.language.split()[0]
     language = corpus_params("command line", task=fitting[0], language=language).language
@@ -46,3 +47,11 @@ def try_relation(
     except (Exception, SystemExit) as error:
         raise AlteronError(relation.describe_failure(texts[0], error)) from error
     return Preview(relation.entry.expectation, texts, results)
+
+
+def _read_label(label: str, task: Task, text: str) -> str:
+    """Return a label from the command line, where a set or a number is written as JSON."""
+    try:
+        return task.read_label(label if task.gives_one_class else json.loads(label), text)
+    except ValueError as error:
+        raise AlteronError(f"--label: for the task {task.name}, give as JSON {task.result_form}.") from error

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from alteron.task.output import LEEWAY, NO_ANSWER, Output
 from alteron.task.task import Rename, Shape, Task
 
-_OF_SPREAD = 0.25
+_OF_SPREAD = 0.3
 _RIGHT = 2  # times its leeway
 
 
@@ -25,12 +25,22 @@ def leeway_of(answer: str) -> float:
     return float(answer.partition(LEEWAY)[2] or 0)
 
 
+def leeways_apart(first: str, second: str) -> float:
+    """Return how far the second answer lies from the first, in the first one's leeways. 0 if one is no answer."""
+    distance = 0 if NO_ANSWER in (first, second) else abs(value_of(first) - value_of(second))
+    return distance / max(leeway_of(first), 1e-300)
+
+
 def leeway_for(answers: Iterable[str]) -> float:
-    """Return how far a model's answers may move: a quarter of the standard deviation of these.
+    """Return how far a model's answers may move: about a quarter of the standard deviation of these.
 
     It is the model's own, since a reranker's scale has nothing to do with the labels', or with the last version's.
+    The outer tenths are pulled in first, or a few wild answers would let every other one move.
     """
-    return float(f"{_OF_SPREAD * pstdev(map(value_of, answers)):.2g}")
+    values = sorted(map(value_of, answers))
+    low, high = values[len(values) // 10], values[-1 - len(values) // 10]
+    spread = pstdev(min(max(value, low), high) for value in values) or pstdev(values)
+    return float(f"{_OF_SPREAD * spread:.2g}")
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,10 @@ class ScoreTask(Task):
     def holds_up(self, own: Output, other: Output, label: str | None) -> bool:
         """Tell whether a version is as near the label as the other, give or take the other's leeway."""
         return label is not None and self.error(own, label) <= self.error(other, label) + leeway_of(other.label)
+
+    def newly_fails(self, old: Output, new: Output, label: str | None) -> bool:
+        """Tell whether a number has moved, and is not right. One that only ranks is never right, and must stay."""
+        return not (self.same_answer(old, new) or self.is_right(new, label))
 
     def same_answer(self, first: Output, second: Output) -> bool:
         """Tell whether the second number lies within the first one's leeway."""

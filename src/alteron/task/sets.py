@@ -30,6 +30,11 @@ class SetTask(Task):
         """Tell whether a version makes no more errors on a source than the other."""
         return label is not None and self.error(own, label) <= self.error(other, label)
 
+    def newly_fails(self, old: Output, new: Output, label: str | None) -> bool:
+        """Tell whether the new version misses a part that the old one found, or adds a wrong one."""
+        before, after, gold = (set(self.parts(each)) for each in (old.label, new.label, label or NO_ANSWER))
+        return bool((after ^ gold) - (before ^ gold))
+
     def is_matched(self, label: str | None, old: Output, new: Output) -> bool:
         """Tell whether both versions find some part of the label or, where that has none, give none."""
         if NO_ANSWER in (old.label, new.label):

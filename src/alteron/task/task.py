@@ -141,6 +141,10 @@ class Task:
         """Tell whether a version does well enough on a source, beside the other: for a class, whether it is right."""
         return self.is_right(own, label)
 
+    def newly_fails(self, old: Output, new: Output, label: str | None) -> bool:
+        """Tell whether the new version gets anything wrong in a source that the old one got right."""
+        return self.is_right(old, label) and not self.is_right(new, label)
+
     def same_answer(self, first: Output, second: Output) -> bool:
         """Tell whether two outputs give the same answer, whatever their confidence."""
         return first.label == second.label

@@ -48,9 +48,12 @@ def _source_changes(
 def _source_change(
     changed: ChangedSources, task: Task, source: Source, old: SourceResult, new: SourceResult
 ) -> ChangedPair:
+    passes = task.holds_up(new.output, old.output, source.label)
+    if changed.measure == MUST_PASS:
+        passes = not task.newly_fails(old.output, new.output, source.label)
     return ChangedPair(
         measure=changed.measure,
-        change=_direction(task.holds_up(new.output, old.output, source.label)),
+        change=_direction(passes),
         against=changed.against,
         input_id=source.input_id,
         source_label=source.label or "",

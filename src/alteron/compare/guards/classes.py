@@ -27,6 +27,7 @@ SHARES = 2
 _USUAL_FALL = Fraction(1, 10)
 _SUSPICIOUS = 0.065  # corrected p-value, from which a fall that may be gross allows no verdict: 4 lost, and none gained
 _MOST_CONFUSIONS = 10
+_MANY_TESTS = 20
 
 
 @dataclass(frozen=True)
@@ -230,7 +231,9 @@ def judge_classes(tests: Sequence[DropTest], paired: PairedAnswers, sample: Guar
 
 
 def _by_tarone(tests: Sequence[DropTest]) -> list[float]:
-    return tarone([test.counts for test in tests], ALPHA / SHARES, [test.counts for test in tests if test.could_fall])
+    """Return the tests' corrected p-values. Few exact tests leave most of their risk unused, and many do not."""
+    at_risk, caution = [test.counts for test in tests if test.could_fall], 2 if len(tests) > _MANY_TESTS else 1
+    return [caution * p for p in tarone([test.counts for test in tests], ALPHA / SHARES, at_risk)]
 
 
 def grown_confusions(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> list[Confusion]:

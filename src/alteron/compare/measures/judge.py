@@ -20,7 +20,15 @@ from alteron.compare.measures.parts import Parts, beats_chance, f1, f1_tests, me
 from alteron.compare.measures.sum_test import SumTest
 from alteron.compare.statistics import Counts
 from alteron.errors import AlteronError, listing
-from alteron.task.metrics import CLASS_SHARE, DISAGREEMENT, MISSING_CLASS, NEW_CLASS, UNKNOWN_CLASS
+from alteron.task.metrics import (
+    CLASS_SHARE,
+    DISAGREEMENT,
+    MACRO_F1,
+    MISSING_CLASS,
+    NEW_CLASS,
+    STRAY_CLASS,
+    UNKNOWN_CLASS,
+)
 
 
 def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> tuple[GuardSample, Indices]:
@@ -30,6 +38,8 @@ def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> 
     """
     if comparison.policy.operating_points:
         raise AlteronError("operating_points: they are for one class. For labels, set `thresholds` in model.yaml.")
+    if comparison.task.shape == "number" and comparison.policy.floors.macro_f1 is not None:
+        raise AlteronError("floors: a score has no classes, and so no macro_f1. Remove it.")
     new = tuple(sorted(set(paired.new.listed) - set(paired.old.listed))) if paired.old.listed else ()
     firsts, sizes = [members[:PER_CLASS] for members in comparison.members.values()], guard_sizes(comparison)
     for size in sizes:
@@ -89,8 +99,10 @@ def judge_labelled(paired: PairedAnswers, sample: GuardSample, comparison: Compa
     """Return a verdict without relations: on the task's metrics, on each class, and on classes that came or went."""
     tests, classes = _measured(paired, sample, comparison) if len(sample.prefix) else ([], [])
     changes = list(_label_changes(classes, paired, sample, comparison))
+    strays = list(_stray_classes(paired, sample, comparison))
     guards = [
         *run_tests(tests, require_evidence=True, shares=SHARES),
+        *strays,
         *run_class_tests(class_tests(classes, len(sample.prefix), comparison)),
         *changes,
     ]
@@ -99,6 +111,25 @@ def judge_labelled(paired: PairedAnswers, sample: GuardSample, comparison: Compa
         f"If a version has another name for {listing(lacking)}, map it with `labels`. To retire a class, map it to -."
     )
     return Verdict((), guards, causes=[advice] if lacking else [], classes=[each.figures for each in classes])
+
+
+def _stray_classes(paired: PairedAnswers, sample: GuardSample, comparison: Comparison) -> Iterator[Finding]:
+    """Yield a finding on each undeclared class that the data lacks, and that one version gives far more often."""
+    parts = Parts.of(sample.prefix, paired, comparison)
+    decided = list(parts.decisions(sorted(set(parts.classes.tolist()).difference(comparison.labels))))
+    for each in decided:
+        if has_halved_or_doubled(each, len(decided)):
+            counts = replace(Counts.of(each.old, each.new), n=len(sample.prefix))
+            yield label_finding(STRAY_CLASS, each.label, counts, "no-verdict", comparison)
+
+
+def slice_tests(
+    positions: Indices, paired: PairedAnswers, sample: GuardSample, comparison: Comparison
+) -> list[SumTest]:
+    """Return the tests of the task's own metrics, but for macro F1, on some of the sample's sources."""
+    part = replace(sample, prefix=positions, topped_up=positions)
+    tests = _measured(paired, part, comparison)[0] if len(positions) else []
+    return [test for test in tests if test.measure != MACRO_F1]
 
 
 def _label_changes(

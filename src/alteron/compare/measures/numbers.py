@@ -44,7 +44,7 @@ class Scores:
     @property
     def is_on_scale(self) -> bool:
         """Whether the baseline's numbers estimate the labels, and do not only rank the sources as a reranker's do."""
-        return bool(np.abs(self.old - self.gold).mean() < np.abs(self.gold - self.gold.mean()).mean())
+        return bool(np.abs(self.old - self.gold).mean() < 2 * np.abs(self.gold - self.gold.mean()).mean())
 
     @property
     def beats_chance(self) -> bool:

@@ -1,7 +1,7 @@
 """Sets of labels or entities, taken apart: each part that the data or either version asserts is one row."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -15,6 +15,7 @@ from alteron.compare.matching import PairedAnswers
 from alteron.compare.measures.sum_test import Numbers, SumTest, sum_test
 from alteron.compare.statistics import Mask
 from alteron.config.policy import MIN_MATCHED
+from alteron.errors import listing
 from alteron.task.metrics import F1, MACRO_F1
 from alteron.task.output import NO_ANSWER
 
@@ -76,15 +77,17 @@ def _f1_effects(parts: Parts, positions: Indices) -> Numbers:
 def f1_tests(parts: Parts, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
     """Return the tests of F1 and macro F1 on the prefix, over the data's classes but the new and the intended."""
     parts, guard = parts[np.isin(parts.positions, sample.prefix)], comparison.policy.guards.accuracy
-    present = set(parts.classes[parts.gold].tolist()).difference(sample.new_classes)
-    labels = sorted(label for label in present if not comparison.intended_for_class(label))
+    present = sorted(set(parts.classes[parts.gold].tolist()))
+    left_out = [label for label in present if label in sample.new_classes or comparison.intended_for_class(label)]
+    labels = [label for label in present if label not in left_out]
+    subset = f"without {listing(left_out, most=2)}" if left_out else ""
     tests = []
     for measure, groups in (F1, [labels]), (MACRO_F1, [[label] for label in labels]):
         if labels:
             each = [parts.of_classes(group) for group in groups]
             old, new = np.mean([(f1(one.old, one.gold), f1(one.new, one.gold)) for one in each], axis=0).tolist()
             effects = np.mean([_f1_effects(one, sample.prefix) for one in each], axis=0)
-            tests.append(sum_test(measure, (old, new), effects, guard, sample.looks))
+            tests.append(replace(sum_test(measure, (old, new), effects, guard, sample.looks), subset=subset))
     return tests
 
 

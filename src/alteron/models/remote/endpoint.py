@@ -1,6 +1,6 @@
 """A classifier behind an HTTP endpoint that takes and returns JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxyError, ReadTimeoutError
@@ -13,6 +13,7 @@ from alteron.models.remote.templates import fill_request, request_fields, requir
 from alteron.net.keys import Keys
 from alteron.net.proxy import pool_for
 from alteron.task.inputs import Texts
+from alteron.task.labels import label_name
 from alteron.task.output import Output
 from alteron.task.task import Task
 
@@ -41,11 +42,11 @@ class _Retry(urllib3.Retry):
 class EndpointBackend:
     """A backend that posts inputs to a URL as JSON, and reads labels and scores from the response."""
 
-    def __init__(self, options: Endpoint, task: Task) -> None:
+    def __init__(self, options: Endpoint, task: Task, labels: Collection[str]) -> None:
         if task.gives_one_class and not (options.response.label or options.response.scores):
             raise AlteronError("`response`: give the path to `label` too. Only the task score needs none.")
         keys = Keys()
-        self._options, self._task = options, task
+        self._options, self._task, self._labels = options, task, labels
         self._server = RemoteServer(options.url, options, keys)
         self._url = keys.expand_url(options.url)
         self._headers = {name: keys.expand(value) for name, value in options.headers.items()}
@@ -75,6 +76,9 @@ class EndpointBackend:
         """Make an unknown label safe to print, since it may be an error that quotes the key."""
         return self._server.keys.hide(label)
 
+    def _safe_name(self, label: str) -> str:
+        return label if label_name(label) in self._labels else self.hide(label)
+
     def _ask(self, batch: Sequence[Texts]) -> list[Output]:
         server = self._server
         require_fit(request_fields(self._options.request), batch[0])
@@ -90,6 +94,6 @@ class EndpointBackend:
                 raise (server.silent() if isinstance(cause, ReadTimeoutError) else server.unreachable(cause)) from None
         try:
             answer = server.read(response.status, response.data)
-            return read_predictions(answer, self._options.response, batch, self._task)
+            return read_predictions(answer, self._options.response, batch, self._task, self._safe_name)
         except MisfitError as misfit:
             raise server.unexpected(f"which has {misfit}. Check `response` in model.yaml.", response.data) from None

@@ -7,23 +7,26 @@ from pydantic import JsonValue
 from alteron.models.remote.options import EACH_INPUT, Response
 from alteron.task.inputs import Texts
 from alteron.task.output import Output
-from alteron.task.task import Task
+from alteron.task.task import Rename, Task
 
 
 class MisfitError(Exception):
     """A response does not fit the paths that describe it. The message quotes none of it, since it may echo a key."""
 
 
-def read_predictions(answer: JsonValue, paths: Response, batch: Sequence[Texts], task: Task) -> list[Output]:
+def read_predictions(
+    answer: JsonValue, paths: Response, batch: Sequence[Texts], task: Task, hide: Rename
+) -> list[Output]:
     """Return a batch's outputs, which `paths` lead to in a response's JSON, or raise MisfitError.
 
-    Given the scores of all labels, the highest wins.
+    Given the scores of all labels, the highest wins. The names in a set go through `hide`, since any is let through.
     """
     count = len(batch)
     if not task.gives_one_class:
         results = _follow(answer, paths.scores or paths.label or paths.score or "", count)
         try:
-            return [Output(*task.read_result(result, texts[0])) for result, texts in zip(results, batch, strict=True)]
+            read = [task.read_result(result, texts[0]) for result, texts in zip(results, batch, strict=True)]
+            return [Output(task.renamed(label, hide), score) for label, score in read]
         except (TypeError, ValueError):
             raise MisfitError(f"a result that is not {task.result_form}") from None
     if paths.scores:

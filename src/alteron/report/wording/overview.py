@@ -10,7 +10,7 @@ from alteron.report.wording.examples import worst_first
 from alteron.report.wording.privacy import NOT_SHOWN
 from alteron.report.wording.search import describe_probe
 from alteron.report.wording.sentence import NOTABLE
-from alteron.task.metrics import ACCURACY, CLASS_SHARE, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS
+from alteron.task.metrics import CLASS_SHARE, HEADLINES, MISSING_CLASS, NEGATIVE_FLIPS, OF_EACH_CLASS
 
 COLUMNS = ("n", "Old", "New", "Delta", "Interval")
 
@@ -96,7 +96,7 @@ def fold_relations(summary: Summary) -> tuple[Sequence[Finding], Sequence[Findin
 
 def classes_moved_more(summary: Summary) -> bool:
     """Tell whether some class fell further than any relation or probe, of those that fell past their thresholds."""
-    classes = [row for row in summary.guards if row.stands_out and row.subset and row.measure != ACCURACY]
+    classes = [row for row in summary.guards if row.stands_out and row.subset and row.measure not in HEADLINES]
     edits = [row for row in (*summary.relations, *summary.search) if row.flagged]
     return any(worst is row for worst in worst_first([*classes, *edits])[:1] for row in classes)
 

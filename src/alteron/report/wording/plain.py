@@ -98,22 +98,26 @@ def _of_relation(row: Finding, words: RelationWords) -> str:
     )
 
 
+def _left_out(row: Finding) -> str:
+    return f" ({row.subset})" if row.subset.startswith("without ") else ""
+
+
 def _of_accuracy(row: Finding) -> str:
     if not row.n:
         return "Accuracy was not checked: every class is new, or meant to change."
-    scope = f" ({row.subset})" if row.subset.startswith("without ") else ""
     changes = f": {row.newly_failing:,} newly wrong and {row.newly_passing:,} newly right"
     return (
-        f"Accuracy {moved(row.rate_old or 0, row.rate_new or 0)} on {count(row.n, 'labelled example')}{scope}"
+        f"Accuracy {moved(row.rate_old or 0, row.rate_new or 0)} on {count(row.n, 'labelled example')}{_left_out(row)}"
         f"{changes if row.newly_failing or row.newly_passing else ''}."
     )
 
 
 def _of_metric(row: Finding) -> str:
     changes = f": {row.newly_failing:,} got worse and {row.newly_passing:,} better"
+    changes = changes if row.measure == metrics.F1 and row.delta else ""
     return (
         f"{metrics.HEADLINES[row.measure]} {moved(row.rate_old or 0, row.rate_new or 0, '.3f')} on "
-        f"{count(row.n, 'labelled example')}{changes if row.measure == metrics.F1 and row.delta else ''}."
+        f"{count(row.n, 'labelled example')}{_left_out(row)}{changes}."
     )
 
 
@@ -192,6 +196,11 @@ def _without_test(row: Finding) -> str:
     match row.measure:
         case metrics.UNKNOWN_CLASS:
             return f"Neither version ever answers {label!r}, though the data has {count(row.n, 'example')} of it."
+        case metrics.STRAY_CLASS:
+            return (
+                f"The new version gives {label!r} {count(new, 'time')} in {count(row.n, 'example')}, "
+                f"{_since(new, old)}. The data has no such label. To allow it, pass --labels {label}={label}"
+            )
         case metrics.DISAGREEMENT:
             heavy = " That is more than a sound update changes." if row.flagged else ""
             return (

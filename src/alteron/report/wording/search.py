@@ -15,16 +15,14 @@ _SEED = 0.2  # how far beyond its threshold a fall may be, and yet be the doing 
 def describe_probe(row: ProbeFinding) -> str:
     """Return the sentence that says what a probe does to each version, with the counts of held-out examples."""
     lost_new, lost_old = (round(row.n * (1 - (rate or 0))) for rate in (row.rate_new, row.rate_old))
-    into = {"": "wrong", NO_ANSWER: "into errors"}.get(row.turns_to, row.turns_to)
+    into = "into errors" if row.turns_to == NO_ANSWER else row.turns_to
+    effect = f"turns {lost_new / row.n:.0%} of answers {into}" if into else f"changes {lost_new / row.n:.0%} of answers"
     if (row.rate_old or 0) >= _IGNORES:
         before = "the old version answers them" if row.turns_to == NO_ANSWER else "the old version ignores it"
     else:
-        before = f"it turned {lost_old / row.n:.0%} of the old version's"
+        before = f"it changed {lost_old / row.n:.0%} of the old version's"
     why = f" That only warns, since {row.excuse}." if row.excuse else ""
-    return (
-        f"{row.action} turns {lost_new / row.n:.0%} of answers {into}; {before} "
-        f"({lost_new:,} and {lost_old:,} of {row.n:,} held-out examples).{why}"
-    )
+    return f"{row.action} {effect}; {before} ({lost_new:,} and {lost_old:,} of {row.n:,} held-out examples).{why}"
 
 
 def describe_scope(found: SearchResults) -> str:

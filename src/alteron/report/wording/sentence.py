@@ -6,7 +6,16 @@ from collections.abc import Collection, Iterator, Sequence
 from alteron.compare.findings import Finding, RelationFinding, Status, Verdict
 from alteron.config.policy import MIN_MATCHED
 from alteron.errors import listing
-from alteron.task.metrics import FLOOR, MISSING_CLASS, MUST_PASS, NEGATIVE_FLIPS, NEW_CLASS, REPEATABILITY, UNKNOWN_CLASS
+from alteron.task.metrics import (
+    FLOOR,
+    MISSING_CLASS,
+    MUST_PASS,
+    NEGATIVE_FLIPS,
+    NEW_CLASS,
+    REPEATABILITY,
+    STRAY_CLASS,
+    UNKNOWN_CLASS,
+)
 
 _ASIDES: dict[Status, str] = {
     "no-verdict": "May be grossly worse",
@@ -100,7 +109,7 @@ def _blocks(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _with_figures(row: Finding) -> str:
-    if row.measure in (NEW_CLASS, MISSING_CLASS, UNKNOWN_CLASS):
+    if row.measure in (NEW_CLASS, MISSING_CLASS, UNKNOWN_CLASS, STRAY_CLASS):
         return row.name
     if row.measure in (MUST_PASS, NEGATIVE_FLIPS):
         figures = f"{row.newly_failing} of {row.n} newly wrong"
