@@ -87,6 +87,12 @@ def test_scores_of_pairs_and_of_single_texts_are_not_pooled():
         (column("['a', 'b']", "['b']", "[]", ""), {}),
         (column("['a' 'b']", "['b']", "[]"), {}),
         (column("{a,b}", "{b}", "{}"), {}),
+        (records({"a": 1, "b": 1}, {}, {"a": None, "b": 1}, {"a": None, "b": None}, {"a": 0, "b": 0}), {}),
+        (records([1, 1], [-1, -1], [0, 1], [0, 0]), {"labels": {"0": "a", "1": "b"}}),
+        (column("1,1,0", "-1,-1,-1", "0,1,0", "0,0,0"), {"labels": {"0": "a", "1": "b"}}),
+        (column("1 1", "0 1", "0 0"), {"labels": {"0": "a", "1": "b"}, "label_separator": "space"}),
+        (records([0, 1], [1], []), {"labels": {"0": "a", "1": "b"}}),
+        (column("0,1", "1", ""), {"labels": {"0": "a", "1": "b"}}),
         ("text,a,b\nX,1,1\nY,0,1.0\nZ,0,0\nHidden,-1,-1\n", {"label_column": ("a", "b")}),
         ("text,a,b\nX,x,TRUE\nY,,TRUE\nZ,,FALSE\n", {"label_column": ("a", "b")}),
         ("text,first,second\nX,a,b\nY,b,\nZ,,\n", {"label_column": ("first", "second")}),
@@ -115,6 +121,10 @@ def test_numbers():
         ),
         ({"text": TEXT, "spans": {"start": [0, 15], "end": [9, 20], "label": ["PER", "LOC"]}}, {}),
         ({"text": TEXT, "tags": TAGS}, {}),
+        ({"text": TEXT, "tags": ["PER-B", "PER-I", "O", "LOC-B"]}, {}),
+        ({"text": "Déjà, Ada Byron left Paris.", "label": [[6, 15, "PER"], [21, 26, "LOC"]]}, {}),
+        ({"text": "你好 Ada Byron left Paris.", "label": [[7, 16, "PER"], [22, 27, "LOC"]]}, {}),
+        ({"text": "Déjà, Ada Byron left Paris.", "label": [[8, 17, "PER"], [23, 28, "LOC"]]}, {}),
         ({"text": f"{TEXT}!", "tokens": [*TEXT.split(), "!"], "tags": [*TAGS, "O"]}, {}),
         ({"text": TEXT, "ner_tags": [1, 2, 0, 3]}, {"labels": {"0": "O", "1": "B-PER", "2": "I-PER", "3": "B-LOC"}}),
         ({"text": "😀😀 Ada Byron left Paris.", "label": [[3, 12, "PER"], [18, 23, "LOC"]]}, {}),
@@ -127,6 +137,44 @@ def test_entities_are_the_same_in_json_csv_and_a_dataframe(record, params):
     rows = with_plain_row(record)
     for data in rows, pd.DataFrame(rows), pd.DataFrame(rows).to_csv(index=False):
         assert entities(data, **params) == ENTITIES
+
+
+@pytest.mark.parametrize(
+    ("offsets", "cause"),
+    [
+        ([(0, 2), (3, 4)], "count tokens"),
+        ([(0, 1), (3, 3)], "count tokens"),
+        ([(0, 8), (15, 19)], "2 of 2 entities, as in 'Ada Byro'. They seem to include the end"),
+        ([(1, 9), (16, 20)], "count from 1 and include the end"),
+        ([(1, 10), (16, 21)], "count from 1. Take"),
+        ([(6, 12), (12, 17)], "must count the characters"),
+    ],
+)
+def test_offsets_that_mostly_cut_words_get_their_likely_count(offsets, cause):
+    record = {"text": f"{TEXT} today", "label": [[*each, "X"] for each in offsets]}
+    with pytest.raises(AlteronError, match=cause):
+        read(with_plain_row(record), "entities")
+
+
+@pytest.mark.parametrize(
+    ("text", "marks", "words"),
+    [
+        ("我明天去北京开会", [[4, 6, "X"]], ["北京"]),
+        ("我买了iPhone12手机", [[3, 9, "X"]], ["iPhone"]),
+        ("コーヒーメーカーを買う", [[0, 4, "X"]], ["コーヒー"]),
+        ("ฉันไปกรุงเทพวันนี้", [[5, 12, "X"]], ["กรุงเทพ"]),
+        ("서울에서 만나요", [[0, 2, "X"]], ["서울"]),
+        ("Parisians", [{"start": 0, "end": 5, "label": "X", "text": "Paris"}], ["Paris"]),
+        ("Ada met Parisians", [[0, 3, "X"], [8, 13, "X"]], ["Ada", "Paris"]),
+    ],
+)
+def test_an_entity_may_be_part_of_a_word(text, marks, words):
+    assert entities(with_plain_row({"text": text, "label": marks})) == [(each, "x") for each in words]
+
+
+def test_a_type_may_end_like_a_tag():
+    record = {"text": "Ada takes Berocca", "tags": ["PER", "O", "VITAMIN-B"]}
+    assert entities(with_plain_row(record)) == [("Ada", "per"), ("Berocca", "vitamin-b")]
 
 
 def test_tokens_become_a_text_and_parquet_names_their_tags():
@@ -153,6 +201,10 @@ def test_tokens_become_a_text_and_parquet_names_their_tags():
         ("text,a,b\nX,1,0\nY,0,1\n", "topic", "--task multilabel --label-column a --label-column b"),
         (column("a,b", "a;c"), "multilabel", "--label-separator"),
         (column("a b", "a", "b"), "multilabel", "--label-separator space"),
+        (records([1, 0], [0.25, 0.75]), "multilabel", "line 2: 'label' holds '0.25, 0.75'.*each 0 or 1"),
+        (records([1, 0, 0], [1, -1, 0]), "multilabel", "line 2.*each 0 or 1"),
+        (records([1, 0, 0], [0, 0, 3]), "multilabel", "line 2.*each 0 or 1"),
+        (column("1,0,0", "0,1,0", "0,1"), "multilabel", "line 4.*Give 3 numbers"),
         (column("1,250", "3"), "score", "decimals or thousands"),
         (column("1", "good"), "score", "line 3: 'label' holds 'good', which is not a number"),
         (records([[0, 40, "PER"]]), "entities", "line 1: 'label': an entity runs from 0 to 40"),

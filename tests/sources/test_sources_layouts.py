@@ -140,6 +140,15 @@ SPANS = [{"start": 0, "end": 9, "label": "PER"}, {"start": 15, "end": 20, "label
             "\t\n1\t#\tO\tO\n2\tHello\tO\tO\n",
         ),
         ("plain.conll", "# text = O dear\nAda PER\nByron PER\nleft O\nParis LOC\n\n\n# O\nHello O\n"),
+        ("header.conll", "token tag\nAda B-PER\nByron I-PER\nleft O\nParis B-LOC\n\n# O\nHello O\n"),
+        ("suffix.txt", "Ada PER-B\nByron PER-I\nleft O\nParis LOC-B\n\n# O\nHello O\n"),
+        ("slip.conll", "Ada B-PER O\nByron I-PER O\nleft o O\nParis B-LOC B-X\n\n# O O\nHello O O\n"),
+        ("ids.txt", "s7 Ada B-PER\ns7 Byron I-PER\ns7 left O\ns7 Paris B-LOC\n\ns8 # O\ns8 Hello O\n"),
+        ("unbroken.txt", "1 Ada B-PER\n1 Byron I-PER\n1 left O\n1 Paris B-LOC\n2 # O\n2 Hello O\n"),
+        (
+            "all.txt",
+            "sent n word tag\na 1 Ada B-PER\na 2 Byron I-PER\na 3 left O\na 4 Paris B-LOC\nb 1 # O\nb 2 Hello O\n",
+        ),
         ("rasa.yml", RASA),
         (
             "doccano.jsonl",
@@ -164,6 +173,7 @@ SPANS = [{"start": 0, "end": 9, "label": "PER"}, {"start": 15, "end": 20, "label
                 {"text": "# Hello", "tokens": [{"text": "#"}], "answer": "accept"},
                 {"text": f"{TEXT}?", "spans": SPANS, "answer": "reject"},
                 {"text": f"{TEXT}!", "spans": SPANS[:1], "answer": "accept", "_view_id": "ner"},
+                {"text": f"{TEXT}.", "label": "trip", "answer": "accept", "_view_id": "classification"},
             ],
         ),
         (
@@ -177,6 +187,22 @@ SPANS = [{"start": 0, "end": 9, "label": "PER"}, {"start": 15, "end": 20, "label
 )
 def test_entities(name, content):
     assert pairs(read(name, content, "entities")) == ENTITIES
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Wort Art\nAda B-PER\nByron I-PER\n\nHello O\n", "line 1: 'Art' is not a tag"),
+        ("Ada B-PER\nleft O\nHello O\n", r"entities 'Ada \(per\)'.*a blank line after each sentence"),
+    ],
+)
+def test_a_conll_file_that_could_be_misread_is_refused(content, message):
+    with pytest.raises(AlteronError, match=message):
+        read("data.conll", content, "entities")
+
+
+def test_a_table_with_the_class_o_is_not_conll():
+    assert pairs(read("data.tsv", "text\tlabel\nHi\tO\nYo\tO\nBad\tA\n")) == [("Hi", "o"), ("Yo", "o"), ("Bad", "a")]
 
 
 def test_rasa_s_intents_are_words_and_its_texts_have_no_marks():
@@ -206,6 +232,27 @@ def test_a_label_that_prodigy_s_annotator_rejected_is_not_true():
     with pytest.raises(AlteronError, match="--label-column answer"):
         read("data.jsonl", of_one_label)
     assert pairs(read("data.jsonl", of_one_label, label_column="answer")) == [("Good", "accept"), ("Bad", "reject")]
+
+
+def test_prodigy_s_choices_and_its_answers_to_one_label_may_share_a_file():
+    rows = [{"text": "Good, very", "label": "pos"}, {"text": "Bad", "label": "Mood?", "accept": ["neg"]}]
+    assert pairs(read("data.jsonl", [row | {"answer": "accept"} for row in rows])) == CLASSES
+    rows = [
+        {"text": "Good, very", "label": "a"},
+        {"text": "Good, very", "accept": ["a", "b"]},
+        {"text": "Bad", "label": "b"},
+        {"text": "Hm", "label": "Mood?", "_view_id": "choice"},
+    ]
+    pool = read("data.jsonl", [row | {"answer": "accept"} for row in rows], "multilabel")
+    assert pairs(pool) == [*SETS, ("Hm", "[]")]
+
+
+@pytest.mark.parametrize("task", ["topic", "multilabel"])
+def test_a_label_that_was_accepted_and_rejected_in_prodigy_is_a_disagreement(task):
+    rows = [("Odd", "a", "accept"), ("Odd", "a", "reject"), ("Good", "a", "accept"), ("Bad", "b", "accept")]
+    pool = read("data.jsonl", [dict(zip(("text", "label", "answer"), row, strict=True)) for row in rows], task)
+    assert [source.text for source in pool.sources] == ["Good", "Bad"]
+    assert [row.reason for row in pool.dropped] == ["its annotators disagree", "rejected by its annotator"]
 
 
 def test_label_studio_gives_only_what_its_annotators_settled():

@@ -186,11 +186,15 @@ def _labels(
     task = TASKS[params.task]
     if len(labels) < 2:
         found = f"every usable row is labelled {labels[0]!r}" if labels else "no row is usable"
+        if labels and task.shape == "spans":
+            found = f"every usable row has the entities {excerpt(task.show(labels[0], sources[0].text))}"
         lost = f" Rows dropped: {describe_dropped(dropped)}." if dropped else ""
         if any(row.source.label == "-1" for row in dropped):
             lost += f" {_MINUS_ONE}"
         if any(row.reason == REJECTED for row in dropped):
             lost += " If accept and reject are the classes, pass --label-column answer."
+        if task.shape == "spans" and len(sources) == 1:
+            lost += " There is only one text. In a CoNLL file, put a blank line after each sentence."
         wanted = "classes" if task.gives_one_class else "different labels"
         raise AlteronError(f"{files}: {found}.{lost} Give examples of at least two {wanted}, or check --label-column.")
     return task.all_labels(labels)

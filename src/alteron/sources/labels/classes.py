@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from alteron.console import say
@@ -28,7 +28,7 @@ def read_classes(column: LabelColumn, separator: str | None, rename: Rename) -> 
     """
     labels = []
     for at, names in enumerate(_names_in_rows(column)):
-        kept = list(dict.fromkeys(map(rename, names)))
+        kept = list(dict.fromkeys(map(rename, names or ())))
         if len(kept) > 1 and len(kept := [name for name in kept if name != "-"]) > 1:
             fix = f"If a text may have several, pass {task_flag('labels')}. Otherwise keep one."
             raise OtherTaskError(f"{column.place(at)} holds a list of {len(kept)} labels. {fix}", "labels")
@@ -119,19 +119,24 @@ def _read_ticks(column: LabelColumn) -> list[list[str] | None]:
 def _read_lists(column: LabelColumn, separator: str | None, is_alone: bool) -> list[list[str] | None]:
     """Return each row's labels. An empty cell is a missing label among lists, and the empty set among joined labels."""
     rows = _names_in_rows(column)
-    joined = {at: _unbracketed(rows[at][0]) for at, value in enumerate(column.values) if isinstance(value, str)}
+    plain = {at: names[0] for at, names in enumerate(rows) if names and isinstance(column.values[at], str)}
+    joined = {at: _unbracketed(cell) for at, cell in plain.items()}
     if separator is None:
         separator = _find_separator(column, set(joined.values()))
-    sets: list[list[str] | None] = list(rows)
+    parts = {}
     for at, cell in joined.items():
         if fraction := re.search(r"(?<![^,;| ])0\.\d+(?![^,;| ])", cell):
             fix = f"Give labels or 0 and 1, or for a model that gives a number, pass {task_flag('number')}."
             raise AlteronError(f"{column.place(at)} holds the number {fraction[0]}. {fix}")
-        is_missing = cell in NO_LABEL if cell else is_alone and not rows[at][0] and len(joined) < len(rows)
-        sets[at] = None if is_missing else _split(cell, separator) if separator else [cell]
-    if is_alone and len(joined) == len(rows) and (blank := sum(not names[0] for names in rows)):
+        is_missing = cell in NO_LABEL if cell else is_alone and not plain[at] and len(joined) < len(rows)
+        rows[at] = None
+        if not is_missing:
+            parts[at] = _split(cell, separator) if separator else [cell]
+    for at, names in _read_vectors(column, parts).items():
+        rows[at] = names
+    if is_alone and len(joined) == len(rows) and (blank := sum(not cell for cell in plain.values())):
         say(f"{column.table.path}: {count(blank, 'row')} with nothing under {column.name!r}: no label applies there.")
-    return sets
+    return rows
 
 
 def _unbracketed(cell: str) -> str:
@@ -156,23 +161,64 @@ def _find_separator(column: LabelColumn, cells: Collection[str]) -> str:
     return found[0] if found else ""
 
 
-def _names_in_rows(column: LabelColumn) -> list[list[str]]:
-    """Return the names in each cell: a plain cell's one, a list's, or the keys that a dict marks as true."""
+def _names_in_rows(column: LabelColumn) -> list[list[str] | None]:
+    """Return the names in each cell: a plain cell's one, a list's, or the keys that a dict marks as true.
+
+    A vector or a dict that says nothing of any label, as spaCy's empty `cats` does, gives None.
+    """
     if (at := holds_entities(column)) is not None:
         fix = f"Pass {task_flag('spans')}, or name another column with --label-column."
         raise OtherTaskError(f"{column.place(at)} holds entities. {fix}", "spans")
-    lists = [value for value in column.values if isinstance(value, list)]
-    one_length = len({len(each) for each in lists}) == 1 and len(lists[0]) > 1
-    are_vectors = one_length and all(item in (0, 1) for each in lists for item in each)
-    rows = []
+    has_dicts = any(isinstance(value, dict) and value for value in column.values)  # else {} is a database's empty list
+    rows: list[list[str] | None] = []
+    lists = {}
     for at, value in enumerate(column.values):
         if isinstance(value, str):
             rows.append([_name(column, at, value)])
+        elif has_dicts and isinstance(value, dict) and all(as_cell(each) in NO_LABEL for each in value.values()):
+            rows.append(None)
         else:
             with column.reading(at, "Give a label or a list of labels, or choose another column."):
-                items = _items(dict(enumerate(value)) if are_vectors and isinstance(value, list) else value)
-            rows.append([_name(column, at, as_cell(item)) for item in items])
+                names = [_name(column, at, as_cell(item)) for item in _items(value)]
+            rows.append(names)
+            if isinstance(value, list):
+                lists[at] = names
+    for at, positions in _read_vectors(column, lists).items():
+        rows[at] = positions
     return rows
+
+
+def _read_vectors(column: LabelColumn, lists: Mapping[int, list[str]]) -> Mapping[int, list[str] | None]:
+    """Return the positions of the ones in each row's list, if the lists are vectors. Otherwise, return the lists.
+
+    A vector that is -1 or empty throughout gives None. Fails for any other that is not 0 or 1 for each label.
+    """
+    filled = {at: items for at, items in lists.items() if not items or any(item not in NO_LABEL for item in items)}
+    if not _are_vectors(filled.values()):
+        return lists
+    [(length, _)] = Counter(len(items) for items in filled.values() if items).most_common(1)
+    vectors: dict[int, list[str] | None] = dict.fromkeys(lists)
+    for at, items in filled.items():
+        if items and (len(items) != length or not set(items) <= {"0", "1"}):
+            raise AlteronError(
+                f"{column.place(at)} holds {excerpt(', '.join(items))}, which looks like a number for each label. "
+                f"Give {length} numbers in every row, each 0 or 1, or list the names of the labels that apply."
+            )
+        vectors[at] = [str(position) for position, item in enumerate(items) if item == "1"]
+    return vectors
+
+
+def _are_vectors(lists: Collection[list[str]]) -> bool:
+    """Tell whether lists hold a number for each label, and not the numbers of the labels that apply.
+
+    They do if all have one length and stay between -1 and 1, or if one has 0 twice.
+    """
+    numbers = {item for items in lists for item in items if item not in NO_LABEL}
+    if not all(_NUMBER.fullmatch(item) and "," not in item for item in numbers):
+        return False
+    lengths = {len(items) for items in lists}
+    are_alike = len(lengths) == 1 and min(lengths) > 1 and all(abs(float(item)) <= 1 for item in numbers)
+    return are_alike or any(items.count("0") > 1 for items in lists)
 
 
 def _items(value: Any) -> list[Any]:

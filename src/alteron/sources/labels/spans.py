@@ -9,13 +9,15 @@ import regex
 
 from alteron.errors import AlteronError, excerpt
 from alteron.sources.labels.column import LabelColumn, decode
-from alteron.sources.labels.offsets import Mark, choose_count, place
+from alteron.sources.labels.offsets import Mark, check_whole_words, choose_count, place
 from alteron.sources.rows import as_cell
 from alteron.task.entities import Span, spans_of_tags
 from alteron.task.labels import NO_LABEL, label_name
 from alteron.task.task import Rename, Task
 
-TAG = re.compile(r"O|[BIELSUM][-_]\S+")
+_PREFIXED = re.compile(r"[BIELSUM][-_]\S+")
+_SUFFIXED = re.compile(r"\S+[-_][BIELSUM]")
+TAG = re.compile(f"O|{_PREFIXED.pattern}|{_SUFFIXED.pattern}")
 
 _STARTS = ("start", "start_offset", "start_char", "begin")
 _ENDS = ("end", "end_offset", "end_char")
@@ -78,7 +80,10 @@ def read_spans(
             f"{column.table.path}: {column.name!r} holds one label a row, and no entities. {_FIX} "
             "If each row is a word, save it as CoNLL: a word and its tag on each line, and a blank line after a text."
         )
-    width = choose_count(column.table.path, [(texts[at], each) for at, each in marks.items()])
+    marked = [(texts[at], each) for at, each in marks.items()]
+    width = choose_count(column.table.path, marked)
+    check_whole_words(column.table.path, marked, width)
+    rows = _with_prefixes(rows)
     labels = []
     for at, (value, items, text) in enumerate(zip(column.values, rows, texts, strict=True)):
         if not text.strip() or (isinstance(value, str) and label_name(value) in NO_LABEL):
@@ -99,6 +104,15 @@ def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
         return value.replace(",", " ").split()
     return value if isinstance(value, list) else [value]
+
+
+def _with_prefixes(rows: list[list[Any]]) -> list[list[Any]]:
+    """Return each row's tags with B-PER for PER-B, if all are written that way. One alone may be a type, as PLAN-B."""
+    tags = {item.upper() for items in rows for item in items if isinstance(item, str) and item not in NO_LABEL} - {"O"}
+    if not all(map(_SUFFIXED.fullmatch, tags)) or all(map(_PREFIXED.fullmatch, tags)):
+        return rows
+    turned = {tag: f"{tag[-1]}-{tag[:-2]}" for tag in tags}
+    return [[turned.get(str(item).upper(), item) for item in items] for items in rows]
 
 
 def _marks(items: Sequence[Any]) -> list[Mark]:

@@ -9,6 +9,8 @@ from alteron.sources.labels.column import decode
 from alteron.sources.names import ANY_TEXT, plain_name
 from alteron.sources.rows import RawTable, from_records
 
+DISPUTED = "its annotators disagree"
+
 _Results = dict[str, list[Any]]
 """What one annotator chose or marked, by the name of the control."""
 
@@ -62,7 +64,7 @@ def _agreed(annotations: list[dict[str, Any]]) -> tuple[_Results, str | None]:
     if not done:
         return {}, "skipped by its annotator" if annotations else "no label"
     first, *others = map(_results, [each for each in done if each.get("ground_truth")] or done)
-    return first, "its annotators disagree" if any(each != first for each in others) else None
+    return first, DISPUTED if any(each != first for each in others) else None
 
 
 def _results(annotation: dict[str, Any]) -> _Results:
