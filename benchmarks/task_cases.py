@@ -4,6 +4,7 @@ It prints the table of docs/tasks.md, which also says what DATA holds. The repor
 """
 
 import argparse
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,7 +16,9 @@ import numpy as np
 import pandas as pd
 
 import alteron
+from alteron.models.backends import huggingface
 from alteron.task.metrics import HEADLINES
+from alteron.task.tasks import TASKS
 from task_data import read_emotions, read_entities, read_paraphrases, read_relevance
 
 ROWS = 400
@@ -40,18 +43,22 @@ class Case:
 
 def entities(data: Path) -> Case:
     """Return BERT's entity tagger on the tweets of WNUT 17."""
-    import transformers
-
     names = {"person": "per", "location": "loc", "corporation": "org", "group": "org"}
     names |= dict.fromkeys(["product", "creative-work", "misc"], "-")
-    copy = transformers.pipeline("token-classification", "dslim/bert-base-NER", aggregation_strategy="first")
+    copy = huggingface.load("dslim/bert-base-NER", None, None, TASKS["entities"])
+
+    @cache
+    def tag(text: str) -> Any:
+        [(_, answer)] = copy.predict([(text,)], None)
+        return json.loads(answer.label)
+
     return Case(
-        read_entities(data).sample(ROWS, random_state=0),
+        read_entities(data).sample(ROWS // 2, random_state=0),
         "dslim/bert-base-NER",
-        lambda texts: copy(texts, batch_size=16),
+        lambda texts: list(map(tag, texts)),
         "Spaces are tidied first, and the offsets are not mapped back",
         lambda text: " ".join(text.split()),
-        {"labels": names},
+        {"labels": names, "mr_ids": ["space-injection", "whitespace", "entity-swap"], "search": False},
     )
 
 

@@ -119,7 +119,7 @@ def test_a_snapshot_without_its_must_pass_answers_is_refused(incidents):
     ("rows", "message"),
     [
         ([("Hm", "c")], "unknown label 'c'"),
-        ([("Hm", "")], "unknown label ''"),
+        ([("Hm", "")], "no label"),
         ([(" ", "a")], "has no text"),
         ([("Hm", "a"), ("Hm", "b")], "two labels"),
     ],

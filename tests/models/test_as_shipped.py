@@ -64,7 +64,7 @@ def patched(**given):
 def test_a_pipeline_keeps_its_own_settings_and_steps(tmp_path, make, settings):
     pipeline = make(**parts(tmp_path), **settings)
     tops = [each[0] if isinstance(each, list) else each for each in pipeline(SHORT)]
-    assert answers(as_backend(pipeline, None), SHORT) == [(each["label"], each["score"]) for each in tops]
+    assert answers(as_backend(pipeline, toy.TOPIC, None), SHORT) == [(each["label"], each["score"]) for each in tops]
 
 
 def test_a_pipeline_that_cuts_too_soon_is_blocked(tmp_path):
@@ -79,7 +79,7 @@ def test_a_pipeline_that_does_not_cut_fails_on_a_long_text_as_it_would_in_use(tm
     with pytest.raises((RuntimeError, IndexError)):
         pipeline(TEXTS[-1])
     with pytest.raises(AlteronError, match="has 202 tokens, and the model has positions for 32"):
-        answers(as_backend(pipeline, None), TEXTS)
+        answers(as_backend(pipeline, toy.TOPIC, None), TEXTS)
 
 
 def test_max_length_is_not_capped_where_positions_are_relative(tmp_path):
@@ -143,7 +143,7 @@ def test_an_adapter_beside_its_base_is_applied_or_the_run_stops(tmp_path, monkey
             huggingface.load(str(tmp_path), None, None, toy.TOPIC)
     else:
         assert answers(huggingface.load(str(tmp_path), None, None, toy.TOPIC), SHORT[:1])[0][1] == expected
-    assert answers(as_backend((adapted, given["tokenizer"]), None), SHORT[:1])[0][1] == expected
+    assert answers(as_backend((adapted, given["tokenizer"]), toy.TOPIC, None), SHORT[:1])[0][1] == expected
 
     monkeypatch.setattr(huggingface, "find_spec", lambda name: None)
     with pytest.raises(AlteronError, match="holds an adapter, which transformers ignores without peft"):

@@ -192,7 +192,8 @@ def test_onnx_needs_neither_torch_nor_transformers(exported):
         "import sys, pathlib; sys.modules.update(torch=None, transformers=None, onnx=None)\n"
         "from alteron.models.backends.onnx_model import files_beside, load\n"
         "files_beside(file := pathlib.Path(sys.argv[1]))\n"
-        "print(next(load(file, None).predict([('the film',)], None))[1].label)"
+        "from alteron.task.tasks import TASKS\n"
+        "print(next(load(file, None, TASKS['topic']).predict([('the film',)], None))[1].label)"
     )
     printed = subprocess.run([sys.executable, "-c", script, exported], capture_output=True, text=True, check=True)
     assert printed.stdout.strip() in ("negative", "positive")
@@ -255,7 +256,7 @@ def test_a_scikit_learn_file_is_gated_against_another_kind(check, suffix):
 
 def test_without_predict_proba_there_is_no_score(check):
     joblib.dump(model := fitted(LinearSVC()), "svm.joblib")
-    assert {answer.score for answer in answers(sklearn_model.wrap(model), SINGLES).values()} == {None}
+    assert {answer.score for answer in answers(sklearn_model.wrap(model, toy.TOPIC), SINGLES).values()} == {None}
     check("--mr-ids capitalization", 0, candidate="svm.joblib")
 
 
@@ -263,7 +264,7 @@ def test_the_label_is_predicts_own_under_a_tuned_threshold():
     model = fitted(FixedThresholdClassifier(LogisticRegression(), threshold=0.999))
     [[negative, positive]] = model.predict_proba(["superb"])
     assert positive > negative
-    [answer] = answers(sklearn_model.wrap(model), [("superb",)]).values()
+    [answer] = answers(sklearn_model.wrap(model, toy.TOPIC), [("superb",)]).values()
     assert (answer.label, answer.score) == ("negative", negative)
 
 
@@ -279,7 +280,7 @@ def test_skops_loads_other_types_only_once_they_are_listed(check):
 def test_an_estimator_fitted_on_one_column_gets_that_column():
     model = make_pipeline(make_column_transformer((CountVectorizer(), "body")), LogisticRegression())
     model.fit(pd.DataFrame({"body": REVIEWS}), LABELS)
-    found = answers(sklearn_model.wrap(model), [(text,) for text in REVIEWS])
+    found = answers(sklearn_model.wrap(model, toy.TOPIC), [(text,) for text in REVIEWS])
     assert [found[text,].label for text in REVIEWS] == LABELS
 
 
@@ -346,7 +347,7 @@ def trained(factory="textcat", labels=("negative", "positive")):
 
 def test_a_spacy_pipeline_is_gated_against_scikit_learn(check):
     (nlp := trained()).to_disk("pipeline")
-    found = answers(spacy_model.load(Path("pipeline")), [(text,) for text in REVIEWS])
+    found = answers(spacy_model.load(Path("pipeline"), toy.TOPIC), [(text,) for text in REVIEWS])
     for text, label in toy.REVIEWS[:10]:
         assert (found[text,].label, found[text,].score) == (label, pytest.approx(nlp(text).cats[label]))
     joblib.dump(fitted(), "model.joblib")

@@ -24,6 +24,7 @@ from alteron.models.backends.host import Host
 from alteron.models.identity import fingerprint, is_undeclared
 from alteron.models.local import _recipe
 from alteron.models.recognise import from_text
+from alteron.task.tasks import TASKS
 from tiny import TEXTS, save_tiny
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"  # it starts on import
@@ -42,7 +43,9 @@ def fitted(**options):
 def answers(model, inputs):
     """The label and the score of each input, from a model that is loaded in this process."""
     host = Host()
-    list(host.answer("load", [_recipe(from_text(str(model)))]))
+    list(
+        host.answer("load", [_recipe(from_text(str(model)).for_task(TASKS["nli" if len(inputs[0]) == 2 else "topic"]))])
+    )
     found = dict(host.answer("predict", [inputs, None, {}]))
     return [found[texts][:2] for texts in inputs]
 

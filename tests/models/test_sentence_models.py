@@ -170,5 +170,5 @@ def test_a_multi_label_head_is_refused(tmp_path, body, strategy):
 
 def test_pairs_are_refused_by_an_embedding_of_one_text(tmp_path, body):
     body.append(Dense(16, 2))
-    with pytest.raises(AlteronError, match="NLI has two"):
+    with pytest.raises(AlteronError, match="the task has two"):
         outputs(save(body, tmp_path), PAIRS)

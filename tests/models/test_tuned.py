@@ -24,7 +24,7 @@ def load(folder, family="Bert"):
 
 
 def assert_as_plain(model, tokenizer):
-    found = dict(as_backend((model, tokenizer), None).predict(PAIRS, None))
+    found = dict(as_backend((model, tokenizer), toy.TOPIC, None).predict(PAIRS, None))
     for texts in PAIRS:
         expected = model(**tokenizer(*texts, return_tensors="pt")).logits.float().softmax(-1).max().item()
         assert found[texts].score == pytest.approx(expected, abs=1e-5 if model.dtype == torch.float32 else 0.02)
@@ -87,7 +87,7 @@ def test_a_difference_that_only_the_check_can_see_turns_it_off(tmp_path, notices
 
 
 def test_a_callers_autocast_does_not_reach_the_model(tmp_path):
-    backend = as_backend(load(tmp_path), None)
+    backend = as_backend(load(tmp_path), toy.TOPIC, None)
     with torch.autocast("cpu"):
         inside = dict(backend.predict(PAIRS, None))
     assert inside == dict(backend.predict(PAIRS, None))

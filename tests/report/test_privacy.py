@@ -99,7 +99,7 @@ def test_an_address_by_which_the_data_is_sliced_is_masked(check):
 
 
 def test_a_first_row_that_is_taken_for_the_header_is_masked(check):
-    toy.write_csv("reviews.csv", toy.REVIEWS, (SECRETS, "positive"))
+    toy.write_csv("reviews.csv", [(at, *row) for at, row in enumerate(toy.REVIEWS)], ("7", SECRETS, "positive"))
     ended = check("", 2)
     assert "no text column" in ended.err
     assert "quimby" not in ended.err.lower()

@@ -16,6 +16,7 @@ from alteron.report.contents import ReportContents
 from alteron.report.formats.pages.report import render_report
 from alteron.report.ledger import LedgerEntry
 from alteron.report.summary import Summary
+from alteron.task.tasks import TASKS
 from browser import chromium, opened, scrolls_sideways
 
 HOSTILE = "</script></template><script>alert(1)</script><img src=x><!--{{7*7}}\"'$\\frac$\u202e\x1b[31m\x00"
@@ -67,7 +68,7 @@ def contents(folder):
         verdict=Verdict(summary.relations, summary.guards),
         changes=summary.examples,
         corpus=CorpusManifest.read(folder / "corpus"),
-        task=toy.TOPIC,
+        task=TASKS[CorpusManifest.read(folder / "corpus").task],
         skipped={},
     )
 
@@ -197,7 +198,7 @@ def test_hostile_text_stays_text(browser, contents, tmp_path):
         expect(page.get_by_role("status")).to_have_text("Showing 10 of 12")
         page.locator("#measure").select_option(index=12)
         assert page.locator("#list .text").all_text_contents() == [SPELLED] * 3 + [SPELLED * 2]
-        assert page.locator("#list td small").first.inner_text() == "Premise"
+        assert page.locator("#list td small").first.inner_text() == "First text"
         assert not scrolls_sideways(page)
 
 

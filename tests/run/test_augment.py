@@ -213,7 +213,7 @@ def test_nli_leaves_out_shared_premises_and_negated_contradictions(check, run):
     shared = toy.REVIEWS[0][0].lower(), "The film is wonderful.", "entailment"
     toy.write_csv("train.csv", [*toy.VARIED_PAIRS[:3], shared], header)
     result = run("alteron augment train.csv --report-dir out --output more.jsonl --mr-ids hypothesis-negation", 0)
-    assert "1 of 4 rows share a premise with the gate's corpus" in result.err
+    assert "1 of 4 rows share a first text with the gate's corpus" in result.err
     assert "1 (hypothesis-negation does not determine the new label)" in result.err
     assert [tuple(map(row.get, header)) for row in read()] == [
         (toy.VARIED_PAIRS[0][0], "The man is not playing an instrument.", "contradiction")

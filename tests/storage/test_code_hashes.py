@@ -22,6 +22,7 @@ RESULTS = {
 # The first pattern that matches a file gives the results that it must make stale, and then those that it must not.
 RULES = {
     "models/provenance.py": ("cache candidate diff", "corpus"),
+    "models/labels.py": ("cache candidate diff", "corpus"),  # the accepted answers are renamed as a model's are
     "models/__init__.py": ("cache candidate", "corpus"),
     "models/*": ("cache candidate", "corpus diff"),
     "net/*": ("cache candidate", "corpus diff"),
@@ -31,8 +32,8 @@ RULES = {
     "relations/entry.py": ("corpus candidate diff", "cache"),
     "relations/probe_edit.py": ("corpus candidate diff", "cache"),
     "relations/registry.py": ("corpus candidate diff", "cache"),
-    "relations/dictionaries.py": ("corpus candidate", "cache diff"),  # the search takes its words from these two
-    "relations/protected.py": ("corpus candidate", "cache diff"),
+    "relations/dictionaries.py": ("corpus candidate", "cache diff"),  # the search takes its words from it
+    "relations/protected.py": ("corpus candidate diff", "cache"),  # it names the scripts without spaces
     "relations/__init__.py": ("corpus", ""),
     "relations/interface.py": ("corpus", ""),
     "relations/step.py": ("corpus", ""),

@@ -14,7 +14,7 @@ from alteron.config.policy import PROBE, WORD
 from alteron.errors import excerpt
 from alteron.relations.interface import apply_edits
 from alteron.relations.probe_edit import ORIGINAL, ProbeEdit
-from alteron.task.inputs import TEXT_PAIR, Texts
+from alteron.task.inputs import Texts
 from alteron.task.tasks import Task
 
 T = TypeVar("T")
@@ -58,14 +58,10 @@ class Probe:
         in_one = [
             replace(each, action=each.action.replace("the text", f"the {field}"), edit=_in_part(each.edit, part))
             for each in placed
-            for part, field in enumerate(_parts(task))
+            for part, field in enumerate(task.pair_names)
         ]
         in_both = replace(placed[-1], action=placed[-1].action.replace("the text", "both texts"))
         return [*(_naming_part(each, task) for each in in_one), in_both]
-
-
-def _parts(task: Task) -> tuple[str, ...]:
-    return ("first text", "second text") if task.fields == TEXT_PAIR else task.fields
 
 
 def _in_part(edit: ProbeEdit, part: int) -> ProbeEdit:
@@ -73,7 +69,7 @@ def _in_part(edit: ProbeEdit, part: int) -> ProbeEdit:
 
 
 def _naming_part(probe: Probe, task: Task) -> Probe:
-    field = f"the {_parts(task)[probe.edit.part or 0]}"
+    field = f"the {task.pair_names[probe.edit.part or 0]}"
     return probe if field in probe.action else replace(probe, action=f"{probe.action} in {field}")
 
 

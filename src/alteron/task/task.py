@@ -70,6 +70,11 @@ class Task:
         """Whether an answer is a single class."""
         return self.shape == "class"
 
+    @property
+    def pair_names(self) -> tuple[str, ...]:
+        """What a sentence calls the two texts of a pair."""
+        return ("first text", "second text") if self.for_pairs().fields == TEXT_PAIR else self.fields
+
     def takes(self, n_texts: int) -> bool:
         """Tell whether an input may be so many texts."""
         return n_texts == len(self.fields) or (self.may_take_pairs and n_texts == len(TEXT_PAIR))

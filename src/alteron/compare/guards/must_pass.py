@@ -28,7 +28,8 @@ def judge_must_pass(old: Results, new: Results, comparison: Comparison) -> tuple
 
     sentences = []
     for title, failing in ("newly fail", before & ~after), ("fail under both versions", ~before & ~after):
-        quotes = [_quoted(examples[at], new.must_pass[at].prediction, comparison) for at in np.flatnonzero(failing)]
+        positions = np.flatnonzero(failing).tolist()
+        quotes = [_quoted(examples[at], new.must_pass[at].prediction, comparison) for at in positions]
         if quotes:
             sentences.append(f"Must-pass examples that {title}: {listing(quotes, most=5)}.")
     return [finding], sentences

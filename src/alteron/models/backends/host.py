@@ -129,9 +129,9 @@ def _load_backend(recipe: Recipe) -> tuple[Backend, str | None]:
     """Return the backend and, for a model from the hub, its commit."""
     file = Path(recipe.file or "")
     if recipe.kind == "live":
-        return as_backend(recipe.live, recipe), None
+        return as_backend(recipe.live, recipe.task, recipe.max_length), None
     if recipe.kind == "loader":
-        return as_backend(call_loader(recipe), recipe), None
+        return as_backend(call_loader(recipe), recipe.task, recipe.max_length), None
     if recipe.kind == "onnx":
         recipe.require("onnx", "An ONNX model", "onnxruntime", "tokenizers")
         return onnx_model.load(file, recipe.max_length, recipe.task), None

@@ -16,6 +16,7 @@ from alteron.models.backends.backend import Backend
 from alteron.models.backends.function import CallableBackend
 from alteron.models.backends.recipe import Recipe
 from alteron.models.backends.tokens import is_transformers
+from alteron.task.task import Task
 
 _LOADER_MODULE = "alteron_loader"
 
@@ -25,10 +26,9 @@ def _comes_from(model: object, library: str) -> bool:
     return any(kind.__module__.partition(".")[0] == library for kind in type(model).__mro__)
 
 
-def as_backend(loaded: Any, recipe: Recipe) -> Backend:
+def as_backend(loaded: Any, task: Task, max_length: int | None) -> Backend:
     """Return the backend for a live model, or for what a loader returned."""
     model, tokenizer = loaded if isinstance(loaded, tuple) and len(loaded) == 2 else (loaded, None)
-    task = recipe.task
     if hasattr(model, "predict_many"):
         return CallableBackend(model.predict_many, task, tokenizer)
     if _comes_from(model, "sklearn"):
@@ -36,11 +36,11 @@ def as_backend(loaded: Any, recipe: Recipe) -> Backend:
     if _comes_from(model, "spacy"):
         return spacy_model.wrap(model, task)
     if _comes_from(model, "transformers") and is_transformers(model, "Pipeline"):
-        return huggingface.wrap_pipeline(model, task, recipe.max_length)
+        return huggingface.wrap_pipeline(model, task, max_length)
     if is_transformers(model, "PreTrainedModel") or _comes_from(model, "peft"):
         if tokenizer is None:
             raise AlteronError("It is a transformers model alone. Give (model, tokenizer).")
-        return huggingface.wrap(model, tokenizer, task, recipe.max_length)
+        return huggingface.wrap(model, tokenizer, task, max_length)
     if not callable(model):
         raise AlteronError(
             f"{excerpt(loaded)} is not a model. Give a function of a list of inputs, an object with predict_many, "

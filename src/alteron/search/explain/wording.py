@@ -47,7 +47,7 @@ def describe(
         times = sum(case.new[-1].label == answer for case in failures)
         evidence.append(f'The candidate answers "{answer}" on {times:,} of the {count(len(failures), "failure")}.')
     if limit and group.trait == HIDDEN_TRUNCATION:
-        part = f" of the {failures[0].trial.task.for_pairs().fields[limit.part]}" if len(failures[0].shown) > 1 else ""
+        part = f" of the {failures[0].trial.task.pair_names[limit.part]}" if len(failures[0].shown) > 1 else ""
         extent = f"the {limit.end} {count(limit.size, limit.unit)}{part}"
         title = f"Truncation: the candidate reads only about {extent}."
         tried = count(sum(map(limit.truncates, limit.measured)), "longer input")

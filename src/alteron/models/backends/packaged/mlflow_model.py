@@ -42,15 +42,17 @@ def _load_flavour(folder: Path, recipe: Recipe) -> Backend:
     if "sklearn" in flavours:
         recipe.require("sklearn", "A scikit-learn model", "sklearn")
         with sklearn_model.one_version_warning(folder):
-            return as_backend(mlflow.sklearn.load_model(str(folder)), recipe)
+            return as_backend(mlflow.sklearn.load_model(str(folder)), recipe.task, recipe.max_length)
     if "spacy" in flavours:
-        return as_backend(mlflow.spacy.load_model(str(folder)), recipe)
+        return as_backend(mlflow.spacy.load_model(str(folder)), recipe.task, recipe.max_length)
     if flavours.get("transformers", {}).get("task") in _CLASSIFYING_TASKS:
         recipe.require("hf", "A Hugging Face model", "torch", "transformers")
         import transformers
 
         transformers.logging.disable_progress_bar()
-        return as_backend(mlflow.transformers.load_model(str(folder), **_call_settings(saved)), recipe)
+        return as_backend(
+            mlflow.transformers.load_model(str(folder), **_call_settings(saved)), recipe.task, recipe.max_length
+        )
     if _PYFUNC not in flavours:
         raise AlteronError(
             f"It has no {_PYFUNC} flavour, only {listing(flavours)}. Write a loader that loads and calls it."

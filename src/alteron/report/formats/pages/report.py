@@ -148,6 +148,7 @@ def _change(contents: ReportContents, room: int, change: ChangedPair) -> Markup:
         .get_template("report_change.html")
         .render(
             change=change,
+            part_names=contents.task.pair_names,
             source=[side(part, without="added") for part in parts],
             followup=[side(part, without="removed") for part in parts],
             expectation=relation.expectation if relation else "same-label" if is_probe(change.measure) else None,
