@@ -3,6 +3,8 @@ search: false
 guards:
   subgroups: {severity: soft-warning}
   serving: {severity: soft-warning}
+  class_recall: {threshold: 0.5}
+  class_precision: {severity: soft-warning}
 
 # The paper's rule, beside the built-in pr-fast and release-full.
 profiles:
