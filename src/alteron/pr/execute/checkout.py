@@ -13,6 +13,7 @@ from alteron.errors import AlteronError
 from alteron.pr.change.impact import Impact, Side
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.sandbox import MEMORY, Sandbox
+from alteron.storage.folders import replace_file
 
 _AGENT = "alteron_agent"
 _OLDEST = 3, 9
@@ -94,7 +95,7 @@ class Checkout:
             "writable": [str(self.root.parent)],
         }
         file = Path(f"{self.root}.json")
-        file.write_text(json.dumps(settings))
+        replace_file(file, json.dumps(settings).encode())  # a process that was just started may be reading it
         return [self.python.path, "-m", f"{_AGENT}.{module}", file]
 
     def with_tests_of(self, other: Tree) -> Self:
