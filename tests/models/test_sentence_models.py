@@ -21,6 +21,7 @@ from alteron.models.identity import is_undeclared
 from alteron.models.local import _recipe
 from alteron.models.recognise import from_text
 from alteron.pipeline.init.models import Version
+from alteron.task.tasks import TASKS
 from tiny import TEXTS, save_tiny
 
 NAMES = ["spam", "ham"]  # not in the order of the alphabet
@@ -172,3 +173,15 @@ def test_pairs_are_refused_by_an_embedding_of_one_text(tmp_path, body):
     body.append(Dense(16, 2))
     with pytest.raises(AlteronError, match="the task has two"):
         outputs(save(body, tmp_path), PAIRS)
+
+
+def test_a_cross_encoder_with_one_output_gives_its_logit_as_a_score(tmp_path):
+    encoder = CrossEncoder(
+        save_tiny(tmp_path / "tiny", labels=["score"]), prompts={"ask": "the "}, default_prompt_name="ask"
+    )
+    encoder.save_pretrained(str(tmp_path / "model"))
+    pairs, host = [("the film", "was superb"), ("the hotel", "was boring")], Host()
+    list(host.answer("load", [_recipe(from_text(str(tmp_path / "model")).for_task(TASKS["score"]))]))
+    found = dict(host.answer("predict", [pairs, 4, {}]))
+    expected = encoder.predict(pairs, activation_fn=torch.nn.Identity())
+    assert [float(found[pair].label) for pair in pairs] == pytest.approx(expected.tolist(), abs=1e-4)
