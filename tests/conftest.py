@@ -136,3 +136,8 @@ def first_run(tmp_path_factory):
 def project(first_run, tmp_path):
     """A project that has passed pr-fast once, and committed that."""
     return Project(shutil.copytree(first_run.root, tmp_path / "project"), tmp_path / "library")
+
+
+@pytest.fixture
+def shell(tmp_path, tmp_path_factory):
+    return Project(tmp_path, tmp_path_factory.mktemp("outside") / "library")

@@ -14,7 +14,6 @@ import yaml
 
 import toy
 from loopback import Reply, closed_port, serving
-from project import Project
 
 WORKFLOW = Path(".github/workflows/alteron.yml")
 JOBS, MAIN = Path(".gitlab/alteron.yml"), Path(".gitlab-ci.yml")
@@ -32,11 +31,6 @@ def init(run, inputs, tmp_path_factory, monkeypatch):
         return run(f"alteron init reviews.csv --task topic {models} --mr-ids {toy.QUICK} {flags}", code)
 
     return call
-
-
-@pytest.fixture
-def shell(tmp_path, tmp_path_factory):
-    return Project(tmp_path, tmp_path_factory.mktemp("outside") / "library")
 
 
 @pytest.fixture

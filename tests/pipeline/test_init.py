@@ -42,11 +42,6 @@ def init(run, inputs, tmp_path_factory, monkeypatch):
     return call
 
 
-@pytest.fixture
-def shell(tmp_path, tmp_path_factory):
-    return Project(tmp_path, tmp_path_factory.mktemp("outside") / "library")
-
-
 def load(path):
     return yaml.safe_load(Path(path).read_bytes())
 

@@ -15,7 +15,7 @@ from alteron.compare.findings import Finding, ProbeFinding
 from alteron.compare.statistics import Counts, as_fraction
 from alteron.config.policy import WORD
 from alteron.relations.interface import apply_edits
-from alteron.snapshot.search_results import ProbeResult
+from alteron.snapshot.search_results import ProbeAnswer, ProbeResult
 from alteron.task.output import NO_ANSWER
 from alteron.task.score import leeways_apart
 
@@ -80,6 +80,12 @@ def probe_outcomes(probe: ProbeResult, comparison: Comparison) -> list[tuple[boo
     return outcomes
 
 
+def _broken(probe: ProbeResult, comparison: Comparison) -> list[ProbeAnswer]:
+    """Return the answers on the sources where the baseline holds under a probe and the candidate does not."""
+    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
+    return [row for row, outcome in outcomes if outcome == (True, False)]
+
+
 def _counts(probe: ProbeResult, comparison: Comparison, excused: dict[str, str] | None = None) -> Counts:
     """Count a probe's outcomes. The candidate is taken to pass on the `excused` sources."""
     old, new = np.array(probe_outcomes(probe, comparison), dtype=bool).reshape(-1, 2).T
@@ -93,8 +99,7 @@ def _ties(probe: ProbeResult, comparison: Comparison) -> dict[str, str]:
     """
     if not probe.edit:
         return {}
-    outcomes = zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
-    broken = [row for row, outcome in outcomes if outcome == (True, False)]
+    broken = _broken(probe, comparison)
     turned = Counter(row.label_new for row in broken)
     already = Counter(comparison.source(row.input_id).label for row in probe.answers)
     ties = {}
@@ -166,17 +171,14 @@ def _further_moved(probe: ProbeResult, comparison: Comparison) -> float:
     """Return by how many leeways the candidate's number typically moves further than the baseline's, where it fails."""
     return median(
         leeways_apart(row.source_label_new, row.label_new) - leeways_apart(row.source_label_old, row.label_old)
-        for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
-        if outcome == (True, False)
+        for row in _broken(probe, comparison)
     )
 
 
 def _leans_on_word(probe: ProbeResult, comparison: Comparison) -> bool:
     """Tell whether a word costs the baseline much of its margin, on the sources that it costs the candidate."""
     lost = [
-        margin_lost(row.source_score_old, row.score_old, comparison.n_choices)
-        for row, outcome in zip(probe.answers, probe_outcomes(probe, comparison), strict=True)
-        if outcome == (True, False)
+        margin_lost(row.source_score_old, row.score_old, comparison.n_choices) for row in _broken(probe, comparison)
     ]
     return median(lost) > _HAS_MEANING
 

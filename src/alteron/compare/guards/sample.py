@@ -11,7 +11,7 @@ from alteron.config.policy import Floors
 
 # Where a fifth of the answers change, 1,000 sources cannot both catch a five-point drop and spare a harmless update.
 _LOOKS = (1000, 2000, 4000)
-PER_CLASS = 50
+_PER_CLASS = 50
 _BY_CHANCE = 0.01  # that a baseline which knows every class never gives one of them
 
 
@@ -47,10 +47,15 @@ def guard_sizes(comparison: Comparison) -> list[int]:
     return sizes if comparison.policy.floors == Floors() else sizes[-1:]
 
 
+def top_up(prefix: Indices, comparison: Comparison) -> Indices:
+    """Return these sources with the first few of each class added, in the corpus's order."""
+    return np.unique(np.concatenate([prefix, *(members[:_PER_CLASS] for members in comparison.members.values())]))
+
+
 def guard_sample(size: int, paired: PairedAnswers, comparison: Comparison) -> GuardSample:
     """Return the sample of the first `size` labelled sources. Its new classes hold only once it has been run."""
-    labelled, firsts = comparison.labelled, [members[:PER_CLASS] for members in comparison.members.values()]
-    topped_up = np.unique(np.concatenate([labelled[:size], *firsts]))
+    prefix = comparison.labelled[:size]
+    topped_up = top_up(prefix, comparison)
     new = tuple(
         label
         for label in paired.labels[:-1]
@@ -58,7 +63,7 @@ def guard_sample(size: int, paired: PairedAnswers, comparison: Comparison) -> Gu
     )
     left_out = [at for label, at in comparison.classes.items() if label in new or comparison.intended_for_class(label)]
     is_compared = ~np.isin(comparison.gold, left_out)
-    return GuardSample(labelled[:size], topped_up, len(guard_sizes(comparison)), new, is_compared)
+    return GuardSample(prefix, topped_up, len(guard_sizes(comparison)), new, is_compared)
 
 
 def is_beyond_baseline(label: str, positions: Indices, paired: PairedAnswers, comparison: Comparison) -> bool:

@@ -123,10 +123,15 @@ def _moved_classes(
             continue
         counts, number = Counts.of(each.old, each.new), paired.labels.index(each.label)
         is_known = any(accounts_for(counts, sample, gold == number) for sample, gold in seen)
-        status: Status = "warning" if is_known else "no-verdict"
-        if comparison.intended_for_class(each.label):
-            status = "intended"
-        yield traffic_finding(CLASS_SHARE, class_name(each.label, each.above), counts, status)
+        yield share_finding(each, counts, is_known, comparison)
+
+
+def share_finding(moved: Decision, counts: Counts, is_known: bool, comparison: Comparison) -> Finding:
+    """Return the finding on a class that has halved or doubled. `is_known` says that labels account for that."""
+    status: Status = "warning" if is_known else "no-verdict"
+    if comparison.intended_for_class(moved.label):
+        status = "intended"
+    return traffic_finding(CLASS_SHARE, class_name(moved.label, moved.above), counts, status)
 
 
 def accounts_for(move: Counts, labelled: Decision, is_member: Mask) -> bool:

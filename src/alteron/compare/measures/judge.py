@@ -11,9 +11,9 @@ from alteron.compare.figures import Traffic
 from alteron.compare.findings import Finding, Status, Verdict
 from alteron.compare.guards.classes import SHARES, MeasuredClass, class_tests, needs_more_sources, run_class_tests
 from alteron.compare.guards.label_changes import label_finding, status_of_new_class
-from alteron.compare.guards.sample import PER_CLASS, GuardSample, guard_sizes, sample_sizes
+from alteron.compare.guards.sample import GuardSample, guard_sizes, sample_sizes, top_up
 from alteron.compare.guards.scores import has_halved_or_doubled, volume
-from alteron.compare.guards.traffic import HEAVY, SEEN, accounts_for, has_class_in_doubt, traffic_finding
+from alteron.compare.guards.traffic import HEAVY, SEEN, accounts_for, has_class_in_doubt, share_finding, traffic_finding
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.measures.numbers import Scores, judge_shift, score_tests
 from alteron.compare.measures.parts import Parts, beats_chance, f1, f1_tests, measure_parts
@@ -21,7 +21,6 @@ from alteron.compare.measures.sum_test import SumTest
 from alteron.compare.statistics import Counts
 from alteron.errors import AlteronError, listing
 from alteron.task.metrics import (
-    CLASS_SHARE,
     DISAGREEMENT,
     MACRO_F1,
     MISSING_CLASS,
@@ -41,10 +40,10 @@ def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> 
     if comparison.task.shape == "number" and comparison.policy.floors.macro_f1 is not None:
         raise AlteronError("floors: a score has no classes, and so no macro_f1. Remove it.")
     new = tuple(sorted(set(paired.new.listed) - set(paired.old.listed))) if paired.old.listed else ()
-    firsts, sizes = [members[:PER_CLASS] for members in comparison.members.values()], guard_sizes(comparison)
+    sizes, everywhere = guard_sizes(comparison), np.ones(len(comparison.sources), dtype=bool)
     for size in sizes:
-        prefix, everywhere = comparison.labelled[:size], np.ones(len(comparison.sources), dtype=bool)
-        sample = GuardSample(prefix, np.unique(np.concatenate([prefix, *firsts])), len(sizes), new, everywhere)
+        prefix = comparison.labelled[:size]
+        sample = GuardSample(prefix, top_up(prefix, comparison), len(sizes), new, everywhere)
         if not (size and paired.covers(sample.topped_up)):
             break
         _require_better_than_chance(role, paired, prefix, comparison)
@@ -145,7 +144,7 @@ def _label_changes(
         elif new and label not in new and (label in old or counts.passing_old):
             status: Status = "intended" if comparison.intended_for_class(label) else "blocked"
             yield label_finding(MISSING_CLASS, label, counts, status, comparison)
-        elif each and label not in old and each.figures.precision_old is None is each.figures.precision_new:
+        elif each and label not in old and (each.figures.precision_old, each.figures.precision_new) == (None, None):
             yield label_finding(UNKNOWN_CLASS, label, counts, "no-verdict" if old else "warning", comparison)
 
 
@@ -167,9 +166,8 @@ def with_traffic(
     for each in decided:
         if each.label not in sample.new_classes and has_halved_or_doubled(each, len(decided)):
             counts, own = Counts.of(each.old, each.new), labelled.of_classes([each.label])
-            status = "warning" if accounts_for(counts, next(own.decisions([each.label])), own.gold) else "no-verdict"
-            status = "intended" if comparison.intended_for_class(each.label) else status
-            guards.append(traffic_finding(CLASS_SHARE, each.label, replace(counts, n=n), status))
+            is_known = accounts_for(counts, next(own.decisions([each.label])), own.gold)
+            guards.append(share_finding(each, replace(counts, n=n), is_known, comparison))
     mix = sorted(map(volume, decided), key=lambda each: -abs(each.n_new - each.n_old))
     return replace(verdict, guards=guards, traffic=Traffic(n=n, n_differing=n_differing, mix=mix))
 

@@ -10,14 +10,12 @@ from alteron.compare.evidence import plain_finding
 from alteron.compare.findings import Finding
 from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
-from alteron.compare.measures.sum_test import Numbers, SumTest, sum_test
+from alteron.compare.measures.sum_test import Numbers, SumTest, margin_over_chance, sum_test
 from alteron.compare.statistics import Counts, Mask
-from alteron.config.policy import MIN_MATCHED
 from alteron.task.metrics import MEAN_ERROR, MEAN_SCORE, RANK_CORRELATION, SCORE_SPREAD
 from alteron.task.output import NO_ANSWER
 from alteron.task.score import value_of
 
-_ABOVE_CHANCE = 2.33  # standard deviations, for a p-value of 0.01
 _SHIFT, _FAR = 0.25, 0.75  # of the baseline's standard deviation
 
 
@@ -50,7 +48,7 @@ class Scores:
     def beats_chance(self) -> bool:
         """Whether the baseline's ranks follow the labels' by more than chance explains."""
         n = len(self.gold)
-        return bool(_ranks(self.gold) @ _ranks(self.old) > (_ABOVE_CHANCE / sqrt(n) if n >= MIN_MATCHED else 0))
+        return bool(_ranks(self.gold) @ _ranks(self.old) > margin_over_chance(1 / sqrt(n), n))
 
 
 def _ranks(values: Numbers) -> Numbers:

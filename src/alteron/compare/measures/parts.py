@@ -12,14 +12,13 @@ from alteron.compare.guards.classes import MeasuredClass, measure_class
 from alteron.compare.guards.decisions import Decision
 from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
-from alteron.compare.measures.sum_test import Numbers, SumTest, sum_test
+from alteron.compare.measures.sum_test import Numbers, SumTest, margin_over_chance, sum_test
 from alteron.compare.statistics import Mask
-from alteron.config.policy import MIN_MATCHED
 from alteron.errors import listing
 from alteron.task.metrics import F1, MACRO_F1
 from alteron.task.output import NO_ANSWER
 
-_LEAST_F1, _ABOVE_CHANCE = 0.05, 2.33  # standard deviations, for a p-value of 0.01
+_LEAST_F1 = 0.05
 
 
 @dataclass(frozen=True)
@@ -113,5 +112,5 @@ def beats_chance(parts: Parts, n: int, comparison: Comparison) -> bool:
     sizes = [(own.old.sum(), own.gold.sum()) for own in (parts.of_classes([label]) for label in comparison.labels)]
     expected = sum(given * true / n for given, true in sizes)
     variance = sum(given * true / n * (1 - given / n) * (1 - true / n) for given, true in sizes)
-    margin = _ABOVE_CHANCE * sqrt(variance) if n >= MIN_MATCHED else 0
+    margin = margin_over_chance(sqrt(variance), n)
     return bool((parts.old & parts.gold).sum() > expected + margin + 1e-9)

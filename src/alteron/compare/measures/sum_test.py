@@ -11,11 +11,17 @@ from numpy.typing import NDArray
 from alteron.compare.evidence import ALPHA, DropTest
 from alteron.compare.guards.accuracy import GROSS_LOSS
 from alteron.compare.statistics import Counts, as_fraction
-from alteron.config.policy import AccuracyGuard
+from alteron.config.policy import MIN_MATCHED, AccuracyGuard
 
 Numbers = NDArray[np.float64]
 
 _NORMAL = NormalDist()
+_ABOVE_CHANCE = 2.33  # standard deviations, for a p-value of 0.01
+
+
+def margin_over_chance(deviation: float, n: int) -> float:
+    """Return by how much a baseline must beat chance, given its standard deviation. 0 on too few sources."""
+    return _ABOVE_CHANCE * deviation if n >= MIN_MATCHED else 0
 
 
 @dataclass(frozen=True, kw_only=True)
