@@ -18,20 +18,12 @@ from language_data import LANGUAGES, read_split
 from relation_quality import SAMPLE, Label, key, report
 
 LABELS = Path(__file__).with_name("language_labels.csv")
-# Besides those that block: the relations of the set `default` whose rules depend on the language.
-WARNING = {
-    "de": ("keyboard-typo", "char-swap", "accents"),
-    "zh": ("character-width",),
-    "ar": ("keyboard-typo", "char-swap"),
-}
 
 
 def main(data: Path, work: Path) -> None:
     registry, labels, unlabelled = read_registry(), read_table(LABELS, Label), []
     for language in LANGUAGES:
-        suitable = registry.select(["all"], "sentiment", language)
-        blocking = [mr_id for mr_id in suitable if registry.entries[mr_id].severity == "hard-fail"]
-        params = CorpusParams(task="sentiment", language=language, mr_ids=(*blocking, *WARNING[language]))
+        params = CorpusParams(task="sentiment", language=language, mr_ids=("all",))
         corpus = make_corpus([read_split(data, language, "test")], params, (), work / language)
         reserve = None
         if scarce := tuple(mr_id for mr_id, info in corpus.manifest.relations.items() if info.n_sources < SAMPLE):

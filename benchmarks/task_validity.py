@@ -1,4 +1,4 @@
-"""The yield and validity of the relations that block, and of the tasks' own, for pairs, labels, scores and entities.
+"""The yield and validity of every relation for pairs, labels, scores and entities.
 
     python benchmarks/task_validity.py DATA WORK
 
@@ -20,17 +20,16 @@ from relation_quality import Label, key, report
 from task_data import read_emotions, read_entities, read_paraphrases, read_relevance, read_similarity
 
 LABELS = Path(__file__).with_name("task_labels.csv")
-BLOCKING = ("space-injection", "capitalization")
 
 
 def main(data: Path, work: Path) -> None:
     """Print a table for each data set, and write the sampled pairs that have no label."""
     sets: dict[str, tuple[TaskName, pd.DataFrame, tuple[str, ...]]] = {
-        "mrpc": ("pair", read_paraphrases(data), (*BLOCKING, "order-swap")),
-        "goemotions": ("multilabel", read_emotions(data, "test"), BLOCKING),
-        "trecqa": ("score", read_relevance(data), BLOCKING),
+        "mrpc": ("pair", read_paraphrases(data), ("all", "order-swap")),
+        "goemotions": ("multilabel", read_emotions(data, "test"), ("all",)),
+        "trecqa": ("score", read_relevance(data), ("all",)),
         "sick": ("score", read_similarity(data), ("order-swap",)),
-        "wnut17": ("entities", read_entities(data), (*BLOCKING, "entity-swap")),
+        "wnut17": ("entities", read_entities(data), ("all",)),
     }
     entries, labels, unlabelled = read_registry().entries, read_table(LABELS, Label), []
     for name, (task, rows, mr_ids) in sets.items():

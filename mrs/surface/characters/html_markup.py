@@ -29,9 +29,13 @@ def _wrap(example: Example, rng: Random) -> list[Edit]:
 
 
 def _span(example: Example, rng: Random) -> list[Edit]:
-    """Return an edit that puts one random word in a <span>. Empty if there is no word."""
+    """Return the edits that put one random word in a <span>. Empty if there is no word."""
     found = [(part, word) for part, word in all_words(example) if word[0][0].isalpha()]
-    return [Edit(*word.span(), f"<span>{word[0]}</span>", part) for part, word in at_most(1, found, rng)]
+    return [
+        Edit(at, at, tag, part)
+        for part, word in at_most(1, found, rng)
+        for at, tag in zip(word.span(), ("<span>", "</span>"), strict=True)
+    ]
 
 
 def transform(example: Example, rng: Random) -> Outcome:

@@ -44,6 +44,10 @@ def test_a_slip_makes_no_other_word_of_the_language(mr_id, language, text, made,
     assert never not in found
 
 
+def test_no_letter_is_dropped_from_a_script_without_vowels():
+    assert "no slip leaves" in skip_reason("char-drop", "المطلوب", language="ar")
+
+
 @pytest.mark.parametrize(("language", "text"), [("zh", "这家的面条很香汤也很浓"), ("hi", "खूबसूरती"), ("pl", "nie ma")])
 def test_a_typo_needs_a_long_enough_word_of_an_alphabet(language, text):
     assert "no ordinary word" in skip_reason("char-swap", text, language=language)
