@@ -44,3 +44,11 @@ def read_emotions(data: Path, part: str) -> pd.DataFrame:
     rows = pd.read_csv(data / f"goemotions/{part}.tsv", sep="\t", names=["text", "label", "id"], dtype=str)
     labels = [[names[int(at)] for at in cell.split(",")] for cell in rows["label"]]
     return pd.DataFrame({"text": rows["text"], "label": labels})
+
+
+def read_tweet_scores(data: Path) -> pd.DataFrame:
+    """Return TweetEval's tweets, with their sentiment as a number: 0 for negative, 1 for neutral, 2 for positive."""
+    texts, labels = (
+        (data / f"tweets/test_{name}.txt").read_text("utf-8").split("\n")[:-1] for name in ("text", "labels")
+    )
+    return pd.DataFrame({"text": texts, "label": map(float, labels)})
