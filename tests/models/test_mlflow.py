@@ -15,7 +15,8 @@ import spacy
 import transformers
 import yaml
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
 import toy
@@ -313,3 +314,58 @@ def test_the_usual_results_of_a_pyfunc_are_read(tmp_path, result, expected):
 def test_a_pyfunc_that_cannot_be_read_is_refused(tmp_path, schema, predict, message):
     with pytest.raises(AlteronError, match=message):
         answers(save_pyfunc(tmp_path, predict, schema), TWO)
+
+
+# Labels, numbers and entities
+
+ENTITY = {"start": 0, "end": 3, "label": "PER"}
+
+
+def task_answers(folder, task, inputs=TWO):
+    host = Host()
+    list(host.answer("load", [_recipe(from_text(str(folder)).for_task(TASKS[task]))]))
+    found = dict(host.answer("predict", [inputs, None, {}]))
+    return [found[texts].label for texts in inputs]
+
+
+@pytest.mark.parametrize(
+    ("task", "result", "expected"),
+    [
+        ("multilabel", [["b", "a"], []], ['["a","b"]', "[]"]),
+        ("multilabel", pd.DataFrame({"a": [0.9, 0.2], "b": [0.6, 0.1]}), ['["a","b"]', "[]"]),
+        ("multilabel", pd.DataFrame({"labels": [["a"], []]}), ['["a"]', "[]"]),
+        ("multilabel", [{"a": 0.9}, {"a": 0.2}], ['["a"]', "[]"]),
+        ("multilabel", np.array([[0.9, 0.2], [0.1, 0.7]]), ['["0"]', '["1"]']),
+        ("multilabel", np.array([[1, 0, 1], [0, 0, 0]]), ['["0","2"]', "[]"]),
+        ("multilabel", [[0, 1], [2]], ['["0","1"]', '["2"]']),
+        ("score", np.array([[1.5], [-2]]), ["1.5", "-2.0"]),
+        ("score", pd.DataFrame({"prediction": [1.5, -2]}), ["1.5", "-2.0"]),
+        ("entities", [[ENTITY], []], ['[[0,3,"per"]]', "[]"]),
+        ("entities", pd.DataFrame({"entities": [[ENTITY], []]}), ['[[0,3,"per"]]', "[]"]),
+    ],
+)
+def test_a_pyfunc_gives_labels_numbers_and_entities(tmp_path, task, result, expected):
+    assert task_answers(save_pyfunc(tmp_path / "model", lambda texts: result), task) == expected
+
+
+def test_scikit_learn_gives_labels_and_numbers(tmp_path):
+    is_good = np.array(LABELS) == "positive"
+    tagger = make_pipeline(CountVectorizer(), OneVsRestClassifier(LogisticRegression()))
+    rater = make_pipeline(CountVectorizer(), Ridge()).fit(REVIEWS, is_good)
+    for name, model in ("tagger", tagger.fit(REVIEWS, np.column_stack([~is_good, is_good]))), ("rater", rater):
+        mlflow.sklearn.save_model(model, tmp_path / name, pip_requirements=[])
+    inputs = [(text,) for text in REVIEWS]
+    assert task_answers(tmp_path / "tagger", "multilabel", inputs) == [f'["{int(each)}"]' for each in is_good]
+    numbers = list(map(float, task_answers(tmp_path / "rater", "score", inputs)))
+    assert numbers == pytest.approx(rater.predict(REVIEWS), abs=1e-6)
+
+
+def test_a_transformers_tagger_gives_its_pipelines_entities(tmp_path):
+    folder = save_tiny(tmp_path / "tiny", head="ForTokenClassification", labels=["O", "B-PER", "I-PER"])
+    pipeline = transformers.pipeline("token-classification", folder, aggregation_strategy="first")
+    config = {"aggregation_strategy": "first"}
+    mlflow.transformers.save_model(pipeline, tmp_path / "model", model_config=config, pip_requirements=[])
+    texts = REVIEWS[:5]
+    expected = [[[each["start"], each["end"], "per"] for each in found] for found in pipeline(texts)]
+    assert list(map(json.loads, task_answers(tmp_path / "model", "entities", [(text,) for text in texts]))) == expected
+    assert any(expected)

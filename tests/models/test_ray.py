@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import psutil
 import pytest
 
+import tagged
 import toy
 from alteron.errors import AlteronError
 from alteron.models.placement import Capacity
@@ -185,6 +186,21 @@ def test_token_sequences_come_back_to_all_their_texts(run, corpus, joined, monke
     line = SNAPSHOT.replace("old", "exported")
     assert finish(start(f"{line} --output-dir ray", joined)).code == 0
     run(f"{line} --output-dir local", 0)
+    assert toy.contents("ray") == toy.contents("local")
+
+
+@pytest.mark.parametrize(
+    ("task", "settings"),
+    [("multilabel", "thresholds: {invoice: 0.8}"), ("score", ""), ("entities", "labels: {LOC: '-'}")],
+)
+def test_answers_that_are_no_class_come_back_as_from_one_process(run, joined, monkeypatch, task, settings):
+    monkeypatch.setenv("ALTERON_CACHE_MB", "0")
+    tagged.write_rows("data.jsonl", tagged.ROWS[task])
+    tagged.write_model("old", task, f"({IN_WORKER} and open('in-worker', 'w').close()) or result", settings)
+    run(f"alteron corpus generate data.jsonl --task {task} --mr-ids {toy.QUICK} --output-dir corpus", 0)
+    result = finish(start(f"{SNAPSHOT} --output-dir ray", joined))
+    assert (result.code, Path("in-worker").exists()) == (0, True), result
+    run(f"{SNAPSHOT} --output-dir local", 0)
     assert toy.contents("ray") == toy.contents("local")
 
 

@@ -1,5 +1,6 @@
 """SetFit and sentence-transformers folders, each against its own library."""
 
+import json
 import shutil
 
 import joblib
@@ -12,7 +13,7 @@ from sentence_transformers.sentence_transformer.modules import Dense, Pooling, T
 from setfit import SetFitHead, SetFitModel
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.multioutput import MultiOutputClassifier
+from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.svm import LinearSVC
 
 from alteron.errors import AlteronError
@@ -167,6 +168,31 @@ def test_a_multi_label_head_is_refused(tmp_path, body, strategy):
     joblib.dump(head or SetFitHead(16, multitarget=True), save(body, tmp_path) / "model_head.pkl")
     with pytest.raises(AlteronError, match="several labels"):
         loaded(tmp_path)
+
+
+@pytest.mark.parametrize("strategy", [OneVsRestClassifier, MultiOutputClassifier, ClassifierChain, None])
+def test_a_multi_label_setfit_folder_gives_the_labels_that_setfit_does(tmp_path, body, strategy):
+    names, numbers = [*NAMES, "urgent"], np.arange(len(TEXTS))
+    torch.manual_seed(0)
+    head = strategy(LogisticRegression(C=100)) if strategy else SetFitHead(16, 3, multitarget=True)
+    model = SetFitModel(body, head, multi_target_strategy="one-vs-rest", labels=names)
+    if strategy:
+        model.fit(TEXTS, np.column_stack([numbers % 2, numbers % 3 == 0, numbers < 3]).tolist(), num_epochs=1)
+    model.save_pretrained(tmp_path)
+    scores = model.predict_proba(TEXTS, as_numpy=True)
+    scores = scores[..., 1] if scores.ndim == 3 else scores
+    threshold = float(np.sort(scores[:, 0])[:2].mean())
+    for settings, flags in (
+        ("", model.predict(TEXTS, as_numpy=True)),
+        (f"thresholds: {threshold:.9f}", scores >= threshold),
+    ):
+        (tmp_path / "model.yaml").write_text(settings)
+        host = Host()
+        list(host.answer("load", [_recipe(from_text(str(tmp_path)).for_task(TASKS["multilabel"]))]))
+        found = dict(host.answer("predict", [SINGLES, 4, {}]))
+        expected = [sorted(name for name, flag in zip(names, row, strict=True) if flag) for row in flags]
+        assert [json.loads(found[texts].label) for texts in SINGLES] == expected
+        assert any(expected)
 
 
 def test_pairs_are_refused_by_an_embedding_of_one_text(tmp_path, body):

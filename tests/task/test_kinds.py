@@ -148,7 +148,14 @@ def test_heavy_disagreement_without_labels_gets_no_verdict(task, new):
 
 @pytest.mark.parametrize(
     ("task", "new"),
-    [("score", "float('nan')"), ("score", "[1, 2]"), ("multilabel", "'invoice'"), ("entities", "[[0, 999, 'PER']]")],
+    [
+        ("score", "float('nan')"),
+        ("score", "[1, 2]"),
+        ("multilabel", "'invoice'"),
+        ("multilabel", "[1, 1]"),
+        ("multilabel", "[2.5, -1.5]"),
+        ("entities", "[[0, 999, 'PER']]"),
+    ],
 )
 def test_a_result_of_another_form_is_an_error(task, new):
     with pytest.raises(alteron.AlteronError, match=r"It returned .* for an input\. Return a list with"):

@@ -6,6 +6,7 @@ import json
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 from alteron.task.labels import label_name
@@ -38,9 +39,12 @@ class MultilabelTask(SetTask):
         """Return the labels that reach their thresholds, and the confidence in the least sure decision."""
         if not isinstance(result, Mapping):
             items = _items(result)
-            if not (items and all(isinstance(each, Mapping) for each in items)):
+            if _is_vector(items):
+                result = dict(enumerate(items))
+            elif items and all(isinstance(each, Mapping) for each in items):  # as a transformers pipeline gives them
+                result = {each.get("label"): each.get("score") for each in items}
+            else:
                 return self.read_label(items, text), None
-            result = {each.get("label"): each.get("score") for each in items}  # as a transformers pipeline gives them
         scores, limits = {label_name(label): float(score) for label, score in result.items()}, dict(self.thresholds)
         if not all(0 <= score <= 1 for score in scores.values()):
             raise ValueError
@@ -58,6 +62,20 @@ class MultilabelTask(SetTask):
     def show(self, answer: str, text: str) -> str:
         """Return the labels with commas between them."""
         return answer if answer == NO_ANSWER else ", ".join(_labels(answer)) or NOTHING
+
+
+def _is_vector(items: list[Any]) -> bool:
+    """Tell whether a list holds a probability or a flag for each label, and not the numbers of those that apply.
+
+    Raises ValueError for [0, 0] and [1, 1]: they are flags, but the same model's [0, 1] would be read as two labels.
+    """
+    if not items or not all(isinstance(each, Real) for each in items):
+        return False
+    if any(isinstance(each, bool) or not isinstance(each, Integral) for each in items):
+        return True
+    if items in ([0, 0], [1, 1]):
+        raise ValueError("two flags")
+    return len(items) > 2 and set(items) <= {0, 1}
 
 
 def _items(value: Any) -> list[Any]:

@@ -30,7 +30,7 @@ def wrap(model: Any, task: Task) -> CallableBackend:
                 f"It has no signature, so it was given a {type(argument).__name__}, and raised "
                 f"{type(error).__name__}: {excerpt(str(error), 160)}. Log it with a `signature` or an `input_example`."
             ) from error
-        return [_answer(row) if task.gives_one_class else _unwrapped(row) for row in _rows(result)]
+        return [_answer(row) if task.gives_one_class else _unwrapped(row, task) for row in _rows(result)]
 
     return CallableBackend(predict, task)
 
@@ -72,9 +72,12 @@ def _rows(result: Any) -> list[Any]:
     return list(rows)
 
 
-def _unwrapped(row: Any) -> object:
-    """Return a row as it is or, if it has one column, that column's value."""
-    return next(iter(row.values())) if isinstance(row, Mapping) and len(row) == 1 else row
+def _unwrapped(row: Any, task: Task) -> object:
+    """Return a row as it is or, if it has one column that is not a label's probability, that column's value."""
+    if not (isinstance(row, Mapping) and len(row) == 1):
+        return row
+    [value] = row.values()
+    return row if task.shape == "labels" and isinstance(value, Real) else value
 
 
 def _answer(row: Any) -> object:
