@@ -28,7 +28,7 @@ def make_result(contents: ReportContents) -> Result:
         fairness=_frame(Finding, verdict.fairness),
         search=_frame(ProbeFinding, verdict.search),
         classes=_frame(ClassFigures, verdict.classes),
-        to_label=_frame(SheetRow, sheet_rows(verdict.to_label, "full")),
+        to_label=_frame(SheetRow, sheet_rows(verdict.to_label, contents.task, "full")),
         failures=_failures(contents),
         seconds_per_input=contents.seconds_per_input,
         _summary=summary,

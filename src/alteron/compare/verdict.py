@@ -23,6 +23,7 @@ from alteron.compare.guards.subgroups import judge_subgroups
 from alteron.compare.guards.traffic import choose_traffic, judge_traffic, to_label
 from alteron.compare.matching import PairedAnswers, pair_up, with_agreed_labels
 from alteron.compare.measures import judge as measures
+from alteron.compare.measures.traffic import with_traffic
 from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
 from alteron.compare.siblings import F, within_spread
@@ -80,7 +81,7 @@ def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "ba
         require_better_than_chance(role, paired, guards.topped_up, comparison)
         collapsed = has_collapsed(paired, guards, comparison)
     elif not len(guards.prefix) and paired.covers(traffic):
-        require_several_answers(role, paired, traffic)
+        require_several_answers(role, paired, traffic, comparison)
     return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=collapsed), guards, traffic)
 
 
@@ -129,7 +130,7 @@ def judge_against_baseline(paired: PairedAnswers, sample: VerdictSample, compari
         require_known_labels([*comparison.labels, *paired.old.listed, *paired.new.listed], comparison)
         floors = judge_floors(verdict.classes, paired, guards, comparison)
         verdict = replace(verdict, guards=[*verdict.guards, *floors])
-        return measures.with_traffic(verdict, paired, guards, sample.traffic, comparison)
+        return with_traffic(verdict, paired, guards, sample.traffic, comparison)
     require_known_labels(paired.labels[:-1], comparison)
     # Where the baseline gives no class, as for one that is retired, the candidate has nothing to lose.
     answered = sample.traffic[paired.old.classes[sample.traffic] < len(paired.labels) - 1]

@@ -69,4 +69,4 @@ def write_reports(folder: Path, contents: ReportContents, examples: Examples) ->
         (scratch / JUNIT).write_bytes(render_junit(contents))
         write_metrics(scratch, metrics_of(summary, contents.whole_baseline))
         summary.model_copy(update={"files": hash_files(scratch)}).write(scratch)
-        write_to_label(folder, verdict.to_label, examples)
+        write_to_label(folder, verdict.to_label, contents.task, examples)

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from alteron.config.params import CorpusParams
 from alteron.errors import AlteronError
+from alteron.masking import MASK, mask
 from alteron.sources.formats import read_table_file
 from alteron.sources.labels.column import LabelColumn
 from alteron.sources.labels.reading import read_labels
+from alteron.sources.labels.typed import how_to_type, read_typed
 from alteron.sources.names import plain_name
 from alteron.sources.rows import RawTable
 from alteron.sources.source import Source, TrafficLabel
 from alteron.storage.hashing import hash_value
-from alteron.task.labels import NO_LABEL
+from alteron.storage.tables import cell_text
+from alteron.task.labels import NO_LABEL, label_name
 from alteron.task.task import Rename
 from alteron.task.tasks import TASKS
 
@@ -71,9 +74,10 @@ def read_label_sheets(
     """
     by_key = {sheet_key(source): source for source in sources if source.label is None} if tables else {}
     labels: dict[str, str] = {}
+    needed = ("sheet_key", "label", "text") if TASKS[params.task].shape == "spans" else ("sheet_key", "label")
     for table in tables:
         header = list(map(plain_name, table.header))
-        if missing := [name for name in ("sheet_key", "label") if name not in header]:
+        if missing := [name for name in needed if name not in header]:
             raise AlteronError(f"{table.path}: a to_label.csv without its column {missing[0]}. Keep that column.")
         key_at, label_at = header.index("sheet_key"), header.index("label")
         keyed = ((row, row[1][key_at].strip().partition("-")[0]) for row in table.rows)
@@ -84,10 +88,30 @@ def read_label_sheets(
                 "made too, or leave this file out."
             )
         filled = [(row, source) for row, source in rows if row[1][label_at].strip()]
-        column = LabelColumn(replace(table, rows=[row for row, _ in filled]), label_at)
-        texts, task = [source.text for _, source in filled], TASKS[params.task]
-        given = read_labels([column], texts, texts, task, "" if task.gives_one_class else None, rename)
+        column = LabelColumn(
+            replace(table, rows=[(at, list(map(cell_text, cells))) for (at, cells), _ in filled]), label_at
+        )
+        given = _read_column(column, [source.text for _, source in filled], params, rename)
         for ((number, _), source), label in zip(filled, given, strict=True):
             if label not in NO_LABEL and labels.setdefault(source.input_id, label) != label:
                 raise AlteronError(f"{table.path}, {table.unit} {number}: this row has another label too. Keep one.")
     return [TrafficLabel(*each) for each in sorted(labels.items())]
+
+
+def _read_column(column: LabelColumn, texts: Sequence[str], params: CorpusParams, rename: Rename) -> list[str]:
+    """Return each filled-in cell as an answer of the task, renamed, or as one of `NO_LABEL` if its row was skipped."""
+    task = TASKS[params.task]
+    if task.shape in ("class", "number"):
+        return read_labels([column], texts, texts, task, "", rename)
+    labels, header = [], list(map(plain_name, column.table.header))
+    for at, ((_, cells), text) in enumerate(zip(column.table.rows, texts, strict=True)):
+        cell = cells[column.position]
+        if label_name(cell) in NO_LABEL:
+            labels.append("")
+            continue
+        # Entities are quoted and counted in the text as the person saw it. Masking keeps its offsets.
+        was_masked = dict(zip(header, cells, strict=False)).get("text", "").count(MASK) > text.count(MASK)
+        with column.reading(at, how_to_type(task)):
+            label = read_typed(cell, mask(text) if was_masked else text, task, params.label_separator)
+        labels.append(task.renamed(label, rename))
+    return labels

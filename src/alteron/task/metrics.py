@@ -18,6 +18,9 @@ FLOOR = "floor:"
 DISAGREEMENT = "traffic:agreement"
 CLASS_SHARE = "traffic:share"
 TRAFFIC_ACCURACY = "traffic:accuracy"
+TRAFFIC_MISTAKES = "traffic:mistakes"
+TRAFFIC_MEAN_ERROR = "traffic:mean-error"
+TRAFFIC_RANK_CORRELATION = "traffic:rank-correlation"
 TRAFFIC_RECALL = "traffic:recall"
 TRAFFIC_PRECISION = "traffic:precision"
 NEGATIVE_FLIPS = "negative-flips"
@@ -34,6 +37,8 @@ HEADLINES = {
     RANK_CORRELATION: "Rank correlation",
 }
 """The metrics of a whole task, each with its name in a sentence."""
+TRAFFIC_HEADLINES = (TRAFFIC_ACCURACY, TRAFFIC_MISTAKES, TRAFFIC_MEAN_ERROR, TRAFFIC_RANK_CORRELATION)
+"""Those that the labels of to_label.csv give."""
 ON_TRAFFIC = {CLASS_RECALL: TRAFFIC_RECALL, CLASS_PRECISION: TRAFFIC_PRECISION}
 OF_EACH_CLASS = (*ON_TRAFFIC, *ON_TRAFFIC.values())
 METRICS = (*HEADLINES, CLASS_RECALL, CLASS_PRECISION, NEGATIVE_FLIPS, MUST_PASS)

@@ -13,6 +13,7 @@ from alteron.task.task import Rename, Shape, Task
 
 _OF_SPREAD = 0.3
 _RIGHT = 2  # times its leeway
+_WORTH_A_LABEL = 0.1  # leeways
 
 
 def value_of(answer: str) -> float:
@@ -100,6 +101,10 @@ class ScoreTask(Task):
         """Tell whether the second number lies within the first one's leeway."""
         distance = abs(value_of(first.label) - value_of(second.label))
         return first.label == second.label or distance <= leeway_of(first.label)
+
+    def is_worth_a_label(self, old: str, new: str) -> bool:
+        """Tell whether two numbers differ by a tenth of a leeway. Many moves within one add up to a worse model."""
+        return leeways_apart(old, new) > _WORTH_A_LABEL
 
     def is_matched(self, label: str | None, old: Output, new: Output) -> bool:
         """Tell whether both versions give a number. Each is then held to its own, which need not be near the label."""

@@ -154,6 +154,10 @@ class Task:
         """Tell whether two outputs give the same answer, whatever their confidence."""
         return first.label == second.label
 
+    def is_worth_a_label(self, old: str, new: str) -> bool:
+        """Tell whether two answers to a source differ enough for its label to show one version to be better."""
+        return old != new
+
     def is_matched(self, label: str | None, old: Output, new: Output) -> bool:
         """Tell whether a source counts for a relation: both versions get it right or, if it has no label, agree."""
         if label is None:

@@ -79,11 +79,12 @@ def require_better_than_chance(role: str, paired: PairedAnswers, positions: Indi
         raise AlteronError(causes[0])
 
 
-def require_several_answers(role: str, paired: PairedAnswers, positions: Indices) -> None:
+def require_several_answers(role: str, paired: PairedAnswers, positions: Indices, comparison: Comparison) -> None:
     """Fail if the old version gives all these unlabelled sources one answer. To agree with that would show nothing."""
     if len(given := np.unique(paired.old.classes[positions])) == 1:
+        answer = comparison.task.show(paired.labels[given[0]], "")
         raise AlteronError(
-            f"The {role} answers {paired.labels[given[0]]!r} for all {len(positions):,} sources, so there is nothing "
+            f"The {role} answers {answer!r} for all {len(positions):,} sources, so there is nothing "
             "to compare with. Check the model and the text column, or add labelled examples."
         )
 

@@ -13,10 +13,15 @@ from alteron.compare.findings import Finding, Status
 from alteron.compare.guards.decisions import Decision, decisions
 from alteron.compare.guards.sample import GuardSample, sample_sizes
 from alteron.compare.guards.scores import has_halved_or_doubled, volume
-from alteron.compare.guards.traffic_labels import LabelledTraffic, judge_labelled_traffic, labelled_part
+from alteron.compare.guards.traffic_labels import (
+    LabelledTraffic,
+    judge_labelled_traffic,
+    labelled_part,
+    require_known_classes,
+    worth_a_label,
+)
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import Counts, Mask, binomial_tail
-from alteron.config.policy import MIN_MATCHED
 from alteron.task.metrics import CLASS_SHARE, DISAGREEMENT
 
 _WANTED, _MOST_TO_LABEL = 200, 500
@@ -35,11 +40,16 @@ def choose_traffic(paired: PairedAnswers, comparison: Comparison) -> Indices:
         positions = comparison.unlabelled[:size]
         if not paired.covers(positions):
             break
-        hardly_differ = 2 * paired.disagreement(positions) <= comparison.policy.guards.accuracy.threshold
-        is_enough = hardly_differ or len(to_label(positions, paired, comparison)) >= _WANTED
+        is_enough = has_enough_to_label(positions, paired, comparison)
         if is_enough and not has_class_in_doubt(list(decisions(positions, paired, comparison))):
             break
     return positions
+
+
+def has_enough_to_label(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> bool:
+    """Tell whether enough of these sources differ to be labelled, or too few to matter."""
+    hardly_differ = 2 * paired.disagreement(positions) <= comparison.policy.guards.accuracy.threshold
+    return hardly_differ or len(to_label(positions, paired, comparison)) >= _WANTED
 
 
 def has_class_in_doubt(decided: list[Decision]) -> bool:
@@ -51,21 +61,11 @@ def has_class_in_doubt(decided: list[Decision]) -> bool:
     return False
 
 
-def _differing(positions: Indices, paired: PairedAnswers) -> list[int]:
-    differing: list[int] = positions[paired.old.classes[positions] != paired.new.classes[positions]].tolist()
-    return differing
-
-
 def to_label(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> list[Disagreement]:
     """Return the first of these sources that the versions answer differently, and that have no label yet."""
-    done = comparison.traffic_labels
-    wanted = [at for at in _differing(positions, paired) if comparison.sources[at].input_id not in done]
-    return [
-        Disagreement(
-            comparison.sources[at], sorted(paired.labels[each.classes[at]] for each in (paired.old, paired.new))
-        )
-        for at in wanted[:_MOST_TO_LABEL]
-    ]
+    done, differing = comparison.traffic_labels, worth_a_label(positions, paired, comparison)
+    wanted = [at for at in differing if comparison.sources[at].input_id not in done]
+    return [Disagreement(comparison.sources[at], sorted(paired.answers_at(at))) for at in wanted[:_MOST_TO_LABEL]]
 
 
 def judge_traffic(
@@ -75,18 +75,18 @@ def judge_traffic(
 
     Heavy disagreement allows no verdict, unless labels account for it.
     """
-    differing, part = _differing(positions, paired), labelled_part(positions, paired, comparison)
-    is_checked = part.n_labelled >= max(1, min(MIN_MATCHED, len(differing)))
+    require_known_classes(paired.labels[:-1], comparison)
+    n_differing, part = len(worth_a_label(positions, paired, comparison)), labelled_part(positions, paired, comparison)
     decided = list(decisions(positions, paired, comparison))
     findings = [
         *judge_labelled_traffic(part, paired, guards, comparison),
-        _disagreement(positions, paired, guards, is_checked),
+        _disagreement(positions, n_differing, paired, guards, part.is_enough),
         *_moved_classes(decided, part, paired, guards, comparison),
     ]
     mix = [each for each in map(volume, decided) if each.n_old or each.n_new]
     traffic = Traffic(
         n=len(positions),
-        n_differing=len(differing),
+        n_differing=n_differing,
         mix=sorted(mix, key=lambda each: (-abs(each.n_new - each.n_old), each.n_old)),
         n_labelled=part.n_labelled,
         n_unused=len(comparison.traffic_labels) - part.n_labelled,
@@ -99,9 +99,11 @@ def traffic_finding(measure: str, subset: str, counts: Counts, status: Status) -
     return plain_finding(measure, subset, counts, "hard-fail", status)
 
 
-def _disagreement(positions: Indices, paired: PairedAnswers, guards: GuardSample, is_checked: bool) -> Finding:
+def _disagreement(
+    positions: Indices, n_differing: int, paired: PairedAnswers, guards: GuardSample, is_checked: bool
+) -> Finding:
     """Return the finding on disagreement. It is heavy over 35%, or where one class is so common that less is."""
-    n, n_differing = len(positions), len(_differing(positions, paired))
+    n = len(positions)
     old, new = (np.bincount(each.classes[positions], minlength=len(paired.labels)) for each in (paired.old, paired.new))
     threshold = min(HEAVY, _OF_CHANCE * (1 - float(old @ new) / n**2))
     status: Status = "passed"
@@ -116,7 +118,7 @@ def _moved_classes(
     decided: list[Decision], part: LabelledTraffic, paired: PairedAnswers, guards: GuardSample, comparison: Comparison
 ) -> Iterator[Finding]:
     """Yield a finding on each old class that the candidate gives under half as often, or over twice."""
-    samples = (guards.topped_up, comparison.gold[guards.topped_up]), (part.positions, part.gold)
+    samples = (guards.topped_up, comparison.gold[guards.topped_up]), (part.positions, part.gold(paired))
     labelled = [zip(decisions(positions, paired, comparison), repeat(gold)) for positions, gold in samples]
     for each, *seen in zip(decided, *labelled, strict=True):
         if each.label in guards.new_classes or not has_halved_or_doubled(each, len(decided)):

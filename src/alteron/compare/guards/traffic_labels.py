@@ -4,22 +4,24 @@ A source on which both versions agree cannot change the difference in accuracy, 
 others give that difference.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alteron.compare.comparison import UNLABELLED, Comparison, Indices
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import DropTest, run_tests
 from alteron.compare.findings import Finding
 from alteron.compare.guards.accuracy import GROSS_LOSS
-from alteron.compare.guards.classes import SHARES, class_tests, measure_class, run_class_tests
+from alteron.compare.guards.classes import SHARES, MeasuredClass, class_tests, measure_class, run_class_tests
 from alteron.compare.guards.decisions import decisions
 from alteron.compare.guards.sample import GuardSample
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.statistics import Counts, Mask, as_fraction
+from alteron.config.policy import MIN_MATCHED
 from alteron.errors import AlteronError, unknown
 from alteron.task.metrics import ON_TRAFFIC, TRAFFIC_ACCURACY
+from alteron.task.sets import NOTHING
 
 _FILLED = 0.75  # of the rows of to_label.csv, down to the last that is used
 
@@ -29,11 +31,24 @@ class LabelledTraffic:
     """A random sample of the traffic, in which the sources that the versions answer differently have labels."""
 
     positions: Indices
-    gold: Indices
-    """Each one's class: the label that was filled in, or else the answer on which both versions agree."""
-    n_labelled: int
-    n_skipped: int
-    """Rows that were left without a label. They are not among the positions."""
+    labels: Mapping[int, str]
+    """By position, the label that was filled in, or else the answer on which both versions agree."""
+    filled: Indices
+    """The positions whose label was filled in."""
+    skipped: Indices
+    """The sources whose rows were left without a label. They are not among the positions."""
+    is_enough: bool
+    """Whether so many were filled in that they account for a heavy disagreement."""
+
+    @property
+    def n_labelled(self) -> int:
+        """How many labels were filled in."""
+        return len(self.filled)
+
+    def gold(self, paired: PairedAnswers) -> Indices:
+        """Return the number of each source's class, in a task with one class."""
+        numbers = {label: number for number, label in enumerate(paired.labels)}
+        return np.array([numbers[self.labels[at]] for at in self.positions.tolist()], dtype=np.intp)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,27 +69,40 @@ class _TrafficTest(DropTest):
         return max(-1, low - unknown_share), min(1, high + unknown_share)
 
 
+def worth_a_label(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> list[int]:
+    """Return the positions, among these, of the sources whose label could tell the versions apart."""
+    unequal = positions[paired.old.classes[positions] != paired.new.classes[positions]]
+    return [at for at in unequal.tolist() if comparison.task.is_worth_a_label(*paired.answers_at(at))]
+
+
+def require_known_classes(known: Sequence[str], comparison: Comparison) -> None:
+    """Fail if to_label.csv names a class that is not among these."""
+    or_none = "" if comparison.task.gives_one_class else f", and write {NOTHING} where nothing applies"
+    for label in comparison.traffic_labels.values():
+        for name in sorted(comparison.task.classes_in(label)):
+            if name not in known:
+                raise AlteronError(
+                    f"to_label.csv: {unknown('label', name, known)} Leave the cell empty where you are "
+                    f"unsure{or_none}. If it is a class, declare it with --labels {name}={name}"
+                )
+
+
 def labelled_part(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> LabelledTraffic:
     """Return the longest start of these sources in which three in four of the disagreements have a label.
 
     Labels that were chosen for another candidate, or picked from the file, soon fall short of that.
     """
-    for label in comparison.traffic_labels.values():
-        if label not in paired.labels:
-            raise AlteronError(
-                f"to_label.csv: {unknown('label', label, paired.labels[:-1])} Leave the cell empty where you are "
-                f"unsure. If it is a class, declare it with --labels {label}={label}"
-            )
-    gold = paired.old.classes[positions].copy()
-    differing = np.flatnonzero(gold != paired.new.classes[positions])
-    labels = [comparison.traffic_labels.get(comparison.sources[at].input_id) for at in positions[differing]]
-    gold[differing] = [UNLABELLED if label is None else paired.labels.index(label) for label in labels]
-    ends = [at for at, label in enumerate(labels, 1) if label is not None]
-    n_rows = max((end for filled, end in enumerate(ends, 1) if filled >= _FILLED * end), default=0)
-    size = differing[n_rows] if n_rows < len(differing) else len(positions)
-    kept = np.flatnonzero(gold[: size if n_rows else 0] != UNLABELLED)
-    n_skipped = labels[:n_rows].count(None)
-    return LabelledTraffic(positions[kept], gold[kept], n_rows - n_skipped, n_skipped)
+    differing = np.array(worth_a_label(positions, paired, comparison), dtype=np.intp)
+    ids = {at: comparison.sources[at].input_id for at in differing.tolist()}
+    given = {at: comparison.traffic_labels[each] for at, each in ids.items() if each in comparison.traffic_labels}
+    has_label = np.isin(differing, list(given))
+    ends = (np.flatnonzero(has_label) + 1).tolist()
+    n_rows = max((end for n_filled, end in enumerate(ends, 1) if n_filled >= _FILLED * end), default=0)
+    filled, skipped = differing[:n_rows][has_label[:n_rows]], differing[:n_rows][~has_label[:n_rows]]
+    start = positions[positions < differing[n_rows]] if n_rows < len(differing) else positions
+    kept = np.setdiff1d(start, skipped) if n_rows else positions[:0]
+    labels = {at: given.get(at, paired.answers_at(at)[0]) for at in kept.tolist()}
+    return LabelledTraffic(kept, labels, filled, skipped, len(filled) >= max(1, min(MIN_MATCHED, len(differing))))
 
 
 def judge_labelled_traffic(
@@ -84,15 +112,23 @@ def judge_labelled_traffic(
     if not part.n_labelled:
         return
     left_out = [*guards.new_classes, *filter(comparison.intended_for_class, paired.labels)]
-    is_compared = ~np.isin(part.gold, list(map(paired.labels.index, left_out)))
+    gold = part.gold(paired)
+    is_compared = ~np.isin(gold, list(map(paired.labels.index, left_out)))
     yield _accuracy(part, is_compared, paired, comparison)
     classes = []
     for each in decisions(part.positions, paired, comparison):
-        is_member = part.gold == paired.labels.index(each.label)
+        is_member = gold == paired.labels.index(each.label)
         if is_member.any() and each.label not in guards.new_classes:
             kept = is_member | is_compared
             decided = each._replace(old=each.old[kept], new=each.new[kept])
             classes.append(measure_class(decided, is_member[kept], np.ones(kept.sum()), is_new=False))
+    yield from judge_classes_on_traffic(classes, part, comparison)
+
+
+def judge_classes_on_traffic(
+    classes: Sequence[MeasuredClass], part: LabelledTraffic, comparison: Comparison
+) -> Iterator[Finding]:
+    """Yield a finding on each of these classes whose recall or precision stands out in the labelled traffic."""
     for row in run_class_tests(class_tests(classes, part.n_labelled, comparison)):
         if row.stands_out:
             # The rates take every agreed answer for right, so only their difference means much.
@@ -100,15 +136,16 @@ def judge_labelled_traffic(
 
 
 def _accuracy(part: LabelledTraffic, is_compared: Mask, paired: PairedAnswers, comparison: Comparison) -> Finding:
-    old, new = ((each.classes[part.positions] == part.gold) & is_compared for each in (paired.old, paired.new))
+    gold = part.gold(paired)
+    old, new = ((each.classes[part.positions] == gold) & is_compared for each in (paired.old, paired.new))
     guard = comparison.policy.guards.accuracy
     test = _TrafficTest(
         measure=TRAFFIC_ACCURACY,
-        counts=replace(Counts.of(old, new), n=len(part.positions) + part.n_skipped),
+        counts=replace(Counts.of(old, new), n=len(part.positions) + len(part.skipped)),
         threshold=as_fraction(guard.threshold),
         severity=guard.severity,
         gross=GROSS_LOSS,
         rows=part.n_labelled,
-        n_skipped=part.n_skipped,
+        n_skipped=len(part.skipped),
     )
     return run_tests([test], require_evidence=True, shares=SHARES)[0]

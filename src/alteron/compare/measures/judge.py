@@ -7,31 +7,24 @@ import numpy as np
 
 from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import run_tests
-from alteron.compare.figures import Traffic
 from alteron.compare.findings import Finding, Status, Verdict
 from alteron.compare.guards.classes import SHARES, MeasuredClass, class_tests, needs_more_sources, run_class_tests
+from alteron.compare.guards.confusion import require_several_answers
 from alteron.compare.guards.label_changes import label_finding, status_of_new_class
 from alteron.compare.guards.sample import GuardSample, guard_sizes, sample_sizes, top_up
-from alteron.compare.guards.scores import has_halved_or_doubled, volume
-from alteron.compare.guards.traffic import HEAVY, SEEN, accounts_for, has_class_in_doubt, share_finding, traffic_finding
+from alteron.compare.guards.scores import has_halved_or_doubled
+from alteron.compare.guards.traffic import has_class_in_doubt, has_enough_to_label
 from alteron.compare.matching import PairedAnswers
-from alteron.compare.measures.numbers import Scores, judge_shift, score_tests
-from alteron.compare.measures.parts import Parts, beats_chance, f1, f1_tests, measure_parts
+from alteron.compare.measures.numbers import Scores, score_tests
+from alteron.compare.measures.parts import Parts, beats_chance, f1_tests, measure_parts
 from alteron.compare.measures.sum_test import SumTest
 from alteron.compare.statistics import Counts
 from alteron.errors import AlteronError, listing
-from alteron.task.metrics import (
-    DISAGREEMENT,
-    MACRO_F1,
-    MISSING_CLASS,
-    NEW_CLASS,
-    STRAY_CLASS,
-    UNKNOWN_CLASS,
-)
+from alteron.task.metrics import MACRO_F1, MISSING_CLASS, NEW_CLASS, STRAY_CLASS, UNKNOWN_CLASS
 
 
 def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> tuple[GuardSample, Indices]:
-    """Return the labelled sample, grown until it is settled, and the traffic, grown while a class is in doubt.
+    """Return the labelled sample, grown until it is settled, and the traffic, grown as it is for one class.
 
     If `paired` lacks some of their sources, that is a request. Fail if the old version is no better than chance.
     """
@@ -53,12 +46,11 @@ def choose_samples(paired: PairedAnswers, comparison: Comparison, role: str) -> 
         traffic = comparison.unlabelled[:size]
         if not paired.covers(traffic):
             break
-        if size and not len(prefix) and len(np.unique(paired.old.classes[traffic])) == 1:
-            raise AlteronError(
-                f"The {role} gives all {size:,} sources one answer, so there is nothing to compare with."
-            )
+        if not len(prefix):
+            require_several_answers(role, paired, traffic, comparison)
         parts = Parts.of(traffic, paired, comparison)
-        if not has_class_in_doubt(list(parts.decisions(np.unique(parts.classes).tolist()))):
+        is_in_doubt = has_class_in_doubt(list(parts.decisions(np.unique(parts.classes).tolist())))
+        if has_enough_to_label(traffic, paired, comparison) and not is_in_doubt:
             break
     return sample, traffic
 
@@ -146,37 +138,3 @@ def _label_changes(
             yield label_finding(MISSING_CLASS, label, counts, status, comparison)
         elif each and label not in old and (each.figures.precision_old, each.figures.precision_new) == (None, None):
             yield label_finding(UNKNOWN_CLASS, label, counts, "no-verdict" if old else "warning", comparison)
-
-
-def with_traffic(
-    verdict: Verdict, paired: PairedAnswers, sample: GuardSample, traffic: Indices, comparison: Comparison
-) -> Verdict:
-    """Return the verdict with any shift in the numbers, and with how the versions differ on unlabelled sources."""
-    guards = list(verdict.guards)
-    if comparison.task.shape == "number":
-        guards += judge_shift(Scores.of(np.concatenate([sample.prefix, traffic]), paired, comparison))
-    if not len(traffic):
-        return replace(verdict, guards=guards)
-    n, n_differing = len(traffic), round(paired.disagreement(traffic) * len(traffic))
-    distance, seen = (_distance(positions, paired, comparison) for positions in (traffic, sample.prefix))
-    status: Status = "passed" if distance <= HEAVY else "warning" if SEEN * seen >= distance else "no-verdict"
-    guards.append(traffic_finding(DISAGREEMENT, "", Counts(n, n, n_differing, 0), status))
-    parts, labelled = (Parts.of(positions, paired, comparison) for positions in (traffic, sample.topped_up))
-    decided = list(parts.decisions(np.unique(parts.classes).tolist()))
-    for each in decided:
-        if each.label not in sample.new_classes and has_halved_or_doubled(each, len(decided)):
-            counts, own = Counts.of(each.old, each.new), labelled.of_classes([each.label])
-            is_known = accounts_for(counts, next(own.decisions([each.label])), own.gold)
-            guards.append(share_finding(each, replace(counts, n=n), is_known, comparison))
-    mix = sorted(map(volume, decided), key=lambda each: -abs(each.n_new - each.n_old))
-    return replace(verdict, guards=guards, traffic=Traffic(n=n, n_differing=n_differing, mix=mix))
-
-
-def _distance(positions: Indices, paired: PairedAnswers, comparison: Comparison) -> float:
-    """Return how far apart the versions are, from 0 to 1: by the parts that they share, or the numbers that are far."""
-    if not len(positions):
-        return 0
-    if comparison.task.shape == "number":
-        return float(Scores.of(positions, paired, comparison).far_apart.mean())
-    parts = Parts.of(positions, paired, comparison)
-    return 1 - f1(parts.old, parts.new) if (parts.old | parts.new).any() else 0

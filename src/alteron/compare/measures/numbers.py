@@ -1,5 +1,6 @@
 """Models that give a number: their mean error, their rank correlation with the labels, and any shift of scale."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import sqrt
 
@@ -28,10 +29,20 @@ class Scores:
     new: Numbers
 
     @classmethod
-    def of(cls, positions: Indices, paired: PairedAnswers, comparison: Comparison) -> "Scores":
-        """Return the numbers of the sources at these positions."""
-        answers = ((comparison.sources[at].label or NO_ANSWER, *paired.answers_at(at)) for at in positions.tolist())
+    def of(
+        cls, positions: Indices, paired: PairedAnswers, comparison: Comparison, labels: Mapping[int, str] = {}
+    ) -> "Scores":
+        """Return the numbers of the sources at these positions. `labels` has those of unlabelled ones, by position."""
+        answers = (
+            (comparison.sources[at].label or labels.get(at, NO_ANSWER), *paired.answers_at(at))
+            for at in positions.tolist()
+        )
         return cls(*np.array([list(map(value_of, row)) for row in answers]).reshape(-1, 3).T)
+
+    @property
+    def swapped(self) -> "Scores":
+        """The same numbers, with the candidate's in the baseline's place."""
+        return Scores(self.gold, self.new, self.old)
 
     @property
     def far_apart(self) -> Mask:
@@ -59,19 +70,28 @@ def _ranks(values: Numbers) -> Numbers:
     return scaled
 
 
-def score_tests(scores: Scores, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
-    """Return the test of rank correlation and, if the baseline is on the labels' scale, that of mean error."""
-    guard = comparison.policy.guards.accuracy
+def range_of(values: Numbers) -> float:
+    """Return the range of some numbers without the outer hundredths, since one mistyped label must not widen it."""
+    low, high = np.quantile(values, [0.01, 0.99])
+    return float(high - low or np.ptp(values))
+
+
+def rank_test(scores: Scores, looks: int, comparison: Comparison) -> SumTest:
+    """Return the test of the rank correlation with the labels."""
     gold, old, new = map(_ranks, (scores.gold, scores.old, scores.new))
     values = float(gold @ old), float(gold @ new)
     # A rank that moves outward pushes the others inward. Allowing for that keeps the sum, and takes out much noise.
     stretch = new**2 - old**2
     effects = gold * (new - old) - sum(values) / 4 * (stretch - stretch.mean())
-    tests = [sum_test(RANK_CORRELATION, values, effects, guard, sample.looks)]
+    return sum_test(RANK_CORRELATION, values, effects, comparison.policy.guards.accuracy, looks)
+
+
+def score_tests(scores: Scores, sample: GuardSample, comparison: Comparison) -> list[SumTest]:
+    """Return the test of rank correlation and, if the baseline is on the labels' scale, that of mean error."""
+    tests = [rank_test(scores, sample.looks, comparison)]
     if scores.is_on_scale:
         old, new = (np.abs(each - scores.gold) / len(each) for each in (scores.old, scores.new))
-        low, high = np.quantile(scores.gold, [0.01, 0.99])  # one mistyped label must not widen the threshold
-        scale = float(high - low or np.ptp(scores.gold))
+        guard, scale = comparison.policy.guards.accuracy, range_of(scores.gold)
         tests.append(sum_test(MEAN_ERROR, (float(old.sum()), float(new.sum())), old - new, guard, sample.looks, scale))
     return tests
 

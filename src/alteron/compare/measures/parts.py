@@ -1,6 +1,6 @@
 """Sets of labels or entities, taken apart: each part that the data or either version asserts is one row."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 
@@ -33,11 +33,13 @@ class Parts:
     new: Mask
 
     @classmethod
-    def of(cls, positions: Indices, paired: PairedAnswers, comparison: Comparison) -> "Parts":
-        """Return the parts of the sources at these positions."""
+    def of(
+        cls, positions: Indices, paired: PairedAnswers, comparison: Comparison, labels: Mapping[int, str] = {}
+    ) -> "Parts":
+        """Return the parts of the sources at these positions. `labels` has those of unlabelled ones, by position."""
         rows = []
         for at in positions.tolist():
-            answers = comparison.sources[at].label or NO_ANSWER, *paired.answers_at(at)
+            answers = comparison.sources[at].label or labels.get(at, NO_ANSWER), *paired.answers_at(at)
             gold, old, new = map(comparison.task.parts, answers)
             rows += [
                 (at, name, part in gold, part in old, part in new) for part, name in {**gold, **old, **new}.items()

@@ -33,6 +33,8 @@ class SumTest(DropTest):
     """Negative if it got worse, whichever way the metric runs."""
     spread: float
     """The standard error of that."""
+    unknown: float = 0
+    """The most that sources without a label could add to the change, either way."""
 
     @property
     def rates(self) -> tuple[float, float]:
@@ -47,7 +49,7 @@ class SumTest(DropTest):
     def interval(self, family: int) -> tuple[float, float]:
         """Return normal confidence limits for the change, corrected as those of any other test."""
         low, high = (self.spread * _NORMAL.inv_cdf(ALPHA / self.looks / size) for size in (1, family))
-        return self.change + low, self.change - high
+        return self.change + low - self.unknown, self.change - high + self.unknown
 
     def is_settled(self, family: int) -> bool:
         """Tell whether the interval lies wholly on one side of the bound, and any fall is significant."""

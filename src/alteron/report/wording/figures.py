@@ -46,7 +46,7 @@ def describe_figures(verdict: Verdict) -> Iterator[str]:
         if traffic.mix:
             yield f"The mix of answers on the traffic: {listing(mix, _MOST)}."
         if verdict.to_label:
-            yield f"Worth a label: {count(len(verdict.to_label), 'text')} on which they disagree. See to_label.csv."
+            yield f"Worth a label: {count(len(verdict.to_label), 'text')} on which they differ. See to_label.csv."
         if traffic.n_unused:
             yield (
                 f"{count(traffic.n_unused, 'label')} from to_label.csv went unused. Only a random sample of these two "

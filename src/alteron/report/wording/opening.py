@@ -12,7 +12,7 @@ from alteron.report.wording.sentence import NOTABLE, why_no_relation
 from alteron.task import metrics
 
 _MOST_OF_A_KIND, _MOST_ASIDES = 4, 2
-_CHECKS = (*metrics.HEADLINES, metrics.TRAFFIC_ACCURACY)
+_CHECKS = (*metrics.HEADLINES, *metrics.TRAFFIC_HEADLINES)
 _FIRST = (*_CHECKS, metrics.DISAGREEMENT)
 _ALWAYS = (*_FIRST, metrics.NEW_CLASS, metrics.UNKNOWN_CLASS)
 _UNTIL_LABELLED = (metrics.DISAGREEMENT, metrics.CLASS_SHARE)
@@ -126,7 +126,8 @@ def _doubts(verdict: Verdict, decisive: Sequence[Finding], run: RunWords) -> Ite
         why = "No text has a label, so accuracy is unknown."
         if verdict.traffic.n_unused:
             why = "The labels given are no random sample of these versions' disagreements: skip few rows."
-        yield "accuracy was not checked", why + how if verdict.decision == "passed" else ""
+        is_explained = verdict.decision != "passed" or verdict.traffic.n_labelled  # by the verdict's causes
+        yield "accuracy was not checked", "" if is_explained else why + how
     if decisive:
         yield "the examples are too few to rule out a small loss", ""
     if any(row.measure == metrics.NEW_CLASS and not row.n for row in verdict.guards):

@@ -48,8 +48,8 @@ def describe_finding(row: Finding, verdict: Verdict, relations: Mapping[str, Rel
             return _of_recall(row, None if is_drift else verdict) + _standing(row)
         case metrics.CLASS_PRECISION:
             return _of_precision(row, None if is_drift else figures) + _standing(row)
-        case metrics.TRAFFIC_ACCURACY:
-            return _of_traffic_accuracy(row, verdict.traffic.n_labelled if verdict.traffic else 0)
+        case measure if measure in metrics.TRAFFIC_HEADLINES:
+            return _of_traffic(row, verdict.traffic.n_labelled if verdict.traffic else 0)
         case metrics.TRAFFIC_RECALL | metrics.TRAFFIC_PRECISION:
             return _of_class_on_traffic(row) + _standing(row, "more label")
         case metrics.NEW_CLASS:
@@ -150,13 +150,33 @@ def _of_precision(row: Finding, figures: ClassFigures | None) -> str:
     return f"{wrong}. Its precision {moved(row.rate_old or 0, row.rate_new or 0, '.0%')}."
 
 
-def _of_traffic_accuracy(row: Finding, n_labelled: int) -> str:
-    change, low, high = (100 * (value or 0) for value in (row.delta, row.delta_low, row.delta_high))
-    sentence = (
-        f"On the traffic, accuracy is {abs(change):.1f} points {'lower' if change < 0 else 'higher'} "
-        f"(between {low:+.1f} and {high:+.1f}). Of {count(n_labelled, 'labelled disagreement')}, the old version "
-        f"was right on {row.newly_failing:,} and the new one on {row.newly_passing:,}."
-    )
+def _of_traffic(row: Finding, n_labelled: int) -> str:
+    """Return what the labels of to_label.csv show. The delta of an error is negative where that error rose."""
+    change, low, high = (value or 0 for value in (row.delta, row.delta_low, row.delta_high))
+    labelled, worse, better = count(n_labelled, "labelled disagreement"), row.newly_failing, row.newly_passing
+    closer = f"Of {labelled}, the old version was closer on {worse:,} and the new one on {better:,}."
+    match row.measure:
+        case metrics.TRAFFIC_ACCURACY:
+            sentence = (
+                f"On the traffic, accuracy is {100 * abs(change):.1f} points {'lower' if change < 0 else 'higher'} "
+                f"(between {100 * low:+.1f} and {100 * high:+.1f}). Of {labelled}, the old version "
+                f"was right on {worse:,} and the new one on {better:,}."
+            )
+        case metrics.TRAFFIC_MISTAKES:
+            sentence = (
+                f"On the traffic, the new version makes {100 * abs(change):.1f} {'more' if change < 0 else 'fewer'} "
+                f"mistakes in 100 texts (between {-100 * high:+.1f} and {-100 * low:+.1f}). {closer}"
+            )
+        case metrics.TRAFFIC_MEAN_ERROR:
+            sentence = (
+                f"On the traffic, the mean error is {abs(change):.3f} {'higher' if change < 0 else 'lower'} "
+                f"(between {-high:+.3f} and {-low:+.3f}). {closer}"
+            )
+        case _:
+            sentence = (
+                f"On the traffic, rank correlation {moved(row.rate_old or 0, row.rate_new or 0, '.3f')} in {labelled} "
+                f"(a change between {low:+.3f} and {high:+.3f})."
+            )
     more = f"About {count(row.more_examples, 'more label')}" if row.more_examples else "More labels"
     return f"{sentence} {more} in to_label.csv would settle it." if row.is_open else sentence
 

@@ -15,7 +15,7 @@ from alteron.task.entities import Span
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
 _IN_WORD = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Variation_Selector}]]{2}", regex.V1)
 # These put no spaces between words or, in Korean, none between a name and its particle.
-_ENDS_ANYWHERE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Hangul}]")
+ENDS_ANYWHERE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Hangul}]")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _SHIFTS = {
     (0, 1): "include the end. Add 1 to each end",
@@ -72,7 +72,7 @@ def choose_count(path: object, rows: Sequence[tuple[str, Sequence[Mark]]]) -> Wi
         )
         for name, offsets in placed.items()
     }
-    if all(_ENDS_ANYWHERE.search(cell) and all(mark.end <= len(cell) for mark in marks) for cell, marks in rows):
+    if all(ENDS_ANYWHERE.search(cell) and all(mark.end <= len(cell) for mark in marks) for cell, marks in rows):
         del fits["UTF-8 bytes"]  # in these scripts, only running past the end shows them
     best = max(fits, key=fits.__getitem__)
     if rival := next((name for name in fits if fits[name] == fits[best] and placed[name] != placed[best]), None):
@@ -91,7 +91,7 @@ def check_whole_words(path: object, rows: Sequence[tuple[str, Sequence[Mark]]], 
     placed = [
         (cell, start, end)
         for cell, marks in rows
-        if not _ENDS_ANYWHERE.search(cell)
+        if not ENDS_ANYWHERE.search(cell)
         for mark, (start, end) in zip(marks, _offsets(cell, marks, width), strict=True)
         if mark.words is None and 0 <= start < end <= len(cell)
     ]
