@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -38,6 +40,19 @@ def change(repo):
             repo.commit(text, {"shop.py": files} if isinstance(files, str) else files)
 
     return call
+
+
+@pytest.fixture(params=["bubblewrap", "no bubblewrap (it is not installed)"], ids=["bubblewrap", "guard"])
+def confinement(request, monkeypatch, tmp_path):
+    """Each of the two ways in which tests are confined, as a report names it."""
+    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    if request.param != "bubblewrap":
+        (programs := tmp_path / "programs").mkdir()
+        (programs / "git").symlink_to(shutil.which("git"))
+        monkeypatch.setenv("PATH", str(programs))
+    elif not shutil.which("bwrap") or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("bubblewrap does not work here")
+    return request.param
 
 
 @pytest.fixture(scope="session")

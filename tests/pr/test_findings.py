@@ -175,7 +175,8 @@ def test_constants_patterns_files_fields_and_renamed_functions_are_compared(chan
         "Rename clean to clean_text",
     )
     gated = gate(1, budget=5)
-    assert {function for function, _ in gated.listed()} == {"LABELS", "has_link", "save", "Settings", "clean"}
+    assert {function for function, _ in gated.listed()} == {"has_link", "save", "Settings", "clean"}
+    assert gated.listed("review") == {("LABELS", "result")}
     assert gated.listed("intended") == {("clean", "lost")}
 
 
@@ -189,3 +190,48 @@ def test_an_arrays_type_is_compared(change, gate):
     module = "import numpy\ndef scores(size: bool):\n    return numpy.ones(int(size), numpy.{})"
     change(module.format("float32"), module.format("float64"))
     assert "float64" in gate(1, f"--python {sys.executable}").finding("scores", "result")["after"]
+
+
+def test_the_results_of_ml_libraries_are_compared_whole_and_within_their_rounding(change, gate):
+    module = """
+    import numpy, pandas, scipy.sparse
+
+    def ranked():
+        return pandas.DataFrame({{"score": [2, 1, 3]}}).sort_values("score", ascending={0})
+
+    def weights():
+        return numpy.concatenate([numpy.ones(100), numpy.full(100, 1 + {0}), numpy.ones(100)]) / 3
+
+    def counts():
+        return scipy.sparse.eye(3).tocsr() * (2 + {0})
+
+    def scaled():
+        values = numpy.float32([0.1, 0.3, 0.30001])
+        return {1}
+    """
+    change(module.format(True, "(values - values[1]) / 3"), module.format(False, "values / 3 - values[1] / 3"))
+    assert gate(1, f"--python {sys.executable}", budget=6).listed() == {
+        (name, "result") for name in ("ranked", "weights", "counts")
+    }
+
+
+def test_what_a_mock_is_given_is_compared(change, gate):
+    module = "def ask(client, text):\n    return client.complete({})"
+    test = "import shop, unittest.mock as mock\ndef test_ask():\n    llm = mock.Mock()\n    assert shop.ask(llm, 'a')"
+    change({"shop.py": module.format("text, temperature=0"), "test_shop.py": test}, module.format("prompt=text"))
+    assert "('complete', '0')" in gate(1).finding("ask", "output")["before"]
+
+
+def test_a_kept_test_that_fails_only_after_another_blocks(change, gate):
+    tests = (
+        "import shop\ndef test_a():\n    assert shop._seen('a') == 1\ndef test_b():\n    assert shop._seen('b') == 1"
+    )
+    module = "_ALL = []\ndef _seen(word):\n    words = {}\n    words.append(word)\n    return len(words)"
+    change({"shop.py": module.format("[]"), "test_shop.py": tests}, module.format("_ALL"))
+    assert "keeps test_shop.py::test_b" in gate(1).summary["findings"][0]["reason"]
+
+
+def test_the_gates_own_files_are_no_output(change, gate):
+    module = "import pathlib\ndef above():\n    return pathlib.Path({})"
+    change({"shop.py": module.format("'..'"), "test_shop.py": "def test_it(): pass"}, module.format("'.' * 2"))
+    assert not gate(0).summary["review"]

@@ -1,13 +1,14 @@
 """Only what a project declares is installed, and from where it says."""
 
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from alteron.pr.change.git import read_commits
-from alteron.pr.execute.sandbox import new_sandbox
 from alteron.pr.prepare import prepare, read_change
+from alteron.pr.sandbox import new_sandbox
 from indexes import installed_wheels, rates
 
 PROJECT = "[project]\nname = 'shop'\nversion = '1'\ndependencies = ['rates==1']\n"
@@ -26,7 +27,8 @@ def installed(repo, gate, tmp_path):
     def call(files):
         repo.commit("Start", files)
         commits = read_commits(repo.root, "HEAD", "HEAD")
-        ready = prepare(commits, read_change(commits, tmp_path / "work"), new_sandbox(tmp_path / "installing"), None)
+        impact, _ = read_change(commits, tmp_path / "work")
+        ready = prepare(commits, impact, new_sandbox(tmp_path / "installing"), None, ExitStack())
         command = [ready.checkouts["head"].python.path, "-c", "import rates; print(rates.MAKER)"]
         return subprocess.run(command, capture_output=True, text=True).stdout.strip()
 

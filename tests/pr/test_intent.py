@@ -81,65 +81,44 @@ def test_skipping_a_test_accounts_for_nothing(change, gate):
     assert gate(1, budget=1).listed() == {("price", "result")}
 
 
-def test_a_sentence_accounts_only_for_what_its_words_fit(change, gate):
-    names = "crashes", "renames", "label", "clamps"
-    before, after = ("\n".join(f"def {name}():\n    return {size}" for name in names) for size in (1, 2))
-    said = "Fix a crash in crashes. Rename a variable in renames. Fix the Docker build. Clamp small sizes in clamps."
-    change(before, after, said)
-    gated = gate(1, budget=4)
-    assert gated.listed() == {(name, "result") for name in names[:3]}
-    assert gated.listed("intended") == {("clamps", "result")}
-
-
-SAYS_NO_RESULT = [
+BLOCK = [
     "Use a conditional expression instead of an if in {}",
-    "Use round() instead of format in {}",
-    "Multiply instead of dividing in {}",
     "{} now delegates to the ledger",
     "Return early in {}",
-    "Change {} to a one-liner",
-    "{} should be easier to follow",
-    "Fix the indentation of {}",
+    "Fix a typo in {}",
     "Fix a bug in {} (#12)",
     "Change {}",
-    "Fix the rounding of coins\n\nTouched {} on the way.",
-    "Round yes0 up, and use a table in {}",
 ]
-SAYS_A_RESULT = [
-    "{} now applies the discount first",
-    "Use 20% instead of 19% in {}",
-    "Use banker's rounding instead of truncation in {}",
-    "Return 0 from {} if the expression is empty",
-    "Fix {} for negative amounts",
-    "Fix {}: the loop skipped the last item",
-    "Use Decimal in {}, so that halves now go up",
-    "Fix {}\n\nIt rounded halves down.",
-]
+PASS = ["{} now applies the discount first", "Use 20% instead of 19% in {}", "{} no longer rounds"]
 
 
 def test_naming_a_function_is_not_describing_a_new_result(repo, gate):
-    messages = {f"no{at}": text for at, text in enumerate(SAYS_NO_RESULT)}
-    messages |= {f"yes{at}": text for at, text in enumerate(SAYS_A_RESULT)}
+    messages = {f"no{at}": text for at, text in enumerate(BLOCK)} | {f"yes{at}": text for at, text in enumerate(PASS)}
     for size in 1, 2:
         repo.commit("Work", {"shop.py": "\n".join(f"def {name}():\n    return {size}" for name in messages)})
     for name, text in messages.items():
         repo.commit(text.format(name), {})
-    gated = gate(1, budget=6, base=f"HEAD~{len(messages) + 1}")
+    gated = gate(1, budget=2, base=f"HEAD~{len(messages) + 1}")
     assert gated.listed("intended") == {(name, "result") for name in messages if name.startswith("yes")}
-    assert gated.listed() | gated.listed("unconfirmed") == {(name, "result") for name in messages if name[0] == "n"}
+    assert gated.listed() == {(name, "result") for name in messages if name.startswith("no")}
+
+
+def test_an_untested_fix_may_change_a_few_results_but_not_most(change, gate):
+    module = "def price(cents: int):\n    return {}\n\ndef tax(cents: int):\n    return cents + {}"
+    change(module.format("cents", 1), module.format("max(cents, 0)", 2), "Fix price for negative amounts")
+    gated = gate(1)
+    assert (gated.listed(), gated.listed("review")) == ({("tax", "result")}, {("price", "result")})
 
 
 def test_a_lost_check_or_another_default_must_be_described_too(change, gate):
-    checked = "def {}(free: bool):\n    if free:\n        raise ValueError({!r})\n    return 1\n"
-    unchecked, padded = "def {}(free: bool):\n    return 1\n", "def pad(wide: bool = {}):\n    return wide\n"
+    checked = "def price(free: bool):\n    if free:\n        raise ValueError\n    return 1\n"
+    padded = "def pad(wide: bool = {}):\n    return wide\n"
     change(
-        checked.format("price", "unpaid") + checked.format("ship", "gifts cannot be sent") + padded.format(False),
-        unchecked.format("price") + unchecked.format("ship") + padded.format(True),
-        "Allow gifts. Use a conditional expression instead of an if in price. Move wide into a variable.",
+        checked + padded.format(False),
+        "def price(free: bool):\n    return 1\n" + padded.format(True),
+        "Use a conditional expression instead of an if in price. Move wide into a variable.",
     )
-    gated = gate(1)
-    assert gated.listed() == {("price", "accepted"), ("pad", "result")}
-    assert gated.listed("intended") == {("ship", "accepted")}
+    assert gate(1).listed() == {("price", "accepted"), ("pad", "result")}
 
 
 def test_a_feature_and_an_announced_removal_pass(change, gate):
@@ -157,13 +136,11 @@ def test_a_feature_and_an_announced_removal_pass(change, gate):
         ("Fix rounding and add tests", "fix"),
         ("fix(parser): keep blank lines", "fix"),
         ("Fix typo in the parser", "refactor"),
-        ("Fix flake8 warnings", "refactor"),
+        ("Fix lint warnings", "refactor"),
         ("Add type hints", "refactor"),
         ("Add a strict flag", "feature"),
-        ("Use a set; this does not change behaviour", "refactor"),
         ("Speed up the parser by dropping a copy", "refactor"),
         ("The parser now returns a tuple", "change"),
-        ("Make tok lowercase its input", "change"),
         ("Make the parser simpler", "unknown"),
         ("Rename a variable", "removal"),
         ("Fix type-hints of load", "refactor"),

@@ -68,14 +68,14 @@ def test_a_bump_that_is_not_installed_gives_no_verdict(change, gate, private, na
     assert cause in reason
 
 
-def test_a_submodule_or_a_link_gives_no_verdict(repo, gate):
+def test_a_submodule_that_cannot_be_fetched_or_a_link_gives_no_verdict(repo, gate):
     (repo.root / "vendor").mkdir()
     for digit in "12":
         (repo.root / "shop.py").unlink(missing_ok=True)
         (repo.root / "shop.py").symlink_to(f"shop_{digit}.py")
         repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},vendor")
         repo.commit("Bump", {})
-    assert "shop.py, vendor changed, and no submodule or link is followed" in gate(2).summary["reason"]
+    assert "shop.py, vendor changed: a link, or a submodule that was not fetched" in gate(2).summary["reason"]
 
 
 def test_a_lock_above_the_projects_folder_gives_no_verdict(change, gate):

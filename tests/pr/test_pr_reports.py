@@ -18,7 +18,7 @@ HOSTILE = "=</pre><script>alert(1)</script> a|b ``` @octocat [red]r[/red] \x1b[3
 def test_every_format_has_the_finding_and_hostile_text_stays_text(change, gate, repo):
     module = "def fails():\n    {}\n\ndef price():\n    return {}\n\ndef _idle():\n    return {}"
     raises = "raise ValueError({})".format(ascii(HOSTILE + "\n::error::x\udc80"))
-    change(module.format("return 0", 0, 0), module.format(raises, 1, 1), f"Fix price {HOSTILE}")
+    change(module.format("return 0", 0, 0), module.format(raises, 1, 1), f"Now price {HOSTILE}")
     gated = gate(1)
     assert set(gated.summary["reports_written"]) == {
         path.relative_to(gated.folder).as_posix() for path in gated.folder.rglob("*") if path.is_file()
@@ -43,7 +43,7 @@ def test_every_format_has_the_finding_and_hostile_text_stays_text(change, gate, 
     with chromium() as browser, opened(browser, gated.folder / "report.html", width=375) as page:
         assert page.inner_text("h1") == "Regression"
         assert "</pre><script>alert(1)</script>" in page.inner_text("#findings")
-        assert "Fix price =</pre>" in page.inner_text("#intended")
+        assert "Now price =</pre>" in page.inner_text("#intended")
         page.click("summary")
         assert "def test_fails_failure():" in page.inner_text("details")
         assert not scrolls_sideways(page)

@@ -1,7 +1,6 @@
 """Code that misbehaves, and set-ups that fail."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -9,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from alteron.pr.execute.failure import SetupError
 from alteron.pr.execute.workers import Worker
+from alteron.pr.failure import SetupError
 
 DOUBLE = "def double(size: bool):\n    return size * 2"
 SAME = "def double(size: bool):\n    return size + size"
@@ -40,7 +39,7 @@ def test_a_server_that_died_between_two_jobs_is_a_failed_set_up():
     with subprocess.Popen(["true"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.wait()
         with pytest.raises(SetupError, match="on the head has died"):
-            Worker("head", process).preload("shop")
+            Worker("head", process).preload(["shop"])
 
 
 def test_a_flaky_function_is_named_and_does_not_block(change, gate):
@@ -127,19 +126,7 @@ def test_changed_data_is_checked_by_the_existing_tests(change, gate):
     assert gate(1).finding("rate.txt", "result")["after"] == "'21'"
 
 
-def _bubblewrap_works():
-    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
-    return shutil.which("bwrap") and subprocess.run(command, capture_output=True).returncode == 0
-
-
-@pytest.mark.parametrize("bubblewrap", [True, False])
-def test_tests_get_no_secret_no_network_and_no_file_of_ours(change, gate, monkeypatch, tmp_path, bubblewrap):
-    if bubblewrap and not _bubblewrap_works():
-        pytest.skip("bubblewrap does not work here")
-    if not bubblewrap:
-        (programs := tmp_path / "programs").mkdir()
-        (programs / "git").symlink_to(shutil.which("git"))
-        monkeypatch.setenv("PATH", str(programs))
+def test_tests_get_no_secret_no_network_and_no_file_of_ours(change, gate, monkeypatch, tmp_path, confinement):
     monkeypatch.setenv("SHOP_TOKEN", "a-secret")
     (ours := tmp_path / "ours.txt").write_text("kept")
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -165,7 +152,7 @@ def test_tests_get_no_secret_no_network_and_no_file_of_ours(change, gate, monkey
         change("def report():\n    return []", tries)
         gated = gate(1, budget=1)
     assert gated.finding("report", "result")["after"] == "[False, False, False, False, True]"
-    assert gated.summary["isolation"].startswith("bubblewrap" if bubblewrap else "no bubblewrap (it is not installed)")
+    assert gated.summary["isolation"].startswith(confinement)
     assert os.path.exists(ours)  # noqa: PTH110
 
 

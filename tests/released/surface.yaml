@@ -27,7 +27,7 @@ commands:
   alteron pr:
     required: --base
     optional: --head --repo --output-dir --description --event --python --budget --llm-url --llm-model --llm-key-env
-      --llm-tokens --llm-timeout
+      --llm-tokens --llm-timeout --deadline
   alteron accept:
     optional: --profile --force --reason --as
   alteron history: {}

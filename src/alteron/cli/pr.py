@@ -24,7 +24,19 @@ def pr(
     python: Annotated[
         Path | None, Option(help="Run both commits in this interpreter's environment.", show_default="one made by uv")
     ] = None,
-    budget: Annotated[int, Option(min=1, max=86_400, metavar="SECONDS", help="Time for running tests.")] = 40,
+    budget: Annotated[
+        int, Option(min=1, max=86_400, metavar="SECONDS", help="The work of running tests, on a usual machine.")
+    ] = 60,
+    deadline: Annotated[
+        int | None,
+        Option(
+            min=10,
+            max=864_000,
+            metavar="SECONDS",
+            help="When the whole command ends.",
+            show_default="100 + 3 x the budget, on top of installs and an LLM",
+        ),
+    ] = None,
     llm_url: Annotated[
         str | None, Option(metavar="URL", help="An OpenAI-compatible API. It is sent your code.", rich_help_panel=_LLM)
     ] = None,
@@ -51,6 +63,6 @@ def pr(
         llm = LlmEndpoint(llm_url, llm_model, llm_key_env, llm_tokens, llm_timeout)
     elif llm_url or llm_model or llm_key_env:
         raise AlteronError("An LLM needs both --llm-url and --llm-model. Give both, or neither.")
-    summary = gate(PrRequest(repo, base, head, output_dir, description, event, python, budget, llm))
+    summary = gate(PrRequest(repo, base, head, output_dir, description, event, python, budget, deadline, llm))
     print_summary(summary, output_dir)
     raise Exit(summary.exit_code)

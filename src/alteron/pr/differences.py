@@ -1,8 +1,10 @@
 """How two outcomes of one test differ."""
 
 import ast
+import builtins
 import math
 import re
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -28,10 +30,9 @@ DifferenceKind = Literal[
 ]
 
 WHAT: dict[DifferenceKind, str] = {
+    "failure": "fails where it worked",
     "crash": "now kills the process",
     "hang": "no longer ends",
-    "lost": "has lost part of its API",
-    "failure": "fails where it worked",
     "type": "gives another type",
     "result": "gives another result",
     "exception": "raises another exception",
@@ -39,6 +40,7 @@ WHAT: dict[DifferenceKind, str] = {
     "protocol": "makes objects that have lost a protocol",
     "output": "prints or writes something else",
     "argument": "leaves its arguments in another state",
+    "lost": "has lost part of its API",
     "slow": "takes at least twice as long",
 }
 """What a finding's title says of each kind of difference, with the gravest kind first."""
@@ -72,6 +74,14 @@ class OutcomeDifference:
     is_certain: bool = True
     """Otherwise the two values may turn out to be equal."""
 
+    @property
+    def shows_an_internal(self) -> bool:
+        """Whether a plain value has given way to an object of the project's that has no public class."""
+        old, new = (each.facets.get(self.expression) for each in (self.trial.base, self.trial.head))
+        if self.kind != "type" or not (old and new and old.literal and new.lineage):
+            return False
+        return {origin.rpartition(":")[2] for origin in new.lineage}.isdisjoint(new.types)
+
 
 def differences(trial: ProgramTrial) -> list[OutcomeDifference]:
     """Return the ways in which a test's two outcomes differ; none if the base hung or died.
@@ -81,6 +91,9 @@ def differences(trial: ProgramTrial) -> list[OutcomeDifference]:
     found: dict[DifferenceKind, list[OutcomeDifference]] = {}
     for each in _differences(trial):
         found.setdefault(each.kind, []).append(each)
+    if found.keys() & {"type", "result"}:  # what another object lacks is no news
+        found.pop("protocol", None)
+        found.pop("lost", None)
     return [each for alike in found.values() for each in alike[:_OF_A_KIND]]
 
 
@@ -96,7 +109,7 @@ def slowdown(trial: ProgramTrial) -> OutcomeDifference:
 
 def _differences(trial: ProgramTrial) -> Iterator[OutcomeDifference]:
     base, head = trial.base, trial.head
-    if base.hung or base.ended:
+    if base.hung or base.ended or not (base.was_run and head.was_run):
         return
     before = f"raises {base.error}" if base.error else _shown(base.facets.get("result"))
     if head.hung:
@@ -107,7 +120,7 @@ def _differences(trial: ProgramTrial) -> Iterator[OutcomeDifference]:
         # An iterator may report a bad input at its first item, and then it is no news if the call itself does.
         items = (each for name, each in base.facets.items() if name.startswith("list(itertools.islice(result,"))
         late = next((each.error for each in items), None)
-        if not (late and head.error and late.types[0] in head.error.types):
+        if not (late and head.error):
             yield from _of_errors(trial, "", base.error, head.error, before, _shown(head.facets.get("result")))
     else:
         yield from _of_facets(trial)
@@ -183,9 +196,12 @@ def _of_facet(trial: ProgramTrial, expression: str, old: Facet, new: Facet) -> I
 
 def _kind_at(expression: str, trial: ProgramTrial) -> DifferenceKind:
     """Return whether an expression looks at the call's "output", at an "argument" of it, or at its "result"."""
-    if expression in STREAMS or ".read_text(" in expression:
+    if expression in STREAMS or ".read_text(" in expression or ".mock_calls " in expression:
         return "output"
-    variables = (trial.base.facets.get(name) for name in re.findall(r"(?<![\w.'])\w+", expression) if name != "result")
+    # A variable that the last call only reads, as in `len(cleaned)` or `cleaned.sum()`, holds an earlier result.
+    final = trial.program.statements[-1].rpartition("result = ")[2]
+    passed = [] if final.partition("(")[0] in dir(builtins) else re.findall(r"[(=, ](\w+)(?=[,)])", final)
+    variables = (trial.base.facets.get(name) for name in re.findall(r"(?<![\w.'])\w+", expression) if name in passed)
     return "argument" if any(facet and not facet.lineage for facet in variables) else "result"
 
 
@@ -206,22 +222,25 @@ def _shown(facet: Facet | None) -> str:
     return facet.literal or f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
 
 
-def _same(old: object, new: object, may_add: bool = False) -> bool:
+def _same(old: object, new: object, may_add: bool = False, scale: float = 1) -> bool:
     """Tell whether two literals have the same types and values, with floats nearly equal.
 
-    With `may_add`, the new one's dicts and sets may hold more.
+    Rounding is judged beside `scale`, the largest number in their row. With `may_add`, the new one's dicts and sets may
+    hold more.
     """
     if type(old) is not type(new):
         return False
     if isinstance(old, float) and isinstance(new, float):
-        return math.isclose(old, new, rel_tol=_TOLERANCE, abs_tol=1e-12)
+        are_single = array("f", [old, new]).tolist() == [old, new]
+        return math.isclose(old, new, rel_tol=_TOLERANCE, abs_tol=scale * (_TOLERANCE if are_single else 1e-12))
     if isinstance(old, dict) and isinstance(new, dict):
         has_the_keys = old.keys() <= new.keys() if may_add else old.keys() == new.keys()
         return has_the_keys and all(_same(old[key], new[key], may_add) for key in old)
     if isinstance(old, set) and isinstance(new, set) and may_add:
         return old <= new
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
-        return len(old) == len(new) and all(_same(*pair, may_add) for pair in zip(old, new, strict=True))
+        scale = max([1, *(abs(each) for each in old if isinstance(each, float))])
+        return len(old) == len(new) and all(_same(*pair, may_add, scale) for pair in zip(old, new, strict=True))
     return old == new
 
 

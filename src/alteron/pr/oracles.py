@@ -8,8 +8,9 @@ from typing import Literal
 from alteron.pr.change.impact import ChangedFunction, Impact
 from alteron.pr.change.intent import Intent
 from alteron.pr.change.signals import Signal, exceptions
-from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.reach import LineReach
+from alteron.pr.execute.reach import LineReach
+from alteron.pr.execute.replies import function_of
+from alteron.pr.execute.suite import Suites
 from alteron.pr.surface import Surface
 
 Aspect = Literal["tests", "inputs", "errors", "objects", "time", "import", "signal", "stated", "llm"]
@@ -100,6 +101,12 @@ class Oracles:
         """All the oracles, with the highest score, and so the greatest risk, first."""
         return sorted(self._all.values(), key=lambda each: -each.score)
 
+    @property
+    def chosen(self) -> list[ChangedFunction]:
+        """The changed functions that are most at risk, which get tests of their own."""
+        functions = self._impact.functions
+        return [functions[each.origin] for each in self.ranked if each.origin in functions][:MOST_FUNCTIONS]
+
     def entry(self, name: str) -> OracleEntry | None:
         """Return the entry with an id such as `file::name#preserved-1`, or None if there is none."""
         oracle = self._all.get(name.rpartition("#")[0])
@@ -117,16 +124,18 @@ class Oracles:
     def learn(self, surface: Surface, suites: Suites, reach: LineReach) -> None:
         """Add what only running shows: how a function is reached, and which head tests depend on its change.
 
-        A function's score rises if it is public, and if a public name leads to it.
+        A function's score rises if it is public, and if a test has entered it. Those most at risk get their callers.
         """
-        public = surface.by_origin("base")
-        for origin, changed in self._impact.functions.items():
-            ways = [public[each.origin] for each in self._impact.above(changed) if each.origin in public]
-            self[origin].setup += [f"Reach it through {name.path}." for name in ways[:3]]
-            if origin in public:
-                self[origin].score += 4
-            if ways:
-                self[origin].score += 2
+        impact, public = self._impact, surface.by_origin("base")
+        for origin in impact.functions:
+            self[origin].score += 4 * (origin in public) + 2 * (origin in reach.run_functions)
+        for changed in self.chosen:
+            oracle, it = self[changed.origin], changed.latest
+            ways = [public[each.origin] for each in impact.above(changed) if each.origin in public]
+            oracle.setup += [f"Reach it through {name.path}." for name in ways[:3]]
+            oracle.callers = [each.qualname for each in impact.callers(it)[:_LISTED]]
+            oracle.callees = [each.qualname for each in impact.callees(it)[:_LISTED]]
+            oracle.siblings = [each.qualname for each in impact.siblings(it)[:_LISTED]]
         for _, witness in suites.witnesses:
             for origin in reach.functions(reach.lines({"head": witness.arcs})):
                 if len(self[origin].changed) < _LISTED:
@@ -151,9 +160,6 @@ def _of_function(changed: ChangedFunction, impact: Impact, intent: Intent) -> Or
     if it.owner:
         oracle.setup.append(f"It is a method of {it.owner}.")
     oracle.control_flow = list(dict.fromkeys(_conditions(changed)))[:_LISTED]
-    oracle.callers = [each.qualname for each in impact.callers(it)[:_LISTED]]
-    oracle.callees = [each.qualname for each in impact.callees(it)[:_LISTED]]
-    oracle.siblings = [each.qualname for each in impact.siblings(it)[:_LISTED]]
     return oracle
 
 

@@ -1,26 +1,21 @@
 """The public names of both commits, as they are once imported, and what the head has lost of them."""
 
 import ast
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
 from alteron.errors import listing
-from alteron.pr.agent.project import is_private
+from alteron.pr.agent.project import SPECIAL, is_private
 from alteron.pr.change.impact import SIDES, Impact, Side, bound
 from alteron.pr.change.signals import Risk, Signal
-from alteron.pr.execute.failure import SetupError
 from alteron.pr.execute.program import Program, ProgramTrial
 from alteron.pr.execute.replies import ApiName, Outcome, Survey
-from alteron.pr.execute.workers import IMPORT_SECONDS, WorkerPair, on_both
+from alteron.pr.execute.workers import IMPORT_SECONDS, Worker, on_both
+from alteron.pr.failure import SetupError
 
-_MOST_ABOVE = 20  # modules of callers
-# Those that Python 3 acts on, and for whose loss nothing else stands in.
-_SPECIAL = re.compile(
-    r"__(eq|lt|le|gt|ge|str|repr|format|bool|len|iter|next|call|enter|exit|aenter|aexit|aiter|anext|await|getitem"
-    r"|setitem|delitem|int|float|index|fspath|neg|abs|invert|round|r?(add|sub|mul|matmul|truediv|floordiv|mod|pow|and|or))__"
-)
+_MOST_ABOVE, _MOST_TRACED, _AT_ONCE = 20, 50, 100  # modules: of callers; whose import is traced; imported in one go
 _OF_EVERY_OBJECT = frozenset(dir(object))
 
 
@@ -54,23 +49,19 @@ class Surface:
         is_there = module in self.impact.trees["head"].modules
         return not is_private(module) and (is_there or any(name.module == module for name in self.public["base"]))
 
-    def targets(self, side: Side) -> list[dict[str, object]]:
-        """Return the public functions whose calls the agent is to record: changed ones, and their callers.
+    def is_known(self, origin: str) -> bool:
+        """Tell whether users may call a function: the base offers it, or its tests or docs name it and its class."""
+        names = (name for name in origin.partition("::")[2].split(".") if not name.endswith("__"))
+        return origin in self._public_origins or self.impact.trees["base"].mentioned.issuperset(names)
 
-        Each is a dict of its file, first line, module, name and kind.
-        """
-        public, defined = self.by_origin(side), self.impact.defined[side]
-        above = {each.origin for changed in self.impact.functions.values() for each in self.impact.above(changed)}
-        return [
-            {
-                "file": defined[origin].path,
-                "line": line,
-                **public[origin].model_dump(include={"module", "name", "kind"}),
-            }
-            for origin in sorted(above & public.keys() & defined.keys())
-            if _is_called(defined[origin].name)
-            for line, _ in defined[origin].spans
-        ]
+    @cached_property
+    def _public_origins(self) -> set[str]:
+        return {name.origin for name in self.public["base"]}
+
+    @property
+    def public_homes(self) -> dict[str, str]:
+        """The outermost public module that offers each name on the base."""
+        return {name.name: name.module for name in reversed(self.public["base"])}
 
     def constants(self) -> Iterator[Program]:
         """Yield a test that reads each changed upper-case constant which the head still has.
@@ -79,13 +70,13 @@ class Surface:
         instead.
         """
         impact = self.impact
-        used = {name for each in impact.defined["base"].values() for name in each.uses}
         offered, there = ({name.path for name in names} for names in (self.public["base"], self.names["head"]))
         for path, steps in impact.modules.items():
             module = impact.trees["base"].module_name(path)
             assigned = (step for step in steps if isinstance(step.node, ast.Assign | ast.AnnAssign) and not step.owner)
             for name in dict.fromkeys(name for step in assigned for name, _ in bound(step) if name.isupper()):
-                is_public = f"{module}.{name}" in offered or not (name in used or is_private(f"{module}.{name}"))
+                is_own = impact.trees["base"].is_used(name, path) or is_private(f"{module}.{name}")
+                is_public = f"{module}.{name}" in offered or not is_own
                 if is_public and f"{module}.{name}" in there:
                     about = f"{path}::{name}"
                     yield Program((f"import {module}",), f"{module}.{name}", "a changed constant", about=about)
@@ -98,7 +89,7 @@ class Surface:
         new = {name.path: name for name in self.names["head"]}
         failed = {trial.program.module for trial in self.imports if not trial.head.succeeded}
         lost: set[str] = set()
-        for old in self.public["base"]:
+        for old in sorted(self.public["base"], key=lambda name: (name.name.count("."), len(name.lineage))):
             owner, _, member = old.name.rpartition(".")
             if old.module in failed or member.endswith("__") or f"{old.module}.{owner}" in lost:
                 continue
@@ -110,7 +101,12 @@ class Surface:
                 signal = Signal(risk, old.origin or f"{home}::{old.name}", member, f"{old.path} is gone")
                 yield _asserting(signal, f"hasattr({old.path.rpartition('.')[0]}, {member!r})", old.module)
             elif old.kind == "class" and not owner:
-                yield from _of_class(old, new[old.path])
+                for program in _of_class(old, new[old.path]):
+                    if program.signal and not any(
+                        f"{base} {program.signal.subject}" in lost for base in old.lineage[1:]
+                    ):
+                        lost.add(f"{old.origin} {program.signal.subject}")  # its subclasses need not say so again
+                        yield program
 
 
 class _IsPublic:
@@ -121,7 +117,7 @@ class _IsPublic:
 
     def __init__(self, impact: Impact, side: Side, names: list[ApiName]) -> None:
         self._tree = impact.trees[side]
-        self._used = {name for each in impact.defined[side].values() for name in each.uses}
+        self._is_used = cache(self._tree.is_used)
         exported = [name for name in names if name.public and self._is_package(name.module)]
         self._curated = {name.module.partition(".")[0] for name in exported if name.origin}
         self._exported = {name.origin for name in exported}
@@ -135,13 +131,9 @@ class _IsPublic:
             return name.public
         if name.kind == "value" and top == name.name:  # it may have been imported from anywhere
             return False
-        is_exported = f"{self._tree.modules.get(name.module)}::{top}" in self._exported
-        return is_exported or name.module.partition(".")[0] not in self._curated or top not in self._used
-
-
-def _is_called(name: str) -> bool:
-    """Tell whether users call a function of this name, unlike the hooks of pickling or of class creation."""
-    return not name.endswith("__") or name == "__init__" or bool(_SPECIAL.fullmatch(name))
+        path = self._tree.modules.get(name.module, "")
+        is_curated = name.module.partition(".")[0] in self._curated
+        return f"{path}::{top}" in self._exported or not (is_curated and self._is_used(top, path))
 
 
 def _asserting(signal: Signal, claim: str, *modules: str) -> Program:
@@ -157,7 +149,7 @@ def _of_class(old: ApiName, new: ApiName) -> Iterator[Program]:
             signal = Signal("base-class-lost", old.origin, base, f"{old.name} is no longer a subclass of {base}")
             path = f"{module}.{base}".removeprefix("builtins.")
             yield _asserting(signal, f"issubclass({old.path}, {path})", old.module, module)
-    claims = {name: _has(old, name) for name in old.special if _SPECIAL.fullmatch(name) and name not in new.special}
+    claims = {name: _has(old, name) for name in old.special if SPECIAL.fullmatch(name) and name not in new.special}
     if old.hashable and not new.hashable:
         claims["__hash__"] = f"{old.path}.__hash__ is not None"
     for name, claim in claims.items():
@@ -176,7 +168,7 @@ def _has(kind: ApiName, method: str) -> str:
 
 def _modules_to_load(impact: Impact) -> list[str]:
     """Return the names of the changed modules, their callers' modules, and the packages above those."""
-    above = [each.path for changed in impact.functions.values() for each in impact.above(changed)]
+    above = [each.path for changed in islice(impact.functions.values(), 30) for each in impact.above(changed)]
     paths = [*impact.modules, *list(dict.fromkeys(above))[:_MOST_ABOVE]]
     if not impact.modules:
         paths += [f"{package}/__init__.py" for package in impact.trees["base"].packages]
@@ -185,11 +177,21 @@ def _modules_to_load(impact: Impact) -> list[str]:
     return sorted(name for name in names if all(map(str.isidentifier, name.split("."))) and "__main__" not in name)
 
 
-def survey(workers: WorkerPair, impact: Impact) -> Surface:
+def _import(worker: Worker, modules: Sequence[str], is_traced: bool) -> list[Outcome]:
+    """Import modules in a worker, and return how each import ended. Where one fails, they are halved."""
+    program = Program(tuple(f"import {name}" for name in modules), "None", "")
+    _, job = program.job(1e6, only="" if is_traced else "None", seconds=IMPORT_SECONDS)
+    outcome = Outcome.model_validate_json(worker.ask(job))
+    if not outcome.succeeded and (half := len(modules) // 2):
+        return [*_import(worker, modules[:half], is_traced), *_import(worker, modules[half:], is_traced)]
+    return [outcome.model_copy(update={"at": 0})] * len(modules)
+
+
+def survey(workers: Mapping[Side, Worker], impact: Impact) -> Surface:
     """Import the changed modules and their callers' on both commits, and return the names that they offer.
 
-    Each module is first imported in a fork, so that one which hangs or exits takes nothing with it. Fail if the names
-    cannot be listed, or if the environment supplies a module in place of the commit's.
+    A module that hangs or exits takes nothing with it. Fail if the names cannot be listed, or if the environment
+    supplies a module in place of the commit's.
     """
     modules, files, programs = _modules_to_load(impact), impact.trees["base"].modules, []
     for name in modules:
@@ -197,13 +199,10 @@ def survey(workers: WorkerPair, impact: Impact) -> Surface:
         programs.append(Program((f"import {name}",), "None", "an import", module=name, about=about))
 
     def load(side: Side) -> tuple[list[Outcome], Survey]:
-        worker, outcomes = workers.on[side], []
-        for program in programs:
-            outcomes.append(Outcome.model_validate_json(worker.ask(program.job(IMPORT_SECONDS))))
-            if outcomes[-1].succeeded:
-                worker.preload(program.module)
+        groups = (modules[at : at + _AT_ONCE] for at in range(0, len(modules), _AT_ONCE))
+        outcomes = [each for group in groups for each in _import(workers[side], group, len(modules) <= _MOST_TRACED)]
         loaded = [name for name, outcome in zip(modules, outcomes, strict=True) if outcome.succeeded]
-        answer = worker.ask({"do": "survey", "modules": loaded, "seconds": IMPORT_SECONDS})
+        answer = workers[side].ask({"do": "survey", "modules": loaded, "seconds": IMPORT_SECONDS})
         if b'"names"' not in answer:
             raise SetupError(
                 f"Listing the names of {listing(loaded)} failed on the {side}. Check what reading them runs."

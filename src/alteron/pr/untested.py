@@ -1,4 +1,4 @@
-"""Why a changed file that is not the product's Python went untested. Any such reason rules out a clean verdict."""
+"""What went untested: changed files that are not the product's Python, which rule out a clean verdict, and tests."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from alteron.errors import listing
+from alteron.errors import count, listing
 from alteron.pr.change.declarations import FOR_DEVELOPERS, PACKAGING, entries_of, parse_requirement
 from alteron.pr.change.git import IGNORE, Commits
 from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.other_files import OtherFiles
-from alteron.pr.execute.environment import CommitEnvironment
+from alteron.pr.environment.installer import CommitEnvironment
+from alteron.pr.execute.replies import TestResult, function_of
 from alteron.pr.execute.suite import Suites
+from alteron.pr.oracles import MOST_FUNCTIONS
 
 Environments = Mapping[Side, CommitEnvironment]
 
@@ -27,7 +29,7 @@ def never_testable(commits: Commits, other: OtherFiles, is_python_given: bool) -
     --python.
     """
     if other.links:
-        yield f"{listing(other.links, most=4)} changed, and no submodule or link is followed. {_ELSEWHERE}"
+        yield f"{listing(other.links, most=4)} changed: a link, or a submodule that was not fetched. {_ELSEWHERE}"
     if commits.declarations_above:
         yield f"{listing(commits.declarations_above, most=4)} changed, above the project. Give --repo that folder."
     if other.declarations and is_python_given:
@@ -79,6 +81,27 @@ def not_run(other: OtherFiles, environments: Environments, suites: Suites, unsee
         used |= set(filter(_NATIVE.search, other.untraced))
     if unused := [path for path in other.untraced if path not in used]:
         yield f"{listing(unused, most=4)} changed, and no test that ran was seen to read it. Add one. {_ELSEWHERE}"
+
+
+def left_out(impact: Impact, suites: Suites) -> Iterator[str]:
+    """Yield a note on each kind of test, option or function that played no part, or a smaller one."""
+
+    def such_as(results: list[TestResult]) -> str:
+        return f"such as {results[0].id or 'pytest'}: " + results[0].message.partition("\n")[0]
+
+    on_base, head = suites.of_base["base"], impact.trees["head"]
+    if useless := [each for each in on_base.values() if each.broke]:
+        yield f"Left out: {count(len(useless), 'test')} or files that fail or hang on the base too, {such_as(useless)}"
+    if failing := [each for each in suites.of_head["head"].values() if each.broke and each.id not in on_base]:
+        yield f"The head fails {count(len(failing), 'new test')} or files of its own here, {such_as(failing)}"
+    if "addopts" in on_base:
+        yield "pytest would not start with the project's `addopts`, so they were left out."
+    if dropped := list(dict.fromkeys(function_of(each.id) for each in suites.retired)):
+        yield f"These fail on the head, which has changed or dropped them: {listing(dropped, most=4)}."
+    if odd := [path for path in impact.modules if not head.module_name(path).replace(".", "_").isidentifier()]:
+        yield f"No test can import {listing(odd, most=4)}, for a character in the name."
+    if len(impact.functions) > MOST_FUNCTIONS:
+        yield f"Of the changed functions, the {MOST_FUNCTIONS} most at risk got tests of their own."
 
 
 def _entries(impact: Impact, side: Side, path: str, environment: CommitEnvironment) -> set[str]:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from alteron.errors import count, listing
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.signals import Signal
+from alteron.pr.execute.reach import LineReach
 from alteron.pr.judge.findings import Findings
 from alteron.pr.oracles import Oracles
-from alteron.pr.reach import LineReach
-from alteron.pr.reports.summary import FunctionRow, PrVerdict
+from alteron.pr.reports.summary import FunctionRow, PrFinding, PrVerdict
 from alteron.pr.surface import Surface
+
+_UNREACHED, _NOT_RUN = 0.1, 0.5  # of the changed statements
 
 
 def function_rows(
@@ -22,6 +24,7 @@ def function_rows(
             lines = set(reach.of_function[oracle.origin])
             results = {  # the first that holds is the function's
                 "regression": any(each.origin == oracle.origin for each in findings.regressions),
+                "review": any(each.origin == oracle.origin for each in findings.review),
                 "intended": any(each.origin == oracle.origin for each in findings.intended),
                 "not compared": not impact.must_be_reached(changed),
                 "same": bool(lines & reach.reached),
@@ -41,32 +44,57 @@ def function_rows(
     return sorted(rows, key=lambda row: row.result != "regression")
 
 
+def too_little_reached(impact: Impact, reach: LineReach) -> Iterator[str]:
+    """Yield a reason, with the lines to test, if too little of the code that can be compared was run.
+
+    That is so if functions that no test reached hold a tenth of the changed statements, or if half of those never ran.
+    A statement that only raises need not run, once its function has.
+    """
+    n_lines, missed, unreached = 0, dict[str, list[int]](), dict[str, int]()
+    for origin, changed in impact.functions.items():
+        if impact.must_be_reached(changed):
+            lines = {line for line in reach.of_function[origin] if line[0] == changed.counted_side}
+            lines -= reach.raising - reach.reached if origin in reach.run_functions else set()
+            n_lines += len(lines)
+            missed.setdefault(changed.latest.path, []).extend(line for *_, line in lines - reach.reached)
+            if lines and origin not in reach.run_functions:
+                unreached[origin] = len(lines)
+    places = listing((f"{path}:{','.join(map(str, sorted(it)[:8]))}" for path, it in missed.items() if it), most=3)
+    n_missed = sum(map(len, missed.values()))
+    if sum(unreached.values()) > _UNREACHED * n_lines:
+        names = (origin.partition("::")[2] for origin in sorted(unreached, key=lambda origin: -unreached[origin]))
+        yield f"no test reached the changed code of {listing(names, most=4)}. Add one that runs {places}."
+    elif n_missed and n_missed >= _NOT_RUN * n_lines:
+        yield f"{n_missed} of {n_lines} changed statements never ran. Add a test that runs {places}."
+
+
 def decide(
     findings: Findings, rows: Sequence[FunctionRow], n_tests: int, obstacle: str | None
 ) -> tuple[PrVerdict, str]:
     """Return the verdict and the sentence that gives its reason.
 
-    A regression comes first. Then it is inconclusive if there is an `obstacle`, which is why part of the change could
-    not be run, or an unconfirmed finding, or if no function that can be compared was reached. Otherwise it is clean.
+    A regression comes first. Then it is inconclusive if there is an unconfirmed finding, or an `obstacle`, which is why
+    part of the change was not run. Otherwise it is clean.
     """
+
+    def titles(listed: Sequence[PrFinding], most: int) -> str:
+        return listing(dict.fromkeys(each.title for each in listed), most=most)
+
     if findings.regressions:
-        return (
-            "regression",
-            f"Regression: {listing(dict.fromkeys(each.title for each in findings.regressions), most=3)}.",
-        )
-    if obstacle:
-        return "inconclusive", f"No verdict: {obstacle}"
+        return "regression", f"Regression: {titles(findings.regressions, 3)}."
     if findings.unconfirmed:
         return "inconclusive", f"No verdict: {findings.unconfirmed[0].title}, but no reproducer confirms it."
+    if obstacle:
+        return "inconclusive", f"No verdict: {obstacle}"
     compared = [row for row in rows if row.result != "not compared"]
     missed = [row.name for row in compared if row.result == "unreached"]
-    if compared and len(missed) == len(compared):
-        names = listing(missed, most=4)
-        return "inconclusive", f"No verdict: no test reached the changed code of {names}. Add one that does."
     what = f"in {count(n_tests, 'test')} of {count(len(compared) - len(missed), 'changed function')}"
-    reason = f"Clean: no unintended difference {what if compared else 'in what the changed modules offer'}."
+    claim = "nothing that blocks" if findings.review else "no unintended difference"
+    reason = f"Clean: {claim} {what if compared else 'in what the changed modules offer'}."
+    if findings.review:
+        reason += f" To review: {titles(findings.review, 2)}."
     if findings.intended:
-        reason += f" Intended: {listing(dict.fromkeys(each.title for each in findings.intended), most=2)}."
+        reason += f" Intended: {titles(findings.intended, 2)}."
     if missed:
         reason += f" Never reached: {listing(missed, most=3)}."
     if findings.flaky:

@@ -53,10 +53,6 @@ class _LlmBackend:
         with keys.hiding_errors():
             self._chat = Chat(keys.expand_url(options.base_url), headers, options.timeout, options.retries)
 
-        limit = {} if "max_completion_tokens" in options.parameters else {"max_tokens": _MAX_TOKENS}
-        parameters = {"temperature": 0, **limit, **options.parameters}
-        self._parameters = {name: value for name, value in parameters.items() if value is not None}
-
     def predict(self, inputs: Sequence[Texts], batch_size: int | None) -> Iterator[tuple[Texts, Output]]:
         """Yield each input with its label, or NO_ANSWER, and no score. Each input is a request of its own."""
         for texts, answer in in_parallel(self._ask, inputs, self._options.concurrency):
@@ -78,7 +74,7 @@ class _LlmBackend:
         ]
         with server.keys.hiding_errors():
             try:
-                status, body = self._chat.send(self._options.model, messages, self._parameters)
+                status, body = self._chat.send(self._options.model, messages, _MAX_TOKENS, self._options.parameters)
             except openai.APITimeoutError:
                 raise server.silent() from None
             except openai.APIConnectionError as error:

@@ -10,13 +10,22 @@ import fractions
 import inspect
 import math
 import pathlib
-import sys
 import uuid
+from contextlib import suppress
 from typing import Any
 
 from .project import Project, public_home
 
-_LONGEST, _MOST_ITEMS, _DEEPEST = 3000, 60, 5
+SAMPLE_FILE = (
+    "import pathlib",
+    "import tempfile",
+    "def sample_file(name, text):\n    path = pathlib.Path(tempfile.mkdtemp(), name)\n"
+    "    path.write_text(text, 'utf-8')\n    return path",
+)
+"""The statements that define `sample_file`, which stands for a data file, and has its text where it can be varied."""
+LONGEST_FILE = 8000
+
+_LONGEST, _MOST_ITEMS, _MOST_ROWS, _DEEPEST = 10_000, 60, 12, 8
 _BY_REPR = {
     **dict.fromkeys((datetime.date, datetime.datetime, datetime.time, datetime.timedelta, datetime.timezone), ""),
     **{decimal.Decimal: "decimal.", fractions.Fraction: "fractions.", uuid.UUID: "uuid."},
@@ -30,16 +39,18 @@ class InexpressibleError(Exception):
 
 
 class SourceWriter:
-    """A writer of values as source code, which collects in `imports` the modules that the code needs."""
+    """A writer of values as source code, which collects in `needs` the statements that must come first."""
 
     def __init__(self, project: Project, built: dict[int, tuple[object, Any, dict[str, Any]]] | None = None) -> None:
         """`built` has, by an object's id, the object, and the code and arguments of its `__init__`."""
-        self.imports: set[str] = set()
+        self.needs: dict[str, None] = {}
         self._project, self._built = project, built or {}
 
     def source(self, value: Any, depth: int = _DEEPEST) -> str:
         """Return an expression that builds a value. Raise `InexpressibleError` if it is too large or unknown."""
         if depth == 0 or len(text := self._source(value, depth - 1)) > _LONGEST:
+            raise InexpressibleError
+        if any(repr(secret)[1:-1] in text for secret in self._project.secrets):
             raise InexpressibleError
         return text
 
@@ -47,6 +58,8 @@ class SourceWriter:
         kind = type(value)
         if kind is float and not math.isfinite(value):
             return f"float('{value}')"
+        if (kind is str or isinstance(value, pathlib.Path)) and (file := self._file(value)):
+            return file
         if kind in (str, bytes) and str(self._project.root.parent) in repr(value):  # it exists on one side only
             raise InexpressibleError
         if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, range, slice):
@@ -56,20 +69,52 @@ class SourceWriter:
         if kind in _ITERATORS:
             return f"iter({self.source(value.__reduce__()[1][0], depth)})"
         if kind in _BY_REPR and "<" not in repr(value):
-            self.imports.add(kind.__module__)
+            self._import(kind.__module__)
             return _BY_REPR[kind] + repr(value)
         if issubclass(kind, pathlib.PurePath) and not value.is_absolute():
-            self.imports.add("pathlib")
+            self._import("pathlib")
             return f"pathlib.Path({str(value)!r})"
         if issubclass(kind, enum.Enum):
             return f"{self.name(kind)}.{value.name}"
-        if kind is getattr(sys.modules.get("numpy"), "ndarray", None) and value.size <= _MOST_ITEMS:
-            self.imports.add("numpy")
-            return f"numpy.array({self.source(value.tolist(), depth)}, dtype={str(value.dtype)!r})"
+        if kind.__module__.partition(".")[0] in ("numpy", "pandas", "torch") and not callable(value):
+            return self._array(value, depth)
         if id(value) in self._built:
             _, code, given = self._built[id(value)]
             return f"{self.name(kind)}({self.arguments(kind.__init__, code, given, 1, depth)})"
+        if hasattr(kind, "__getnewargs__"):
+            return f"{self.name(kind)}({', '.join(self.source(each, depth) for each in value.__getnewargs__())})"
         return self.name(value)
+
+    def _import(self, module: str) -> None:
+        self.needs[f"import {module}"] = None
+
+    def _file(self, path: str | pathlib.Path) -> str | None:
+        """Return code for a copy of the small text file at a path, if that is the project's or a test's own."""
+        with suppress(OSError, ValueError):
+            file = pathlib.Path(path).resolve()
+            is_ours = file.is_relative_to(self._project.root.parent) and file.is_file()
+            if is_ours and file.stat().st_size <= LONGEST_FILE:
+                code = f"sample_file({file.name!r}, {file.read_text('utf-8')!r})"
+                self.needs |= dict.fromkeys(SAMPLE_FILE)
+                return f"str({code})" if isinstance(path, str) else code
+        return None
+
+    def _array(self, value: Any, depth: int) -> str:
+        """Return code for an array, a tensor, or the first rows of a DataFrame or a Series."""
+        library, name = type(value).__module__.partition(".")[0], type(value).__name__
+        self._import(library)
+        if name == "DataFrame":
+            return f"pandas.DataFrame({self.source(value.head(_MOST_ROWS).to_dict('list'), depth)})"
+        if name == "Series":
+            return f"pandas.Series({self.source(value.head(_MOST_ROWS).tolist(), depth)}, name={value.name!r})"
+        if name == "Timestamp":
+            return f"pandas.Timestamp({str(value)!r})"
+        if math.prod(getattr(value, "shape", [math.inf])) > _MOST_ITEMS or library == "pandas":
+            raise InexpressibleError
+        items = self.source(value.tolist(), depth)
+        if library == "torch":
+            return f"torch.tensor({items}, dtype={value.dtype})"
+        return f"numpy.array({items}, dtype={str(value.dtype)!r})" if name == "ndarray" else f"numpy.{name}({items})"
 
     def _container(self, value: Any, depth: int) -> str:
         if len(value) > _MOST_ITEMS:
@@ -90,12 +135,12 @@ class SourceWriter:
 
         Raise `InexpressibleError` for anything else.
         """
-        module = public_home(thing) if inspect.isclass(thing) or inspect.isroutine(thing) else None
+        module = public_home(thing) if callable(thing) else None
         if module is None or not (module in _LIBRARIES or self._project.home(thing)):
             raise InexpressibleError
         if module == "builtins":
             return str(thing.__qualname__)
-        self.imports.add(module)
+        self._import(module)
         return f"{module}.{thing.__qualname__}"
 
     def arguments(self, function: Any, code: Any, given: dict[str, Any], skip: int, depth: int = _DEEPEST) -> str:
@@ -128,3 +173,11 @@ class SourceWriter:
             return self.source(value, depth)
         except (InexpressibleError, ValueError):  # Python refuses to write a huge integer
             return None
+
+
+def written(project: Project, value: Any) -> dict[str, Any] | None:
+    """Return a record of the code that builds a value and the statements that it needs, or None if there is none."""
+    writer = SourceWriter(project)
+    with suppress(Exception):  # reading the value runs the project's code
+        return {"code": writer.source(value), "needs": list(writer.needs)}
+    return None

@@ -37,6 +37,8 @@ _OF_COLLECTIONS = ["list(copy.copy({0})) == list({0})", "list(copy.deepcopy({0})
 _OF_ITERATORS = "next({0}, None) is not NotImplemented"
 
 _MOST_FACETS, _MOST_ITEMS, _MOST_PROBED, _LONGEST, _DEEPEST = 250, 20, 6, 2000, 4
+_MOST_SLICES, _MOST_SPARSE = 50, 100_000
+_SCALARS = bool, int, float, str, type(None)
 _READER = re.compile(r"(as|to)_[a-z_]+")  # by convention, these change nothing
 
 
@@ -44,20 +46,22 @@ _READER = re.compile(r"(as|to)_[a-z_]+")  # by convention, these change nothing
 def noise(project: Project) -> re.Pattern[str]:
     """Return the pattern of text that differs between runs for no reason: addresses, ids and temporary paths.
 
-    It fits every test's own folder, so that the server can compile it once for all its forks.
+    Secrets are blanked with those. It fits every test's own folder, so that the server can compile it once for all its
+    forks.
     """
     home = re.escape(project.settings["scratch"])
-    places = "|".join([rf"{home}/tmp\w{{8}}", re.escape(str(project.root)), home, re.escape(sys.prefix)])
-    return re.compile(rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:/tmp\w{{8}}|[^\s\"']*\", line \d+)?")
+    places = "|".join([rf"{home}/tmp\w{{8}}", rf"{re.escape(str(project.root.parent))}/\w+", re.escape(sys.prefix)])
+    below = r"/tmp\w{8}|/pytest-of-\w+/pytest-\d+/[\w.-]+|[^\s\"']*\", line \d+"
+    secrets = "".join(f"{re.escape(form)}|" for each in project.secrets for form in (each, repr(each)[1:-1]))
+    return re.compile(secrets + rf"(?<= at )0x[0-9a-fA-F]+|(?<= id=')\d+|(?:{places})(?:{below})?")
 
 
 class Observer:
     """A collector of what one test's values show to a caller, in `facets`, by expression."""
 
-    def __init__(self, project: Project, namespace: dict[str, Any], scratch: str) -> None:
+    def __init__(self, project: Project, namespace: dict[str, Any]) -> None:
         self.facets: dict[str, dict[str, Any]] = {}
         self._project, self._namespace = project, {**MODULES, **namespace}
-        self._scratch = scratch
         self._seen: dict[int, object] = {}
         self._objects: list[tuple[str, Any]] = []
         self._noise = noise(project)
@@ -99,7 +103,7 @@ class Observer:
             self.facets[expression] = {"error": self.error(error), "law": law}
             return
         literal = self._clean(literal) if literal and len(literal) <= _LONGEST else None
-        facet = self.facets[expression] = {"types": _types(value), "literal": literal, "law": law}
+        facet = self.facets[expression] = {"types": types_of(value), "literal": literal, "law": law}
         if literal is None and depth and not law and id(value) not in self._seen:
             self._seen[id(value)] = value
             _attempt(lambda: self._look_into(expression, value, depth - 1, facet), None)
@@ -136,9 +140,20 @@ class Observer:
             self._look_at_items(expression, value, depth)
         elif isinstance(value, Iterator) and not lineage and not isinstance(value, io.IOBase):
             self._apply(f"list(itertools.islice({{0}}, {_MOST_ITEMS}))", expression, value, depth + 1)
-        elif not lineage and not callable(value) and type(value).__module__ != "__test__":
-            if hasattr(value, "dtype"):
-                self._apply("(str({0}.dtype), tuple({0}.shape))", expression, value, 0)
+        elif not lineage and type(value).__module__ not in ("__test__", "unittest.mock") and not _is_code(value):
+            self._look_at_foreign(expression, value)
+
+    def _look_at_foreign(self, expression: str, value: Any) -> None:
+        """Record a library's object: the values of an array or a frame, in order, and the repr of any other."""
+        if hasattr(value, "dtypes") and hasattr(value, "columns"):
+            self._apply("(list({0}.columns), list(map(str, {0}.dtypes)), len({0}))", expression, value, 0)
+            self._apply("[{0}[name].to_list() for name in {0}.columns]", expression, value, 2)
+            return
+        if hasattr(value, "dtype"):
+            self._apply("(str({0}.dtype), tuple({0}.shape))", expression, value, 0)
+        if hasattr(value, "toarray") and math.prod(value.shape) <= _MOST_SPARSE:
+            self._apply("{0}.toarray().tolist()", expression, value, 2)
+        else:
             exact = next((name for name in ("tolist", "to_dict") if hasattr(value, name)), None)
             self._apply(f"{{0}}.{exact}()" if exact else "repr({0})", expression, value, 2)
 
@@ -147,14 +162,15 @@ class Observer:
 
         Bytes may hold a pickle, whose insides are free to change.
         """
-        if path.resolve().is_relative_to(self._scratch):
+        scratch = re.escape(self._project.settings["scratch"])
+        if re.match(rf"{scratch}/tmp", str(path.resolve())):  # the agent's own files lie beside these folders
             for file in [path] if path.is_file() else sorted(path.rglob("*"))[:_MOST_ITEMS]:
                 name = expression if file == path else f"({expression} / {str(file.relative_to(path))!r})"
                 if file.is_file():
                     self.look(f"{name}.read_text('utf-8')", lambda file=file: file.read_text("utf-8"), 1)  # type: ignore[misc]
 
     def _look_at_items(self, expression: str, value: Any, depth: int) -> None:
-        """Record a container's length and its first items."""
+        """Record a container's length and its first items, or slices from all along a long list of plain values."""
         if not (isinstance(value, Mapping) and _is_plain(list(value))):  # then its keys say more
             self._apply("len({0})", expression, value, 0)
         if isinstance(value, (str, bytes)):
@@ -170,6 +186,11 @@ class Observer:
             self._apply("set({0})", expression, value, 0)
             for key in itertools.islice(filter(_is_plain, value), _MOST_ITEMS):
                 self.look(f"{expression}[{key!r}]", lambda key=key: value[key], depth)  # type: ignore[misc]
+        elif (
+            type(value) in (list, tuple) and len(value) > _MOST_ITEMS and all(type(each) in _SCALARS for each in value)
+        ):
+            for at in range(0, len(value), max(_MOST_ITEMS, len(value) // _MOST_SLICES)):
+                self._apply(f"{{0}}[{at}:{at + _MOST_ITEMS}]", expression, value, 1)
         else:
             for at in [*range(_MOST_ITEMS), -1] if len(value) > _MOST_ITEMS else range(len(value)):
                 self.look(f"{expression}[{at}]", lambda at=at: value[at], depth)  # type: ignore[misc]
@@ -222,6 +243,12 @@ class Observer:
             self._apply(_OF_ITERATORS, expression, value, 0, "next")
 
 
+def _is_code(value: Any) -> bool:
+    """Tell whether a value is a function, a class or the like. A callable model that describes itself is not."""
+    is_plain = inspect.isroutine(value) or inspect.isclass(value) or type(value).__module__ == "functools"
+    return is_plain or (callable(value) and " object at 0x" in repr(value))
+
+
 def _attempt(action: Callable[[], Any], otherwise: Any) -> Any:
     """Return what `action` does, or `otherwise` if it raises.
 
@@ -244,7 +271,7 @@ def _is_plain(value: Any, depth: int = 6) -> bool:
     return value is None or kind in (bool, str, bytes) or (kind is float and math.isfinite(value))
 
 
-def _types(value: Any) -> list[str]:
+def types_of(value: Any) -> list[str]:
     """Return the names of a value's public classes, nearest first.
 
     Which kind of iterator or function it is, is nobody's business.

@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import resource
+import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .guard import install_guard
+from .relay import relay, unix_socket
+
+_SHORTEST_SECRET = 8  # a shorter value, such as "1" or "test", is everywhere
+
+SPECIAL = re.compile(
+    r"__(eq|lt|le|gt|ge|str|repr|format|bool|len|iter|next|call|enter|exit|aenter|aexit|aiter|anext|await|getitem"
+    r"|setitem|delitem|int|float|index|fspath|neg|abs|invert|round|r?(add|sub|mul|matmul|truediv|floordiv|mod|pow|and|or))__"
+)
+"""The special methods that Python 3 acts on, and for whose loss nothing else stands in."""
 
 
 class Project:
@@ -20,6 +32,9 @@ class Project:
         self.settings = settings
         self.root = Path(settings["root"]).resolve()
         self._files = {str(self.root / name): name for name in settings["product"]}
+        values = (os.environ.get(name, "") for name in settings["variables"])
+        self.secrets = [each for each in values if len(each) >= _SHORTEST_SECRET]
+        """The values of the variables that tests are given, which no reply may hold."""
         self._known: dict[str, str | None] = {}
 
     def file(self, filename: str) -> str | None:
@@ -46,7 +61,7 @@ class Project:
 def start(settings_file: str) -> Project:
     """Read the agent's settings, limit this process's memory and file sizes, and return the project.
 
-    Without bubblewrap, the guard is installed too.
+    Under bubblewrap, the project's services are brought to their ports. Without it, the guard is installed.
     """
     settings = json.loads(Path(settings_file).read_bytes())
     # RLIMIT_AS would count the address space that numerical libraries reserve and never use.
@@ -55,7 +70,10 @@ def start(settings_file: str) -> Project:
         with suppress(ValueError):  # a lower one is in force already
             resource.setrlimit(limit, (most, most))
     if settings["guarded"]:
-        install_guard(settings["writable"])
+        install_guard(settings["writable"], set(map(int, settings["services"])))
+    else:
+        for port, path in settings["services"].items():
+            relay(socket.create_server(("127.0.0.1", int(port))), partial(unix_socket, path))
     sys.path += settings["script_folders"]  # last, or a script called logging.py would hide the standard library's
     return Project(settings)
 

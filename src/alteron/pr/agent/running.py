@@ -1,8 +1,9 @@
-"""Running one generated test or reproducer, in a process that ends with it."""
+"""Running one generated test, in a process that ends with it."""
 
 from __future__ import annotations
 
 import ast
+import gc
 import os
 import pickle
 import re
@@ -10,21 +11,26 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator, Mapping, MutableSequence, Set
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Coroutine, Iterator, Mapping, MutableSequence, Set
+from contextlib import AsyncExitStack, contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar, cast
 
+from .expressions import written
 from .guard import forbid_programs
-from .observe import Observer, noise
+from .observe import Observer, noise, types_of
 from .project import Project
 from .survey import describe
-from .tracing import Tracer
+from .tracing import OutOfWorkError, Tracer
+
+T = TypeVar("T")
 
 STREAMS = {"<stdout>": 1, "<stderr>": 2}
-_LONGEST_PICKLE, _MOST_OUTPUT = 4000, 1500
+_LONGEST_PICKLE, _MOST_OUTPUT, _MOST_ARGUMENTS = 4000, 1500, 8
+# Each value that a mock's methods were given, by position or by name, in any order.
+_MOCKS_CALLS = "{{(it[0], repr(value)) for it in {}.mock_calls for value in (*it[1], *it[2].values())}}"
 _TEMPORARY = re.compile("tmp.{8}")
 
 
@@ -37,31 +43,49 @@ def warm_up(project: Project) -> None:
         import_module("asyncio")
 
 
-def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
-    """Run a generated test's statements, and return its error or its facets, its time, and the lines that ran.
+def run_alone(project: Project, job: dict[str, Any]) -> dict[str, Any]:
+    """Run a generated test that needs no fixture, and return its outcome."""
+    namespace = vars(sys.modules.setdefault("__test__", ModuleType("__test__")))
+    return to_its_end(attempt(project, job, namespace, Tracer(project)))
+
+
+def to_its_end(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Return the result of a coroutine that never has to wait, without an event loop."""
+    try:
+        coroutine.send(None)
+    except StopIteration as end:
+        return cast(T, end.value)
+    raise RuntimeError("only an asynchronous test can await")
+
+
+async def attempt(project: Project, job: dict[str, Any], namespace: dict[str, Any], tracer: Tracer) -> dict[str, Any]:
+    """Run a generated test's statements, and return its error or its facets, its work, and the lines that ran.
 
     The last statement binds `result`. The job's `only` asks for one facet, untraced, as a reproducer would see it.
     """
     if project.settings["guarded"]:
         forbid_programs()
     warnings.simplefilter("ignore")
-    scratch = tempfile.tempdir = str(Path.cwd())
-    namespace = vars(sys.modules.setdefault("__test__", ModuleType("__test__")))
-    namespace["stack"] = ExitStack()
+    if "patch" in job and project.settings["side"] == "head" and not _replace_function(project, job["patch"]):
+        return {"was_run": False}
+    namespace["stack"] = AsyncExitStack()
     reply: dict[str, Any] = {}
     output: dict[str, str] = {}
-    error, tracer = None, Tracer(project)
-    with nullcontext() if job["only"] else tracer:
+    error, arcs = None, tracer.arcs
+    tracer.reset(job["work"])
+    with suppress(OutOfWorkError), nullcontext() if job["only"] else tracer:
         started = time.process_time()
         try:
             for at, statement in enumerate(job["statements"]):
                 reply["at"] = at
                 with _captured(output) if at == len(job["statements"]) - 1 else nullcontext():
-                    exec(compile(statement, "<test>", "exec", dont_inherit=True), namespace)
+                    code = compile(statement, "<test>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+                    if waiting := eval(code, namespace):
+                        await waiting
         except BaseException as raised:  # noqa: BLE001
             error = raised
         reply["seconds"] = time.process_time() - started
-        observer = Observer(project, namespace, scratch)
+        observer = Observer(project, namespace)
         if error:
             reply["error"] = observer.error(error)
         elif job["only"] in output:
@@ -72,17 +96,27 @@ def run(project: Project, job: dict[str, Any]) -> dict[str, Any]:
             if job["describe"]:
                 reply["pickles"] = _pickles(project, namespace, job["variables"])
             _observe(observer, project, namespace, job["variables"], output)
+    reply |= {"calls": tracer.calls, "arcs": sorted(arcs | tracer.arcs)}
+    if tracer.has_run_out:
+        return {"hung": True, "calls": reply["calls"], "arcs": reply["arcs"]}
     if job["describe"]:
-        reply["callees"] = dict(_callees(project, namespace, job["statements"]))
-    return {**reply, "facets": observer.facets, "arcs": sorted(tracer.arcs)}
+        reply |= _of_calls(project, namespace, job["statements"])
+    return {**reply, "facets": observer.facets}
 
 
-def run_pytest(_: Project, job: dict[str, Any]) -> dict[str, Any]:
-    """Write the job's text to a test file, run pytest on it as a user would, and return the exit status."""
-    import pytest
-
-    Path("test_reproducer.py").write_text(job["text"], "utf-8")
-    return {"status": int(pytest.main([*job["options"], "test_reproducer.py"]))}
+def _replace_function(project: Project, patch: dict[str, Any]) -> bool:
+    """Give the function at a patch's file and line the code in its source, and tell whether that could be done."""
+    with suppress(SyntaxError, ValueError, StopIteration):
+        code = compile(patch["source"], "<patch>", "exec", dont_inherit=True)
+        while code.co_name != patch["name"]:
+            code = next(each for each in reversed(code.co_consts) if isinstance(each, CodeType))
+        gc.unfreeze()
+        functions = (each for each in gc.get_objects() if type(each) is FunctionType)
+        at_the_line = (each for each in functions if each.__code__.co_firstlineno == patch["line"])
+        next(each for each in at_the_line if project.file(each.__code__.co_filename) == patch["file"]).__code__ = code
+        gc.freeze()
+        return True
+    return False
 
 
 def _observe(
@@ -98,8 +132,11 @@ def _observe(
             observer.look(name, lambda name=name: namespace[name], 3)  # type: ignore[misc]
         elif isinstance(value, Path):
             observer.look_at_files(name, value)
-    written = [each.name for each in Path().iterdir()]
-    if written and not any(map(_TEMPORARY.fullmatch, written)):  # such a name differs on each side
+    for name, value in list(namespace.items()):
+        if type(value).__module__ == "unittest.mock" and isinstance(getattr(value, "mock_calls", None), list):
+            observer.evaluate(_MOCKS_CALLS.format(name))
+    made = [each.name for each in Path().iterdir()]
+    if made and not any(map(_TEMPORARY.fullmatch, made)):  # such a name differs on each side
         observer.look_at_files("pathlib.Path()", Path())
     observer.probe()
 
@@ -142,15 +179,25 @@ def _pickles(project: Project, namespace: dict[str, Any], variables: list[str]) 
     return found
 
 
-def _callees(project: Project, namespace: dict[str, Any], statements: list[str]) -> Iterator[tuple[str, Any]]:
-    """Yield the source and a description of each function or class of the project's that the statements call."""
-    trees: list[ast.AST] = []
-    with suppress(SyntaxError):
-        trees += map(ast.parse, statements)
-    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
-    for source in dict.fromkeys(ast.unparse(call.func) for call in calls):
-        found = None
+def _of_calls(project: Project, namespace: dict[str, Any], statements: list[str]) -> dict[str, Any]:
+    """Describe the project's functions that the statements call, and what is passed to those and in the last call.
+
+    Each goes by its source code, which is evaluated again.
+    """
+    callees: dict[str, Any] = {}
+    arguments: dict[str, None] = {}
+    for at, statement in reversed(list(enumerate(statements))):
+        for call in (node for node in ast.walk(ast.parse(statement)) if isinstance(node, ast.Call)):
+            name = ast.unparse(call.func)
+            with suppress(Exception, SystemExit):
+                if name not in callees and (found := describe(project, eval(name, namespace))):
+                    callees[name] = found
+            if name in callees or at == len(statements) - 1:
+                passed = [*call.args, *(each.value for each in call.keywords)]
+                arguments |= {ast.unparse(each): None for each in passed if not isinstance(each, ast.Constant)}
+    described = {}
+    for source in list(arguments)[:_MOST_ARGUMENTS]:
         with suppress(Exception, SystemExit):
-            found = describe(project, eval(source, namespace))
-        if found:
-            yield source, found
+            value = eval(source, namespace)
+            described[source] = {"types": types_of(value), "source": written(project, value)}
+    return {"callees": callees, "arguments": described}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import gc
+import inspect
 import json
 import os
 import signal
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
@@ -15,23 +16,28 @@ from typing import Any
 
 import pytest
 
+from .expressions import written
+from .observe import NOISE, noise
 from .project import Project, as_line, start
 from .recorder import CallRecorder
-from .tracing import Tracer
-
-_PATIENCE = 0.2  # the share of the time that unrelated tests get, from when one last reached the change
+from .session import run_session
+from .tracing import CHILDREN, PATIENCE, OutOfWorkError, Tracer, work_of
 
 
 class Plugin:
-    """A pytest plug-in that orders, times and traces a project's tests, and appends each result to a file."""
+    """A pytest plug-in that orders, limits and traces a project's tests, and appends each result to a file."""
 
-    def __init__(self, project: Project, job: dict[str, Any]) -> None:
-        self._job, self._recorder = job, CallRecorder(project, job["targets"])
-        self._tracer = Tracer(project, self._recorder)
+    def __init__(self, project: Project, job: dict[str, Any], children: Path) -> None:
+        """`children` is the file to which the programs that a test starts append their arcs."""
+        self._project, self._job, self._children = project, job, children
+        self._recorder, self._tracer = CallRecorder(project), Tracer(project)
+        self._tracer.on_changed, self._tracer.on_constructor = self._recorder.note_callers, self._recorder.note_object
         # A descriptor, since tests patch `open` and the clock.
         self._results, self._now = os.open(job["results"], os.O_WRONLY | os.O_APPEND | os.O_CREAT), time.monotonic
-        self._started = self._useful = self._now()
+        self._started = self._now()
+        self._spent: dict[str, float] = defaultdict(float)
         self._result: dict[str, Any] = {}
+        self._arguments: dict[str, Any] = {}
         self._changed = {str(project.root / name): name for name in project.settings["changed"]}
         self._opened: set[str] = set()
         sys.addaudithook(self._note_file)
@@ -43,64 +49,114 @@ class Plugin:
                 if path in self._changed:
                     self._opened.add(self._changed[path])
 
-    def _write(self, **record: object) -> None:
-        os.write(self._results, as_line(record))
+    def _clean(self, message: str) -> str:
+        return noise(self._project).sub(NOISE, message)[:1000]
 
-    def _relevance(self, item: pytest.Item) -> int:
-        return int(self._job["relevance"].get(item.nodeid.partition("[")[0], 0))
+    def write(self, **record: object) -> None:
+        """Append one result to the file."""
+        os.write(self._results, as_line(record))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         """Write an "uncollected" result for a file that pytest could not collect."""
         if report.failed:
-            self._write(id=report.nodeid, status="uncollected", message=_last_error(report.longreprtext))
+            self.write(id=report.nodeid, status="uncollected", message=self._clean(_last_error(report.longreprtext)))
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """Keep the tests that the job asks for and has not done, with the most relevant first."""
-        only, done = self._job["only"] and set(self._job["only"]), set(self._job["done"])
-        chosen = (item for item in items if not only or {item.nodeid, item.nodeid.partition("[")[0]} & only)
-        items[:] = sorted((item for item in chosen if item.nodeid not in done), key=lambda item: -self._relevance(item))
-        self._started = self._useful = self._now()
+        """Keep the tests that the job asks for and has not done: file by file, and the most relevant of each first."""
+        files, only, done = self._job["files"], set(self._job["only"]), set(self._job["done"])
 
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, None, None]:
-        """Run one test under the tracer and a time limit, and write its start and its result.
+        def is_wanted(item: pytest.Item) -> bool:
+            is_named = not only or not only.isdisjoint([item.nodeid, item.nodeid.partition("[")[0]])
+            return _file_of(item) in files and is_named and item.nodeid not in done
 
-        End pytest instead if time is up, or if the test is unrelated and none has reached the change for a while.
-        """
-        now, seconds = self._now(), self._job["seconds"]
-        idle = not (self._job["thorough"] or self._relevance(item)) and now > self._useful + _PATIENCE * seconds
-        if idle or now > self._started + seconds:
-            pytest.exit("out of time")
-        self._write(id=item.nodeid, status="started")
-        self._result = {"status": "passed"}
+        def rank(item: pytest.Item) -> tuple[int, int]:
+            return files.index(_file_of(item)), -self._job["relevance"].get(item.nodeid.partition("[")[0], 0)
+
+        items[:] = sorted(filter(is_wanted, items), key=rank)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Run the tests until the job's work is done or its time is up, and none of a file that has had its share."""
+        for item, following in zip(session.items, [*session.items[1:], None]):
+            if sum(self._spent.values()) >= self._job["work"] or self._now() > self._started + self._job["seconds"]:
+                break
+            if self._spent[_file_of(item)] < self._job["work_a_file"]:
+                is_last = following is None or _file_of(following) != _file_of(item)
+                self._run(item, None if is_last else following)
+            elif following is None or _file_of(following) != _file_of(item):
+                self._leave(item)
+        return True
+
+    def _leave(self, item: pytest.Item) -> None:
+        """Tear down what the tests of a file have set up, by way of a last one that is skipped."""
+        item.add_marker(pytest.mark.skip)
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+
+    def _run(self, item: pytest.Item, following: pytest.Item | None) -> None:
+        """Run one test under its limits, and write its start and its result."""
+        self.write(id=item.nodeid, status="started")
+        self._result, self._arguments, started = {"status": "passed"}, {}, self._now()
         self._recorder.reset()
-        signal.signal(signal.SIGALRM, self._give_up)
-        signal.setitimer(signal.ITIMER_REAL, self._job["limit"], 1)
+        self._tracer.reset(self._job["limit"])
+        signal.signal(signal.SIGALRM, _give_up)
+        signal.setitimer(signal.ITIMER_REAL, PATIENCE * self._job["limit"], 1)
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        work = work_of(self._tracer.calls, self._now() - started)
+        self._spent[_file_of(item)] += work
+        arcs = sorted({*self._tracer.arcs, *self._arcs_of_children()})
+        record = {"work": work, "arcs": arcs, "opened": sorted(self._opened), "called": sorted(self._tracer.called)}
+        if arcs or self._recorder.built_changed_class:
+            record |= {"related": True, "calls": list(self._recorder.calls.values())}
+        record |= {"arguments": self._arguments, "definition": self._definition(item)}
+        self.write(id=item.nodeid, **self._result, **record)
+
+    def _arcs_of_children(self) -> list[tuple[Any, ...]]:
+        lines = []
+        with suppress(OSError):
+            lines = self._children.read_bytes().splitlines()
+            self._children.unlink()
+        return [tuple(json.loads(line)) for line in lines]
+
+    def _definition(self, item: pytest.Item) -> str:
+        """Return the id under which a test's function is written, which for an inherited one is not the test's."""
+        with suppress(AttributeError, ValueError):
+            function = inspect.unwrap(item.function)  # type: ignore[attr-defined]
+            path = Path(function.__code__.co_filename).resolve().relative_to(self._project.root)
+            return "::".join([path.as_posix(), *function.__qualname__.split(".")])
+        return ""
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_setup(self) -> Generator[None, None, None]:
+        """Trace a test's fixtures."""
         with self._tracer:
             yield
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        related = bool(self._tracer.arcs) or self._recorder.built_changed_class
-        self._useful = self._now() if self._tracer.arcs else self._useful
-        self._write(
-            id=item.nodeid,
-            **self._result,
-            related=related,
-            opened=sorted(self._opened),
-            arcs=sorted(self._tracer.arcs),
-            calls=self._recorder.keep() if related else [],
-        )
 
-    def _give_up(self, *_: object) -> None:
-        self._result = {"status": "hung", "message": f"no end within {self._job['limit']:g} s"}
-        pytest.fail("out of time")
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        """Write down those of a test's parameters and fixtures that are plain data, and trace its body."""
+        found = ((name, written(self._project, value)) for name, value in getattr(item, "funcargs", {}).items())
+        self._arguments = {name: source for name, source in found if source}
+        with self._tracer:
+            yield
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Keep the status and message of the first phase of a test that fails or is skipped."""
-        if not report.passed and self._result["status"] == "passed":
+        if not report.passed and self._result.get("status") == "passed":
             crash = getattr(report.longrepr, "reprcrash", None)
             message = crash.message if crash else _last_error(report.longreprtext)
-            self._result = {"status": report.outcome, "message": message[:1000]}
+            self._result = {"status": report.outcome, "message": self._clean(message)}
+            if self._tracer.has_run_out or OutOfWorkError.__name__ in message:
+                self._result = {"status": "hung", "message": f"no end within {self._job['limit']:.3g} s of work"}
+
+
+def _give_up(*_: object) -> None:
+    raise OutOfWorkError
+
+
+def _file_of(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[0]
 
 
 def _last_error(text: str) -> str:
@@ -110,10 +166,13 @@ def _last_error(text: str) -> str:
 
 def main() -> None:
     """Run pytest on the settings and the job whose files the command line names, and exit with its status."""
-    job = json.loads(Path(sys.argv.pop()).read_bytes())
-    project = start(sys.argv.pop())
-    gc.freeze()  # or the collections at the end would go through all of pytest
-    sys.exit(pytest.main(job["arguments"], [Plugin(project, job)]))
+    job, settings = json.loads(Path(sys.argv.pop()).read_bytes()), sys.argv.pop()
+    project, children = start(settings), Path(f"{job['results']}.arcs")
+    os.environ[CHILDREN] = json.dumps([settings, str(children)])
+    plugin = Plugin(project, job, children)
+    status = run_session(project, job["files"], plugin, lambda: plugin.write(id="addopts", status="skipped"))
+    sys.stdout.flush()
+    os._exit(status)  # a thread that a test has left running would keep the process alive
 
 
 if __name__ == "__main__":

@@ -19,14 +19,18 @@ _DEFERRED = "property", "cached_property"
 def survey(project: Project, job: dict[str, Any]) -> dict[str, Any]:
     """Return the names that the job's modules offer, and which of those modules did not come from the commit."""
     modules = [sys.modules[name] for name in job["modules"]]
+    files = {project.file(each.__file__ or "") for each in modules} - {None}
     return {
         "foreign": [each.__name__ for each in modules if each.__file__ and not project.file(each.__file__)],
-        "names": [name for module in modules for name in _names(project, module)],
+        "names": [name for module in modules for name in _names(project, module, files)],
     }
 
 
-def _names(project: Project, module: ModuleType) -> Iterator[dict[str, Any]]:
-    """Yield a record of each name in a module that is public or the project's own, and of its classes' members."""
+def _names(project: Project, module: ModuleType, files: set[str | None]) -> Iterator[dict[str, Any]]:
+    """Yield a record of each name in a module that is public or the project's own, and of its classes' members.
+
+    Members count only where both they and their class are defined in `files`: a large package has very many.
+    """
     listed = getattr(module, "__all__", None)
     for name in dict.fromkeys([*vars(module), *(listed or ())]):
         thing: Any = getattr(module, name, None)
@@ -47,7 +51,8 @@ def _names(project: Project, module: ModuleType) -> Iterator[dict[str, Any]]:
         entry |= {"kind": "value", "origin": origin or ""}
         if inspect.isclass(thing):
             yield {**entry, "kind": "class", **_of_class(project, thing), "parameters": _parameters(project, thing)}
-            yield from ({**entry, **member} for member in _members(project, name, thing))
+            members = _members(project, name, thing, files) if project.home(thing) in files else ()
+            yield from ({**entry, **member} for member in members)
         elif is_code:
             yield {**entry, "kind": "function", "parameters": _parameters(project, thing)}
         else:
@@ -67,11 +72,11 @@ def _of_class(project: Project, kind: type) -> dict[str, Any]:
     }
 
 
-def _members(project: Project, owner: str, kind: type) -> Iterator[dict[str, Any]]:
-    """Yield a record of each member of a class that the project defines, and that is not private."""
+def _members(project: Project, owner: str, kind: type, files: set[str | None]) -> Iterator[dict[str, Any]]:
+    """Yield a record of each member of a class that one of `files` defines, and that is not private."""
     defined = {name: (base, raw) for base in reversed(kind.__mro__) for name, raw in vars(base).items()}
     for name, (base, raw) in defined.items():
-        if is_private(name) or not project.home(base):
+        if is_private(name) or project.home(base) not in files:
             continue
         member = {"name": f"{owner}.{name}", "origin": f"{project.origin(base)}.{name}"}
         if isinstance(raw, (classmethod, staticmethod)):
@@ -108,7 +113,7 @@ def _declared_parameters(project: Project, thing: Any) -> list[dict[str, Any]]:
         default = writer.optional(each.default) if optional else None
         hint = each.annotation if isinstance(each.annotation, str) else inspect.formatannotation(each.annotation)
         record = {"name": each.name, "kind": _KINDS[each.kind], "optional": optional}
-        record["default"] = None if writer.imports else default
+        record["default"] = None if writer.needs else default
         record["hint"] = "" if each.annotation is each.empty else hint
         found.append(record)
     return found

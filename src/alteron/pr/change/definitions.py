@@ -11,6 +11,7 @@ from typing import Any, cast
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _MAIN = "__main__"
 """A script's main block counts as a function of this name, since an import does not run it."""
+_IN_A_FUNCTION = "def:"
 _BLOCKS = "body", "handlers", "orelse", "finalbody", "cases"
 _HINTS = "annotation", "returns"
 
@@ -21,10 +22,18 @@ class Step:
 
     node: ast.AST
     lines: range
-    code: str
-    """The statement in a form to compare, with the blocks that it stands in."""
+    place: str
+    """The blocks that it stands in."""
     owner: str = ""
     """The class in whose body it stands."""
+
+    @cached_property
+    def code(self) -> str:
+        """The statement in a form to compare, with its place, so that a move is a change."""
+        node = self.node
+        if isinstance(node, ast.AnnAssign) and self.place.startswith(_IN_A_FUNCTION):
+            node = ast.Assign([node.target], node.value)  # type: ignore[arg-type]
+        return self.place + _dump(node, _BLOCKS)
 
     def parts(self) -> Iterator[ast.AST]:
         """Yield every syntax node in the statement, but for those in the blocks under it."""
@@ -66,7 +75,7 @@ class Definition:
     @cached_property
     def steps(self) -> list[Step]:
         """The statements of its body, at every depth, without docstrings, bare hints and overloads."""
-        return [step for node in self.nodes if not _is_overload(node) for step in _steps(node.body, "", True)]
+        return [step for node in self.nodes if not _is_overload(node) for step in _steps(node.body, _IN_A_FUNCTION)]
 
     @cached_property
     def signature(self) -> list[str]:
@@ -100,7 +109,7 @@ def definitions(path: str, module: ast.Module) -> dict[str, Definition]:
     for step in outline(module):
         if isinstance(step.node, FunctionNode):
             found[f"{step.owner}.{step.node.name}".lstrip(".")].append(step.node)
-        elif ast.unparse(getattr(step.node, "test", ast.Pass())) == "__name__ == '__main__'":
+        elif isinstance(step.node, ast.If) and ast.unparse(step.node.test) == "__name__ == '__main__'":
             found[_MAIN].append(_as_function(step.node))
     return {name: Definition(path, name, tuple(nodes)) for name, nodes in found.items()}
 
@@ -113,7 +122,7 @@ def _as_function(block: Any) -> ast.FunctionDef:
 
 def outline(module: ast.Module) -> list[Step]:
     """Return the statements that run when a module is imported: all but those in the bodies of functions."""
-    return list(_steps(module.body, "", False))
+    return list(_steps(module.body, ""))
 
 
 def likeness(old: Definition, new: Definition) -> float:
@@ -141,11 +150,9 @@ def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> tuple[list[Step],
     return removed, added
 
 
-def _steps(body: Sequence[ast.AST], place: str, in_function: bool, owner: str = "") -> Iterator[Step]:
-    """Yield a step for each statement, at every depth.
-
-    `place` names the enclosing blocks, so that a move is a change.
-    """
+def _steps(body: Sequence[ast.AST], place: str, owner: str = "") -> Iterator[Step]:
+    """Yield a step for each statement, at every depth. `place` names the enclosing blocks."""
+    in_function = place.startswith(_IN_A_FUNCTION)
     for node in body:
         is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         is_hint = in_function and isinstance(node, ast.AnnAssign) and node.value is None
@@ -156,15 +163,11 @@ def _steps(body: Sequence[ast.AST], place: str, in_function: bool, owner: str = 
         first = _first_line(located)
         inner = [_first_line(getattr(block[0], "pattern", block[0])) - 1 for block in blocks.values()]
         last = max(first, min(inner, default=getattr(located, "end_lineno", first)))
-        if in_function and isinstance(node, ast.AnnAssign):
-            code = _dump(ast.Assign([node.target], node.value), ())  # type: ignore[arg-type]
-        else:
-            code = _dump(node, _BLOCKS)
-        yield Step(node, range(first, last + 1), place + code, owner)
+        yield Step(node, range(first, last + 1), place, owner)
         if in_function or not isinstance(node, FunctionNode):
             inside = f"{owner}.{node.name}".lstrip(".") if isinstance(node, ast.ClassDef) else owner
             for name, block in blocks.items():
-                yield from _steps(block, f"{place}{inside}/{name}/", in_function, inside)
+                yield from _steps(block, f"{place}{inside}/{name}/", inside)
 
 
 def _first_line(node: ast.AST) -> int:

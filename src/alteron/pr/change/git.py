@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +29,8 @@ class Commits:
     """The project's folder, which may lie inside the repository."""
     base: str
     head: str
+    day: date
+    """When the head was committed."""
     messages: tuple[str, ...]
     changed: tuple[str, ...]
     notes: tuple[str, ...]
@@ -37,10 +40,11 @@ class Commits:
 
 def _run(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str) -> subprocess.CompletedProcess[bytes]:
     command = ["git", "--no-optional-locks", "-C", str(repo), *arguments]
-    return subprocess.run(command, capture_output=True, env=os.environ | variables, input=os.fsencode("\0".join(fed)))
+    given = os.fsencode("\0".join(fed))
+    return subprocess.run(command, capture_output=True, env=os.environ | variables, input=given)
 
 
-def _git(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str) -> str:
+def git(repo: Path, *arguments: str, fed: Iterable[str] = (), **variables: str) -> str:
     """Run git and return its output, or fail with its message.
 
     `fed` goes to its input, and `variables` to its environment.
@@ -68,7 +72,7 @@ def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
     """
     if not shutil.which("git"):
         raise AlteronError("alteron pr needs git. Install it, and put it on PATH.")
-    shallow = _git(repo, "rev-parse", "--is-shallow-repository") == "true"
+    shallow = git(repo, "rev-parse", "--is-shallow-repository") == "true"
     given, head = _commit(repo, "--base", base_ref, shallow), _commit(repo, "--head", head_ref, shallow)
     base, notes = _run(repo, "merge-base", given, head).stdout.decode().strip(), []
     if not base:
@@ -84,20 +88,21 @@ def read_commits(repo: Path, base_ref: str, head_ref: str) -> Commits:
             problem = f"the only changes since {base_ref} are not committed"
             raise AlteronError(f"{repo}: {problem}. Commit them, and run again.")
         notes.append("The work tree has Python changes that are not committed. They were not tested.")
-    log = _git(repo, "log", "-z", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}", f"{base}..{head}", "--")
-    paths = _git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base, head)
+    log = git(repo, "log", "-z", "--no-show-signature", "--format=%B", f"-{_MOST_MESSAGES}", f"{base}..{head}", "--")
+    paths = git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base, head)
     messages = tuple(os.fsencode(message).decode(errors="replace") for message in log.split("\0") if message)
     changed = tuple(filter(None, paths.split("\0")))
-    everywhere = _git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head, "--", ":/")
+    everywhere = git(repo, "diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head, "--", ":/")
     everything, above = list(filter(None, everywhere.split("\0"))), _folders_above(repo)
     if outside := len(everything) - len(changed):
         notes.append(f"Changed files outside the project's folder were not tested: {outside}.")
     declarations = (path for path in map(Path, everything) if path.parent in above and is_declaration(path.name))
-    return Commits(repo, base, head, messages, changed, tuple(notes), tuple(map(str, declarations)))
+    day = date.fromisoformat(git(repo, "log", "-1", "--no-show-signature", "--format=%cs", head, "--"))
+    return Commits(repo, base, head, day, messages, changed, tuple(notes), tuple(map(str, declarations)))
 
 
 def _folders_above(repo: Path) -> list[Path]:
-    return list(Path(_git(repo, "rev-parse", "--show-prefix")).parents)
+    return list(Path(git(repo, "rev-parse", "--show-prefix")).parents)
 
 
 def index_settings_above(commits: Commits) -> list[str]:
@@ -116,20 +121,21 @@ def ignored_files(commits: Commits) -> list[str]:
     """Return the changed files that have the attribute `IGNORE` on the base, where a pull request cannot set it."""
     with TemporaryDirectory() as folder:
         variables = {"GIT_INDEX_FILE": f"{folder}/index"}
-        _git(commits.repo, *_PLAIN_INDEX, "read-tree", commits.base, **variables)
-        listed = _git(commits.repo, "check-attr", "-z", "--cached", "--stdin", IGNORE, fed=commits.changed, **variables)
+        git(commits.repo, *_PLAIN_INDEX, "read-tree", commits.base, **variables)
+        listed = git(commits.repo, "check-attr", "-z", "--cached", "--stdin", IGNORE, fed=commits.changed, **variables)
     fields = listed.split("\0")
     return [path for path, value in zip(fields[::3], fields[2::3], strict=False) if value == "set"]
 
 
 def export(repo: Path, commit: str, folder: Path) -> str:
     """Write a commit's files, and return their tree's id. `git archive` would leave out those marked export-ignore."""
-    folder.mkdir(parents=True)
-    tree = _git(repo, "rev-parse", f"{commit}:{_git(repo, 'rev-parse', '--show-prefix')}")
-    apart = "--git-dir", _git(repo, "rev-parse", "--absolute-git-dir"), "--work-tree", str(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    tree = git(repo, "rev-parse", f"{commit}:{git(repo, 'rev-parse', '--show-prefix')}")
+    apart = "--git-dir", git(repo, "rev-parse", "--absolute-git-dir"), "--work-tree", str(folder)
     variables = {"GIT_INDEX_FILE": f"{folder}.index", "GIT_LFS_SKIP_SMUDGE": "1"}
-    _git(folder, *apart, *_PLAIN_INDEX, "read-tree", tree, **variables)
-    _git(folder, *apart, *_PLAIN_INDEX, "checkout-index", "--all", **variables)
+    git(folder, *apart, *_PLAIN_INDEX, "read-tree", tree, **variables)
+    git(folder, *apart, *_PLAIN_INDEX, "checkout-index", "--all", **variables)
+    Path(variables["GIT_INDEX_FILE"]).unlink()
     return tree
 
 

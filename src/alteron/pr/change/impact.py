@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
+from posixpath import commonpath
 from typing import Literal
 
 from alteron.pr.change.definitions import (
     Definition,
     Step,
     changed_steps,
-    definitions,
     identifiers,
     likeness,
     outline,
@@ -23,7 +24,7 @@ from alteron.pr.change.tree import Tree
 Side = Literal["base", "head"]
 SIDES: tuple[Side, Side] = "base", "head"
 
-_MOST_CALLERS, _HIGHEST = 60, 5
+_MOST_CALLERS, _HIGHEST, _MOST_FILES = 40, 4, 20
 _ALIKE = 0.7
 
 
@@ -69,6 +70,9 @@ class Impact:
 
     def __init__(self, trees: dict[Side, Tree], paths: Iterable[str]) -> None:
         self.trees, self.paths = trees, list(paths)
+        self._users: dict[tuple[str, str], list[Definition]] = {}
+        if trees:
+            trees["head"].share_readings(trees["base"], self.paths)
         # A file has one role in both commits, even if only one of them imports it.
         product = {path for tree in trees.values() for path in tree.product}
         for tree in trees.values():
@@ -98,15 +102,22 @@ class Impact:
     def _is_readable(self, path: str) -> bool:
         return all(tree.parsed(path) for tree in self.trees.values())
 
-    @cached_property
-    def defined(self) -> dict[Side, dict[str, Definition]]:
-        """Every function of the product on each commit, by origin."""
-        found: dict[Side, dict[str, Definition]] = {side: {} for side in self.trees}
-        for side, tree in self.trees.items():
-            for path in tree.product:
-                if module := tree.parsed(path):
-                    found[side] |= {each.origin: each for each in definitions(path, module).values()}
-        return found
+    def definition(self, side: Side, origin: str) -> Definition | None:
+        """Return a commit's function of the product, by its "file::name", or None if it has no such function."""
+        path, _, name = origin.partition("::")
+        return self.trees[side].definitions(path).get(name) if path.endswith(".py") else None
+
+    def files_naming(self, name: str, near: str) -> list[str]:
+        """Return the base's files of the product in which a word occurs, with those nearest to a file first."""
+        tree = self.trees["base"]
+        return sorted((path for path in tree.product if name in tree.words(path)), key=partial(_distance, near))
+
+    def users(self, name: str, near: str) -> list[Definition]:
+        """Return the base's functions that use a name, in the 20 files nearest to one. Some mean another by it."""
+        if (name, near) not in self._users:
+            files = map(self.trees["base"].definitions, self.files_naming(name, near)[:_MOST_FILES])
+            self._users[name, near] = [each for found in files for each in found.values() if name in each.uses]
+        return self._users[name, near]
 
     def _outline(self, side: Side, path: str) -> list[Step]:
         return outline(self.trees[side].parsed(path) or ast.Module([], []))
@@ -116,9 +127,13 @@ class Impact:
         removed, added = changed_steps(self._outline("base", path), self._outline("head", path))
         outside = removed + added
         before = len(self.functions)
-        origins = (origin for side in SIDES for origin in self.defined[side] if origin.startswith(f"{path}::"))
-        for origin in dict.fromkeys(origins):
-            versions = {side: self.defined[side][origin] for side in SIDES if origin in self.defined[side]}
+        defined = {side: self.trees[side].definitions(path) for side in SIDES}
+        lines = {side: self.trees[side].bytes(path).splitlines() for side in SIDES}
+        for name in defined["base"] | defined["head"]:
+            origin, versions = f"{path}::{name}", {side: defined[side][name] for side in SIDES if name in defined[side]}
+            texts = [[lines[side][first - 1 : last] for first, last in each.spans] for side, each in versions.items()]
+            if texts[1:] == texts[:1]:
+                continue
             old, new = (versions[side].steps if side in versions else [] for side in SIDES)
             steps = dict(zip(SIDES, changed_steps(old, new), strict=True))
             if len({tuple(each.signature) for each in versions.values()}) > 1:
@@ -132,8 +147,12 @@ class Impact:
         """Count as changed each function that reads a changed constant, pattern, import or class attribute."""
         for path, outside in self.modules.items():
             values = self._changed_values(path, outside)
-            for origin, old in self.defined["base"].items() if values else ():
-                new, here = self.defined["head"].get(origin), old.path == path
+            shared = (name for name in values if not _is_import(values[name]))
+            files = dict.fromkeys(
+                [path, *(file for name in shared for file in self.files_naming(name, path)[:_MOST_FILES])]
+            )
+            for old in (each for file in files if values for each in self.trees["base"].definitions(file).values()):
+                origin, new, here = old.origin, self.definition("head", old.origin), old.path == path
                 used = old.uses & values.keys()
                 read = {name for name in used if here or self._imports(old.path, name, values[name])}
                 if not (new and read):
@@ -159,7 +178,11 @@ class Impact:
             for name, _ in bound(step):
                 if bindings["base"][name] != bindings["head"][name] and not name.startswith("__"):
                     values[name].append(step)
-        for step in everything["head"]:  # a value made from a changed one
+        makers = {each.latest.qualname for each in self.functions.values() if each.latest.path == path}
+        for step in everything["head"]:  # a value made by a changed function, or from a changed value
+            if makers & identifiers(part.func for part in step.parts() if isinstance(part, ast.Call)):
+                for name in {name for name, _ in bound(step)} - values.keys():
+                    values[name] = [step]
             if sources := identifiers(step.parts()) & values.keys():
                 for name in {name for name, _ in bound(step)} - values.keys():
                     values[name] = [each for source in sorted(sources) for each in values[source]]
@@ -167,7 +190,7 @@ class Impact:
 
     def _imports(self, path: str, name: str, steps: list[Step]) -> bool:
         """Tell whether another file can mean, by this name, the value that `steps` bind."""
-        if any(isinstance(step.node, ast.Import | ast.ImportFrom) for step in steps):
+        if _is_import(steps):
             return False
         text = self.trees["base"].text(path)
         owners = [step.owner.rpartition(".")[2] for step in steps if step.owner]
@@ -198,16 +221,30 @@ class Impact:
         """Tell whether a changed function has something to be compared with, so that a test should reach it.
 
         One on both commits has, and so has a renamed one whose body changed. What is simply added or removed has not,
-        unless it is a special method or may override something.
+        unless it is a new special method, or overrides something.
         """
         if successor := self.successors.get(changed.origin):
             return any(changed_steps(changed.latest.steps, successor.steps))
         if changed.status == "changed":
             return True
-        other, it = self.defined["head" if "base" in changed.versions else "base"].values(), changed.latest
-        if not any(each.path == it.path and each.owner == it.owner for each in other) or not it.owner:
+        other, it = self.trees["head" if "base" in changed.versions else "base"], changed.latest
+        if not it.owner or not any(each.owner == it.owner for each in other.definitions(it.path).values()):
             return False
-        return it.name.endswith("__") or any(each.name == it.name and each.owner for each in other)
+        return (it.name.endswith("__") and changed.status == "added") or self._is_inherited(it, other)
+
+    def _is_inherited(self, method: Definition, tree: Tree) -> bool:
+        """Tell whether a class that a method's own derives from, as far as names show, has a method of that name."""
+        waiting, seen = [(method.path, method.owner.rpartition(".")[2])], set[str]()
+        while waiting:
+            path, name = waiting.pop()
+            for file in [path, *self.files_naming(name, path)[:_MOST_FILES]] if name not in seen else ():
+                if found := re.search(rf"(?m)^\s*class {name}\b(\([^)]*\))?", tree.text(file)):
+                    if seen and f"{name}.{method.name}" in tree.definitions(file):
+                        return True
+                    waiting += [(file, base) for base in re.findall(r"\w+(?![\w.=])", found[1] or "")]
+                    break
+            seen.add(name)
+        return False
 
     def callers(self, definition: Definition) -> list[Definition]:
         """Return the base's functions that use a function's name, those of its own file and class first.
@@ -215,33 +252,39 @@ class Impact:
         They are found by name, so some do not call it. A special method is called through its class's name.
         """
         name = definition.owner.rpartition(".")[2] if definition.name.endswith("__") else definition.name
-        found = [each for each in self._others("base", definition) if name in each.uses]
+        found = [each for each in self.users(name, definition.path) if each.origin != definition.origin]
         return sorted(found, key=lambda each: (each.path != definition.path, each.owner != definition.owner))
 
     def callees(self, definition: Definition) -> list[Definition]:
-        """Return the head's functions whose names a function uses. Methods count only if they are in its file."""
-        used = (each for each in self._others("head", definition) if each.name in definition.uses)
-        return [each for each in used if not each.owner or each.path == definition.path]
+        """Return the head's functions, in the same file, whose names a function uses."""
+        return [each for each in self._beside(definition) if each.name in definition.uses]
 
     def siblings(self, definition: Definition) -> list[Definition]:
         """Return the other methods of a method's class on the head; none for a plain function."""
-        methods = (each for each in self._others("head", definition) if each.owner)
-        return [each for each in methods if (each.path, each.owner) == (definition.path, definition.owner)]
+        return [each for each in self._beside(definition) if each.owner and each.owner == definition.owner]
 
-    def _others(self, side: Side, definition: Definition) -> Iterator[Definition]:
-        """Yield every function of a commit but this one."""
-        origin = definition.origin
-        return (each for key, each in self.defined[side].items() if key != origin)
+    def _beside(self, definition: Definition) -> Iterator[Definition]:
+        defined = self.trees["head"].definitions(definition.path)
+        return (each for name, each in defined.items() if name != definition.qualname)
 
     def above(self, changed: ChangedFunction) -> list[Definition]:
-        """Return the function and its callers, direct or not, nearest first: at most 60, and five calls up."""
+        """Return the function and its callers, direct or not, nearest first: at most 40, and four calls up."""
         found = {changed.origin: changed.versions.get("base", changed.latest)}
         level = list(found.values())
         for _ in range(_HIGHEST):
-            callers = {each.origin: each for below in level for each in self.callers(below) if each.origin not in found}
-            level = list(callers.values())[: max(0, _MOST_CALLERS - len(found))]
+            callers = (each for below in level for each in self.callers(below) if each.origin not in found)
+            level = list(islice(callers, max(0, _MOST_CALLERS - len(found))))
             found |= {each.origin: each for each in level}
         return list(found.values())
+
+
+def _distance(one: str, other: str) -> int:
+    """Return a number that is lower the more of two files' paths is the same."""
+    return -len(commonpath([one, other]))
+
+
+def _is_import(steps: list[Step]) -> bool:
+    return any(isinstance(step.node, ast.Import | ast.ImportFrom) for step in steps)
 
 
 def bound(step: Step) -> Iterator[tuple[str, str]]:

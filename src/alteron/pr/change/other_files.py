@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from alteron.pr.change.declarations import FOR_DEVELOPERS, entries_of, is_declaration
 from alteron.pr.change.impact import Impact
-from alteron.pr.change.roles import is_example, is_inert
+from alteron.pr.change.roles import is_changelog, is_example, is_inert
 
 
 @dataclass
@@ -19,7 +19,7 @@ class OtherFiles:
     declarations: list[str] = field(default_factory=list)
     """They decide what is built and installed."""
     links: list[str] = field(default_factory=list)
-    """Submodules and symbolic links, which are not followed."""
+    """Symbolic links, which are not followed, and submodules that could not be fetched."""
     untraced: list[str] = field(default_factory=list)
     """Data, native code, scripts and whatever is unknown. Only the project's own tests can check these."""
     aside: list[str] = field(default_factory=list)
@@ -72,6 +72,8 @@ def _may_be_loaded(impact: Impact, path: str) -> bool:
         return any("attach_stub" in tree.text(path.removesuffix("i")) for tree in trees)
     if any(path.startswith(f"{package}/") for tree in trees for package in tree.packages):
         return True
+    if is_changelog(name):  # a script that makes releases may well name it
+        return False
     quoted = re.compile(rf"['\"/]{re.escape(name)}['\"]")
     texts = (tree.text(each) for tree in trees for each in tree.product)
     return any(name in text and quoted.search(text) for text in texts)

@@ -27,6 +27,11 @@ def is_doc(path: str) -> bool:
     return bool(_DOC.search(path))
 
 
+def is_changelog(path: str) -> bool:
+    """Tell whether a file of prose is named like a record of changes."""
+    return bool(re.search(r"(?i)change|history|news|release", path))
+
+
 def is_inert(path: str) -> bool:
     """Tell whether a file's name shows that it is no part of what users run: docs, a licence, a linter's settings."""
     is_aside = _ASIDE.match(path) and not path.startswith(".")

@@ -53,7 +53,9 @@ def read_signals(impact: Impact) -> list[Signal]:
 
     Lost names, bases and special methods show once it is imported: see surface.py.
     """
-    signals = [signal for path in impact.modules if path not in impact.unreadable for signal in _of_api(impact, path)]
+    versions = (each.versions.values() for each in impact.functions.values())
+    files = dict.fromkeys(old.path for old, *new in versions if new and old.signature != new[0].signature)
+    signals = [signal for path in files for signal in _of_api(impact, path)]
     for changed in impact.functions.values():
         if changed.status == "changed":
             signals += _of_body(changed.versions["base"], changed.versions["head"])

@@ -6,12 +6,14 @@ import re
 import tomllib
 import warnings
 from codecs import BOM_UTF16_LE
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from alteron.pr.change.roles import TEST_FILE, is_doc, is_example
+from alteron.pr.change.definitions import Definition, definitions
+from alteron.pr.change.roles import TEST_FILE, is_changelog, is_doc, is_example
 
 _LARGEST = 20_000_000  # bytes of a file that is read
 _TEST_FOLDER = re.compile(r"(unit_?)?tests?|testing")
@@ -27,10 +29,10 @@ class Tree:
     def __init__(self, root: Path, identity: str) -> None:
         self.root, self.identity = root, identity
         # A link could lead out of the commit, to a file that would then be quoted in a report.
-        found = {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*"))}
+        found = {str(path)[len(str(root)) + 1 :]: path for path in root.rglob("*")}
         self.links = {name for name, path in found.items() if path.is_symlink()}
         self.files = dict.fromkeys(sorted(name for name in found.keys() - self.links if found[name].is_file()))
-        self._parsed: dict[str, ast.Module | None] = {}
+        self._read: dict[str, _Reading] = {}
         self.test_files = _find_tests(self)
         """Test code, and its data."""
         self.product: list[str] = []
@@ -40,6 +42,15 @@ class Tree:
         """Count these among the product's files, if this commit has them."""
         self.product = sorted({*self.product, *paths} & self.files.keys())
         self.test_files -= set(self.product)
+
+    def share_readings(self, other: "Tree", changed: Collection[str]) -> None:
+        """Read and parse each file that the other commit has too, and that is not among `changed`, only once."""
+        self._read |= {path: other._reading(path) for path in (self.files.keys() & other.files.keys()) - set(changed)}
+
+    def _reading(self, path: str) -> "_Reading":
+        if path not in self._read:
+            self._read[path] = _Reading(self, path)
+        return self._read[path]
 
     @property
     def tests(self) -> list[str]:
@@ -70,13 +81,20 @@ class Tree:
 
     def parsed(self, path: str) -> ast.Module | None:
         """Return a file's syntax tree: an empty one if the commit lacks it, and None if this Python cannot parse it."""
-        if path not in self._parsed:
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    self._parsed[path] = ast.parse((self.root / path).read_bytes() if path in self.files else b"")
-            except (SyntaxError, ValueError, RecursionError):
-                self._parsed[path] = None
-        return self._parsed[path]
+        return self._reading(path).parsed
+
+    def definitions(self, path: str) -> dict[str, Definition]:
+        """Return a file's functions and methods, by qualified name."""
+        return self._reading(path).definitions
+
+    def words(self, path: str) -> frozenset[str]:
+        """Return every word in a file. This is much faster than parsing it."""
+        return self._reading(path).words
+
+    @cached_property
+    def pytest_settings(self) -> str:
+        """The text of all the files in which pytest's settings may stand."""
+        return "\n".join(map(self.text, ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")))
 
     @cached_property
     def pyproject(self) -> dict[str, Any]:
@@ -137,10 +155,47 @@ class Tree:
     @cached_property
     def mentioned(self) -> frozenset[str]:
         """Every word of the tests and the docs."""
-        return self.words_of_tests | self._words(filter(is_doc, self.files))
+        return self.words_of_tests | self.words_of_docs
+
+    @cached_property
+    def words_of_docs(self) -> frozenset[str]:
+        """Every word of the docs, but for changelogs, which go on naming what is long gone."""
+        return self._words(path for path in self.files if is_doc(path) and not is_changelog(path))
+
+    def is_used(self, name: str, path: str) -> bool:
+        """Tell whether the product has a word anywhere but in one place of one file, and so seems to use it itself."""
+        return self._files_with_word[name] > 1 or len(re.findall(rf"\b{name}\b", self.text(path))) > 1
+
+    @cached_property
+    def _files_with_word(self) -> Counter[str]:
+        return Counter(word for path in self.product for word in self.words(path))
 
     def _words(self, paths: Iterable[str]) -> frozenset[str]:
-        return frozenset(word for path in paths for word in re.findall(r"\w+", self.text(path)))
+        return frozenset[str]().union(*map(self.words, paths))
+
+
+class _Reading:
+    """What has been read from one file, so far."""
+
+    def __init__(self, tree: Tree, path: str) -> None:
+        self._tree, self._path = tree, path
+
+    @cached_property
+    def parsed(self) -> ast.Module | None:
+        tree = self._tree
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse((tree.root / self._path).read_bytes() if self._path in tree.files else b"")
+        except (SyntaxError, ValueError, RecursionError):
+            return None
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        return definitions(self._path, self.parsed) if self.parsed else {}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", self._tree.text(self._path)))
 
 
 def _find_tests(tree: Tree) -> set[str]:

@@ -2,21 +2,31 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from alteron.errors import AlteronError
+from alteron.pr.agent.tracing import CHILDREN
 from alteron.pr.change.impact import Impact, Side
 from alteron.pr.change.tree import Tree
-from alteron.pr.execute.sandbox import MEMORY, Sandbox
+from alteron.pr.environment.needs import TestNeeds
+from alteron.pr.environment.pythons import OLDEST
+from alteron.pr.sandbox import MEMORY, Sandbox
 from alteron.storage.folders import replace_file
 
 _AGENT = "alteron_agent"
-_OLDEST = 3, 9
+_IN_EVERY_PROGRAM = f"""
+import os
+if "{CHILDREN}" in os.environ:
+    from {_AGENT}.tracing import trace_child
+    trace_child()
+"""
 _ABOUT = """
 import importlib.util, json, sys
 paths = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
@@ -41,7 +51,7 @@ def inspect_interpreter(path: Path) -> Interpreter:
         version, has_pytest, folders = json.loads(output.splitlines()[-1])
     except (OSError, ValueError, IndexError, subprocess.SubprocessError) as error:
         raise AlteronError(f"{path}: does not run as Python 3. Give --python one such as .venv/bin/python.") from error
-    if tuple(version) < _OLDEST:
+    if tuple(version) < OLDEST:
         raise AlteronError(f"{path}: too old. Give --python an environment of Python 3.9 or later.")
     if not has_pytest:
         raise AlteronError(f"{path}: pytest is missing. Run: {path} -m pip install pytest")
@@ -58,6 +68,9 @@ class Checkout:
     python: Interpreter
     sandbox: Sandbox
     """Its `home` lies beside `root`."""
+    needs: TestNeeds
+    turn: AbstractContextManager[object]
+    """Held while tests run. Where both commits use the same services, they take turns."""
 
     @property
     def tree(self) -> Tree:
@@ -70,7 +83,10 @@ class Checkout:
         Only the commit's own scratch folder is writable.
         """
         paths = [*(self.root / each for each in self.tree.import_roots), self.sandbox.home.parent / "agent"]
-        variables = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONHASHSEED": str(hash_seed)}
+        variables = self.needs.values | {
+            "PYTHONPATH": os.pathsep.join(map(str, paths)),
+            "PYTHONHASHSEED": str(hash_seed),
+        }
         variables["PATH"] = os.pathsep.join([str(self.python.path.parent), os.environ.get("PATH", os.defpath)])
         return replace(self.sandbox, readable=self.python.folders, writable=(self.root.parent,), variables=variables)
 
@@ -83,6 +99,8 @@ class Checkout:
         scripts = {(self.root / path).parent for path in self.impact.modules}
         settings = {
             "root": str(self.root),
+            "side": self.side,
+            "variables": self.needs.variables,
             "scratch": str(self.sandbox.home),
             "product": self.tree.product,
             "changed": self.impact.paths,
@@ -90,6 +108,8 @@ class Checkout:
             "classes": self.impact.classes,
             "script_folders": sorted(str(each) for each in scripts if not (each / "__init__.py").exists()),
             "asynchronous": self.tree.is_asynchronous,
+            "import_mode": re.findall(r"--import-mode=\w+", self.tree.pytest_settings)[:1],
+            "services": {port: str(self.socket_of(port)) for port in self.needs.services},
             "memory": MEMORY,
             "guarded": bool(self.sandbox.obstacle),
             "writable": [str(self.root.parent)],
@@ -98,18 +118,22 @@ class Checkout:
         replace_file(file, json.dumps(settings).encode())  # a process that was just started may be reading it
         return [self.python.path, "-m", f"{_AGENT}.{module}", file]
 
-    def with_tests_of(self, other: Tree) -> Self:
-        """Return a checkout of a copy of this commit's code, with the changed test files as `other` has them.
+    def socket_of(self, port: int) -> Path:
+        """Return the path of the socket through which the sandbox reaches one of the project's services."""
+        return self.sandbox.home / f"service-{port}"
 
-        The copy is made once.
-        """
-        root = self.root.with_name("crossed")
+    def with_tests_of(self, side: Side) -> Self:
+        """Return a checkout of this commit's code with one commit's tests. For the other's, a copy is made once."""
+        if side == self.side or not self.impact.changed_tests:
+            return self
+        root, other = self.root.with_name("crossed"), self.impact.trees[side]
         if not root.exists():
-            shutil.copytree(self.root, root, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(self.root, root, symlinks=True)
             for path in self.impact.changed_tests:
                 if not (root / path).parent.resolve().is_relative_to(root):
                     continue
-                (root / path).unlink(missing_ok=True)
+                for stale in root / path, *(root / path).parent.glob(f"__pycache__/{Path(path).stem}.*"):
+                    stale.unlink(missing_ok=True)
                 if path in other.files:
                     (root / path).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy(other.root / path, root / path)
@@ -119,6 +143,7 @@ class Checkout:
 def copy_agent(folder: Path) -> None:
     """Copy the agent alone under `folder`, so that the project's interpreter sees none of Alteron's dependencies."""
     shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / _AGENT)
+    (folder / "agent" / "sitecustomize.py").write_text(_IN_EVERY_PROGRAM)
 
 
 def link_mapped_folders(tree: Tree) -> None:

@@ -1,15 +1,17 @@
 """A generated test: some statements, and an expression whose result is compared."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from alteron.pr.agent.tracing import PATIENCE
 from alteron.pr.change.impact import Side
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.replies import Arc, Outcome
-from alteron.pr.execute.workers import WorkerPair
+
+Job = Mapping[str, object]
 
 PICKLED = "pickled on the base"
 """The mutation that makes a test load an object which the base has stored."""
@@ -18,16 +20,40 @@ _MUTABLE = ast.List | ast.Dict | ast.Set
 
 
 @dataclass(frozen=True)
+class Host:
+    """One of a commit's own tests, in place of whose body a generated test runs."""
+
+    side: Side
+    test: str
+    """Its id."""
+    definition: str
+    """The id under which its function is written."""
+
+    @property
+    def file(self) -> str:
+        """The file from which pytest collects it."""
+        return self.test.partition("::")[0]
+
+
+@dataclass(frozen=True)
 class Program:
     """One generated test: set-up statements, and a last expression whose result is compared.
 
-    Two are equal if their code is.
+    Two are equal if their code and their host are.
     """
 
     setup: tuple[str, ...]
     final: str
     source: str = field(compare=False)
     """Where it came from, such as a test's id."""
+    host: Host | None = None
+    """The test whose fixtures, patches and module it needs. Without one it stands alone."""
+    fallback: "Program | None" = field(default=None, compare=False)
+    """The same test in its host, for when it turns out not to stand alone."""
+    is_guess: bool = field(default=False, compare=False)
+    """It passes a kind of value that no hint, default or test shows callers to give."""
+    is_retyped: bool = field(default=False, compare=False)
+    """It passes a value of another type than the test did, which no hint asks for and callers may still give."""
     mutations: tuple[str, ...] = field(default=(), compare=False)
     signal: Signal | None = field(default=None, compare=False)
     """The lead that it follows."""
@@ -44,6 +70,11 @@ class Program:
     def code(self) -> str:
         """The set-up and the last expression as one text, a statement to a line."""
         return "\n".join([*self.setup, self.final])
+
+    @property
+    def is_a_whole_test(self) -> bool:
+        """Whether it is all of a test that the head has changed, with its assertions."""
+        return self.shows_intent and self.final == "None"
 
     @cached_property
     def _last(self) -> tuple[str, list[str]]:
@@ -70,14 +101,14 @@ class Program:
         """The statements that the agent runs: the set-up, and then one that binds the last expression to `result`."""
         return [*self.setup, self._last[0]]
 
-    def job(self, seconds: float, describe: bool = False, only: str = "") -> dict[str, object]:
-        """Return the job that has a worker run this test, for at most `seconds`.
+    def job(self, work: float, describe: bool = False, only: str = "", seconds: float = 0) -> tuple[Self, Job]:
+        """Return this test with the job that has a worker run it, for at most so many seconds of work.
 
-        `describe` asks for its callees and pickles too, and `only` for one expression's value in place of all that can
-        be seen.
+        `describe` asks for its callees, arguments and pickles too, and `only` for one expression's value in place of
+        all that can be seen. `seconds` is another limit on the clock than the usual.
         """
-        asked = {"seconds": seconds, "describe": describe, "only": only}
-        return {"do": "run", "statements": self.statements, "variables": self._last[1], **asked}
+        asked = {"work": work, "seconds": seconds or PATIENCE * work, "describe": describe, "only": only}
+        return self, {"do": "run", "statements": self.statements, "variables": self._last[1], **asked}
 
     def edited(self, at: int, code: str, mutation: str = "", needs: tuple[str, ...] = ()) -> Self:
         """Return a copy with other code in place of statement `at` or, past the last, of the expression.
@@ -88,7 +119,9 @@ class Program:
         setup[:0] = [line for line in needs if line not in setup]
         mutations = (*self.mutations, mutation) if mutation else self.mutations
         shows_intent = self.shows_intent and not mutation
-        return replace(self, setup=tuple(setup), final=final, mutations=mutations, shows_intent=shows_intent)
+        return replace(
+            self, setup=tuple(setup), final=final, mutations=mutations, shows_intent=shows_intent, fallback=None
+        )
 
     def trees(self) -> Iterator[tuple[int, ast.Module]]:
         """Yield the index and the syntax tree of each set-up statement, and then of the last expression."""
@@ -102,12 +135,6 @@ class ProgramTrial:
     program: Program
     base: Outcome
     head: Outcome
-
-
-def run_programs(workers: WorkerPair, programs: Sequence[Program], seconds: float) -> list[ProgramTrial]:
-    """Run each program on both commits, for at most `seconds`, and return the trials in the same order."""
-    outcomes = workers.run([program.job(seconds) for program in programs])
-    return [ProgramTrial(program, *both) for program, both in zip(programs, outcomes, strict=True)]
 
 
 def arcs_of(trial: ProgramTrial) -> dict[Side, frozenset[Arc]]:

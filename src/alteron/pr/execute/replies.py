@@ -8,6 +8,11 @@ Arc = tuple[str, int, int]
 """A file, a line or 0, and the line that ran next."""
 
 
+def function_of(test_id: str) -> str:
+    """Return a test's id without its parameters: `test_a.py::test_b` for `test_a.py::test_b[1]`."""
+    return test_id.partition("[")[0]
+
+
 class _Reply(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -66,25 +71,44 @@ class Callee(_Reply):
     parameters: list[Parameter]
 
 
+class Source(_Reply):
+    """Code that builds a value, with the statements that must run first."""
+
+    code: str
+    needs: tuple[str, ...] = ()
+
+
+class Argument(_Reply):
+    """A value that a test passes: its public classes, nearest first, and its source if it can be written."""
+
+    types: list[str]
+    source: Source | None
+
+
 class Outcome(_Reply):
     """What one generated test did on one commit: how it ended, how long it took, what it showed and which lines ran."""
 
     at: int = 0
     """The statement that ran last."""
     error: RaisedError | None = None
-    hung: float | None = None
+    was_run: bool = True
+    """Otherwise pytest could not collect or set up the test in whose place it runs."""
+    hung: bool = False
     ended: str | None = None
     """How the process died."""
     seconds: float = 0
+    calls: int = 0
+    """How many Python functions it called, which is the measure of its work."""
     facets: dict[str, Facet] = {}
     arcs: frozenset[Arc] = frozenset()
     callees: dict[str, Callee] = {}
+    arguments: dict[str, Argument] = {}
     pickles: dict[str, str] = {}
 
     @property
     def succeeded(self) -> bool:
         """Whether the test ran to its end, and did not raise, hang or kill its process."""
-        return not (self.error or self.hung or self.ended)
+        return self.was_run and not (self.error or self.hung or self.ended)
 
 
 class ApiName(_Reply):
@@ -123,6 +147,7 @@ class Call(_Reply):
 
     setup: tuple[str, ...]
     call: str
+    origin: str
 
 
 class TestResult(_Reply):
@@ -135,6 +160,13 @@ class TestResult(_Reply):
     """It ran a changed function, or made an object of a changed class."""
     arcs: frozenset[Arc] = frozenset()
     calls: list[Call] = []
+    work: float = 0
+    called: list[str] = []
+    """Each function of the product that it ran, as "file::name"."""
+    definition: str = ""
+    """The id under which its function is written. An inherited test has another."""
+    arguments: dict[str, Source] = {}
+    """Those of its parameters and fixtures that are plain data."""
     opened: list[str] = []
     """The changed files that its process had opened by its end, which takes in those read on import."""
 

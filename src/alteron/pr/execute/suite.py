@@ -1,32 +1,34 @@
 """The project's own tests: the base's on both commits, and then those that the head has changed."""
 
-import ast
 import json
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from time import monotonic
 
-from alteron.pr.change.definitions import definitions
+from alteron.pr.agent.observe import NOISE
+from alteron.pr.agent.tracing import PATIENCE
+from alteron.pr.budget import Budget
 from alteron.pr.change.impact import SIDES, Impact, Side
-from alteron.pr.change.roles import TEST_FILE
-from alteron.pr.change.tree import Tree
 from alteron.pr.execute.checkout import Checkout
-from alteron.pr.execute.replies import TestResult
+from alteron.pr.execute.coverage import Coverage
+from alteron.pr.execute.reach import LineReach
+from alteron.pr.execute.replies import TestResult, function_of
+from alteron.pr.execute.selection import TestSelection, edited_tests, tests_in
 from alteron.pr.execute.workers import IMPORT_SECONDS, on_both
 
 Results = dict[str, TestResult]
 
-_MOST_FILES, _MOST_RERUN, _RERUNS = 60, 12, 2
-# The project's own options may start other processes, or ask for plug-ins that are not installed.
-OPTIONS = tuple("-q --tb=short -p no:cacheprovider -o addopts= -o filterwarnings= -o required_plugins=".split())
+_A_ROUND, _MOST_RERUN, _RERUNS = 10, 12, 2  # files; tests; times
+_A_FILE, _A_TEST = 1 / 6, 1 / 5  # of the work
+_ONCE_REACHED = 0.5  # of the work: what is spent if every changed function has been reached
+_COLLECTED = 300_000  # bytes of tests that pytest collects in a second
 
 
 @dataclass
 class Suites:
     """The results of the project's own tests on both commits, with those that fail on the head sorted by why."""
 
-    of_base: dict[Side, Results]
+    of_base: dict[Side, Results] = field(default_factory=lambda: {side: {} for side in SIDES})
     """The base's tests, on each commit."""
     of_head: dict[Side, Results] = field(default_factory=lambda: {side: {} for side in SIDES})
     """The head's changed tests, on each commit."""
@@ -36,7 +38,9 @@ class Suites:
     """Base tests that fail on the head, which has rewritten or removed them."""
     flaky: list[TestResult] = field(default_factory=list)
     uses: dict[str, frozenset[str]] = field(default_factory=dict)
-    """The names in each test function."""
+    """The names in each test function that the head has changed."""
+    order: list[str] = field(default_factory=list)
+    """The base's test files, with those first that are likeliest to reach the change."""
     not_run: dict[Side, list[str]] = field(default_factory=dict)
     """Each commit's test functions that name something changed, and that pytest could not run or had no time for."""
 
@@ -57,70 +61,108 @@ class Suites:
         return [(old, new) for old, new in pairs if old and old.broke]
 
 
-def function_of(test_id: str) -> str:
-    """Return a test's id without its parameters: `test_a.py::test_b` for `test_a.py::test_b[1]`."""
-    return test_id.partition("[")[0]
+def _file_of(test_id: str) -> str:
+    return test_id.partition("::")[0]
 
 
 def _result_of(test_id: str, results: Results) -> TestResult | None:
-    """Return a test's result, or the failure to collect its file or any file, or None if it did not run."""
+    """Return a test's result, or the failure to collect its file or a folder above. None if it did not run."""
     if test_id in results:
         return results[test_id]
-    uncollected = results.get(test_id.partition("::")[0]) or results.get("")
+    parts = _file_of(test_id).split("/")
+    holders = (results.get("/".join(parts[:end])) for end in range(len(parts), -1, -1))
+    uncollected = next((each for each in holders if each and each.status == "uncollected"), None)
     return uncollected.model_copy(update={"id": test_id}) if uncollected else None
 
 
-def _tests(tree: Tree) -> Iterator[tuple[str, frozenset[str], str]]:
-    """Yield each test function's id, the names that it uses, and its code in a form to compare."""
-    for path in filter(TEST_FILE.fullmatch, tree.tests):
-        for each in definitions(path, tree.parsed(path) or ast.Module([], [])).values():
-            if each.name.startswith("test"):
-                yield f"{path}::{each.qualname.replace('.', '::')}", each.uses, "".join(map(ast.dump, each.nodes))
+@dataclass(frozen=True)
+class _Run:
+    """Some test files of one commit, to be run on either commit's code."""
+
+    tests_of: Side
+    files: Sequence[str]
+    budget: Budget
+    only: Collection[str] = ()
+    done: Collection[str] = ()
+    work_a_file: float = 1e9
+    hash_seed: int = 0
 
 
 class SuiteRunner:
-    """A runner of the project's own tests under pytest, which puts first those that name something changed."""
+    """A runner of the project's own tests under pytest, which puts first those that reach the change."""
 
-    def __init__(self, checkouts: Mapping[Side, Checkout], impact: Impact, targets: Mapping[Side, object]) -> None:
-        self._checkouts, self._impact, self._targets = checkouts, impact, targets
-        self._tests = {
-            side: {name: (uses, code) for name, uses, code in _tests(tree)} for side, tree in impact.trees.items()
-        }
-        self._differ = bool(impact.changed_tests)
-        functions = impact.functions.values()
-        near = {name for each in functions for name in (each.latest.name, each.latest.owner)}
-        near |= {origin.rpartition(":")[2] for origin in impact.classes}
-        far = {name for each in functions for above in impact.above(each) for name in (above.name, above.owner)}
-        self._relevance = {
-            name: (0 if near.isdisjoint(uses) else 4) + (0 if far.isdisjoint(uses) else 1)
-            for tests in self._tests.values()
-            for name, (uses, _) in tests.items()
-        }
+    def __init__(self, checkouts: Mapping[Side, Checkout], impact: Impact, reach: LineReach, budget: Budget) -> None:
+        self._checkouts, self._impact, self._reach, self._budget = checkouts, impact, reach, budget
+        self._coverage = Coverage(impact.trees["base"])
+        self._selection = TestSelection(impact, self._coverage)
+        self._differ, self._work = bool(impact.changed_tests), budget.work
+        self.suites = Suites()
 
-    def run_all(self, seconds: float, thorough: bool) -> Suites:
-        """Run the base's tests on both commits, and then the head's changed ones, and sort out those that fail.
+    def run_all(self, thorough: bool) -> Suites:
+        """Run the head's changed tests and then the base's on both commits, and sort out those that fail.
 
-        `seconds` is the time for the first run. `thorough` is for a change that no tracer sees, so that any test may be
-        the one that shows it.
+        `thorough` is for a change that no tracer sees, so that any test may be the one that shows it.
         """
-        suites = Suites(on_both(lambda side: self._run(side, "base", seconds, None, thorough)))
+        suites, edited = self.suites, edited_tests(self._impact)
+        suites.uses = {name: test.uses for name, test in edited.items()}
+        self._run_of_head(edited, self._budget.part(0.4))
+        files = suites.order = self._selection.files(self._impact.trees["base"])
+        self._run_of_base(files, thorough)
         on_head = (_result_of(name, suites.of_base["head"]) for name in suites.compared)
         fell = [each for each in on_head if each and each.broke]
         if self._differ:
-            old, new = self._tests["base"], self._tests["head"]
-            edited = {name for name in new if old.get(name) != new[name]} | {function_of(each.id) for each in fell}
             # Its cases may come from a table or a file that has changed.
-            cases = (name for name in suites.compared if "[" in name and name.partition("::")[0] in self._impact.paths)
-            edited |= {function_of(name) for name in cases if suites.of_base["base"][name].related}
-            suites.of_head = on_both(lambda side: self._run(side, "head", seconds / 2, edited, True))
-        self._sort_out(fell, suites, seconds)
+            cases = (name for name in suites.compared if "[" in name and _file_of(name) in self._impact.paths)
+            more = {function_of(name) for name in cases if suites.of_base["base"][name].related}
+            self._run_of_head((more | {function_of(each.id) for each in fell}) - edited.keys(), self._extra())
+        self._sort_out(fell)
+        self._coverage.keep([*suites.of_base["base"].values(), *suites.of_head["head"].values()])
         every = (each for results in (*suites.of_base.values(), *suites.of_head.values()) for each in results.values())
         ran = {function_of(each.id) for each in every if each.status == "passed"}
-        for side, tests in self._tests.items():
-            suites.uses |= {name: uses for name, (uses, _) in tests.items()}
-            left = (name for name in tests if self._relevance[name] and name not in ran)
-            suites.not_run[side] = sorted(left, key=lambda name: -self._relevance[name])
+        relevance = self._selection.relevance(self._impact.trees["base"], files[:_A_ROUND])
+        left = (name for name in relevance if relevance[name] > 0 and name not in ran)
+        suites.not_run["base"] = sorted(left, key=lambda name: -relevance[name])
+        suites.not_run["head"] = [name for name in edited if name not in ran]
         return suites
+
+    def _extra(self) -> Budget:
+        """Return a budget for running some tests again, which comes on top."""
+        return self._budget.deadline.budget(max(2, self._work / 4), 0.5)
+
+    def _run_of_head(self, names: Collection[str], budget: Budget) -> None:
+        """Run some of the head's test functions on both commits."""
+        run = _Run("head", sorted(set(map(_file_of, names))), budget, names)
+        for side, results in self._on_both(run).items():
+            self.suites.of_head[side] |= results
+
+    def _run_of_base(self, files: list[str], thorough: bool) -> None:
+        """Run the base's tests on both commits, a few files at a time. A file that uses up its share goes to the back.
+
+        Once every changed function is reached, this ends at half the work, or with a round that reached none.
+        """
+        of_base, queue, budget = self.suites.of_base, list(files), self._budget
+        usual = budget.part(1 if thorough else _ONCE_REACHED)
+        share = max(_A_FILE, 1 / max(1, len(files))) * budget.work
+        while queue:
+            chosen, queue = queue[:_A_ROUND], queue[_A_ROUND:]
+            run = _Run("base", chosen, usual if usual.work > 0 else budget, (), of_base["base"].keys(), share)
+            done, spent = self._on_both(run), defaultdict[str, float](float)
+            for side, results in done.items():
+                of_base[side] |= results
+            for each in done["base"].values():
+                spent[_file_of(each.id)] += each.work
+            is_cut = run.budget.work <= 0
+            queue = [*chosen, *queue] if is_cut else [*queue, *(path for path in chosen if spent[path] >= share)]
+            has_enough = usual.work <= 0 or not (thorough or any(each.related for each in done["base"].values()))
+            if not budget.allows_more() or (has_enough and self._is_all_reached()):
+                return
+
+    def _is_all_reached(self) -> bool:
+        results = [*self.suites.of_base.items(), ("head", self.suites.of_head["head"])]
+        ran = [(side, each) for side, found in results for each in found.values() if each.status == "passed"]
+        reached = {it for side, each in ran for it in self._reach.functions(self._reach.lines({side: each.arcs}))}
+        functions = self._impact.functions.values()
+        return all(each.origin in reached for each in functions if self._impact.must_be_reached(each))
 
     def _is_retired(self, test_id: str, on_head: Results) -> bool:
         """Tell whether the head has mended or removed a base test that fails on it."""
@@ -128,101 +170,92 @@ class SuiteRunner:
             return False
         if now := _result_of(test_id, on_head):
             return not now.broke
-        name = function_of(test_id)
-        lost_a_case = any(function_of(each) == name for each in on_head)
-        return lost_a_case or (name in self._tests["base"] and name not in self._tests["head"])
+        name, definition = function_of(test_id), self.suites.of_base["base"][test_id].definition or function_of(test_id)
+        old, new = (dict(tests_in(tree, _file_of(definition))) for tree in self._impact.trees.values())
+        is_gone = (definition in old and definition not in new) or _file_of(name) not in self._impact.trees[
+            "head"
+        ].files
+        return is_gone or any(function_of(each) == name for each in on_head)
 
-    def _sort_out(self, fell: list[TestResult], suites: Suites, seconds: float) -> None:
+    def _sort_out(self, fell: list[TestResult]) -> None:
         """Sort the base's tests that fail on the head into retired, flaky and broken.
 
         They are run again a few at a time, until some that the head keeps have failed on it, and passed on the base, in
         every run.
         """
-        on_head, queue = suites.of_head["head"], list[TestResult]()
+        suites, queue = self.suites, list[TestResult]()
+        on_head = suites.of_head["head"]
         for each in fell:
             # If the head's own version of a file runs, the base's failed only on what it imports.
             is_mended = each.status == "uncollected" and self._differ and not _result_of(each.id, on_head)
-            if is_mended or self._is_retired(each.id, on_head):
-                suites.retired.append(each)
-            else:
-                queue.append(each)
+            (suites.retired if is_mended or self._is_retired(each.id, on_head) else queue).append(each)
         queue = list({function_of(each.id): each for each in queue}.values())
         while queue and not suites.broken:
             steady, queue = queue[:_MOST_RERUN], queue[_MOST_RERUN:]
+            files = sorted({_file_of(each.id) for each in steady})
             if late := {function_of(each.id) for each in steady if self._differ and each.id not in on_head}:
-                on_head |= self._run("head", "head", seconds, late, True)
-                suites.retired += [each for each in steady if self._is_retired(each.id, on_head)]
-                steady = [each for each in steady if not self._is_retired(each.id, on_head)]
-            for hash_seed in range(1, _RERUNS + 1):
-                names = {each.id for each in steady}
-                again = on_both(lambda side: self._run(side, "base", seconds, names, True, hash_seed))  # noqa: B023
-                for each in list(steady):
-                    old, new = (_result_of(each.id, again[side]) for side in SIDES)
-                    if (old and old.status != "passed") or (new and not new.broke):
-                        steady.remove(each)
-                        suites.flaky.append(each)
-            suites.broken += steady
+                on_head |= self._run("head", _Run("head", files, self._extra(), late))
+                # What the head's own file no longer collects has gone, as with a class that inherited its tests.
+                gone = [
+                    each for each in steady if not _result_of(each.id, on_head) or self._is_retired(each.id, on_head)
+                ]
+                suites.retired += gone
+                steady = [each for each in steady if each not in gone]
+            kept = self._steady(steady, {each.id for each in steady})
+            if others := [each for each in steady if each not in kept]:  # they may fail for what an earlier test left
+                files = [_file_of(each.id) for each in others]
+                kept += self._steady(others, [name for name in suites.compared if _file_of(name) in files])
+            suites.broken += kept
+            suites.flaky += [each for each in steady if each not in kept]
 
-    def _run(
-        self,
-        side: Side,
-        tests_of: Side,
-        seconds: float,
-        only: Collection[str] | None,
-        thorough: bool,
-        hash_seed: int = 0,
-    ) -> Results:
-        """Run the tests of one commit, or `only` some, on the code of `side`.
+    def _steady(self, fell: list[TestResult], among: Collection[str]) -> list[TestResult]:
+        """Return those of some tests that pass on the base and fail on the head in each run among others."""
+        for hash_seed in range(1, _RERUNS + 1):
+            files = sorted({_file_of(each.id) for each in fell})
+            again = self._on_both(_Run("base", files, self._extra(), among, hash_seed=hash_seed))
+            pairs = ((each, _result_of(each.id, again["base"]), _result_of(each.id, again["head"])) for each in fell)
+            fell = [each for each, old, new in pairs if old and old.status == "passed" and new and new.broke]
+        return fell
 
-        After a test kills pytest, go on with the rest.
-        """
-        checkout, tree = self._checkouts[side], self._impact.trees[tests_of]
-        if side != tests_of and self._differ:
-            checkout = checkout.with_tests_of(tree)
-        files = [path for path in self._files(tree, only) if path in tree.files]
+    def _on_both(self, run: _Run) -> dict[Side, Results]:
+        """Run some tests on both commits, and spend the work of the one that did more."""
+        tree = self._impact.trees[run.tests_of]
+        done = on_both(lambda side: self._run(side, run))
+        collecting = sum(len(tree.bytes(path)) for path in run.files) / _COLLECTED
+        run.budget.spend(collecting + max(sum(each.work for each in results.values()) for results in done.values()))
+        return done
+
+    def _run(self, side: Side, run: _Run) -> Results:
+        """Run some tests on the code of `side`. After a test kills pytest, go on with the rest."""
+        checkout, tree = self._checkouts[side].with_tests_of(run.tests_of), self._impact.trees[run.tests_of]
         log, job_file = checkout.sandbox.home / "results.jsonl", checkout.sandbox.home / "job.json"
-        job = {
-            "arguments": [*OPTIONS, *_import_mode(tree), "--continue-on-collection-errors", "--rootdir=.", *files],
-            "results": str(log),
-            "targets": self._targets[side] if side == tests_of and not hash_seed else [],
-            "relevance": self._relevance,
-            "only": sorted(only or ()),
-            "thorough": thorough,
-            # So that a test which only just ends on the base is not taken to hang on the head.
-            "limit": max(2, seconds / 6) * (1 if side == "base" else 2),
-        }
+        # A test that only just ends on the base is not to be taken to hang on the head.
+        limit = max(1, _A_TEST * self._work) * (1 if side == "base" else 2)
+        files = [path for path in run.files if path in tree.files]
+        job = {"files": files, "results": str(log), "only": sorted(run.only), "limit": limit}
+        job |= {"relevance": self._selection.relevance(tree, files), "work_a_file": run.work_a_file}
         results: Results = {}
-        deadline = monotonic() + seconds
-        while files and (not results or monotonic() < deadline):
+        while files:
             log.write_bytes(b"")
-            left = max(deadline - monotonic(), 1)
-            job_file.write_text(json.dumps(job | {"seconds": left, "done": list(results)}))
-            command = [*checkout.command("suite"), job_file]
-            status, output = checkout.confined(hash_seed).run(command, checkout.root, left + seconds + IMPORT_SECONDS)
+            work = run.budget.work - sum(each.work for each in results.values())
+            left = {"work": max(work, 0.1), "seconds": run.budget.seconds, "done": [*run.done, *results]}
+            job_file.write_text(json.dumps(job | left))
+            command, seconds = [*checkout.command("suite"), job_file], run.budget.seconds + PATIENCE * limit
+            with checkout.turn:
+                status, output = checkout.confined(run.hash_seed).run(command, checkout.root, seconds + IMPORT_SECONDS)
             results |= {each.id: each for each in map(TestResult.model_validate_json, log.read_bytes().splitlines())}
-            if not results and status not in (0, 2, 5):  # pytest did not get as far as collecting
-                return {"": TestResult(id="", status="uncollected", message=" ".join(output.split())[-300:])}
+            if not results.keys() - {"addopts"} and status not in (0, 2, 5):  # pytest did not get as far as collecting
+                for secret in checkout.needs.values.values():
+                    output = output.replace(secret, NOISE)
+                message = " ".join(output.split())[-300:]
+                return results | {path: TestResult(id=path, status="uncollected", message=message) for path in files}
             if not (fatal := [each.id for each in results.values() if each.status == "started"]):
                 break
             for name in fatal:
                 if status is None:
-                    results[name] = TestResult(id=name, status="hung", message="it could not be stopped")
+                    results[name] = TestResult(id=name, status="hung", message="it could not be stopped", work=limit)
                 else:
-                    results[name] = TestResult(id=name, status="crashed", message="the process died")
+                    results[name] = TestResult(id=name, status="crashed", message="the process died", work=0.5)
+            if sum(each.status in ("hung", "crashed") for each in results.values()) >= _MOST_RERUN:
+                break
         return results
-
-    def _files(self, tree: Tree, only: Collection[str] | None) -> Sequence[str]:
-        """Return the test files to run: those of the tests in `only`, or else the most relevant."""
-        if only is not None:
-            return sorted({name.partition("::")[0] for name in only})
-        best = dict.fromkeys(filter(TEST_FILE.fullmatch, tree.tests), 0)
-        for name, relevance in self._relevance.items():
-            if (path := name.partition("::")[0]) in best:
-                best[path] = max(best[path], relevance)
-        return sorted(sorted(best, key=lambda path: -best[path])[:_MOST_FILES])
-
-
-def _import_mode(tree: Tree) -> list[str]:
-    """Return the project's --import-mode, if any: the one option without which its tests may not load."""
-    settings = "".join(map(tree.text, ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")))
-    return re.findall(r"--import-mode=\w+", settings)[:1]

@@ -1,4 +1,4 @@
-"""A server of the agent on each commit, and the same job given to both at once."""
+"""The agent's servers, and doing the same on both commits at once."""
 
 import json
 import select
@@ -10,11 +10,9 @@ from typing import TypeVar
 
 from alteron.pr.change.impact import SIDES, Side
 from alteron.pr.execute.checkout import Checkout
-from alteron.pr.execute.failure import SetupError
-from alteron.pr.execute.replies import Outcome
+from alteron.pr.failure import SetupError
 
 T = TypeVar("T")
-Job = Mapping[str, object]
 
 IMPORT_SECONDS = 60
 _GRACE = 30
@@ -33,9 +31,10 @@ class Worker:
     """The agent's server on one commit: a running process that answers jobs."""
 
     def __init__(self, side: Side, process: subprocess.Popen[bytes]) -> None:
-        self._side, self._process = side, process
+        self._process = process
+        self._has_died = f"The process that runs tests on the {side} has died. Check its free memory."
 
-    def ask(self, job: Job) -> bytes:
+    def ask(self, job: Mapping[str, object]) -> bytes:
         """Send a job and return the answer, a line of JSON.
 
         Fail if the process dies, or is silent long past the job's limit.
@@ -43,42 +42,33 @@ class Worker:
         jobs, answers = self._process.stdin, self._process.stdout
         assert jobs
         assert answers
-        try:
+        if jobs.closed:
+            raise SetupError(self._has_died)
+        with suppress(BrokenPipeError):
             jobs.write(json.dumps(job).encode() + b"\n")
             jobs.flush()
-        except BrokenPipeError:
-            with suppress(BrokenPipeError):  # left open, it would raise again later, in place of the error below
-                jobs.close()
         seconds = float(str(job.get("seconds", IMPORT_SECONDS))) + _GRACE
         answer = answers.readline() if select.select([answers], [], [], seconds)[0] else b""
         if not answer.endswith(b"\n"):
-            raise SetupError(f"The process that runs tests on the {self._side} has died. Check its free memory.")
+            with suppress(BrokenPipeError):  # left open, it would raise again later, or answer the next job late
+                jobs.close()
+            raise SetupError(self._has_died)
         return answer
 
-    def preload(self, module: str) -> None:
-        """Import a module in the server itself, so that later jobs find it loaded. A failure to import is ignored."""
-        self.ask({"do": "import", "module": module})
-
-
-class WorkerPair:
-    """A worker on the base and one on the head."""
-
-    def __init__(self, workers: Mapping[Side, Worker]) -> None:
-        self.on = workers
-
-    def run(self, jobs: Sequence[Job]) -> list[tuple[Outcome, Outcome]]:
-        """Run the jobs on both commits, and return each job's outcome on the base and on the head."""
-        done = on_both(lambda side: [Outcome.model_validate_json(self.on[side].ask(job)) for job in jobs])
-        return list(zip(done["base"], done["head"], strict=True))
+    def preload(self, modules: Sequence[str]) -> None:
+        """Import modules in the server itself, so that later jobs find them loaded. A failure to import is ignored."""
+        self.ask({"do": "import", "modules": modules})
 
 
 @contextmanager
-def serving(checkouts: Mapping[Side, Checkout], hash_seed: int = 0) -> Iterator[WorkerPair]:
-    """Start the agent's server in each commit's sandbox, and yield the two. They end with the block."""
+def serving(
+    checkouts: Mapping[Side, Checkout], hash_seed: int, module: str, arguments: Sequence[str] = ()
+) -> Iterator[dict[Side, Worker]]:
+    """Start one of the agent's servers in each commit's sandbox, and yield the two. They end with the block."""
     with ExitStack() as stack:
         workers = {}
         for side, each in checkouts.items():
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-            process = each.confined(hash_seed).start(each.command("server"), each.sandbox.home, **pipes)
+            process = each.confined(hash_seed).start([*each.command(module), *arguments], each.root, **pipes)
             workers[side] = Worker(side, stack.enter_context(process))
-        yield WorkerPair(workers)
+        yield workers

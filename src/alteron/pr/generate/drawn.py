@@ -39,13 +39,17 @@ def _use(member: ApiName, values: Values, options: float) -> str | None:
     return f"instance.{name}" if member.kind == "property" else f"instance.{name}({arguments})"
 
 
-def _program(setup: Sequence[str], final: str, values: Values, source: str) -> Program | None:
+def _program(setup: Sequence[str], final: str, values: Values, source: str, *called: ApiName) -> Program | None:
+    """Return a test of drawn code, if that compiles. It is a guess if it fills a parameter whose type is not known."""
     try:
         compile(final, "", "eval")
     except SyntaxError:  # a special method with unusual parameters
         return None
     imports = [line for line in values.imports("\n".join([*setup, final])) if line not in setup]
-    return Program((*imports, *setup), final, source)
+    code = "\n".join([*setup, final])
+    filled = (each for name in called for each in name.parameters if not each.optional or f"{each.name}=" in code)
+    is_guess = any(map(values.is_guessed, filled))
+    return Program((*imports, *setup), final, source, is_guess=is_guess)
 
 
 def from_hints(name: ApiName, classes: Iterable[ApiName], values: Values, count: int) -> Iterator[Program]:
@@ -66,7 +70,7 @@ def from_hints(name: ApiName, classes: Iterable[ApiName], values: Values, count:
             setup.append(f"instance = {values.instance(owner, options / 2)}")
         else:
             final = values.instance(owner, options)
-        if final and (program := _program(setup, final, values, _SOURCE)):
+        if final and (program := _program(setup, final, values, _SOURCE, name, *filter(None, [owner]))):
             yield program
 
 
@@ -75,13 +79,14 @@ def across_a_rename(old: ApiName, new: ApiName, values: Values, count: int) -> I
     either = (f"from {each.module} import {each.name} as function" for each in (old, new))
     setup = "try:\n    {}\nexcept ImportError:\n    {}".format(*either)
     for _ in range(count):
-        if program := _program([setup], f"function({values.arguments(old.parameters, 0.3)})", values, _SOURCE):
+        if program := _program([setup], f"function({values.arguments(old.parameters, 0.3)})", values, _SOURCE, old):
             yield program
 
 
 def on_objects(trial: ProgramTrial, members: Sequence[ApiName], values: Values, count: int) -> Iterator[Program]:
     """Yield tests that use each member, `count` times, on up to two objects of its class that a test has made."""
     made = [(expression, facet.lineage) for expression, facet in trial.base.facets.items() if facet.lineage]
+    seed = trial.program
     for member in members:
         owner = member.origin.rpartition(".")[0]
         places = [place for place, lineage in made if owner in lineage and not place.startswith(("argument_", "list("))]
@@ -92,15 +97,18 @@ def on_objects(trial: ProgramTrial, members: Sequence[ApiName], values: Values, 
                 taken = [f"instance = {place}"] * (place != "instance")
             for _ in range(count):
                 final = _use(member, values, 0.3)
-                if final and (program := _program([*trial.program.setup, *taken], final, values, trial.program.source)):
-                    yield replace(program, mutations=(*trial.program.mutations, "another method"))
+                if final and (program := _program([*seed.setup, *taken], final, values, seed.source, member)):
+                    mutations, is_guess = (*seed.mutations, "another method"), seed.is_guess or program.is_guess
+                    yield replace(
+                        program, mutations=mutations, host=seed.host, is_guess=is_guess, is_retyped=seed.is_retyped
+                    )
 
 
 def from_pickles(trial: ProgramTrial) -> Iterator[Program]:
     """Yield tests that load each object which the base pickled, and that repeat the trial's call on it."""
     for name, stored in trial.base.pickles.items():
         loaded, mutations = f"pickle.loads({stored})", (PICKLED,)
-        yield Program(("import pickle",), loaded, trial.program.source, mutations)
+        yield Program(("import pickle",), loaded, trial.program.source, mutations=mutations)
         if name != "result":
             setup = "import pickle", *trial.program.setup, f"{name} = {loaded}"
-            yield Program(setup, trial.program.final, trial.program.source, mutations)
+            yield replace(trial.program, setup=setup, mutations=mutations, shows_intent=False, fallback=None)

@@ -2,15 +2,19 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from alteron.pr.agent.expressions import SAMPLE_FILE
 from alteron.pr.execute.program import Program
-from alteron.pr.execute.replies import ApiName, Callee, Parameter
-from alteron.pr.generate.names import is_import
+from alteron.pr.execute.replies import ApiName, Argument, Callee, Parameter
+from alteron.pr.generate.names import binds, needs
+from alteron.pr.generate.texts import variations
 from alteron.pr.generate.values import Values, allows
 
-_FROM_THE_CHANGE = 4  # literals a place
+_FROM_THE_CHANGE, _FROM_THE_POOL, _MOST_PLACES = 4, 8, 40  # values a place; literals of a test
+_DATA = {*"str bytes int float list dict tuple set PosixPath DataFrame Series ndarray Tensor".split()}
+_OF_ARRAYS = {"empty": "{}[:0]", "one item": "{}[:1]", "zeros": "{} * 0", "negated": "-{}", "larger": "{} * 1000"}
 _ITERATION = "__len__", "__reversed__", "__contains__", "__getitem__"
 _ONLY_ITERABLE = """\
 class {}:
@@ -30,6 +34,8 @@ class ProgramEdit:
     code: str
     what: str
     needs: tuple[str, ...] = ()
+    is_guess: bool = False
+    is_retyped: bool = False
 
     def apply(self, program: Program) -> Program:
         """Return a copy of the program with this edit made, and its name added to the program's mutations."""
@@ -38,7 +44,10 @@ class ProgramEdit:
         start = sum(len(line) + 1 for line in lines[: node.lineno - 1]) + node.col_offset
         end = sum(len(line) + 1 for line in lines[: (node.end_lineno or 1) - 1]) + (node.end_col_offset or 0)
         new = old[:start] + f"({self.code})".encode() + old[end:]
-        return program.edited(self.at, ast.unparse(ast.parse(new)), self.what, self.needs)
+        edited = program.edited(self.at, ast.unparse(ast.parse(new)), self.what, self.needs)
+        return replace(
+            edited, is_guess=program.is_guess or self.is_guess, is_retyped=program.is_retyped or self.is_retyped
+        )
 
 
 def calls_in(program: Program, callees: Mapping[str, Callee]) -> Iterator[tuple[int, ast.Call, Callee]]:
@@ -87,6 +96,35 @@ def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values)
     return rewritten(call, positional, given)
 
 
+def _passed(program: Program, arguments: Mapping[str, Argument]) -> Iterator[tuple[int, ast.expr, Argument]]:
+    """Yield each argument in a program whose value is known: its statement's index, its node and that value."""
+    for at, tree in program.trees():
+        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+            for node in *call.args, *(each.value for each in call.keywords):
+                if argument := arguments.get(ast.unparse(node)):
+                    yield at, node, argument
+
+
+def written_out(program: Program, arguments: Mapping[str, Argument]) -> Iterator[Program]:
+    """Yield the program with data from a file, a fixture or a helper written out, where it can be varied."""
+    for at, node, argument in _passed(program, arguments):
+        is_literal = isinstance(node, ast.List | ast.Tuple | ast.Dict | ast.Set | ast.UnaryOp)
+        source = argument.source
+        if source and argument.types[0] in _DATA and not is_literal and source.code not in program.code:
+            yield _without_unused(ProgramEdit(at, node, source.code, "", source.needs).apply(program))
+
+
+def _without_unused(program: Program) -> Program:
+    """Return a program without the assignments of variables that nothing reads, in which a mutation would be lost."""
+    kept, wanted = list[str](), set(needs(program.final))
+    for code in reversed(program.setup):
+        is_assignment = re.match(r"\w+ = ", code) and "stack." not in code and "patch" not in code
+        if not is_assignment or binds(code) & wanted:
+            kept.append(code)
+            wanted |= needs(code)
+    return replace(program, setup=tuple(reversed(kept)))
+
+
 class Mutator:
     """A source of small changes to the arguments and literals of tests."""
 
@@ -96,36 +134,50 @@ class Mutator:
         # None is how a class says that it has no such method.
         self._lacking = ["", *(name for name in _ITERATION if name in special)]
 
-    def edits(self, program: Program, callees: Mapping[str, Callee]) -> list[ProgramEdit]:
-        """Return the mutations of a program: options added or left out, related classes, and other values for literals.
+    def edits(
+        self, program: Program, callees: Mapping[str, Callee], arguments: Mapping[str, Argument]
+    ) -> list[ProgramEdit]:
+        """Return the mutations of a program: options added or left out, related classes, and other values.
 
-        None gives a value a type that its hint rules out.
+        None gives a value a type that its hint rules out. One that gives an argument another type, where no hint
+        allows that, is marked as a guess.
         """
-        hints: dict[tuple[int, int, int] | str, str] = {}
+        parameters: dict[tuple[int, int, int] | str, Parameter] = {}
         found: list[ProgramEdit] = []
         for at, call, callee in calls_in(program, callees):
             declared = {each.name: each for each in callee.parameters}
             for name, value in arguments_of(call, callee).items():
-                hint = _hint(declared[name]) if name in declared else ""
-                for part in ast.walk(value):
-                    key = part.id if isinstance(part, ast.Name) else _place(at, part)
-                    hints[key] = hint
+                for part in _held_in(value) if name in declared else ():
+                    parameters[part.id if isinstance(part, ast.Name) else _place(at, part)] = declared[name]
             found += (
-                ProgramEdit(at, call, code, what, self._values.imports(code))
-                for code, what in self._of_call(call, callee)
+                ProgramEdit(at, call, code, what, self._values.imports(code), is_guess)
+                for code, what, is_guess in self._of_call(call, callee)
             )
             found += self._relatives(at, call, callee)
-        for at, tree in program.trees():
-            for node, variable in () if is_import([*program.setup, ""][at]) else _inputs(tree):
-                hint = hints.get(_place(at, node)) or hints.get(variable, "")
-                found += (
-                    ProgramEdit(at, node, code, what, needs)
-                    for code, what, kind, needs in self._of_value(node)
-                    if not kind or allows(hint, kind)
-                )
+        for at, node, argument in _passed(program, arguments):
+            found += self._of_live_value(at, node, argument)
+        statements = (each for each in program.trees() if [*program.setup, ""][each[0]] not in SAMPLE_FILE)
+        places = [(at, *each) for at, tree in statements for each in _inputs(tree)]
+        for at, node, variable, is_item in self._values.random.sample(places, min(len(places), _MOST_PLACES)):
+            parameter = parameters.get(_place(at, node)) or parameters.get(variable)
+            hint = _hint(parameter) if parameter else ""
+            for code, what, kind, first in self._of_value(node):
+                if not kind or allows(hint, kind):
+                    is_guess = bool(kind) and not (is_item or _is_meant_for(parameter, kind))
+                    is_retyped = kind in ("str", "float") and not allows(hint, kind, if_unknown=False)
+                    found.append(ProgramEdit(at, node, code, what, first, is_guess, is_retyped))
         return found
 
-    def _of_call(self, call: ast.Call, callee: Callee) -> Iterator[tuple[str, str]]:
+    def _of_live_value(self, at: int, node: ast.expr, argument: Argument) -> Iterator[ProgramEdit]:
+        """Yield edits that pass, in an object's place, one of its kind from another test, or an array made from it."""
+        for sample in self._values.pool.objects_like(argument.types, _FROM_THE_POOL):
+            yield ProgramEdit(at, node, sample.code, "a value from another test", sample.needs)
+        if argument.types[0] in ("ndarray", "Tensor", "DataFrame", "Series"):
+            for what, template in list(_OF_ARRAYS.items())[: 2 if argument.types[0] == "DataFrame" else None]:
+                yield ProgramEdit(at, node, template.format(f"({ast.unparse(node)})"), what)
+
+    def _of_call(self, call: ast.Call, callee: Callee) -> Iterator[tuple[str, str, bool]]:
+        """Yield the call with other options, what was done, and whether that is a guess."""
         named, given = keywords_of(call), arguments_of(call, callee)
         if any(isinstance(each, ast.Starred) for each in call.args):
             return
@@ -134,30 +186,40 @@ class Mutator:
                 yield (
                     rewritten(call, call.args, {key: named[key] for key in named if key != each.name}),
                     "an option left out",
+                    False,
                 )
             if each.name in named and (code := by_position(call, callee, each, self._values)):
-                yield code, "positional for keyword"
+                yield code, "positional for keyword", False
             if each.optional and each.name not in given and each.kind != "positional":
                 for value in dict.fromkeys(self._values.other_than_default(each) for _ in range(2)):
-                    yield rewritten(call, call.args, {**named, each.name: value}), "an option added"
+                    yield (
+                        rewritten(call, call.args, {**named, each.name: value}),
+                        "an option added",
+                        self._values.is_guessed(each),
+                    )
 
     def _relatives(self, at: int, call: ast.Call, callee: Callee) -> Iterator[ProgramEdit]:
-        """Such a class in place of another of its family."""
-        family = [each for each in self._classes if set(each.lineage[1:]) & set(callee.lineage[1:])]
-        for other in self._values.random.sample(family, min(len(family), 3)):
-            if other.origin != callee.lineage[0]:
-                code = self._values.instance(other, 0)
-                yield ProgramEdit(at, call, code, "a related class", self._values.imports(code))
+        """Yield edits that put another class of its family in place of one: some near the change, and some of any."""
+        for classes in self._classes, self._values.classes:
+            family = [each for each in classes if set(each.lineage[1:]) & set(callee.lineage[1:])]
+            for other in self._values.random.sample(family, min(len(family), 3)):
+                if other.origin != callee.lineage[0]:
+                    code = self._values.instance(other, 0)
+                    is_guess = any(self._values.is_guessed(each) for each in other.parameters if not each.optional)
+                    yield ProgramEdit(at, call, code, "a related class", self._values.imports(code), is_guess)
 
     def _of_value(self, node: ast.expr) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
         """Code, what was done, the kind of value that it now is if that is another, and what it needs defined."""
         shown = ast.unparse(node)
         if shown != "None":
             yield "None", "None", "none", ()
+        for other in self._values.pool.containers_like(node, _FROM_THE_POOL // 2):
+            yield other, "a value from another test", "", ()
         if isinstance(node, ast.List | ast.Tuple):
             yield from self._of_sequence(node)
         elif isinstance(node, ast.Dict):
             yield "{}", "empty", "", ()
+            yield from ((code, "other rows", "", ()) for code in _with_other_rows(node))
             for at in range(min(len(node.keys), 6)):
                 rest = ast.Dict(node.keys[:at] + node.keys[at + 1 :], node.values[:at] + node.values[at + 1 :])
                 yield ast.unparse(rest), "a key left out", "", ()
@@ -190,6 +252,10 @@ class Mutator:
             cut = self._values.random.randint(0, len(value))
             yield from ((f"{value[:cut]}{each}{value[cut:]}", "a literal of the change", "") for each in chosen[:2])
             yield "", "empty", ""
+            others = self._values.pool.texts_like(value, _FROM_THE_POOL)
+            yield from ((each, "a value from another test", "") for each in others)
+            sources = [*others, *map(str, chosen)]
+            yield from ((each, what, "") for each, what in variations(value, sources, self._values.random))
         elif isinstance(value, bytes):
             yield b"", "empty", ""
 
@@ -226,6 +292,21 @@ class Mutator:
             )
 
 
+def _with_other_rows(node: ast.Dict) -> Iterator[str]:
+    """Yield a table, which is a dict of lists of one length, with fewer rows, in reverse, and with one more."""
+    columns = [each.elts for each in node.values if isinstance(each, ast.List)]
+    if len(columns) == len(node.values) and len(set(map(len, columns))) == 1 and columns[0]:
+        changes: list[Callable[[list[ast.expr]], list[ast.expr]]] = [
+            lambda cells: [],
+            lambda cells: cells[:1],
+            lambda cells: cells[::-1],
+            lambda cells: [*cells, cells[0]],
+            lambda cells: [*cells, ast.Constant(None)],
+        ]
+        for change in changes:
+            yield ast.unparse(ast.Dict(node.keys, [ast.List(change(each)) for each in columns]))
+
+
 def _hint(parameter: Parameter) -> str:
     return parameter.hint and parameter.hint + " | None" * (parameter.default == "None")
 
@@ -234,22 +315,45 @@ def _place(at: int, node: ast.AST) -> tuple[int, int, int]:
     return at, getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
-def _inputs(node: ast.AST, variable: str = "", given: bool = False) -> Iterator[tuple[ast.expr, str]]:
-    """Literals that are passed or assigned, each with the variable that it goes into."""
+def _is_meant_for(parameter: Parameter | None, kind: str) -> bool:
+    """Tell whether a parameter's hint, default or name shows that it takes a kind of value that its hint allows."""
+    if parameter is None:
+        return False
+    is_optional = kind == "none" and parameter.default == "None"
+    is_iterable = kind in ("iterator", "list", "tuple") and "iter" in parameter.name
+    is_number = kind == "float" and not (parameter.hint or parameter.default)
+    return is_optional or is_iterable or is_number or allows(parameter.hint, kind, if_unknown=False)
+
+
+def _held_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield an argument and all that it holds, to which its hint applies, but not what it passes to a call."""
+    yield node
+    if not isinstance(node, ast.Call):
+        for child in ast.iter_child_nodes(node):
+            yield from _held_in(child)
+
+
+def _inputs(
+    node: ast.AST, variable: str = "", given: bool = False, is_item: bool = False
+) -> Iterator[tuple[ast.expr, str, bool]]:
+    """Yield each literal that is passed or assigned, with its variable, and whether it is an item of a container."""
     match node:
-        case ast.Constant() | ast.UnaryOp(op=ast.USub(), operand=ast.Constant()) if given:
-            yield node, variable
-        case ast.JoinedStr() | ast.arguments() | ast.Assert() | ast.Subscript() | ast.Raise():
+        case ast.Constant(value=value) | ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=value)) if given:
+            if value is not ...:
+                yield node, variable, is_item
+        case ast.JoinedStr() | ast.arguments() | ast.Assert() | ast.Raise():
             return
+        case ast.Subscript(value=value):
+            yield from _inputs(value, variable)
+        case ast.Call(func=ast.Name("sample_file"), args=[_, text]):
+            yield from _inputs(text, variable, True)
         case ast.Assign(targets=[target], value=value):
             yield from _inputs(value, ast.unparse(target), True)
         case ast.Dict() | ast.List() | ast.Tuple() if given:
-            yield node, variable
+            yield node, variable, False
             for item in (node.values if isinstance(node, ast.Dict) else node.elts)[:8]:
-                yield from _inputs(item, variable, True)
+                yield from _inputs(item, variable, True, True)
         case _:
             for child in ast.iter_child_nodes(node):
-                is_passed = isinstance(node, ast.Call | ast.keyword | ast.BinOp) and child is not getattr(
-                    node, "func", None
-                )
-                yield from _inputs(child, variable, is_passed)
+                is_passed = isinstance(node, ast.Call | ast.keyword | ast.BinOp)
+                yield from _inputs(child, variable, is_passed and child is not getattr(node, "func", None))

@@ -2,10 +2,12 @@
 
 import ast
 import builtins
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 BUILT_IN = frozenset([*dir(builtins), "stack"])
+_ENTERS = re.compile(r"(\w+ = )?(await )?stack\.enter")  # a context, such as a patch, acts on all that follows
 _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _INNER = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -64,13 +66,16 @@ def is_import(code: str) -> bool:
     return code.startswith(("import ", "from "))
 
 
-def sliced(before: Sequence[str], final: str) -> list[str]:
-    """Return, in order, those of the statements `before` that bind what `final` needs, or may change it."""
-    wanted, kept = set(needs(final)), []
-    variables = {name for code in before if not is_import(code) for name in binds(code)}
+def sliced(before: Sequence[str], final: str, given: Collection[str] = ()) -> list[str]:
+    """Return, in order, those of the statements `before` that bind what `final` needs, or may change it.
+
+    So are those that use a name in `given`: a fixture such as `monkeypatch` may act on anything.
+    """
+    wanted, kept = {*needs(final), *given}, []
+    variables = {*given, *(name for code in before if not is_import(code) for name in binds(code))}
     for code in reversed(before):
         changes = not is_import(code) and _may_change_things(code) and needs(code) & wanted & variables
-        if binds(code) & wanted or changes or code.endswith("import *"):
+        if binds(code) & wanted or changes or code.endswith("import *") or _ENTERS.match(code):
             kept.append(code)
             if isinstance(ast.parse(code).body[0], ast.Assign | _SCOPES):
                 wanted -= binds(code)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from alteron.pr.agent.project import is_private
@@ -12,29 +12,30 @@ from alteron.pr.generate.support import single_imports
 
 _EXPECTS_FAILURE = re.compile(r"raises|Raises")
 _OF_THE_TEST_RUNNER = re.compile(
-    r"(self\.(assert|subTest|fail)|pytest\.(raises|warns|deprecated_call|approx|fail)|assert_|raises$)"
+    r"(self\.(assert|subTest|fail)|pytest\.(raises|warns|deprecated_call|approx|fail|skip|importorskip)|(\w+\.)*assert_|raises$)"
 )
 _WORK = ast.Call | ast.BinOp | ast.UnaryOp | ast.Subscript | ast.ListComp
 _MOST_ROUNDS = 4  # of a loop
 
 
-def programs_of(before: Sequence[str], body: Sequence[ast.stmt], source: str) -> Iterator[Program]:
+def programs_of(
+    before: Sequence[str], body: Sequence[ast.stmt], source: str, given: Collection[str] = ()
+) -> Iterator[Program]:
     """Yield a program for each call or operation in a test's body, with only the statements that it depends on.
 
-    `before` defines what the statements in `body` need, and `source` says where they came from.
+    `before` defines what the statements in `body` need, but for the fixtures in `given`. `source` says where they came
+    from.
     """
-    for setup, final in _sites(list(before), body, True):
-        yield Program(
-            tuple(dict.fromkeys(filter(is_import, setup))) + tuple(each for each in setup if not is_import(each)),
-            final,
-            source,
-        )
+    for done, final in _sites(list(before), body, True):
+        setup = sliced(done, final, given)
+        imports = dict.fromkeys(filter(is_import, setup))
+        yield Program((*imports, *(each for each in setup if not is_import(each))), final, source)
 
 
 def _sites(done: list[str], body: Sequence[ast.stmt], lasting: bool) -> Iterator[tuple[list[str], str]]:
     """Statements join `done` if they are `lasting`: those that were expected to fail are not."""
     for node in body:
-        if isinstance(node, ast.With):
+        if isinstance(node, ast.With | ast.AsyncWith):
             yield from _of_with(done, node, lasting)
         elif isinstance(node, ast.For):
             yield from _of_loop(done, node, lasting)
@@ -50,14 +51,16 @@ def _sites(done: list[str], body: Sequence[ast.stmt], lasting: bool) -> Iterator
                 done.append(ast.unparse(node))
 
 
-def _of_with(done: list[str], node: ast.With, lasting: bool) -> Iterator[tuple[list[str], str]]:
+def _of_with(done: list[str], node: ast.With | ast.AsyncWith, lasting: bool) -> Iterator[tuple[list[str], str]]:
     for item in node.items:
         opened = ast.unparse(item.context_expr)
         if _is_runners(item.context_expr):
             lasting = lasting and not _EXPECTS_FAILURE.search(opened.partition("(")[0])
         else:
             entered = f"stack.enter_context({opened})"
-            yield sliced(done, entered), entered
+            if isinstance(node, ast.AsyncWith):
+                entered = f"await stack.enter_async_context({opened})"
+            yield done, entered
             done.append(f"{ast.unparse(item.optional_vars)} = {entered}" if item.optional_vars else entered)
     yield from _sites(done, node.body, lasting)
 
@@ -88,8 +91,7 @@ def _is_runners(node: ast.expr | None) -> bool:
 
 def _of_expression(done: list[str], node: ast.AST | None) -> Iterator[tuple[list[str], str]]:
     for work in _work_in(node) if node else ():
-        final = ast.unparse(work)
-        yield sliced(done, final), final
+        yield done, ast.unparse(work)
 
 
 def _work_in(node: ast.AST) -> Iterator[ast.expr]:
@@ -100,7 +102,9 @@ def _work_in(node: ast.AST) -> Iterator[ast.expr]:
             yield rest[0].body if isinstance(rest[0], ast.Lambda) else ast.Call(rest[0], rest[1:], node.keywords)
         else:
             yield from (work for each in node.args for work in _work_in(each))
-    elif not isinstance(node, ast.Lambda | ast.GeneratorExp | ast.DictComp | ast.SetComp | ast.Await | ast.JoinedStr):
+    elif isinstance(node, ast.Await):
+        yield node
+    elif not isinstance(node, ast.Lambda | ast.GeneratorExp | ast.DictComp | ast.SetComp | ast.JoinedStr):
         if isinstance(node, _WORK) and any(isinstance(part, ast.Name) for part in ast.walk(node)):
             yield node
         if not isinstance(node, ast.ListComp):

@@ -1,19 +1,17 @@
-"""What a test leans on, copied out of its files so that it stands alone: imports, helpers and fixtures."""
+"""What a test leans on, copied out of its files so that it stands alone: imports, helpers, classes and fixtures."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from copy import copy
 from functools import cache
 from pathlib import PurePosixPath
 
-from alteron.pr.change.definitions import identifiers
+from alteron.pr.change.definitions import FunctionNode, identifiers
 from alteron.pr.change.tree import Tree
 from alteron.pr.generate.names import BUILT_IN, binds, needs
 
-_OF_PYTEST = {
-    "tmp_path": ["import pathlib", "import tempfile", "tmp_path = pathlib.Path(tempfile.mkdtemp())"],
-    "monkeypatch": ["import pytest", "monkeypatch = stack.enter_context(pytest.MonkeyPatch.context())"],
-}
+_AUTOMATIC = "<autouse>"  # stands for the names of the fixtures that nothing has to ask for
 
 
 def single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[ast.Import | ast.ImportFrom]:
@@ -29,12 +27,21 @@ class SupportReader:
         self._tree = tree
         self._top = cache(self._read_top)
 
-    def _read_top(self, path: str) -> dict[str, list[ast.stmt]]:
-        found: dict[str, list[ast.stmt]] = {}
+    def _read_top(self, path: str) -> dict[str, list[str]]:
+        """Return a file's top-level statements by the names that they bind, without any test of a class."""
+        found: dict[str, list[str]] = {}
         for node in (self._tree.parsed(path) or ast.Module([], [])).body:
-            for each in single_imports(node) if isinstance(node, ast.Import | ast.ImportFrom) else [node]:
-                for name in binds(ast.unparse(each)):
-                    found.setdefault(name, []).append(each)
+            if isinstance(node, FunctionNode) and node.name.startswith("test") and not _is_fixture(node):
+                continue
+            for each in single_imports(node) if isinstance(node, ast.Import | ast.ImportFrom) else [_bare(node)]:
+                code = re.sub(r"(?<![.\w])__file__", f"__import__('os').path.abspath({path!r})", ast.unparse(each))
+                settings = " ".join(map(ast.unparse, each.decorator_list)) if isinstance(each, FunctionNode) else ""
+                others = [
+                    *re.findall(r"fixture\(.*name='(\w+)'", settings),
+                    *[_AUTOMATIC] * ("autouse=True" in settings),
+                ]
+                for name in *binds(code), *others:
+                    found.setdefault(name, []).append(code)
         return found
 
     def closure(self, path: str, names: Iterable[str], seen: set[tuple[str, str]] | None = None) -> list[str]:
@@ -48,69 +55,60 @@ class SupportReader:
                 continue
             seen.add((path, name))
             top = self._top(path)
-            for node in top.get(name) or ([] if name in BUILT_IN else top.get("*", [])):
-                if isinstance(node, ast.ImportFrom):
-                    lines += self._imported(path, node, name, seen)
+            for code in top.get(name) or ([] if name in BUILT_IN or name == _AUTOMATIC else top.get("*", [])):
+                if code.startswith("from "):
+                    lines += self._imported(path, code, name, seen)
                 else:
-                    code = ast.unparse(node)
                     lines += [*self.closure(path, needs(code), seen), code]
         return list(dict.fromkeys(lines))
 
-    def _imported(self, path: str, node: ast.ImportFrom, name: str, seen: set[tuple[str, str]]) -> list[str]:
+    def _imported(self, path: str, code: str, name: str, seen: set[tuple[str, str]]) -> list[str]:
+        node = ast.parse(code).body[0]
+        assert isinstance(node, ast.ImportFrom)
         folders, dotted = PurePosixPath(path).parents, (node.module or "").replace(".", "/")
         nearby = [folder / dotted for folder in (folders[node.level - 1 : node.level] if node.level else folders)]
         files = [file for each in nearby for file in (f"{each}.py", f"{each}/__init__.py") if file in self._tree.files]
         original = name if node.names[0].name == "*" else node.names[0].name
-        if files and files[0] in self._tree.tests:
+        if files and files[0] in self._tree.test_files and self._top(files[0]).keys() & {original, "*"}:
             return [*self.closure(files[0], [original], seen), *[f"{name} = {original}"] * (name != original)]
         module = self._tree.module_name(files[0]) if files and node.level else node.module
         return [ast.unparse(ast.ImportFrom(module, node.names, 0))]
 
-    def fixtures(self, path: str, owner: ast.ClassDef | None, names: Iterable[str], seen: set[str]) -> list[str]:
-        """Return statements that bind each name not in `seen` to its fixture's value.
+    def around(self, paths: Iterable[str], test: str) -> list[str]:
+        """Return all the statements that a test's source needs in a file of its own, fixtures included.
 
-        One that cannot be copied stays unbound.
+        `paths` are the files in which it is written and collected.
         """
-        lines = []
-        for name in names:
-            if name not in seen:
-                seen.add(name)
-                found = self._fixture(path, owner, name)
-                lines += self._inlined(*found, owner, seen) if found else _OF_PYTEST.get(name, [])
-        return lines
-
-    def _fixture(self, path: str, owner: ast.ClassDef | None, name: str) -> tuple[str, ast.FunctionDef] | None:
-        files = [path, *(str(folder / "conftest.py") for folder in PurePosixPath(path).parents)]
-        nodes = [(path, node) for node in (owner.body if owner else [])]
-        nodes += [(file, node) for file in files for node in self._top(file).get(name, [])]
-        for file, node in nodes:
-            if isinstance(node, ast.FunctionDef) and node.name == name and _is_fixture(node):
-                return file, node
-        return None
-
-    def _inlined(self, path: str, node: ast.FunctionDef, owner: ast.ClassDef | None, seen: set[str]) -> list[str]:
-        asked = [each.arg for each in node.args.args if each.arg != "self"]
-        *body, last = [each for each in node.body if not _is_text(each)] or [ast.Pass()]
-        early = any(isinstance(part, ast.Return | ast.Yield) for each in body for part in ast.walk(each))
-        if isinstance(last, ast.Return) and last.value and not early:
-            own = [*map(ast.unparse, body), f"{node.name} = {ast.unparse(last.value)}"]
-        else:
-            maker = deepcopy(node)
-            maker.name, maker.decorator_list, maker.returns = f"make_{node.name}", [], None
-            maker.args.args = [ast.arg(name) for name in asked]
-            call = f"{maker.name}({', '.join(asked)})"
-            yields = any(isinstance(part, ast.Yield) for part in ast.walk(node))
-            own = [ast.unparse(maker), *([f"{node.name}_steps = {call}"] if yields else [])]
-            own.append(f"{node.name} = {f'next({node.name}_steps)' if yields else call}")
-        outside = {name for code in own for name in needs(code)} - {*asked, node.name}
-        return [*self.closure(path, outside), *self.fixtures(path, owner, asked, seen), *own]
+        seen, own = set[tuple[str, str]](), list(dict.fromkeys(paths))
+        conftests = [str(folder / "conftest.py") for folder in PurePosixPath(own[-1]).parents]
+        lines = [line for path in own for line in self.closure(path, needs(test) | {"pytestmark"}, seen)]
+        lines += [line for path in (*conftests, own[-1]) for line in self.closure(path, [_AUTOMATIC], seen)]
+        asked: set[str] = set()
+        while wanted := {name for code in (*lines, test) for name in _fixtures_asked_for(code)} - asked:
+            asked |= wanted
+            for name in sorted(wanted):
+                if home := next((path for path in (own[-1], *conftests) if name in self._top(path)), None):
+                    lines += self.closure(home, [name], seen)
+        return list(dict.fromkeys(lines))
 
 
-def _is_fixture(node: ast.FunctionDef) -> bool:
-    return bool(
-        identifiers(part for each in node.decorator_list for part in ast.walk(each)) & {"fixture", "yield_fixture"}
-    )
+def _bare(node: ast.stmt) -> ast.stmt:
+    """Return a class without its tests, and any other statement as it is."""
+    if not isinstance(node, ast.ClassDef):
+        return node
+    bare = copy(node)
+    kept = [each for each in node.body if not (isinstance(each, FunctionNode) and each.name.startswith("test"))]
+    bare.body = kept or [ast.Pass()]
+    return bare
 
 
-def _is_text(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+def _fixtures_asked_for(code: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, FunctionNode) and (node.name.startswith("test") or _is_fixture(node)):
+            yield from (each.arg for each in node.args.args)
+    for listed in re.findall(r"(?:usefixtures|getfixturevalue)\(([^)]*)", code):
+        yield from re.findall(r"\w+", listed)
+
+
+def _is_fixture(node: FunctionNode) -> bool:
+    return "fixture" in identifiers(part for each in node.decorator_list for part in ast.walk(each))

@@ -10,6 +10,7 @@ from random import Random
 from rstr.xeger import Xeger
 
 from alteron.pr.execute.replies import ApiName, Parameter
+from alteron.pr.generate.pool import Pool
 
 # No path here leads out of the scratch folder.
 _PLAIN: dict[str, list[str]] = {
@@ -73,41 +74,53 @@ def matching(nodes: Iterable[ast.AST]) -> list[str]:
     return list(map(str, literals_in(map(ast.Constant, found))))
 
 
-def allows(hint: str, kind: str) -> bool:
-    """Tell whether a value of a kind such as "none" or "float" is within a type hint.
+def _is_typed(parameter: Parameter) -> bool:
+    """Tell whether a parameter's hint or default shows what kind of value it takes."""
+    words = {word.lower() for word in re.findall(r"\w+(?![\w.])", parameter.hint)} - {"none", "optional", "union"}
+    if words:
+        return words <= _KNOWN or "literal" in words
+    return parameter.default not in (None, "None")
 
-    What cannot be told is allowed.
-    """
+
+def allows(hint: str, kind: str, if_unknown: bool = True) -> bool:
+    """Tell whether a value of a kind such as "none" or "float" is within a type hint, or else `if_unknown`."""
     words = {word.lower() for word in re.findall(r"\w+(?![\w.])", hint)}
     kinds = {_ALIASES.get(word, word) for word in words} | ({"none"} if "optional" in words else set())
     kinds |= {"iterator", "tuple"} if "iterable" in words else {"tuple"} if "sequence" in words else set()
     is_open = bool(words & {"any", "object"}) or (kind != "none" and bool(words - _KNOWN))
-    return not hint or kind in kinds or is_open
+    return kind in kinds or (if_unknown and (is_open or not hint))
 
 
 class Values:
     """A source of random arguments, as code, from stock values, the project's classes and the change's literals."""
 
-    def __init__(self, classes: Sequence[ApiName], literals: Sequence[object], random: Random) -> None:
-        self.literals, self.random = literals, random
+    def __init__(self, classes: Sequence[ApiName], literals: Sequence[object], pool: Pool, random: Random) -> None:
+        self.classes, self.literals, self.pool, self.random = classes, literals, pool, random
         self._classes = {each.name.lower(): each for each in reversed(classes)}
         self._modules = {"datetime", "decimal", "pathlib", "numpy", *(each.module for each in classes)}
 
     def imports(self, code: str) -> tuple[str, ...]:
-        """Return the import statements that some drawn code needs."""
-        return tuple(
-            f"import {name}"
-            for name in sorted(self._modules)
-            if re.search(rf"(?<![\w.'\"]){re.escape(name)}\.\w", code)
-        )
+        """Return the imports, and the definitions of any values from the pool, that some drawn code needs."""
+        paths = [path.split(".") for path in re.findall(r"(?<![\w.'\"])\w+(?:\.\w+)+", code)]
+        named = {".".join(parts[:end]) for parts in paths for end in range(1, len(parts))}
+        return (*(f"import {name}" for name in sorted(named & self._modules)), *self.pool.needs_of(code))
 
     def of(self, parameter: Parameter, depth: int = 3) -> str:
-        """Return code for a random value of a parameter's hinted type or, without a hint, of its default's type."""
-        hint = parameter.hint
+        """Return code for a random value of a parameter's hinted type or, without a hint, of its default's type.
+
+        Where that says little, it is one that a test passes under the same name.
+        """
+        hint, named = parameter.hint, self.pool.named(parameter.name)
+        if named and (not _is_typed(parameter) or self.random.random() < 0.3):
+            return self.random.choice(named)
         if not hint and parameter.default not in (None, "None"):
             with suppress(ValueError, SyntaxError):
                 hint = type(ast.literal_eval(parameter.default or "")).__name__
         return self.draw(hint, depth)
+
+    def is_guessed(self, parameter: Parameter) -> bool:
+        """Tell whether nothing shows what a parameter takes: no hint, default, or test that passes it by name."""
+        return not (_is_typed(parameter) or self.pool.named(parameter.name) or parameter.kind == "**")
 
     def other_than_default(self, parameter: Parameter) -> str:
         """Return code for a random value of a parameter: one that is not its default, if six draws find one."""

@@ -1,23 +1,25 @@
 """A difference with the part of the change that its test ran, and a ruling on it."""
 
+import ast
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from alteron.pr.change.definitions import Definition
-from alteron.pr.change.impact import Impact, bound
+from alteron.pr.change.definitions import Definition, Step, identifiers
+from alteron.pr.change.impact import ChangedFunction, Impact, bound
 from alteron.pr.differences import DifferenceKind, OutcomeDifference
 from alteron.pr.execute.program import arcs_of
-from alteron.pr.reach import Line, LineReach
+from alteron.pr.execute.reach import Line, LineReach
 
 VALUES: tuple[DifferenceKind, ...] = "result", "output", "argument"
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """The verdict on one difference, which is a regression, intended or tolerated, with the reason."""
+    """The verdict on one difference, with the reason. Only a regression blocks."""
 
-    verdict: Literal["regression", "intended", "tolerated"]
+    verdict: Literal["regression", "review", "intended", "tolerated"]
     reason: str
     is_settled: bool = True
     """Otherwise it rests on a reading of the stated intent, which an LLM may read better."""
@@ -26,18 +28,18 @@ class Ruling:
 class DifferenceCase:
     """One difference as the rules see it: with the changed lines and functions that its test ran, and their names."""
 
-    def __init__(self, difference: OutcomeDifference, reach: LineReach, impact: Impact) -> None:
+    def __init__(self, difference: OutcomeDifference, origin: str, reach: LineReach, impact: Impact) -> None:
+        """`origin` is the function, class or file that it is put down to."""
         trial, final = difference.trial, difference.trial.program.final
-        self.difference, self.signal = difference, trial.program.signal
+        self.difference, self.origin, self.signal = difference, origin, trial.program.signal
         self.lines, self.entered = reach.lines(arcs_of(trial)), reach.entered(arcs_of(trial))
         self.functions = reach.functions(self.lines) or self.entered
-        self.ran = [impact.functions[origin] for origin in sorted(self.functions)]
-        used = set(re.findall(r"\w+", f"{final} {difference.expression}"))
-        values = {name for steps in impact.modules.values() for step in steps for name, _ in bound(step)}
-        called = {each.name for each in impact.defined["base"].values() if f"{each.name}(" in final}
-        self.names = [*(name for each in self.ran for name in names_of(each.latest)), *sorted((values | called) & used)]
+        self.ran = [impact.functions[each] for each in sorted(self.functions)]
+        values = (name for each in self.ran for step in each.context for name, _ in bound(step))
+        own = (name for each in self.ran for name in _names_of(each.latest))
+        called = (name for name in re.findall(r"(\w+)\(", final) if impact.files_naming(name, origin))
+        self.names = list(dict.fromkeys([*origin.partition("::")[2].split("."), *own, *values, *called]))
         """The names by which a sentence may refer to what changed here."""
-        self.names += [name for each in self.ran for step in each.context for name, _ in bound(step)]
 
     @property
     def withdrawn(self) -> list[str]:
@@ -45,17 +47,50 @@ class DifferenceCase:
         difference, error = self.difference, self.difference.new_error
         names = [difference.subject if difference.kind == "lost" else "", self.signal.subject if self.signal else ""]
         if error and not error.deliberate:
-            names += re.findall(r"(?:attribute|argument|import name|named) '(?:[\w.]+\.)?(\w+)'", error.message)
+            # Any other missing attribute is a fault in the head's own code.
+            pattern = r"(?:argument|import name|named{}) '(?:[\w.]+\.)?(\w+)'".format(
+                "" if error.places else "|attribute"
+            )
+            names += re.findall(pattern, error.message)
         return list(filter(None, names))
 
     @property
+    def is_a_crash(self) -> bool:
+        """Whether the head hangs, dies, or fails by accident on an input that worked, and not for a lost name."""
+        kind = self.difference.kind
+        return kind in ("hang", "crash") or (kind == "failure" and not (self.raised_at or self.withdrawn))
+
+    @property
     def raised_at(self) -> set[Line]:
-        """The line of the head's `raise` statement that made the error, as a set; empty if none did."""
+        """The line of the head's `raise` or `assert` statement that made the error, as a set; empty if none did."""
         error = self.difference.new_error
-        return {("head", *error.places[-1])} if error and error.deliberate else set()
+        is_meant = error and error.places and (error.deliberate or error.name == "AssertionError")
+        return {("head", *error.places[-1])} if error and is_meant else set()
 
 
-def names_of(definition: Definition) -> list[str]:
+def _names_of(definition: Definition) -> list[str]:
     """Return the names by which a sentence may refer to a function: its own, unless `__init__`, and its classes'."""
     classes = list(filter(None, definition.owner.split(".")))
     return classes if definition.name == "__init__" else [definition.name, *classes]
+
+
+def terms_in(nodes: Iterable[ast.AST]) -> set[str]:
+    """Return the names and the texts in some syntax trees."""
+    parts = [part for node in nodes for part in ast.walk(node)]
+    texts = (each.value for each in parts if isinstance(each, ast.Constant) and isinstance(each.value, str))
+    return {*identifiers(parts), *texts}
+
+
+def terms_of(steps: Iterable[Step]) -> set[str]:
+    """Return the names and the texts in some statements, without the blocks under them."""
+    return terms_in(part for step in steps for part in step.parts())
+
+
+def edited_terms(changed: ChangedFunction, lines: Iterable[Line] | None = None) -> set[str]:
+    """Return the names and texts that a change puts into a function or takes out of it, on some `lines` or on all."""
+    old, new = (terms_of(steps) for steps in changed.steps.values())
+    if lines is None:
+        return old ^ new
+    path, wanted = changed.latest.path, set(lines)
+    ran = (step for side, steps in changed.steps.items() for step in steps if (side, path, step.lines[0]) in wanted)
+    return (old ^ new) & terms_of(ran)

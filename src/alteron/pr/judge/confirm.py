@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from functools import cached_property
 from typing import Literal
 
 from alteron.pr.agent.running import STREAMS
@@ -12,82 +11,80 @@ from alteron.pr.differences import OutcomeDifference, differences, is_slower, sl
 from alteron.pr.execute.checkout import Checkout
 from alteron.pr.execute.program import ProgramTrial
 from alteron.pr.execute.replies import Outcome
-from alteron.pr.execute.suite import OPTIONS
-from alteron.pr.execute.workers import IMPORT_SECONDS, WorkerPair, on_both, serving
+from alteron.pr.execute.runner import Runner
+from alteron.pr.execute.workers import IMPORT_SECONDS, on_both
 from alteron.pr.judge.reproducer import HANG_SECONDS
 
+# The project's own options may start other processes, or ask for plug-ins that are not installed.
+OPTIONS = tuple(
+    "-q --tb=no --noconftest -p no:cacheprovider -o addopts= -o filterwarnings= -o required_plugins=".split()
+)
+
 _HASH_SEEDS, _RUNS = (1, 2, 3), 4
+_UNLIMITED = 1e6  # seconds of work
 
 
 class Confirmer:
     """Fresh processes on both commits, started at first use, that check a difference and its reproducer."""
 
     def __init__(self, checkouts: Mapping[Side, Checkout], modules: Sequence[str], stack: ExitStack) -> None:
-        self._checkouts, self._modules, self._stack = checkouts, modules, stack
+        self._checkouts = checkouts
+        # Their sets have other orders, and their generators other seeds.
+        self._fresh = [Runner(checkouts, stack, seed, modules) for seed in _HASH_SEEDS]
+        # These have imported nothing of the project's, as a new run of a reproducer has not.
+        self._with_pytest = Runner(checkouts, stack, max(_HASH_SEEDS) + 1, ["pytest"])
 
-    @cached_property
-    def _fresh(self) -> list[WorkerPair]:
-        """Other processes, whose sets have other orders and whose generators have other seeds."""
-        started = [self._stack.enter_context(serving(self._checkouts, seed)) for seed in _HASH_SEEDS]
-
-        def load(side: Side) -> None:
-            for workers in started:
-                for module in self._modules:
-                    workers.on[side].preload(module)
-
-        on_both(load)
-        return started
-
-    @cached_property
-    def _with_pytest(self) -> WorkerPair:
-        """Workers that have imported pytest and nothing of the project's, as a new run of a reproducer has."""
-        workers = self._stack.enter_context(serving(self._checkouts, max(_HASH_SEEDS) + 1))
-        on_both(lambda side: workers.on[side].preload("pytest"))
-        return workers
-
-    def rerun(self, difference: OutcomeDifference) -> OutcomeDifference | Literal["flaky", "none"]:
+    def rerun(
+        self, difference: OutcomeDifference, may_block: bool = True
+    ) -> OutcomeDifference | Literal["flaky", "none"]:
         """Run a difference's test again in fresh processes, and return the difference if it shows every time.
 
         Return "flaky" if it does not, and "none" if it was never real: a slow moment, or two values that are equal
-        after all. A hang or a slowdown is returned as it was measured again.
+        after all. A hang or a slowdown is returned as it was measured again. What cannot block is run less often.
         """
-        program = difference.trial.program
+        program, runners = difference.trial.program, self._fresh if may_block else self._fresh[:1]
         if difference.kind == "hang":
-            base, head = self._fresh[0].run([program.job(HANG_SECONDS / 2)])[0]
-            if head.hung and base.seconds >= 0.5:  # the base is slow too
+            [trial] = runners[0].run([program.job(_UNLIMITED, seconds=HANG_SECONDS / 2)])
+            if trial.head.hung and trial.base.seconds >= 0.5:  # the base is slow too
                 return "none"
-            return next(iter(differences(ProgramTrial(program, base, head))), "none")
+            return next(iter(differences(trial)), "none")
         if difference.kind == "slow":
-            runs = [workers.run([program.job(HANG_SECONDS, only="None")])[0] for workers in self._fresh]
-            base = max((base for base, _ in runs), key=lambda outcome: outcome.seconds)
-            head = min((head for _, head in runs), key=lambda outcome: outcome.seconds)
+            trials = [each.run([program.job(_UNLIMITED, only="None", seconds=HANG_SECONDS)])[0] for each in runners]
+            base = max((each.base for each in trials), key=lambda outcome: outcome.seconds)
+            head = min((each.head for each in trials), key=lambda outcome: outcome.seconds)
             if not (base.succeeded and head.succeeded and is_slower(base.seconds, head.seconds)):
                 return "none"
             base = base.model_copy(update={"arcs": difference.trial.base.arcs})
             head = head.model_copy(update={"arcs": difference.trial.head.arcs})
             return slowdown(ProgramTrial(program, base, head))
         only = difference.expression if difference.expression in STREAMS else difference.claim or difference.expression
-        job = program.job(HANG_SECONDS, only=only or ("" if difference.kind == "crash" else "None"))
-        for workers in self._fresh:
-            runs = workers.run([job] * _RUNS)
-            held = {tuple(_is_as_on_base(difference, only, outcome) for outcome in both) for both in runs}
+        job = program.job(_UNLIMITED, only=only or ("" if difference.kind == "crash" else "None"), seconds=HANG_SECONDS)
+        for runner in runners:
+            trials = runner.run([job] * (_RUNS if may_block else 2))
+            held = {tuple(_is_as_on_base(difference, only, it) for it in (each.base, each.head)) for each in trials}
             if held != {(True, False)}:
                 return "none" if held == {(True, True)} and not difference.is_certain else "flaky"
         return difference
 
     def verify(self, reproducer: str) -> bool:
         """Tell whether pytest passes a reproducer on the base, and fails it on the head."""
-        options = *OPTIONS, "--tb=no"
-        job = {"do": "pytest", "text": reproducer, "options": options, "seconds": IMPORT_SECONDS + HANG_SECONDS}
-        workers = self._with_pytest  # not in a thread of `on_both`: bubblewrap ends with the thread that started it
-        ended = on_both(lambda side: json.loads(workers.on[side].ask(job)).get("status"))
+        job = {"do": "pytest", "text": reproducer, "options": OPTIONS, "seconds": IMPORT_SECONDS + HANG_SECONDS}
+        workers = (
+            self._with_pytest.workers
+        )  # not in a thread of `on_both`: bubblewrap ends with the one that started it
+
+        def status(side: Side) -> object:
+            with self._checkouts[side].turn:
+                return json.loads(workers[side].ask(job)).get("status")
+
+        ended = on_both(status)
         return ended["base"] == 0 and ended["head"] in (1, 2)
 
 
 def _is_as_on_base(difference: OutcomeDifference, only: str, outcome: Outcome) -> bool:
     """Tell whether a rerun, which looked at the expression `only`, gave what the base first gave."""
     facet = outcome.facets.get(only)
-    if outcome.hung or outcome.ended:
+    if outcome.hung or outcome.ended or not outcome.was_run:
         return False
     if difference.claim:
         return facet is not None and facet.literal == (difference.before if only in STREAMS else "True")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from alteron.pr.change.impact import SIDES, Impact
+from alteron.pr.change.impact import Impact
 from alteron.pr.differences import DifferenceKind, OutcomeDifference
 from alteron.pr.execute.program import arcs_of
-from alteron.pr.execute.replies import RaisedError
-from alteron.pr.execute.suite import Suites, function_of
-from alteron.pr.judge.case import VALUES, DifferenceCase, Ruling
-from alteron.pr.reach import Line, LineReach
+from alteron.pr.execute.reach import Line, LineReach
+from alteron.pr.execute.replies import RaisedError, function_of
+from alteron.pr.execute.suite import Suites
+from alteron.pr.judge.case import VALUES, DifferenceCase, Ruling, edited_terms
 
 
 @dataclass(frozen=True)
@@ -29,62 +29,83 @@ class HeadTestRules:
 
     def __init__(self, impact: Impact, suites: Suites, reach: LineReach, shown: Iterable[OutcomeDifference]) -> None:
         """`shown` are the differences in the calls that such tests, and changed doctests, make."""
-        self._reach, self._witnesses = reach, list[Witness]()
+        self._impact, self._reach, self.witnesses = impact, reach, list[Witness]()
         for old, new in suites.witnesses:
             lines = reach.lines({"base": old.arcs, "head": new.arcs})
-            self._witnesses.append(Witness(function_of(new.id), _kinds(old.message), lines, old.message))
-        asserting = {each.name for each in self._witnesses if each.kinds == VALUES}
+            self.witnesses.append(Witness(function_of(new.id), _kinds(old.message), lines, old.message))
+        calls = []
         for each in shown:
-            name = function_of(each.trial.program.source)
+            name, lines = function_of(each.trial.program.source), reach.lines(arcs_of(each.trial))
+            if not each.trial.program.is_a_whole_test:
+                calls.append(Witness(name, (each.kind,), lines, each.after, each))
+            elif each.old_error:
+                self.witnesses.append(Witness(name, _kinds(str(each.old_error)), lines, str(each.old_error)))
+        asserting = {each.name for each in self.witnesses if each.kinds == VALUES}
+        self._unchecked = list[Witness]()
+        """Differences in calls of such tests that the tests were not seen to check."""
+        for call in calls:
+            assert call.difference
             # A test vouches for a value only if it failed on one, and only for the attributes that it reads.
-            read = set(re.findall(r"\.(?!islice\b)([a-z]\w*)", each.expression))
-            is_checked = name not in suites.uses or (name in asserting and read <= suites.uses[name])
-            if each.kind != "protocol" and (is_checked or each.old_error or each.new_error):
-                self._witnesses.append(Witness(name, (each.kind,), reach.lines(arcs_of(each.trial)), each.after, each))
-        old_words, new_words = (impact.trees[side].words_of_tests for side in SIDES)
-        self._retired_words = old_words - new_words
+            read = set(re.findall(r"\.(?!islice\b)([a-z]\w*)(?![\w(])", call.difference.expression))
+            is_checked = call.name not in suites.uses or (call.name in asserting and read <= suites.uses[call.name])
+            if call.difference.kind not in ("protocol", "slow"):
+                is_an_error = call.difference.old_error or call.difference.new_error
+                (self.witnesses if is_checked or is_an_error else self._unchecked).append(call)
+        mended = {function_of(each.id) for each in suites.of_head["head"].values() if each.status == "passed"}
+        self.rewritten = [
+            Witness(function_of(each.id), VALUES, reach.lines({"head": each.arcs}), each.message)
+            for each in suites.retired
+            if each.status != "uncollected" and function_of(each.id) in mended
+        ]
+        """The base's tests that fail on the head, which has rewritten them to pass."""
 
     def near(self, case: DifferenceCase) -> list[Witness]:
-        """Return the witnesses that ran a changed line in one of the case's functions.
+        """Return the witnesses that ran a changed line in one of the case's functions, or all if it ran none."""
+        if not case.lines:
+            return self.witnesses
+        return [each for each in self.witnesses if self._reach.functions(each.lines) & case.functions]
 
-        For a case that ran no changed function, return those that ran no changed line.
-        """
-        if not case.functions:
-            return [each for each in self._witnesses if not each.lines]
-        return [each for each in self._witnesses if self._reach.functions(each.lines) & case.functions]
-
-    def withdraws(self, case: DifferenceCase) -> Ruling | None:
-        """Return an "intended" ruling if a name that the case has lost is gone from the tests too, or else None."""
-        gone = next((name for name in case.withdrawn if name in self._retired_words), None)
-        return Ruling("intended", f"The head has taken {gone} out of its tests too.") if gone else None
-
-    def account(self, case: DifferenceCase, is_a_fix: bool) -> Ruling | None:
-        """Return an "intended" ruling if a witness shows the same kind of change in the same function, or else None.
-
-        For a new value, the witnesses must also have run all the head's changed lines that the case did, unless
-        `is_a_fix`.
-        """
+    def account(self, case: DifferenceCase) -> Ruling | None:
+        """Return an "intended" ruling if a witness shows the same kind of change on the same lines, or else None."""
         difference, error, near = case.difference, case.difference.new_error, self.near(case)
         same = [each for each in near if difference.kind in each.kinds or {difference.kind, *each.kinds} <= set(VALUES)]
-        if difference.kind in VALUES:
-            # A fix may take paths that its tests leave out. Anything else answers for the lines that they run.
-            left_out = {line for line in case.lines if line[0] == "head"}.difference(*(each.lines for each in near))
-            fitting = same if is_a_fix or not left_out else []
-        elif difference.kind == "type":
-            fitting = [each for each in same if each.difference and each.difference.types == difference.types]
-        elif error and difference.kind in ("failure", "exception"):
+        if error and difference.kind in ("failure", "exception"):
             fitting = [each for each in near if case.raised_at & each.lines]
             fitting += [each for each in same if _raises_alike(each, error, difference.kind)]
+        elif difference.kind == "type":
+            fitting = [each for each in same if each.difference and _place(each.difference) == _place(difference)]
         else:
-            fitting = same if difference.kind == "accepted" else []
+            left_out = {line for line in case.lines if line[0] == "head"}.difference(*(each.lines for each in same))
+            sharing = [each for each in same if each.lines & case.lines or not (each.lines or case.lines)]
+            fitting = sharing if difference.kind in (*VALUES, "accepted") and not left_out else []
         return Ruling("intended", f"The head's change to {fitting[0].name} shows it.") if fitting else None
+
+    def may_account(self, case: DifferenceCase, is_broad: bool) -> Witness | None:
+        """Return a test with a new result that runs some of a case's changed lines, or an edit like theirs, if any.
+
+        For a `broad` difference, the test must have been seen to check that result.
+        """
+        own = {term for each in case.ran for term in edited_terms(each, case.lines)}
+        for witness in *self.witnesses, *self.rewritten, *([] if is_broad else self._unchecked):
+            if set(witness.kinds) & {*VALUES, "type", case.difference.kind}:
+                edited = (self._impact.functions[origin] for origin in self._reach.functions(witness.lines))
+                is_alike = any(own & edited_terms(each, witness.lines) for each in edited)
+                if witness.lines & case.lines or is_alike or not case.lines:
+                    return witness
+        return None
 
 
 def _kinds(message: str) -> tuple[DifferenceKind, ...]:
     """Return the kinds of difference that a test's message of failure on the base points to."""
     if re.search(r"DID NOT RAISE|\w not raised", message):
         return ("failure",)
-    return VALUES if message.startswith(("assert", "AssertionError")) else ("accepted", "exception")
+    return VALUES if message.startswith(("assert", "AssertionError", "Failed")) else ("accepted", "exception")
+
+
+def _place(difference: OutcomeDifference) -> tuple[object, ...]:
+    """Return the two types of a difference, and where it shows: the last attribute read, or function called."""
+    called = re.findall(r"(\w+)\(", re.sub(r"\((?:[^()]|\([^()]*\))*\)", "()", difference.trial.program.final))
+    return difference.types, (re.findall(r"\.(\w+)", difference.expression) or called)[-1:]
 
 
 def _raises_alike(witness: Witness, error: RaisedError, kind: DifferenceKind) -> bool:

@@ -2,10 +2,13 @@
 
 import ast
 import re
+from copy import deepcopy
 from math import sqrt
 
 from alteron.pr.agent.observe import MODULES
 from alteron.pr.differences import OutcomeDifference
+from alteron.pr.execute.program import Host
+from alteron.pr.generate.existing import TestReader
 from alteron.pr.generate.names import binds, is_import, needs
 
 HANG_SECONDS = 10
@@ -16,6 +19,7 @@ where = {{**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}}
 command = [sys.executable, "-c", PROGRAM]
 done = subprocess.run(command, env=where, capture_output=True, text=True, timeout={HANG_SECONDS})
 assert done.stdout.endswith("ended\\n"), done.stderr"""
+_ALARM = f"signal.signal(signal.SIGALRM, lambda *_: pytest.fail('no end'))\nsignal.alarm({HANG_SECONDS})"
 _TIMED = """\
 started = time.process_time()
 {}
@@ -85,16 +89,37 @@ def _program_apart(difference: OutcomeDifference, imports: list[str], body: list
     return f'PROGRAM = """\n{text}\n"""'
 
 
-def write_reproducer(difference: OutcomeDifference, name: str, summary: str) -> str:
+def _in_its_host(host: Host, reader: TestReader, body: list[str], fixtures: list[str]) -> str:
+    """Return the source of one of the project's tests with another body, and with these fixtures too.
+
+    It keeps its decorators and its class. Of several cases, only the host's own checks anything.
+    """
+    node = deepcopy(reader.function(host.definition))
+    assert node
+    (name, _, case), given = host.test.partition("["), [each.arg for each in node.args.args]
+    if case:
+        body, fixtures = (
+            [f"if not request.node.name.endswith({f'[{case}'!r}):\n    return", *body],
+            [*fixtures, "request"],
+        )
+    node.args.kwonlyargs += [ast.arg(each) for each in fixtures if each not in given]
+    node.args.kw_defaults = [None] * len(node.args.kwonlyargs)
+    node.body = [statement for code in body for statement in ast.parse(code).body]
+    classes = ".".join(name.split("::")[1:-1])
+    return _within(f"class TestFinding({classes}):", [ast.unparse(node)]) if classes else ast.unparse(node)
+
+
+def write_reproducer(difference: OutcomeDifference, name: str, summary: str, reader: TestReader | None) -> str:
     """Return the text of a pytest file that asserts what the base did.
 
     Nothing is written to disk. The test is called after `name`, and `summary` is the file's docstring. A hang or a
-    crash runs in a process of its own.
+    crash runs in a process of its own. `reader` is that of a hosted test's commit.
     """
     statements, program = statements_of(difference), ""
     imports = [each for each in statements if is_import(each)]
     body = [each for each in statements if not is_import(each)]
-    if difference.kind in ("hang", "crash"):
+    host = difference.trial.program.host
+    if difference.kind in ("hang", "crash") and not host:
         program = _program_apart(difference, imports, body)
         imports, body = [], [_APART]
     else:
@@ -104,13 +129,26 @@ def write_reproducer(difference: OutcomeDifference, name: str, summary: str) -> 
             imports, body = stars, [each for each in statements if each not in stars]
         more, body = _checked(difference, body or ["pass"])
         imports += more
+        if difference.kind == "hang":
+            imports, body = [*imports, "import signal"], [_ALARM, *body, "signal.alarm(0)"]
     needed = {each for code in body for each in needs(code)}
     if "stack" in needed:
-        body, needed = [_within("with contextlib.ExitStack() as stack:", body)], needed | {"contextlib"}
+        is_async = any("stack.enter_async" in each for each in body)
+        header = "async with contextlib.AsyncExitStack()" if is_async else "with contextlib.ExitStack()"
+        body, needed = [_within(f"{header} as stack:", body)], needed | {"contextlib"}
     bound = {each for code in (*imports, *body) for each in binds(code)}
     imports += [f"import {each}" for each in _MODULES if each in needed - bound]
     test_name = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
-    function = _within(f"def test_{test_name}({'capfd' if 'capfd' in needed else ''}):", body)
+    fixtures = ["capfd"] if "capfd" in needed else []
+    if host and reader:
+        function = _in_its_host(host, reader, body, fixtures)
+        support = reader.support.around([host.definition.partition("::")[0], host.file], function)
+        imports += filter(is_import, support)
+        program = "\n\n\n".join(each for each in support if not is_import(each))
+    else:
+        function = _within(f"def test_{test_name}({', '.join(fixtures)}):", body)
     heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(summary))], []))
-    ordered = "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+    ordered = "\n".join(
+        sorted(set(imports), key=lambda line: ("__future__" not in line, line.startswith("from"), line))
+    )
     return "\n\n".join(filter(None, [heading, ordered, program])) + f"\n\n\n{function}\n"

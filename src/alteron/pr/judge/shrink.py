@@ -1,14 +1,15 @@
 """A smaller test that shows the same difference."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from time import monotonic
 
+from alteron.pr.agent.tracing import work_of
+from alteron.pr.budget import Budget
 from alteron.pr.differences import OutcomeDifference, differences
-from alteron.pr.execute.program import Program, run_programs
-from alteron.pr.execute.workers import WorkerPair
+from alteron.pr.execute.program import Program
+from alteron.pr.execute.runner import Runner
 from alteron.pr.generate.names import sliced
 
 _BATCH = 4
@@ -16,21 +17,33 @@ _PARTS = "body", "decorator_list", "keywords", "elts"
 
 
 def shrink(
-    difference: OutcomeDifference, workers: WorkerPair, holds: Callable[[OutcomeDifference], bool], seconds: float
+    difference: OutcomeDifference, runner: Runner, holds: Callable[[OutcomeDifference], bool], budget: Budget
 ) -> OutcomeDifference:
-    """Return a difference like this one in the smallest test found within `seconds`, or else this one.
+    """Return a difference like this one in the smallest test found within the budget, or else this one.
 
     Statements and parts of literals are cut out, and a smaller test counts only if `holds` is true of its difference.
     """
-    deadline, tried = monotonic() + seconds, {difference.trial.program}
+    tried, limit = {difference.trial.program}, 0.5 + 4 * work_of(difference.trial.base.calls, 0)
     smaller = _smaller(difference.trial.program)
-    while monotonic() < deadline and (batch := list(islice((each for each in smaller if each not in tried), _BATCH))):
+    while budget.allows_more() and (batch := list(islice((each for each in smaller if each not in tried), _BATCH))):
         tried.update(batch)
-        trials = run_programs(workers, batch, 0.5 + 10 * difference.trial.base.seconds)
-        found = (each for trial in trials for each in differences(trial) if _is_alike(each, difference) and holds(each))
-        if better := min(found, key=lambda each: len(each.trial.program.code), default=None):
+        if better := shown_by(batch, difference, runner, holds, limit, budget):
             difference, smaller = better, _smaller(better.trial.program)
     return difference
+
+
+def shown_by(
+    programs: Sequence[Program],
+    difference: OutcomeDifference,
+    runner: Runner,
+    holds: Callable[[OutcomeDifference], bool],
+    limit: float,
+    budget: Budget,
+) -> OutcomeDifference | None:
+    """Run some programs, and return a difference like this one in the shortest of them that shows one, if any does."""
+    trials = runner.run([each.job(limit) for each in programs], budget)
+    found = (each for trial in trials for each in differences(trial) if _is_alike(each, difference) and holds(each))
+    return min(found, key=lambda each: len(each.trial.program.code), default=None)
 
 
 def _is_alike(one: OutcomeDifference, other: OutcomeDifference) -> bool:

@@ -7,10 +7,11 @@ from collections.abc import Hashable, Iterator
 from alteron.pr.change.impact import Impact
 from alteron.pr.differences import DifferenceKind, OutcomeDifference, differences
 from alteron.pr.execute.program import PICKLED, Program, ProgramTrial, arcs_of, is_sound
+from alteron.pr.execute.reach import LineReach
 from alteron.pr.execute.replies import RaisedError
 from alteron.pr.oracles import Aspect, OracleEntry, Oracles
-from alteron.pr.reach import LineReach
 
+_FEW = 3
 _ALIKE = 12  # differences kept, of those that the rules cannot tell apart
 _ASPECTS: dict[DifferenceKind, Aspect] = {
     "exception": "errors",
@@ -31,17 +32,29 @@ class TrialTally:
         self.covering: list[tuple[Program, str]] = []
         """Each test that reached the change, with the entry that it covers."""
         self._alike: dict[Hashable, list[OutcomeDifference]] = defaultdict(list)
-        self._calls, self._changed = Counter[str](), Counter[str]()
+        self._calls, self._changed = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
+        """By function, and whether only ordinary calls are counted."""
 
     @property
     def differences(self) -> Iterator[OutcomeDifference]:
         """The differences kept so far: the plainest twelve of each group that the rules cannot tell apart."""
         return (each for group in self._alike.values() for each in group)
 
-    @property
-    def changed_share(self) -> dict[str, float]:
-        """For each changed function that tests entered, the share of those tests whose result differed."""
-        return {origin: self._changed[origin] / calls for origin, calls in self._calls.items()}
+    def changed_share(self, origin: str) -> float:
+        """Return the share of the calls of a changed function that differ: of the ordinary ones, if there are a few.
+
+        Mutations are steered to where the commits part, and so are the head's own new tests.
+        """
+        key = origin, self._calls[origin, True] >= _FEW
+        return self._changed[key] / max(1, self._calls[key])
+
+    def always_differs(self, origin: str) -> bool:
+        """Tell whether no call of a changed function that worked on the base is as it was."""
+        return 0 < self._calls[origin, False] == self._changed[origin, False]
+
+    def has_ordinary_calls(self, origin: str) -> bool:
+        """Tell whether a function has worked on the base for an input from a test, a doctest or its hints."""
+        return self._calls[origin, True] > 0
 
     def add(self, trial: ProgramTrial) -> None:
         """Count a test that has run, mark the lines and oracle entries that it covered, and keep its differences.
@@ -52,16 +65,27 @@ class TrialTally:
         arcs, found, program = arcs_of(trial), differences(trial), trial.program
         lines = self._reach.lines(arcs)
         if is_sound(trial) or trial.head.succeeded:
-            self._reach.reached |= lines
-            self._calls.update(self._reach.entered(arcs))
-            if any(each.kind == "result" for each in found):
-                self._changed.update(self._reach.entered(arcs))
+            self._reach.add(arcs)
+            if trial.base.succeeded:
+                is_ordinary = not (program.mutations or program.shows_intent or program.is_guess)
+                keys = [(origin, only) for origin in self._reach.entered(arcs) for only in {False, is_ordinary}]
+                self._calls.update(keys)
+                self._changed.update(keys if any(each.is_certain and each.kind != "slow" for each in found) else [])
             if lines or program.signal or program.about:
                 self._cover(trial)
         for each in found:
             where = re.sub(r"\d+", "", each.expression[-20:])
             errors = _error_key(each.old_error), _error_key(each.new_error)
-            marks = program.signal, program.shows_intent, each.only_adds, each.is_certain, PICKLED in program.mutations
+            marks = (
+                program.signal,
+                program.shows_intent,
+                program.is_guess,
+                program.is_retyped,
+                program.is_a_whole_test,
+                each.only_adds,
+                each.is_certain,
+                PICKLED in program.mutations,
+            )
             group = self._alike[each.kind, each.subject, where, lines, errors, marks]
             group.append(each)
             group.sort(key=plainness)
@@ -126,10 +150,11 @@ def _error_key(error: RaisedError | None) -> Hashable:
     return (error.name, error.deliberate, tuple(error.places[-1:])) if error else None
 
 
-def plainness(difference: OutcomeDifference) -> tuple[bool, int, int]:
-    """Return a sort key that puts first the differences that are certain, then less mutated, then shorter.
+def plainness(difference: OutcomeDifference) -> tuple[bool, bool, int, bool, int]:
+    """Return a sort key that puts first the differences that are certain, no guess, less mutated, alone and short.
 
     A test that needed fewer mutations is nearer to what a user would write.
     """
     program = difference.trial.program
-    return not difference.is_certain, len(program.mutations), len(program.code) + len(difference.expression)
+    length = len(program.code) + len(difference.expression)
+    return not difference.is_certain, program.is_guess, len(program.mutations), bool(program.host), length

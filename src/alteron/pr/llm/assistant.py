@@ -1,15 +1,16 @@
-"""What an LLM adds to each stage. It can move a finding to the intended changes, but never out of the report."""
+"""What an LLM adds to each stage. Its opinion can put a difference up for review, and can neither block nor hide it."""
 
 import ast
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from math import inf
 
 from alteron.console import say
+from alteron.pr.budget import Budget
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent, Statement
 from alteron.pr.differences import OutcomeDifference
+from alteron.pr.execute.program import Program
 from alteron.pr.generate.search import Search
 from alteron.pr.judge.case import Ruling
 from alteron.pr.judge.reproducer import statements_of
@@ -66,13 +67,14 @@ class Assistant:
         names = [each.latest.qualname for each in self._impact.functions.values()][:30]
         data = {"text": self._text, "changed_functions": names}
         answer = self._client.ask(answers.IntentAnswer, answers.INTENT, data, 300)
-        if answer is None or intent.kinds != ["unknown"]:
+        # To call it a refactoring would make the rules stricter, and so could block on an opinion.
+        if answer is None or answer.change_type == "refactor" or intent.kinds != ["unknown"]:
             return intent
         texts = list(answer.expected_changes)
         if not answer.backward_compatible:
             texts.append("A breaking change.")
         added = (Statement(text, "the LLM's reading", answer.change_type) for text in texts or [answer.change_type])
-        return Intent((*intent.statements, *added))
+        return replace(intent, statements=(*intent.statements, *added))
 
     def write_oracles(self, oracles: Oracles) -> None:
         """Ask for entries and hints for the six functions most at risk, and add them to their oracles."""
@@ -88,25 +90,34 @@ class Assistant:
                 oracle.setup += answer.setup
                 oracle.control_flow += answer.control_flow
 
-    def write_tests(self, oracles: Oracles, surface: Surface, search: Search) -> None:
+    def write_tests(self, oracles: Oracles, surface: Surface, search: Search, budget: Budget) -> None:
         """Ask for tests of the functions most at risk, repair them, and run them through `search`.
 
         A first round is shared out by the oracles' entries, and a second aims at those that no test has covered.
         """
         say("Asking the LLM for tests.", "dim")
         chosen = self._chosen(oracles)
+
+        def run(programs: Iterable[Program]) -> None:
+            search.run(programs, budget)
+
         public = [name for name in reversed(surface.public["base"]) if "." not in name.name]
         imports = {name.name: f"from {name.module} import {name.name}" for name in public}
         imports |= {name.module.partition(".")[0]: f"import {name.module}" for name in public}
         weights = [_CHANGED * len(each.changed) + _PRESERVED * len(each.preserved) for each in chosen]
         for oracle, count in zip(chosen, shares(_BASE_TESTS, weights), strict=True):
-            self._ask_for_tests(oracle, oracle.entries, count, imports, search)
+            self._ask_for_tests(oracle, oracle.entries, count, imports, run)
         gaps = [[entry for entry in each.entries if not entry.tests] for each in chosen]
         for oracle, entries, count in zip(chosen, gaps, shares(_MORE_TESTS, list(map(len, gaps))), strict=True):
-            self._ask_for_tests(oracle, entries, min(count, _AN_ENTRY * len(entries)), imports, search)
+            self._ask_for_tests(oracle, entries, min(count, _AN_ENTRY * len(entries)), imports, run)
 
     def _ask_for_tests(
-        self, oracle: Oracle, entries: Sequence[OracleEntry], count: int, imports: Mapping[str, str], search: Search
+        self,
+        oracle: Oracle,
+        entries: Sequence[OracleEntry],
+        count: int,
+        imports: Mapping[str, str],
+        run: Callable[[Iterable[Program]], None],
     ) -> None:
         written: list[str] = []
         for done in range(0, count, _A_QUESTION):
@@ -128,12 +139,12 @@ class Assistant:
                 self._counts["tests"] += 1
                 if programs:
                     entry, before = entries[test.entry - 1], entries[test.entry - 1].tests
-                    search.run((replace(program, entry=entry.id) for program in programs), inf)
+                    run(replace(program, entry=entry.id) for program in programs)
                     if entry.tests > before:
                         self._counts["covering"] += 1
 
     def judge(self, difference: OutcomeDifference, oracle: Oracle, ruling: Ruling) -> Ruling:
-        """Return the LLM's ruling on a difference if it disagrees on whether that is a regression, or else `ruling`.
+        """Return "review" if the LLM disagrees on whether a difference is a regression, or else `ruling`.
 
         An answer that denies any difference is ignored.
         """
@@ -151,9 +162,8 @@ class Assistant:
         self._counts["judged"] += 1
         if answer.is_regression == (ruling.verdict == "regression"):
             return ruling
-        if answer.is_regression:
-            return Ruling("regression", f"The rules alone would pass it, but the LLM says: {answer.reason}")
-        return Ruling("intended", f"The rules alone would block it, but the LLM says: {answer.reason}")
+        otherwise = "pass" if answer.is_regression else "block"
+        return Ruling("review", f"The rules alone would {otherwise} it, but the LLM says: {answer.reason}")
 
     def account(self) -> str:
         """Return one line for the report, which counts the LLM's requests, tokens, tests and judgements."""

@@ -12,6 +12,7 @@ from alteron.errors import AlteronError, require_extra
 from alteron.net.chat import Chat
 from alteron.net.completion import read_completion
 from alteron.net.keys import Keys
+from alteron.pr.budget import Deadline
 from alteron.storage.cache_folder import cache_folder
 from alteron.storage.folders import replace_file
 from alteron.storage.hashing import hash_value
@@ -43,13 +44,13 @@ class LlmClient:
     It never raises for what the server does. It gives up, says why in `stopped`, and the built-in work stands.
     """
 
-    def __init__(self, endpoint: LlmEndpoint) -> None:
+    def __init__(self, endpoint: LlmEndpoint, deadline: Deadline) -> None:
         require_extra("openai", "An LLM", "openai")
         if endpoint.key_variable and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", endpoint.key_variable):
             raise AlteronError(
                 "--llm-key-env: give a variable's name in capitals, such as OPENAI_API_KEY, not the key."
             )
-        self.endpoint, self._keys = endpoint, Keys()
+        self.endpoint, self._deadline, self._keys = endpoint, deadline, Keys()
         key = self._keys.read(endpoint.key_variable, "--llm-key-env") if endpoint.key_variable else None
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         with self._keys.hiding_errors():
@@ -98,12 +99,13 @@ class LlmClient:
         if self.tokens + estimate > self.endpoint.tokens * (1 - spare):
             self.n_unaffordable += 1
             return None
-        parameters: dict[str, object] = {"temperature": 0, "max_tokens": most_tokens}
+        parameters: dict[str, object] = {}
         if self._takes_schemas:
             parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
         self.n_asked += 1
         try:
-            status, body = self._chat.send(self.endpoint.model, messages, parameters)
+            with self._deadline.waiting():
+                status, body = self._chat.send(self.endpoint.model, messages, most_tokens, parameters)
         except openai.APITimeoutError:
             self.stopped = f"it did not answer within {self.endpoint.timeout:g} s. Raise --llm-timeout."
             return None

@@ -81,6 +81,7 @@ def write_reports(
     ]
     metrics = summary.model_dump(include={"exit_code", "n_existing_tests", "n_generated_tests"})
     metrics |= {"regressions": len(summary.findings), "intended_changes": len(summary.intended)}
+    metrics["to_review"] = len(summary.review)
     metrics["unreached_lines"] = sum(len(row.unreached) for row in summary.functions)
     page = render_page("pr.html", style="pr.css", it=summary, excerpts=excerpts, reproducers=reproducers)
     with staging(folder, PrSummary) as scratch:

@@ -6,6 +6,7 @@ from alteron.errors import listing
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.summary import PrFinding, PrSummary
 from alteron.report.formats.markup import escape_markdown, fenced, folded, within_limit
+from alteron.report.wording.highlight import visible
 
 _TITLES = {"clean": "✅ Clean", "regression": "⛔ Regression", "inconclusive": "❔ No verdict"}
 _ROWS, _LINES = 40, 25
@@ -26,6 +27,8 @@ def _blocks(summary: PrSummary) -> Iterator[str]:
     yield f"## Alteron: {_TITLES[summary.verdict]}"
     yield escape_markdown(summary.reason)
     yield from map(_finding, summary.findings)
+    if lines := [visible(each.declaration, 200) for each in summary.findings if not each.is_of_a_kept_test]:
+        yield "If that is meant, add a test of it, or declare it in the description:\n\n" + fenced("text", lines)
     for title, findings in summary.others.items():
         yield folded(f"{title}: {len(findings)}", "\n\n".join(map(_finding, findings)))
     if summary.functions:

@@ -4,12 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from alteron.pr.change.intent import TRAILER
 from alteron.pr.change.signals import Signal
 from alteron.pr.differences import DifferenceKind
 from alteron.storage.folders import Document
 
 PrVerdict = Literal["regression", "clean", "inconclusive"]
 
+KEPT_TEST = "The head keeps"
 EXIT_CODES: dict[PrVerdict, int] = {"clean": 0, "regression": 1, "inconclusive": 2}
 
 
@@ -33,6 +35,16 @@ class PrFinding(BaseModel):
     reproducer: str | None
 
     @property
+    def is_of_a_kept_test(self) -> bool:
+        """Whether one of the project's own tests shows it, so that no declaration can account for it."""
+        return self.reason.startswith(KEPT_TEST)
+
+    @property
+    def declaration(self) -> str:
+        """The line that declares this difference in a commit message or a description."""
+        return f"{TRAILER}: {self.function} ({self.kind})"
+
+    @property
     def place(self) -> str:
         """The file and line of the function at fault, as "file:line"."""
         return f"{self.origin.partition('::')[0]}:{self.line}"
@@ -50,7 +62,7 @@ class FunctionRow(BaseModel):
     """The lines of those that no test ran: on the head, or on the base where lines were only deleted."""
     n_tests: int
     signals: list[str]
-    result: Literal["regression", "intended", "same", "unreached", "not compared"]
+    result: Literal["regression", "review", "intended", "same", "unreached", "not compared"]
 
 
 class StatedIntent(BaseModel):
@@ -74,6 +86,7 @@ class PrSummary(Document):
     head: str
     intent: StatedIntent = StatedIntent()
     findings: list[PrFinding] = []
+    review: list[PrFinding] = []
     intended: list[PrFinding] = []
     unconfirmed: list[PrFinding] = []
     flaky: list[PrFinding] = []
@@ -93,6 +106,7 @@ class PrSummary(Document):
         """The differences that are not regressions, under their headings. A heading with none is left out."""
         listed = {
             "Unconfirmed": self.unconfirmed,
+            "Review": self.review,
             "Intended": self.intended,
             "Flaky": self.flaky,
             "Tolerated": self.tolerated,

@@ -8,11 +8,13 @@ from alteron.errors import listing
 from alteron.pr.reports import excerpts
 from alteron.pr.reports.summary import PrFinding, PrSummary
 from alteron.report.formats.terminal import print_with_gutter
+from alteron.report.wording.highlight import visible
 
 _STYLES = {
     "clean": "green",
     "regression": "bold red",
     "inconclusive": "bold yellow",
+    "review": "yellow",
     "intended": "cyan",
     "unreached": "yellow",
 }
@@ -54,7 +56,10 @@ def print_summary(summary: PrSummary, folder: Path) -> None:
     if summary.findings:
         console.paragraph("To see it fail on the head:")
         console.print(plain(f"  python -m pytest {shlex.quote(str(folder / 'reproducers'))}", "bold"), soft_wrap=True)
-        console.paragraph("If it is meant, add a test of it, or name it in a commit message.")
+        if declarable := [each for each in summary.findings if not each.is_of_a_kept_test]:
+            console.paragraph("If it is meant, add a test of it, or declare it in a commit message or the description:")
+            for finding in declarable:
+                console.print(plain(f"  {visible(finding.declaration, 200)}", "bold"), soft_wrap=True)
 
 
 def _print_finding(console: Terminal, label: str, finding: PrFinding) -> None:

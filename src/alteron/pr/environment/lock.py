@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 
 from alteron.pr.change.declarations import lines_of, parse_requirement
 from alteron.pr.change.tree import Tree
-from alteron.pr.execute.failure import SetupError
+from alteron.pr.failure import SetupError
 from alteron.storage.hashing import hash_file, hash_value
 
 

@@ -1,14 +1,19 @@
 """Which of a commit's declarations are installed: those to run it, and those to run its tests."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
-from alteron.pr.change.declarations import with_included
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from alteron.pr.change.declarations import entries_of, parse_requirement, with_included
 from alteron.pr.change.tree import Tree
 
 # Only the first that a project has is installed, since `dev` often holds much that tests do not need.
 _FOR_TESTS = "test", "tests", "testing", "dev"
 _LOCKS = "uv.lock", "pylock.toml"
+_OTHER_LOCKS = "poetry.lock", "pdm.lock"
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Requirements:
     extras: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
-    """The packages of a Poetry group, whose versions are in a form that uv does not read."""
+    """Further requirements, such as those of a Poetry group, whose versions are in a form that uv does not read."""
 
     def requirements_files(self, tree: Tree) -> list[str]:
         """Return every requirements or constraints file that uv will read."""
@@ -62,6 +67,32 @@ def read_requirements(tree: Tree, extras: Collection[str] = (), for_tests: bool 
         if more or extra or group or names:
             return Requirements(lock, project, (*files, *more), constraints, extra, group, names)
     return Requirements(lock, project, files, constraints)
+
+
+def with_more(needs: Requirements, tree: Tree, more: Mapping[str, Requirement]) -> Requirements:
+    """Return the requirements with some more, by name. Under a lock, that takes the extras or groups that hold them."""
+    if not needs.lock:
+        return replace(needs, names=(*needs.names, *map(str, more.values())))
+    extras = tree.pyproject.get("project", {}).get("optional-dependencies", {})
+    groups, missing = tree.pyproject.get("dependency-groups", {}), set(more)
+
+    def holding(table: Mapping[str, list[object]], chosen: tuple[str, ...]) -> tuple[str, ...]:
+        for name in sorted(table, key=lambda name: (name not in chosen, len(table[name]))):
+            parsed = filter(None, map(parse_requirement, map(str, table[name])))
+            if held := missing & {canonicalize_name(each.name) for each in parsed}:
+                missing.difference_update(held)
+                chosen = (*chosen, name)
+        return tuple(dict.fromkeys(chosen))
+
+    return replace(needs, groups=holding(groups, needs.groups), extras=holding(extras, needs.extras))
+
+
+def other_pins(tree: Tree) -> list[str]:
+    """Return the pins of Poetry's or PDM's lock, which uv does not read, but for packages that have several."""
+    entries = (entry for path in _OTHER_LOCKS if path in tree.files for entry in entries_of(tree, path))
+    pins = list(filter(None, map(parse_requirement, entries)))
+    counts = Counter(each.name for each in pins)
+    return sorted(str(each) for each in pins if counts[each.name] == 1)
 
 
 def _poetry_group(tree: Tree, name: str) -> tuple[str, ...]:

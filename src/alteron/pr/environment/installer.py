@@ -2,9 +2,9 @@
 
 import os
 import shutil
-import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -15,18 +15,20 @@ from uv import find_uv_bin
 from alteron.console import say
 from alteron.errors import listing
 from alteron.pr.change.tree import Tree
-from alteron.pr.execute.failure import InstallError, SetupError
-from alteron.pr.execute.indexes import Indexes, read_indexes, users_folders, without_secrets
-from alteron.pr.execute.lock import Pylock
-from alteron.pr.execute.requirements import Requirements, is_buildable, read_requirements
-from alteron.pr.execute.sandbox import Sandbox
-from alteron.pr.execute.wheel import Wheel, unpack_wheel
+from alteron.pr.environment.imported import declared_for
+from alteron.pr.environment.indexes import Indexes, read_indexes, users_folders, without_secrets
+from alteron.pr.environment.lock import Pylock
+from alteron.pr.environment.requirements import Requirements, is_buildable, other_pins, read_requirements, with_more
+from alteron.pr.environment.wheel import Wheel, unpack_wheel
+from alteron.pr.failure import InstallError, SetupError
+from alteron.pr.sandbox import Sandbox
 from alteron.storage.cache_folder import cache_folder
-from alteron.storage.hashing import hash_value
+from alteron.storage.hashing import hash_file, hash_value
 
 _PATIENCE = 1800  # seconds for a build or an install
 _KEPT_WHEELS = 100
-_LOCK, _RUNNER = "pylock.alteron.toml", "pytest>=7"
+_LOCK, _RUNNER = "pylock.alteron.toml", "pytest>=6.2.5"
+_RUNNERS_DAY = date(2021, 9, 1)  # by when that pytest was out
 # The files have no git history from which a build could work out a version.
 _VERSIONS = "SETUPTOOLS_SCM_PRETEND_VERSION", "PDM_BUILD_SCM_VERSION", "PBR_VERSION", "POETRY_DYNAMIC_VERSIONING_BYPASS"
 
@@ -43,36 +45,56 @@ class CommitEnvironment:
     """The commit's files that uv read or installed."""
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """One way to make an environment, of several that are tried in turn."""
+
+    day: date | None
+    """No package that came out later is installed."""
+    follows_other_locks: bool
+    for_tests: bool
+    imported: Collection[str]
+    """Modules whose packages are installed too, if the project declares them anywhere."""
+
+
 class Installer:
     """A maker of environments, which runs uv and caches what it builds.
 
     Building runs the project's code, so it is sandboxed too. It has the network, and the index's settings.
     """
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, python: Path) -> None:
         self._cache, self._uv = cache_folder().resolve() / "pr", Path(find_uv_bin())
-        self._python = Path(sys.executable).resolve()
+        self._python = python
+        self._day: date | None = None
         (self._cache / "wheels").mkdir(parents=True, exist_ok=True)
         readable = self._uv, self._python.parent.parent, Path("/etc/resolv.conf").resolve(), *users_folders()
         self._sandbox = replace(sandbox, readable=readable, writable=(self._cache,), network=True)
         _copy_users_settings(sandbox.home)
 
-    def prepare(self, tree: Tree, side: str, for_tests: bool) -> CommitEnvironment:
-        """Return a cached or new environment with a commit's dependencies, and its tests' if `for_tests`.
+    def prepare(self, tree: Tree, side: str, recipe: Recipe) -> CommitEnvironment:
+        """Return a cached or new environment with a commit's dependencies, by a recipe.
 
         The project is not installed in it, but its files gain what a build adds.
         """
-        copy = self._sandbox.home / side
+        copy, self._day = self._sandbox.home / side, recipe.day
         if not copy.exists():
             shutil.copytree(tree.root, copy, symlinks=True)
         files = read_requirements(tree).requirements_files(tree)
         indexes = read_indexes(tree, files, copy)
         with FileLock(self._cache / "lock"):
             wheel = unpack_wheel(self._build(tree, copy, indexes), tree) if is_buildable(tree) else Wheel()
-            needs = read_requirements(tree, wheel.extras, for_tests)
-            lock = self._resolve(needs, wheel.name or tree.pyproject.get("project", {}).get("name"), copy, indexes)
+            own_name = wheel.name or tree.pyproject.get("project", {}).get("name", "")
+            needs = read_requirements(tree, wheel.extras, recipe.for_tests)
+            if recipe.imported:
+                more = declared_for(tree, recipe.imported, wheel.requirements)
+                more.pop(canonicalize_name(own_name), None)
+                needs = with_more(needs, tree, more)
+            lock = self._resolve(needs, other_pins(tree) if recipe.follows_other_locks else [], own_name, copy, indexes)
             lock.check_hashes(tree, needs.requirements_files(tree))
-            key = hash_value([str(self._python), sys.version, lock.identity(tree)])
+            key = hash_value(
+                [str(self._python), hash_file(self._python), lock.identity(tree), self._day and self._day.year]
+            )
             folder = self._cache / "environments" / key[:20]
             if not (folder / "ready").exists():
                 self._install(lock, folder, indexes)
@@ -85,6 +107,9 @@ class Installer:
         """Run uv in the copy of a commit, where it finds the project's settings."""
         ours = {"UV_CACHE_DIR": str(self._cache / "uv"), "UV_PYTHON_DOWNLOADS": "never", "UV_NO_WRAP": "1"}
         variables = {**indexes.variables, **ours, **dict.fromkeys(_VERSIONS, "999"), "NO_COLOR": "1"}
+        if self._day:
+            day = max(self._day, _RUNNERS_DAY) if _RUNNER in arguments else self._day
+            variables.setdefault("UV_EXCLUDE_NEWER", str(day + timedelta(1)))
         command = [self._uv, *arguments, *indexes.flags]
         status, output = replace(self._sandbox, variables=variables).run(command, copy, _PATIENCE)
         if status is None:
@@ -93,12 +118,11 @@ class Installer:
         if status or "during settings discovery" in output:
             problem, _, hint = without_secrets(output).replace(f"{self._sandbox.home}/", "").partition("hint:")
             cause = " ".join((problem + hint if "index" in hint else problem).split())[-600:].rstrip(".")
-            error = SetupError if arguments[0] == "build" else InstallError
-            raise error(f"{what} failed: {cause}. Correct that, or give --python an environment that works.")
+            raise InstallError(f"{what} failed: {cause}. Correct that, or give --python an environment that works.")
 
     def _build(self, tree: Tree, copy: Path, indexes: Indexes) -> Path:
         """Return the commit's wheel, which is built unless it is in the cache."""
-        kept = self._cache / "wheels" / f"{tree.identity}-{sys.implementation.cache_tag}.whl"
+        kept = self._cache / "wheels" / f"{hash_value([tree.identity, str(self._python)])}.whl"
         if not kept.exists():
             say(f"Building the {copy.name}.", "dim")
             built = copy.with_name(f"{copy.name}-wheel")
@@ -109,17 +133,18 @@ class Installer:
             old.unlink()
         return kept
 
-    def _resolve(self, needs: Requirements, own_name: str | None, copy: Path, indexes: Indexes) -> Pylock:
+    def _resolve(self, needs: Requirements, pins: list[str], own_name: str, copy: Path, indexes: Indexes) -> Pylock:
         """Return the exact packages to install, as the commit has locked them or as uv resolves them."""
         if needs.lock == "pylock.toml":
             return Pylock((copy / needs.lock).read_text("utf-8"), copy)
         if needs.lock:
             command = ["export", "--frozen", "--no-default-groups", "--no-emit-project"]
-        elif inputs := [*filter(None, [needs.project]), *needs.files]:
-            if needs.names:
-                (names := copy.with_name("names.txt")).write_text("\n".join(needs.names))
-                inputs.append(str(names))
-            command = ["pip", "compile", *inputs, *(f"--constraints={each}" for each in needs.constraints)]
+        elif (inputs := [*filter(None, [needs.project]), *needs.files]) or needs.names:
+            (names := copy.with_name("names.txt")).write_text("\n".join(needs.names))
+            (pinned := copy.with_name("pins.txt")).write_text("\n".join(pins))
+            inputs += [str(names)] if needs.names else []
+            constraints = [*needs.constraints, *([pinned] if pins else [])]
+            command = ["pip", "compile", *inputs, *(f"--constraints={each}" for each in constraints)]
             command += [f"--no-emit-package={own_name}"] if own_name else []
         elif needs.groups:
             command = ["pip", "compile"]

@@ -6,9 +6,12 @@ import signal
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Event
 from typing import Any
+
+from alteron.pr.failure import SetupError
 
 MEMORY = 4 * 2**30
 
@@ -28,6 +31,15 @@ class Sandbox:
     writable: tuple[Path, ...] = ()
     variables: Mapping[str, str] | None = None
     network: bool = False
+    _running: set[subprocess.Popen[bytes]] = field(default_factory=set)
+    _is_closed: Event = field(default_factory=Event)
+    """Both are shared with every sandbox that is made from this one."""
+
+    def close(self) -> None:
+        """End every process of this sandbox and those made from it, in whatever thread, and start no more."""
+        self._is_closed.set()
+        for process in list(self._running):
+            _kill(process)
 
     @property
     def isolation(self) -> str:
@@ -57,10 +69,13 @@ class Sandbox:
         line = self._command(command, folder)
         with subprocess.Popen(line, cwd=folder, env=variables, start_new_session=True, **pipes) as process:
             try:
+                self._running.add(process)
+                if self._is_closed.is_set():
+                    raise SetupError("the run has ended.")
                 yield process
             finally:
-                with suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                _kill(process)
+                self._running.discard(process)
 
     def run(self, command: Sequence[object], folder: Path, seconds: float) -> tuple[int | None, str]:
         """Run a command in the sandbox, and return its exit status and the last 4,000 bytes of its output.
@@ -75,6 +90,11 @@ class Sandbox:
                 status = process.wait(seconds)
             file.seek(max(0, file.seek(0, os.SEEK_END) - 4000))
             return status, file.read().decode(errors="replace")
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def new_sandbox(home: Path) -> Sandbox:

@@ -17,7 +17,7 @@ from urllib.parse import unquote, urlsplit
 from alteron.pr.change.declarations import REQUIREMENTS_FILE, lines_of
 from alteron.pr.change.roles import is_example
 from alteron.pr.change.tree import Tree
-from alteron.pr.execute.failure import SetupError
+from alteron.pr.failure import SetupError
 
 _PASSED_ON = "UV_", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"
 _HIDE_THE_PROJECTS_SETTINGS = "UV_NO_CONFIG", "UV_CONFIG_FILE", "UV_NO_SOURCES", "UV_PROJECT", "UV_WORKING_DIR"
@@ -175,8 +175,17 @@ def _of_other_tools(tree: Tree, read: list[str]) -> Iterator[tuple[str, str]]:
     for tool, table in tree.pyproject.get("tool", {}).items():
         if tool != "uv" and isinstance(table, dict):
             sources = json.dumps(table.get("source") or table.get("sources") or [], default=str)
-            urls = [*re.findall(_URL, sources), *_NAMES_AN_INDEX.findall(json.dumps(table, default=str))]
+            urls = [
+                *re.findall(_URL, sources),
+                *_NAMES_AN_INDEX.findall(json.dumps(_without_commands(table), default=str)),
+            ]
             yield from ((f"[tool.{tool}] in pyproject.toml", url) for url in urls)
+
+
+def _without_commands(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a tool's settings without its tasks and scripts, which say nothing of where dependencies come from."""
+    kept = {key: value for key, value in table.items() if key not in ("tasks", "scripts")}
+    return {key: _without_commands(value) if isinstance(value, dict) else value for key, value in kept.items()}
 
 
 def _check_readable(location: _Location, folder: Path) -> None:

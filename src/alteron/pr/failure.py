@@ -8,4 +8,4 @@ class SetupError(AlteronError):
 
 
 class InstallError(SetupError):
-    """uv could not find or install a package."""
+    """uv could not build the project, or find or install a package."""

@@ -1,5 +1,6 @@
 """Which changed lines the tests have run."""
 
+import ast
 from collections.abc import Iterable, Iterator, Mapping
 
 from alteron.pr.change.impact import ChangedFunction, Impact, Side
@@ -14,6 +15,10 @@ class LineReach:
 
     def __init__(self, impact: Impact) -> None:
         self.reached: set[Line] = set()
+        self.run_functions: set[str] = set()
+        """The origins of the changed functions that tests have entered."""
+        self.raising: set[Line] = set()
+        """The changed statements that only raise an error."""
         self.of_function: dict[str, list[Line]] = {origin: [] for origin in impact.functions}
         self._statements: dict[Line, Line] = {}
         self._functions: dict[Line, str] = {}
@@ -25,6 +30,13 @@ class LineReach:
                     first = side, version.path, step.lines[0]
                     self._statements |= {(side, version.path, line): first for line in step.lines}
                     self.of_function[origin].append(first)
+                    if isinstance(step.node, ast.Raise):
+                        self.raising.add(first)
+
+    def add(self, arcs: Mapping[Side, Iterable[Arc]]) -> None:
+        """Count what some traces ran as reached."""
+        self.reached |= self.lines(arcs)
+        self.run_functions |= self.entered(arcs)
 
     def lines(self, arcs: Mapping[Side, Iterable[Arc]]) -> frozenset[Line]:
         """Return the first line of each changed statement that these traces ran. `reached` is not updated."""

@@ -1,0 +1,92 @@
+"""Which tests run, what counts as reached, and when the command ends."""
+
+import json
+import sys
+import time
+
+import psutil
+
+from alteron.pr.budget import Deadline, DeadlineError
+
+TWO = "def price(taxed: bool):\n    return {}\n\ndef _tax(net):\n    return {}"
+
+
+def test_clean_needs_every_sizeable_part_of_the_change_to_have_run(change, gate):
+    change(TWO.format("taxed * 2", "net / 5"), TWO.format("taxed + taxed", "net * 0.2"))
+    assert (
+        gate(2).summary["reason"]
+        == "No verdict: no test reached the changed code of _tax. Add one that runs shop.py:5."
+    )
+
+
+def test_a_function_that_was_entered_is_not_cleared_by_its_first_line(change, gate):
+    module = "def price(taxed: bool):\n if {0} is None:\n  net = {0}\n  tax = {0}\n  return {0}\n return 1"
+    change(module.format("taxed"), module.format("(taxed, 1)[0]"))
+    assert (
+        gate(2).summary["reason"].endswith("3 of 4 changed statements never ran. Add a test that runs shop.py:3,4,5.")
+    )
+
+
+def test_a_program_that_a_test_starts_is_traced(change, gate):
+    test = "import subprocess, sys\ndef test_it():\n    assert subprocess.check_output([sys.executable, 'shop.py'])"
+    script = "if __name__ == '__main__':\n    print({})"
+    change({"shop.py": script.format("1 + 1"), "test_shop.py": test}, script.format("2"))
+    assert gate(0).summary["functions"][0]["unreached"] == []
+
+
+def test_measured_coverage_finds_a_test_that_names_nothing_of_the_change(change, gate, repo):
+    module = "def _rate():\n    return {}\n\nTABLE = dict(it=_rate)"
+    busy = "import ledger\ndef test_{}():\n    for _ in range(20_000):\n        (lambda: 0)()"
+    files = {f"tests/test_{at:02}.py": busy.format(at) for at in range(40)}
+    files["tests/test_zz.py"] = "import ledger\ndef test_last():\n    assert ledger.TABLE['it']() == 2"
+    change(files | {"ledger.py": module.format("2")}, {"ledger.py": module.format("1 + 1")})
+    assert gate(0, budget=10).summary["n_existing_tests"] == 41
+    repo.commit("Refactor", {"ledger.py": module.format("3")})
+    summary = gate(1, budget=1).summary
+    assert "keeps tests/test_zz.py::test_last" in summary["findings"][0]["reason"]
+    assert summary["n_existing_tests"] < 41
+
+
+def test_the_budget_is_work_so_two_runs_make_the_same_tests(change, gate):
+    module = "def pad(text: str, width: int):\n    return {}"
+    change(module.format("text + str(width)"), module.format("f'{text}{width}'"))
+    first, second = ((gate(0, budget=1).folder / "tests.jsonl").read_text() for _ in range(2))
+    assert first == second
+    assert 20 < len(first.splitlines()) < 200
+
+
+def children():
+    return psutil.wait_procs(psutil.Process().children(recursive=True), timeout=2)[1]
+
+
+def test_the_deadline_ends_a_command_that_would_go_on(change, gate):
+    change(
+        {"shop.py": TWO.format(1, 1), "test_shop.py": "import time\ntime.sleep(600)\ndef test_it(): pass"},
+        TWO.format(2, 1),
+    )
+    gated = gate(2, f"--deadline 10 --python {sys.executable}")
+    assert not any(
+        each.is_running() and each.status() != "zombie" and "alteron_agent" in str(each.cmdline())
+        for each in children()
+    )
+    assert gated.summary["reason"].startswith("No verdict: the deadline of 10 s came first.")
+    assert json.loads((gated.folder / "metrics.json").read_text())["exit_code"] == 2
+
+
+def test_waiting_for_an_install_counts_only_against_a_deadline_that_was_given():
+    def outlasts(counts_waiting):
+        deadline = Deadline(0.3, counts_waiting)
+        try:
+            with deadline.enforced(), deadline.waiting():
+                time.sleep(0.6)
+        except DeadlineError:
+            return False
+        return True
+
+    assert (outlasts(False), outlasts(True)) == (True, False)
+
+
+def test_a_function_that_runs_on_import_is_judged_by_what_reads_its_result(change, gate):
+    module = "def _build():\n    return [{}]\n\n_RATES = _build()\n\ndef rate():\n    return _RATES[0]"
+    change(module.format(19), module.format(20))
+    assert gate(1).listed() == {("rate", "result")}
