@@ -150,3 +150,15 @@ def test_a_helper_that_the_package_does_not_offer_may_change(change, gate):
         {"shop/core.py": core.format("to_units(cents=150)", "to_units(*, cents)")},
     )
     assert gate(0).summary["verdict"] == "clean"
+
+
+def test_a_value_that_a_module_only_imported_may_go(change, gate):
+    files = {"shop/__init__.py": "", "shop/rates.py": "VAT = 20", "README.md": "VAT and FEE"}
+    change(files | {"shop/cart.py": "from shop.rates import VAT\nFEE = 1"}, {"shop/cart.py": ""})
+    assert gate(1).listed() == {("FEE", "lost")}
+
+
+def test_a_name_that_cannot_be_read_hides_no_other(change, gate):
+    module = "__all__ = ['lazy', int, 'price']\ndef __getattr__(name):\n    raise ImportError(name)\n"
+    change(module + "def price():\n    return 1", module + "def price():\n    return 2")
+    assert gate(1).listed() == {("price", "result")}

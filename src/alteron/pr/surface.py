@@ -1,6 +1,7 @@
 """The public names of both commits, as they are once imported, and what the head has lost of them."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -127,11 +128,13 @@ class _IsPublic:
 
     def __call__(self, name: ApiName) -> bool:
         top = name.name.partition(".")[0]
-        if not name.public or name.listed or self._is_package(name.module) or top in self._tree.mentioned:
+        if not name.public or name.listed or self._is_package(name.module):
             return name.public
-        if name.kind == "value" and top == name.name:  # it may have been imported from anywhere
-            return False
         path = self._tree.modules.get(name.module, "")
+        if name.kind == "value" and top == name.name:  # unless it is assigned here, it was only imported for use
+            return top in self._tree.mentioned and bool(re.search(rf"(?m)^\s*{top} *[:=]", self._tree.text(path)))
+        if top in self._tree.mentioned:
+            return True
         is_curated = name.module.partition(".")[0] in self._curated
         return f"{path}::{top}" in self._exported or not (is_curated and self._is_used(top, path))
 

@@ -6,6 +6,7 @@ import enum
 import inspect
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -33,30 +34,38 @@ def _names(project: Project, module: ModuleType, files: set[str | None]) -> Iter
     """
     listed = getattr(module, "__all__", None)
     for name in dict.fromkeys([*vars(module), *(listed or ())]):
-        thing: Any = getattr(module, name, None)
-        if name.startswith("__") or inspect.ismodule(thing):
-            continue
-        is_code = inspect.isclass(thing) or (callable(thing) and hasattr(thing, "__qualname__"))
-        origin = project.origin(thing) if is_code else None
-        if listed is not None:
-            offered = name in listed
-        elif is_code:
-            offered = bool(origin) and (thing.__module__ == module.__name__ or hasattr(module, "__path__"))
-        else:
-            offered = name.isupper() or bool(project.home(type(thing)))
-        public = offered and not is_private(f"{module.__name__}.{name}")
-        if not (public or origin):
-            continue
-        entry = {"module": module.__name__, "name": name, "public": public, "listed": bool(listed)}
-        entry |= {"kind": "value", "origin": origin or ""}
-        if inspect.isclass(thing):
-            yield {**entry, "kind": "class", **_of_class(project, thing), "parameters": _parameters(project, thing)}
-            members = _members(project, name, thing, files) if project.home(thing) in files else ()
-            yield from ({**entry, **member} for member in members)
-        elif is_code:
-            yield {**entry, "kind": "function", "parameters": _parameters(project, thing)}
-        else:
-            yield entry
+        with suppress(Exception):  # reading a lazy name runs the project's code, and `__all__` may hold anything
+            yield from list(_of_name(project, module, name, listed, files))
+
+
+def _of_name(
+    project: Project, module: ModuleType, name: str, listed: Any, files: set[str | None]
+) -> Iterator[dict[str, Any]]:
+    """Yield the records of one name in a module, whose `__all__` is `listed`."""
+    thing: Any = getattr(module, name, None)
+    if name.startswith("__") or inspect.ismodule(thing):
+        return
+    is_code = inspect.isclass(thing) or (callable(thing) and hasattr(thing, "__qualname__"))
+    origin = project.origin(thing) if is_code else None
+    if listed is not None:
+        offered = name in listed
+    elif is_code:
+        offered = bool(origin) and (thing.__module__ == module.__name__ or hasattr(module, "__path__"))
+    else:
+        offered = name.isupper() or bool(project.home(type(thing)))
+    public = offered and not is_private(f"{module.__name__}.{name}")
+    if not (public or origin):
+        return
+    entry = {"module": module.__name__, "name": name, "public": public, "listed": bool(listed)}
+    entry |= {"kind": "value", "origin": origin or ""}
+    if inspect.isclass(thing):
+        yield {**entry, "kind": "class", **_of_class(project, thing), "parameters": _parameters(project, thing)}
+        members = _members(project, name, thing, files) if project.home(thing) in files else ()
+        yield from ({**entry, **member} for member in members)
+    elif is_code:
+        yield {**entry, "kind": "function", "parameters": _parameters(project, thing)}
+    else:
+        yield entry
 
 
 def _of_class(project: Project, kind: type) -> dict[str, Any]:
