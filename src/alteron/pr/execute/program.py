@@ -9,7 +9,7 @@ from typing import Self
 from alteron.pr.agent.tracing import PATIENCE
 from alteron.pr.change.impact import Side
 from alteron.pr.change.signals import Signal
-from alteron.pr.execute.replies import Arc, Outcome
+from alteron.pr.execute.replies import Arc, Outcome, file_of
 
 Job = Mapping[str, object]
 
@@ -32,7 +32,7 @@ class Host:
     @property
     def file(self) -> str:
         """The file from which pytest collects it."""
-        return self.test.partition("::")[0]
+        return file_of(self.test)
 
 
 @dataclass(frozen=True)

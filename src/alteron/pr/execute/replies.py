@@ -13,6 +13,11 @@ def function_of(test_id: str) -> str:
     return test_id.partition("[")[0]
 
 
+def file_of(name: str) -> str:
+    """Return the file in a test's id or a function's origin: `test_a.py` for `test_a.py::test_b`."""
+    return name.partition("::")[0]
+
+
 class _Reply(BaseModel):
     model_config = ConfigDict(frozen=True)
 

@@ -13,6 +13,7 @@ from alteron.pr.change.impact import Impact
 from alteron.pr.change.roles import TEST_FILE
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.coverage import Coverage
+from alteron.pr.execute.replies import file_of
 
 _MEASURED, _NEAR, _FAR = 100, 4, 1
 _MOST_TRACED_UP = 40  # changed functions whose callers are looked for
@@ -64,7 +65,7 @@ class TestSelection:
 
         It is 0 for one that names nothing near the change, and less for one that was measured not to reach it.
         """
-        found = {name: _MEASURED * hits or -1 for name, hits in self._hits.items() if name.partition("::")[0] in files}
+        found = {name: _MEASURED * hits or -1 for name, hits in self._hits.items() if file_of(name) in files}
         for name, test in (each for path in files for each in tests_in(tree, path)):
             found.setdefault(name, sum({self._weights[each] for each in test.uses & self._weights.keys()}))
         return found
@@ -73,7 +74,7 @@ class TestSelection:
         """Return the test files, with those first that are measured to be nearest, or seem so by their words."""
         paths, by_file = test_files(tree), defaultdict(list)
         for name, hits in self._hits.items():
-            by_file[name.partition("::")[0]].append(hits)
+            by_file[file_of(name)].append(hits)
         named = {path: tree.words(path) & self._weights.keys() for path in paths}
         commonness = Counter(name for names in named.values() for name in names)
         changed = self._impact.modules or self._impact.paths

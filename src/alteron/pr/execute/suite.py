@@ -12,7 +12,7 @@ from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.execute.checkout import Checkout
 from alteron.pr.execute.coverage import Coverage
 from alteron.pr.execute.reach import LineReach
-from alteron.pr.execute.replies import TestResult, function_of
+from alteron.pr.execute.replies import TestResult, file_of, function_of
 from alteron.pr.execute.selection import TestSelection, edited_tests, tests_in
 from alteron.pr.execute.workers import IMPORT_SECONDS, on_both
 
@@ -61,15 +61,11 @@ class Suites:
         return [(old, new) for old, new in pairs if old and old.broke]
 
 
-def _file_of(test_id: str) -> str:
-    return test_id.partition("::")[0]
-
-
 def _result_of(test_id: str, results: Results) -> TestResult | None:
     """Return a test's result, or the failure to collect its file or a folder above. None if it did not run."""
     if test_id in results:
         return results[test_id]
-    parts = _file_of(test_id).split("/")
+    parts = file_of(test_id).split("/")
     holders = (results.get("/".join(parts[:end])) for end in range(len(parts), -1, -1))
     uncollected = next((each for each in holders if each and each.status == "uncollected"), None)
     return uncollected.model_copy(update={"id": test_id}) if uncollected else None
@@ -112,7 +108,7 @@ class SuiteRunner:
         fell = [each for each in on_head if each and each.broke]
         if self._differ:
             # Its cases may come from a table or a file that has changed.
-            cases = (name for name in suites.compared if "[" in name and _file_of(name) in self._impact.paths)
+            cases = (name for name in suites.compared if "[" in name and file_of(name) in self._impact.paths)
             more = {function_of(name) for name in cases if suites.of_base["base"][name].related}
             self._run_of_head((more | {function_of(each.id) for each in fell}) - edited.keys(), self._extra())
         self._sort_out(fell)
@@ -131,7 +127,7 @@ class SuiteRunner:
 
     def _run_of_head(self, names: Collection[str], budget: Budget) -> None:
         """Run some of the head's test functions on both commits."""
-        run = _Run("head", sorted(set(map(_file_of, names))), budget, names)
+        run = _Run("head", sorted(set(map(file_of, names))), budget, names)
         for side, results in self._on_both(run).items():
             self.suites.of_head[side] |= results
 
@@ -150,7 +146,7 @@ class SuiteRunner:
             for side, results in done.items():
                 of_base[side] |= results
             for each in done["base"].values():
-                spent[_file_of(each.id)] += each.work
+                spent[file_of(each.id)] += each.work
             is_cut = run.budget.work <= 0
             queue = [*chosen, *queue] if is_cut else [*queue, *(path for path in chosen if spent[path] >= share)]
             has_enough = usual.work <= 0 or not (thorough or any(each.related for each in done["base"].values()))
@@ -171,10 +167,8 @@ class SuiteRunner:
         if now := _result_of(test_id, on_head):
             return not now.broke
         name, definition = function_of(test_id), self.suites.of_base["base"][test_id].definition or function_of(test_id)
-        old, new = (dict(tests_in(tree, _file_of(definition))) for tree in self._impact.trees.values())
-        is_gone = (definition in old and definition not in new) or _file_of(name) not in self._impact.trees[
-            "head"
-        ].files
+        old, new = (dict(tests_in(tree, file_of(definition))) for tree in self._impact.trees.values())
+        is_gone = (definition in old and definition not in new) or file_of(name) not in self._impact.trees["head"].files
         return is_gone or any(function_of(each) == name for each in on_head)
 
     def _sort_out(self, fell: list[TestResult]) -> None:
@@ -192,7 +186,7 @@ class SuiteRunner:
         queue = list({function_of(each.id): each for each in queue}.values())
         while queue and not suites.broken:
             steady, queue = queue[:_MOST_RERUN], queue[_MOST_RERUN:]
-            files = sorted({_file_of(each.id) for each in steady})
+            files = sorted({file_of(each.id) for each in steady})
             if late := {function_of(each.id) for each in steady if self._differ and each.id not in on_head}:
                 on_head |= self._run("head", _Run("head", files, self._extra(), late))
                 # What the head's own file no longer collects has gone, as with a class that inherited its tests.
@@ -203,15 +197,15 @@ class SuiteRunner:
                 steady = [each for each in steady if each not in gone]
             kept = self._steady(steady, {each.id for each in steady})
             if others := [each for each in steady if each not in kept]:  # they may fail for what an earlier test left
-                files = [_file_of(each.id) for each in others]
-                kept += self._steady(others, [name for name in suites.compared if _file_of(name) in files])
+                files = [file_of(each.id) for each in others]
+                kept += self._steady(others, [name for name in suites.compared if file_of(name) in files])
             suites.broken += kept
             suites.flaky += [each for each in steady if each not in kept]
 
     def _steady(self, fell: list[TestResult], among: Collection[str]) -> list[TestResult]:
         """Return those of some tests that pass on the base and fail on the head in each run among others."""
         for hash_seed in range(1, _RERUNS + 1):
-            files = sorted({_file_of(each.id) for each in fell})
+            files = sorted({file_of(each.id) for each in fell})
             again = self._on_both(_Run("base", files, self._extra(), among, hash_seed=hash_seed))
             pairs = ((each, _result_of(each.id, again["base"]), _result_of(each.id, again["head"])) for each in fell)
             fell = [each for each, old, new in pairs if old and old.status == "passed" and new and new.broke]

@@ -11,13 +11,14 @@ from alteron.pr.change.impact import SIDES, Impact, Side
 from alteron.pr.change.signals import Signal
 from alteron.pr.differences import differences
 from alteron.pr.execute.program import Host, Program
-from alteron.pr.execute.replies import ApiName, TestResult, function_of
+from alteron.pr.execute.replies import ApiName, TestResult, file_of, function_of
 from alteron.pr.execute.suite import Suites
 from alteron.pr.generate.directed import directed
 from alteron.pr.generate.doctests import doctests, new_in_tests, shown_examples
 from alteron.pr.generate.drawn import across_a_rename, from_hints, from_pickles, on_objects
 from alteron.pr.generate.existing import TestReader
-from alteron.pr.generate.mutations import Mutator, written_out
+from alteron.pr.generate.live import written_out
+from alteron.pr.generate.mutations import Mutator
 from alteron.pr.generate.pool import Pool
 from alteron.pr.generate.scenarios import touches_private
 from alteron.pr.generate.search import Search, Seed, in_turn
@@ -164,7 +165,7 @@ class BuiltInGenerator:
         ways = [name for names in self._ways.values() for name in names[:5]]
         names = {part for name in (*ways, *self._changed_classes) for part in name.name.split(".")}
         origins = (*self._ways, *(name.origin for name in (*ways, *self._changed_classes)))
-        paths = list(dict.fromkeys(origin.partition("::")[0] for origin in origins))
+        paths = list(dict.fromkeys(file_of(origin) for origin in origins))
         old, new = self._impact.trees["base"], self._impact.trees["head"]
         found = (doctests(new, paths, names, shown_examples(old, paths)), doctests(old, paths, names))
         programs = sorted(islice(in_turn(found), 2 * _MOST_SEEDS), key=lambda each: not each.shows_intent)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from alteron.pr.change.signals import Signal
 from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import Callee
-from alteron.pr.generate.mutations import ProgramEdit, arguments_of, by_position, calls_in, keywords_of, rewritten
+from alteron.pr.generate.edits import ProgramEdit, arguments_of, by_position, calls_in, keywords_of, rewritten
 from alteron.pr.generate.values import Values
 
 _DRAWS = 3

@@ -11,7 +11,7 @@ from alteron.pr.change.definitions import FunctionNode
 from alteron.pr.change.impact import Side
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.program import Host, Program
-from alteron.pr.execute.replies import TestResult, function_of
+from alteron.pr.execute.replies import TestResult, file_of, function_of
 from alteron.pr.generate.names import binds, is_import, needs, sliced
 from alteron.pr.generate.scenarios import programs_of, touches_private
 from alteron.pr.generate.support import SupportReader
@@ -34,13 +34,16 @@ class TestReader:
         found = self._tree.definitions(path).get(name.replace("::", "."))
         return found.nodes[-1] if found else None
 
+    def _host_of(self, result: TestResult) -> Host:
+        return Host(self._side, result.id, result.definition or function_of(result.id))
+
     def taken_apart(self, result: TestResult) -> Iterator[Program]:
         """Yield a program for each call in a test's body that uses nothing private, without its assertions.
 
         One that needs no fixture stands alone, and any other runs in the test's place. Parameters and fixtures that
         are plain data are written out, so that they can be varied.
         """
-        host = Host(self._side, result.id, result.definition or function_of(result.id))
+        host = self._host_of(result)
         if node := self.function(host.definition):
             given = set(_parameters(node)) - result.arguments.keys()
             for program in islice(programs_of(_written_out(result), node.body, result.id, given), _MOST_CALLS):
@@ -53,7 +56,7 @@ class TestReader:
 
     def whole(self, result: TestResult) -> Iterator[Program]:
         """Yield a test's whole body as a program, with its assertions, for a failure that no single call shows."""
-        host = Host(self._side, result.id, result.definition or function_of(result.id))
+        host = self._host_of(result)
         if node := self.function(host.definition):
             yield Program((*_written_out(result), *map(ast.unparse, node.body)), "None", result.id, host)
 
@@ -86,7 +89,7 @@ class TestReader:
     def _support_of(self, program: Program, given: set[str]) -> list[str]:
         """Return the statements that a hosted program needs of its file, with public imports for private ones."""
         assert program.host
-        lines = self.support.closure(program.host.definition.partition("::")[0], _free_names(program) - given)
+        lines = self.support.closure(file_of(program.host.definition), _free_names(program) - given)
         return list(map(self._made_public, lines))
 
     def _made_public(self, code: str) -> str:

@@ -1,128 +1,18 @@
 """Small changes to a test's inputs. None goes against a type hint."""
 
 import ast
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
 
 from alteron.pr.agent.expressions import SAMPLE_FILE
 from alteron.pr.execute.program import Program
 from alteron.pr.execute.replies import ApiName, Argument, Callee, Parameter
-from alteron.pr.generate.names import binds, needs
-from alteron.pr.generate.texts import variations
+from alteron.pr.generate.edits import ProgramEdit, arguments_of, by_position, calls_in, keywords_of, rewritten
+from alteron.pr.generate.literals import FROM_THE_POOL, LiteralVariations
+from alteron.pr.generate.live import known_arguments
 from alteron.pr.generate.values import Values, allows
 
-_FROM_THE_CHANGE, _FROM_THE_POOL, _MOST_PLACES = 4, 8, 40  # values a place; literals of a test
-_DATA = {*"str bytes int float list dict tuple set PosixPath DataFrame Series ndarray Tensor".split()}
+_MOST_PLACES = 40  # literals of a test
 _OF_ARRAYS = {"empty": "{}[:0]", "one item": "{}[:1]", "zeros": "{} * 0", "negated": "-{}", "larger": "{} * 1000"}
-_ITERATION = "__len__", "__reversed__", "__contains__", "__getitem__"
-_ONLY_ITERABLE = """\
-class {}:
-    def __init__(self, items):
-        self.items = items
-    def __iter__(self):
-        return iter(self.items)"""
-
-
-@dataclass(frozen=True)
-class ProgramEdit:
-    """One mutation of a test: `code` to put in place of an expression, and `what`, the name of that kind of change."""
-
-    at: int
-    """The statement."""
-    node: ast.expr
-    code: str
-    what: str
-    needs: tuple[str, ...] = ()
-    is_guess: bool = False
-    is_retyped: bool = False
-
-    def apply(self, program: Program) -> Program:
-        """Return a copy of the program with this edit made, and its name added to the program's mutations."""
-        old = [*program.setup, program.final][self.at].encode()  # ast counts columns in bytes
-        lines, node = old.split(b"\n"), self.node
-        start = sum(len(line) + 1 for line in lines[: node.lineno - 1]) + node.col_offset
-        end = sum(len(line) + 1 for line in lines[: (node.end_lineno or 1) - 1]) + (node.end_col_offset or 0)
-        new = old[:start] + f"({self.code})".encode() + old[end:]
-        edited = program.edited(self.at, ast.unparse(ast.parse(new)), self.what, self.needs)
-        return replace(
-            edited, is_guess=program.is_guess or self.is_guess, is_retyped=program.is_retyped or self.is_retyped
-        )
-
-
-def calls_in(program: Program, callees: Mapping[str, Callee]) -> Iterator[tuple[int, ast.Call, Callee]]:
-    """Yield each call of one of `callees` in a program: its statement's index, its node, and the callee."""
-    for at, tree in program.trees():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and (callee := callees.get(ast.unparse(node.func))):
-                yield at, node, callee
-
-
-def arguments_of(call: ast.Call, callee: Callee) -> dict[str, ast.expr]:
-    """Return a call's arguments by their parameters' names. Those that `*args` takes are left out."""
-    positional = [each.name for each in callee.parameters if each.kind in ("positional", "either")]
-    return dict(zip(positional, call.args, strict=False)) | {each.arg: each.value for each in call.keywords if each.arg}
-
-
-def rewritten(call: ast.Call, positional: Sequence[ast.expr | str], named: Mapping[str, ast.expr | str]) -> str:
-    """Return the source code of a call with these arguments in place of its own. Any `**mapping` is kept."""
-
-    def code(value: ast.expr | str) -> str:
-        return value if isinstance(value, str) else ast.unparse(value)
-
-    spread = [f"**{ast.unparse(each.value)}" for each in call.keywords if not each.arg]
-    given = [*map(code, positional), *(f"{name}={code(value)}" for name, value in named.items()), *spread]
-    return f"{ast.unparse(call.func)}({', '.join(given)})"
-
-
-def keywords_of(call: ast.Call) -> dict[str, ast.expr]:
-    """Return a call's keyword arguments by name, without any `**mapping`."""
-    return {each.arg: each.value for each in call.keywords if each.arg}
-
-
-def by_position(call: ast.Call, callee: Callee, last: Parameter, values: Values) -> str | None:
-    """Return the call's code with every parameter up to `last` given by position, or None if one cannot be.
-
-    If the call leaves `last` out, a value other than its default is drawn.
-    """
-    given, positional = arguments_of(call, callee), list[ast.expr | str]()
-    for each in callee.parameters:
-        if each.kind not in ("positional", "either"):
-            return None
-        value = given.pop(each.name, None) or (None if each is last else each.default)
-        positional.append(value or values.other_than_default(each))
-        if each is last:
-            break
-    return rewritten(call, positional, given)
-
-
-def _passed(program: Program, arguments: Mapping[str, Argument]) -> Iterator[tuple[int, ast.expr, Argument]]:
-    """Yield each argument in a program whose value is known: its statement's index, its node and that value."""
-    for at, tree in program.trees():
-        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-            for node in *call.args, *(each.value for each in call.keywords):
-                if argument := arguments.get(ast.unparse(node)):
-                    yield at, node, argument
-
-
-def written_out(program: Program, arguments: Mapping[str, Argument]) -> Iterator[Program]:
-    """Yield the program with data from a file, a fixture or a helper written out, where it can be varied."""
-    for at, node, argument in _passed(program, arguments):
-        is_literal = isinstance(node, ast.List | ast.Tuple | ast.Dict | ast.Set | ast.UnaryOp)
-        source = argument.source
-        if source and argument.types[0] in _DATA and not is_literal and source.code not in program.code:
-            yield _without_unused(ProgramEdit(at, node, source.code, "", source.needs).apply(program))
-
-
-def _without_unused(program: Program) -> Program:
-    """Return a program without the assignments of variables that nothing reads, in which a mutation would be lost."""
-    kept, wanted = list[str](), set(needs(program.final))
-    for code in reversed(program.setup):
-        is_assignment = re.match(r"\w+ = ", code) and "stack." not in code and "patch" not in code
-        if not is_assignment or binds(code) & wanted:
-            kept.append(code)
-            wanted |= needs(code)
-    return replace(program, setup=tuple(reversed(kept)))
 
 
 class Mutator:
@@ -131,8 +21,7 @@ class Mutator:
     def __init__(self, values: Values, classes: Sequence[ApiName], special: Sequence[str]) -> None:
         """`classes` are changed, or called by the change. `special` are the methods that it asks its inputs for."""
         self._values, self._classes = values, classes
-        # None is how a class says that it has no such method.
-        self._lacking = ["", *(name for name in _ITERATION if name in special)]
+        self._literals = LiteralVariations(values, special)
 
     def edits(
         self, program: Program, callees: Mapping[str, Callee], arguments: Mapping[str, Argument]
@@ -154,14 +43,14 @@ class Mutator:
                 for code, what, is_guess in self._of_call(call, callee)
             )
             found += self._relatives(at, call, callee)
-        for at, node, argument in _passed(program, arguments):
+        for at, node, argument in known_arguments(program, arguments):
             found += self._of_live_value(at, node, argument)
         statements = (each for each in program.trees() if [*program.setup, ""][each[0]] not in SAMPLE_FILE)
         places = [(at, *each) for at, tree in statements for each in _inputs(tree)]
         for at, node, variable, is_item in self._values.random.sample(places, min(len(places), _MOST_PLACES)):
             parameter = parameters.get(_place(at, node)) or parameters.get(variable)
             hint = _hint(parameter) if parameter else ""
-            for code, what, kind, first in self._of_value(node):
+            for code, what, kind, first in self._literals.of(node):
                 if not kind or allows(hint, kind):
                     is_guess = bool(kind) and not (is_item or _is_meant_for(parameter, kind))
                     is_retyped = kind in ("str", "float") and not allows(hint, kind, if_unknown=False)
@@ -170,7 +59,7 @@ class Mutator:
 
     def _of_live_value(self, at: int, node: ast.expr, argument: Argument) -> Iterator[ProgramEdit]:
         """Yield edits that pass, in an object's place, one of its kind from another test, or an array made from it."""
-        for sample in self._values.pool.objects_like(argument.types, _FROM_THE_POOL):
+        for sample in self._values.pool.objects_like(argument.types, FROM_THE_POOL):
             yield ProgramEdit(at, node, sample.code, "a value from another test", sample.needs)
         if argument.types[0] in ("ndarray", "Tensor", "DataFrame", "Series"):
             for what, template in list(_OF_ARRAYS.items())[: 2 if argument.types[0] == "DataFrame" else None]:
@@ -207,104 +96,6 @@ class Mutator:
                     code = self._values.instance(other, 0)
                     is_guess = any(self._values.is_guessed(each) for each in other.parameters if not each.optional)
                     yield ProgramEdit(at, call, code, "a related class", self._values.imports(code), is_guess)
-
-    def _of_value(self, node: ast.expr) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
-        """Code, what was done, the kind of value that it now is if that is another, and what it needs defined."""
-        shown = ast.unparse(node)
-        if shown != "None":
-            yield "None", "None", "none", ()
-        for other in self._values.pool.containers_like(node, _FROM_THE_POOL // 2):
-            yield other, "a value from another test", "", ()
-        if isinstance(node, ast.List | ast.Tuple):
-            yield from self._of_sequence(node)
-        elif isinstance(node, ast.Dict):
-            yield "{}", "empty", "", ()
-            yield from ((code, "other rows", "", ()) for code in _with_other_rows(node))
-            for at in range(min(len(node.keys), 6)):
-                rest = ast.Dict(node.keys[:at] + node.keys[at + 1 :], node.values[:at] + node.values[at + 1 :])
-                yield ast.unparse(rest), "a key left out", "", ()
-        else:
-            yield from (
-                (repr(new), what, kind, ())
-                for new, what, kind in self._of_scalar(ast.literal_eval(node))
-                if repr(new) != shown
-            )
-
-    def _of_scalar(self, value: object) -> Iterator[tuple[object, str, str]]:
-        kinds = (str,) if isinstance(value, str) else (int, float) if isinstance(value, float) else (type(value),)
-        fitting = [each for each in self._values.literals if type(each) in kinds]
-        chosen = self._values.random.sample(fitting, min(len(fitting), _FROM_THE_CHANGE))
-        yield from ((each, "a literal of the change", "") for each in chosen)
-        if isinstance(value, bool):
-            yield not value, "negated", ""
-        elif isinstance(value, int | float):
-            near = [each + step for each in (value, *chosen) if isinstance(each, int | float) for step in (-1, 1)]
-            yield from ((each, "a boundary", "") for each in (0, 1, -1, -value, value * 1000, *near))
-            words = [each for each in self._values.literals if isinstance(each, str) and re.search(r"\d", each)]
-            for each in str(value), *self._values.random.sample(words, min(len(words), 2)):
-                yield each, "a number as text", "str"
-            if abs(value) < 1e15:
-                yield from ((each, "int to float", "float") for each in (float(value), value + 0.5))
-        elif isinstance(value, str):
-            yield from ((each, "padding", "") for each in (f" {value} ", f"{value}\n"))
-            variants = value.upper(), value.lower(), value[: len(value) // 2], value * 2, f"{value}\xe9"
-            yield from ((each, "other text", "") for each in variants if not re.match(r"[/~]", each))
-            cut = self._values.random.randint(0, len(value))
-            yield from ((f"{value[:cut]}{each}{value[cut:]}", "a literal of the change", "") for each in chosen[:2])
-            yield "", "empty", ""
-            others = self._values.pool.texts_like(value, _FROM_THE_POOL)
-            yield from ((each, "a value from another test", "") for each in others)
-            sources = [*others, *map(str, chosen)]
-            yield from ((each, what, "") for each, what in variations(value, sources, self._values.random))
-        elif isinstance(value, bytes):
-            yield b"", "empty", ""
-
-    def _of_sequence(self, node: ast.List | ast.Tuple) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
-        items, shown = node.elts, ast.unparse(node)
-        same = {"empty": [], "one item": items[:1], "an item repeated": [*items, *items[:1]], "reversed": items[::-1]}
-        yield from ((ast.unparse(type(node)(list(each))), what, "", ()) for what, each in same.items())
-        yield ast.unparse(type(node)([*items, ast.Constant(None)])), "a None added", "none", ()
-        is_list = isinstance(node, ast.List)
-        yield (
-            ast.unparse((ast.Tuple if is_list else ast.List)(items)),
-            "another sequence",
-            "tuple" if is_list else "list",
-            (),
-        )
-        yield f"iter({shown})", "an iterator", "iterator", ()
-        if is_list and items:
-            yield f"{shown} * {3000 // len(items)}", "a long input", "", ()
-        if (
-            is_list
-            and items
-            and all(isinstance(each, ast.Constant) and type(each.value) in (int, str) for each in items)
-        ):
-            distinct = "list(range(3000))" if shown[1] not in "'\"" else "list(map(str, range(3000)))"
-            yield distinct, "a long input", "", ()
-        for lacking in self._lacking if is_list else ():
-            name = f"Items{lacking and 'Without'}{lacking.strip('_').title()}"
-            declared = _ONLY_ITERABLE.format(name) + f"\n    {lacking} = None" * bool(lacking)
-            yield (
-                f"{name}({shown})",
-                f"an iterable {f'without {lacking}' if lacking else 'of its own'}",
-                "iterator",
-                (declared,),
-            )
-
-
-def _with_other_rows(node: ast.Dict) -> Iterator[str]:
-    """Yield a table, which is a dict of lists of one length, with fewer rows, in reverse, and with one more."""
-    columns = [each.elts for each in node.values if isinstance(each, ast.List)]
-    if len(columns) == len(node.values) and len(set(map(len, columns))) == 1 and columns[0]:
-        changes: list[Callable[[list[ast.expr]], list[ast.expr]]] = [
-            lambda cells: [],
-            lambda cells: cells[:1],
-            lambda cells: cells[::-1],
-            lambda cells: [*cells, cells[0]],
-            lambda cells: [*cells, ast.Constant(None)],
-        ]
-        for change in changes:
-            yield ast.unparse(ast.Dict(node.keys, [ast.List(change(each)) for each in columns]))
 
 
 def _hint(parameter: Parameter) -> str:

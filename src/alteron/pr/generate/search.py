@@ -15,7 +15,8 @@ from alteron.pr.execute.program import PICKLED, Job, Program, ProgramTrial, arcs
 from alteron.pr.execute.reach import Line, LineReach
 from alteron.pr.execute.replies import Arc, Argument, Callee
 from alteron.pr.execute.runner import Runner
-from alteron.pr.generate.mutations import Mutator, ProgramEdit
+from alteron.pr.generate.edits import ProgramEdit
+from alteron.pr.generate.mutations import Mutator
 
 T = TypeVar("T")
 

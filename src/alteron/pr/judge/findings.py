@@ -13,7 +13,7 @@ from alteron.pr.change.impact import Impact, Side
 from alteron.pr.differences import WHAT, DifferenceKind, OutcomeDifference, differences
 from alteron.pr.execute.program import arcs_of
 from alteron.pr.execute.reach import LineReach
-from alteron.pr.execute.replies import TestResult, function_of
+from alteron.pr.execute.replies import TestResult, file_of, function_of
 from alteron.pr.execute.runner import Runner
 from alteron.pr.execute.suite import Suites
 from alteron.pr.generate.existing import TestReader
@@ -223,7 +223,7 @@ class Judge:
                 difference = self.confirmer.rerun(first)
                 if not isinstance(difference, str) and self._report(difference, ruling, lambda _: True):
                     return
-        copy = self._file(self.impact.trees["base"].text(result.id.partition("::")[0]))
+        copy = self._file(self.impact.trees["base"].text(file_of(result.id)))
         reason = f"{ruling.reason} It could not be made to stand alone, so its file is given: run it in its place."
         self.findings.regressions.append(self._test_finding(result, suites, reason, copy))
 

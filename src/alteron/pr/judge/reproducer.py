@@ -8,6 +8,7 @@ from math import sqrt
 from alteron.pr.agent.observe import MODULES
 from alteron.pr.differences import OutcomeDifference
 from alteron.pr.execute.program import Host
+from alteron.pr.execute.replies import file_of
 from alteron.pr.generate.existing import TestReader
 from alteron.pr.generate.names import binds, is_import, needs
 
@@ -142,7 +143,7 @@ def write_reproducer(difference: OutcomeDifference, name: str, summary: str, rea
     fixtures = ["capfd"] if "capfd" in needed else []
     if host and reader:
         function = _in_its_host(host, reader, body, fixtures)
-        support = reader.support.around([host.definition.partition("::")[0], host.file], function)
+        support = reader.support.around([file_of(host.definition), host.file], function)
         imports += filter(is_import, support)
         program = "\n\n\n".join(each for each in support if not is_import(each))
     else:

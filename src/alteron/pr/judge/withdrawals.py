@@ -5,6 +5,7 @@ import re
 
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.intent import Intent
+from alteron.pr.execute.replies import file_of
 from alteron.pr.judge.case import DifferenceCase, Ruling
 
 
@@ -24,7 +25,7 @@ def rule_on_withdrawal(case: DifferenceCase, impact: Impact, intent: Intent) -> 
             return Ruling("intended", f"Stated in {said.source}: {said.text}", is_settled=False)
         if risk != "parameter-moved" and _was_deprecated(name, case, impact):
             return Ruling("intended", f"The base had deprecated {name}.")
-    path = case.origin.partition("::")[0]
+    path = file_of(case.origin)
     for name in names if risk in ("", "name-lost", "re-export-lost") else ():
         if name not in old.mentioned and _is_internal(name, path, impact):
             return Ruling("review", f"No test or doc names {name}, and no package exports it.")
@@ -36,7 +37,7 @@ def rule_on_withdrawal(case: DifferenceCase, impact: Impact, intent: Intent) -> 
 def _was_deprecated(name: str, case: DifferenceCase, impact: Impact) -> bool:
     """Tell whether the base speaks of deprecation in a lost function, or in a paragraph that has its name."""
     definition = impact.definition("base", case.origin)
-    paragraphs = re.split(r"\n\s*\n", impact.trees["base"].text(case.origin.partition("::")[0]))
+    paragraphs = re.split(r"\n\s*\n", impact.trees["base"].text(file_of(case.origin)))
     if definition and definition.name == name:
         paragraphs += map(ast.unparse, definition.nodes)
     return any("deprecat" in each.lower() and re.search(rf"\b{name}\b", each) for each in paragraphs)
