@@ -9,6 +9,7 @@ import psutil
 from alteron.pr.budget import Deadline, DeadlineError
 
 TWO = "def price(taxed: bool):\n    return {}\n\ndef _tax(net):\n    return {}"
+IMPORTLIB = "[pytest]\naddopts = --import-mode=importlib"
 
 
 def test_clean_needs_every_sizeable_part_of_the_change_to_have_run(change, gate):
@@ -90,3 +91,41 @@ def test_a_function_that_runs_on_import_is_judged_by_what_reads_its_result(chang
     module = "def _build():\n    return [{}]\n\n_RATES = _build()\n\ndef rate():\n    return _RATES[0]"
     change(module.format(19), module.format(20))
     assert gate(1).listed() == {("rate", "result")}
+
+
+def test_the_projects_own_command_runs_the_commit_under_test(change, gate):
+    project = "[project]\nname = 'shop'\nversion = '1'\nscripts.till = 'shop:_main'"
+    test = "import subprocess\ndef test_it():\n    assert subprocess.check_output(['till', '2']) == b'4\\n'"
+    module = "import sys\ndef _main():\n    print(int(sys.argv[1]) * {})"
+    change({"shop.py": module.format(2), "test_shop.py": test, "pyproject.toml": project}, module.format(3))
+    assert "keeps test_shop.py::test_it" in gate(1, budget=5).summary["findings"][0]["reason"]
+
+
+def test_a_function_that_is_not_reached_yet_gets_the_rest_of_the_budget(change, gate):
+    module = "def _price():\n    return {0}\n\ndef _tax():\n    return {0}"
+    busy = "def test_{}():\n    for _ in range(100_000):\n        (lambda: 0)()\n    assert shop._price()\n"
+    tests = "import shop\n" + "".join(map(busy.format, range(5)))
+    files = {f"tests/part_{at}/test_shop.py": tests for at in range(12)} | {"pytest.ini": IMPORTLIB}
+    files["tests/test_zz.py"] = "import shop\ndef test_last():\n    assert shop._tax() == 2"
+    change(files | {"shop.py": module.format("2")}, module.format("1 + 1"))
+    assert {row["result"] for row in gate(0, budget=6).summary["functions"]} == {"same"}
+
+
+def test_a_failed_test_that_cannot_be_run_again_is_not_taken_for_flaky(change, gate):
+    test = """
+    import os, pytest, shop
+    def test_reach():
+        assert shop._rate()
+    @pytest.mark.parametrize("seed", [os.environ["PYTHONHASHSEED"]])
+    def test_rate(seed):
+        assert shop._rate() == 19
+    """
+    change({"shop.py": "def _rate():\n    return 19", "test_shop.py": test}, "def _rate():\n    return 20")
+    assert "test_rate[0] failed on the head, and could not be run again" in gate(2).summary["reason"]
+
+
+def test_a_name_that_stands_only_in_hints_or_in_another_file_changes_no_function(change, gate):
+    module = "from {} import Iterable\nRATE = {}\ndef _total(prices: Iterable) -> Iterable:\n    return prices"
+    other = "def _other(RATE):\n    return RATE"
+    change({"shop.py": module.format("typing", 1), "till.py": other}, module.format("collections.abc", "0 + 1"))
+    assert not gate(0).summary["functions"]

@@ -38,7 +38,7 @@ from alteron.pr.reports.files import write_reports
 from alteron.pr.reports.summary import EXIT_CODES, PrSummary, PrVerdict, StatedIntent
 from alteron.pr.sandbox import new_sandbox
 from alteron.pr.surface import Surface, survey
-from alteron.pr.untested import left_out, never_testable, not_installed, not_run
+from alteron.pr.untested import left_out, never_testable, not_installed, not_run, not_settled
 from alteron.pr.verdict import decide, function_rows, missing_libraries, not_loaded, too_little_reached
 
 _FOR_EXISTING_TESTS, _FOR_GENERATED = 0.6, 0.5  # of the budget: at most, and at least
@@ -194,7 +194,8 @@ class _Run:
             self._notes.append(f"No tracer sees {listing(unseen, most=4)}, so no test was aimed at that.")
         if deadline.has_cut:
             self._notes.append("The clock ended some tests before their budget was spent. Raise --deadline for all.")
-        obstacles = [*not_loaded(surface), *obstacles, *not_run(other, setup.environments, suites, unseen)]
+        obstacles = [*not_settled(suites), *not_loaded(surface), *obstacles]
+        obstacles += not_run(other, setup.environments, suites, unseen)
         obstacles += too_little_reached(impact, reach)
         results = [*suites.of_base.items(), *suites.of_head.items()]
         reaching = {name for side, found in results for name, each in found.items() if reach.lines({side: each.arcs})}

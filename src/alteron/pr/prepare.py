@@ -21,7 +21,7 @@ from alteron.pr.environment.installer import CommitEnvironment, Installer, Recip
 from alteron.pr.environment.needs import read_needs
 from alteron.pr.environment.pythons import choose_python, supported_from
 from alteron.pr.environment.requirements import other_pins
-from alteron.pr.execute.checkout import Checkout, copy_agent, inspect_interpreter, link_mapped_folders
+from alteron.pr.execute.checkout import Checkout, copy_agent, inspect_interpreter, link_mapped_folders, write_commands
 from alteron.pr.failure import InstallError, SetupError
 from alteron.pr.sandbox import Sandbox
 
@@ -87,6 +87,7 @@ def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | N
         copy_agent(tree.root.parent)
         (home := tree.root.parent / "home").mkdir()
         interpreter = inspect(python or environments[side].python)
+        write_commands(tree, interpreter.path)
         checkouts[side] = Checkout(side, impact, tree.root, interpreter, replace(sandbox, home=home), needs, turn)
         for port in needs.services:
             listener = stack.enter_context(socket.socket(socket.AF_UNIX))

@@ -83,6 +83,12 @@ def not_run(other: OtherFiles, environments: Environments, suites: Suites, unsee
         yield f"{listing(unused, most=4)} changed, and no test that ran was seen to read it. Add one. {_ELSEWHERE}"
 
 
+def not_settled(suites: Suites) -> Iterator[str]:
+    """Yield a reason if one of the base's tests failed on the head, and nothing shows that this was chance."""
+    if names := [each.id for each in suites.unsettled]:
+        yield f"{listing(names, most=3)} failed on the head, and could not be run again. Raise --deadline."
+
+
 def left_out(impact: Impact, suites: Suites) -> Iterator[str]:
     """Yield a note on each kind of test, option or function that played no part, or a smaller one."""
 

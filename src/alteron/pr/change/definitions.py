@@ -91,6 +91,16 @@ class Definition:
         """Every variable's and attribute's name that occurs in it."""
         return identifiers(part for node in self.nodes for part in ast.walk(node))
 
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The names that may affect what it does: all but those that stand only in hints which nothing acts on."""
+        holders = [each for node in self.nodes if not _acts_on_hints(node) for each in (node, *ast.walk(node.args))]
+        holders += [step.node for step in self.steps if isinstance(step.node, ast.AnnAssign) and not step.owner]
+        found = (getattr(each, name, None) for each in holders for name in _HINTS)
+        hints = {part for hint in found if hint for part in ast.walk(hint)}
+        real = (node for node in self.nodes if not _is_overload(node))
+        return identifiers(part for node in real for part in ast.walk(node) if part not in hints)
+
     @property
     def docstring(self) -> str:
         """The docstrings of its nodes, joined by line breaks."""

@@ -71,6 +71,7 @@ class Impact:
     def __init__(self, trees: dict[Side, Tree], paths: Iterable[str]) -> None:
         self.trees, self.paths = trees, list(paths)
         self._users: dict[tuple[str, str], list[Definition]] = {}
+        self._above: dict[str, list[Definition]] = {}
         if trees:
             trees["head"].share_readings(trees["base"], self.paths)
         # A file has one role in both commits, even if only one of them imports it.
@@ -153,7 +154,7 @@ class Impact:
             )
             for old in (each for file in files if values for each in self.trees["base"].definitions(file).values()):
                 origin, new, here = old.origin, self.definition("head", old.origin), old.path == path
-                used = old.uses & values.keys()
+                used = old.reads & values.keys()
                 read = {name for name in used if here or self._imports(old.path, name, values[name])}
                 if not (new and read):
                     continue
@@ -194,7 +195,9 @@ class Impact:
             return False
         text = self.trees["base"].text(path)
         owners = [step.owner.rpartition(".")[2] for step in steps if step.owner]
-        return any(owner in text for owner in owners) or (not owners and not re.search(rf"(?m)^{name}\b *[:=]", text))
+        if owners:
+            return any(owner in text for owner in owners)
+        return bool(re.search(rf"\.{name}\b|\bimport +(\*|(\([^)]*|(.|\\\n)*)\b{name}\b)", text))
 
     @cached_property
     def successors(self) -> dict[str, Definition]:
@@ -269,13 +272,15 @@ class Impact:
 
     def above(self, changed: ChangedFunction) -> list[Definition]:
         """Return the function and its callers, direct or not, nearest first: at most 40, and four calls up."""
+        if changed.origin in self._above:
+            return self._above[changed.origin]
         found = {changed.origin: changed.versions.get("base", changed.latest)}
         level = list(found.values())
         for _ in range(_HIGHEST):
             callers = (each for below in level for each in self.callers(below) if each.origin not in found)
             level = list(islice(callers, max(0, _MOST_CALLERS - len(found))))
             found |= {each.origin: each for each in level}
-        return list(found.values())
+        return self._above.setdefault(changed.origin, list(found.values()))
 
 
 def _distance(one: str, other: str) -> int:

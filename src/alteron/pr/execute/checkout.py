@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from importlib.metadata import distributions
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
@@ -26,6 +28,13 @@ import os
 if "{CHILDREN}" in os.environ:
     from {_AGENT}.tracing import trace_child
     trace_child()
+"""
+_COMMAND = """
+import sys
+from importlib.metadata import EntryPoint
+sys.argv[0] = {name!r}
+del sys.path[0]
+sys.exit(EntryPoint({name!r}, {target!r}, "").load()())
 """
 _ABOUT = """
 import importlib.util, json, sys
@@ -87,7 +96,8 @@ class Checkout:
             "PYTHONPATH": os.pathsep.join(map(str, paths)),
             "PYTHONHASHSEED": str(hash_seed),
         }
-        variables["PATH"] = os.pathsep.join([str(self.python.path.parent), os.environ.get("PATH", os.defpath)])
+        programs = self.root.with_name("bin"), self.python.path.parent, os.environ.get("PATH", os.defpath)
+        variables["PATH"] = os.pathsep.join(map(str, programs))
         return replace(self.sandbox, readable=self.python.folders, writable=(self.root.parent,), variables=variables)
 
     def command(self, module: str) -> list[object]:
@@ -144,6 +154,18 @@ def copy_agent(folder: Path) -> None:
     """Copy the agent alone under `folder`, so that the project's interpreter sees none of Alteron's dependencies."""
     shutil.copytree(str(files("alteron.pr.agent")), folder / "agent" / _AGENT)
     (folder / "agent" / "sitecustomize.py").write_text(_IN_EVERY_PROGRAM)
+
+
+def write_commands(tree: Tree, python: Path) -> None:
+    """Write the commands that a commit declares, so that a test which starts one runs this commit's code."""
+    (folder := tree.root.with_name("bin")).mkdir()
+    built = distributions(path=[str(tree.root / each) for each in tree.import_roots])
+    declared = {each.name: each.value for it in built for each in it.entry_points.select(group="console_scripts")}
+    for name, target in (tree.pyproject.get("project", {}).get("scripts", {}) | declared).items():
+        if re.fullmatch(r"\w[\w.+-]*", name):
+            code = _COMMAND.format(name=name, target=str(target))
+            (folder / name).write_text(f'#!/bin/sh\nexec {shlex.join([str(python), "-c", code])} "$@"\n', "utf-8")
+            (folder / name).chmod(0o755)
 
 
 def link_mapped_folders(tree: Tree) -> None:

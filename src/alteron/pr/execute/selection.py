@@ -5,17 +5,18 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatch
-from math import log
+from functools import cached_property
+from math import fsum, log
 from posixpath import basename, commonpath
 
 from alteron.pr.change.definitions import Definition
-from alteron.pr.change.impact import Impact
+from alteron.pr.change.impact import ChangedFunction, Impact
 from alteron.pr.change.roles import TEST_FILE
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.coverage import Coverage
 from alteron.pr.execute.replies import file_of
 
-_MEASURED, _NEAR, _FAR = 100, 4, 1
+_MEASURED, _NEAR = 1000, 4
 _MOST_TRACED_UP = 40  # changed functions whose callers are looked for
 
 
@@ -49,46 +50,64 @@ def test_files(tree: Tree) -> list[str]:
 
 
 class TestSelection:
-    """The order in which to run the base's tests for one change."""
+    """The order in which to run the base's tests for a change."""
 
-    def __init__(self, impact: Impact, coverage: Coverage) -> None:
-        self._impact, functions = impact, [each.latest for each in impact.functions.values()]
-        self._hits = coverage.hits({f"{each.path}::{each.name}" for each in functions})
-        changed = list(impact.functions.values())[:_MOST_TRACED_UP]
-        above = [caller for each in changed for caller in impact.above(each)]
-        self._weights = {name: _FAR for each in above for name in (each.name, each.owner)}
-        self._weights |= {name: _NEAR for each in functions for name in (each.name, each.owner)}
-        self._weights |= {origin.rpartition(":")[2]: _NEAR for origin in impact.classes}
+    def __init__(self, impact: Impact, coverage: Coverage, only: ChangedFunction | None = None) -> None:
+        """With `only`, the order is for reaching that one function of the change."""
+        self._impact, changed = impact, [only] if only else list(impact.functions.values())
+        self._paths = [only.latest.path] if only else impact.modules or impact.paths
+        self._hits = coverage.hits({f"{each.latest.path}::{each.latest.name}" for each in changed})
+        above = [caller for each in changed[:_MOST_TRACED_UP] for caller in impact.above(each)]
+        self._near = {name for each in changed for name in (each.latest.name, each.latest.owner)}
+        self._near |= set() if only else {origin.rpartition(":")[2] for origin in impact.classes}
+        names = self._near | {name for each in above for name in (each.name, each.owner)}
+        paths = test_files(impact.trees["base"])
+        self._named = {path: impact.trees["base"].words(path) & names for path in paths}
+        commonness = Counter(name for found in self._named.values() for name in found)
+        self._rarity = {name: log(1 + max(1, len(paths)) / max(1, commonness[name])) for name in names}
 
-    def relevance(self, tree: Tree, files: Collection[str]) -> dict[str, int]:
+    def _weight(self, names: frozenset[str]) -> float:
+        """Return how strongly some names point to the change: by its own, and by the rarest of its callers'."""
+        rarities = {name: self._rarity[name] for name in names & self._rarity.keys()}
+        own = fsum(rarities[name] for name in rarities.keys() & self._near)
+        return _NEAR * own + max((rarities[name] for name in rarities.keys() - self._near), default=0)
+
+    def relevance(self, tree: Tree, files: Collection[str]) -> dict[str, float]:
         """Return a number for each test function in some files: the higher, the likelier it is to reach the change.
 
         It is 0 for one that names nothing near the change, and less for one that was measured not to reach it.
         """
-        found = {name: _MEASURED * hits or -1 for name, hits in self._hits.items() if file_of(name) in files}
+        found: dict[str, float] = {
+            name: _MEASURED * hits or -1 for name, hits in self._hits.items() if file_of(name) in files
+        }
         for name, test in (each for path in files for each in tests_in(tree, path)):
-            found.setdefault(name, sum({self._weights[each] for each in test.uses & self._weights.keys()}))
+            found.setdefault(name, self._weight(test.uses))
         return found
 
-    def files(self, tree: Tree) -> list[str]:
-        """Return the test files, with those first that are measured to be nearest, or seem so by their words."""
-        paths, by_file = test_files(tree), defaultdict(list)
+    def likeliest(self, n_files: int) -> list[str]:
+        """Return the test functions that may reach the change, from the first few such files, the likeliest first."""
+        measured = {file_of(name) for name, hits in self._hits.items() if hits}
+        files = [path for path in self.files if self._named[path] or path in measured]
+        relevance = self.relevance(self._impact.trees["base"], files[:n_files])
+        return sorted((name for name in relevance if relevance[name] > 0), key=lambda name: -relevance[name])
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The base's test files, with those first that are measured to be nearest, or seem so by their words."""
+        tree, by_file = self._impact.trees["base"], defaultdict(list)
         for name, hits in self._hits.items():
             by_file[file_of(name)].append(hits)
-        named = {path: tree.words(path) & self._weights.keys() for path in paths}
-        commonness = Counter(name for names in named.values() for name in names)
-        changed = self._impact.modules or self._impact.paths
-        stems = {basename(path).removesuffix(".py").strip("_").lower() for path in changed} - {""}
-        folders = {path.rpartition("/")[0] for path in changed}
+        stems = {basename(path).removesuffix(".py").strip("_").lower() for path in self._paths} - {""}
+        folders = {path.rpartition("/")[0] for path in self._paths}
 
         def score(path: str) -> float:
-            by_words = sum(self._weights[name] * log(1 + len(paths) / commonness[name]) for name in sorted(named[path]))
             is_namesake = not stems.isdisjoint([basename(path)[:-3].lower().partition("_")[2], basename(path)[:-8]])
             nearness = max((len(commonpath([path, each]).split("/")) for each in folders), default=0)
-            guess = min(by_words, 30) + 30 * (is_namesake + (path in self._impact.changed_tests)) + 3 * nearness
+            by_words = min(self._weight(self._named[path]), 30)
+            guess = by_words + 30 * (is_namesake + (path in self._impact.changed_tests)) + 3 * nearness
             hits = by_file.get(path, [])
             if any(hits):
                 return guess + _MEASURED * max(hits)
-            return guess / 4 if len(hits) >= tree.text(path).count("def test") else guess
+            return guess / 4 if hits and len(hits) >= tree.text(path).count("def test") else guess
 
-        return sorted(paths, key=lambda path: -score(path))
+        return sorted(self._named, key=lambda path: -score(path))

@@ -4,21 +4,24 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from alteron.pr.agent.observe import NOISE
 from alteron.pr.agent.tracing import PATIENCE
 from alteron.pr.budget import Budget
-from alteron.pr.change.impact import SIDES, Impact, Side
+from alteron.pr.change.impact import SIDES, ChangedFunction, Impact, Side
 from alteron.pr.execute.checkout import Checkout
 from alteron.pr.execute.coverage import Coverage
 from alteron.pr.execute.reach import LineReach
 from alteron.pr.execute.replies import TestResult, file_of, function_of
 from alteron.pr.execute.selection import TestSelection, edited_tests, tests_in
 from alteron.pr.execute.workers import IMPORT_SECONDS, on_both
+from alteron.pr.turns import in_turn
 
 Results = dict[str, TestResult]
 
 _A_ROUND, _MOST_RERUN, _RERUNS = 10, 12, 2  # files; tests; times
+_MOST_AIMED_AT, _AIMED_FILES, _AIMED_TESTS = 40, 6, 20  # functions; for each of those
 _A_FILE, _A_TEST = 1 / 6, 1 / 5  # of the work
 _ONCE_REACHED = 0.5  # of the work: what is spent if every changed function has been reached
 _COLLECTED = 300_000  # bytes of tests that pytest collects in a second
@@ -37,6 +40,8 @@ class Suites:
     retired: list[TestResult] = field(default_factory=list)
     """Base tests that fail on the head, which has rewritten or removed them."""
     flaky: list[TestResult] = field(default_factory=list)
+    unsettled: list[TestResult] = field(default_factory=list)
+    """Base tests that failed on the head, and that could not be run again."""
     uses: dict[str, frozenset[str]] = field(default_factory=dict)
     """The names in each test function that the head has changed."""
     order: list[str] = field(default_factory=list)
@@ -92,6 +97,7 @@ class SuiteRunner:
         self._coverage = Coverage(impact.trees["base"])
         self._selection = TestSelection(impact, self._coverage)
         self._differ, self._work = bool(impact.changed_tests), budget.work
+        self._aims: dict[str, list[str]] = {}
         self.suites = Suites()
 
     def run_all(self, thorough: bool) -> Suites:
@@ -102,8 +108,8 @@ class SuiteRunner:
         suites, edited = self.suites, edited_tests(self._impact)
         suites.uses = {name: test.uses for name, test in edited.items()}
         self._run_of_head(edited, self._budget.part(0.4))
-        files = suites.order = self._selection.files(self._impact.trees["base"])
-        self._run_of_base(files, thorough)
+        suites.order = self._selection.files
+        self._run_of_base(suites.order, thorough)
         on_head = (_result_of(name, suites.of_base["head"]) for name in suites.compared)
         fell = [each for each in on_head if each and each.broke]
         if self._differ:
@@ -115,15 +121,14 @@ class SuiteRunner:
         self._coverage.keep([*suites.of_base["base"].values(), *suites.of_head["head"].values()])
         every = (each for results in (*suites.of_base.values(), *suites.of_head.values()) for each in results.values())
         ran = {function_of(each.id) for each in every if each.status == "passed"}
-        relevance = self._selection.relevance(self._impact.trees["base"], files[:_A_ROUND])
-        left = (name for name in relevance if relevance[name] > 0 and name not in ran)
-        suites.not_run["base"] = sorted(left, key=lambda name: -relevance[name])
+        likely = dict.fromkeys([*self._aimed(ran), *self._selection.likeliest(_A_ROUND)])
+        suites.not_run["base"] = [name for name in likely if name not in ran]
         suites.not_run["head"] = [name for name in edited if name not in ran]
         return suites
 
-    def _extra(self) -> Budget:
-        """Return a budget for running some tests again, which comes on top."""
-        return self._budget.deadline.budget(max(2, self._work / 4), 0.5)
+    def _extra(self, work: float = 0) -> Budget:
+        """Return a budget for running some tests again, which comes on top: the `work` that they took, and more."""
+        return self._budget.deadline.budget(work + max(2, self._work / 4), 0.5)
 
     def _run_of_head(self, names: Collection[str], budget: Budget) -> None:
         """Run some of the head's test functions on both commits."""
@@ -134,31 +139,61 @@ class SuiteRunner:
     def _run_of_base(self, files: list[str], thorough: bool) -> None:
         """Run the base's tests on both commits, a few files at a time. A file that uses up its share goes to the back.
 
-        Once every changed function is reached, this ends at half the work, or with a round that reached none.
+        Once every changed function is reached, this ends at half the work, or with a round that reached none. If some
+        are not reached by then, the tests that seem likeliest to reach those come next.
         """
-        of_base, queue, budget = self.suites.of_base, list(files), self._budget
+        queue, budget = list(files), self._budget
         usual = budget.part(1 if thorough else _ONCE_REACHED)
         share = max(_A_FILE, 1 / max(1, len(files))) * budget.work
         while queue:
             chosen, queue = queue[:_A_ROUND], queue[_A_ROUND:]
-            run = _Run("base", chosen, usual if usual.work > 0 else budget, (), of_base["base"].keys(), share)
-            done, spent = self._on_both(run), defaultdict[str, float](float)
-            for side, results in done.items():
-                of_base[side] |= results
-            for each in done["base"].values():
+            paying, spent = usual if usual.work > 0 else budget, defaultdict[str, float](float)
+            done = self._run_more(chosen, paying, work_a_file=share)
+            for each in done:
                 spent[file_of(each.id)] += each.work
-            is_cut = run.budget.work <= 0
+            is_cut = paying.work <= 0
             queue = [*chosen, *queue] if is_cut else [*queue, *(path for path in chosen if spent[path] >= share)]
-            has_enough = usual.work <= 0 or not (thorough or any(each.related for each in done["base"].values()))
-            if not budget.allows_more() or (has_enough and self._is_all_reached()):
+            has_enough = usual.work <= 0 or not (thorough or any(each.related for each in done))
+            if has_enough and queue:
+                self._run_aimed()
+            if not budget.allows_more() or (has_enough and not self._unreached()):
                 return
 
-    def _is_all_reached(self) -> bool:
+    def _run_aimed(self) -> None:
+        """Run the tests that seem likeliest to reach the functions which none has yet, a few for each in turn."""
+        tried = set(map(function_of, self.suites.of_base["base"]))
+        while self._budget.allows_more() and (names := self._aimed(tried)[: 2 * _A_ROUND]):
+            tried.update(names)
+            budget = self._budget.part(min(1, _A_FILE * self._work / self._budget.work))
+            self._run_more(list(dict.fromkeys(map(file_of, names))), budget, names, budget.work / 4)
+
+    def _run_more(
+        self, files: Sequence[str], budget: Budget, only: Collection[str] = (), work_a_file: float = 1e9
+    ) -> list[TestResult]:
+        """Run on both commits the base's tests in some files that have not run yet, and return the base's results."""
+        of_base = self.suites.of_base
+        done = self._on_both(_Run("base", files, budget, only, of_base["base"].keys(), work_a_file))
+        for side, results in done.items():
+            of_base[side] |= results
+        return list(done["base"].values())
+
+    def _aimed(self, tried: Collection[str]) -> list[str]:
+        """Return the untried tests that may reach a function which none has: the likeliest for each, then the next."""
+        unreached = self._unreached()[:_MOST_AIMED_AT]
+        for each in unreached:
+            if each.origin not in self._aims:
+                selection = TestSelection(self._impact, self._coverage, each)
+                self._aims[each.origin] = selection.likeliest(_AIMED_FILES)[:_AIMED_TESTS]
+        untried = ([name for name in self._aims[each.origin] if name not in tried] for each in unreached)
+        return list(dict.fromkeys(in_turn(untried)))
+
+    def _unreached(self) -> list[ChangedFunction]:
+        """Return the functions of which no passing test has run a changed line, with the most changed first."""
         results = [*self.suites.of_base.items(), ("head", self.suites.of_head["head"])]
-        ran = [(side, each) for side, found in results for each in found.values() if each.status == "passed"]
-        reached = {it for side, each in ran for it in self._reach.functions(self._reach.lines({side: each.arcs}))}
-        functions = self._impact.functions.values()
-        return all(each.origin in reached for each in functions if self._impact.must_be_reached(each))
+        ran = {(side, each.arcs) for side, found in results for each in found.values() if each.status == "passed"}
+        reached = {it for side, arcs in ran for it in self._reach.functions(self._reach.lines({side: arcs}))}
+        left = (each for each in self._impact.functions.values() if each.origin not in reached)
+        return sorted(filter(self._impact.must_be_reached, left), key=lambda each: -len(each.steps[each.counted_side]))
 
     def _is_retired(self, test_id: str, on_head: Results) -> bool:
         """Tell whether the head has mended or removed a base test that fails on it."""
@@ -172,7 +207,7 @@ class SuiteRunner:
         return is_gone or any(function_of(each) == name for each in on_head)
 
     def _sort_out(self, fell: list[TestResult]) -> None:
-        """Sort the base's tests that fail on the head into retired, flaky and broken.
+        """Sort the base's tests that fail on the head into retired, flaky, unsettled and broken.
 
         They are run again a few at a time, until some that the head keeps have failed on it, and passed on the base, in
         every run.
@@ -186,30 +221,38 @@ class SuiteRunner:
         queue = list({function_of(each.id): each for each in queue}.values())
         while queue and not suites.broken:
             steady, queue = queue[:_MOST_RERUN], queue[_MOST_RERUN:]
-            files = sorted({file_of(each.id) for each in steady})
             if late := {function_of(each.id) for each in steady if self._differ and each.id not in on_head}:
-                on_head |= self._run("head", _Run("head", files, self._extra(), late))
+                budget = self._extra(inf)
+                on_head |= self._run("head", _Run("head", sorted(set(map(file_of, late))), budget, late))
+                absent = [each for each in steady if not _result_of(each.id, on_head)]
                 # What the head's own file no longer collects has gone, as with a class that inherited its tests.
-                gone = [
-                    each for each in steady if not _result_of(each.id, on_head) or self._is_retired(each.id, on_head)
-                ]
-                suites.retired += gone
-                steady = [each for each in steady if each not in gone]
-            kept = self._steady(steady, {each.id for each in steady})
+                (suites.retired if budget.allows_more() else suites.unsettled).extend(absent)
+                mended = [each for each in steady if each not in absent and self._is_retired(each.id, on_head)]
+                suites.retired += mended
+                steady = [each for each in steady if each not in absent + mended]
+            kept, _ = self._steady(steady, {each.id for each in steady})
             if others := [each for each in steady if each not in kept]:  # they may fail for what an earlier test left
                 files = [file_of(each.id) for each in others]
-                kept += self._steady(others, [name for name in suites.compared if file_of(name) in files])
+                more, flaky = self._steady(others, [name for name in suites.compared if file_of(name) in files])
+                kept += more
+                suites.flaky += flaky
+                suites.unsettled += [each for each in others if each not in more + flaky]
             suites.broken += kept
-            suites.flaky += [each for each in steady if each not in kept]
 
-    def _steady(self, fell: list[TestResult], among: Collection[str]) -> list[TestResult]:
-        """Return those of some tests that pass on the base and fail on the head in each run among others."""
+    def _steady(self, fell: list[TestResult], among: Collection[str]) -> tuple[list[TestResult], list[TestResult]]:
+        """Run some tests again among others, and return those that fail on the head alone in each run, and the flaky.
+
+        One that did not get to run is in neither list.
+        """
+        flaky, work = [], sum(self.suites.of_base["base"][name].work for name in among)
         for hash_seed in range(1, _RERUNS + 1):
             files = sorted({file_of(each.id) for each in fell})
-            again = self._on_both(_Run("base", files, self._extra(), among, hash_seed=hash_seed))
+            again = self._on_both(_Run("base", files, self._extra(2 * work), among, hash_seed=hash_seed))
             pairs = ((each, _result_of(each.id, again["base"]), _result_of(each.id, again["head"])) for each in fell)
-            fell = [each for each, old, new in pairs if old and old.status == "passed" and new and new.broke]
-        return fell
+            ran = [(each, old.status == "passed" and new.broke) for each, old, new in pairs if old and new]
+            fell = [each for each, holds in ran if holds]
+            flaky += [each for each, holds in ran if not holds]
+        return fell, flaky
 
     def _on_both(self, run: _Run) -> dict[Side, Results]:
         """Run some tests on both commits, and spend the work of the one that did more."""

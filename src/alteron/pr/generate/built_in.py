@@ -21,10 +21,11 @@ from alteron.pr.generate.live import written_out
 from alteron.pr.generate.mutations import Mutator
 from alteron.pr.generate.pool import Pool
 from alteron.pr.generate.scenarios import touches_private
-from alteron.pr.generate.search import Search, Seed, in_turn
+from alteron.pr.generate.search import Search, Seed
 from alteron.pr.generate.values import Values, literals_in, matching
 from alteron.pr.oracles import Oracles
 from alteron.pr.surface import Surface
+from alteron.pr.turns import in_turn
 
 _DRAWN, _MOST_SEEDS, _MOST_TESTS, _MOST_CASES = 16, 500, 150, 8
 _CARRIERS, _A_SIGNAL, _FROM_TESTS = 60, 24, 20

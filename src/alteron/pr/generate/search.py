@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, count, islice
 from math import fsum
 from random import Random
-from typing import TypeVar
 
 from alteron.pr.agent.tracing import work_of
 from alteron.pr.budget import Budget
@@ -17,22 +16,13 @@ from alteron.pr.execute.replies import Arc, Argument, Callee
 from alteron.pr.execute.runner import Runner
 from alteron.pr.generate.edits import ProgramEdit
 from alteron.pr.generate.mutations import Mutator
-
-T = TypeVar("T")
+from alteron.pr.turns import in_turn
 
 _BATCH, _A_HOST = 12, 8  # tests; mutations in a row of one that has a host, which takes long to set up
 _FIRST_LIMIT, _LEAST_LIMIT = 1.5, 0.25  # seconds of work
 _DEEPEST, _DRAWS = 3, 3  # mutations; times that a seed's are drawn
 _PATIENCE = 2500  # tests since the last that took a new path
 _LEAD_ON = "an option added", "a related class", "a value from another test"
-
-
-def in_turn(groups: Iterable[Iterable[T]]) -> Iterator[T]:
-    """Yield the first item of each group, then the second of each, and so on, without any that is None.
-
-    Running out of budget then costs every group alike.
-    """
-    return (each for row in zip_longest(*groups) for each in row if each is not None)
 
 
 @dataclass
