@@ -30,6 +30,7 @@ def only_reached_by(change, test, files):
         ({}, "2022-06-01", 10),
         ({".python-version": "3.10.4\n"}, "2031-01-01", 10),
         ({"pyproject.toml": PROJECT + "requires-python = '>=3.18'"}, "2020-06-01", 18),
+        ({"test_new.py": "if sys.version_info >= (3, 18): pass"}, "2030-06-01", 18),
         ({"setup.cfg": "[options]\npython_requires = >=3.6,<3.10\n"}, "2031-01-01", 9),
     ],
 )
@@ -39,7 +40,7 @@ def test_the_python_is_one_that_the_project_allows_and_of_the_commits_time(tmp_p
     )
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    assert pythons.choose_python([Tree(tmp_path, "")], date.fromisoformat(day))[1].minor == minor
+    assert pythons.choose_python([Tree(tmp_path, "")], date.fromisoformat(day), files)[1].minor == minor
 
 
 def test_a_python_that_is_not_installed_is_named(change, gate):

@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 TESTS = """
 import pytest
 from shop import label
@@ -235,3 +237,22 @@ def test_the_gates_own_files_are_no_output(change, gate):
     module = "import pathlib\ndef above():\n    return pathlib.Path({})"
     change({"shop.py": module.format("'..'"), "test_shop.py": "def test_it(): pass"}, module.format("'.' * 2"))
     assert not gate(0).summary["review"]
+
+
+def test_a_name_that_a_module_makes_on_demand_is_compared(change, gate):
+    module = "def __getattr__(name):\n    if name == 'rate':\n        return {}\n    raise AttributeError(name)"
+    change(module.format(19), module.format(20))
+    assert gate(1).finding("__getattr__", "result")["after"] == "20"
+
+
+def test_a_special_method_is_looked_for_where_python_looks(change, gate):
+    module = "class Blank:\n def __getattr__(self, name):\n  if {}:\n   raise AttributeError(name)\n  return None"
+    test = "import shop\ndef test_it():\n    assert shop.Blank().price is None"
+    change({"shop.py": module.format("name == '_'"), "test_shop.py": test}, module.format("name == '__enter__'"))
+    assert not gate(0).summary["review"]
+
+
+@pytest.mark.parametrize(("size", "expression"), [(3000, "result[3000:4000]"), (30_000, "len(result)")])
+def test_a_long_text_that_grows_is_seen(change, gate, size, expression):
+    change(f"def page():\n    return 'a' * {size}", f"def page():\n    return 'a' * {size + 1}")
+    assert gate(1).finding("page", "result")["expression"] == expression

@@ -45,6 +45,38 @@ def test_a_bump_in_uvs_lock_is_tested(repo, gate, private, tmp_path):
     assert gate(1).finding("uv.lock", "result")["after"] == "'bumped'"
 
 
+@pytest.mark.parametrize(
+    ("source", "table", "code"),
+    [
+        ("editable", "dev-dependencies.train", 0),
+        ("virtual", "dev-dependencies.docs", 0),
+        ("editable", "optional-dependencies.docs", 0),
+        ("virtual", "dev-dependencies.train", 2),
+        ("editable", "optional-dependencies.fx", 2),
+    ],
+)
+def test_a_lock_counts_for_what_users_get(change, gate, source, table, code):
+    lock = f"""
+    [[package]]
+    name = "shop"
+    source.{source} = "."
+    {table} = [{{name = "fx"}}]
+    [[package]]
+    name = "fx"
+    dependencies = [{{name = "rates"}}]
+    [[package]]
+    name = "rates"
+    version = """
+    change(UNRELATED | {"uv.lock": lock + "'1'"}, {"uv.lock": lock + "'2'"})
+    assert ("uv.lock changed" in gate(code, f"--python {sys.executable}").summary["reason"]) == bool(code)
+
+
+def test_a_test_requirement_for_another_platform_does_not_prevent_a_verdict(change, gate, private):
+    line = "rates=={}; sys_platform == 'win32'"
+    change(UNRELATED | {"requirements-test.txt": line.format(1)}, {"requirements-test.txt": line.format(2)})
+    assert gate(0).summary["reason"].endswith("install the same packages.")
+
+
 def test_a_kept_wheel_that_changes_under_one_name_is_tested(change, gate, private):
     change(SHOP | rates(1, "ours") | {"requirements.txt": "./rates-1-py3-none-any.whl"}, rates(1, "rebuilt"))
     assert gate(1).summary["findings"][0]["after"] == "'rebuilt'"
@@ -118,6 +150,9 @@ def test_what_is_known_to_be_inert_needs_no_run(change, gate):
         return dict.fromkeys(inert, f"{size}") | {
             "requirements.txt": f"rates==1  # {size}",
             "pyproject.toml": f"[project]\nname = 'shop'\nversion = '{size}'\n[tool.ruff]\nline-length = {size}",
+            "poetry.lock": f"[[package]]\nname = 'ruff'\nversion = '{size}'\ngroups = ['dev']",
+            "requirements/build.txt": f"build=={size}",
+            "build_tools/release.py": f"print({size})",
             "shop/cart_test.py": f"def test_cart():\n    assert {size}",
         }
 

@@ -214,7 +214,7 @@ class _Run:
                 self.tally.add(trial)
         losses = list(surface.losses())
         self._signals += dict.fromkeys(each.signal for each in losses if each.signal)
-        search.run([*losses, *surface.constants()], self._deadline.budget(work, 0.2))
+        search.run([*losses, *surface.constants(), *surface.lazy_names()], self._deadline.budget(work, 0.2))
         built_in = BuiltInGenerator(self._impact, surface, self.oracles, suites, readers, search)
         budget = self._deadline.budget(work)
         built_in.generate(self._signals, budget)

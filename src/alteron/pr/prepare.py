@@ -119,7 +119,7 @@ def _install(
             f"{above[0]}, above the project's folder, says where packages come from, and uv cannot read it from there. "
             "Give --repo its folder, or --python an environment that has the packages."
         )
-    python, version = choose_python(impact.trees.values(), commits.day)
+    python, version = choose_python(impact.trees.values(), commits.day, impact.paths)
     installer, errors = Installer(sandbox, python), list[InstallError]()
     for recipe in _recipes(impact, max(commits.day, supported_from(version))):
         try:

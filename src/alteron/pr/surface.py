@@ -16,7 +16,7 @@ from alteron.pr.execute.replies import ApiName, Outcome, Survey
 from alteron.pr.execute.workers import IMPORT_SECONDS, Worker, on_both
 from alteron.pr.failure import SetupError
 
-_MOST_ABOVE, _MOST_TRACED, _AT_ONCE = 20, 50, 100  # modules: of callers; whose import is traced; imported in one go
+_MOST_ABOVE, _MOST_TRACED, _AT_ONCE = 20, 200, 100  # modules: of callers; whose import is traced; imported in one go
 _OF_EVERY_OBJECT = frozenset(dir(object))
 
 
@@ -81,6 +81,17 @@ class Surface:
                 if is_public and f"{module}.{name}" in there:
                     about = f"{path}::{name}"
                     yield Program((f"import {module}",), f"{module}.{name}", "a changed constant", about=about)
+
+    def lazy_names(self) -> Iterator[Program]:
+        """Yield a test that reads each name for which a module's changed `__getattr__` may answer."""
+        for changed in self.impact.functions.values():
+            module = self.impact.trees["base"].module_name(changed.latest.path)
+            if changed.latest.qualname == "__getattr__" and self.is_offered(module):
+                steps = [*changed.context, *(step for each in changed.versions.values() for step in each.steps)]
+                texts = (part.value for step in steps for part in step.parts() if isinstance(part, ast.Constant))
+                for name in dict.fromkeys(each for each in texts if isinstance(each, str) and each.isidentifier()):
+                    if not is_private(name):
+                        yield Program((f"import {module}",), f"getattr({module}, {name!r})", "a lazy name")
 
     def losses(self) -> Iterator[Program]:
         """Yield a test for each public name, base class or special method that the head has lost.

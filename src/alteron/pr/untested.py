@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -10,7 +11,7 @@ from alteron.errors import count, listing
 from alteron.pr.change.declarations import FOR_DEVELOPERS, PACKAGING, entries_of, parse_requirement
 from alteron.pr.change.git import IGNORE, Commits
 from alteron.pr.change.impact import SIDES, Impact, Side
-from alteron.pr.change.other_files import OtherFiles
+from alteron.pr.change.other_files import OtherFiles, is_for_developers
 from alteron.pr.environment.installer import CommitEnvironment
 from alteron.pr.execute.replies import TestResult, function_of
 from alteron.pr.execute.suite import Suites
@@ -41,7 +42,7 @@ def never_testable(commits: Commits, other: OtherFiles, is_python_given: bool) -
 
 def not_installed(impact: Impact, other: OtherFiles, environments: Environments) -> Iterator[str]:
     """Yield a reason for each changed declaration that the environments do not reflect, or if the wheel lost files."""
-    for path in other.declarations:
+    for path in filterfalse(is_for_developers, other.declarations):
         old, new = (_entries(impact, side, path, environments[side]) for side in SIDES)
         changed = {"base": old - new, "head": new - old}
         missed = {name for side in SIDES for name in _unmet(changed[side], environments[side])}

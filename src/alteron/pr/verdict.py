@@ -90,7 +90,7 @@ def decide(
     missed = [row.name for row in compared if row.result == "unreached"]
     what = f"in {count(n_tests, 'test')} of {count(len(compared) - len(missed), 'changed function')}"
     claim = "nothing that blocks" if findings.review else "no unintended difference"
-    reason = f"Clean: {claim} {what if compared else 'in what the changed modules offer'}."
+    reason = f"Clean: {claim} {what if len(compared) > len(missed) else 'in what the changed modules offer'}."
     if findings.review:
         reason += f" To review: {titles(findings.review, 2)}."
     if findings.intended:

@@ -30,8 +30,8 @@ _LAWS = {
     "copy": ["copy.copy({0}) == {0}", "copy.deepcopy({0}) == {0}", "type(copy.deepcopy({0})) is type({0})"],
     "pickle": ["pickle.loads(pickle.dumps({0})) == {0}", "type(pickle.loads(pickle.dumps({0}))) is type({0})"],
     "call": ["callable({0})"],
-    "context": ["hasattr({0}, '__enter__')"],
-    "index": ["hasattr({0}, '__getitem__')"],
+    "context": ["hasattr(type({0}), '__enter__')"],
+    "index": ["hasattr(type({0}), '__getitem__')"],
 }
 _OF_COLLECTIONS = ["list(copy.copy({0})) == list({0})", "list(copy.deepcopy({0})) == list({0})"]
 _OF_ITERATORS = "next({0}, None) is not NotImplemented"
@@ -169,18 +169,25 @@ class Observer:
                 if file.is_file():
                     self.look(f"{name}.read_text('utf-8')", lambda file=file: file.read_text("utf-8"), 1)  # type: ignore[misc]
 
+    def _look_at_text(self, expression: str, value: str | bytes) -> None:
+        """Record a long text in slices, and its length if they do not show all of it."""
+        if isinstance(value, str) and self._noise.search(value):  # slices of it would not line up
+            return
+        half = _LONGEST // 2
+        starts = range(0, min(len(value) + 1, half * _MOST_ITEMS), half) if type(value) in (str, bytes) else ()
+        for at in starts:
+            self._apply(f"{{0}}[{at}:{at + half}]", expression, value, 0)
+        if len(value) >= half * len(starts):
+            self._apply("len({0})", expression, value, 0)
+
     def _look_at_items(self, expression: str, value: Any, depth: int) -> None:
         """Record a container's length and its first items, or slices from all along a long list of plain values."""
+        if isinstance(value, (str, bytes)):
+            self._look_at_text(expression, value)
+            return
         if not (isinstance(value, Mapping) and _is_plain(list(value))):  # then its keys say more
             self._apply("len({0})", expression, value, 0)
-        if isinstance(value, (str, bytes)):
-            if isinstance(value, str) and self._noise.search(value):  # slices of it would not line up
-                del self.facets[f"len({expression})"]
-            elif type(value) in (str, bytes):
-                half = _LONGEST // 2
-                for at in range(0, min(len(value), half * _MOST_ITEMS), half):
-                    self._apply(f"{{0}}[{at}:{at + half}]", expression, value, 0)
-        elif isinstance(value, Set):
+        if isinstance(value, Set):
             self._apply("sorted(map(repr, {0}))", expression, value, depth)
         elif isinstance(value, Mapping):
             self._apply("set({0})", expression, value, 0)

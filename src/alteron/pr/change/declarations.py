@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from posixpath import dirname, join, normpath
+from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
 
@@ -12,7 +13,10 @@ from alteron.pr.change.tree import Tree
 
 PACKAGING = "pyproject.toml", "setup.py", "setup.cfg", "MANIFEST.in", "uv.toml"
 REQUIREMENTS_FILE = re.compile(r"(.*/)?[^/]*(requirements|constraints)[^/]*(/[^/]*)?\.(txt|in)")
-FOR_DEVELOPERS = re.compile(r"(?<![a-z])(dev(el(op(ment)?)?)?|test(s|ing)?|docs?|lint(ing)?|typing|style|ci)(?![a-z])")
+FOR_DEVELOPERS = re.compile(
+    r"(?<![a-z])(dev(el(op(ment)?)?)?|test(s|ing)?|doc(s|umentation)?|lint(ing|ers?)?|typing|style|ci|mypy|tox"
+    r"|cov(erage)?|bench(marks?)?|requirements[-_/]build|build[-_]requirements)(?![a-z])"
+)
 
 _LOCK = re.compile(r"(.*/)?((uv|poetry|pdm|pixi|Pipfile)\.lock|pylock(\.[^/]*)?\.toml|Pipfile|environment\.ya?ml)")
 _INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*(\S+)")
@@ -60,7 +64,7 @@ def parse_requirement(line: str) -> Requirement | None:
 def entries_of(tree: Tree, path: str) -> set[str]:
     """Return what a declaration says, without its layout, the project's description, or the settings of linters.
 
-    Each dependency is an entry of its own, in the form of a requirement. A lock file's are pins.
+    Each dependency is an entry of its own, in the form of a requirement. A lock file's are the pins of what users get.
     """
     if path == "pyproject.toml":
         return set(_of_pyproject(tree))
@@ -69,11 +73,37 @@ def entries_of(tree: Tree, path: str) -> set[str]:
     if path == "setup.cfg":
         sections = re.split(r"(?m)^(?=\[)", "\n".join(lines_of(tree, path)))
         return {each.strip() for each in sections if re.match(r"\[(options|build|easy_install|files|entry)", each)}
-    if path in ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml") and (lock := tree.toml(path)):
-        packages = lock.get("package") or lock.get("packages") or []
-        others = (each for each in packages if each.get("source") not in ({"editable": "."}, {"virtual": "."}))
-        return {entry for each in others for entry in _of_locked(each)}
+    if path in ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml") and (packages := locked_packages(tree, path)):
+        return {entry for each in _for_users(packages) for entry in _of_locked(each)}
     return set(lines_of(tree, path))
+
+
+def locked_packages(tree: Tree, path: str) -> list[dict[str, Any]]:
+    """Return the table of each package in a lock file that is written in TOML."""
+    lock = tree.toml(path)
+    return list(lock.get("package") or lock.get("packages") or [])
+
+
+def _for_users(packages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return a lock's packages, without the project itself and those that only its developers install.
+
+    Poetry and PDM list each package's groups. uv says what needs what, and a built project publishes no group.
+    """
+    own = [each for each in packages if each.get("source") in ({"editable": "."}, {"virtual": "."})]
+    if not own:
+        return [each for each in packages if not all(map(FOR_DEVELOPERS.search, each.get("groups") or [""]))]
+    needed = {each["name"] for each in own}
+    waiting = list(own)
+    while waiting:
+        package = waiting.pop()
+        lists = [*package.get("optional-dependencies", {}).items()]
+        if package in own:
+            lists += package.get("dev-dependencies", {}).items() if "virtual" in package["source"] else ()
+            lists = [(name, entries) for name, entries in lists if not FOR_DEVELOPERS.search(name)]
+        names = {each["name"] for _, entries in [("", package.get("dependencies", [])), *lists] for each in entries}
+        waiting += [each for each in packages if each["name"] in names - needed]
+        needed |= names
+    return [each for each in packages if each["name"] in needed and each not in own]
 
 
 def _of_locked(package: dict[str, object]) -> Iterator[str]:

@@ -41,7 +41,7 @@ def sort_other_files(impact: Impact, ignored: Collection[str], installed_from: C
         if not is_link and any(path in tree.product for tree in trees):
             if impact.modules.get(path) and not _is_importable(has_it[0].module_name(path)):
                 other.untraced.append(path)
-        elif path in installed_from or (is_declaration(path) and not _is_for_developers(path)):
+        elif path in installed_from or (is_declaration(path) and not is_for_developers(path)):
             if entries_of(trees[0], path) != entries_of(trees[1], path):
                 other.declarations.append(path)
         elif is_link:
@@ -59,7 +59,8 @@ def _is_importable(module: str) -> bool:
     return all(part.isidentifier() and part != "__main__" for part in module.split("."))
 
 
-def _is_for_developers(path: str) -> bool:
+def is_for_developers(path: str) -> bool:
+    """Tell whether a declaration's path shows that it is for tests, docs, examples or tools, and not for users."""
     return ("/" in path and is_example(path)) or bool(FOR_DEVELOPERS.search(path))
 
 

@@ -5,7 +5,8 @@ import re
 TEST_FILE = re.compile(r"(.*/)?(test_[^/]*|[^/]*_tests?|tests?)\.py")
 
 _ASIDE = re.compile(
-    r"(\.[^/]*|docs?|examples?|demos?|bench(marks?)?|perf(ormance)?|venv)/|(setup|noxfile|fabfile|versioneer)\.py$"
+    r"(\.[^/]*|docs?|examples?|demos?|(asv_)?bench(marks?)?|perf(ormance)?|typing[-_](tests|examples)|venv"
+    r"|ci|(build|dev|maint)[-_]?(tools|scripts))/|(setup|noxfile|fabfile|versioneer)\.py$"
 )
 _DOC = re.compile(r"\.(md|rst|adoc)$|(^|/)(readme|change(s|log)?|history|news|release.?notes)(\.txt)?$", re.IGNORECASE)
 _INERT = re.compile(

@@ -20,29 +20,33 @@ from alteron.pr.failure import SetupError
 OLDEST = 3, 9
 """The oldest Python that the agent runs on."""
 
+_ASKS = re.compile(r"\bversion_info\b|\bPY_?3_?\d")
+
 
 def supported_from(version: Version) -> date:
     """Return the day by which libraries had wheels for a Python. 3.N came out in October of the year 2011 + N."""
     return date(2012 + version.minor, 4, 1)
 
 
-def choose_python(trees: Collection[Tree], day: date) -> tuple[Path, Version]:
+def choose_python(trees: Collection[Tree], day: date, changed: Collection[str] = ()) -> tuple[Path, Version]:
     """Return an installed Python that both commits allow, with its version, or fail with how to get one.
 
     That of the last commit's `.python-version` comes first. Then come those that libraries supported on `day`:
-    Alteron's own, and the newest. Failing that, it is the oldest.
+    Alteron's own, unless a `changed` file asks which Python runs it, and the newest. Failing that, it is the oldest.
     """
     allowed = SpecifierSet(",".join([">={}.{}".format(*OLDEST), *filter(None, map(_required, trees))]))
     pinned = re.match(r"\s*3\.(\d+)", [*trees][-1].text(".python-version"))
+    # New code is more often for a later Python than for an earlier one.
+    asks = any(_ASKS.search(tree.text(path)) for tree in trees for path in changed if path.endswith(".py"))
 
     def rank(python: tuple[Path, Version]) -> tuple[bool, bool, int]:
-        minor, is_own = python[1].minor, python == own
+        minor, is_own = python[1].minor, python == own and not asks
         wait = (supported_from(python[1]) - day).days
         is_off = minor != int(pinned[1]) if pinned else wait > 0
         return is_off, is_off or not is_own, abs(minor - int(pinned[1]) if pinned else wait)
 
     own = Path(sys.executable).resolve(), Version(".".join(map(str, sys.version_info[:3])))
-    if own[1] in allowed and not rank(own)[0]:
+    if own[1] in allowed and not any(rank(own)[:2]):
         return own
     fitting = [each for each in (own, *_installed()) if each[1] in allowed]
     if not fitting:

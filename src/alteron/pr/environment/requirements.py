@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from alteron.pr.change.declarations import entries_of, parse_requirement, with_included
+from alteron.pr.change.declarations import locked_packages, parse_requirement, with_included
 from alteron.pr.change.tree import Tree
 
 # Only the first that a project has is installed, since `dev` often holds much that tests do not need.
@@ -89,8 +89,8 @@ def with_more(needs: Requirements, tree: Tree, more: Mapping[str, Requirement]) 
 
 def other_pins(tree: Tree) -> list[str]:
     """Return the pins of Poetry's or PDM's lock, which uv does not read, but for packages that have several."""
-    entries = (entry for path in _OTHER_LOCKS if path in tree.files for entry in entries_of(tree, path))
-    pins = list(filter(None, map(parse_requirement, entries)))
+    locked = (each for path in _OTHER_LOCKS for each in locked_packages(tree, path))
+    pins = list(filter(None, map(parse_requirement, {f"{each.get('name')}=={each.get('version')}" for each in locked})))
     counts = Counter(each.name for each in pins)
     return sorted(str(each) for each in pins if counts[each.name] == 1)
 

@@ -182,8 +182,8 @@ class SuiteRunner:
         unreached = self._unreached()[:_MOST_AIMED_AT]
         for each in unreached:
             if each.origin not in self._aims:
-                selection = TestSelection(self._impact, self._coverage, each)
-                self._aims[each.origin] = selection.likeliest(_AIMED_FILES)[:_AIMED_TESTS]
+                likeliest = TestSelection(self._impact, self._coverage, each).likeliest(_AIMED_FILES)
+                self._aims[each.origin] = [name for name in likeliest if name not in tried][:_AIMED_TESTS]
         untried = ([name for name in self._aims[each.origin] if name not in tried] for each in unreached)
         return list(dict.fromkeys(in_turn(untried)))
 
