@@ -27,6 +27,7 @@ def private(indexes, monkeypatch):
     [
         ({"requirements.txt": "-c pins.txt\nrates"}, "pins.txt", "rates=={}"),
         ({"pyproject.toml": PROJECT.format("'rates'")}, "requirements.txt", "rates=={}"),
+        ({}, "pyproject.toml", PROJECT.format("") + "optional-dependencies.fx = ['rates=={}']"),
         ({}, "requirements.txt", "PRIVATE/rates-{}-py3-none-any.whl"),
     ],
 )
@@ -144,9 +145,26 @@ def test_a_module_that_drops_out_of_the_wheel_gives_no_verdict(change, gate, pri
     assert "the head's wheel no longer has tax.py" in gate(2).summary["reason"]
 
 
+def test_a_script_that_was_never_in_the_wheel_may_go(change, gate, repo, private):
+    project = PROJECT.format("") + "[build-system]\nrequires = ['setuptools']\n[tool.setuptools]\npackages = ['shop']"
+    files = dict.fromkeys(["tasks.py", "shop/tax.py"], "def run():\n    pass")
+    change(files | {"shop/__init__.py": "", "pyproject.toml": project}, dict.fromkeys(files))
+    assert [each["title"] for each in gate(1).summary["findings"]] == ["shop.tax is gone"]
+
+
+def test_a_file_that_a_partial_clone_lacks_matters_only_if_it_changed(change, gate, repo):
+    change({"shop.py": "", "big.csv": "1"}, "# A shop")
+    blob = repo.git("rev-parse", "HEAD:big.csv")
+    repo.commit("More", {"big.csv": "2"})
+    (repo.root / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    assert "Not fetched: big.csv" in gate(0, "--head HEAD~1", base="HEAD~2").summary["notes"][0]
+    assert "this clone lacks big.csv" in gate(2).summary["reason"]
+
+
 def test_what_is_known_to_be_inert_needs_no_run(change, gate):
     def files(size):
         inert = "LICENSE", "docs/logo.png", ".github/workflows/ci.yml", ".gitignore", "docs/requirements.txt"
+        inert += "releasenotes/notes/fix.yaml", "newsfragments/12.bugfix", ".mergify.yml"
         return dict.fromkeys(inert, f"{size}") | {
             "requirements.txt": f"rates==1  # {size}",
             "pyproject.toml": f"[project]\nname = 'shop'\nversion = '{size}'\n[tool.ruff]\nline-length = {size}",

@@ -94,3 +94,10 @@ def test_an_input_that_worked_only_in_part_or_by_chance_does_not_block(change, g
     before = module.format("items[int(at)]", "(at for _ in 'x' for at in range(size))")
     change({"shop.py": before, "test_shop.py": test}, module.format("items[at]", "iter(range(size))"))
     assert gate(0, budget=3).listed("review") == {("nth", "failure")}
+
+
+def test_an_equal_number_of_another_type_blocks_only_if_nothing_is_announced(change, gate, repo):
+    change("def delay():\n    return 1", "def delay():\n    return 1.0", "Add support for fractions")
+    assert gate(0).listed("review") == {("delay", "type")}
+    repo.commit("Refactor", {"shop.py": "def delay():\n    return 1"})
+    assert gate(1).listed() == {("delay", "type")}

@@ -75,6 +75,13 @@ class OutcomeDifference:
     """Otherwise the two values may turn out to be equal."""
 
     @property
+    def is_equal_all_the_same(self) -> bool:
+        """Whether the two values differ only in the types of equal numbers, as 1 and 1.0 do."""
+        facets = [each.facets.get(self.expression) for each in (self.trial.base, self.trial.head)]
+        values = [ast.literal_eval(each.literal) for each in facets if each and each.literal and self.kind == "type"]
+        return len(values) == 2 and values[0] == values[1]
+
+    @property
     def shows_an_internal(self) -> bool:
         """Whether a plain value has given way to an object of the project's that has no public class."""
         old, new = (each.facets.get(self.expression) for each in (self.trial.base, self.trial.head))

@@ -41,7 +41,8 @@ from alteron.pr.surface import Surface, survey
 from alteron.pr.untested import left_out, never_testable, not_installed, not_run, not_settled
 from alteron.pr.verdict import decide, function_rows, missing_libraries, not_loaded, too_little_reached
 
-_FOR_EXISTING_TESTS, _FOR_GENERATED = 0.6, 0.5  # of the budget: at most, and at least
+_FOR_EXISTING_TESTS = 0.6  # of the time
+_FOR_GENERATED = 0.5  # of the budget, at least
 _FOR_AN_LLM, _FOR_UNDOING = 60, 10  # seconds of work, on top
 _PRELOADED = 50  # modules
 
@@ -177,14 +178,13 @@ class _Run:
             return "inconclusive", f"No verdict: {obstacle}"
         changed = count(len(impact.functions), "changed function")
         say(f"Running the existing tests on both commits, for {changed}.", "dim")
-        for_suites = work * (1 if unseen else _FOR_EXISTING_TESTS)
-        budget = deadline.budget(for_suites, _FOR_EXISTING_TESTS)
+        budget = deadline.budget(work, _FOR_EXISTING_TESTS)
         suites = SuiteRunner(setup.checkouts, impact, reach, budget).run_all(thorough=bool(unseen))
         self._learn(surface, suites)
 
         say("Generating tests.", "dim")
         readers = {side: TestReader(tree, side, surface.public_homes) for side, tree in impact.trees.items()}
-        left = max(work - for_suites + budget.work, _FOR_GENERATED * work)
+        left = max(budget.work, _FOR_GENERATED * work)
         search = Search(runner, reach, frozenset(impact.classes), self.tally.add, Random(0))
         self._generate(surface, suites, readers, search, left)
 

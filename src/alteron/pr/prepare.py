@@ -58,17 +58,21 @@ def read_change(commits: Commits, work: Path) -> tuple[Impact, list[str]]:
     A submodule that has changed counts as the files that differ in it.
     """
     trees, missing, changed = {}, set[str](), list(commits.changed)
-    submodules: set[str] = set()
+    submodules, absent = set[str](), set[str]()
     for side, commit in zip(SIDES, (commits.base, commits.head), strict=True):
-        identity = export(commits.repo, commit, work / side / "files")
+        identity, lacking = export(commits.repo, commit, work / side / "files")
+        absent.update(lacking)
         found = export_submodules(commits, commit, work / side / "files")
         submodules, missing = submodules | found.keys(), missing | {path for path in found if not found[path]}
-        trees[side] = Tree(work / side / "files", f"{identity} {sorted(missing)}")
+        trees[side] = Tree(work / side / "files", f"{identity} {sorted(missing) + lacking}")
     for path in sorted((submodules - missing) & set(changed)):
         changed.remove(path)
         changed += files_that_differ(trees["base"].root, trees["head"].root, path)
-    note = f"Not fetched: {listing(sorted(missing), most=4)}. Run `git submodule update --init` first."
-    return Impact(trees, changed), [note] if missing else []
+    if needed := [path for path in sorted(absent) if path in changed or path.endswith(".py")]:
+        raise SetupError(f"this clone lacks {listing(needed, most=4)}, and git cannot fetch that. Use a full clone.")
+    fixes = (missing, "Run `git submodule update --init` first."), (absent, "A full clone has that.")
+    notes = [f"Not fetched: {listing(sorted(paths), most=4)}. {fix}" for paths, fix in fixes if paths]
+    return Impact(trees, changed), notes
 
 
 def prepare(commits: Commits, impact: Impact, sandbox: Sandbox, python: Path | None, stack: ExitStack) -> RunSetup:

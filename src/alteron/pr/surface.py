@@ -46,9 +46,12 @@ class Surface:
         return {name.origin: name for name in reversed(ranked)}
 
     def is_offered(self, module: str) -> bool:
-        """Tell whether users may import a module: it is not private, and the head has it or it had a public name."""
+        """Tell whether users may import a module: it is not private, and the head has it or users got a name in it."""
         is_there = module in self.impact.trees["head"].modules
-        return not is_private(module) and (is_there or any(name.module == module for name in self.public["base"]))
+        had_names = self.impact.trees["base"].is_shipped(module) and any(
+            it.module == module for it in self.public["base"]
+        )
+        return not is_private(module) and (is_there or had_names)
 
     def is_known(self, origin: str) -> bool:
         """Tell whether users may call a function: the base offers it, or its tests or docs name it and its class."""

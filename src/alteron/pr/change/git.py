@@ -127,16 +127,22 @@ def ignored_files(commits: Commits) -> list[str]:
     return [path for path, value in zip(fields[::3], fields[2::3], strict=False) if value == "set"]
 
 
-def export(repo: Path, commit: str, folder: Path) -> str:
-    """Write a commit's files, and return their tree's id. `git archive` would leave out those marked export-ignore."""
+def export(repo: Path, commit: str, folder: Path) -> tuple[str, list[str]]:
+    """Write a commit's files, and return their tree's id, and those that a partial clone lacks and cannot fetch.
+
+    `git archive` would leave out the files that are marked export-ignore.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     tree = git(repo, "rev-parse", f"{commit}:{git(repo, 'rev-parse', '--show-prefix')}")
     apart = "--git-dir", git(repo, "rev-parse", "--absolute-git-dir"), "--work-tree", str(folder)
     variables = {"GIT_INDEX_FILE": f"{folder}.index", "GIT_LFS_SKIP_SMUDGE": "1"}
     git(folder, *apart, *_PLAIN_INDEX, "read-tree", tree, **variables)
-    git(folder, *apart, *_PLAIN_INDEX, "checkout-index", "--all", **variables)
+    written = _run(folder, *apart, *_PLAIN_INDEX, "checkout-index", "--all", LC_ALL="C", **variables)
+    absent = re.findall(r"unable to read sha1 file of (.*) \(", os.fsdecode(written.stderr))
+    if written.returncode and not absent:
+        raise AlteronError(f"{repo}: git failed: {os.fsdecode(written.stderr).strip()}. Check --repo.")
     Path(variables["GIT_INDEX_FILE"]).unlink()
-    return tree
+    return tree, absent
 
 
 def ignored_modules(repo: Path, packages: list[str]) -> list[str]:

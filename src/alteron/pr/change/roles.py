@@ -8,15 +8,20 @@ _ASIDE = re.compile(
     r"(\.[^/]*|docs?|examples?|demos?|(asv_)?bench(marks?)?|perf(ormance)?|typing[-_](tests|examples)|venv"
     r"|ci|(build|dev|maint)[-_]?(tools|scripts))/|(setup|noxfile|fabfile|versioneer)\.py$"
 )
-_DOC = re.compile(r"\.(md|rst|adoc)$|(^|/)(readme|change(s|log)?|history|news|release.?notes)(\.txt)?$", re.IGNORECASE)
+_ENTRY = r"(changelog(\.d)?|news\.d|newsfragments|release.?notes|\.changeset)/.*(?<!\.py)$"  # of a changelog
+_DOC = re.compile(
+    rf"\.(md|rst|adoc)$|(^|/)(readme|change(s|log)?|history|news|release.?notes)(\.txt)?$|^{_ENTRY}", re.IGNORECASE
+)
 _INERT = re.compile(
-    r"""
-    [^/]*\.(md|rst|adoc) | (changelog\.d|changelog|changes|news|newsfragments|releasenotes|licenses)/.*\.(md|rst|txt)
+    rf"""
+    [^/]*\.(md|rst|adoc) | {_ENTRY} | (changes|news|licenses)/.*\.(md|rst|txt)
     | (.*/)?(readme|change(s|log)?|history|news|release.?notes|licen[cs]e(-\w+)?|copying|notice|authors|contributors
         |contributing|codeowners)(\.(md|rst|adoc|txt))? | citation\.cff
     | (.*/)?(py\.typed|[^/]*\.pyi|\.git(ignore|attributes|keep|-blame-ignore-revs)|\.dvcignore|\.editorconfig)
     | \.(github|gitlab|circleci|ci|vscode|idea|devcontainer)/.* | \.mailmap
-    | \.?(gitlab-ci|travis|appveyor|azure-pipelines|codecov|readthedocs|mkdocs|pre-commit-config)\.ya?ml
+    | \.?(gitlab-ci|travis|appveyor|azure-pipelines|codecov|readthedocs|mkdocs|pre-commit-config|mergify|zizmor)\.ya?ml
+    | \.?(renovate|zenodo)\.json5? | \.(all-contributors|codespell|prettier)rc | \.(markdown|yaml)lint[^/]*
+    | \.?(bumpversion\.(cfg|toml)|_?typos\.toml|towncrier\.toml|taplo\.toml|pytest\.toml|tox\.toml)
     | \.?(flake8|pylintrc|coveragerc|ruff\.toml|mypy\.ini|isort\.cfg) | pyrightconfig\.json | (pytest|tox)\.ini
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -22,9 +22,7 @@ def export_submodules(commits: Commits, commit: str, folder: Path) -> dict[str, 
             about, _, path = entry.partition("\t")
             pinned = about.split()[-1]
             home = next((each for each in _clones(commits, path, pinned) if _has(each, pinned)), None)
-            found[path] = home is not None
-            if home:
-                export(home, pinned, folder / path)
+            found[path] = home is not None and not export(home, pinned, folder / path)[1]
     return found
 
 

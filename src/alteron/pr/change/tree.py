@@ -32,6 +32,8 @@ class Tree:
         found = {str(path)[len(str(root)) + 1 :]: path for path in root.rglob("*")}
         self.links = {name for name, path in found.items() if path.is_symlink()}
         self.files = dict.fromkeys(sorted(name for name in found.keys() - self.links if found[name].is_file()))
+        self.shipped: frozenset[str] = frozenset()
+        """The files of the commit's wheel, once one is built."""
         self._read: dict[str, _Reading] = {}
         self.test_files = _find_tests(self)
         """Test code, and its data."""
@@ -125,6 +127,11 @@ class Tree:
             if path.startswith(f"{folder}/"):
                 return _dotted(name + path.removeprefix(folder))
         return _dotted(str(PurePosixPath(path).relative_to(self.import_root(path))))
+
+    def is_shipped(self, module: str) -> bool:
+        """Tell whether users get a module: it is in the commit's wheel, or there is no wheel that holds any."""
+        modules = {_dotted(name) for name in self.shipped if name.endswith(".py")}
+        return module in modules or not modules
 
     @cached_property
     def modules(self) -> dict[str, str]:

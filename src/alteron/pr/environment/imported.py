@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from alteron.pr.change.declarations import REQUIREMENTS_FILE, lines_of, parse_requirement
+from alteron.pr.change.declarations import REQUIREMENTS_FILE, entries_of, is_declaration, lines_of, parse_requirement
 from alteron.pr.change.impact import Impact
 from alteron.pr.change.roles import is_example
 from alteron.pr.change.tree import Tree
@@ -25,15 +25,37 @@ _IMPORTED_AS |= {"opencv": "cv2", "attrs": "attr"}
 
 
 def imports_near(impact: Impact) -> set[str]:
-    """Return the top-level modules imported by the changed files, the tests named after those, and any conftest.py."""
+    """Return the top-level modules imported by the changed files, the tests named after those, and any conftest.py.
+
+    A library whose declaration has changed counts too, if the product imports it anywhere.
+    """
     stems = {PurePosixPath(path).stem.strip("_") for path in impact.modules}
     found = set()
     for tree in impact.trees.values():
         named = (path for path in tree.tests if re.sub(r"^test_|_test$", "", PurePosixPath(path).stem) in stems)
         conftests = (path for path in tree.tests if path.endswith("conftest.py"))
         for path in *impact.modules, *impact.changed_tests, *named, *conftests:
-            found |= {"".join(names).lower() for names in _IMPORTED.findall(tree.text(path))}
+            found |= _imports(tree, path)
+    old, new = impact.trees.values()
+    entries = (
+        entry
+        for path in filter(is_declaration, impact.paths)
+        for entry in entries_of(old, path) ^ entries_of(new, path)
+    )
+    if bumped := {name for each in filter(None, map(parse_requirement, entries)) for name in _spellings(each.name)}:
+        found |= bumped.intersection(name for path in new.product for name in _imports(new, path))
     return found
+
+
+def _imports(tree: Tree, path: str) -> set[str]:
+    return {"".join(names).lower() for names in _IMPORTED.findall(tree.text(path))}
+
+
+def _spellings(library: str) -> set[str]:
+    """Return the names under which a library may be imported."""
+    name = canonicalize_name(library)
+    short = _AFFIX.sub("", name)
+    return {each.replace("-", "_") for each in (name, short, _IMPORTED_AS.get(short, name))}
 
 
 def declared_for(tree: Tree, imported: Collection[str], of_wheel: Collection[str]) -> dict[str, Requirement]:
@@ -47,9 +69,7 @@ def declared_for(tree: Tree, imported: Collection[str], of_wheel: Collection[str
     sources = set(map(canonicalize_name, tree.pyproject.get("tool", {}).get("uv", {}).get("sources", {})))
     chosen: dict[str, Requirement] = {}
     for name, requirements in declared.items():
-        short = _AFFIX.sub("", name)
-        spellings = {each.replace("-", "_") for each in (name, short, _IMPORTED_AS.get(short, name))}
-        is_wanted = name.startswith("pytest-") or not spellings.isdisjoint(imported)
+        is_wanted = name.startswith("pytest-") or not _spellings(name).isdisjoint(imported)
         if is_wanted and name not in sources and not any(each.url for each in requirements):
             # A wheel's requirement applies only under its extra, which is taken to be asked for.
             extras = (re.findall(r'extra == "([^"]*)"', str(each.marker)) or [""] for each in requirements)

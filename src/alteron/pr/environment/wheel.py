@@ -37,6 +37,7 @@ def unpack_wheel(path: Path, tree: Tree) -> Wheel:
             target = tree.root / root / name
             if not target.exists() and target.resolve().is_relative_to(tree.root):
                 archive.extract(name, tree.root / root)
+        tree.shipped = frozenset(names)
         about = next(top for name in names if (top := name.partition("/")[0]).endswith(".dist-info"))
         metadata = message_from_bytes(archive.read(f"{about}/METADATA"))
         points = archive.read(f"{about}/entry_points.txt").decode() if f"{about}/entry_points.txt" in names else ""

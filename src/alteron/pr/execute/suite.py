@@ -22,8 +22,8 @@ Results = dict[str, TestResult]
 
 _A_ROUND, _MOST_RERUN, _RERUNS = 10, 12, 2  # files; tests; times
 _MOST_AIMED_AT, _AIMED_FILES, _AIMED_TESTS = 40, 6, 20  # functions; for each of those
-_A_FILE, _A_TEST = 1 / 6, 1 / 5  # of the work
-_ONCE_REACHED = 0.5  # of the work: what is spent if every changed function has been reached
+_A_FILE, _A_TEST, _OF_HEAD, _AGAIN = 0.1, 0.12, 0.25, 0.15  # of the work
+_ONCE_REACHED = 0.3  # of the work: what is spent if every changed function has been reached
 _COLLECTED = 300_000  # bytes of tests that pytest collects in a second
 
 
@@ -107,7 +107,7 @@ class SuiteRunner:
         """
         suites, edited = self.suites, edited_tests(self._impact)
         suites.uses = {name: test.uses for name, test in edited.items()}
-        self._run_of_head(edited, self._budget.part(0.4))
+        self._run_of_head(edited, self._budget.part(_OF_HEAD))
         suites.order = self._selection.files
         self._run_of_base(suites.order, thorough)
         on_head = (_result_of(name, suites.of_base["head"]) for name in suites.compared)
@@ -128,7 +128,7 @@ class SuiteRunner:
 
     def _extra(self, work: float = 0) -> Budget:
         """Return a budget for running some tests again, which comes on top: the `work` that they took, and more."""
-        return self._budget.deadline.budget(work + max(2, self._work / 4), 0.5)
+        return self._budget.deadline.budget(work + max(2, _AGAIN * self._work), 0.5)
 
     def _run_of_head(self, names: Collection[str], budget: Budget) -> None:
         """Run some of the head's test functions on both commits."""
@@ -139,7 +139,7 @@ class SuiteRunner:
     def _run_of_base(self, files: list[str], thorough: bool) -> None:
         """Run the base's tests on both commits, a few files at a time. A file that uses up its share goes to the back.
 
-        Once every changed function is reached, this ends at half the work, or with a round that reached none. If some
+        Once every changed function is reached, this ends at 30% of the work, or with a round that reached none. If some
         are not reached by then, the tests that seem likeliest to reach those come next.
         """
         queue, budget = list(files), self._budget

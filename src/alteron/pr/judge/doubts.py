@@ -67,6 +67,8 @@ class Doubts:
             return (
                 "The change announces new behaviour, which may take more time or give more." if is_announced else None
             )
+        if difference.is_equal_all_the_same and is_announced:
+            return "The two values are equal, and the change announces new behaviour."
         if witness:
             return f"It may be what {witness.name} tests, but that does not show this very difference."
         if self.is_spelt_out(case, is_announced):

@@ -121,6 +121,7 @@ class Rules:
             self._doubts.why_unseen(case)
             or is_named
             or case.difference.only_adds
+            or case.difference.is_equal_all_the_same
             or self._doubts.is_spelt_out(case, False)
         )
         return Ruling("review" if is_doubtful else "regression", reason, is_settled=False)

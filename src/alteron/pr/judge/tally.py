@@ -83,6 +83,7 @@ class TrialTally:
                 program.is_retyped,
                 program.is_a_whole_test,
                 each.only_adds,
+                each.is_equal_all_the_same,
                 each.is_certain,
                 PICKLED in program.mutations,
             )
