@@ -256,3 +256,9 @@ def test_a_special_method_is_looked_for_where_python_looks(change, gate):
 def test_a_long_text_that_grows_is_seen(change, gate, size, expression):
     change(f"def page():\n    return 'a' * {size}", f"def page():\n    return 'a' * {size + 1}")
     assert gate(1).finding("page", "result")["expression"] == expression
+
+
+def test_an_operator_is_tried(change, gate):
+    module = "class Size:\n    def __ge__(self, other):\n        return {}"
+    change(module.format(True), module.format(False))
+    assert ">=" in gate(1).finding("Size.__ge__", "result")["code"]

@@ -5,6 +5,7 @@ import sys
 import time
 
 import psutil
+import pytest
 
 from alteron.pr.budget import Deadline, DeadlineError
 
@@ -129,3 +130,16 @@ def test_a_name_that_stands_only_in_hints_or_in_another_file_changes_no_function
     other = "def _other(RATE):\n    return RATE"
     change({"shop.py": module.format("typing", 1), "till.py": other}, module.format("collections.abc", "0 + 1"))
     assert not gate(0).summary["functions"]
+
+
+@pytest.mark.parametrize(("message", "code"), [("No price for %s", 0), ("No price for %d", 2), ("No price", 2)])
+def test_a_message_that_is_only_reworded_need_not_be_reached(change, gate, message, code):
+    module = "def _refuse(name):\n    raise ValueError({!r} % name)"
+    change(module.format("No prize for %s"), module.format(message))
+    gate(code)
+
+
+def test_tests_that_stand_in_the_products_own_files_are_run(change, gate):
+    module = "def _rate():\n    return {0}\n\ndef test_rate():\n    assert _rate() == {0}"
+    change({"shop.py": module.format("2"), "pytest.ini": "[pytest]\npython_files = *.py"}, module.format("1 + 1"))
+    assert gate(0).summary["n_existing_tests"] == 1

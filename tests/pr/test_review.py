@@ -101,3 +101,10 @@ def test_an_equal_number_of_another_type_blocks_only_if_nothing_is_announced(cha
     assert gate(0).listed("review") == {("delay", "type")}
     repo.commit("Refactor", {"shop.py": "def delay():\n    return 1"})
     assert gate(1).listed() == {("delay", "type")}
+
+
+def test_an_announced_refusal_is_for_review_even_if_every_other_result_is_new(change, gate):
+    after = "def zone(size: int):\n    if size < 0:\n        raise ValueError(size)\n    return 'utc'"
+    test = "import shop\ndef test_zone():\n    assert shop.zone(1) == 'utc'"
+    change("def zone(size: int):\n    return 'gmt'", {"shop.py": after, "test_shop.py": test}, "Fix the zones")
+    assert gate(0).listed("review") == {("zone", "failure")}

@@ -1,8 +1,10 @@
 """A module as functions and other statements, in a form that layout, comments and docstrings do not affect."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -14,6 +16,7 @@ _MAIN = "__main__"
 _IN_A_FUNCTION = "def:"
 _BLOCKS = "body", "handlers", "orelse", "finalbody", "cases"
 _HINTS = "annotation", "returns"
+_MESSAGES = "warn", "debug", "info", "warning", "error"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,21 @@ class Step:
         if isinstance(node, ast.AnnAssign) and self.place.startswith(_IN_A_FUNCTION):
             node = ast.Assign([node.target], node.value)  # type: ignore[arg-type]
         return self.place + _dump(node, _BLOCKS)
+
+    @property
+    def without_wording(self) -> str:
+        """Its `code`, but of the texts in an error, a warning or a log's message only their placeholders."""
+        match self.node:
+            case ast.Raise(exc=ast.Call()):
+                node = deepcopy(self.node)
+            case ast.Expr(ast.Call(func=ast.Attribute(attr=name))) if name in _MESSAGES:
+                node = deepcopy(self.node)
+            case _:
+                return self.code
+        for part in ast.walk(node):
+            if isinstance(part, ast.Constant) and isinstance(part.value, str) and " " in part.value:
+                part.value = " ".join(re.findall(r"%.?|\{[^}]*\}?|\}", part.value))
+        return self.place + _dump(node, ())
 
     def parts(self) -> Iterator[ast.AST]:
         """Yield every syntax node in the statement, but for those in the blocks under it."""

@@ -56,6 +56,12 @@ class ChangedFunction:
             return "changed"
         return "added" if "head" in self.versions else "removed"
 
+    @cached_property
+    def is_only_reworded(self) -> bool:
+        """Whether its two versions differ in nothing but the wording of errors, warnings and log messages."""
+        old, new = ([*each.signature, *(it.without_wording for it in each.steps)] for each in self.versions.values())
+        return old == new and not self.context
+
     @property
     def counted_side(self) -> Side:
         """The commit whose changed lines tests should reach: the head, or the base if lines were only deleted."""
@@ -223,13 +229,15 @@ class Impact:
     def must_be_reached(self, changed: ChangedFunction) -> bool:
         """Tell whether a changed function has something to be compared with, so that a test should reach it.
 
-        One on both commits has, and so has a renamed one whose body changed. What is simply added or removed has not,
-        unless it is a new special method, or overrides something.
+        One on both commits has, unless it is a test or only its messages are reworded. So has a renamed one whose body
+        changed. What is simply added or removed has not, unless it is a new special method, or overrides something.
         """
         if successor := self.successors.get(changed.origin):
             return any(changed_steps(changed.latest.steps, successor.steps))
+        if changed.latest.name.startswith("test") and self.trees["head"].is_collected(changed.latest.path):
+            return False
         if changed.status == "changed":
-            return True
+            return not changed.is_only_reworded
         other, it = self.trees["head" if "base" in changed.versions else "base"], changed.latest
         if not it.owner or not any(each.owner == it.owner for each in other.definitions(it.path).values()):
             return False

@@ -8,6 +8,7 @@ import warnings
 from codecs import BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -97,6 +98,17 @@ class Tree:
     def pytest_settings(self) -> str:
         """The text of all the files in which pytest's settings may stand."""
         return "\n".join(map(self.text, ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")))
+
+    @cached_property
+    def _test_patterns(self) -> list[str]:
+        named = re.search(r"(?m)^python_files *=\s*(\[[^\]]*|.*(\n[ \t]+\S.*)*)", self.pytest_settings)
+        return re.findall(r"[\w*?/-]+\.py", named[1]) if named else []
+
+    def is_collected(self, path: str) -> bool:
+        """Tell whether pytest finds tests in a file: by its usual name, or by the project's `python_files`."""
+        if any(fnmatch(PurePosixPath(path).name, each) for each in self._test_patterns):
+            return path in self.test_files or "def test" in self.text(path)
+        return path in self.test_files and bool(TEST_FILE.fullmatch(path))
 
     @cached_property
     def pyproject(self) -> dict[str, Any]:

@@ -1,17 +1,14 @@
 """Which of a project's tests run first: those measured to call a changed function, then those that seem likely to."""
 
 import ast
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from fnmatch import fnmatch
 from functools import cached_property
 from math import fsum, log
 from posixpath import basename, commonpath
 
 from alteron.pr.change.definitions import Definition
 from alteron.pr.change.impact import ChangedFunction, Impact
-from alteron.pr.change.roles import TEST_FILE
 from alteron.pr.change.tree import Tree
 from alteron.pr.execute.coverage import Coverage
 from alteron.pr.execute.replies import file_of
@@ -40,15 +37,6 @@ def _code(test: Definition) -> list[str]:
     return list(map(ast.dump, test.nodes))
 
 
-def test_files(tree: Tree) -> list[str]:
-    """Return the files in which pytest looks for tests, by the usual names or by the project's `python_files`."""
-    named = re.search(r"(?m)^python_files *=\s*(\[[^\]]*|.*(\n[ \t]+\S.*)*)", tree.pytest_settings)
-    patterns = re.findall(r"[\w*?/-]+\.py", named[1]) if named else []
-    return [
-        path for path in tree.tests if TEST_FILE.fullmatch(path) or any(fnmatch(basename(path), it) for it in patterns)
-    ]
-
-
 class TestSelection:
     """The order in which to run the base's tests for a change."""
 
@@ -61,8 +49,9 @@ class TestSelection:
         self._near = {name for each in changed for name in (each.latest.name, each.latest.owner)}
         self._near |= set() if only else {origin.rpartition(":")[2] for origin in impact.classes}
         names = self._near | {name for each in above for name in (each.name, each.owner)}
-        paths = test_files(impact.trees["base"])
-        self._named = {path: impact.trees["base"].words(path) & names for path in paths}
+        tree = impact.trees["base"]
+        paths = list(filter(tree.is_collected, [*tree.tests, *tree.product]))
+        self._named = {path: tree.words(path) & names for path in paths}
         commonness = Counter(name for found in self._named.values() for name in found)
         self._rarity = {name: log(1 + max(1, len(paths)) / max(1, commonness[name])) for name in names}
 

@@ -8,12 +8,12 @@ from alteron.pr.execute.replies import ApiName
 from alteron.pr.generate.values import Values
 
 _SOURCE = "type hints"
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"}
+_ARITHMETIC |= {"matmul": "@", "and": "&", "or": "|", "xor": "^"}
 _OPERATORS = {
-    **{
-        f"__{name}__": f"instance {sign} ({{}})"
-        for name, sign in {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "eq": "==", "lt": "<"}.items()
-    },
-    **{f"__r{name}__": f"({{}}) {sign} instance" for name, sign in {"add": "+", "sub": "-", "mul": "*"}.items()},
+    **{f"__{name}__": f"instance {sign} ({{}})" for name, sign in (_ARITHMETIC | _COMPARISONS).items()},
+    **{f"__r{name}__": f"({{}}) {sign} instance" for name, sign in _ARITHMETIC.items()},
     **{
         f"__{name}__": f"{name}(instance)"
         for name in ("len", "str", "repr", "iter", "next", "bool", "int", "float", "abs")
@@ -33,7 +33,7 @@ def _use(member: ApiName, values: Values, options: float) -> str | None:
     name = member.name.rpartition(".")[2]
     arguments = values.arguments(member.parameters, options)
     if name.endswith("__"):
-        if name in ("__eq__", "__lt__") and values.random.random() < 0.5:
+        if name.strip("_") in _COMPARISONS | _ARITHMETIC and values.random.random() < 0.5:
             arguments = "instance"
         return _OPERATORS[name].format(arguments) if name in _OPERATORS else None
     return f"instance.{name}" if member.kind == "property" else f"instance.{name}({arguments})"

@@ -61,7 +61,7 @@ class Doubts:
         if difference.kind == "failure":
             is_new_check = case.raised_at & case.lines and kinds != ["refactor"]
             is_meant = bool(is_new_check or witness or (is_announced and self._reach.functions(case.raised_at)))
-            is_meant = is_meant and not any(map(self._tally.always_differs, self._reach.functions(case.raised_at)))
+            is_meant = is_meant and not any(map(self._tally.always_fails, self._reach.functions(case.raised_at)))
             return "The head refuses this input on purpose, and no test of the change shows that." if is_meant else None
         if difference.kind == "slow" or difference.only_adds:
             return (

@@ -34,6 +34,7 @@ class TrialTally:
         self._alike: dict[Hashable, list[OutcomeDifference]] = defaultdict(list)
         self._calls, self._changed = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
         """By function, and whether only ordinary calls are counted."""
+        self._still_works: set[str] = set()
 
     @property
     def differences(self) -> Iterator[OutcomeDifference]:
@@ -48,9 +49,9 @@ class TrialTally:
         key = origin, self._calls[origin, True] >= _FEW
         return self._changed[key] / max(1, self._calls[key])
 
-    def always_differs(self, origin: str) -> bool:
-        """Tell whether no call of a changed function that worked on the base is as it was."""
-        return 0 < self._calls[origin, False] == self._changed[origin, False]
+    def always_fails(self, origin: str) -> bool:
+        """Tell whether no call of a changed function that worked on the base still works."""
+        return self._calls[origin, False] > 0 and origin not in self._still_works
 
     def has_ordinary_calls(self, origin: str) -> bool:
         """Tell whether a function has worked on the base for an input from a test, a doctest or its hints."""
@@ -70,6 +71,7 @@ class TrialTally:
                 is_ordinary = not (program.mutations or program.shows_intent or program.is_guess)
                 keys = [(origin, only) for origin in self._reach.entered(arcs) for only in {False, is_ordinary}]
                 self._calls.update(keys)
+                self._still_works.update(origin for origin, _ in keys if trial.head.succeeded)
                 self._changed.update(keys if any(each.is_certain and each.kind != "slow" for each in found) else [])
             if lines or program.signal or program.about:
                 self._cover(trial)
