@@ -100,6 +100,10 @@ class Budget:
         """Return a share of the work and the time that are left. What is spent of that is spent of this too."""
         return Budget(share * self.work, self.deadline.elapsed + share * self.seconds, self.deadline, self)
 
+    def at_most(self, work: float) -> "Budget":
+        """Return some of the work that is left, with all of the time. What is spent of that is spent of this too."""
+        return Budget(min(work, self.work), self.end, self.deadline, self)
+
     def spend(self, work: float) -> None:
         """Count some work as done."""
         self.work -= work

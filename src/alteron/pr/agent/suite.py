@@ -67,8 +67,8 @@ class Plugin:
         files, only, done = self._job["files"], set(self._job["only"]), set(self._job["done"])
 
         def is_wanted(item: pytest.Item) -> bool:
-            is_named = not only or not only.isdisjoint([item.nodeid, item.nodeid.partition("[")[0]])
-            return _file_of(item) in files and is_named and item.nodeid not in done
+            names = item.nodeid, item.nodeid.partition("[")[0]
+            return _file_of(item) in files and (not only or not only.isdisjoint(names)) and done.isdisjoint(names)
 
         def rank(item: pytest.Item) -> tuple[int, int]:
             return files.index(_file_of(item)), -self._job["relevance"].get(item.nodeid.partition("[")[0], 0)

@@ -43,11 +43,12 @@ class Step:
         """Its `code`, but of the texts in an error, a warning or a log's message only their placeholders."""
         match self.node:
             case ast.Raise(exc=ast.Call()):
-                node = deepcopy(self.node)
+                pass
             case ast.Expr(ast.Call(func=ast.Attribute(attr=name))) if name in _MESSAGES:
-                node = deepcopy(self.node)
+                pass
             case _:
                 return self.code
+        node = deepcopy(self.node)
         for part in ast.walk(node):
             if isinstance(part, ast.Constant) and isinstance(part.value, str) and " " in part.value:
                 part.value = " ".join(re.findall(r"%.?|\{[^}]*\}?|\}", part.value))

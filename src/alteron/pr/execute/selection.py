@@ -14,6 +14,7 @@ from alteron.pr.execute.coverage import Coverage
 from alteron.pr.execute.replies import file_of
 
 _MEASURED, _NEAR = 1000, 4
+_LIKELIEST = 8  # files
 _MOST_TRACED_UP = 40  # changed functions whose callers are looked for
 
 
@@ -73,11 +74,17 @@ class TestSelection:
             found.setdefault(name, self._weight(test.uses))
         return found
 
-    def likeliest(self, n_files: int) -> list[str]:
-        """Return the test functions that may reach the change, from the first few such files, the likeliest first."""
+    @cached_property
+    def missing(self) -> set[str]:
+        """The test functions that were measured not to reach the change."""
+        return {name for name, hits in self._hits.items() if not hits}
+
+    @cached_property
+    def likeliest(self) -> list[str]:
+        """The test functions that may reach the change, from the first few such files, the likeliest first."""
         measured = {file_of(name) for name, hits in self._hits.items() if hits}
         files = [path for path in self.files if self._named[path] or path in measured]
-        relevance = self.relevance(self._impact.trees["base"], files[:n_files])
+        relevance = self.relevance(self._impact.trees["base"], files[:_LIKELIEST])
         return sorted((name for name in relevance if relevance[name] > 0), key=lambda name: -relevance[name])
 
     @cached_property

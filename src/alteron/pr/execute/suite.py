@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from alteron.pr.agent.observe import NOISE
@@ -21,7 +21,7 @@ from alteron.pr.turns import in_turn
 Results = dict[str, TestResult]
 
 _A_ROUND, _MOST_RERUN, _RERUNS = 10, 12, 2  # files; tests; times
-_MOST_AIMED_AT, _AIMED_FILES, _AIMED_TESTS = 40, 6, 20  # functions; for each of those
+_MOST_AIMED_AT, _AIMED_ROUNDS = 40, 4  # functions; rounds of single tests
 _A_FILE, _A_TEST, _OF_HEAD, _AGAIN = 0.1, 0.12, 0.25, 0.15  # of the work
 _ONCE_REACHED = 0.3  # of the work: what is spent if every changed function has been reached
 _COLLECTED = 300_000  # bytes of tests that pytest collects in a second
@@ -97,7 +97,7 @@ class SuiteRunner:
         self._coverage = Coverage(impact.trees["base"])
         self._selection = TestSelection(impact, self._coverage)
         self._differ, self._work = bool(impact.changed_tests), budget.work
-        self._aims: dict[str, list[str]] = {}
+        self._selections: dict[str, TestSelection] = {}
         self.suites = Suites()
 
     def run_all(self, thorough: bool) -> Suites:
@@ -121,7 +121,7 @@ class SuiteRunner:
         self._coverage.keep([*suites.of_base["base"].values(), *suites.of_head["head"].values()])
         every = (each for results in (*suites.of_base.values(), *suites.of_head.values()) for each in results.values())
         ran = {function_of(each.id) for each in every if each.status == "passed"}
-        likely = dict.fromkeys([*self._aimed(ran), *self._selection.likeliest(_A_ROUND)])
+        likely = dict.fromkeys([*self._likeliest(ran), *self._selection.likeliest])
         suites.not_run["base"] = [name for name in likely if name not in ran]
         suites.not_run["head"] = [name for name in edited if name not in ran]
         return suites
@@ -139,52 +139,68 @@ class SuiteRunner:
     def _run_of_base(self, files: list[str], thorough: bool) -> None:
         """Run the base's tests on both commits, a few files at a time. A file that uses up its share goes to the back.
 
-        Once every changed function is reached, this ends at 30% of the work, or with a round that reached none. If some
-        are not reached by then, the tests that seem likeliest to reach those come next.
+        This ends at 30% of the work, or with a round that reached no changed function, unless it is `thorough`. The
+        rest is for the functions that are not reached by then.
         """
-        queue, budget = list(files), self._budget
-        usual = budget.part(1 if thorough else _ONCE_REACHED)
-        share = max(_A_FILE, 1 / max(1, len(files))) * budget.work
-        while queue:
-            chosen, queue = queue[:_A_ROUND], queue[_A_ROUND:]
-            paying, spent = usual if usual.work > 0 else budget, defaultdict[str, float](float)
-            done = self._run_more(chosen, paying, work_a_file=share)
-            for each in done:
-                spent[file_of(each.id)] += each.work
-            is_cut = paying.work <= 0
-            queue = [*chosen, *queue] if is_cut else [*queue, *(path for path in chosen if spent[path] >= share)]
-            has_enough = usual.work <= 0 or not (thorough or any(each.related for each in done))
-            if has_enough and queue:
-                self._run_aimed()
-            if not budget.allows_more() or (has_enough and not self._unreached()):
-                return
+        queue, budget = list(files), self._budget.at_most(self._budget.work * (1 if thorough else _ONCE_REACHED))
+        share = max(_A_FILE, 1 / max(1, len(files))) * self._budget.work
+        while queue and budget.allows_more():
+            queue, has_reached = self._run_round(queue, budget, share)
+            if not (thorough or has_reached):
+                break
+        if queue:
+            self._run_aimed(queue, share)
 
-    def _run_aimed(self) -> None:
-        """Run the tests that seem likeliest to reach the functions which none has yet, a few for each in turn."""
-        tried = set(map(function_of, self.suites.of_base["base"]))
-        while self._budget.allows_more() and (names := self._aimed(tried)[: 2 * _A_ROUND]):
+    def _run_aimed(self, queue: list[str], share: float) -> None:
+        """Run the tests that seem likeliest to reach each function which none has, and then its likeliest files.
+
+        A test that was measured to call none of those functions is left out.
+        """
+        budget, tried = self._budget, set(map(function_of, self.suites.of_base["base"]))
+        for _ in range(_AIMED_ROUNDS):
+            if not (budget.allows_more() and (names := self._likeliest(tried)[: 2 * _A_ROUND])):
+                break
             tried.update(names)
-            budget = self._budget.part(min(1, _A_FILE * self._work / self._budget.work))
-            self._run_more(list(dict.fromkeys(map(file_of, names))), budget, names, budget.work / 4)
+            files, part = list(dict.fromkeys(map(file_of, names))), budget.at_most(_A_FILE * self._work)
+            self._run_more(_Run("base", files, part, names, work_a_file=part.work / 4))
+        lap = list[str]()
+        while (queue or lap) and budget.allows_more() and (aims := self._aims()):
+            waiting, lap = (set(queue), lap) if queue else (set(lap), [])
+            queue = [path for path in dict.fromkeys(in_turn(each.files for each in aims)) if path in waiting]
+            useless = set.intersection(*(each.missing for each in aims))
+            unfinished, _ = self._run_round(queue[: _A_ROUND // 2], budget, share, useless)
+            queue, lap = queue[_A_ROUND // 2 :], [*lap, *unfinished]
 
-    def _run_more(
-        self, files: Sequence[str], budget: Budget, only: Collection[str] = (), work_a_file: float = 1e9
-    ) -> list[TestResult]:
-        """Run on both commits the base's tests in some files that have not run yet, and return the base's results."""
+    def _run_round(
+        self, queue: list[str], budget: Budget, share: float, without: Collection[str] = ()
+    ) -> tuple[list[str], bool]:
+        """Run the first files of a queue, and return what is left of it, and whether a test came near the change."""
+        chosen, queue, spent = queue[:_A_ROUND], queue[_A_ROUND:], defaultdict[str, float](float)
+        done = self._run_more(_Run("base", chosen, budget, done=without, work_a_file=share))
+        for each in done:
+            spent[file_of(each.id)] += each.work
+        left = [*queue, *(path for path in chosen if spent[path] >= share)] if budget.work > 0 else [*chosen, *queue]
+        return left, any(each.related for each in done)
+
+    def _run_more(self, run: _Run) -> list[TestResult]:
+        """Run on both commits those of some base tests that have not run yet, and return the base's results."""
         of_base = self.suites.of_base
-        done = self._on_both(_Run("base", files, budget, only, of_base["base"].keys(), work_a_file))
+        done = self._on_both(replace(run, done=[*run.done, *of_base["base"]]))
         for side, results in done.items():
             of_base[side] |= results
         return list(done["base"].values())
 
-    def _aimed(self, tried: Collection[str]) -> list[str]:
-        """Return the untried tests that may reach a function which none has: the likeliest for each, then the next."""
+    def _aims(self) -> list[TestSelection]:
+        """Return the order of the tests for each function that none has reached."""
         unreached = self._unreached()[:_MOST_AIMED_AT]
         for each in unreached:
-            if each.origin not in self._aims:
-                likeliest = TestSelection(self._impact, self._coverage, each).likeliest(_AIMED_FILES)
-                self._aims[each.origin] = [name for name in likeliest if name not in tried][:_AIMED_TESTS]
-        untried = ([name for name in self._aims[each.origin] if name not in tried] for each in unreached)
+            if each.origin not in self._selections:
+                self._selections[each.origin] = TestSelection(self._impact, self._coverage, each)
+        return [self._selections[each.origin] for each in unreached]
+
+    def _likeliest(self, tried: Collection[str]) -> list[str]:
+        """Return the untried tests that may reach a function which none has: the likeliest for each, then the next."""
+        untried = ([name for name in each.likeliest if name not in tried] for each in self._aims())
         return list(dict.fromkeys(in_turn(untried)))
 
     def _unreached(self) -> list[ChangedFunction]:
