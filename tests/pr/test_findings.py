@@ -262,3 +262,15 @@ def test_an_operator_is_tried(change, gate):
     module = "class Size:\n    def __ge__(self, other):\n        return {}"
     change(module.format(True), module.format(False))
     assert ">=" in gate(1).finding("Size.__ge__", "result")["code"]
+
+
+def test_a_tests_own_path_is_kept_in_code_and_left_alone_in_a_text(change, gate):
+    test = """
+    import os, shop
+    SCRIPT, NAME = "print(__file__)", os.path.basename(__file__)
+    def test_it():
+        assert shop.join(SCRIPT, NAME)
+    """
+    module = "def join(script, name):\n    return script + {!r} * (name == 'test_shop.py')"
+    change({"shop.py": module.format("a"), "test_shop.py": test}, module.format("b"))
+    assert gate(1).finding("join", "result")["after"] == "'print(__file__)b'"

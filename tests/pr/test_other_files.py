@@ -178,3 +178,9 @@ def test_what_is_known_to_be_inert_needs_no_run(change, gate):
     summary = gate(0).summary
     assert summary["reason"] == "Clean: the product is unchanged, and only tests, examples or tools differ."
     assert summary["isolation"] == "nothing was run"
+
+
+@pytest.mark.parametrize(("path", "code"), [("config.yaml", 0), ("examples/config.yaml", 2)])
+def test_an_examples_file_counts_only_if_the_product_names_its_folder_too(change, gate, path, code):
+    change({"shop.py": f"SETTINGS = {path!r}", "examples/config.yaml": "a: 1"}, {"examples/config.yaml": "a: 2"})
+    gate(code, f"--python {sys.executable}")

@@ -75,6 +75,7 @@ def _may_be_loaded(impact: Impact, path: str) -> bool:
         return True
     if is_changelog(name):  # a script that makes releases may well name it
         return False
-    quoted = re.compile(rf"['\"/]{re.escape(name)}['\"]")
-    texts = (tree.text(each) for tree in trees for each in tree.product)
-    return any(name in text and quoted.search(text) for text in texts)
+    # An example's config.yaml is not the one that the product means, unless it names the examples' folder too.
+    parts = {name, path.partition("/")[0]} if is_example(path) else {name}
+    texts = (text for tree in trees for each in tree.product if name in (text := tree.text(each)))
+    return any(all(re.search(rf"['\"/]{re.escape(part)}['\"/]", text) for part in parts) for text in texts)

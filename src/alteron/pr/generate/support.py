@@ -34,7 +34,7 @@ class SupportReader:
             if isinstance(node, FunctionNode) and node.name.startswith("test") and not _is_fixture(node):
                 continue
             for each in single_imports(node) if isinstance(node, ast.Import | ast.ImportFrom) else [_bare(node)]:
-                code = re.sub(r"(?<![.\w])__file__", f"__import__('os').path.abspath({path!r})", ast.unparse(each))
+                code = _source_in(path, each)
                 settings = " ".join(map(ast.unparse, each.decorator_list)) if isinstance(each, FunctionNode) else ""
                 others = [
                     *re.findall(r"fixture\(.*name='(\w+)'", settings),
@@ -90,6 +90,18 @@ class SupportReader:
                 if home := next((path for path in (own[-1], *conftests) if name in self._top(path)), None):
                     lines += self.closure(home, [name], seen)
         return list(dict.fromkeys(lines))
+
+
+def _source_in(path: str, node: ast.AST) -> str:
+    """Return the source of a file's statement, in which `__file__` will still mean that file once it is copied."""
+
+    class InPlace(ast.NodeTransformer):
+        def visit_Name(self, name: ast.Name) -> ast.expr:
+            is_read = name.id == "__file__" and isinstance(name.ctx, ast.Load)
+            return ast.parse(f"__import__('os').path.abspath({path!r})", mode="eval").body if is_read else name
+
+    code = ast.unparse(node)
+    return ast.unparse(InPlace().visit(ast.parse(code))) if "__file__" in code else code
 
 
 def _bare(node: ast.stmt) -> ast.stmt:
