@@ -16,11 +16,13 @@ def repo(tmp_path):
 
 
 @pytest.fixture
-def gate(run, repo, monkeypatch, tmp_path_factory):
+def gate(run, repo, monkeypatch, tmp_path_factory, request):
     """Gate the last commit against the one before. The tests of one process share their environments.
 
     A search ends early once it has tried every call. Where it is not the subject, a function takes at most a bool.
     """
+    if "users_index" not in request.fixturenames:
+        request.getfixturevalue("indexes")
     monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "pr-cache"))
     monkeypatch.delenv("GITHUB_EVENT_PATH", raising=False)
 
@@ -63,6 +65,11 @@ def _servers():
         serving(tools | rates(1, "ours") | rates(2, "bumped"), login="shop:s3cret-word") as private,
     ):
         yield public, private
+
+
+@pytest.fixture
+def users_index():
+    """Lets the gate install from the index that this machine is set up for. Without it, no test needs a network."""
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_a_python_that_is_not_installed_is_named(change, gate):
     assert "uv python install" in gate(2).summary["reason"]
 
 
-def test_an_old_commit_gets_the_versions_of_its_day(change, gate, monkeypatch):
+def test_an_old_commit_gets_the_versions_of_its_day(change, gate, monkeypatch, users_index):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-06-01T12:00:00Z")
     test = "from importlib.metadata import version\ndef test_it():\n    assert version('iniconfig') == '2.1.0'"
     only_reached_by(change, test, {"requirements.txt": "iniconfig"})

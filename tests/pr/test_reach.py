@@ -143,3 +143,9 @@ def test_tests_that_stand_in_the_products_own_files_are_run(change, gate):
     module = "def _rate():\n    return {0}\n\ndef test_rate():\n    assert _rate() == {0}"
     change({"shop.py": module.format("2"), "pytest.ini": "[pytest]\npython_files = *.py"}, module.format("1 + 1"))
     assert gate(0).summary["n_existing_tests"] == 1
+
+
+def test_a_file_whose_tests_all_fail_on_the_base_is_given_up(change, gate):
+    test = "import pytest, shop\n@pytest.mark.parametrize('at', range(50))\ndef test_it(at):\n    assert not shop"
+    change({"shop.py": "def rate():\n    return 2", "test_shop.py": test}, "def rate():\n    return 1 + 1")
+    assert gate(0).summary["notes"][0].startswith("Left out: 10 tests")

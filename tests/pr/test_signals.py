@@ -1,5 +1,7 @@
 """Each risk signal leads to a finding where callers are hurt, and to none where they are not."""
 
+import pytest
+
 SIGNATURES = """
 def removed(text: str, upper: bool = False):
     return text.upper() if upper else text
@@ -162,3 +164,19 @@ def test_a_name_that_cannot_be_read_hides_no_other(change, gate):
     module = "__all__ = ['lazy', int, 'price']\ndef __getattr__(name):\n    raise ImportError(name)\n"
     change(module + "def price():\n    return 1", module + "def price():\n    return 2")
     assert gate(1).listed() == {("price", "result")}
+
+
+@pytest.mark.parametrize(("docs", "code"), [("Prices scale with size.", 0), ("Call `scale`.", 1)])
+def test_a_helper_is_public_if_the_docs_name_it_as_code(change, gate, docs, code):
+    files = {"shop/__init__.py": "from .core import price", "README.md": docs}
+    core = "def price():\n    return scale()\n\ndef scale():\n    return 1"
+    change(files | {"shop/core.py": core}, {"shop/core.py": "def price():\n    return 1"})
+    gate(code)
+
+
+def test_a_new_test_of_something_else_does_not_excuse_a_lost_module(change, gate):
+    price = "def price():\n    return {}"
+    test = "import shop\ndef test_price():\n    assert shop.price() == 2"
+    after = {"shop.py": price.format(2), "till.py": None, "test_shop.py": test}
+    change({"shop.py": price.format(1), "till.py": "def ring():\n    pass"}, after, "Fix price")
+    assert gate(1).summary["reason"] == "Regression: till is gone."

@@ -147,7 +147,7 @@ class _IsPublic:
         path = self._tree.modules.get(name.module, "")
         if name.kind == "value" and top == name.name:  # unless it is assigned here, it was only imported for use
             return top in self._tree.mentioned and bool(re.search(rf"(?m)^\s*{top} *[:=]", self._tree.text(path)))
-        if top in self._tree.mentioned:
+        if self._tree.is_mentioned_as_code(top):
             return True
         is_curated = name.module.partition(".")[0] in self._curated
         return f"{path}::{top}" in self._exported or not (is_curated and self._is_used(top, path))

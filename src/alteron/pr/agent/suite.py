@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +23,8 @@ from .recorder import CallRecorder
 from .session import run_session
 from .tracing import CHILDREN, PATIENCE, OutOfWorkError, Tracer, work_of
 
+_MOST_FAILURES = 10
+
 
 class Plugin:
     """A pytest plug-in that orders, limits and traces a project's tests, and appends each result to a file."""
@@ -36,6 +38,7 @@ class Plugin:
         self._results, self._now = os.open(job["results"], os.O_WRONLY | os.O_APPEND | os.O_CREAT), time.monotonic
         self._started = self._now()
         self._spent: dict[str, float] = defaultdict(float)
+        self._statuses: dict[str, Counter[str]] = defaultdict(Counter)
         self._result: dict[str, Any] = {}
         self._arguments: dict[str, Any] = {}
         self._changed = {str(project.root / name): name for name in project.settings["changed"]}
@@ -77,11 +80,16 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        """Run the tests until the job's work is done or its time is up, and none of a file that has had its share."""
+        """Run the tests until the job's work is done or its time is up, and none of a file that has had its share.
+
+        A file whose first few tests all fail, as for want of a network, is given up unless its tests are asked for.
+        """
         for item, following in zip(session.items, [*session.items[1:], None]):
             if sum(self._spent.values()) >= self._job["work"] or self._now() > self._started + self._job["seconds"]:
                 break
-            if self._spent[_file_of(item)] < self._job["work_a_file"]:
+            statuses = self._statuses[_file_of(item)]
+            is_hopeless = not (self._job["only"] or statuses["passed"]) and statuses["failed"] >= _MOST_FAILURES
+            if self._spent[_file_of(item)] < self._job["work_a_file"] and not is_hopeless:
                 is_last = following is None or _file_of(following) != _file_of(item)
                 self._run(item, None if is_last else following)
             elif following is None or _file_of(following) != _file_of(item):
@@ -105,6 +113,7 @@ class Plugin:
         signal.setitimer(signal.ITIMER_REAL, 0)
         work = work_of(self._tracer.calls, self._now() - started)
         self._spent[_file_of(item)] += work
+        self._statuses[_file_of(item)][self._result["status"]] += 1
         arcs = sorted({*self._tracer.arcs, *self._arcs_of_children()})
         record = {"work": work, "arcs": arcs, "opened": sorted(self._opened), "called": sorted(self._tracer.called)}
         if arcs or self._recorder.built_changed_class:

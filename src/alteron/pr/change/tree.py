@@ -18,6 +18,7 @@ from alteron.pr.change.roles import TEST_FILE, is_changelog, is_doc, is_example
 
 _LARGEST = 20_000_000  # bytes of a file that is read
 _TEST_FOLDER = re.compile(r"(unit_?)?tests?|testing")
+_CODE = re.compile(r"(?m)\bimport +(?:\([^)]*|.*)|(?:[.`]|:: )\w+|\b\w+\(|^[ \t]+\w+$")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*|.*)")
 
 
@@ -176,10 +177,23 @@ class Tree:
         """Every word of the tests and the docs."""
         return self.words_of_tests | self.words_of_docs
 
+    def is_mentioned_as_code(self, name: str) -> bool:
+        """Tell whether the tests or the docs name something. A plain word must be imported, called or quoted there."""
+        return name in (self._words_of_code if name.isalpha() and name.islower() else self.mentioned)
+
+    @cached_property
+    def _words_of_code(self) -> set[str]:
+        texts = map(self.text, [*self.tests, *self._docs])
+        return {word for text in texts for code in _CODE.findall(text) for word in re.findall(r"\w+", code)}
+
+    @property
+    def _docs(self) -> list[str]:
+        return [path for path in self.files if is_doc(path) and not is_changelog(path)]
+
     @cached_property
     def words_of_docs(self) -> frozenset[str]:
         """Every word of the docs, but for changelogs, which go on naming what is long gone."""
-        return self._words(path for path in self.files if is_doc(path) and not is_changelog(path))
+        return self._words(self._docs)
 
     def is_used(self, name: str, path: str) -> bool:
         """Tell whether the product has a word anywhere but in one place of one file, and so seems to use it itself."""

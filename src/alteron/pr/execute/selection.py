@@ -1,11 +1,12 @@
 """Which of a project's tests run first: those measured to call a changed function, then those that seem likely to."""
 
 import ast
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from math import fsum, log
-from posixpath import basename, commonpath
+from posixpath import basename
 
 from alteron.pr.change.definitions import Definition
 from alteron.pr.change.impact import ChangedFunction, Impact
@@ -36,6 +37,11 @@ def edited_tests(impact: Impact) -> dict[str, Definition]:
 
 def _code(test: Definition) -> list[str]:
     return list(map(ast.dump, test.nodes))
+
+
+def _parts(path: str) -> set[str]:
+    """Return the words of a path. A project's tests often mirror its folders and its files' names."""
+    return set(re.findall(r"[a-z0-9]+", path.removesuffix(".py").lower()))
 
 
 class TestSelection:
@@ -94,13 +100,15 @@ class TestSelection:
         for name, hits in self._hits.items():
             by_file[file_of(name)].append(hits)
         stems = {basename(path).removesuffix(".py").strip("_").lower() for path in self._paths} - {""}
-        folders = {path.rpartition("/")[0] for path in self._paths}
+        own = {part for path in self._paths for part in _parts(path)}
+        shared = {path: _parts(path) & own for path in self._named}
+        commonness = Counter(part for parts in shared.values() for part in parts)
 
         def score(path: str) -> float:
             is_namesake = not stems.isdisjoint([basename(path)[:-3].lower().partition("_")[2], basename(path)[:-8]])
-            nearness = max((len(commonpath([path, each]).split("/")) for each in folders), default=0)
+            nearness = fsum(log(len(shared) / commonness[part]) for part in shared[path])
             by_words = min(self._weight(self._named[path]), 30)
-            guess = by_words + 30 * (is_namesake + (path in self._impact.changed_tests)) + 3 * nearness
+            guess = by_words + 30 * (is_namesake + (path in self._impact.changed_tests)) + _NEAR * nearness
             hits = by_file.get(path, [])
             if any(hits):
                 return guess + _MEASURED * max(hits)

@@ -40,7 +40,7 @@ class Doubts:
         difference, program, kinds = case.difference, case.difference.trial.program, self._intent.kinds
         if not program.mutations and function_of(program.source) in (each.name for each in self._tests.rewritten):
             return f"It comes from {function_of(program.source)}, which the head has had to rewrite."
-        if case.is_a_crash or difference.shows_an_internal:
+        if case.is_a_crash or difference.shows_an_internal or program.module:
             return None
         if difference.kind in ("protocol", "lost"):
             is_deleted = any(
