@@ -43,6 +43,7 @@ lint: $(READY)
 
 bench: $(READY) $(LANGTEST)/.ready
 	$(RUN) python benchmarks/inference.py $(DATA) $(WORK) --langtest $(LANGTEST)/bin/python
+	$(RUN) python benchmarks/check_time.py $(DATA) $(WORK)/check
 	$(RUN) python benchmarks/verdict_time.py $(DATA) $(WORK)/snli
 	$(RUN) python benchmarks/process_boundary.py $(DATA) $(WORK)/boundary
 	$(RUN) python benchmarks/corpus_speed.py $(DATA)

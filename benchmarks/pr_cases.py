@@ -66,7 +66,9 @@ def peers(repo: Path, base: Checkout, head: Checkout, case: Case) -> dict[str, b
     """Tell whether each of the other gates fails."""
     package = next(name for name in base.tree.modules if repo.name.replace("-", "_").endswith(name))
     command = [_PROGRAMS / "griffe", "check", package, "-s", "src", "-s", ".", "-a", case["base"], "-b", case["head"]]
-    said = subprocess.run(list(map(str, command)), cwd=repo, capture_output=True, text=True)
+    with TemporaryDirectory() as clone:  # griffe needs a work tree
+        subprocess.run(["git", "clone", "--quiet", "--shared", repo, clone], check=True)
+        said = subprocess.run(list(map(str, command)), cwd=clone, capture_output=True, text=True)
     return {
         "griffe check": said.returncode == 1 and "Traceback" not in said.stderr,
         "base's tests": bool(passed(base) - passed(head.with_tests_of("base"))),

@@ -16,13 +16,12 @@ from typing import Any
 
 from alteron.compare.findings import Finding
 from alteron.config.params import corpus_params
-from alteron.config.policy import WORD, Config, resolve_policy
+from alteron.config.policy import WORD, Config, Policy, resolve_policy
 from alteron.corpus.store import Corpus, CorpusManifest, read_corpus
 from alteron.models.loading import start_model
 from alteron.models.recognise import from_text
-from alteron.run import layout
-from alteron.run.baselines import Baselines
-from alteron.run.check import compare_models, diff_snapshots
+from alteron.report.contents import ReportContents
+from alteron.run.check import compare_models
 from alteron.run.corpus import make_corpus
 from alteron.task.metrics import BATCHING, REPEATABILITY, SUBGROUP
 
@@ -76,16 +75,16 @@ def outcome_of(gate: Gate, work: Path) -> Outcome:
 
 
 def _run(gate: Gate, corpus: Corpus, folder: Path) -> Outcome:
-    policy, siblings = resolve_policy(Config(), gate.profile), list(map(from_text, gate.siblings))
-    with (
-        start_model(from_text(gate.baseline), corpus.task) as old,
-        start_model(from_text(gate.candidate), corpus.task) as new,
-    ):
-        contents = compare_models(old, new, corpus, policy, folder, siblings)
+    def judge(policy: Policy, siblings: Sequence[str] = ()) -> ReportContents:
+        with (
+            start_model(from_text(gate.baseline), corpus.task) as old,
+            start_model(from_text(gate.candidate), corpus.task) as new,
+        ):
+            return compare_models(old, new, corpus, policy, folder, list(map(from_text, siblings)))
+
+    contents = judge(resolve_policy(Config(), gate.profile), gate.siblings)
     blocked = [row for row in contents.verdict.findings if row.status == "blocked"]
-    by_paper = resolve_policy(Config(require_evidence=False), "pr-fast")
-    accepted = Baselines.read(corpus, folder / layout.BASELINE_SNAPSHOT)
-    paper = diff_snapshots(corpus, accepted, folder / layout.CANDIDATE_SNAPSHOT, by_paper, folder / "paper")
+    paper = judge(resolve_policy(Config(require_evidence=False), "pr-fast"))
     return Outcome(
         blocks=[row.name for row in sorted(blocked, key=lambda row: row.delta or 0)],
         without_search=any(_is_fixed_check(row) for row in blocked if row not in contents.verdict.search),

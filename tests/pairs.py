@@ -39,7 +39,7 @@ def skip_reason(mr_id, *texts, **options):
     """Why the source got no pair. Fails if it got one."""
     generated = run_relation(mr_id, *texts, **options)
     assert not generated.pairs[mr_id], generated.pairs[mr_id][0].followup
-    return generated.rejections[0].reason
+    return next(generated.iter_rejections()).reason
 
 
 def variants(mr_id, *texts, seeds=30, language="en"):

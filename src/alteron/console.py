@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from time import monotonic
 from typing import TypeVar
 
 from rich import box
@@ -16,6 +17,7 @@ T = TypeVar("T")
 # With line breaks and changes of direction.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LOG_WIDTH = 1000
+_LOG_SECONDS = 10  # before a step's first line of progress, and between two
 
 
 class Terminal(Console):
@@ -68,13 +70,33 @@ def say(message: str, style: str = "") -> None:
     Terminal(stderr=True).print(plain(message, style), soft_wrap=True)
 
 
-def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
-    """Yield `items` under a progress bar, which is drawn only on a terminal."""
-    if not (console := Console(stderr=True)).is_terminal:
-        yield from items
-        return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+def track(items: Iterable[T], description: str, total: int, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
+    """Yield `items` under a progress bar or, in a log, with a line now and then on the share done and the time left.
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    `size` gives the work that an item stands for, out of `total`.
+    """
+    if not (console := Console(stderr=True)).is_terminal:
+        yield from _logged(items, description, total, size)
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True) as progress:
-        yield from progress.track(items, total=total, description=plain(description).plain)
+        step = progress.add_task(plain(description).plain, total=total)
+        for item in items:
+            progress.advance(step, size(item))
+            yield item
+
+
+def _logged(items: Iterable[T], description: str, total: int, size: Callable[[T], int]) -> Iterator[T]:
+    """Yield `items`, and print the progress of a step that takes long. A short one prints nothing."""
+    started = last_line = monotonic()
+    done = 0
+    for item in items:
+        done += size(item)
+        if 0 < done < total and (now := monotonic()) >= last_line + _LOG_SECONDS:
+            left = (now - started) * (total - done) / done
+            duration = f"{left / 60:.0f} min" if left >= 120 else f"{max(1, left):.0f} s"
+            say(f"{description}: {100 * done // total}%, about {duration} left.")
+            last_line = now
+        yield item

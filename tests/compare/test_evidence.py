@@ -51,7 +51,7 @@ def test_each_relation_stops_at_the_look_that_settles_it(run):
     gate(0)
     assert gate.relation(CAPS, "n_matched", "status", "stopped") == ("100", "passed", "settled")
     assert len(toy.read_csv("out/snapshots/candidate/capitalization.csv")) == 100
-    assert len(toy.read_csv("out/snapshots/candidate/sources.csv")) == 1000
+    assert len(toy.read_csv("out/snapshots/candidate/sources.csv")) == 500
 
     gate(1, upper=first[::2], spaces=first[:3])
     assert gate.relation(CAPS, "n_matched", "status", "stopped") == ("100", "blocked", "settled")
@@ -107,7 +107,7 @@ def test_diff_refuses_a_sample_that_is_too_short_for_its_policy(run):
     )
     gate(0, config=PAPER)
     Path("alteron.yaml").unlink()
-    run(f"{DIFF} out/snapshots/candidate").failed_with("the guards need the first 1000 sources")
+    run(f"{DIFF} out/snapshots/candidate").failed_with("the guards need the first 500 sources")
 
 
 def test_a_stored_baseline_that_is_too_short_is_named(run):

@@ -89,7 +89,7 @@ def test_any_text_gives_repeatable_pairs_that_differ_only_by_their_edits(mr_id):
         texts = tuple(data.draw(disturbed(text)) for text in plain)
         generated = run_relation(mr_id, *texts, label=label)
         assert generated == run_relation(mr_id, *texts, label=label)
-        assert generated.pairs[mr_id] or generated.rejections
+        assert generated.pairs[mr_id] or list(generated.iter_rejections())
         for pair in generated.pairs[mr_id]:
             rebuilt = list(texts)
             for part, start, end, replacement in reversed(json.loads(pair.edits)):

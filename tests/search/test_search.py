@@ -361,3 +361,41 @@ def test_answers_that_change_later_block_on_little_data(gate):
         return ["negative" if is_stale and rng.random() < 0.4 else label for label in labels]
 
     assert statuses(gate(keywords(), going_stale, LARGE)) == {"probe:asked-again": "blocked"}
+
+
+def test_versions_that_score_alike_get_no_further_rounds_on_what_disturbs_both(gate):
+    fitted, calls = fit(reviews(seed=1)), []
+
+    def version(temperature, trigger=None):
+        def predict(texts):
+            calls.extend(texts)
+            odds = [
+                9 if trigger and trigger in text else odd
+                for text, odd in zip(texts, fitted.decision_function(texts), strict=True)
+            ]
+            return [
+                {"positive": 1 / (1 + exp(-odd / temperature)), "negative": 1 / (1 + exp(odd / temperature))}
+                for odd in odds
+            ]
+
+        return predict
+
+    def cost(candidate, policy=SMALL):
+        calls.clear()
+        assert gate(version(1), candidate, policy).passed
+        return len(calls)
+
+    without = cost(version(1), "search: false")
+    assert cost(version(1.01)) - without < 0.8 * (cost(version(2)) - without)
+    assert not gate(version(1), version(1.01, trigger="@")).passed
+
+
+@pytest.mark.parametrize(("setting", "status"), [("pass", "undecided"), ("block", "blocked")])
+def test_a_probe_that_fell_on_too_few_sources_to_tell_follows_on_undecided(gate, setting, status):
+    rows = reviews(60)
+    halves = split_sources([Source(text, "", label, text) for text, label in rows])
+    lost = [source.text for source in halves.confirm if source.label == "positive"][:5]
+    hurt = [*lost, *(source.text for source in halves.explore)]
+    new = keywords(lambda text: "" if "📎" in text and any(each in text for each in hurt) else text)
+    gate(keywords(), new, f"{SMALL}on_undecided: {setting}\n", rows, output_dir="out")
+    assert [(row["newly_failing"], row["status"]) for row in toy.read_csv("out/search.csv")] == [("5", status)]

@@ -112,14 +112,8 @@ class Comparison:
 
     @property
     def looks(self) -> tuple[int, ...]:
-        """The numbers of matched sources at which a relation's sample may stop growing. Empty for a fixed sample.
-
-        They are the policy's, unless a slice can block: a small one needs all the evidence there is, whatever the whole
-        would settle for.
-        """
-        if any(settings.severity == "hard-fail" for settings in self.policy.slices.values()):
-            return ()
-        return self.policy.looks
+        """The numbers of matched sources at which a relation's sample may stop growing. Empty for a fixed sample."""
+        return self.policy.looks_taken
 
     def severity(self, mr_id: str) -> Severity:
         """Return a relation's severity: the policy's if it sets one, and otherwise the relation's own."""

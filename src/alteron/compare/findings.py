@@ -20,7 +20,7 @@ Status = Literal[
     "insufficient",
     "not-applicable",
 ]
-Stop = Literal["settled", "cap", "end-of-data", "with-blocking", "fixed-sample"]
+Stop = Literal["settled", "unmoved", "cap", "end-of-data", "with-blocking", "fixed-sample"]
 """Why a relation's sample grew no further."""
 Against = Literal["baseline", "reference"]
 Decision = Literal["passed", "blocked", "inconclusive"]
@@ -89,6 +89,11 @@ class Finding:
             return False
         can_pass = self.status == "undecided" and not (self.is_of_class or isinstance(self, ProbeFinding))
         return self.status == "no-verdict" or self.stands_out or can_pass
+
+    @property
+    def is_unmoved(self) -> bool:
+        """Whether it is a relation that only warns, and was left undecided because it showed no fall."""
+        return self.status == "undecided" and isinstance(self, RelationFinding) and self.stopped == "unmoved"
 
     @property
     def stands_out(self) -> bool:

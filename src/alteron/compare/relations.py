@@ -11,11 +11,12 @@ from alteron.compare.evidence import DropTest, family_size, run_tests
 from alteron.compare.findings import RelationFinding, Stop, rate
 from alteron.compare.matching import PairedAnswers, RelationOutcomes
 from alteron.compare.statistics import as_fraction
-from alteron.config.policy import MIN_MATCHED
+from alteron.config.policy import MIN_MATCHED, Policy
 
 # Two versions that rarely agree would otherwise search the whole corpus for matched sources.
 SOURCES_PER_MATCH = 5
 _GROSS = 0.2
+_FEW_THAT_WARN = 10  # relations: so few cost little, and each gets a whole first look
 _SPARE_SOURCES = 4  # added to an estimate, since each further round has its own cost
 
 
@@ -32,45 +33,77 @@ def choose_relation_samples(
 ) -> dict[str, RelationSample]:
     """Return each relation's sample, grown look by look until it is settled, capped or out of sources.
 
-    All stop once no blocking relation is still growing. `first_look_only` caps each at as many sources as the first
-    look. A size beyond what `paired` holds is a request: run those sources, and call again. The final sizes depend on
-    the sources up to them alone, so a longer snapshot gives the same verdict.
+    Where many relations only warn, those are first screened on a few sources, and each stops once it shows no fall. All
+    stop once no blocking relation is still growing. `first_look_only` caps each at as many sources as the first look.
+
+    A size beyond what `paired` holds is a request: run those sources, and call again. The final sizes depend on the
+    sources up to them alone, so a longer snapshot gives the same verdict.
     """
     looks = comparison.looks if comparison.policy.require_evidence else ()
     limits = {mr_id: _most_sources(mr_id, comparison) for mr_id in comparison.relations}
     if looks and first_look_only:
         limits = {mr_id: min(limit, looks[0]) for mr_id, limit in limits.items()}
     samples = {mr_id: RelationSample(limit, "fixed-sample") for mr_id, limit in limits.items()}
-    growing = list(limits)
-    for look in looks:
-        sizes = {mr_id: _sources_needed(paired.relations[mr_id], look, limits[mr_id], looks[0]) for mr_id in growing}
+    growing, screened = list(limits), _to_screen(comparison) if looks else set()
+    for look in sorted({MIN_MATCHED, *looks}) if screened else looks:
+        wanted = {mr_id: look if mr_id in screened else max(look, looks[0]) for mr_id in growing}
+        sizes = {
+            mr_id: _sources_needed(paired.relations[mr_id], wanted[mr_id], limits[mr_id], looks[0]) for mr_id in growing
+        }
         # A sample that finds no reason of its own to stop will end when the blocking relations' samples do.
         samples |= {mr_id: RelationSample(size, "with-blocking") for mr_id, size in sizes.items()}
         if any(size > len(paired.relations[mr_id]) for mr_id, size in sizes.items()):
             break  # the models must run more sources first
         tests = relation_tests(paired, samples, comparison)
         for mr_id, size in sizes.items():
-            test = tests[mr_id]
+            test, is_a_look = tests[mr_id], look >= looks[0]
             if size == comparison.relations[mr_id].n_sources:
                 samples[mr_id] = RelationSample(size, "end-of-data")
             elif look == looks[-1] or size == limits[mr_id]:
                 samples[mr_id] = RelationSample(size, "cap")
-            elif not test.applicable or test.is_settled(family_size(test, list(tests.values()))):
+            elif not test.applicable or (is_a_look and test.is_settled(family_size(test, list(tests.values())))):
                 samples[mr_id] = RelationSample(size, "settled")
+            elif mr_id in screened and _is_unmoved(test, comparison):
+                samples[mr_id] = RelationSample(size, "unmoved")
         growing = [mr_id for mr_id in growing if samples[mr_id].stopped == "with-blocking"]
-        if not any(tests[mr_id].blocking for mr_id in growing):
+        if look >= looks[0] and not any(tests[mr_id].blocking for mr_id in growing):
             break
     return samples
 
 
+def _to_screen(comparison: Comparison) -> set[str]:
+    """Return the relations that may stop before their first look: those that only warn, if there are many."""
+    only_warn = {mr_id for mr_id in comparison.relations if comparison.severity(mr_id) != "hard-fail"}
+    return only_warn if len(only_warn) > _FEW_THAT_WARN else set()
+
+
+def _is_unmoved(test: DropTest, comparison: Comparison) -> bool:
+    """Tell whether a relation fell by at most half its threshold, and its interval rules out a collapse."""
+    large_fall = min(comparison.policy.collapse_threshold, 4 * test.bound)
+    return 2 * test.fall <= test.bound and test.interval(1)[0] >= -large_fall
+
+
+def sample_limit(policy: Policy) -> int | None:
+    """Return the most sources of a relation that a policy can use, or None if it uses all."""
+    if policy.sample_size or not (looks := policy.looks_taken):
+        return policy.sample_size
+    return looks[-1] * SOURCES_PER_MATCH if policy.require_evidence else looks[0]
+
+
+def likely_limit(policy: Policy) -> int | None:
+    """Return with how many sources of a relation to begin, where making more has a cost. None for all.
+
+    Above the last look but one, the number of looks is that of the whole corpus, and so is the verdict of any sample
+    that stops short of the end.
+    """
+    limit, early_looks = sample_limit(policy), policy.looks_taken[:-1]
+    return min(limit, early_looks[-1]) if limit and early_looks else limit
+
+
 def _most_sources(mr_id: str, comparison: Comparison) -> int:
     """Return the size beyond which a relation's sample may not grow."""
-    policy, looks, available = comparison.policy, comparison.looks, comparison.relations[mr_id].n_sources
-    if policy.sample_size:
-        return min(available, policy.sample_size)
-    if looks:
-        return min(available, looks[-1] * SOURCES_PER_MATCH if policy.require_evidence else looks[0])
-    return available
+    available = comparison.relations[mr_id].n_sources
+    return min(available, sample_limit(comparison.policy) or available)
 
 
 def _sources_needed(outcomes: RelationOutcomes, look: int, limit: int, first_look: int) -> int:
@@ -78,8 +111,8 @@ def _sources_needed(outcomes: RelationOutcomes, look: int, limit: int, first_loo
     run = outcomes[:limit]
     if not len(run):
         return min(limit, look)
-    if len(run) >= first_look and not run.applicable[:first_look].any():
-        return first_look  # neither version sees this change
+    if not run.applicable[:first_look].any():
+        return min(limit, first_look)  # neither version sees this change, as far as it has been run
     matched = np.flatnonzero(run.matched)
     if len(matched) >= look:
         return int(matched[look - 1]) + 1
@@ -94,7 +127,7 @@ def relation_tests(
     policy, tests = comparison.policy, {}
     early_looks = comparison.looks[:-1] if policy.require_evidence else ()
     for mr_id, sample in samples.items():
-        outcomes = paired.relations[mr_id][: sample.size]
+        outcomes, info = paired.relations[mr_id][: sample.size], comparison.relations[mr_id]
         tests[mr_id] = DropTest(
             measure=mr_id,
             counts=outcomes.counts,
@@ -104,7 +137,7 @@ def relation_tests(
             looks=1 + sum(look < _most_sources(mr_id, comparison) for look in early_looks),
             minimum=MIN_MATCHED if policy.require_evidence else 1,
             gross=_GROSS,
-            rows=round(sample.size * len(comparison.sources) / max(1, comparison.relations[mr_id].n_sources)),
+            rows=round(sample.size * (info.n_sources + info.n_skipped) / max(1, info.n_sources)),
             applicable=len(outcomes) == 0 or bool(outcomes.applicable.any()),
         )
     return tests

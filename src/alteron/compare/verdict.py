@@ -201,6 +201,7 @@ def _with_open_findings_decided(verdict: Verdict, comparison: Comparison) -> Ver
         guards=decided(verdict.guards),
         slices=decided(verdict.slices),
         drift=decided(verdict.drift),
+        search=decided(verdict.search),
     )
 
 

@@ -246,6 +246,11 @@ class Policy(Profile, _ProjectSettings):
         return self.search.enabled and self.require_evidence
 
     @property
+    def looks_taken(self) -> tuple[int, ...]:
+        """The `looks`, unless a slice can block: a small one needs all the evidence, whatever settles the whole."""
+        return () if any(settings.severity == "hard-fail" for settings in self.slices.values()) else self.looks
+
+    @property
     def named_labels(self) -> dict[str, Collection[str]]:
         """The labels that each setting names, by the setting's key."""
         return {

@@ -22,6 +22,8 @@ class Chunk:
     """A few hundred sources at most, with all that a process needs to apply the relations to them."""
 
     sources: Sequence[Source]
+    mr_ids: Sequence[str]
+    """The relations to apply: those that still need pairs."""
     strikes: Sequence[Sequence[Strike]]
     """The strikes against each source, in the order of `sources`."""
     parses: Mapping[str, bytes]
@@ -44,11 +46,12 @@ class ChunkResult:
 
 
 def apply_relations(relations: Sequence[Relation], chunk: Chunk) -> ChunkResult:
-    """Apply every relation to every source of a chunk, and return the pairs, the rejections and the faults.
+    """Apply a chunk's relations to each of its sources, and return the pairs, the rejections and the faults.
 
     It stops early at a fault that must end the run: too many crashes, or a relation that gives two results. The fault
     is returned and not raised, since an earlier chunk's fault comes first.
     """
+    relations = [relation for relation in relations if relation.mr_id in chunk.mr_ids]
     chunk_result = ChunkResult({relation.mr_id: [] for relation in relations})
     n_pairs = dict.fromkeys(chunk_result.rows, 0)
     if any(relation.entry.parsed for relation in relations):

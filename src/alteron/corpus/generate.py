@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain, takewhile
+from operator import itemgetter
 from pathlib import Path
 
 from alteron.config.params import CorpusParams
@@ -31,17 +32,20 @@ _PARSE_SECONDS, _RELATION_SECONDS = 25e-6, 3e-6
 
 @dataclass
 class RelationRows:
-    """The pairs and rejections that one relation made of all the sources, with counts by reason and by step."""
+    """The pairs and rejections that one relation made, with counts by reason and by step."""
 
     pairs: SpooledList[Pair]
     rejections: SpooledList[Rejection]
+    tried: int = 0
+    """To how many of the first sources it was applied."""
     paired: int = 0
     """The number of sources with at least one pair."""
     reasons: Counter[str] = field(default_factory=Counter)
     steps: Counter[str] = field(default_factory=Counter)
 
-    def add(self, rows: Sequence[Pair | Rejection]) -> None:
-        """Append one chunk's pairs and rejections, and update the counts."""
+    def add(self, rows: Sequence[Pair | Rejection], n_sources: int) -> None:
+        """Append the pairs and rejections of a chunk of `n_sources`, and update the counts."""
+        self.tried += n_sources
         pairs = [row for row in rows if isinstance(row, Pair)]
         rejections = [row for row in rows if isinstance(row, Rejection)]
         self.pairs.extend(pairs)
@@ -57,10 +61,10 @@ class GeneratedCorpus:
 
     sources: list[Source]
     n_edited: int
-    """To how many of the first the relations were applied."""
+    """How many of the first may get pairs."""
     tallies: Mapping[str, RelationRows]
-    rejections: Sequence[Rejection]
-    """The rows that never became sources, then each relation's in the order of their ids."""
+    dropped: Sequence[Rejection]
+    """The rows that never became sources."""
     crashes: Mapping[str, list[str]]
     """By relation, a message for each text on which it raised."""
     strikes: set[Strike]
@@ -71,6 +75,20 @@ class GeneratedCorpus:
         """Each relation's pairs, by its id."""
         return {mr_id: rows.pairs for mr_id, rows in self.tallies.items()}
 
+    def iter_rejections(self) -> Iterator[Rejection]:
+        """Yield the rows that never became sources, then each relation's rejections in the order of their ids."""
+        return chain(self.dropped, *(self.tallies[mr_id].rejections for mr_id in sorted(self.tallies)))
+
+    @property
+    def unfinished(self) -> set[str]:
+        """The relations that had enough pairs before they came to the last source."""
+        return {mr_id for mr_id, rows in self.tallies.items() if rows.tried < self.n_edited}
+
+    def updated(self, again: "GeneratedCorpus") -> "GeneratedCorpus":
+        """Return this corpus with some relations' rows replaced by those of another run on the same sources."""
+        tallies, crashes = {**self.tallies, **again.tallies}, {**self.crashes, **again.crashes}
+        return replace(self, tallies=tallies, crashes=crashes, strikes=self.strikes | again.strikes)
+
 
 def generate(
     pool: Pool,
@@ -79,13 +97,15 @@ def generate(
     tokenize: Tokenize | None = None,
     struck: StrikeList | None = None,
     near: Path | None = None,
+    enough: int | None = None,
 ) -> GeneratedCorpus:
     """Apply every relation to every source, and return the pairs, with a rejection wherever there is none.
 
     The sources are shuffled by the seed. Pairs that are `struck`, or that `tokenize` cannot tell from their source, are
     rejected. Fails if a relation crashes too often or gives two results for one source.
 
-    The relations are those of the working directory's registry. Rows wait on the disk that holds `near`.
+    The relations are those of the working directory's registry. Rows wait on the disk that holds `near`. A relation
+    stops after the chunk in which more than `enough` sources have got pairs, so its rows start as they would in full.
     """
     sources, unedited = _in_order(pool.sources, params.seed)
     spool = Spool(near)
@@ -95,28 +115,35 @@ def generate(
     allowed = min(_MOST_CRASHES, max(1, len(sources) // 100))
     groups = list(_split_sources(sources))
     needs_parse = any(relation.entry.parsed for relation in relations)
-    seconds = _characters(sources) * (_RELATION_SECONDS * len(relations) + (_PARSE_SECONDS if needs_parse else 0))
+    seconds = _characters(sources[: 2 * enough] if enough else sources) * _RELATION_SECONDS * len(relations)
+    seconds += _characters(sources) * _PARSE_SECONDS if needs_parse else 0
     has_own_code = any(relation.entry.implementation and not relation.built_in for relation in relations)
     prepare = import_spacy_alone if needs_parse and not has_own_code else None  # a project's code might need torch
     with workers(worker_count(seconds, len(groups)), prepare) as worker_map:
         map_in_order: Map = worker_map or map
         shared = _parse_shared(groups, relations, map_in_order, spool) if needs_parse else {}
 
+        def in_need() -> list[str]:
+            return [mr_id for mr_id, rows in tallies.items() if enough is None or rows.paired <= enough]
+
         def as_chunk(group: Sequence[Source]) -> Chunk:
             parses = {text: spool.get(shared[text]) for text in _distinct_texts(group) if text in shared}
-            return Chunk(group, [struck.against(source) if struck else [] for source in group], parses, params, allowed)
+            against = [struck.against(source) if struck else [] for source in group]
+            return Chunk(group, in_need(), against, parses, params, allowed)
 
         apply = partial(apply_by_name, tuple(tallies)) if worker_map else partial(apply_relations, relations)
-        for result in _with_progress(map_in_order(apply, map(as_chunk, groups)), groups):
+        results = map_in_order(apply, takewhile(lambda chunk: chunk.mr_ids, map(as_chunk, groups)))
+        with_sizes = zip(results, map(len, groups), strict=False)
+        for result, size in track(with_sizes, "Generating pairs", len(sources), itemgetter(1)):
             _refuse_faults(result, crashes, allowed, len(sources))
             strikes |= result.strikes
-            for mr_id, rows in result.rows.items():
-                tallies[mr_id].add([_reject_same_tokens(row, tokenize) for row in rows] if tokenize else rows)
+            for mr_id in in_need():  # workers run ahead, and what they make beyond that must not count
+                rows = result.rows[mr_id]
+                rows = [_reject_same_tokens(row, tokenize) for row in rows] if tokenize else rows
+                tallies[mr_id].add(rows, size)
     _refuse_mostly_crashes(crashes, tallies)
-    dropped: SpooledList[Rejection] = SpooledList(spool)
-    dropped.extend([_as_rejection(row) for row in pool.dropped])
-    rejections = SpooledList(spool, [dropped, *(tallies[mr_id].rejections for mr_id in sorted(tallies))])
-    return GeneratedCorpus([*sources, *unedited], len(sources), tallies, rejections, dict(crashes), strikes)
+    dropped = [_as_rejection(row) for row in pool.dropped]
+    return GeneratedCorpus([*sources, *unedited], len(sources), tallies, dropped, dict(crashes), strikes)
 
 
 def _in_order(sources: Sequence[Source], seed: int) -> tuple[list[Source], list[Source]]:
@@ -172,17 +199,6 @@ def _parse_shared(
     entities = any(relation.entry.needs_entities for relation in relations)
     parses = chain.from_iterable(map_in_order(partial(parse_to_bytes, entities), batches))
     return dict(zip(texts, map(spool.put, track(parses, "Parsing shared texts", len(texts))), strict=True))
-
-
-def _with_progress(results: Iterator[ChunkResult], groups: Sequence[Sequence[Source]]) -> Iterator[ChunkResult]:
-    """Return the chunks' results in order, under a progress bar that counts sources."""
-
-    def one_step_a_source() -> Iterator[ChunkResult | None]:
-        for result, group in zip(results, groups, strict=True):
-            yield result
-            yield from repeat(None, len(group) - 1)
-
-    return filter(None, track(one_step_a_source(), "Generating pairs", sum(map(len, groups))))
 
 
 def _refuse_faults(result: ChunkResult, crashes: defaultdict[str, list[str]], allowed: int, n_sources: int) -> None:

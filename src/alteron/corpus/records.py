@@ -59,7 +59,7 @@ class RelationInfo:
     """The number of sources with at least one pair."""
     n_pairs: int
     n_skipped: int
-    """The number of sources without any pair."""
+    """The number of sources that it was applied to, and that got no pair."""
     main_skip_reason: str = ""
     n_errors: int = 0
     """The number of sources on which it raised."""

@@ -3,7 +3,7 @@
 import os
 import pickle
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -39,11 +39,11 @@ class Spool:
 
 
 class SpooledList(Sequence[T]):
-    """A list whose items lie in a spool. It starts as `parts` joined, and is read from its start a block at a time."""
+    """A list whose items lie in a spool. It is read from its start, a block at a time."""
 
-    def __init__(self, spool: Spool, parts: Iterable["SpooledList[T]"] = ()) -> None:
+    def __init__(self, spool: Spool) -> None:
         self._spool = spool
-        self._blocks: list[tuple[int, int]] = [block for part in parts for block in part._blocks]
+        self._blocks: list[tuple[int, int]] = []
 
     def extend(self, rows: list[T]) -> None:
         """Append the rows, as one block in the spool."""

@@ -54,7 +54,7 @@ def write_corpus(
             write_table(scratch / MUST_PASS_FILE, Source, pool.must_pass, unused)
         if pool.traffic_labels:
             write_table(scratch / TRAFFIC_LABELS_FILE, TrafficLabel, pool.traffic_labels)
-        write_table(scratch / REJECTIONS_FILE, Rejection, generated.rejections)
+        write_table(scratch / REJECTIONS_FILE, Rejection, generated.iter_rejections())
         for relation in relations:
             pairs = generated.pairs[relation.mr_id]
             write_table(scratch / f"{relation.mr_id}.csv", Pair, pairs, unused)
@@ -79,7 +79,7 @@ def _info(relation: Relation, generated: GeneratedCorpus) -> RelationInfo:
         severity=relation.entry.severity,
         n_sources=tally.paired,
         n_pairs=len(tally.pairs),
-        n_skipped=generated.n_edited - tally.paired,
+        n_skipped=tally.tried - tally.paired,
         main_skip_reason=max(tally.reasons, key=tally.reasons.__getitem__, default=""),
         n_errors=tally.steps["error"],
         n_struck=tally.steps["struck"],

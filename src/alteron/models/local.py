@@ -67,6 +67,12 @@ class LocalBackend:
         results: list[Lexicon | None] = list(self.runner.ask("lexicon"))
         return results[0]
 
+    @cached_property
+    def network(self) -> str | None:
+        """A hash of the model's weights and settings, without its tokenizer. None if it shows none."""
+        results: list[str | None] = list(self.runner.ask("network"))
+        return results[0]
+
 
 class _InThisProcess:
     """Stands in for a WorkerProcess, for a live object. It watches no files."""

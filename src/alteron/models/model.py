@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Protocol
 
 from alteron.console import track
-from alteron.errors import AlteronError, excerpt
+from alteron.errors import AlteronError, count, excerpt
 from alteron.models.backends.backend import Backend
 from alteron.models.backends.batching import OutputsByTokens
 from alteron.models.backends.host import model_errors
@@ -156,7 +156,7 @@ class Model:
         with naming_errors(self.spec):
             try:
                 answers = shared_out or self._run(missing)
-                for texts, raw in track(answers, f"Running {self.spec.version}", len(missing)):
+                for texts, raw in _with_progress(answers, self.spec.version, missing):
                     answer = Output(raw.label, _checked_score(raw.score, texts), raw.tokens, raw.truncated)
                     if self.spec.task.gives_one_class and self._known_label(answer.label) is None:
                         unknown[texts] = answer  # to settle that, the model must be free for other questions
@@ -238,6 +238,15 @@ class Model:
     def _printable(self, answer: str) -> str:
         """Return an answer as it may be printed. A backend that holds keys takes them out of an unknown one."""
         return answer if self.label_map.resolve(answer) else getattr(self.backend, "hide", str)(answer)
+
+
+def _with_progress(
+    answers: Iterable[tuple[Texts, Output]], version: str, inputs: Sequence[Texts]
+) -> Iterator[tuple[Texts, Output]]:
+    """Return the answers as they come, and show progress. The longest inputs run first, so it goes by their length."""
+    characters = sum(len(text) for texts in inputs for text in texts)
+    description = f"Running {version} on {count(len(inputs), 'input')}"
+    return track(answers, description, characters, lambda answer: sum(map(len, answer[0])))
 
 
 def _checked_score(score: float | None, texts: Texts) -> float | None:

@@ -6,17 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from alteron.compare.comparison import Comparison
+from alteron.compare.matching import pair_up
+from alteron.compare.relations import likely_limit, sample_limit
+from alteron.compare.verdict import choose_sample
 from alteron.config.params import CorpusParams
 from alteron.config.policy import Policy
 from alteron.corpus.store import Corpus
 from alteron.errors import AlteronError
 from alteron.models.loading import PendingModel, start_model
+from alteron.models.sharing import share_answers
 from alteron.models.spec import ModelSpec
 from alteron.report.contents import ReportContents
 from alteron.report.files import claim_reports
 from alteron.report.summary import Summary
 from alteron.run.baselines import Baselines
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.run.diff import make_reports
 from alteron.run.layout import BASELINE_SNAPSHOT, CANDIDATE_SNAPSHOT, CHECK_CORPUS
 from alteron.run.policy import comparison_for
@@ -83,14 +87,15 @@ def check(
 ) -> ReportContents:
     """Make a corpus, run and search both models, write it all into `folder`, and return the reports' contents.
 
-    The two models run side by side, so neither runs on more than the policy needs.
+    The two models run side by side, so neither runs on more than the policy needs, and few other pairs are made.
     """
     if baseline.version == candidate.version:
         baseline = replace(baseline, version=f"earlier {baseline.version}")
     task = TASKS[params.task]
     with start_model(baseline, task) as started_old, start_model(candidate, task) as started_new:
-        corpus = make_corpus(data, params, policy.slice_columns, folder / CHECK_CORPUS, unlabelled=unlabelled)
-        return compare_models(started_old, started_new, corpus, policy, folder, siblings)
+        maker = CorpusMaker(data, params, policy.slice_columns, folder / CHECK_CORPUS, unlabelled=unlabelled)
+        corpus = maker.make(likely_limit(policy))
+        return compare_models(started_old, started_new, corpus, policy, folder, siblings, maker)
 
 
 def compare_models(
@@ -100,14 +105,21 @@ def compare_models(
     policy: Policy,
     folder: Path,
     siblings: Sequence[ModelSpec] = (),
+    maker: CorpusMaker | None = None,
 ) -> ReportContents:
-    """Run and search two models that have been started, write their snapshots and reports, and return the latter."""
+    """Run and search two models that have been started, write their snapshots and reports, and return the latter.
+
+    `maker` made the corpus, and extends it if the verdict needs more pairs than it has.
+    """
     require_room(folder / BASELINE_SNAPSHOT, corpus)
     require_room(folder / CANDIDATE_SNAPSHOT, corpus)
     comparison_for("", corpus, policy)  # a policy that does not fit the corpus fails before any model has run
     old, new = start_recording(baseline, corpus), start_recording(candidate, corpus)
-    comparison = comparison_for(new.model.spec.version, corpus, policy)
-    seconds = _timed_sample(old, new, comparison)
+    is_shared = share_answers(old.model, new.model)
+    for recorder in old, new:
+        recorder.model.usage.n_run, recorder.model.usage.seconds = 0, 0
+    comparison = _record_enough(old, new, policy, maker)
+    corpus, seconds = new.corpus, None if is_shared else _seconds_per_input(old, new)
     if new.model.stability == "random" and old.model.stability != "random":
         old.turns_out_random()  # the candidate is not to be blamed for what the probe missed in the baseline
     search = search_both(old, new, comparison, siblings)
@@ -118,11 +130,22 @@ def compare_models(
     return replace(contents, seconds_per_input=seconds)
 
 
-def _timed_sample(old: Recorder, new: Recorder, comparison: Comparison) -> tuple[float, float] | None:
-    """Run both versions for a verdict, and return each one's seconds an input. None if one ran too few itself."""
-    for recorder in old, new:
-        recorder.model.usage.n_run, recorder.model.usage.seconds = 0, 0
-    record_sample(old, new, comparison)
+def _record_enough(old: Recorder, new: Recorder, policy: Policy, maker: CorpusMaker | None) -> Comparison:
+    """Run both versions until there is enough for a verdict, with more pairs for any relation that runs out of them."""
+    while True:
+        comparison = comparison_for(new.model.spec.version, new.corpus, policy)
+        record_sample(old, new, comparison)
+        if not (maker and maker.unfinished and (limit := sample_limit(policy))):
+            return comparison
+        samples = choose_sample(pair_up(old.results, new.results, comparison), comparison).relations
+        ran_out = maker.unfinished & {mr_id for mr_id, sample in samples.items() if sample.stopped == "end-of-data"}
+        if not ran_out:
+            return comparison
+        old.corpus = new.corpus = maker.extend(ran_out, limit)
+
+
+def _seconds_per_input(old: Recorder, new: Recorder) -> tuple[float, float] | None:
+    """Return each version's seconds for an input so far, or None if one ran too few itself."""
     before, after = old.model.usage, new.model.usage
     if min(before.n_run, after.n_run) < _FEWEST_TIMED:
         return None

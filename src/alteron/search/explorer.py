@@ -1,6 +1,6 @@
 """Ranking probes by how much more they disturb the candidate than the baseline, on the half that is for exploring."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 from math import inf
@@ -13,6 +13,7 @@ from alteron.search.bench import Bench, QueriedModel
 from alteron.search.probes import Probe
 from alteron.sources.source import Source
 from alteron.task.inputs import Texts
+from alteron.task.output import SCORE_PLACES
 
 Baseline = Literal["never", "where-moved", "always"]
 """On which follow-ups the baseline is asked too. Where the candidate has not moved, it can have done no harm."""
@@ -20,6 +21,9 @@ Baseline = Literal["never", "where-moved", "always"]
 _PRICE: dict[Baseline, float] = {"never": 1, "where-moved": 1.5, "always": 2}  # calls to expect for each follow-up
 _MOVED = 0.1
 _NEARLY = 0.85  # of the best variant's harm, which a milder one must do to be preferred
+_ALIKE = 0.3  # the most by which two scores' log odds differ, if they are alike
+_MOSTLY = 0.8  # the share of sources on which close versions are alike
+_LEADING_SHARE, _FEWEST_LEADING = 0.25, 48  # of a round's probes, which are put to a close baseline
 
 
 class Carried(NamedTuple):
@@ -47,6 +51,23 @@ def carry(probe: Probe, sources: Iterable[Source], bench: Bench) -> Iterator[Car
             yield Carried(source, followup.texts, followup.edits)
 
 
+def are_close(bench: Bench, sources: Sequence[Source]) -> bool:
+    """Tell whether the versions give most sources nearly the same score, as they do unless one was trained anew."""
+    return fmean(_are_alike(bench, source.texts) for source in sources) >= _MOSTLY
+
+
+def _are_alike(bench: Bench, texts: Texts) -> bool:
+    """Tell whether both versions are known to give an input the same label, with nearly the same score.
+
+    Without a score, or with a score of 1, an answer is too coarse to show that they read the input alike.
+    """
+    old, new = bench.old.known.get(texts), bench.new.known.get(texts)
+    if not (old and new and old.label == new.label and old.score and new.score and min(old.score, new.score) < 1):
+        return False
+    rounding = 1.5 * 10**-SCORE_PLACES
+    return abs(old.score - new.score) <= _ALIKE * old.score * (1 - old.score) + rounding
+
+
 @dataclass
 class Explorer:
     """Both versions, and sources that both get right, on which to try probes."""
@@ -54,6 +75,8 @@ class Explorer:
     bench: Bench
     carriers: Sequence[Source]
     n_classes: int
+    are_close: bool = False
+    """Whether the versions score most sources alike, so that a probe which they also score alike can be dropped."""
     tried: set[Probe] = field(default_factory=set)
 
     def rank(self, probes: Iterable[Probe], size: int, baseline: Baseline, most: float = inf) -> list[Ranked]:
@@ -77,7 +100,17 @@ class Explorer:
             wanted = [case for case in every if baseline == "always" or self.disturbance(bench.new, case) > _MOVED]
             bench.ask(bench.old, (case.followup for case in wanted))
         ranked = [Ranked(probe, fmean(map(self._harm, carried))) for probe, carried in cases.items()]
-        return sorted((each for each in ranked if each.harm > 0), key=lambda each: -each.harm)
+        ranked = sorted((each for each in ranked if each.harm > 0), key=lambda each: -each.harm)
+        return self._without_alike(ranked, cases) if self.are_close else ranked
+
+    def _without_alike(self, ranked: Sequence[Ranked], cases: Mapping[Probe, Sequence[Carried]]) -> list[Ranked]:
+        """Put the leading probes to the baseline too, and return those under which the versions differ at all.
+
+        That costs a fraction of another round, which would be spent on what disturbs both versions.
+        """
+        leading = ranked[: max(_FEWEST_LEADING, round(_LEADING_SHARE * len(cases)))]
+        self.bench.ask(self.bench.old, (case.followup for each in leading for case in cases[each.probe]))
+        return [each for each in leading if not all(_are_alike(self.bench, one.followup) for one in cases[each.probe])]
 
     def most_carriers(self, probes: Sequence[Probe], size: int, most: float) -> int:
         """Return on how many carriers, from 2 up to `size`, `rank` can try all these probes with `most` calls."""

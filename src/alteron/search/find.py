@@ -13,8 +13,8 @@ from alteron.config.policy import ASKED_AGAIN, WORD, Policy
 from alteron.corpus.store import Corpus
 from alteron.models.model import Model
 from alteron.search.bench import Bench, QueriedModel, predict_or_fail
-from alteron.search.explorer import Carried, Explorer, Ranked, carry
-from alteron.search.halves import count_tokens, relabelled, shortest_first, split_sources
+from alteron.search.explorer import Carried, Explorer, Ranked, are_close, carry
+from alteron.search.halves import SHORT, count_tokens, relabelled, shortest_first, split_sources
 from alteron.search.insides import read_differently
 from alteron.search.probes import Probe, bank
 from alteron.search.words import suspect_words
@@ -88,28 +88,33 @@ def search(
             return max(count_tokens(texts) / average, 1)
         return min(count_tokens(texts), max(_MOST_READ, average)) / average
 
-    def is_right(version: QueriedModel, source: Source) -> bool:
-        return source.texts in version.known and task.is_right(version.known[source.texts], source.label)
+    def is_answered(source: Source) -> bool:
+        return source.texts in old.known and source.texts in new.known
+
+    def is_lost(source: Source) -> bool:
+        right_old, right_new = (task.is_right(version.known[source.texts], source.label) for version in (old, new))
+        return right_old and not right_new
 
     def is_matched(source: Source) -> bool:
-        if not (source.texts in old.known and source.texts in new.known):
-            return False
-        return task.is_matched(source.label, old.known[source.texts], new.known[source.texts])
+        return is_answered(source) and task.is_matched(source.label, old.known[source.texts], new.known[source.texts])
 
     budget = choose_budget(comparison.policy, paid)
     bench, effort = Bench(old, new, budget, task, cost), Effort.of(budget)
+    for version in old, new:  # the guards may have stopped short of the cheapest carriers
+        short = (each.texts for each in halves.explore[:SHORT] if each.label is not None)
+        bench.ask(version, filter(version.can_answer, short))
     carriers, held_out = (list(filter(is_matched, half)) for half in (halves.explore, halves.confirm))
     if min(len(carriers), len(held_out)) < FEWEST_SOURCES:
         few = f"No search ran: it needs about {3 * FEWEST_SOURCES} different examples that both versions get right."
         return SearchResults(budget=budget, limit=few)
 
-    explorer = Explorer(bench, carriers, comparison.n_choices)
+    explorer = Explorer(bench, carriers, comparison.n_choices, are_close(bench, carriers))
     repeated = _ask_again(bench, [*held_out, *carriers], most=budget / 30)
     ranked = _suspects_in_bank(explorer, effort, most=0.36 * budget)
     n_probes, n_words = len(explorer.tried), 0
     n_left_out = sum(any(carry(probe, carriers[:1], bench)) for probe in bank() if probe not in explorer.tried)
     if old.model and new.model:
-        lost = [each for each in halves.explore if is_right(old, each) and not is_right(new, each)]
+        lost = [each for each in halves.explore if is_answered(each) and is_lost(each)]
         words = suspect_words(explorer, halves.explore, lost, language, most=bench.left - min(0.33 * budget, 15_000))
         ranked, n_words = [*ranked, *words.ranked], words.n_tried
     suspects = _finalists(explorer, ranked, effort, comparison)

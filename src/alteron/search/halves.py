@@ -13,8 +13,8 @@ from alteron.sources.source import Source
 from alteron.storage.hashing import hash_value
 from alteron.task.inputs import Texts
 
-_POOL, _PER_CLASS = 1000, 50  # as many as the guards always run, so that both versions have answered them
-_SHORT = 12  # sources that are put first for being short
+_POOL, _PER_CLASS = 1000, 50  # as many as the guards' first look, so that both versions have answered most or all
+SHORT = 12  # sources that are put first for being short
 _FEWEST_WORDS = 5  # in one of those, or an edit of words would hardly touch it
 _UNSPACED_WORD = regex.compile(rf"[{UNSPACED}]{{2}}")  # about, in a script without spaces
 _TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\S")
@@ -53,7 +53,7 @@ def split_sources(sources: Sequence[Source]) -> Halves:
 
 def _arranged(first: Sequence[Source], second: Sequence[Source]) -> Halves:
     explore, confirm = _by_class(first), _by_class(second)
-    short = in_turn([sorted(members, key=_shortness) for members in explore])[:_SHORT]
+    short = in_turn([sorted(members, key=_shortness) for members in explore])[:SHORT]
     return Halves([*short, *(source for source in in_turn(explore) if source not in short)], in_turn(confirm))
 
 

@@ -241,7 +241,7 @@ def test_validator(edits, reason):
 def test_accounts_for_odd_text(text, label):
     for texts in ((text, "The tall man is wet."), (PREMISE, text)):
         generated = run_relation(MR, *texts, label=label)
-        assert len(generated.pairs[MR]) + len(generated.rejections) == 1
+        assert len(generated.pairs[MR]) + len(list(generated.iter_rejections())) == 1
 
 
 def test_hypothesis_negation_catches_a_model_that_ignores_not(run):

@@ -97,7 +97,7 @@ def test_validator(edits, reason):
 @pytest.mark.parametrize("text", ["İß man 男 🙂", "man", "men'", "-woman", "man\u0301 man\u200d"])
 def test_accounts_for_odd_text(text):
     generated = run_relation(MR, text, text)
-    assert len(generated.pairs[MR]) + len(generated.rejections) == 1
+    assert len(generated.pairs[MR]) + len(list(generated.iter_rejections())) == 1
 
 
 def test_same_gender_swap_catches_a_model_that_knows_only_the_commonest_words_for_people(run):

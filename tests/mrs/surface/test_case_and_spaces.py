@@ -70,7 +70,7 @@ def test_turkish_keeps_its_two_letters_i():
 
 
 def test_a_skipped_variant_is_logged():
-    [rejection] = run_relation("capitalization", "all lower").rejections
+    [rejection] = run_relation("capitalization", "all lower").iter_rejections()
     assert (rejection.variant, rejection.reason) == ("lower", "nothing to put in lower case")
 
 

@@ -3,7 +3,9 @@
 A relation's matched subset holds only sources that both versions get right, so lost accuracy does not show in it.
 """
 
-from alteron.compare.comparison import Comparison
+import numpy as np
+
+from alteron.compare.comparison import Comparison, Indices
 from alteron.compare.evidence import DropTest, family_size, run_tests
 from alteron.compare.findings import Finding
 from alteron.compare.guards.classes import SHARES, class_tests, measure_classes, needs_more_sources
@@ -11,23 +13,42 @@ from alteron.compare.guards.sample import GuardSample, guard_sample, guard_sizes
 from alteron.compare.matching import PairedAnswers
 from alteron.compare.relations import SOURCES_PER_MATCH
 from alteron.compare.statistics import Counts, as_fraction, binomial_tail
+from alteron.config.policy import Floors
 from alteron.errors import listing
 from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
 
 GROSS_LOSS = 0.1
 
+# Of the subgroups that the first look would find, at most one in thirty has lost no source in its first half.
+_IF_ALIKE = 500  # sources
+_NEAR_TIE = 0.1  # how far a score may lie from one half
+
 
 def choose_guard_sample(paired: PairedAnswers, comparison: Comparison) -> GuardSample:
     """Return the guards' sample, grown look by look until accuracy is settled and no class is in doubt.
 
-    If `paired` lacks some of its sources, that is a request: run those, and call again.
+    Versions that give the same answers may stop before the first look. If `paired` lacks some of the
+    sample's sources, that is a request: run those, and call again.
     """
-    *early, last = guard_sizes(comparison)
+    *early, last = sizes = guard_sizes(comparison)
+    if comparison.looks and sizes[0] > _IF_ALIKE and comparison.policy.floors == Floors():
+        sample = guard_sample(_IF_ALIKE, paired, comparison)
+        if not paired.covers(sample.topped_up):
+            return sample
+        if _answer_alike(paired, sample.topped_up) and _is_enough(sample, paired, comparison):
+            return sample
     for size in early:
         sample = guard_sample(size, paired, comparison)
         if not paired.covers(sample.topped_up) or _is_enough(sample, paired, comparison):
             return sample
     return guard_sample(last, paired, comparison)
+
+
+def _answer_alike(paired: PairedAnswers, positions: Indices) -> bool:
+    """Tell whether the versions give all these sources the same label, but for one that both score near a tie."""
+    changed = positions[paired.old.classes[positions] != paired.new.classes[positions]]
+    scores = np.concatenate([paired.old.scores[changed], paired.new.scores[changed]])
+    return len(changed) <= 1 and bool((abs(scores - 0.5) <= _NEAR_TIE).all())  # a missing score is NaN, and not near
 
 
 def _is_enough(sample: GuardSample, paired: PairedAnswers, comparison: Comparison) -> bool:

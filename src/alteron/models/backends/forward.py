@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from hashlib import sha256
 from math import ceil
 from typing import Any
 
@@ -40,6 +41,22 @@ class ForwardPass:
         # A caller's autocast would lower the precision in which the model ships.
         with torch.inference_mode(), torch.autocast(self._model.device.type, enabled=False):
             return self._logits(longest_first)
+
+    def digest(self) -> str | None:
+        """Return a hash of all that decides the logits of a token sequence, or None if other code may have a say.
+
+        Only a model on the tuned path is known to be no more than its class, its settings and its weights.
+        """
+        if not self._anatomy:
+            return None
+        model, settings = self._model, self._model.config.to_dict()
+        for name in "_name_or_path", "transformers_version":
+            settings.pop(name, None)
+        modes = [module.training for module in model.modules()]
+        hashed = sha256(f"{model} {sorted(settings.items())} {modes}".encode())
+        for _, tensor in (*model.named_parameters(), *model.named_buffers()):
+            hashed.update(tensor.detach().cpu().contiguous().numpy())
+        return hashed.hexdigest()
 
     def _logits(self, longest_first: Sequence[Features]) -> Tensor:
         # Errors grow with length, so the check is made again whenever the inputs have doubled in it.

@@ -96,6 +96,10 @@ class Host:
         """Yield the model's vocabulary with its weights, or None if it shows none."""
         yield self._backend.lexicon() if isinstance(self._backend, ShowsLexicon) else None
 
+    def network(self) -> Iterator[str | None]:
+        """Yield a hash of the model without its tokenizer, or None if it cannot be told apart from other code."""
+        yield self._backend.network() if isinstance(self._backend, huggingface.TransformersBackend) else None
+
     def load_tokenizer(self, recipe: Recipe) -> Iterator[None]:
         """Load only the tokenizer of a recipe's model, for `token_keys`, and yield None when that is done."""
         self._tokens = _load_tokens(recipe)

@@ -72,6 +72,10 @@ class TransformersBackend(TokenBackend):
         """Return the tokenizer's vocabulary, with each entry's embedding if the model has a plain table of them."""
         return lexicon_of(self._tokenizer, self._embeddings)
 
+    def network(self) -> str | None:
+        """Return a hash that is equal for models which answer the same tokens alike, or None if that cannot be told."""
+        return self._model.digest()
+
     def windows(self, text: str) -> list[tuple[Features, Any]]:
         """Return a text in pieces that fit the model, each as features and as a tokenizers.Encoding."""
         cut = self._tokenizer(text, truncation=True, max_length=self.max_length, return_overflowing_tokens=True)

@@ -72,9 +72,9 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
     """Yield a sentence for each status other than passed and blocked, which names the findings that have it."""
     names: defaultdict[Status, list[str]] = defaultdict(list)
     for row in *verdict.guards, *verdict.relations:
-        if row.is_of_class and not row.stands_out:
-            continue
         alerted = row.name in verdict.fairness_alerts and row.status != "blocked"
+        if (row.is_of_class and not row.stands_out) or (row.is_unmoved and not alerted):
+            continue
         names["fairness-alert" if alerted else row.status].append(row.name)
     for row in verdict.search:
         if row.flagged:
@@ -83,7 +83,7 @@ def _asides(verdict: Verdict, reference: str | None) -> Iterator[str]:
         if row.severity == "hard-fail":
             names[row.status].append(row.name)
     for row in verdict.drift:
-        if row.name not in names[row.status] and (row.stands_out or not row.is_of_class):
+        if row.name not in names[row.status] and not row.is_unmoved and (row.stands_out or not row.is_of_class):
             names[row.status].append(f"{row.name} against {reference}")
     if verdict.decision != "blocked":
         del names["no-verdict"][:]  # the decision has named them

@@ -152,7 +152,7 @@ def _pairs(
         # Hashed, so that the rounds of neighbouring seeds do not repeat each other, or the gate's edits.
         seed = int(hash_value([params.seed, number])[:12], 16)
         generated = generate(pool, relations, params.model_copy(update={"seed": seed}))
-        for rejection in generated.rejections:
+        for rejection in generated.iter_rejections():
             skipped[rejection.mr_id][rejection.reason] += 1
         for crashes in generated.crashes.values():
             say(f"{crashes[0]} {len(crashes)} rows got no example for that reason.", "yellow")
