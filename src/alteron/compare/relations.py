@@ -79,7 +79,7 @@ def _to_screen(comparison: Comparison) -> set[str]:
 
 def _is_unmoved(test: DropTest, comparison: Comparison) -> bool:
     """Tell whether a relation fell by at most half its threshold, and its interval rules out a collapse."""
-    large_fall = min(comparison.policy.collapse_threshold, 4 * test.bound)
+    large_fall = min(comparison.policy.collapse_threshold, 4 * float(test.bound))
     return 2 * test.fall <= test.bound and test.interval(1)[0] >= -large_fall
 
 

@@ -64,7 +64,7 @@ def _are_alike(bench: Bench, texts: Texts) -> bool:
     old, new = bench.old.known.get(texts), bench.new.known.get(texts)
     if not (old and new and old.label == new.label and old.score and new.score and min(old.score, new.score) < 1):
         return False
-    rounding = 1.5 * 10**-SCORE_PLACES
+    rounding = 1.5 * 0.1**SCORE_PLACES
     return abs(old.score - new.score) <= _ALIKE * old.score * (1 - old.score) + rounding
 
 
