@@ -11,7 +11,7 @@ import typer
 from hypothesis import settings
 
 import toy
-from alteron import cli
+from alteron import cli, console
 from project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -34,6 +34,7 @@ def _environment():
         patch.setenv("ALTERON_CACHE_MB", "0")
         patch.setenv("PYTHONPATH", str(toy.ROOT / "tests" / "startup"))
         patch.delenv("COLUMNS", raising=False)
+        patch.setattr(console, "monotonic", lambda: 0)  # or a slow machine would add lines of progress
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))  # typer builds them all at each call
         yield
 

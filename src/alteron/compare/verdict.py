@@ -76,13 +76,13 @@ def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "ba
         guards, traffic = measures.choose_samples(paired, comparison, role)
         return VerdictSample(choose_relation_samples(paired, comparison, False), guards, traffic)
     guards, traffic = choose_guard_sample(paired, comparison), choose_traffic(paired, comparison)
-    collapsed = False
+    may_be_pointless = len(guards.prefix) > 0  # the relations wait until the guards have ruled out a collapse
     if len(guards.prefix) and paired.covers(guards.topped_up):
         require_better_than_chance(role, paired, guards.topped_up, comparison)
-        collapsed = has_collapsed(paired, guards, comparison)
+        may_be_pointless = has_collapsed(paired, guards, comparison)
     elif not len(guards.prefix) and paired.covers(traffic):
         require_several_answers(role, paired, traffic, comparison)
-    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=collapsed), guards, traffic)
+    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=may_be_pointless), guards, traffic)
 
 
 def next_request(old: Results, new: Results, comparison: Comparison, role: str = "baseline") -> SampleRequest | None:

@@ -35,7 +35,8 @@ def choose_guard_sample(paired: PairedAnswers, comparison: Comparison) -> GuardS
         sample = guard_sample(_IF_ALIKE, paired, comparison)
         if not paired.covers(sample.topped_up):
             return sample
-        if _answer_alike(paired, sample.topped_up) and _is_enough(sample, paired, comparison):
+        gives_every_class = np.isin(comparison.gold[sample.topped_up], paired.new.classes[sample.topped_up]).all()
+        if gives_every_class and _answer_alike(paired, sample.topped_up) and _is_enough(sample, paired, comparison):
             return sample
     for size in early:
         sample = guard_sample(size, paired, comparison)
