@@ -24,6 +24,7 @@ RULES = {
     "models/provenance.py": ("cache candidate diff", "corpus"),
     "models/labels.py": ("cache candidate diff", "corpus"),  # the accepted answers are renamed as a model's are
     "models/__init__.py": ("cache candidate", "corpus"),
+    "models/sharing.py": ("cache", "corpus diff"),  # only `check` has both versions at hand
     "models/*": ("cache candidate", "corpus diff"),
     "net/*": ("cache candidate", "corpus diff"),
     "task/*": ("corpus candidate diff", ""),

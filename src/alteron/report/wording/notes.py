@@ -13,6 +13,7 @@ from alteron.task.metrics import ACCURACY
 from alteron.task.task import Task
 
 _WEAK = 2 / 3  # a pass rate; a guess between two classes reaches 1/2
+_WEAK_IF_SCREENED = 1 / 2  # on 30 sources, only a rate this low is surely weak
 
 
 def notes_on_snapshots(old: SnapshotManifest, new: SnapshotManifest, task: Task) -> Iterator[str]:
@@ -58,7 +59,7 @@ def notes_on_relations(relations: Sequence[RelationFinding]) -> Iterator[str]:
     weak = [
         f"{row.measure} (pass rates {row.rate_old:.2f} and {row.rate_new:.2f})"
         for row in let_through
-        if max(row.rate_old or 0, row.rate_new or 0) < _WEAK
+        if max(row.rate_old or 0, row.rate_new or 0) < (_WEAK_IF_SCREENED if row.is_unmoved else _WEAK)
     ]
     if weak:
         yield f"Both versions often fail {listing(weak, most=6)}. This gate judges only the change."
