@@ -62,15 +62,22 @@ def n_passing(checkout: Checkout, reproducer: Path) -> int:
     return n_passed
 
 
-def peers(repo: Path, base: Checkout, head: Checkout, case: Case) -> dict[str, bool]:
-    """Tell whether each of the other gates fails."""
-    package = next(name for name in base.tree.modules if repo.name.replace("-", "_").endswith(name))
+def griffe_fails(repo: Path, package: str, case: Case) -> bool:
+    """Tell whether `griffe check` finds a breaking change. Stop if it cannot run, which is no pass."""
     command = [_PROGRAMS / "griffe", "check", package, "-s", "src", "-s", ".", "-a", case["base"], "-b", case["head"]]
     with TemporaryDirectory() as clone:  # griffe needs a work tree
         subprocess.run(["git", "clone", "--quiet", "--shared", repo, clone], check=True)
         said = subprocess.run(list(map(str, command)), cwd=clone, capture_output=True, text=True)
+    if said.returncode > 1 or "Traceback" in said.stderr:
+        sys.exit(f"{case['id']}: griffe could not run: {said.stderr}")
+    return said.returncode == 1
+
+
+def peers(repo: Path, base: Checkout, head: Checkout, case: Case) -> dict[str, bool]:
+    """Tell whether each of the other gates fails."""
+    package = next(name for name in base.tree.modules if repo.name.replace("-", "_").endswith(name))
     return {
-        "griffe check": said.returncode == 1 and "Traceback" not in said.stderr,
+        "griffe check": griffe_fails(repo, package, case),
         "base's tests": bool(passed(base) - passed(head.with_tests_of("base"))),
     }
 
