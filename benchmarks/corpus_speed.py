@@ -20,7 +20,7 @@ import spacy
 
 from alteron.config.params import CorpusParams
 from alteron.relations.parsing import PARSER
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from plain import REPEATS, seconds
 
 ROWS = 1_000
@@ -36,7 +36,7 @@ def main(data: Path) -> None:
 
     def generate(rows: pd.DataFrame) -> None:
         with TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
-            make_corpus([rows], CorpusParams(task="sentiment", mr_ids=("paper",)), (), Path(folder))
+            CorpusMaker([rows], CorpusParams(task="sentiment", mr_ids=("paper",)), (), Path(folder)).make()
 
     for work in parse, generate:  # loads the parser and the word lists, on other rows
         work(table[REPEATS * ROWS :].sample(100, random_state=0))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from alteron.config.params import CorpusParams
 from alteron.relations.registry import read_registry
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.storage.tables import read_table
 from language_data import LANGUAGES, read_split
 from relation_quality import SAMPLE, Label, key, report
@@ -24,11 +24,13 @@ def main(data: Path, work: Path) -> None:
     registry, labels, unlabelled = read_registry(), read_table(LABELS, Label), []
     for language in LANGUAGES:
         params = CorpusParams(task="sentiment", language=language, mr_ids=("all",))
-        corpus = make_corpus([read_split(data, language, "test")], params, (), work / language)
+        corpus = CorpusMaker([read_split(data, language, "test")], params, (), work / language).make()
         reserve = None
         if scarce := tuple(mr_id for mr_id, info in corpus.manifest.relations.items() if info.n_sources < SAMPLE):
             params = params.model_copy(update={"mr_ids": scarce})
-            reserve = make_corpus([read_split(data, language, "train")], params, (), work / f"{language}-reserve")
+            reserve = CorpusMaker(
+                [read_split(data, language, "train")], params, (), work / f"{language}-reserve"
+            ).make()
         unlabelled += [
             {
                 "language": language,

@@ -14,7 +14,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from alteron.config.params import CorpusParams
 from alteron.corpus.store import Corpus
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.task.inputs import Texts
 from alteron.task.tasks import TaskName
 
@@ -34,7 +34,7 @@ def empty_cache(work: Path) -> None:
 
 def paper_corpus(file: Path, task: TaskName, rows: int | None, folder: Path) -> Corpus:
     frame = pd.read_csv(file, nrows=rows, dtype=str, keep_default_na=False)
-    return make_corpus([frame], CorpusParams(task=task, mr_ids=("paper",)), (), folder)
+    return CorpusMaker([frame], CorpusParams(task=task, mr_ids=("paper",)), (), folder).make()
 
 
 class Baseline:

@@ -24,7 +24,7 @@ from alteron.corpus.records import Pair, Rejection
 from alteron.corpus.store import REJECTIONS_FILE, Corpus, read_corpus
 from alteron.pipeline.fingerprints import corpus_fingerprint
 from alteron.relations.registry import read_registry
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.storage.hashing import hash_file, hash_value
 from alteron.storage.tables import read_table, write_table
 from alteron.task.tasks import TaskName
@@ -77,7 +77,7 @@ def build(source: Path, task: TaskName, work: Path, mr_ids: tuple[str, ...] = ("
     fingerprint = [corpus_fingerprint(resolve_policy(Config(), "pr-fast")), hash_file(source), mr_ids]
     folder = work / hash_value(fingerprint)[:8]
     if not (folder / REJECTIONS_FILE).exists():
-        make_corpus([source], CorpusParams(task=task, mr_ids=mr_ids), (), folder)
+        CorpusMaker([source], CorpusParams(task=task, mr_ids=mr_ids), (), folder).make()
     return folder
 
 

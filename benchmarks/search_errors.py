@@ -27,7 +27,7 @@ from alteron.corpus.store import Corpus
 from alteron.models.loading import start_model
 from alteron.models.spec import ModelSpec
 from alteron.run.check import compare_models
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.run.policy import comparison_for
 from alteron.run.recording import record_sample, start_recording
 from alteron.run.search import search_both
@@ -57,7 +57,7 @@ def corpus_of(data: Path, name: str, folder: Path) -> Corpus:
     """Return the corpus of the default relations on a sample of a data set's evaluation rows."""
     rows = read(data, name, "eval")
     sample = rows.sample(min(ROWS, len(rows)), random_state=0)
-    return make_corpus([sample], corpus_params("benchmark", task=TASKS[name]), (), folder / name)
+    return CorpusMaker([sample], corpus_params("benchmark", task=TASKS[name]), (), folder / name).make()
 
 
 def blocks(data: Path, name: str, corpus: Corpus, runs: int) -> Iterator[set[str]]:

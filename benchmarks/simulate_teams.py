@@ -71,7 +71,8 @@ def decide(rng: np.random.Generator, cell: Cell) -> str:
     for mr_id in infos:
         spot = rng.random(cell.rows)
         passes_new = (cell.changing / 2 <= spot) & (spot < PASS_RATE + cell.changing / 2)
-        relations[mr_id] = RelationOutcomes(np.arange(cell.rows), matched, everywhere, spot < PASS_RATE, passes_new)
+        passes = spot < PASS_RATE, passes_new
+        relations[mr_id] = RelationOutcomes(np.arange(cell.rows), matched, everywhere, *passes, masked=~everywhere)
     paired = PairedAnswers(old, new, relations, [*labels, NO_ANSWER])
     try:
         return judge_against_baseline(paired, choose_sample(paired, comparison), comparison).decision

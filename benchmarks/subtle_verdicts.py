@@ -22,7 +22,7 @@ from alteron.models.loading import start_model
 from alteron.models.recognise import from_text
 from alteron.report.contents import ReportContents
 from alteron.run.check import compare_models
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.task.metrics import BATCHING, REPEATABILITY, SUBGROUP
 
 ACCURACY_MARGIN = 0.02
@@ -60,7 +60,7 @@ def corpus_of(data: str, task: str, mr_ids: str, work: Path) -> Corpus:
     folder = work / "corpora" / f"{Path(data).stem}-{mr_ids}"
     if (folder / CorpusManifest.file_name).exists():
         return read_corpus(folder)
-    return make_corpus([Path(data)], corpus_params("cases.json", task=task, mr_ids=[mr_ids]), (), folder)
+    return CorpusMaker([Path(data)], corpus_params("cases.json", task=task, mr_ids=[mr_ids]), (), folder).make()
 
 
 def outcome_of(gate: Gate, work: Path) -> Outcome:

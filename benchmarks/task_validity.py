@@ -13,7 +13,7 @@ import pandas as pd
 from alteron.config.params import CorpusParams
 from alteron.relations.interface import read_edits
 from alteron.relations.registry import read_registry
-from alteron.run.corpus import make_corpus
+from alteron.run.corpus import CorpusMaker
 from alteron.storage.tables import read_table
 from alteron.task.task import TaskName
 from relation_quality import Label, key, report
@@ -33,7 +33,7 @@ def main(data: Path, work: Path) -> None:
     }
     entries, labels, unlabelled = read_registry().entries, read_table(LABELS, Label), []
     for name, (task, rows, mr_ids) in sets.items():
-        corpus = make_corpus([rows], CorpusParams(task=task, mr_ids=mr_ids), (), work / name)
+        corpus = CorpusMaker([rows], CorpusParams(task=task, mr_ids=mr_ids), (), work / name).make()
         for pair in report({name: corpus}, None, labels):
             label, show = pair.source_label or "", corpus.task.show
             unlabelled.append(

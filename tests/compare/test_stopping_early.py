@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -29,9 +30,9 @@ def model(is_wrong=lambda text: False, score=0.9):
     return lambda texts: [{"ab"[("market 1" in text or " 1 " in text) != is_wrong(text)]: score} for text in texts]
 
 
-def gate(old, new, rows, mr_ids):
+def gate(old, new, rows, mr_ids, task="topic"):
     Path("alteron.yaml").write_text("search: false")
-    return alteron.check(rows, old, new, task="topic", mr_ids=["capitalization", *mr_ids], output_dir="out")
+    return alteron.check(rows, old, new, task=task, mr_ids=["capitalization", *mr_ids], output_dir="out")
 
 
 def samples():
@@ -50,6 +51,22 @@ def test_of_many_relations_that_only_warn_just_those_that_fell_go_on(run):
     assert not gate(model(), model(lambda text: "@" in text), labelled(150), ONLY_WARN).passed
     assert samples()["handle-added"] == (100, "blocked", "settled")
     assert samples()["greeting"] == (30, "undecided", "unmoved")
+
+
+def test_the_screen_goes_on_where_the_baseline_s_failures_mask_changed_labels(run):
+    def less_sure_of_exclamations(tenths_turned):
+        def answer(text):
+            is_turned = "!" in text and crc32(text.encode()) % 10 < tenths_turned
+            return {"positive" if (" 1 " in text) != is_turned else "negative": 0.6 if "!" in text else 0.9}
+
+        return lambda texts: list(map(answer, texts))
+
+    rows = labelled(150)
+    rows = rows.assign(text=rows.text + ".", label=rows.label.map({"a": "negative", "b": "positive"}))
+    for tenths, expected in (0, (30, "undecided")), (3, (100, "blocked")):
+        old, new = less_sure_of_exclamations(0), less_sure_of_exclamations(tenths)
+        gate(old, new, rows, [*ONLY_WARN, "exclamation"], "sentiment")
+        assert samples()["exclamation"][:2] == expected
 
 
 def test_a_few_relations_that_only_warn_each_get_a_whole_look(run):

@@ -42,7 +42,7 @@ def generate(
     from alteron.config.policy import read_config
     from alteron.models.loading import open_tokenizer
     from alteron.models.recognise import from_text
-    from alteron.run.corpus import make_corpus
+    from alteron.run.corpus import CorpusMaker
     from alteron.run.settings import with_inferred_task
     from alteron.storage.staging import claim
 
@@ -76,7 +76,7 @@ def generate(
     if name is None:
         params = with_inferred_task(examples, params)
     with open_tokenizer(from_text(tokenizer_loader)) if tokenizer_loader else nullcontext() as tokenize:
-        make_corpus(examples, params, read_config(config).slice_columns, output_dir, tokenize, traffic)
+        CorpusMaker(examples, params, read_config(config).slice_columns, output_dir, tokenize, traffic).make()
 
 
 def export(

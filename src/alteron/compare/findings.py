@@ -96,6 +96,11 @@ class Finding:
         return self.status == "undecided" and isinstance(self, RelationFinding) and self.stopped == "unmoved"
 
     @property
+    def shown_status(self) -> str:
+        """What reports call its status: "unmoved" if it is that."""
+        return "unmoved" if self.is_unmoved else self.status
+
+    @property
     def stands_out(self) -> bool:
         """Whether it fell past its threshold. For a class, what counts is a fall that noise does not explain."""
         if not self.is_of_class or self.status not in ("passed", "undecided"):

@@ -29,6 +29,8 @@ class RelationOutcomes:
     passes_old: Mask
     passes_new: Mask
     """A source passes only if all its variants do."""
+    masked: Mask
+    """Where only the candidate changes its label, but the baseline fails too, so that the pass rate does not fall."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -162,7 +164,7 @@ def relation_outcomes(
     Both tables are prefixes of the same corpus file.
     """
     rule = rule or comparison.pass_rule(mr_id)
-    positions, matched, applicable, passes_old, passes_new = [], [], [], [], []
+    positions, matched, applicable, passes_old, passes_new, masked = [], [], [], [], [], []
     for input_id, group in groupby(zip(old, new, strict=False), key=lambda rows: rows[0].input_id):
         variants = list(group)
         before, after = variants[0]
@@ -172,10 +174,17 @@ def relation_outcomes(
         applicable.append(bool(judged))
         passes_old.append(all(passed for passed, _ in judged))
         passes_new.append(all(passed for _, passed in judged))
+        old_keeps, new_keeps = (_keeps_label(rows) for rows in zip(*variants, strict=True))
+        masked.append(old_keeps and not (new_keeps or passes_old[-1] or passes_new[-1]))
     return RelationOutcomes(
         positions=np.array(positions, dtype=np.intp),
         matched_source=np.array(matched, dtype=bool) & comparison.counted[positions],
         applicable=np.array(applicable, dtype=bool),
         passes_old=np.array(passes_old, dtype=bool),
         passes_new=np.array(passes_new, dtype=bool),
+        masked=np.array(masked, dtype=bool),
     )
+
+
+def _keeps_label(variants: Sequence[PairResult]) -> bool:
+    return all(row.followup_prediction == row.source_prediction for row in variants)

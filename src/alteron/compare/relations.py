@@ -46,6 +46,7 @@ def choose_relation_samples(
     samples = {mr_id: RelationSample(limit, "fixed-sample") for mr_id, limit in limits.items()}
     growing, screened = list(limits), _to_screen(comparison) if looks else set()
     for look in sorted({MIN_MATCHED, *looks}) if screened else looks:
+        is_screen = look < looks[0]
         wanted = {mr_id: look if mr_id in screened else max(look, looks[0]) for mr_id in growing}
         sizes = {
             mr_id: _sources_needed(paired.relations[mr_id], wanted[mr_id], limits[mr_id], looks[0]) for mr_id in growing
@@ -56,17 +57,17 @@ def choose_relation_samples(
             break  # the models must run more sources first
         tests = relation_tests(paired, samples, comparison)
         for mr_id, size in sizes.items():
-            test, is_a_look = tests[mr_id], look >= looks[0]
+            test = tests[mr_id]
             if size == comparison.relations[mr_id].n_sources:
                 samples[mr_id] = RelationSample(size, "end-of-data")
             elif look == looks[-1] or size == limits[mr_id]:
                 samples[mr_id] = RelationSample(size, "cap")
-            elif not test.applicable or (is_a_look and test.is_settled(family_size(test, list(tests.values())))):
+            elif not test.applicable or (not is_screen and test.is_settled(family_size(test, list(tests.values())))):
                 samples[mr_id] = RelationSample(size, "settled")
-            elif mr_id in screened and _is_unmoved(test, comparison):
+            elif mr_id in screened and _is_unmoved(test, paired.relations[mr_id][:size], comparison):
                 samples[mr_id] = RelationSample(size, "unmoved")
         growing = [mr_id for mr_id in growing if samples[mr_id].stopped == "with-blocking"]
-        if look >= looks[0] and not any(tests[mr_id].blocking for mr_id in growing):
+        if not is_screen and not any(tests[mr_id].blocking for mr_id in growing):
             break
     return samples
 
@@ -77,10 +78,15 @@ def _to_screen(comparison: Comparison) -> set[str]:
     return only_warn if len(only_warn) > _FEW_THAT_WARN else set()
 
 
-def _is_unmoved(test: DropTest, comparison: Comparison) -> bool:
-    """Tell whether a relation fell by at most half its threshold, and its interval rules out a collapse."""
-    large_fall = min(comparison.policy.collapse_threshold, 4 * float(test.bound))
-    return 2 * test.fall <= test.bound and test.interval(1)[0] >= -large_fall
+def _is_unmoved(test: DropTest, outcomes: RelationOutcomes, comparison: Comparison) -> bool:
+    """Tell whether a relation fell by at most half its threshold, and shows no sign of a collapse.
+
+    Its interval must rule one out, and few changes of label may be masked by the baseline's own failures.
+    """
+    collapse = comparison.policy.collapse_threshold
+    if 4 * outcomes.masked[outcomes.matched].sum() > collapse * test.counts.n:
+        return False
+    return 2 * test.fall <= test.bound and test.interval(1)[0] >= -min(collapse, 4 * float(test.bound))
 
 
 def sample_limit(policy: Policy) -> int | None:

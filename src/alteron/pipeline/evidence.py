@@ -126,12 +126,12 @@ def _corpus_is_current(judged: str, params: Params) -> bool:
     inputs, lock = hash_corpus_inputs(params), PipelineLock.read()
     if lock.corpus_inputs == inputs and lock.corpus_sha256 == judged:
         return True
-    from alteron.run.corpus import make_corpus
+    from alteron.run.corpus import CorpusMaker
 
     say(f"{layout.LOCK} does not show that these data give the report's corpus, so it is made again to compare.")
     files = layout.source_files(params.corpus.must_pass)
     with TemporaryDirectory(prefix="alteron-") as folder:
-        sha256 = make_corpus(files, params.corpus, read_config().slice_columns, Path(folder)).sha256
+        sha256 = CorpusMaker(files, params.corpus, read_config().slice_columns, Path(folder)).make().sha256
     if sha256 == judged:
         PipelineLock.update(corpus_inputs=inputs, corpus_sha256=sha256)
     return sha256 == judged

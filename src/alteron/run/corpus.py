@@ -32,7 +32,11 @@ class CorpusMaker:
         tokenize: Tokenize | None = None,
         unlabelled: Sequence[Data] = (),
     ) -> None:
-        """Read the data, and print any warnings on it. The arguments are those of `make_corpus`."""
+        """Read the data, and print any warnings on it.
+
+        `slices` names the data's columns to keep for slicing. With `tokenize`, pairs that it cannot tell apart are
+        dropped. `unlabelled` is traffic, as are the files of `data` that `params` names as such.
+        """
         registry = read_registry()
         self._relations = list(map(registry.load, registry.select(params.mr_ids, params.task, params.language)))
         require_room(folder, self._relations, params)
@@ -73,22 +77,6 @@ class CorpusMaker:
         checked = self._tokenize is not None
         write_corpus(self._folder, self._generated, self._relations, self._params, self._pool, tokenizer_check=checked)
         return read_corpus(self._folder)
-
-
-def make_corpus(
-    data: Sequence[Data],
-    params: CorpusParams,
-    slices: Sequence[str],
-    folder: Path,
-    tokenize: Tokenize | None = None,
-    unlabelled: Sequence[Data] = (),
-) -> Corpus:
-    """Apply the chosen relations to all the data, write the corpus into `folder`, and return it as read back.
-
-    Warnings and counts are printed. `slices` names the data's columns to keep for slicing. With `tokenize`, pairs that
-    it cannot tell apart are dropped. `unlabelled` is traffic, as are the files of `data` that `params` names as such.
-    """
-    return CorpusMaker(data, params, slices, folder, tokenize, unlabelled).make()
 
 
 def _on_data(pool: Pool, params: CorpusParams, folder: Path) -> Iterator[str]:

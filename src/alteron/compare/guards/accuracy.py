@@ -31,25 +31,24 @@ def choose_guard_sample(paired: PairedAnswers, comparison: Comparison) -> GuardS
     sample's sources, that is a request: run those, and call again.
     """
     *early, last = sizes = guard_sizes(comparison)
-    if comparison.looks and sizes[0] > _IF_ALIKE and comparison.policy.floors == Floors():
-        sample = guard_sample(_IF_ALIKE, paired, comparison)
+    may_stop_if_alike = comparison.looks and sizes[0] > _IF_ALIKE and comparison.policy.floors == Floors()
+    for size in [_IF_ALIKE, *early] if may_stop_if_alike else early:
+        sample = guard_sample(size, paired, comparison)
         if not paired.covers(sample.topped_up):
             return sample
-        gives_every_class = np.isin(comparison.gold[sample.topped_up], paired.new.classes[sample.topped_up]).all()
-        if gives_every_class and _answer_alike(paired, sample.topped_up) and _is_enough(sample, paired, comparison):
-            return sample
-    for size in early:
-        sample = guard_sample(size, paired, comparison)
-        if not paired.covers(sample.topped_up) or _is_enough(sample, paired, comparison):
+        may_stop = size in early or _answer_alike(paired, sample.topped_up, comparison)
+        if may_stop and _is_enough(sample, paired, comparison):
             return sample
     return guard_sample(last, paired, comparison)
 
 
-def _answer_alike(paired: PairedAnswers, positions: Indices) -> bool:
-    """Tell whether the versions give all these sources the same label, but for one that both score near a tie."""
+def _answer_alike(paired: PairedAnswers, positions: Indices, comparison: Comparison) -> bool:
+    """Tell whether the versions give these sources the same labels, but for one near a tie, and give every class."""
     changed = positions[paired.old.classes[positions] != paired.new.classes[positions]]
     scores = np.concatenate([paired.old.scores[changed], paired.new.scores[changed]])
-    return len(changed) <= 1 and bool((abs(scores - 0.5) <= _NEAR_TIE).all())  # a missing score is NaN, and not near
+    is_near_tie = (abs(scores - 0.5) <= _NEAR_TIE).all()  # a missing score is NaN, and not near
+    gives_every_class = np.isin(comparison.gold[positions], paired.new.classes[positions]).all()
+    return len(changed) <= 1 and bool(is_near_tie and gives_every_class)
 
 
 def _is_enough(sample: GuardSample, paired: PairedAnswers, comparison: Comparison) -> bool:

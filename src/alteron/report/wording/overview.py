@@ -35,13 +35,8 @@ def figures(row: Finding) -> list[str]:
 
 
 def result(row: Finding) -> str:
-    """Return a finding's status, with " (cap)" if its relation stopped at the limit on its sample's size.
-
-    An undecided relation that stopped for showing no fall is called "unmoved".
-    """
-    if row.is_unmoved:
-        return "unmoved"
-    return row.status + (" (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else "")
+    """Return a finding's status, with " (cap)" if its relation stopped at the limit on its sample's size."""
+    return row.shown_status + (" (cap)" if isinstance(row, RelationFinding) and row.stopped == "cap" else "")
 
 
 def outcome(summary: Summary) -> str:
@@ -108,7 +103,7 @@ def classes_moved_more(summary: Summary) -> bool:
 
 def count_results(rows: Sequence[Finding]) -> str:
     """Return how many of the findings have each status, as in "9 passed, 2 undecided"."""
-    statuses = ["unmoved" if row.is_unmoved else row.status for row in rows]
+    statuses = [row.shown_status for row in rows]
     return listing(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
 
 
