@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from alteron.config.schema import ENGLISH
+from alteron.lean import import_lean
 from alteron.relations.dictionaries import word_counts
 
 
 @cache
 def _stemmer() -> Callable[[str], str]:
-    from nltk.stem import PorterStemmer
-
-    stem: Callable[[str], str] = PorterStemmer().stem
+    stem: Callable[[str], str] = import_lean("nltk").PorterStemmer().stem
     return stem
 
 

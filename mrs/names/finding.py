@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from alteron.corpus import Example
+from alteron.lean import import_lean
 from alteron.relations.spans import words
 
 from ..wordlists import read_words, word_set
@@ -169,6 +170,4 @@ def _resembles(name: str, word: str) -> bool:
     slips = 1 if len(name) < 6 else 2
     if abs(len(name) - len(word)) > slips or len(set(name) ^ set(word)) > 2 * slips:
         return False
-    from nltk import edit_distance
-
-    return bool(edit_distance(name, word, transpositions=True) <= slips)
+    return bool(import_lean("nltk").edit_distance(name, word, transpositions=True) <= slips)

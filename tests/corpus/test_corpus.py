@@ -28,7 +28,7 @@ def test_generations_are_byte_identical_whatever_the_hash_seed(run):
     toy.write_csv("nli.csv", NLI, ("premise", "hypothesis", "label"))
     line = "corpus generate --mr-ids all --{task}-source {task}.csv --output-dir {folder}/{task}"
     there = [line.format(task=task, folder="there").split() for task in ("sa", "nli")]
-    script = "from alteron.relations.parsing import import_spacy_alone\nimport_spacy_alone()\n"
+    script = "from alteron.lean import allow_lean_imports\nallow_lean_imports()\n"
     script += f"from alteron.cli import app\nfor words in {there}: app(words, standalone_mode=False)"
     another_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": another_seed}, check=True)
@@ -36,6 +36,19 @@ def test_generations_are_byte_identical_whatever_the_hash_seed(run):
         run(f"alteron {line.format(task=task, folder='here')}", 0)
         assert [mr for mr, info in read_corpus(Path("here", task)).manifest.relations.items() if not info.n_pairs] == []
     assert toy.contents("here") == toy.contents("there")
+
+
+@pytest.mark.parametrize("has_own_code", [False, True])
+def test_a_command_loads_no_large_library_to_edit_texts_unless_the_project_has_code(reviews, has_own_code):
+    if has_own_code:
+        Path("mrs").mkdir()
+        Path("mrs/registry.yaml").write_text("relations: {mine: {implementation: mine.py}}")
+    script = "import atexit, sys\natexit.register(lambda: print(*sys.modules))\nfrom alteron.cli import main\nmain()"
+    line = f"corpus generate --sa-source {reviews} --mr-ids negation keyboard-typo --output-dir corpus"
+    done = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True, text=True, check=True)
+    loaded = set(done.stdout.split())
+    assert {"spacy", "nltk"} <= loaded
+    assert loaded & {"torch", "sklearn"} == ({"torch", "sklearn"} if has_own_code else set())
 
 
 def test_every_source_is_in_a_relations_pairs_or_in_the_rejection_log(run):

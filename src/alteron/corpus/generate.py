@@ -16,7 +16,8 @@ from alteron.corpus.spool import Spool, SpooledList
 from alteron.corpus.struck import Strike, StrikeList
 from alteron.corpus.workers import Map, worker_count, workers
 from alteron.errors import AlteronError
-from alteron.relations.parsing import PARSER_BATCH, can_parse, import_spacy_alone, parse_to_bytes
+from alteron.lean import allow_lean_imports
+from alteron.relations.parsing import PARSER_BATCH, can_parse, parse_to_bytes
 from alteron.relations.registry import Relation
 from alteron.sources.pool import Pool
 from alteron.sources.source import DroppedRow, Source, Tokenize
@@ -118,8 +119,7 @@ def generate(
     seconds = _characters(sources[: 2 * enough] if enough else sources) * _RELATION_SECONDS * len(relations)
     seconds += _characters(sources) * _PARSE_SECONDS if needs_parse else 0
     has_own_code = any(relation.entry.implementation and not relation.built_in for relation in relations)
-    prepare = import_spacy_alone if needs_parse and not has_own_code else None  # a project's code might need torch
-    with workers(worker_count(seconds, len(groups)), prepare) as worker_map:
+    with workers(worker_count(seconds, len(groups)), None if has_own_code else allow_lean_imports) as worker_map:
         map_in_order: Map = worker_map or map
         shared = _parse_shared(groups, relations, map_in_order, spool) if needs_parse else {}
 

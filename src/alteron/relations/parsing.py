@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -10,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import TYPE_CHECKING
 
 from alteron.errors import AlteronError
+from alteron.lean import import_lean
 from alteron.task.inputs import Texts
 
 if TYPE_CHECKING:
@@ -37,27 +37,13 @@ def parser_is_installed() -> bool:
         return False
 
 
-def import_spacy_alone() -> None:
-    """Import spaCy while keeping it from importing torch. Does nothing if torch is already imported.
-
-    This parser never uses torch, which would double a worker's start-up.
-    """
-    if "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import spacy  # noqa: F401
-        finally:
-            del sys.modules["torch"]
-
-
 @cache
 def _parser(entities: bool) -> Language:
     """Return spaCy's English pipeline, which finds named entities only if asked. Fails if it is not installed."""
     if not parser_is_installed():
         raise AlteronError(f"spaCy's English model {PARSER} {PARSER_VERSION} is not installed. Run: alteron setup")
-    import spacy
-
-    return spacy.load(PARSER, exclude=["senter"] if entities else ["ner", "senter"])
+    parser: Language = import_lean("spacy").load(PARSER, exclude=["senter"] if entities else ["ner", "senter"])
+    return parser
 
 
 def _parse_in_batches(parser: Language, texts: Sequence[str]) -> Iterator[Doc]:

@@ -17,6 +17,7 @@ import yaml
 
 from alteron.config.schema import ENGLISH, Name, Section, parse, read_yaml
 from alteron.errors import AlteronError, excerpt, listing, unknown
+from alteron.lean import allow_lean_imports
 from alteron.relations.entry import RelationEntry
 from alteron.relations.interface import Example, Followup, Outcome, Skip
 from alteron.storage.hashing import hash_value
@@ -175,6 +176,8 @@ def read_registry(project: Path = PROJECT_FOLDER) -> Registry:
     a set's member that is no relation.
     """
     built_in, own = _read_built_in(), _read_own(project)
+    if any(entry.implementation for entry in own.relations.values()):
+        allow_lean_imports(False)
     entries = {**built_in.relations, **own.relations}
     folders = dict.fromkeys(built_in.relations, built_in_folder()) | dict.fromkeys(own.relations, project)
     sets = {name: list(members) for name, members in built_in.sets.items()}

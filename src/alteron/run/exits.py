@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from alteron.console import say
 from alteron.errors import INVALID_EVIDENCE, AlteronError
+from alteron.lean import allow_lean_imports
 
 
 @contextmanager
@@ -18,8 +19,9 @@ def errors_exit_2() -> Iterator[None]:
     """Print any error that the block raises and exit with status 2, which means that there is no verdict.
 
     An AlteronError or OSError gives only its message, and anything else a traceback too. SystemExit and
-    KeyboardInterrupt pass through.
+    KeyboardInterrupt pass through. The block is the whole of a command or a stage.
     """
+    allow_lean_imports()
     if isinstance(sys.stdout, TextIOWrapper):  # a label that the terminal cannot encode must not cost the verdict
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
