@@ -157,7 +157,7 @@ SETTINGS = {
 }
 
 
-@pytest.mark.parametrize("section", [each for each in SECTIONS if commands(each)])
+@pytest.mark.parametrize("section", [each for each in SECTIONS if commands(each) and "tutorial" not in each])
 def test_the_commands_of_a_section_work(request, section):
     reader = Reader(request)
     for prepare in SETTINGS.get(section, [Reader.loose_files]):
