@@ -48,12 +48,38 @@ def watched(texts):
         os.kill(os.getpid(), signal.SIGKILL)
     return texts
 """
+# Another. The second node never finishes its first shard, and the first node waits until it has taken one.
+HELD = """
+import os, time
+from pathlib import Path
+
+batches = []
+
+def held(texts):
+    batches.append(texts)
+    if "RAY_RAYLET_PID" in os.environ and len(batches) == 2:
+        if "SECOND_NODE" in os.environ:
+            Path("held").touch()
+            time.sleep(600)
+        while not Path("held").exists():
+            time.sleep(0.1)
+    return texts
+"""
 HEAD = """
 from alteron.models.cluster.connection import connected
 with connected(None):
     import ray
     print(ray.get_runtime_context().gcs_address, flush=True)
     input()
+"""
+# `ray start` refuses to join a cluster while it is kept to loopback.
+SECOND_NODE = """
+import sys, time
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+node = Node(RayParams(gcs_address=sys.argv[1], node_ip_address="127.0.0.1"), head=False)
+print("started", flush=True)
+time.sleep(600)
 """
 IN_WORKER = "'RAY_RAYLET_PID' in __import__('os').environ"
 
@@ -178,6 +204,31 @@ def test_a_joined_cluster_outlives_a_models_error_and_refuses_another_model(run,
     toy.write_model("old", predict="open('old/weights', 'a').write('1') and [answer(text) for text in texts]")
     finish(start(f"{SNAPSHOT} --output-dir out", joined)).failed_with("has other model files")
     assert not list(Path("out").glob("*.csv"))
+
+
+def test_the_inputs_of_a_node_that_is_killed_go_to_the_other(run, corpus, joined, monkeypatch):
+    monkeypatch.setenv("ALTERON_CACHE_MB", "0")
+    loader = toy.write_model("old", predict="[answer(text) for text in held(texts)]") / "loader.py"
+    loader.write_text(HELD + loader.read_text())
+    command = [sys.executable, "-c", SECOND_NODE, joined["ALTERON_RAY_ADDRESS"]]
+    on_loopback = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_OVERRIDE_RESOURCES": '{"CPU": 1, "GPU": 0, "TPU": 0}'}
+    environment = os.environ | joined | on_loopback | {"SECOND_NODE": "1"}
+    with psutil.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as node:
+        try:
+            assert "started\n" in node.stdout
+            driver = start(f"{SNAPSHOT} --output-dir ray", joined)
+            while not Path("held").exists():
+                assert driver.poll() is None, finish(driver)
+                time.sleep(0.1)
+        finally:
+            for process in node, *node.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+    result = finish(driver)
+    assert (result.code, result.err.count("A worker died")) == (0, 1), result
+    run(f"{SNAPSHOT} --output-dir local", 0)
+    for name in "sources", "space-injection", "capitalization", "keyboard-typo":
+        assert toy.read_csv(f"ray/{name}.csv") == toy.read_csv(f"local/{name}.csv")
 
 
 def test_token_sequences_come_back_to_all_their_texts(run, corpus, joined, monkeypatch):

@@ -76,7 +76,7 @@ class Actor:
                 answers = dict(local.predict(inputs, job.batch_size))
                 return [answers[texts] for texts in inputs], local.runner.accesses
         except WorkerDiedError:
-            os._exit(1)  # Ray then starts this actor anew, and gives it the same inputs
+            os._exit(1)  # the pool then gives the same inputs to another actor
         except AlteronError as error:
             return error
 
