@@ -48,6 +48,7 @@ bench: $(READY) $(LANGTEST)/.ready
 	$(RUN) python benchmarks/process_boundary.py $(DATA) $(WORK)/boundary
 	$(RUN) python benchmarks/corpus_speed.py $(DATA)
 	$(RUN) python benchmarks/scaling.py $(DATA) $(WORK)
+	$(RUN) python benchmarks/scaling.py $(DATA) $(WORK) --unlabelled
 	$(RUN) python benchmarks/simulate_verdicts.py
 
 # Each goes on where an earlier run stopped, and rewrites the tables in its page of docs/.

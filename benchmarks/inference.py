@@ -6,6 +6,7 @@ python benchmarks/inference.py DATA WORK [--langtest PYTHON]
 import argparse
 import json
 import subprocess
+import sys
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -16,9 +17,6 @@ import torch
 import transformers
 
 from alteron.corpus.store import Corpus
-from alteron.models.loading import start_model
-from alteron.models.recognise import from_text
-from alteron.run.snapshot import snapshot_whole
 from alteron.snapshot.store import read_snapshot
 from plain import REPEATS, Baseline, empty_cache, paper_corpus, seconds
 
@@ -28,26 +26,21 @@ _SHARES = 6  # each repeat of the baseline runs one
 _PIPED, _LANGTEST_ROWS = 100, 40  # a repeat
 
 
-def cased_model(folder: Path) -> str:
-    """Its head is random, which takes as long to run as a trained one."""
+def saved_model(name: str, folder: Path) -> str:
+    """Save a hub model in a folder. If it has no head, it gets a random one, which takes as long to run."""
     torch.manual_seed(0)
     names = {0: "negative", 1: "positive"}
-    transformers.AutoModelForSequenceClassification.from_pretrained(CASED, id2label=names).save_pretrained(folder)
-    transformers.AutoTokenizer.from_pretrained(CASED).save_pretrained(folder)
+    transformers.AutoModelForSequenceClassification.from_pretrained(name, id2label=names).save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(name).save_pretrained(folder)
     return str(folder)
 
 
-def cold_snapshot(location: str, corpus: Corpus, work: Path) -> float:
-    """With the probe, the check of the tuned path, the cache and the files, and without loading."""
+def cold_snapshot(location: str, corpus_dir: Path, work: Path) -> float:
+    """Return the seconds that the command takes as a whole process, on the baseline's inputs and with an empty cache."""
     empty_cache(work)
-    spec = from_text(location)
-
-    def load() -> None:
-        with start_model(spec, corpus.task) as started:
-            started(corpus)
-
-    loading = min(seconds(load) for _ in range(2))
-    return seconds(lambda: snapshot_whole(spec, corpus, work / "snapshot")) - loading
+    command: list[str | Path] = [Path(sys.executable).with_name("alteron"), "snapshot", "baseline", "--no-search"]
+    command += ["--model-dir", location, "--model-version", "v1", "--corpus-dir", corpus_dir]
+    return seconds(lambda: subprocess.run([*command, "--output-dir", work / "snapshot"], check=True))
 
 
 @torch.inference_mode()
@@ -100,13 +93,13 @@ def largest_gap(baseline: Baseline, corpus: Corpus, work: Path) -> float:
 
 def measure(case: str, data: Path, work: Path, langtest_python: Path | None) -> None:
     name, rows = CASES[case]
-    location = cased_model(work / "cased") if case.endswith("-cased") else UNCASED
+    location = saved_model(CASED if case.endswith("-cased") else UNCASED, work / case)
     corpus = paper_corpus(data / name / "eval.csv", "sentiment", rows, work / name)
     baseline, with_peers = Baseline(location, corpus), case == "sst2-uncased"
     times, peaks, pipes = [], [], []
     for repeat in range(REPEATS):
         baseline.run_share(_SHARES)
-        times.append(cold_snapshot(location, corpus, work))
+        times.append(cold_snapshot(location, work / name, work))
         peaks.append(peak())
         pipes += [piped(baseline, repeat)] if with_peers else []
     ours = median(times)

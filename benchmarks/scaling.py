@@ -1,8 +1,9 @@
 """How each stage's time and memory grow with the number of sources, with a model that costs next to nothing.
 
-    python benchmarks/scaling.py DATA WORK
+    python benchmarks/scaling.py DATA WORK [--unlabelled]
 
 DATA holds sst2/train.csv. Each stage runs once at each size, as the pipeline runs it, with a cold prediction cache.
+With --unlabelled, the sources are traffic, whose labels Alteron does not read.
 """
 
 import argparse
@@ -56,7 +57,7 @@ def read_short(data: Path) -> list[tuple[str, str]]:
         return [(row["text"], row["label"]) for row in csv.DictReader(file) if len(row["text"].split()) <= 12]
 
 
-def write_project(folder: Path, rows: list[tuple[str, str]], size: int, mr_ids: list[str]) -> None:
+def write_project(folder: Path, rows: list[tuple[str, str]], size: int, corpus: dict[str, object]) -> None:
     (folder / "data" / "sources").mkdir(parents=True)
     with (folder / "data" / "sources" / "reviews.csv").open("w", encoding="utf-8", newline="") as file:
         numbered = ((f"{text.rstrip(' .')} ( no {at} ) .", label) for at, (text, label) in enumerate(cycle(rows)))
@@ -71,7 +72,6 @@ def write_project(folder: Path, rows: list[tuple[str, str]], size: int, mr_ids: 
         (model / "weights.json").write_text(json.dumps(weights))
         (model / "loader.py").write_text(LOADER)
         (model / "model.yaml").write_text('loader: loader.py:load\nrevision: "1"\n')
-    corpus = {"task": "sentiment", "mr_ids": mr_ids}
     (folder / "params.yaml").write_text(
         json.dumps({"baseline": "v1", "candidate": "v2", "reference": "v1", "corpus": corpus})
     )
@@ -102,10 +102,10 @@ def run(stage: str, folder: Path) -> Cost:
     return Cost(time.perf_counter() - start, peak / 1e6)
 
 
-def measure(work: Path, rows: list[tuple[str, str]], size: int, mr_ids: list[str]) -> dict[str, Cost]:
+def measure(work: Path, rows: list[tuple[str, str]], size: int, corpus: dict[str, object]) -> dict[str, Cost]:
     with TemporaryDirectory(dir=work) as scratch:
         folder = Path(scratch).resolve()
-        write_project(folder, rows, size, mr_ids)
+        write_project(folder, rows, size, corpus)
         costs = {stage: run(stage, folder) for stage in STAGES}
         manifest = json.loads((folder / "data" / "corpus" / "corpus_manifest.json").read_text("utf-8"))
     pairs = sum(relation["n_pairs"] for relation in manifest["relations"].values())
@@ -119,11 +119,13 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument("--mr-ids", nargs="+", default=["paper"])
+    parser.add_argument("--unlabelled", action="store_true")
     args = parser.parse_args()
 
     args.work.mkdir(parents=True, exist_ok=True)
     rows = read_short(args.data)
-    small, large = (measure(args.work, rows, size, args.mr_ids) for size in args.sizes)
+    corpus = {"task": "sentiment", "mr_ids": args.mr_ids, "no_labels": args.unlabelled}
+    small, large = (measure(args.work, rows, size, corpus) for size in args.sizes)
     few, many = (f"{size:,}" for size in args.sizes)
     print(f"\n| Stage | Seconds, {few} | Seconds, {many} | Ratio | Peak MB, {few} | Peak MB, {many} |\n|{'---|' * 6}")
     for stage in STAGES:
