@@ -36,7 +36,7 @@ def saved_model(name: str, folder: Path) -> str:
 
 
 def cold_snapshot(location: str, corpus_dir: Path, work: Path) -> float:
-    """Return the seconds that the command takes as a whole process, on the baseline's inputs and with an empty cache."""
+    """Return the seconds that the command takes as a whole process, on the baseline's inputs, with an empty cache."""
     empty_cache(work)
     command: list[str | Path] = [Path(sys.executable).with_name("alteron"), "snapshot", "baseline", "--no-search"]
     command += ["--model-dir", location, "--model-version", "v1", "--corpus-dir", corpus_dir]

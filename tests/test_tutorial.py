@@ -21,7 +21,8 @@ def follow(shell):
             (shell / text.split()[1]).write_text(text)
         elif kind == "diff":
             old, new = (line[1:] for line in text.splitlines())
-            assert old in (code := (shell / "v2.py").read_text())
+            code = (shell / "v2.py").read_text()
+            assert old in code
             (shell / "v2.py").write_text(code.replace(old, new))
         elif kind == "sh":
             output = shell.run(f"set -e\n{text}", succeeds="\nBlocked: " not in shown)
