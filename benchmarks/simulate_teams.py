@@ -72,7 +72,7 @@ def decide(rng: np.random.Generator, cell: Cell) -> str:
         spot = rng.random(cell.rows)
         passes_new = (cell.changing / 2 <= spot) & (spot < PASS_RATE + cell.changing / 2)
         passes = spot < PASS_RATE, passes_new
-        relations[mr_id] = RelationOutcomes(np.arange(cell.rows), matched, everywhere, *passes, masked=~everywhere)
+        relations[mr_id] = RelationOutcomes(np.arange(cell.rows), matched, everywhere, *passes, *passes)
     paired = PairedAnswers(old, new, relations, [*labels, NO_ANSWER])
     try:
         return judge_against_baseline(paired, choose_sample(paired, comparison), comparison).decision

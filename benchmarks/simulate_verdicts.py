@@ -86,7 +86,7 @@ def draw_update(rng: np.random.Generator, cell: Cell, comparison: Comparison) ->
     relations = {}
     for at, mr_id in enumerate(comparison.relations):
         passes = draw(rng, PASS_RATE, cell.changing, 0 if at else cell.relation_drop)
-        relations[mr_id] = RelationOutcomes(positions, right_old & right_new, applicable, *passes, masked=~applicable)
+        relations[mr_id] = RelationOutcomes(positions, right_old & right_new, applicable, *passes, *passes)
     gold = comparison.gold
     scores = np.full(SOURCES, np.nan)
     old, new = (SourceAnswers(np.where(right, gold, 1 - gold), right, scores) for right in (right_old, right_new))

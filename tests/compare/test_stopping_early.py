@@ -53,20 +53,28 @@ def test_of_many_relations_that_only_warn_just_those_that_fell_go_on(run):
     assert samples()["greeting"] == (30, "undecided", "unmoved")
 
 
-def test_the_screen_goes_on_where_the_baseline_s_failures_mask_changed_labels(run):
-    def less_sure_of_exclamations(tenths_turned):
+@pytest.mark.parametrize(
+    ("tenths", "new_score", "expected"),
+    [(0, 0.6, (30, "undecided")), (3, 0.6, (100, "blocked")), (3, 0.9, (100, "blocked"))],
+)
+def test_the_screen_goes_on_where_confidence_hides_changed_labels(run, tenths, new_score, expected):
+    def on_exclamations(tenths_turned, score):
         def answer(text):
             is_turned = "!" in text and crc32(text.encode()) % 10 < tenths_turned
-            return {"positive" if (" 1 " in text) != is_turned else "negative": 0.6 if "!" in text else 0.9}
+            return {"positive" if (" 1 " in text) != is_turned else "negative": score if "!" in text else 0.9}
 
         return lambda texts: list(map(answer, texts))
 
     rows = labelled(150)
     rows = rows.assign(text=rows.text + ".", label=rows.label.map({"a": "negative", "b": "positive"}))
-    for tenths, expected in (0, (30, "undecided")), (3, (100, "blocked")):
-        old, new = less_sure_of_exclamations(0), less_sure_of_exclamations(tenths)
-        gate(old, new, rows, [*ONLY_WARN, "exclamation"], "sentiment")
-        assert samples()["exclamation"][:2] == expected
+    gate(on_exclamations(0, 0.6), on_exclamations(tenths, new_score), rows, [*ONLY_WARN, "exclamation"], "sentiment")
+    assert samples()["exclamation"][:2] == expected
+
+
+def test_a_fairness_relation_is_not_screened(run):
+    rows = labelled(150)
+    gate(model(), model(), rows.assign(text=rows.text + " with her son"), [*ONLY_WARN, "gender-swap"])
+    assert (samples()["gender-swap"][0], samples()["greeting"][0]) == (100, 30)
 
 
 def test_a_few_relations_that_only_warn_each_get_a_whole_look(run):
@@ -91,6 +99,7 @@ def test_the_guards_stop_at_500_only_if_no_answer_has_changed(run):
     assert gate(0).row("guards", "accuracy")["n"] == "500"
     assert gate(0, wrong=gate.order[499:500]).row("guards", "accuracy")["n"] == "1000"
     assert gate(0, config="floors: {accuracy: 0.5}").row("guards", "accuracy")["n"] == "1200"
+    assert gate(0, config="operating_points: {b: 0.5}").row("guards", "accuracy")["n"] == "1000"
 
 
 @pytest.mark.parametrize(("n_changed", "size"), [(1, 500), (2, 1000)])
@@ -122,6 +131,25 @@ def test_check_makes_the_pairs_that_it_needs_and_gives_the_whole_corpus_s_findin
             for folder in ("checked", "out")
         )
         assert sorted(map(str, ours)) == sorted(map(str, theirs))
+
+
+def test_a_sample_of_fixed_size_gets_all_its_pairs(run):
+    Path("alteron.yaml").write_text("{search: false, require_evidence: false, profiles: {pr-fast: {sample_size: 700}}}")
+    alteron.check(labelled(900), model(), model(), task="topic", mr_ids=["capitalization"], output_dir="out")
+    assert samples() == {"capitalization": (700, "passed", "fixed-sample")}
+
+
+def test_a_corpus_that_check_left_unfinished_is_not_taken_for_a_whole_one(run):
+    write_data(alternating(900))
+    write_model("old")
+    flags = f"--task topic --no-search --mr-ids {toy.QUICK} --baseline old --candidate old"
+    run(f"alteron check data.csv {flags} --output-dir out", 0)
+    flags = "--no-search --model-dir old --model-version v1 --corpus-dir out/corpus"
+    run(f"alteron snapshot baseline {flags} --output-dir v1", 0)
+    line = "alteron-ci --no-search --corpus-dir out/corpus --baseline-snapshot-dir v1 --candidate-model-dir old"
+    line += " --candidate-version v2 --output-dir later --profile"
+    run(f"{line} pr-fast", 0)
+    run(f"{line} release-full").failed_with("needs more pairs", "alteron corpus generate")
 
 
 def test_a_profile_without_looks_gets_every_pair(run):

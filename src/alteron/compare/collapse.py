@@ -8,13 +8,11 @@ from fractions import Fraction
 from alteron.compare.comparison import Comparison
 from alteron.compare.evidence import ALPHA, DropTest, run_tests
 from alteron.compare.findings import RelationFinding
-from alteron.compare.matching import relation_outcomes
+from alteron.compare.matching import heeds_confidence, relation_outcomes
 from alteron.compare.statistics import Counts, as_fraction, upper_limit
 from alteron.config.policy import MIN_MATCHED
-from alteron.relations.expectations import PassRule
 from alteron.snapshot.results import Results, first_sources
 
-_ANY_CONFIDENCE = 1.0  # a tolerance that leaves only the labels to be judged
 _CHANGES_LABEL = ("label-flips", "entailment-reversed")
 
 
@@ -57,12 +55,10 @@ def _on_labels(row: RelationFinding, old: Results, new: Results, comparison: Com
     There are none for a relation that cannot collapse, or has not.
     """
     mr_id, usual = row.measure, comparison.pass_rule(row.measure)
-    heeds_confidence = usual.tolerance is not None or usual.expectation in ("not-weaker", "not-stronger")
-    if not (comparison.can_collapse(mr_id) and (row.flagged or heeds_confidence)):
+    if not (comparison.can_collapse(mr_id) and (row.flagged or heeds_confidence(usual))):
         return None, ""
     before, after = (first_sources(each.pairs.get(mr_id, ()), row.n_total) for each in (old, new))
-    rule = PassRule(comparison.task, usual.expectation, _ANY_CONFIDENCE)
-    counts = relation_outcomes(mr_id, before, after, comparison, rule).counts
+    counts = relation_outcomes(mr_id, before, after, comparison).label_counts
     if not _is_collapse(counts, row, comparison):
         return None, ""
     if usual.expectation in _CHANGES_LABEL:
@@ -75,4 +71,4 @@ def _on_labels(row: RelationFinding, old: Results, new: Results, comparison: Com
         ):
             ties[tie] += 1
             after[at] = replace(result, followup_prediction=before[at].followup_prediction)
-    return relation_outcomes(mr_id, before, after, comparison, rule).counts, max(ties, key=ties.__getitem__, default="")
+    return relation_outcomes(mr_id, before, after, comparison).label_counts, max(ties, key=ties.__getitem__, default="")

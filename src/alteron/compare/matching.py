@@ -14,6 +14,7 @@ from alteron.snapshot.results import PairResult, Results
 from alteron.task.output import NO_ANSWER, Output
 
 _NOT_RUN = -1
+_ANY_CONFIDENCE = 1.0  # a tolerance that leaves only the labels to be judged
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class RelationOutcomes:
     passes_old: Mask
     passes_new: Mask
     """A source passes only if all its variants do."""
-    masked: Mask
-    """Where only the candidate changes its label, but the baseline fails too, so that the pass rate does not fall."""
+    label_passes_old: Mask
+    label_passes_new: Mask
+    """The same, whatever became of the confidence."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -48,6 +50,12 @@ class RelationOutcomes:
         """How many sources the matched subset has, and how many pass under the baseline, newly fail and newly pass."""
         matched = self.matched
         return Counts.of(self.passes_old[matched], self.passes_new[matched])
+
+    @property
+    def label_counts(self) -> Counts:
+        """The same counts on labels alone. A change in confidence can hide a fall in these from the relation's own."""
+        matched = self.matched
+        return Counts.of(self.label_passes_old[matched], self.label_passes_new[matched])
 
 
 @dataclass(frozen=True)
@@ -153,38 +161,43 @@ def pair_outcome(rule: PassRule, old: PairResult, new: PairResult) -> tuple[bool
 
 
 def relation_outcomes(
-    mr_id: str,
-    old: Sequence[PairResult],
-    new: Sequence[PairResult],
-    comparison: Comparison,
-    rule: PassRule | None = None,
+    mr_id: str, old: Sequence[PairResult], new: Sequence[PairResult], comparison: Comparison
 ) -> RelationOutcomes:
-    """Judge each source of a relation that both tables cover, by `rule` or else by the relation's own.
+    """Judge each source of a relation that both tables cover.
 
     Both tables are prefixes of the same corpus file.
     """
-    rule = rule or comparison.pass_rule(mr_id)
-    positions, matched, applicable, passes_old, passes_new, masked = [], [], [], [], [], []
+    rule = comparison.pass_rule(mr_id)
+    label_rule = replace(rule, tolerance=_ANY_CONFIDENCE) if heeds_confidence(rule) else None
+    positions, matched, applicable, passes, label_passes = [], [], [], [], []
     for input_id, group in groupby(zip(old, new, strict=False), key=lambda rows: rows[0].input_id):
         variants = list(group)
         before, after = variants[0]
-        judged = [pair_outcome(rule, *rows) for rows in variants if is_applicable(*rows)]
+        judged = [rows for rows in variants if is_applicable(*rows)]
         positions.append(comparison.positions[input_id])
         matched.append(comparison.task.is_matched(before.source_label, before.source_output, after.source_output))
         applicable.append(bool(judged))
-        passes_old.append(all(passed for passed, _ in judged))
-        passes_new.append(all(passed for _, passed in judged))
-        old_keeps, new_keeps = (_keeps_label(rows) for rows in zip(*variants, strict=True))
-        masked.append(old_keeps and not (new_keeps or passes_old[-1] or passes_new[-1]))
+        passes.append(_pass_all(rule, judged))
+        label_passes.append(_pass_all(label_rule, judged) if label_rule else passes[-1])
+    passes_old, passes_new = np.array(passes, dtype=bool).reshape(-1, 2).T
+    label_passes_old, label_passes_new = np.array(label_passes, dtype=bool).reshape(-1, 2).T
     return RelationOutcomes(
         positions=np.array(positions, dtype=np.intp),
         matched_source=np.array(matched, dtype=bool) & comparison.counted[positions],
         applicable=np.array(applicable, dtype=bool),
-        passes_old=np.array(passes_old, dtype=bool),
-        passes_new=np.array(passes_new, dtype=bool),
-        masked=np.array(masked, dtype=bool),
+        passes_old=passes_old,
+        passes_new=passes_new,
+        label_passes_old=label_passes_old,
+        label_passes_new=label_passes_new,
     )
 
 
-def _keeps_label(variants: Sequence[PairResult]) -> bool:
-    return all(row.followup_prediction == row.source_prediction for row in variants)
+def heeds_confidence(rule: PassRule) -> bool:
+    """Tell whether a pair can fail a rule on its confidence alone."""
+    return rule.tolerance is not None or rule.expectation in ("not-weaker", "not-stronger")
+
+
+def _pass_all(rule: PassRule, variants: Sequence[tuple[PairResult, PairResult]]) -> tuple[bool, bool]:
+    """Tell whether the baseline, and whether the candidate, passes every one of a source's pairs."""
+    judged = [pair_outcome(rule, *rows) for rows in variants]
+    return all(old for old, _ in judged), all(new for _, new in judged)

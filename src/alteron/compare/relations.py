@@ -1,7 +1,7 @@
 """Judging relations on their matched subsets, each on a sample that grows until it is settled."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
@@ -73,20 +73,22 @@ def choose_relation_samples(
 
 
 def _to_screen(comparison: Comparison) -> set[str]:
-    """Return the relations that may stop before their first look: those that only warn, if there are many."""
-    only_warn = {mr_id for mr_id in comparison.relations if comparison.severity(mr_id) != "hard-fail"}
+    """Return the relations that may stop before their first look: those that only warn, if there are many.
+
+    A fairness relation is not among them, since each of its groups has only a share of the sample.
+    """
+    only_warn = {mr_id for mr_id in comparison.relations if comparison.severity(mr_id) == "soft-warning"}
     return only_warn if len(only_warn) > _FEW_THAT_WARN else set()
 
 
 def _is_unmoved(test: DropTest, outcomes: RelationOutcomes, comparison: Comparison) -> bool:
-    """Tell whether a relation fell by at most half its threshold, and shows no sign of a collapse.
+    """Tell whether a relation fell by at most half its threshold, and its interval rules out a large fall.
 
-    Its interval must rule one out, and few changes of label may be masked by the baseline's own failures.
+    That must hold by its own rule, and also on labels alone, on which a collapse is judged.
     """
-    collapse = comparison.policy.collapse_threshold
-    if 4 * outcomes.masked[outcomes.matched].sum() > collapse * test.counts.n:
-        return False
-    return 2 * test.fall <= test.bound and test.interval(1)[0] >= -min(collapse, 4 * float(test.bound))
+    large = min(comparison.policy.collapse_threshold, 4 * float(test.bound))
+    both = test, replace(test, counts=outcomes.label_counts)
+    return all(2 * each.fall <= each.bound and each.interval(1)[0] >= -large for each in both)
 
 
 def sample_limit(policy: Policy) -> int | None:
@@ -97,13 +99,13 @@ def sample_limit(policy: Policy) -> int | None:
 
 
 def likely_limit(policy: Policy) -> int | None:
-    """Return with how many sources of a relation to begin, where making more has a cost. None for all.
+    """Return for how many sources of a relation to make pairs at first, or None for all.
 
-    Above the last look but one, the number of looks is that of the whole corpus, and so is the verdict of any sample
-    that stops short of the end.
+    A sample that grows seldom passes its last look but one. A corpus of more sources than that allows every look, so
+    its tests are as strict as the whole corpus's. A sample of fixed size needs all of its sources.
     """
     limit, early_looks = sample_limit(policy), policy.looks_taken[:-1]
-    return min(limit, early_looks[-1]) if limit and early_looks else limit
+    return min(limit, early_looks[-1]) if limit and early_looks and policy.require_evidence else limit
 
 
 def _most_sources(mr_id: str, comparison: Comparison) -> int:

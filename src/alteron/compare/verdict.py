@@ -28,7 +28,7 @@ from alteron.compare.probes import judge_probes
 from alteron.compare.relations import RelationSample, choose_relation_samples, judge_relations
 from alteron.compare.siblings import F, within_spread
 from alteron.compare.slices import judge_slices
-from alteron.errors import AlteronError
+from alteron.errors import AlteronError, listing
 from alteron.snapshot.results import Results, SampleRequest
 from alteron.snapshot.search_results import SearchResults
 from alteron.task.metrics import ACCURACY, NEGATIVE_FLIPS
@@ -50,6 +50,11 @@ class VerdictSample:
         """What each version must run to cover this sample."""
         sources = frozenset(self.guards.topped_up.tolist() if self.guards else ()).union(self.traffic.tolist())
         return SampleRequest({mr_id: sample.size for mr_id, sample in self.relations.items()}, sources)
+
+    def ran_out(self, comparison: Comparison) -> list[str]:
+        """Return the relations whose sample takes all their pairs, where the data would have given more."""
+        unfinished = {mr_id: info.n_sources for mr_id, info in comparison.relations.items() if info.unfinished}
+        return [mr_id for mr_id, n_sources in unfinished.items() if self.relations[mr_id].size == n_sources]
 
     def shortfall(self, paired: PairedAnswers) -> str | None:
         """Return a phrase on the first part of this sample that has not been run, or None if all has."""
@@ -76,13 +81,13 @@ def choose_sample(paired: PairedAnswers, comparison: Comparison, role: str = "ba
         guards, traffic = measures.choose_samples(paired, comparison, role)
         return VerdictSample(choose_relation_samples(paired, comparison, False), guards, traffic)
     guards, traffic = choose_guard_sample(paired, comparison), choose_traffic(paired, comparison)
-    may_be_pointless = len(guards.prefix) > 0  # the relations wait until the guards have ruled out a collapse
+    first_look_only = len(guards.prefix) > 0  # the relations wait until the guards have ruled out a collapse
     if len(guards.prefix) and paired.covers(guards.topped_up):
         require_better_than_chance(role, paired, guards.topped_up, comparison)
-        may_be_pointless = has_collapsed(paired, guards, comparison)
+        first_look_only = has_collapsed(paired, guards, comparison)
     elif not len(guards.prefix) and paired.covers(traffic):
         require_several_answers(role, paired, traffic, comparison)
-    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only=may_be_pointless), guards, traffic)
+    return VerdictSample(choose_relation_samples(paired, comparison, first_look_only), guards, traffic)
 
 
 def next_request(old: Results, new: Results, comparison: Comparison, role: str = "baseline") -> SampleRequest | None:
@@ -233,6 +238,11 @@ def _complete_sample(
     """Line up two versions' answers and choose the sample. Fail, naming the shorter snapshot, if it is not covered."""
     paired = pair_up(old, new, comparison)
     sample = choose_sample(paired, comparison, role)
+    if ran_out := sample.ran_out(comparison):
+        raise AlteronError(
+            f"`check` made this corpus only as far as it needed, and the profile {comparison.policy.profile} needs "
+            f"more pairs of {listing(ran_out, most=3)}. Make a whole corpus with `alteron corpus generate`."
+        )
     if shortfall := sample.shortfall(paired):
         short = role if sample.shortfall(pair_up(new, new, comparison)) is None else "candidate"
         raise AlteronError(

@@ -135,9 +135,11 @@ def generate(
         results = map_in_order(apply, takewhile(lambda chunk: chunk.mr_ids, map(as_chunk, groups)))
         with_sizes = zip(results, map(len, groups), strict=False)
         for result, size in track(with_sizes, "Generating pairs", len(sources), itemgetter(1)):
+            needed = in_need()  # workers run ahead, and what they make beyond that must not count
+            result = replace(result, crashes=[crash for crash in result.crashes if crash[0] in needed])
             _refuse_faults(result, crashes, allowed, len(sources))
             strikes |= result.strikes
-            for mr_id in in_need():  # workers run ahead, and what they make beyond that must not count
+            for mr_id in needed:
                 rows = result.rows[mr_id]
                 rows = [_reject_same_tokens(row, tokenize) for row in rows] if tokenize else rows
                 tallies[mr_id].add(rows, size)

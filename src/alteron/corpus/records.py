@@ -65,3 +65,5 @@ class RelationInfo:
     """The number of sources on which it raised."""
     n_struck: int = 0
     replaces_built_in: bool = False
+    unfinished: bool = False
+    """Whether `check` stopped applying it before the last source."""

@@ -84,4 +84,5 @@ def _info(relation: Relation, generated: GeneratedCorpus) -> RelationInfo:
         n_errors=tally.steps["error"],
         n_struck=tally.steps["struck"],
         replaces_built_in=relation.replaces_built_in,
+        unfinished=relation.mr_id in generated.unfinished,
     )

@@ -8,8 +8,8 @@ _COMPARED = 16  # inputs
 def share_answers(old: Model, new: Model) -> bool:
     """Have two versions use each other's answers to the same tokens if only their tokenizers differ, and tell if so.
 
-    They must have the same weights, settings, libraries and kind of device. A loader can also change its process in
-    ways that no hash shows, so they must agree on some inputs that both run themselves.
+    They must have the same weights, settings, libraries and kind of device, and agree on some inputs that both run
+    themselves. Neither may have a loader, which can change its process in ways that no hash or sample shows.
     """
     if not (old.memory and new.memory and _network(old) and _network(old) == _network(new)):
         return False
@@ -25,7 +25,7 @@ def share_answers(old: Model, new: Model) -> bool:
 
 def _network(model: Model) -> tuple[object, ...] | None:
     """Return all that a model's answer to a token sequence depends on, or None if that is not known."""
-    if not model.local or model.stability != "stable" or model.workers:
+    if not model.local or model.spec.runs_own_code or model.stability != "stable" or model.workers:
         return None
     with naming_errors(model.spec):
         digest = model.local.network

@@ -135,13 +135,12 @@ def _record_enough(old: Recorder, new: Recorder, policy: Policy, maker: CorpusMa
     while True:
         comparison = comparison_for(new.model.spec.version, new.corpus, policy)
         record_sample(old, new, comparison)
-        if not (maker and maker.unfinished and (limit := sample_limit(policy))):
+        if not (maker and any(info.unfinished for info in comparison.relations.values())):
             return comparison
-        samples = choose_sample(pair_up(old.results, new.results, comparison), comparison).relations
-        ran_out = maker.unfinished & {mr_id for mr_id, sample in samples.items() if sample.stopped == "end-of-data"}
+        ran_out = choose_sample(pair_up(old.results, new.results, comparison), comparison).ran_out(comparison)
         if not ran_out:
             return comparison
-        old.corpus = new.corpus = maker.extend(ran_out, limit)
+        old.corpus = new.corpus = maker.extend(ran_out, sample_limit(policy))
 
 
 def _seconds_per_input(old: Recorder, new: Recorder) -> tuple[float, float] | None:

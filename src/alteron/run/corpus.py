@@ -46,21 +46,17 @@ class CorpusMaker:
         for warning in chain(_on_data(self._pool, params, folder), _on_selection(registry, params)):
             say(warning, "yellow")
 
-    @property
-    def unfinished(self) -> set[str]:
-        """The relations that `extend` could give more pairs."""
-        return self._generated.unfinished
-
     def make(self, enough: int | None = None) -> Corpus:
         """Write the corpus, print its counts, and return it. A relation stops once it has `enough` sources."""
         self._generated = self._generate(self._relations, enough)
         corpus = self._write()
         counts = ", ".join(f"{mr_id} {len(pairs):,}" for mr_id, pairs in self._generated.pairs.items())
-        labels, title = _describe_labels(self._pool, self._params), "Pairs so far" if self.unfinished else "Pairs"
+        labels = _describe_labels(self._pool, self._params)
+        title = "Pairs so far" if self._generated.unfinished else "Pairs"
         say(f"Corpus of {len(self._pool.sources):,} sources in {self._folder}. Labels: {labels}. {title}: {counts}.")
         return corpus
 
-    def extend(self, mr_ids: Collection[str], enough: int) -> Corpus:
+    def extend(self, mr_ids: Collection[str], enough: int | None) -> Corpus:
         """Write the corpus again with more pairs of these relations, after those that they have, and return it."""
         say(f"Making more pairs for {listing(sorted(mr_ids), most=6)}.")
         more = self._generate([relation for relation in self._relations if relation.mr_id in mr_ids], enough)

@@ -31,7 +31,8 @@ def choose_guard_sample(paired: PairedAnswers, comparison: Comparison) -> GuardS
     sample's sources, that is a request: run those, and call again.
     """
     *early, last = sizes = guard_sizes(comparison)
-    may_stop_if_alike = comparison.looks and sizes[0] > _IF_ALIKE and comparison.policy.floors == Floors()
+    only_labels_matter = comparison.policy.floors == Floors() and not comparison.policy.operating_points
+    may_stop_if_alike = comparison.looks and sizes[0] > _IF_ALIKE and only_labels_matter
     for size in [_IF_ALIKE, *early] if may_stop_if_alike else early:
         sample = guard_sample(size, paired, comparison)
         if not paired.covers(sample.topped_up):
