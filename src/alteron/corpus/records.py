@@ -1,6 +1,10 @@
 """The rows of a corpus's tables."""
 
 from dataclasses import dataclass
+from operator import not_
+from typing import Annotated
+
+from pydantic import Field
 
 from alteron.config.schema import Severity
 from alteron.relations.expectations import Expectation
@@ -65,5 +69,5 @@ class RelationInfo:
     """The number of sources on which it raised."""
     n_struck: int = 0
     replaces_built_in: bool = False
-    unfinished: bool = False
-    """Whether `check` stopped applying it before the last source."""
+    unfinished: Annotated[bool, Field(exclude_if=not_)] = False
+    """Whether `check` stopped before the last source. Written only if so: stored snapshots name the manifest's hash."""
