@@ -28,7 +28,7 @@ def from_the_evidence():
     yield f"blocks {total(updates[:2], 'The default')} faults that accuracy misses"
     yield f"{updates[1]['The default']} that were kept sealed"
     yield f"wrongly blocks {total(updates[2:], 'The default')} sound updates"
-    yield f"{poisoned[0]['Blocked']} of ten transformers"
+    yield f"{poisoned[0]['Blocked']} of 10 transformers"
 
     accuracy, paper, ours = table("ground-truth", "Results on known updates")
     yield f"catches {ours['Faults caught']} faults and blocks {ours['Harmless updates blocked']} harmless"

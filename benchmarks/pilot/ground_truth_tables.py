@@ -4,7 +4,7 @@ from importlib import import_module
 
 from tables import PARAMS, accuracy, having, publish, read_report, signed, table, verdict
 
-GATES = "Accuracy alone", "Paper's rule", "Our default"
+GATES = "Accuracy alone", "Paper's rule", "Alteron's rule"
 
 
 def blocks(name: str) -> tuple[bool, bool, bool]:

@@ -31,7 +31,7 @@ def by_default(run: Run) -> Report:
 
 
 def counts(runs: Sequence[Run]) -> list[str]:
-    """Of relations under either rule, and then of what only our default has."""
+    """Of relations under either rule, and then of what only Alteron's rule has."""
     papers, ours = ([row for run in runs for row in rule(run)["relations"]] for rule in (by_threshold, by_default))
     evident = sum(row["status"] in ("blocked", "warning", "fairness-alert") for row in ours)
     worst = min(row["delta"] for row in papers if row["delta"] is not None)
@@ -56,7 +56,7 @@ def one_report(run: Run) -> list[str]:
 
 def main() -> None:
     runs = [(profile["name"], transition) for profile in PARAMS["profiles"] for transition in TRANSITIONS]
-    ours = "Paper's rule", "Worst delta", "Our default", "Guards block"
+    ours = "Paper's rule", "Worst delta", "Alteron's rule", "Guards block"
     by_profile = [
         [name, f"{flags} ({blocks})", signed(worst), *counts([run for run in runs if run[0] == name])]
         for name, (flags, blocks, worst) in PAPER.items()
@@ -70,7 +70,8 @@ def main() -> None:
             table(["Profile", "Table II", "Its delta", *ours], by_profile),
             table(["Update", *ours], by_transition),
             table(
-                ["Profile", "Update", "Accuracy", "Flagged by the paper's rule", "Our default"], map(one_report, runs)
+                ["Profile", "Update", "Accuracy", "Flagged by the paper's rule", "Alteron's rule"],
+                map(one_report, runs),
             ),
         ],
     )
