@@ -10,6 +10,7 @@ import argparse
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -26,7 +27,7 @@ PROFILES = ("pr-fast", "release-full")
 STAGES = [
     "corpus",
     "snapshot v1",
-    *(f"{stage} {profile}" for profile in PROFILES for stage in ("candidate", "diff", "gate")),
+    *(f"{stage} {profile}" for profile in PROFILES for stage in ("candidate", "search", "diff", "gate")),
 ]
 
 # Word counts, and a little noise that differs between the versions, so that some outcomes change each way.
@@ -72,6 +73,7 @@ def write_project(folder: Path, rows: list[tuple[str, str]], size: int, corpus: 
         (model / "weights.json").write_text(json.dumps(weights))
         (model / "loader.py").write_text(LOADER)
         (model / "model.yaml").write_text('loader: loader.py:load\nrevision: "1"\n')
+    shutil.copy(Path(__file__).parents[1] / "dvc.yaml", folder)
     (folder / "params.yaml").write_text(
         json.dumps({"baseline": "v1", "candidate": "v2", "reference": "v1", "corpus": corpus})
     )
