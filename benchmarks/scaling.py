@@ -25,6 +25,7 @@ import psutil
 
 PROFILES = ("pr-fast", "release-full")
 STAGES = [
+    "fingerprint",
     "corpus",
     "snapshot v1",
     *(f"{stage} {profile}" for profile in PROFILES for stage in ("candidate", "search", "diff", "gate")),
