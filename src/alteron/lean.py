@@ -19,8 +19,11 @@ def allow_lean_imports(allowed: bool = True) -> None:
 
 
 def import_lean(name: str) -> ModuleType:
-    """Import a module. Where that is allowed, it finds none of the unused libraries that are not loaded yet."""
-    hidden = [library for library in _UNUSED if _allowed and library not in sys.modules]
+    """Import a module. Where that is allowed, it finds none of the unused libraries.
+
+    If one is already loaded, none is hidden: SciPy would mistake the None in `sys.modules` for torch, and fail.
+    """
+    hidden = _UNUSED if _allowed and sys.modules.keys().isdisjoint(_UNUSED) else ()
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
         return import_module(name)

@@ -38,6 +38,13 @@ def test_generations_are_byte_identical_whatever_the_hash_seed(run):
     assert toy.contents("here") == toy.contents("there")
 
 
+def test_texts_can_be_edited_by_a_command_that_has_used_scipy(reviews):
+    script = "import scipy.special\nfrom alteron.cli import main\nmain()"
+    line = f"corpus generate --sa-source {reviews} --mr-ids keyboard-typo --output-dir corpus"  # which imports NLTK
+    subprocess.run([sys.executable, "-c", script, *line.split()], check=True)
+    assert len(toy.read_csv("corpus/keyboard-typo.csv")) == 20
+
+
 @pytest.mark.parametrize("has_own_code", [False, True])
 def test_a_command_loads_no_large_library_to_edit_texts_unless_the_project_has_code(reviews, has_own_code):
     if has_own_code:
