@@ -16,6 +16,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.svm import LinearSVC
 
+import toy
 from alteron.errors import AlteronError
 from alteron.models.backends.host import Host
 from alteron.models.identity import is_undeclared
@@ -91,6 +92,19 @@ def test_a_setfit_folder_answers_as_setfit_does(tmp_path, body, head, classes, l
     assert_answers(tmp_path, expected, model.predict_proba(TEXTS, as_numpy=True))
     assert extras(tmp_path) == {"setfit"}
     assert is_undeclared(from_text(str(tmp_path)))  # its head is a pickle
+
+
+def test_a_setfit_folder_gives_the_same_answers_in_its_own_process(run, body):
+    model = SetFitModel(body, LogisticRegression(C=100), labels=NAMES)
+    model.fit(TEXTS, CLASSES.tolist(), num_epochs=1)
+    model.save_pretrained("setfit")
+    toy.write_csv("data.csv", zip(TEXTS, np.array(NAMES)[CLASSES], strict=True))
+    run("alteron corpus generate --topic-source data.csv --mr-ids capitalization --output-dir corpus", 0)
+    flags = "--model-dir setfit --model-version v1 --corpus-dir corpus --output-dir out"
+    run(f"alteron snapshot baseline --no-search {flags}", 0)
+    texts = {row["input_id"]: row["text"] for row in toy.read_csv("corpus/sources.csv")}
+    found = {texts[row["input_id"]].strip(): row["prediction"] for row in toy.read_csv("out/sources.csv")}
+    assert [found[text.strip()] for text in TEXTS] == list(model.predict(TEXTS))
 
 
 def test_a_head_beside_the_body_is_run_and_an_export_of_the_body_is_not(tmp_path, body):
