@@ -299,6 +299,7 @@ def test_a_folder_that_init_copied_does_not_pass_once_its_original_is_retrained(
     toy.edit(
         "new/loader.py", "GOOD =", "__import__('os').path.exists(__file__.replace('loader.py', '.settings'))\nGOOD ="
     )
+    Path("alteron.yaml").write_text("search: false\n")
     project = Project(tmp_path, tmp_path / "library")
     project.run(f"alteron init reviews.csv --task topic --baseline old --candidate new --mr-ids {toy.QUICK}")
     project.repro(succeeds=False)

@@ -108,6 +108,7 @@ def test_a_training_stage_runs_first_and_its_next_model_is_gated(init, shell):
     Path("dvc.yaml").write_text(TRAINING)
     Path("params.yaml").write_text("trained: v2  # bump this")
     Path(".gitignore").write_text("/secrets")
+    Path("alteron.yaml").write_text("search: false\n")
     shell.run("git init -q && dvc init -q")
     init(code=0, candidate="models/v2")
 
@@ -131,6 +132,7 @@ def test_loaders_in_a_subfolder_of_a_repository_are_not_passed_on_an_old_result(
     monkeypatch.chdir("spam")
     shell.root = Path.cwd()
     Path("new/entry.py").write_text("from loader import load\n")
+    Path("alteron.yaml").write_text("search: false\n")
     init(code=0, baseline="old/loader.py:load", candidate="new/entry.py:load")
     job = load("../.github/workflows/alteron-spam.yml")["jobs"]["gate"]
     assert job["defaults"]["run"]["working-directory"] == "spam"
