@@ -12,6 +12,7 @@ from hypothesis import settings
 
 import toy
 from alteron import cli, console
+from alteron.models import local
 from project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -45,6 +46,22 @@ def cache_dir(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ALTERON_CACHE_DIR", str(folder))
     monkeypatch.delenv("ALTERON_CACHE_MB")
     return folder
+
+
+@pytest.fixture
+def one_process(monkeypatch, tmp_path):
+    """Load local models in the test's process, which saves a worker's seconds of imports.
+
+    No file is watched, so it suits a test of what a model answers, and none of the cache or of what a model reads.
+    Every kind of model keeps a test with a worker.
+    """
+    monkeypatch.setattr(local, "WorkerProcess", lambda python, timeout: local._InThisProcess())
+    monkeypatch.setattr(sys, "path", sys.path[:])  # a loader's folder is added to it
+    known = set(sys.modules)
+    yield
+    for name in sys.modules.keys() - known:
+        if str(vars(sys.modules[name]).get("__file__")).startswith((str(tmp_path), str(toy.ROOT / "models"))):
+            del sys.modules[name]
 
 
 @dataclass

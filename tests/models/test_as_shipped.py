@@ -150,6 +150,7 @@ def test_an_adapter_beside_its_base_is_applied_or_the_run_stops(tmp_path, monkey
         huggingface.load(str(tmp_path), None, None, toy.TOPIC)
 
 
+@pytest.mark.usefixtures("one_process")
 def test_a_folder_with_weights_and_an_export_must_say_which_ships(check):
     toy.write_csv("reviews.csv", agreeing_reviews(save_tiny("both")))
     Path("both/model.onnx").write_text("never read")

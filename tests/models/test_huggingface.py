@@ -135,6 +135,7 @@ def test_a_broken_folder_is_refused(tmp_path, make, message):
 @pytest.mark.parametrize(
     ("candidate", "code", "status"), [("v2-8bit", 0, "not-applicable"), ("v3-cased-input", 1, "blocked")]
 )
+@pytest.mark.usefixtures("one_process")
 def test_the_demos_verdicts(check, tmp_path_factory, monkeypatch, candidate, code, status):
     monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "demo-cache"))  # v1 runs once
     models = toy.ROOT / "models"

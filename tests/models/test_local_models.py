@@ -158,6 +158,7 @@ def test_a_model_yaml_applies_to_its_file_however_it_spells_the_path(exported, n
     assert from_text(str(exported)).options.max_length == 4
 
 
+@pytest.mark.usefixtures("one_process")
 def test_a_mapping_of_a_label_that_the_model_lacks_is_named(run, exported):
     toy.write_csv("data.csv", toy.REVIEWS[:10])
     run("alteron corpus generate --topic-source data.csv --mr-ids capitalization --output-dir corpus", 0)
@@ -254,6 +255,7 @@ def test_a_scikit_learn_file_is_gated_against_another_kind(check, suffix):
     check("--mr-ids capitalization", 1, candidate=f"cased.{suffix}")
 
 
+@pytest.mark.usefixtures("one_process")
 def test_without_predict_proba_there_is_no_score(check):
     joblib.dump(model := fitted(LinearSVC()), "svm.joblib")
     assert {answer.score for answer in answers(sklearn_model.wrap(model, toy.TOPIC), SINGLES).values()} == {None}
@@ -268,6 +270,7 @@ def test_the_label_is_predicts_own_under_a_tuned_threshold():
     assert (answer.label, answer.score) == ("negative", negative)
 
 
+@pytest.mark.usefixtures("one_process")
 def test_skops_loads_other_types_only_once_they_are_listed(check):
     Path("tree").mkdir()
     skops.io.dump(fitted(preprocessor=string.capwords), "tree/model.skops")
@@ -284,6 +287,7 @@ def test_an_estimator_fitted_on_one_column_gets_that_column():
     assert [found[text,].label for text in REVIEWS] == LABELS
 
 
+@pytest.mark.usefixtures("one_process")
 def test_scikit_learn_gets_nli_pairs_as_two_columns(check):
     table = pd.DataFrame(NLI, columns=["premise", "hypothesis", "label"])
     columns = make_column_transformer((CountVectorizer(), "premise"), (CountVectorizer(), "hypothesis"))
@@ -308,6 +312,7 @@ def test_scikit_learn_gets_nli_pairs_as_two_columns(check):
         ),
     ],
 )
+@pytest.mark.usefixtures("one_process")
 def test_an_estimator_that_cannot_classify_text_is_refused(check, make, message):
     joblib.dump(make(), "model.joblib")
     check(candidate="model.joblib").failed_with(message)
@@ -370,11 +375,13 @@ def with_two_categorisers():
         (with_two_categorisers, "several text categorisers"),
     ],
 )
+@pytest.mark.usefixtures("one_process")
 def test_a_spacy_pipeline_that_gives_no_single_label_is_refused(check, make, message):
     make().to_disk("pipeline")
     check(candidate="pipeline").failed_with(message)
 
 
+@pytest.mark.usefixtures("one_process")
 def test_spacy_is_refused_for_nli(check):
     trained().to_disk("pipeline")
     check_nli(check, "pipeline").failed_with("reads one text")

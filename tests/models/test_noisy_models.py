@@ -53,6 +53,7 @@ def test_a_random_models_disagreement_with_itself_stands_beside_the_deltas(ci):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
+@pytest.mark.usefixtures("one_process")
 def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
     toy.write_csv("data.csv", agreeing_reviews(save_tiny("v1"))[::2])
     run("alteron corpus generate --sa-source data.csv --mr-ids space-injection --output-dir corpus", 0)
@@ -77,6 +78,7 @@ def test_an_int8_model_gets_the_same_verdict_whatever_the_batch_size(run):
     assert gate("batch_size: 64\nforce_batching: true") != alone
 
 
+@pytest.mark.usefixtures("one_process")
 def test_a_model_that_is_left_in_training_mode_is_run_in_it(check):
     toy.write_csv("reviews.csv", agreeing_reviews(save_tiny("v1"))[::4])
     Path("served.py").write_text(INT8.partition("    return")[0] + "    return model.train(), tokenizer\n")

@@ -276,7 +276,9 @@ def short():
         ("short", "1. Truncation: the candidate reads only the first 8 tokens", "length-limit", "[SEP]"),
     ],
 )
-def test_a_tokenizers_fault_is_named_with_its_tokens(check, explain, fault, title, difference, token):
+def test_a_tokenizers_fault_is_named_with_its_tokens(check, explain, request, fault, title, difference, token):
+    if fault == "short":  # the other case shows that tokens come back from a model's own process
+        request.getfixturevalue("one_process")
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *toy.THINGS, *toy.GOOD, *toy.BAD]
     Path("bert.py").write_text(TRANSFORMER.format(words=words, good=toy.GOOD))
     models = {"baseline": "bert.py:old", "candidate": f"bert.py:{fault}"}
@@ -405,6 +407,7 @@ def test_words_in_place_of_characters_are_not_blamed_on_accents(check, explain):
     assert [cause["kind"] for cause in causes if cause["confirmed"]] == ["spelling"]
 
 
+@pytest.mark.usefixtures("one_process")
 def test_a_moved_intercept_has_no_trigger_words(check, explain):
     import joblib
 
