@@ -147,8 +147,7 @@ def test_the_demos_verdicts(check, tmp_path_factory, monkeypatch, candidate, cod
     assert float(rows["capitalization"]["source_accuracy_new"]) > 0.75
 
 
-def test_the_demo_has_a_candidate_that_only_the_search_stops(check, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("ALTERON_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "demo-cache"))
+def test_the_demo_has_a_candidate_that_only_the_search_stops(check):
     Path("alteron.yaml").write_text("search: {budget: 700}\n")
     models, reviews = toy.ROOT / "models", toy.read_csv(toy.ROOT / "data" / "sources" / "reviews.csv")
     data = toy.write_csv("demo.csv", [(row["text"], row["label"]) for row in reviews[:80]])
